@@ -1,0 +1,3 @@
+subdir('fit')
+subdir('compare')
+subdir('local')

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/gf-error.h"
+
+/* Replaces the file at @path in one step, so that a full disk or a kill leaves the old one whole.
+ * Every save and export goes through here. */
+gboolean gf_file_write (const char *path, GBytes *contents, GError **error);
+
+/* Whether two paths lead to the same existing file, through any links. */
+gboolean gf_file_is_same (const char *a, const char *b);

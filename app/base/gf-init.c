@@ -1,0 +1,19 @@
+#include "base/gf-init.h"
+
+#include "config.h"
+
+#include <gsl/gsl_errno.h>
+#include <libintl.h>
+#include <locale.h>
+
+void
+gf_init (void)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, GF_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  /* GSL's own handler aborts; we check each status instead. */
+  gsl_set_error_handler_off ();
+}

@@ -1,0 +1,16 @@
+core_sources += files(
+  'gf-dist.c',
+  'gf-error.c',
+  'gf-file.c',
+  'gf-finding.c',
+  'gf-format.c',
+  'gf-init.c',
+  'gf-memo.c',
+  'gf-memory.c',
+  'gf-options.c',
+  'gf-parallel.c',
+  'gf-progress.c',
+  'gf-random.c',
+  'gf-row-set.c',
+  'gf-sort.c',
+)

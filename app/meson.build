@@ -1,0 +1,42 @@
+core_deps = [
+  cc.find_library('m'),
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('gsl', include_type: 'system'),
+  dependency('json-glib-1.0', include_type: 'system'),
+  dependency('libRmath', include_type: 'system'),
+  dependency('libgsf-1', include_type: 'system'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('pangocairo', include_type: 'system'),
+  cc.find_library('readstat', has_headers: 'readstat.h'),
+]
+core_includes = include_directories('.', '..')
+core_sources = []
+core_kernels = []
+
+# One folder for each layer, lowest first.
+subdir('base')
+subdir('table')
+subdir('import')
+subdir('model')
+subdir('assess')
+subdir('plot')
+subdir('doc')
+subdir('export')
+subdir('view')
+subdir('project')
+subdir('engine')
+
+core_library = static_library(
+  'goodfit-core',
+  core_sources,
+  link_whole: core_kernels,
+  include_directories: core_includes,
+  dependencies: core_deps,
+)
+core_dep = declare_dependency(
+  link_with: core_library,
+  include_directories: core_includes,
+  dependencies: core_deps,
+)
+
+subdir('cli')

@@ -1,0 +1,29 @@
+/* The response of a model on the rows of a sample, checked against the family. Immutable. */
+#pragma once
+
+#include "model/spec/gf-sample.h"
+
+typedef struct
+{
+  gsize n_rows;
+  const double *y;     /* After any transform; a proportion for a binomial family. */
+  const double *sizes; /* Trials or precision weights; NULL means all 1. */
+  const double *freq;  /* How often each row counts; NULL means all 1. */
+  GBytes *y_bytes;     /* Behind y. */
+  double n;            /* The sum of the frequencies. */
+  char *event;         /* The level that counts as 1 in a two-level response, or NULL. */
+  char *non_event;
+  double log_jacobian; /* Of the transform, summed over the rows; not finite if there is none. */
+} GfResponse;
+
+/* Refuses a response that the family cannot take, naming the column, the rows and a remedy. */
+GfResponse *gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress,
+                             GError **error);
+GfResponse *gf_response_ref (GfResponse *self);
+void gf_response_unref (GfResponse *self);
+
+/* A safe family for the spec's response and terms, for as long as the user has picked none. */
+const GfFamily *gf_response_suggest_family (const GfSpec *spec, const GfSample *sample,
+                                            GfProgress *progress);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfResponse, gf_response_unref)

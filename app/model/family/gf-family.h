@@ -1,0 +1,97 @@
+/* A family of distributions for the response. Code elsewhere asks about traits, never about ids. */
+#pragma once
+
+#include "base/gf-dist.h"
+#include "base/gf-random.h"
+#include "model/family/gf-link.h"
+
+/* A model has a linear predictor for each part of its family. */
+typedef enum
+{
+  GF_PART_MEAN,
+  GF_PART_DISPERSION, /* The log of the family's own parameter. */
+  GF_PART_ZERO,       /* The logit of the chance of an extra zero. */
+  GF_N_PARTS,
+} GfPart;
+
+typedef enum
+{
+  GF_TRAIT_LIKELIHOOD = 1 << 0,       /* Not a quasi family: it has a distribution. */
+  GF_TRAIT_DISCRETE = 1 << 1,         /* Probabilities rather than densities. */
+  GF_TRAIT_COUNTS = 1 << 2,           /* Counts with no upper limit. */
+  GF_TRAIT_BINOMIAL = 1 << 3,         /* Events out of trials. */
+  GF_TRAIT_NORMAL = 1 << 4,           /* Least squares, with its sums of squares. */
+  GF_TRAIT_FIXED_DISPERSION = 1 << 5, /* The mean alone decides the variance. */
+  GF_TRAIT_SCALED = 1 << 6, /* Pearson / df scales the errors: t and F. Takes weights (). */
+  GF_TRAIT_DISPERSION_MODEL = 1 << 7,  /* Takes `dispersion ~`. */
+  GF_TRAIT_ZERO_INFLATED = 1 << 8,     /* Has a zero part. */
+  GF_TRAIT_PENALISED = 1 << 9,         /* Maximises Firth's penalised likelihood. */
+  GF_TRAIT_RANDOM_INTERCEPT = 1 << 10, /* Takes (1 | group). */
+} GfTrait;
+
+/* The distribution of one row. Binomial responses and means are proportions throughout. */
+typedef struct
+{
+  double mu;   /* The inverse link of the mean's predictor, before any zero inflation. */
+  double own;  /* sigma, shape, precision or theta; a quasi family's dispersion; else 1. */
+  double zero; /* The chance of an extra zero; else 0. */
+  double size; /* Trials, or the precision weight; else 1. */
+} GfOutcome;
+
+typedef struct _GfKernel GfKernel;
+typedef struct _GfFamily GfFamily;
+
+struct _GfFamily
+{
+  const char *id;         /* As in model text: never renamed, never translated. */
+  const char *title;      /* This and the next four are marked with N_ (). */
+  const char *suits;      /* A line on what data it is for. */
+  const char *regression; /* The model's name with the default link: "Logistic regression". */
+  const char *mean_ratio; /* What a ratio of two means is called: "Rate ratio". */
+  const char *own_title;  /* The name of its own parameter, or NULL. */
+  const char *own_id;     /* "sigma", "shape", "precision", "theta", or NULL. */
+  GfTrait traits;
+  const GfLink *const *links; /* The default first, ended by NULL. */
+
+  /* Kin, or NULL. The first two are the special cases of this family, both on a boundary. */
+  const GfFamily *without_own;   /* What it becomes as its own parameter grows without limit. */
+  const GfFamily *without_zeros; /* What it is with no extra zeros. */
+  const GfFamily *overdispersed; /* What allows more spread. */
+  const GfFamily *zero_inflated;
+  const GfFamily *quasi;     /* The same mean and variance function, with a free dispersion. */
+  const GfFamily *penalised; /* What gives finite estimates under separation. */
+
+  /* The variance of the response, dispersion included. */
+  double (*variance) (const GfOutcome *outcome);
+
+  /* The row's share of the deviance; not divided by the dispersion of a GF_TRAIT_SCALED family. */
+  double (*deviance) (double y, const GfOutcome *outcome);
+
+  /* These are NULL without GF_TRAIT_LIKELIHOOD. The lower tail includes @y. */
+  double (*log_density) (double y, const GfOutcome *outcome);
+  double (*tail) (double y, const GfOutcome *outcome, GfTail tail);
+  double (*quantile) (double p, const GfOutcome *outcome);
+  double (*draw) (gsl_rng *rng, const GfOutcome *outcome);
+
+  const GfKernel *kernel; /* For the fitter alone. */
+};
+
+/* Every family, the default first, ended by NULL. */
+const GfFamily *const *gf_family_list (void);
+const GfFamily *gf_family_lookup (const char *id);
+
+/* The link with this id, if the family takes it. */
+const GfLink *gf_family_lookup_link (const GfFamily *self, const char *id);
+
+/* Whether the family has all of @traits. */
+static inline gboolean
+gf_family_has (const GfFamily *self, GfTrait traits)
+{
+  return (self->traits & traits) == traits;
+}
+
+static inline double
+gf_outcome_get_mean (const GfOutcome *outcome)
+{
+  return (1 - outcome->zero) * outcome->mu;
+}

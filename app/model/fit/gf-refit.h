@@ -1,0 +1,33 @@
+/* Fits that start from another fit, and share its levels and knots. */
+#pragma once
+
+#include "model/fit/gf-fit.h"
+
+/* The same model with another response @y, or other frequencies @freq; NULL keeps them, and both
+ * are copied. A row of frequency 0 does not count but still gets a fitted value and an outcome,
+ * which is how rows are left out or held out. */
+GfFit *gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress,
+                     GError **error);
+
+/* For a refit: whether the rows that count say nothing about row @i, as with an unseen level. */
+gboolean gf_fit_is_row_unidentified (const GfFit *self, gsize i);
+
+/* The model with an intercept and the offset, constant in every part, on the same rows. It keeps
+ * a random intercept. Lent. */
+GfFit *gf_fit_get_null (const GfFit *self, GfProgress *progress, GError **error);
+
+/* The null model's deviance with theta or the precision held at this model's value; if the
+ * columns span no constant, that of the offset alone, as in R. NAN on failure. */
+double gf_fit_get_null_deviance (const GfFit *self, GfProgress *progress, GError **error);
+
+typedef struct
+{
+  const gboolean *dropped; /* In: a flag for each term of the mean. */
+  double objective;        /* Out, as in GfFitSummary; NAN if the fit failed or is GF_FIT_SCALED. */
+  double deviance;         /* Out, if the fit is GF_FIT_SCALED. */
+  guint n_coefficients;
+} GfReduction;
+
+/* Fits the model without some terms, for many sets of terms at once. */
+gboolean gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions,
+                        GfProgress *progress, GError **error);

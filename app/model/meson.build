@@ -1,0 +1,4 @@
+subdir('family')
+subdir('spec')
+subdir('design')
+subdir('fit')

@@ -1,0 +1,66 @@
+/* What was asked for: a model, with its names checked against a table but no rows looked at.
+ * Its maker fills it in; once it is shared, nobody changes it. To edit, change a copy. */
+#pragma once
+
+#include "model/family/gf-family.h"
+#include "table/expr/gf-expr.h"
+
+typedef enum
+{
+  GF_VARIABLE_PLAIN,  /* A column or arithmetic: a number, or a category if the column is one. */
+  GF_VARIABLE_FACTOR, /* factor (x) */
+  GF_VARIABLE_POLY,   /* poly (x, degree) */
+  GF_VARIABLE_SPLINE, /* ns (x, degree) */
+} GfVariableKind;
+
+typedef struct
+{
+  GfVariableKind kind;
+  GfExpr *expr;
+  guint degree;
+  char *reference; /* The level given as ref=, or NULL. */
+  char *text;      /* As in model text; equal texts mean equal variables. */
+  char *label; /* What coefficients are named after: age, log(hp), I(a + b); cyl for factor(cyl). */
+} GfVariable;
+
+typedef struct
+{
+  GPtrArray *variables; /* GfVariable; more than one in an interaction. */
+  char *label;          /* age, factor(cyl), age:race; without backticks. */
+} GfTerm;
+
+typedef struct
+{
+  gboolean intercept;
+  GPtrArray *terms;   /* GfTerm, distinct, main effects first, as R orders them. */
+  GPtrArray *offsets; /* GfExpr */
+} GfFormula;
+
+typedef struct
+{
+  const GfFamily *family;
+  const GfLink *link;
+  GfVariable *response; /* PLAIN, or FACTOR; the successes of cbind (). */
+  GfExpr *failures;     /* This and the following are NULL unless given. */
+  GfExpr *trials;
+  GfExpr *weights;
+  GfExpr *freq;
+  GfExpr *group;                /* (1 | group) */
+  GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
+} GfSpec;
+
+GfSpec *gf_spec_parse (const char *text, const GfTable *table, GError **error);
+GfSpec *gf_spec_copy (const GfSpec *self);
+GfSpec *gf_spec_ref (GfSpec *self);
+void gf_spec_unref (GfSpec *self);
+
+/* Canonical model text, which parses back to the same spec. */
+char *gf_spec_to_text (const GfSpec *self);
+
+/* The distinct columns that the model reads. */
+GStrv gf_spec_list_columns (const GfSpec *self);
+
+/* Whether every variable of @inner is in @outer. */
+gboolean gf_term_contains (const GfTerm *outer, const GfTerm *inner);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfSpec, gf_spec_unref)

@@ -1,0 +1,36 @@
+/* Arithmetic and conditions on columns, as in model text, filters and computed columns. Immutable.
+ */
+#pragma once
+
+#include "base/gf-progress.h"
+#include "table/gf-table.h"
+
+typedef struct _GfExpr GfExpr;
+
+/* Names are checked against @table, and take its spelling. */
+GfExpr *gf_expr_parse (const char *text, const GfTable *table, GError **error);
+GfExpr *gf_expr_new_column (const char *name);
+GfExpr *gf_expr_ref (GfExpr *self);
+void gf_expr_unref (GfExpr *self);
+
+/* Canonical text, which parses back to the same expression. */
+const char *gf_expr_get_text (const GfExpr *self);
+
+/* The column's name if the expression is nothing but a column, else NULL. */
+const char *gf_expr_get_column (const GfExpr *self);
+
+/* The distinct columns that it reads, ended by NULL. */
+const char *const *gf_expr_get_columns (const GfExpr *self);
+
+/* A value for every row of @table; a bare column is returned as it is. A condition gives 0 or 1.
+ * The value is missing where an input is missing or the result is undefined, as for log (0). */
+GfColumn *gf_expr_evaluate (const GfExpr *self, const GfTable *table, GfProgress *progress,
+                            GError **error);
+
+/* For an expression of one number column: its value and its derivative at @x. */
+double gf_expr_apply (const GfExpr *self, double x, double *slope);
+
+/* The other way: the @x at which it equals @value, or NAN if there is no single one. */
+double gf_expr_invert (const GfExpr *self, double value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfExpr, gf_expr_unref)

@@ -1,0 +1,5 @@
+subdir('data')
+subdir('fit')
+subdir('diagnostics')
+subdir('compare')
+subdir('report')

@@ -1,0 +1,37 @@
+test_env = {
+  'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'GSETTINGS_BACKEND': 'memory',
+  'LC_ALL': 'C.UTF-8',
+}
+
+subdir('support')
+
+# Each folder adds {program name: sources}; every program is one GLib test suite.
+unit_tests = {}
+subdir('base')
+subdir('table')
+subdir('table/expr')
+subdir('table/steps')
+subdir('import')
+subdir('model/spec')
+subdir('model/fit')
+subdir('assess/fit')
+subdir('assess/compare')
+subdir('assess/local')
+subdir('plot')
+subdir('doc')
+subdir('export')
+subdir('view')
+subdir('project')
+subdir('engine')
+subdir('cli')
+subdir('ui')
+subdir('fuzz')
+subdir('source')
+
+foreach name, sources : unit_tests
+  program = executable('test-' + name, sources, dependencies: support_dep)
+  test(name, program, env: test_env, suite: 'unit', protocol: 'tap', timeout: 300)
+endforeach
