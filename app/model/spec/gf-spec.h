@@ -23,6 +23,12 @@ typedef struct
   char *label; /* What coefficients are named after: age, log(hp), I(a + b); cyl for factor(cyl). */
 } GfVariable;
 
+/* Variables and terms never change, and are shared between the copies of a spec. */
+GfVariable *gf_variable_new (GfVariableKind kind, GfExpr *expr, guint degree,
+                             const char *reference);
+GfVariable *gf_variable_ref (GfVariable *self);
+void gf_variable_unref (GfVariable *self);
+
 typedef struct
 {
   GPtrArray *variables; /* GfVariable; more than one in an interaction. */
@@ -40,7 +46,7 @@ typedef struct
 {
   const GfFamily *family;
   const GfLink *link;
-  GfVariable *response; /* PLAIN, or FACTOR; the successes of cbind (). */
+  GfVariable *response; /* PLAIN, or FACTOR; the successes of cbind (). NULL only in a draft. */
   GfExpr *failures;     /* This and the following are NULL unless given. */
   GfExpr *trials;
   GfExpr *weights;
@@ -50,6 +56,14 @@ typedef struct
 } GfSpec;
 
 GfSpec *gf_spec_parse (const char *text, const GfTable *table, GError **error);
+
+/* A draft is a model that is still being put together: it may lack a response, as in
+ * "binomial: ~ age", or hold what its family does not take. It can be edited and written as text,
+ * and fitted once gf_spec_check () passes. With a NULL @table, names are taken as typed. */
+GfSpec *gf_spec_new_draft (void);
+GfSpec *gf_spec_parse_draft (const char *text, const GfTable *table, GError **error);
+gboolean gf_spec_check (const GfSpec *self, GError **error);
+
 GfSpec *gf_spec_copy (const GfSpec *self);
 GfSpec *gf_spec_ref (GfSpec *self);
 void gf_spec_unref (GfSpec *self);
@@ -63,4 +77,5 @@ GStrv gf_spec_list_columns (const GfSpec *self);
 /* Whether every variable of @inner is in @outer. */
 gboolean gf_term_contains (const GfTerm *outer, const GfTerm *inner);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfVariable, gf_variable_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfSpec, gf_spec_unref)

@@ -7,9 +7,20 @@
 
 typedef struct _GfExpr GfExpr;
 
-/* Names are checked against @table, and take its spelling. */
+/* Names are checked against @table, and take its spelling; with NULL, they are taken as typed. */
 GfExpr *gf_expr_parse (const char *text, const GfTable *table, GError **error);
+
+/* The same, but refuses what is not a condition, such as `age + 1`. */
+GfExpr *gf_expr_parse_filter (const char *text, const GfTable *table, GError **error);
+
 GfExpr *gf_expr_new_column (const char *name);
+
+/* @function is one that takes a single number: "log", "sqrt", "exp"... */
+GfExpr *gf_expr_new_call (const char *function, const GfExpr *argument);
+
+/* A copy that reads the column @to wherever @self reads @from. */
+GfExpr *gf_expr_new_renamed (const GfExpr *self, const char *from, const char *to);
+
 GfExpr *gf_expr_ref (GfExpr *self);
 void gf_expr_unref (GfExpr *self);
 
@@ -32,5 +43,10 @@ double gf_expr_apply (const GfExpr *self, double x, double *slope);
 
 /* The other way: the @x at which it equals @value, or NAN if there is no single one. */
 double gf_expr_invert (const GfExpr *self, double value);
+
+/* For writing expressions: a column's name, in backticks if it needs them; and a level or a date
+ * in double quotes. A filter reads like `age >= 20 & race %in% c("a", "b") & !is.na(lwt)`. */
+char *gf_expr_quote_name (const char *name);
+char *gf_expr_quote_string (const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfExpr, gf_expr_unref)
