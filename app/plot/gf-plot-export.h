@@ -1,0 +1,47 @@
+/* Plots as files, and on pages. They are light whatever the theme. Safe on any thread. */
+#pragma once
+
+#include "base/gf-options.h"
+#include "plot/gf-plot.h"
+
+#include <cairo.h>
+
+/* All are optional. Width and height are in the unit; without a height, the plot chooses one.
+ * A text that is not set is the plot's own, and an empty one is left out. */
+extern const GfParam gf_param_plot_unit; /* "cm" or "in" */
+extern const GfParam gf_param_plot_width;
+extern const GfParam gf_param_plot_height;
+extern const GfParam gf_param_plot_resolution; /* Dots per inch. */
+extern const GfParam gf_param_plot_font_size;  /* Points. */
+extern const GfParam gf_param_plot_greyscale;
+extern const GfParam gf_param_plot_title;
+extern const GfParam gf_param_plot_x_label;
+extern const GfParam gf_param_plot_y_label;
+
+/* Those above, ended by NULL. */
+extern const GfParam *const gf_plot_params[];
+
+typedef struct
+{
+  const char *id;    /* Also the extension: "png", "svg" or "pdf". */
+  const char *title; /* Marked with N_ (). */
+  const char *mime_type;
+  GBytes *(*write) (GfPlot *plot, const GfOptions *options, GError **error);
+} GfPlotFormat;
+
+extern const GfPlotFormat gf_plot_format_png;
+extern const GfPlotFormat gf_plot_format_svg;
+extern const GfPlotFormat gf_plot_format_pdf;
+
+/* Those above, ended by NULL. */
+extern const GfPlotFormat *const gf_plot_formats[];
+
+/* By the extension of @path, in any letter case; refuses another with GF_ERROR_USAGE. */
+const GfPlotFormat *gf_plot_format_for_path (const char *path, GError **error);
+
+/* The size, in points, that @options give the plot. */
+void gf_plot_get_size (GfPlot *plot, const GfOptions *options, double *width, double *height);
+
+/* Paints from the origin of @cr, whose unit is a point. The sizes in @options are not read. */
+void gf_plot_paint (GfPlot *plot, cairo_t *cr, double width, double height,
+                    const GfOptions *options);

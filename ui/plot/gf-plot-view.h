@@ -1,0 +1,20 @@
+/* A plot as a card: its title, buttons to enlarge, copy and save it, the drawing and the caption.
+ * Its height follows its width. Selected rows are excluded through win.exclude-rows. */
+#pragma once
+
+#include "plot/gf-plot.h"
+#include "ui/plot/gf-selection.h"
+
+#include <gtk/gtk.h>
+
+typedef struct _GfEngine GfEngine;
+
+#define GF_TYPE_PLOT_VIEW (gf_plot_view_get_type ())
+G_DECLARE_FINAL_TYPE (GfPlotView, gf_plot_view, GF, PLOT_VIEW, GtkWidget)
+
+/* The engine's table names the rows under the pointer, and the engine writes the files. */
+GtkWidget *gf_plot_view_new (GfEngine *engine, GfSelection *selection);
+
+/* Reuse a view for a plot's successor: the old picture stays until the new one is ready. */
+void gf_plot_view_set_plot (GfPlotView *self, GfPlot *plot);
+GfPlot *gf_plot_view_get_plot (GfPlotView *self);
