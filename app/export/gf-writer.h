@@ -1,0 +1,36 @@
+/* A writer turns a document into one file format. The root's title is the document's. */
+#pragma once
+
+#include "base/gf-progress.h"
+#include "doc/gf-node.h"
+
+typedef struct _GfOutput GfOutput;
+
+typedef struct
+{
+  const char *id;    /* Also the extension of its files: never renamed, never translated. */
+  const char *title; /* Marked with N_ (). */
+  const char *mime_type;
+  gboolean (*write) (const GfNode *document, GfOutput *output, GError **error);
+} GfWriter;
+
+extern const GfWriter gf_writer_text; /* For a terminal: no figures. */
+extern const GfWriter gf_writer_json; /* The keyed nodes. */
+extern const GfWriter gf_writer_csv;  /* The tables and field lists, at full precision. */
+
+/* The formats of a report, PDF first, ended by NULL. */
+extern const GfWriter *const gf_report_writers[];
+
+/* The one option that writers read, like the window: the significant digits of numbers. */
+extern const GfParam gf_param_digits;
+
+/* The format of report that the extension of @path names; else GF_ERROR_USAGE, which lists them. */
+const GfWriter *gf_writer_find_for_report (const char *path, GError **error);
+
+/* The document as text, from a writer that makes text and no further files. */
+char *gf_writer_to_text (const GfWriter *writer, const GfNode *document, const GfOptions *options);
+
+/* Replaces the file at @path in one step. Markdown and LaTeX keep their figures in a folder beside
+ * it. Safe on any thread. */
+gboolean gf_writer_save (const GfWriter *writer, const GfNode *document, const GfOptions *options,
+                         const char *path, GfProgress *progress, GError **error);

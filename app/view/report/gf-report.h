@@ -1,0 +1,31 @@
+/* Assembles the whole analysis as one document, from the blocks that the views have built. */
+#pragma once
+
+#include "view/gf-view.h"
+
+/* The outline is three options, so that it is saved with the analysis. */
+extern const GfParam gf_param_report_title;
+extern const GfParam gf_param_report_notes;
+extern const GfParam gf_param_report_omit; /* The ids of views, joined by commas. */
+
+/* Whether the report wants the block of @view; if not, it need not be built. */
+gboolean gf_report_includes (const GfOptions *options, const GfView *view);
+
+typedef struct _GfReport GfReport;
+
+/* Reads the table, filter, exclusions, options and models of @context, which must outlive the
+ * report. @source is the name of the data's file. @steps, ended by NULL, or NULL, say in words how
+ * the data were edited. */
+GfReport *gf_report_new (const GfViewContext *context, const char *source,
+                         const char *const *steps);
+void gf_report_free (GfReport *self);
+
+/* Takes a new reference to @block, built for GF_AUDIENCE_REPORT; NULL adds nothing. Add a page's
+ * blocks in registry order. On the Fit and Diagnostics pages, @model indexes the context's models.
+ */
+void gf_report_add_block (GfReport *self, GfPage page, guint model, GfNode *block);
+
+/* The document, for gf_writer_save (): title, notes, data, models, comparison and methods. */
+GfNode *gf_report_finish (GfReport *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfReport, gf_report_free)
