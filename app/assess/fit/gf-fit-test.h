@@ -1,0 +1,38 @@
+/* The tests of one model. Results are kept on the fit's memo. */
+#pragma once
+
+#include "assess/fit/gf-test-result.h"
+#include "model/fit/gf-coefficients.h"
+
+typedef struct
+{
+  const char *id;    /* The key in JSON: never renamed, never translated. */
+  const char *title; /* This and the next two are marked with N_ (). */
+  const char *question;
+  const char *explanation;
+  const GfParam *param; /* The option that it reads, or NULL. */
+
+  gboolean (*applies) (const GfFit *fit);
+  gboolean (*run) (const GfFit *fit, const GfOptions *options, GfTestResult *result,
+                   GfProgress *progress, GError **error);
+
+  /* A sentence on the size of the result's misfit, and the size below which it hardly matters. */
+  char *(*describe_misfit) (double misfit);
+  double slight_misfit;
+} GfFitTest;
+
+/* Against the null model. Unlike the others, it speaks for the model when p is small. */
+extern const GfFitTest gf_fit_test_overall;
+
+extern const GfFitTest gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
+    gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit,
+    gf_fit_test_breusch_pagan, gf_fit_test_normality;
+
+/* The tests of goodness of fit, which are all but the overall one, ended by NULL. */
+const GfFitTest *const *gf_fit_test_list (void);
+
+/* The result of a test that applies, lent by the fit. Where the test is not valid for this fit,
+ * the method is GF_METHOD_NONE. */
+const GfTestResult *gf_fit_test_run (const GfFitTest *self, const GfFit *fit,
+                                     const GfOptions *options, GfProgress *progress,
+                                     GError **error);

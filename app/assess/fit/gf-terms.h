@@ -1,0 +1,17 @@
+/* What each term of the mean adds, and how far the other terms repeat it.
+ * Both arrays follow the formula's terms, and are lent by the fit. */
+#pragma once
+
+#include "assess/fit/gf-test-result.h"
+#include "model/fit/gf-fit.h"
+
+/* Type II tests: each term after all the others that do not contain it. */
+const GfTestResult *gf_fit_get_term_tests (const GfFit *fit, GfProgress *progress, GError **error);
+
+typedef struct
+{
+  double vif; /* The generalised variance inflation factor; NAN where there is none. */
+  guint df;   /* The term's coefficients. The vif to the power 1 / df compares between terms. */
+} GfInflation;
+
+const GfInflation *gf_fit_get_inflation (const GfFit *fit, GfProgress *progress, GError **error);

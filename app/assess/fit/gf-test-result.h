@@ -1,0 +1,51 @@
+/* A test statistic with the distribution that it is referred to. A plain value. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  GF_METHOD_NONE, /* There is no p-value, and the result gives the reason. */
+  GF_METHOD_CHI_SQUARE,
+  GF_METHOD_F,
+  GF_METHOD_NORMAL,     /* Two-sided. */
+  GF_METHOD_MIXTURE,    /* Half chi-square on df - 1, half on df: a parameter on its boundary. */
+  GF_METHOD_MOMENTS,    /* A shifted and scaled chi-square with the statistic's own moments. */
+  GF_METHOD_SIMULATION, /* The share of simulated statistics that are at least as large. */
+  GF_METHOD_SHAPIRO_WILK,
+  GF_METHOD_ANDERSON_DARLING,
+} GfMethod;
+
+typedef struct
+{
+  GfMethod method;
+  double statistic, df, df2, p; /* NAN where there is none. */
+  const char *reason; /* Static and translated: why there is no p, or why this method; or NULL. */
+
+  double shift, scale, shape; /* GF_METHOD_MOMENTS: shift + scale * chi-square (shape). */
+  const double *draws;        /* GF_METHOD_SIMULATION: rising, and lent by the result's maker. */
+  gsize n_draws;
+
+  double misfit; /* How large the departure is, in the test's own terms; or NAN. */
+} GfTestResult;
+
+GfTestResult gf_test_result_withheld (const char *reason);
+GfTestResult gf_test_result_chi_square (double statistic, double df);
+GfTestResult gf_test_result_f (double statistic, double df, double df2);
+GfTestResult gf_test_result_normal (double z);
+GfTestResult gf_test_result_mixture (double statistic, double df);
+GfTestResult gf_test_result_moments (double statistic, double mean, double variance, double third);
+
+/* Sorts @draws, which must outlive the result. */
+GfTestResult gf_test_result_simulated (double statistic, double *draws, gsize n_draws);
+
+/* Whether the next two apply: not without a p-value, nor to the tests of normality. */
+gboolean gf_test_result_has_reference (const GfTestResult *self);
+
+/* The value that the reference exceeds with probability @tail, and its density at @x. */
+double gf_test_result_get_quantile (const GfTestResult *self, double tail);
+double gf_test_result_get_density (const GfTestResult *self, double x);
+
+/* "chi-square", "F", "normal", "simulation", "none"... for JSON; and in words, translated. */
+const char *gf_method_get_id (GfMethod method);
+const char *gf_method_get_title (GfMethod method);

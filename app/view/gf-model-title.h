@@ -1,0 +1,22 @@
+/* How a model is named and marked on every page. */
+#pragma once
+
+#include "view/gf-view.h"
+
+/* "A" for slot 0. */
+const char *gf_model_get_letter (guint slot);
+
+/* "Logistic regression", "Binomial regression (probit link)". */
+char *gf_model_dup_kind (const GfSpec *spec);
+
+/* "Logistic regression of “low” (event: 1)". */
+char *gf_model_dup_title (const GfFit *fit);
+
+/* "A: age + lwt", shortened to suit a legend. */
+char *gf_model_dup_label (const GfViewModel *model);
+
+/* What the fitted values are, for an axis: "mpg", "Probability that low is 1". */
+char *gf_model_dup_response_title (const GfFit *fit);
+
+/* A section headed by the model's badge and title, with the number of rows used. */
+GfNode *gf_model_heading_new (const GfViewModel *model);
