@@ -1,7 +1,7 @@
 /* One typed, immutable column. Missing is NAN among numbers and GF_NO_LEVEL among codes. */
 #pragma once
 
-#include "base/gf-error.h"
+#include "base/gf-progress.h"
 
 typedef struct _GfColumn GfColumn;
 
@@ -22,6 +22,11 @@ GfColumn *gf_column_new_categories (const char *name, GBytes *codes, const char 
 
 /* The same values as categories, one for each distinct value, in rising order. */
 GfColumn *gf_column_new_as_categories (GfColumn *column, GError **error);
+
+/* The same cells under another name; and the same cells, which gf_column_check_usable () refuses
+ * with the message @refusal. Both share the data. */
+GfColumn *gf_column_new_renamed (GfColumn *column, const char *name);
+GfColumn *gf_column_new_undecided (GfColumn *column, const char *refusal);
 
 GfColumn *gf_column_ref (GfColumn *self);
 void gf_column_unref (GfColumn *self);
@@ -46,5 +51,31 @@ char *gf_column_dup_text (const GfColumn *self, gsize row);
 
 /* Refuses a column that waits for a decision, such as what "<0.05" or 03/02/2023 stands for. */
 gboolean gf_column_check_usable (const GfColumn *self, GError **error);
+
+#define GF_SUMMARY_BINS 24
+#define GF_MANY_DISTINCT 1000
+
+typedef struct
+{
+  /* Exact for categories; numbers are counted only up to GF_MANY_DISTINCT. */
+  gsize n_distinct;
+
+  /* Numbers and dates. What is undefined is NAN. */
+  double min, max, mean, sd;
+  gboolean whole; /* No value has a fraction. */
+  guint n_bins;   /* Equal bins from min to max; one for each value of a short run of integers. */
+  guint32 bins[GF_SUMMARY_BINS];
+
+  const guint32 *level_counts; /* Categories: the rows of each level. Else NULL. */
+} GfColumnSummary;
+
+/* Computed on first use, from any thread, in a pass or two over the rows. The second returns NULL
+ * where the first would have to compute. */
+const GfColumnSummary *gf_column_get_summary (const GfColumn *self);
+const GfColumnSummary *gf_column_peek_summary (const GfColumn *self);
+
+/* The exact number of distinct values, which may take a sort. */
+gboolean gf_column_count_distinct (const GfColumn *self, gsize *count, GfProgress *progress,
+                                   GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfColumn, gf_column_unref)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "table/gf-column.h"
+
+struct _GfColumn
+{
+  char *name;
+  GfColumnType type;
+  gsize n_rows;
+  GBytes *bytes;
+  GPtrArray *levels; /* NULL unless the type is GF_COLUMN_CATEGORY. */
+  char *refusal;
+
+  /* Filled in on first use. */
+  gsize n_missing_plus_one;
+  GfColumnSummary *summary;
+};
+
+/* For a maker that has counted the missing cells anyway, before it shares the column. */
+void gf_column_set_n_missing (GfColumn *self, gsize n_missing);

@@ -1,0 +1,292 @@
+#include "base/gf-format.h"
+#include "base/gf-memory.h"
+#include "base/gf-simd.h"
+#include "base/gf-sort.h"
+#include "table/gf-column-private.h"
+#include "table/gf-value-set.h"
+
+#include <math.h>
+
+#define SECONDS_A_DAY 86400
+
+static GfColumn *
+new_column (const char *name, GfColumnType type, GBytes *bytes)
+{
+  GfColumn *self = g_atomic_rc_box_new0 (GfColumn);
+
+  self->name = g_strdup (name);
+  self->type = type;
+  self->bytes = g_bytes_ref (bytes);
+  self->n_rows =
+      g_bytes_get_size (bytes) / (type == GF_COLUMN_CATEGORY ? sizeof (gint32) : sizeof (double));
+  return self;
+}
+
+GfColumn *
+gf_column_new_numbers (const char *name, GfColumnType type, GBytes *values)
+{
+  g_return_val_if_fail (type != GF_COLUMN_CATEGORY, NULL);
+
+  return new_column (name, type, values);
+}
+
+GfColumn *
+gf_column_new_categories (const char *name, GBytes *codes, const char *const *levels,
+                          guint n_levels)
+{
+  GfColumn *self = new_column (name, GF_COLUMN_CATEGORY, codes);
+
+  self->levels = g_ptr_array_new_full (n_levels, g_free);
+  for (guint i = 0; i < n_levels; i++)
+    g_ptr_array_add (self->levels, g_strdup (levels[i]));
+  return self;
+}
+
+GfColumn *
+gf_column_new_renamed (GfColumn *column, const char *name)
+{
+  GfColumn *self = new_column (name, column->type, column->bytes);
+
+  self->levels = column->levels != NULL ? g_ptr_array_ref (column->levels) : NULL;
+  self->refusal = g_strdup (column->refusal);
+  self->n_missing_plus_one = (gsize) g_atomic_pointer_get (&column->n_missing_plus_one);
+  return self;
+}
+
+GfColumn *
+gf_column_new_undecided (GfColumn *column, const char *refusal)
+{
+  GfColumn *self = gf_column_new_renamed (column, column->name);
+
+  g_free (self->refusal);
+  self->refusal = g_strdup (refusal);
+  return self;
+}
+
+static char *
+dup_date_text (double days)
+{
+  gint64 seconds = llround (days * SECONDS_A_DAY);
+  double day = floor ((double) seconds / SECONDS_A_DAY);
+  int time = (int) (seconds - (gint64) day * SECONDS_A_DAY);
+
+  if (time == 0 || fabs (days) > 1e7)
+    return g_strdup (gf_format_date (day).text);
+  return g_strdup_printf ("%s %02d:%02d:%02d", gf_format_date (day).text, time / 3600,
+                          time / 60 % 60, time % 60);
+}
+
+/* Levels go into model text and files, so they never follow the locale. */
+static char *
+dup_level_text (GfColumnType type, double value)
+{
+  return type == GF_COLUMN_DATE ? dup_date_text (value)
+                                : g_strdup (gf_format_exact (value + 0.0).text);
+}
+
+/* Numbers the distinct values as they come, and then again in rising order. */
+static gboolean
+encode_values (const GfColumn *column, gint32 *codes, GPtrArray *levels, GError **error)
+{
+  const double *values = gf_column_get_numbers (column);
+  g_autoptr (GfValueSet) set = gf_value_set_new ();
+  g_autofree guint32 *order = NULL;
+  g_autofree gint32 *ranks = NULL;
+
+  for (gsize row = 0; row < column->n_rows; row++)
+    if (isnan (values[row]))
+      codes[row] = GF_NO_LEVEL;
+    else if ((codes[row] = gf_value_set_add (set, values[row], error)) < 0)
+      return FALSE;
+
+  if ((order = gf_sort_order (set->values, set->size, NULL, error)) == NULL
+      || (ranks = gf_memory_new (gint32, set->size, error)) == NULL)
+    return FALSE;
+  for (guint rank = 0; rank < set->size; rank++)
+    {
+      ranks[order[rank]] = (gint32) rank;
+      g_ptr_array_add (levels, dup_level_text (column->type, set->values[order[rank]]));
+    }
+  for (gsize row = 0; row < column->n_rows; row++)
+    if (codes[row] != GF_NO_LEVEL)
+      codes[row] = ranks[codes[row]];
+  return TRUE;
+}
+
+GfColumn *
+gf_column_new_as_categories (GfColumn *column, GError **error)
+{
+  g_autoptr (GPtrArray) levels = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  GfColumn *self;
+  gint32 *codes;
+
+  if (column->type == GF_COLUMN_CATEGORY)
+    return gf_column_ref (column);
+  if ((codes = gf_memory_new (gint32, column->n_rows, error)) == NULL)
+    return NULL;
+  bytes = g_bytes_new_take (codes, column->n_rows * sizeof *codes);
+  levels = g_ptr_array_new_with_free_func (g_free);
+  if (!encode_values (column, codes, levels, error))
+    return NULL;
+
+  self = new_column (column->name, GF_COLUMN_CATEGORY, bytes);
+  self->levels = g_steal_pointer (&levels);
+  self->refusal = g_strdup (column->refusal);
+  return self;
+}
+
+GfColumn *
+gf_column_ref (GfColumn *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_column (gpointer data)
+{
+  GfColumn *self = data;
+
+  g_free (self->name);
+  g_bytes_unref (self->bytes);
+  g_clear_pointer (&self->levels, g_ptr_array_unref);
+  g_free (self->refusal);
+  g_free (self->summary);
+}
+
+void
+gf_column_unref (GfColumn *self)
+{
+  g_atomic_rc_box_release_full (self, clear_column);
+}
+
+const char *
+gf_column_get_name (const GfColumn *self)
+{
+  return self->name;
+}
+
+GfColumnType
+gf_column_get_type (const GfColumn *self)
+{
+  return self->type;
+}
+
+gsize
+gf_column_get_n_rows (const GfColumn *self)
+{
+  return self->n_rows;
+}
+
+GF_VECTORISED static gsize
+count_missing (const double *values, const gint32 *codes, gsize n_rows)
+{
+  gsize count = 0;
+
+  if (values != NULL)
+    for (gsize row = 0; row < n_rows; row++)
+      count += isnan (values[row]) != 0;
+  else if (codes != NULL)
+    for (gsize row = 0; row < n_rows; row++)
+      count += codes[row] == GF_NO_LEVEL;
+  return count;
+}
+
+void
+gf_column_set_n_missing (GfColumn *self, gsize n_missing)
+{
+  g_atomic_pointer_set (&self->n_missing_plus_one, n_missing + 1);
+}
+
+gsize
+gf_column_get_n_missing (const GfColumn *self)
+{
+  /* Two threads may both count, and will agree. */
+  if (g_atomic_pointer_get (&self->n_missing_plus_one) == 0)
+    gf_column_set_n_missing (
+        (GfColumn *) self,
+        count_missing (gf_column_get_numbers (self), gf_column_get_codes (self), self->n_rows));
+  return (gsize) g_atomic_pointer_get (&self->n_missing_plus_one) - 1;
+}
+
+const double *
+gf_column_get_numbers (const GfColumn *self)
+{
+  return self->type != GF_COLUMN_CATEGORY ? g_bytes_get_data (self->bytes, NULL) : NULL;
+}
+
+const gint32 *
+gf_column_get_codes (const GfColumn *self)
+{
+  return self->type == GF_COLUMN_CATEGORY ? g_bytes_get_data (self->bytes, NULL) : NULL;
+}
+
+GBytes *
+gf_column_get_bytes (const GfColumn *self)
+{
+  return self->bytes;
+}
+
+guint
+gf_column_get_n_levels (const GfColumn *self)
+{
+  return self->levels != NULL ? self->levels->len : 0;
+}
+
+const char *
+gf_column_get_level (const GfColumn *self, guint code)
+{
+  g_return_val_if_fail (code < gf_column_get_n_levels (self), NULL);
+
+  return self->levels->pdata[code];
+}
+
+gboolean
+gf_column_is_missing (const GfColumn *self, gsize row)
+{
+  gconstpointer cells = g_bytes_get_data (self->bytes, NULL);
+
+  if (self->type == GF_COLUMN_CATEGORY)
+    return ((const gint32 *) cells)[row] == GF_NO_LEVEL;
+  return isnan (((const double *) cells)[row]) != 0;
+}
+
+/* The digits that read back as @value, with the locale's decimal mark. */
+static char *
+dup_number_text (double value)
+{
+  GfText exact = gf_format_exact (value);
+  const char *point = strchr (exact.text, '.');
+  const char *exponent = strchr (exact.text, 'e');
+  int decimals = point != NULL ? (int) strcspn (point + 1, "e") : 0;
+
+  if (exponent != NULL)
+    return g_strdup (gf_format_number (value, decimals + 1).text);
+  return g_strdup (fabs (value) < 1e15 ? gf_format_fixed (value, decimals).text : exact.text);
+}
+
+char *
+gf_column_dup_text (const GfColumn *self, gsize row)
+{
+  gconstpointer cells = g_bytes_get_data (self->bytes, NULL);
+
+  g_return_val_if_fail (row < self->n_rows, NULL);
+
+  if (gf_column_is_missing (self, row))
+    return NULL;
+  if (self->type == GF_COLUMN_CATEGORY)
+    return g_strdup (self->levels->pdata[((const gint32 *) cells)[row]]);
+  if (self->type == GF_COLUMN_DATE)
+    return dup_date_text (((const double *) cells)[row]);
+  return dup_number_text (((const double *) cells)[row]);
+}
+
+gboolean
+gf_column_check_usable (const GfColumn *self, GError **error)
+{
+  if (self->refusal == NULL)
+    return TRUE;
+
+  g_set_error_literal (error, GF_ERROR, GF_ERROR_AMBIGUOUS, self->refusal);
+  return FALSE;
+}
