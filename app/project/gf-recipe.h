@@ -5,7 +5,7 @@
 #include "base/gf-limits.h"
 #include "base/gf-options.h"
 #include "base/gf-row-set.h"
-#include "project/gf-source.h"
+#include "import/gf-source.h"
 
 #define GF_NO_SLOT G_MAXUINT
 
@@ -26,6 +26,8 @@ typedef struct
 typedef struct
 {
   GfSource *source;
+  char *path;        /* Of the data file, even when a saved analysis supplied the source; or NULL. */
+  char *credit;      /* Whom the data of an example come from, or NULL. */
   GfOptions *import; /* How the source is read. Like any GfOptions, it may be NULL. */
   GStrv steps;       /* Edits of the data as text (table/steps/gf-step.h), in order. Never NULL. */
 
@@ -34,12 +36,7 @@ typedef struct
 
   char *where;        /* The filter, or NULL. */
   GfRowSet *excluded; /* NULL if no row is. */
-  GfOptions *options; /* Of every view. */
-
-  /* The report's outline. */
-  char *title;   /* NULL for the default. */
-  char *notes;   /* NULL for none. */
-  GStrv omitted; /* The ids of the parts that are ticked off. Never NULL. */
+  GfOptions *options; /* Of every view, and the report's outline. */
 } GfRecipe;
 
 GfRecipe *gf_recipe_new (GfSource *source, GfOptions *import);
@@ -64,7 +61,10 @@ guint gf_recipe_add_model (GfRecipe *self, const char *text, GfFamilyChoice choi
 void gf_recipe_set_model (GfRecipe *self, guint slot, const char *text, GfFamilyChoice choice);
 void gf_recipe_remove_model (GfRecipe *self, guint slot);
 
-void gf_recipe_set_source (GfRecipe *self, GfSource *source, GfOptions *import);
+/* Takes its path too, if it has one. */
+void gf_recipe_set_source (GfRecipe *self, GfSource *source);
+void gf_recipe_set_import (GfRecipe *self, GfOptions *import);
+void gf_recipe_set_credit (GfRecipe *self, const char *credit);
 void gf_recipe_set_steps (GfRecipe *self, const char *const *steps);
 
 /* NULL or empty takes the filter, or the exclusions, away. */
@@ -73,9 +73,5 @@ void gf_recipe_set_excluded (GfRecipe *self, GfRowSet *excluded);
 
 /* A NULL @value restores the default. */
 void gf_recipe_set_option (GfRecipe *self, const char *id, const char *value);
-
-/* Any of the three may be NULL or empty. */
-void gf_recipe_set_outline (GfRecipe *self, const char *title, const char *notes,
-                            const char *const *omitted);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRecipe, gf_recipe_unref)
