@@ -30,11 +30,11 @@ typedef enum
 /* How a value is written for people. */
 typedef enum
 {
-  GF_SCALE_FREE,      /* In significant digits. */
-  GF_SCALE_SHARE,     /* No more than 1: three decimals. */
-  GF_SCALE_CRITERION, /* Only differences matter: two decimals. */
-  GF_SCALE_COUNT,
-} GfScale;
+  GF_NOTATION_FREE,      /* In significant digits. */
+  GF_NOTATION_SHARE,     /* No more than 1: three decimals. */
+  GF_NOTATION_CRITERION, /* Only differences matter: two decimals. */
+  GF_NOTATION_COUNT,
+} GfNotation;
 
 /* The fit being measured, and the state of the work. */
 typedef struct
@@ -52,11 +52,12 @@ typedef struct
   const char *meaning;
   const char *formula;
   GfTopic topic;
-  GfScale scale;
+  GfNotation notation;
   GfBetter better;
   GfBasis basis;
   gboolean detail;       /* A step towards other measures, which a short list leaves out. */
   gboolean from_squares; /* Is taken about zero if the columns span no constant. */
+  gboolean is_own;       /* Applies only to the families whose own parameter has this id. */
 
   GfTrait needs;
   gboolean (*applies) (const GfFit *fit); /* A further condition, or NULL. */
@@ -80,7 +81,10 @@ gboolean gf_measure_is_uncentred (const GfMeasure *self, const GfFit *fit);
 /* Translated, and labelled if uncentred. @fit may be NULL. */
 char *gf_measure_dup_title (const GfMeasure *self, const GfFit *fit);
 
-/* The meaning and the formula. With a @fit, also how to read @value, or why there is none. */
+/* Why the measure is undefined for this fit. Translated. */
+const char *gf_measure_get_reason (const GfMeasure *self, const GfFit *fit);
+
+/* The meaning, without the formula. With a @fit, also how to read @value. */
 char *gf_measure_explain (const GfMeasure *self, const GfFit *fit, double value);
 
 /* Translated. */
