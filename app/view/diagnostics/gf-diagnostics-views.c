@@ -1,0 +1,5 @@
+#include "view/gf-view.h"
+
+const GfView *const gf_diagnostics_views[] = {
+  NULL,
+};
