@@ -1,1 +1,1 @@
-ui_sources += files('gf-dialogs.c')
+ui_sources += files('gf-dialogs.c', 'gf-settings.c')
