@@ -8,15 +8,14 @@
 
 #include <adwaita.h>
 
+typedef struct _GfEngine GfEngine;
 typedef struct _GfSelection GfSelection;
 
 #define GF_TYPE_DOCUMENT_VIEW (gf_document_view_get_type ())
 G_DECLARE_FINAL_TYPE (GfDocumentView, gf_document_view, GF, DOCUMENT_VIEW, GtkWidget)
 
-GtkWidget *gf_document_view_new (void);
-
-/* The selection that its plots share, or NULL. Set it before any block. */
-void gf_document_view_set_selection (GfDocumentView *self, GfSelection *selection);
+/* Plots need the engine and the selection; both may be NULL for documents that hold none. */
+GtkWidget *gf_document_view_new (GfEngine *engine, GfSelection *selection);
 
 /* Reads the digits from @options, and shows the blocks again if they have changed. */
 void gf_document_view_set_options (GfDocumentView *self, const GfOptions *options);
