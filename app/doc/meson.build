@@ -1,0 +1,1 @@
+core_sources += files('gf-cell.c', 'gf-node.c', 'gf-tabular.c')

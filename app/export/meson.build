@@ -1,0 +1,8 @@
+core_sources += files(
+  'gf-csv-writer.c',
+  'gf-json-writer.c',
+  'gf-parts.c',
+  'gf-slices.c',
+  'gf-text-writer.c',
+  'gf-writer.c',
+)

@@ -1,0 +1,317 @@
+#include "doc/gf-tabular.h"
+
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_ITEMS 8
+#define N_LETTERS 26
+
+static GfText
+format_count (double count, int digits)
+{
+  return count == round (count) ? gf_format_count (count) : gf_format_number (count, digits);
+}
+
+static char *
+format_items (const GfCell *cell, int digits)
+{
+  GfText numbers[MOST_ITEMS];
+  const char *items[MOST_ITEMS];
+
+  if (cell->kind == GF_CELL_TEXTS)
+    return gf_format_list (cell->texts, cell->n_items, MOST_ITEMS);
+
+  for (gsize i = 0; i < MIN (cell->n_items, MOST_ITEMS); i++)
+    {
+      numbers[i] = format_count (cell->numbers[i], digits);
+      items[i] = numbers[i].text;
+    }
+  return gf_format_list (items, cell->n_items, MOST_ITEMS);
+}
+
+char *
+gf_cell_format (const GfCell *cell, int digits)
+{
+  int extra = MAX (digits - GF_DEFAULT_DIGITS, 0);
+
+  switch (cell->kind)
+    {
+    case GF_CELL_NONE:
+      return g_strdup ("");
+    case GF_CELL_TEXT:
+      return g_strdup (cell->text);
+    case GF_CELL_BOOLEAN:
+      return g_strdup (cell->value != 0 ? _ ("Yes") : _ ("No"));
+    case GF_CELL_COUNT:
+      return g_strdup (format_count (cell->value, digits).text);
+    case GF_CELL_FIXED:
+      return g_strdup (
+          gf_format_fixed (cell->value, cell->decimals > 0 ? cell->decimals + extra : 0).text);
+    case GF_CELL_PERCENT:
+      return g_strdup (gf_format_percent (cell->value).text);
+    case GF_CELL_P_VALUE:
+      /* Whoever asks for more digits wants to see how small a p-value is. */
+      if (extra > 0 && cell->value > 0)
+        return g_strdup (gf_format_number (cell->value, digits - 2).text);
+      return g_strdup (gf_format_p (cell->value).text);
+    case GF_CELL_INTERVAL:
+      /* Translators: an interval, as in "1.2 to 3.4". */
+      return g_strdup_printf (_ ("%s to %s"), gf_format_number (cell->value, digits).text,
+                              gf_format_number (cell->upper, digits).text);
+    case GF_CELL_TEXTS:
+    case GF_CELL_NUMBERS:
+      return format_items (cell, digits);
+    default:
+      return g_strdup (gf_format_number (cell->value, digits).text);
+    }
+}
+
+gboolean
+gf_cell_is_numeric (const GfCell *cell)
+{
+  return cell->kind >= GF_CELL_COUNT && cell->kind <= GF_CELL_INTERVAL;
+}
+
+char *
+gf_text_with_model (const char *text, guint model)
+{
+  if (model == 0)
+    return g_strdup (text);
+  if (text == NULL || *text == '\0')
+    return g_strdup_printf ("%c", gf_model_letter (model));
+  return g_strdup_printf ("(%c) %s", gf_model_letter (model), text);
+}
+
+static GPtrArray *
+list_shown (const GfNode *node, GfNodeKind kind, GfNodeKind other_kind)
+{
+  GPtrArray *found = g_ptr_array_new ();
+
+  for (guint i = 0; i < node->children->len; i++)
+    {
+      GfNode *child = gf_node_get_child (node, i);
+
+      if ((child->kind == kind || child->kind == other_kind) && gf_node_is_shown (child, FALSE))
+        g_ptr_array_add (found, child);
+    }
+  return found;
+}
+
+static void
+allocate (GfTabular *self, guint n_columns, guint most_lines)
+{
+  self->n_columns = n_columns;
+  self->numeric = g_new0 (gboolean, n_columns);
+  self->lines = g_new0 (GfLine, most_lines);
+}
+
+static GfEntry *
+add_line (GfTabular *self, GfLineKind kind, const GfNode *node)
+{
+  GfLine *line = &self->lines[self->n_lines++];
+
+  line->kind = node != NULL && node->emphasised && kind == GF_LINE_BODY ? GF_LINE_TOTAL : kind;
+  line->node = node;
+  line->entries = g_new0 (GfEntry, self->n_columns);
+  return line->entries;
+}
+
+static GfEntry
+name_entry (const GfNode *node)
+{
+  GfEntry entry = { .cell = gf_cell_text (node->text), .node = node, .caption = node->caption };
+
+  entry.cell.model = node->model;
+  return entry;
+}
+
+static void
+add_row (GfTabular *self, const GfNode *row, const GArray *sources)
+{
+  GfEntry *entries = add_line (self, GF_LINE_BODY, row);
+
+  for (guint c = 0; c < self->n_columns; c++)
+    entries[c].cell = *gf_node_get_cell (row, g_array_index (sources, guint, c));
+  entries[0].node = row;
+  entries[0].caption = row->caption;
+  if (row->model != 0)
+    entries[0].cell.model = row->model;
+}
+
+static void
+read_table (GfTabular *self, const GfNode *table)
+{
+  g_autoptr (GPtrArray) columns = list_shown (table, GF_NODE_COLUMN, GF_NODE_COLUMN);
+  g_autoptr (GPtrArray) rows = list_shown (table, GF_NODE_ROW, GF_NODE_GROUP);
+  g_autoptr (GArray) sources = g_array_new (FALSE, FALSE, sizeof (guint));
+  GfEntry *header;
+
+  if (columns->len == 0 || rows->len == 0)
+    return;
+  for (guint i = 0, source = 0; i < table->children->len; i++)
+    if (gf_node_get_child (table, i)->kind == GF_NODE_COLUMN)
+      {
+        if (gf_node_is_shown (gf_node_get_child (table, i), FALSE))
+          g_array_append_val (sources, source);
+        source++;
+      }
+
+  allocate (self, columns->len, rows->len + 1);
+  header = add_line (self, GF_LINE_HEADER, NULL);
+  for (guint c = 0; c < columns->len; c++)
+    header[c] = name_entry (columns->pdata[c]);
+
+  for (guint r = 0; r < rows->len; r++)
+    {
+      const GfNode *row = rows->pdata[r];
+      const GfNode *next = r + 1 < rows->len ? rows->pdata[r + 1] : NULL;
+
+      if (row->kind == GF_NODE_ROW)
+        add_row (self, row, sources);
+      else if (next != NULL && next->kind == GF_NODE_ROW)
+        add_line (self, GF_LINE_GROUP, row)[0] = name_entry (row);
+    }
+}
+
+static void
+read_fields (GfTabular *self, const GfNode *list)
+{
+  g_autoptr (GPtrArray) fields = list_shown (list, GF_NODE_FIELD, GF_NODE_GROUP);
+
+  allocate (self, 2, fields->len);
+  for (guint i = 0; i < fields->len; i++)
+    {
+      const GfNode *field = fields->pdata[i];
+      GfEntry *entries
+          = add_line (self, field->kind == GF_NODE_GROUP ? GF_LINE_GROUP : GF_LINE_BODY, field);
+
+      entries[0] = name_entry (field);
+      entries[1].cell = *gf_node_get_cell (field, 0);
+    }
+}
+
+static void
+add_footnote (GfTabular *self, GfEntry *entry, GHashTable *seen)
+{
+  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (seen, entry->cell.note));
+  guint index = number > 0 ? number - 1 : self->footnotes->len;
+  char *mark = entry->mark;
+
+  if (index >= N_LETTERS)
+    *mark++ = (char) ('a' + (index / N_LETTERS - 1) % N_LETTERS);
+  *mark = (char) ('a' + index % N_LETTERS);
+
+  if (number == 0)
+    {
+      g_hash_table_insert (seen, (gpointer) entry->cell.note, GUINT_TO_POINTER (index + 1));
+      g_ptr_array_add (self->footnotes, g_strdup_printf ("(%s) %s", entry->mark, entry->cell.note));
+    }
+}
+
+static void
+format_entries (GfTabular *self, int digits)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint l = 0; l < self->n_lines; l++)
+    for (guint c = 0; c < self->n_columns; c++)
+      {
+        GfEntry *entry = &self->lines[l].entries[c];
+
+        entry->text = gf_cell_format (&entry->cell, digits);
+        if (entry->cell.note != NULL)
+          add_footnote (self, entry, seen);
+      }
+}
+
+/* What follows the point on which a column's numbers line up: the decimals, or an upper limit. */
+static const char *
+find_tail (const GfEntry *entry)
+{
+  const char *text = entry->text;
+  const char *space = strrchr (text, ' ');
+
+  if (entry->cell.kind == GF_CELL_INTERVAL && space != NULL)
+    return space;
+  if (entry->cell.kind == GF_CELL_COUNT && entry->cell.value == round (entry->cell.value))
+    return "";
+  text += strcspn (text, "0123456789");
+  return text + strspn (text, "0123456789");
+}
+
+static double
+measure_tail (const char *tail)
+{
+  double width = 0;
+
+  for (; *tail != '\0'; tail = g_utf8_next_char (tail))
+    width += *tail == '.' || *tail == ',' ? 0.5 : *tail == '%' ? 1.5 : 1;
+  return width;
+}
+
+static void
+align_column (GfTabular *self, guint column)
+{
+  guint n_numbers = 0, n_texts = 0, longest = 0;
+  double widest = 0;
+
+  for (guint l = 0; l < self->n_lines; l++)
+    {
+      GfEntry *entry = &self->lines[l].entries[column];
+
+      if (gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED)
+        {
+          entry->padding = g_utf8_strlen (find_tail (entry), -1);
+          entry->indent = measure_tail (find_tail (entry));
+          longest = MAX (longest, entry->padding);
+          widest = MAX (widest, entry->indent);
+          n_numbers++;
+        }
+      else if (self->lines[l].kind == GF_LINE_BODY && *entry->text != '\0')
+        n_texts++;
+    }
+
+  self->numeric[column] = column > 0 && n_numbers > 0 && n_numbers >= n_texts;
+  for (guint l = 0; l < self->n_lines; l++)
+    {
+      GfEntry *entry = &self->lines[l].entries[column];
+      gboolean aligned = self->numeric[column] && gf_cell_is_numeric (&entry->cell);
+
+      entry->padding = aligned ? longest - entry->padding : 0;
+      entry->indent = aligned ? widest - entry->indent : 0;
+    }
+}
+
+GfTabular *
+gf_tabular_new (const GfNode *node, int digits)
+{
+  GfTabular *self = g_new0 (GfTabular, 1);
+
+  self->footnotes = g_ptr_array_new_with_free_func (g_free);
+  if (node->kind == GF_NODE_TABLE)
+    read_table (self, node);
+  else
+    read_fields (self, node);
+
+  format_entries (self, digits);
+  for (guint c = 0; c < self->n_columns; c++)
+    align_column (self, c);
+  return self;
+}
+
+void
+gf_tabular_free (GfTabular *self)
+{
+  for (guint l = 0; l < self->n_lines; l++)
+    {
+      for (guint c = 0; c < self->n_columns; c++)
+        g_free (self->lines[l].entries[c].text);
+      g_free (self->lines[l].entries);
+    }
+  g_free (self->lines);
+  g_free (self->numeric);
+  g_ptr_array_unref (self->footnotes);
+  g_free (self);
+}

@@ -1,0 +1,155 @@
+/* Tables for other programs: CSV at full precision, and tab-separated text as it is shown. */
+#include "export/gf-clip.h"
+#include "export/gf-csv.h"
+#include "export/gf-output.h"
+
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean
+looks_like_formula (const char *text)
+{
+  char *end;
+
+  text += strspn (text, " \t\r\n");
+  if (*text == '\0' || strchr ("=+-@", *text) == NULL)
+    return FALSE;
+  /* A signed number is safe, though "-inf" would be taken for a name. */
+  return !isfinite (g_ascii_strtod (text, &end)) || *end != '\0';
+}
+
+void
+gf_csv_append_text (GString *out, const char *text)
+{
+  gboolean quoted = strpbrk (text, "\",;\t\r\n") != NULL;
+
+  if (quoted)
+    g_string_append_c (out, '"');
+  if (looks_like_formula (text))
+    g_string_append_c (out, '\'');
+  for (; *text != '\0'; text++)
+    {
+      if (*text == '"')
+        g_string_append_c (out, '"');
+      g_string_append_c (out, *text);
+    }
+  if (quoted)
+    g_string_append_c (out, '"');
+}
+
+static void
+append_entry (GString *out, const GfEntry *entry, const GfLine *line, const char *suffix)
+{
+  g_autofree char *named = gf_text_with_model (entry->text, entry->cell.model);
+  g_autoptr (GString) text = g_string_new (named);
+
+  if (line->kind == GF_LINE_HEADER && entry->caption != NULL)
+    g_string_append_printf (text, " (%s)", entry->caption);
+  if (suffix != NULL)
+    g_string_append_printf (text, " (%s)", suffix);
+  gf_csv_append_text (out, text->str);
+}
+
+static void
+append_exact (GString *out, double value)
+{
+  if (isinf (value))
+    gf_csv_append_text (out, value > 0 ? "∞" : "−∞");
+  else if (!isnan (value))
+    g_string_append (out, gf_format_exact (value).text);
+}
+
+static gboolean
+holds_intervals (const GfTabular *table, guint column)
+{
+  for (guint l = 0; l < table->n_lines; l++)
+    if (table->lines[l].entries[column].cell.kind == GF_CELL_INTERVAL)
+      return TRUE;
+  return FALSE;
+}
+
+/* A column of intervals becomes two. */
+static void
+append_csv_entry (GString *out, const GfLine *line, guint column, gboolean split)
+{
+  const GfEntry *entry = &line->entries[column];
+  gboolean heading = line->kind == GF_LINE_HEADER;
+
+  if (gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED)
+    append_exact (out, entry->cell.value);
+  else
+    append_entry (out, entry, line, split && heading ? _ ("lower") : NULL);
+
+  if (split)
+    g_string_append_c (out, ',');
+  if (split && heading)
+    append_entry (out, entry, line, _ ("upper"));
+  else if (entry->cell.kind == GF_CELL_INTERVAL)
+    append_exact (out, entry->cell.upper);
+}
+
+static void
+append_csv_table (GString *out, const GfTabular *table)
+{
+  g_autofree gboolean *split = g_new (gboolean, table->n_columns);
+
+  for (guint c = 0; c < table->n_columns; c++)
+    split[c] = holds_intervals (table, c);
+  for (guint l = 0; l < table->n_lines; l++)
+    for (guint c = 0; c < table->n_columns; c++)
+      {
+        append_csv_entry (out, &table->lines[l], c, split[c]);
+        g_string_append (out, c + 1 < table->n_columns ? "," : "\r\n");
+      }
+}
+
+static gboolean
+write_csv (const GfNode *document, GfOutput *output, GError **error)
+{
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, FALSE);
+  guint n_tables = 0;
+
+  /* Without the byte-order mark, Excel takes UTF-8 for the system's own encoding. */
+  g_string_append (output->bytes, "\ufeff");
+  for (guint i = 0; i < parts->len; i++)
+    if (g_array_index (parts, GfPart, i).kind == GF_PART_TABLE)
+      {
+        g_string_append (output->bytes, n_tables++ > 0 ? "\r\n" : "");
+        append_csv_table (output->bytes, g_array_index (parts, GfPart, i).table);
+      }
+  return TRUE;
+}
+
+const GfWriter gf_writer_csv = { "csv", N_ ("CSV table"), "text/csv", write_csv };
+
+char *
+gf_clip_number (const GfEntry *entry)
+{
+  GString *text = g_string_new (entry->text);
+
+  if (entry->cell.kind != GF_CELL_INTERVAL && isfinite (entry->cell.value))
+    g_string_replace (text, "\u2212", "-", 0);
+  return g_string_free (text, FALSE);
+}
+
+char *
+gf_clip_table_as_text (const GfTabular *table)
+{
+  GString *out = g_string_new (NULL);
+
+  for (guint l = 0; l < table->n_lines; l++)
+    for (guint c = 0; c < table->n_columns; c++)
+      {
+        const GfEntry *entry = &table->lines[l].entries[c];
+        g_autofree char *number = gf_cell_is_numeric (&entry->cell) ? gf_clip_number (entry) : NULL;
+
+        if (number != NULL)
+          g_string_append (out, number);
+        else
+          append_entry (out, entry, &table->lines[l], NULL);
+        g_string_append_c (out, c + 1 < table->n_columns ? '\t' : '\n');
+      }
+  return g_string_free (out, FALSE);
+}

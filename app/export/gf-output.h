@@ -1,0 +1,75 @@
+/* What a writer writes into, and the document as the flat list of parts that it writes from. */
+#pragma once
+
+#include "doc/gf-tabular.h"
+#include "export/gf-writer.h"
+#include "plot/gf-plot-export.h"
+
+struct _GfOutput
+{
+  GString *bytes;
+  int digits;
+  GfProgress *progress;
+  char *folder;      /* The name of the folder for figures: letters, digits and hyphens. */
+  GHashTable *files; /* What goes into it, by name. */
+};
+
+/* The width of a page's text, in points: 17 cm, which suits A4 and Letter alike. */
+#define GF_TEXT_WIDTH 482.0
+#define GF_FIGURE_GAP 14.0
+
+typedef struct
+{
+  GfPlot *plot;
+  const char *caption; /* Or NULL. */
+  GfOptions *options;
+  double width, height; /* In points. */
+  GBytes *image;        /* After gf_parts_render (). */
+} GfFigure;
+
+typedef enum
+{
+  GF_PART_HEADING, /* Level 0 is the document's title. */
+  GF_PART_LABEL,   /* The title of a table, which is no part of the outline. */
+  GF_PART_CAPTION, /* Goes with the heading or label before it. */
+  GF_PART_TEXT,
+  GF_PART_NOTE,
+  GF_PART_CALLOUT,
+  GF_PART_CODE,
+  GF_PART_TABLE,
+  GF_PART_FIGURES, /* One, or two side by side. */
+} GfPartKind;
+
+typedef struct
+{
+  GfPartKind kind;
+  const char *text;
+  const char *lead; /* Bold words that open a callout; for code, NULL or what it is. */
+  guint level;
+  guint model;
+  GfTone tone;
+  GfTabular *table;
+  GfFigure figures[2];
+  guint n_figures;
+} GfPart;
+
+/* An array of GfPart, which lend from @document. */
+GArray *gf_parts_new (const GfNode *document, int digits, gboolean with_figures);
+
+/* Gives every figure its image, on all cores. */
+gboolean gf_parts_render (GArray *parts, const GfPlotFormat *format, GfProgress *progress,
+                          GError **error);
+
+/* Puts the image of @figure in the folder, and returns its path from the report. */
+char *gf_output_add_file (GfOutput *self, const GfFigure *figure, const GfPlotFormat *format);
+
+/* Colours on paper, as 0xRRGGBB. */
+#define GF_INK 0x1f2328
+#define GF_INK_FAINT 0x59636e
+#define GF_INK_RULE 0xd1d9e0
+#define GF_INK_WASH 0xf4f6f8
+#define GF_INK_BEST 0xdcf2e3
+guint32 gf_tone_get_ink (GfTone tone);
+guint32 gf_tone_get_wash (GfTone tone);
+guint32 gf_model_get_colour (guint model);
+guint32 gf_model_get_letter_colour (guint model);

@@ -1,0 +1,32 @@
+/* Fits a table to a page: wraps its text and, where that is not enough, splits it into slices that
+ * each repeat the first column. */
+#pragma once
+
+#include "doc/gf-tabular.h"
+
+typedef struct
+{
+  guint n_columns;
+  guint *columns;
+  double *widths; /* Gaps included. */
+  double width;
+} GfSlice;
+
+/* Lengths are in any one unit. */
+typedef struct
+{
+  double available;
+  double digit; /* The width of one. */
+  double gap;   /* Between columns. */
+  double least; /* Narrower tables are widened to this. */
+
+  /* The width of @text on one line; if NULL, a digit's for each character, and more for bold. */
+  double (*measure) (const char *text, gboolean strong, gpointer data);
+  gpointer data;
+} GfRuler;
+
+/* An array of GfSlice. */
+GArray *gf_slices_new (const GfTabular *table, const GfRuler *ruler);
+
+/* How many places of a terminal @text takes. */
+guint gf_text_count_places (const char *text);
