@@ -73,6 +73,7 @@ void gf_spec_drop_term (GfSpec *self, GfPart part, guint position);
 void gf_spec_clear_terms (GfSpec *self);
 
 void gf_spec_rename_column (GfSpec *self, const char *from, const char *to);
+void gf_spec_rename_level (GfSpec *self, const char *column, const char *from, const char *to);
 
 /* The terms of the mean for a list or a legend, "age + lwt + race", or that there are none. */
 char *gf_spec_dup_label (const GfSpec *self);

@@ -1,0 +1,9 @@
+core_sources += files(
+  'gf-formula.c',
+  'gf-sample.c',
+  'gf-sieve.c',
+  'gf-spec-edit.c',
+  'gf-spec-parse.c',
+  'gf-spec-terms.c',
+  'gf-spec.c',
+)

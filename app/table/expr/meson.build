@@ -1,0 +1,9 @@
+core_sources += files(
+  'gf-expr.c',
+  'gf-operation.c',
+  'gf-program-run.c',
+  'gf-program.c',
+  'gf-syntax-parse.c',
+  'gf-syntax.c',
+  'gf-token.c',
+)

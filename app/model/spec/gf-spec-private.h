@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/spec/gf-spec.h"
+
+/* The word before ~ that starts each part but the mean. */
+extern const char *const gf_part_keywords[GF_N_PARTS];
+
+/* The columns that can follow the response after a bar, as in y | trials (n). */
+typedef struct
+{
+  const char *keyword;
+  glong offset; /* Of its GfExpr in the spec. */
+} GfRole;
+
+#define GF_N_ROLES 3
+
+extern const GfRole gf_roles[GF_N_ROLES];
+
+#define GF_SPEC_ROLE(spec, i) G_STRUCT_MEMBER (GfExpr *, spec, gf_roles[i].offset)
+
+/* Says that there are too many coefficients, and returns FALSE. */
+gboolean gf_spec_refuse_size (GError **error);
+
+/* Every expression in the model, lent. */
+GPtrArray *gf_spec_list_exprs (const GfSpec *self);
+
+/* As a term is written, or for people, without backticks and without its reference level. */
+char *gf_variable_write (const GfVariable *self, gboolean for_people);
+
+/* Takes a reference to each variable, and leaves out repeats. */
+GfTerm *gf_term_new (GfVariable *const *variables, guint n_variables);
+void gf_term_unref (GfTerm *self);
+
+GfFormula *gf_formula_new (void);
+GfFormula *gf_formula_copy (const GfFormula *self);
+void gf_formula_free (GfFormula *self);
+
+/* Drops repeated terms and puts the rest, and the variables in each, in their canonical order. */
+void gf_formula_tidy (GfFormula *self);
+
+/* What the parsers of the two sides of ~ share. */
+typedef struct
+{
+  GfSpec *spec;
+  const GfTable *table; /* Or NULL. */
+  GError **error;
+} GfSpecParser;
+
+gboolean gf_spec_parser_refuse (GfSpecParser *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The one argument of a call such as offset (), which must be a number that varies by row. */
+GfExpr *gf_spec_parser_read_argument (GfSpecParser *self, const GfSyntax *call);
+GfExpr *gf_spec_parser_read_number (GfSpecParser *self, const GfSyntax *node, const char *function);
+GfVariable *gf_spec_parser_read_variable (GfSpecParser *self, const GfSyntax *node);
+
+/* Fills in the parts of the spec from their right-hand sides, which may be NULL. */
+gboolean gf_spec_parser_read_terms (GfSpecParser *self, const GfSyntax *const *sides);

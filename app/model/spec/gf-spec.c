@@ -1,0 +1,311 @@
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
+#include "model/spec/gf-spec-private.h"
+
+#include <glib/gi18n.h>
+
+const char *const gf_part_keywords[GF_N_PARTS] = {
+  [GF_PART_MEAN] = "",
+  [GF_PART_DISPERSION] = "dispersion",
+  [GF_PART_ZERO] = "zero",
+};
+
+const GfRole gf_roles[GF_N_ROLES] = {
+  { "trials", G_STRUCT_OFFSET (GfSpec, trials) },
+  { "weights", G_STRUCT_OFFSET (GfSpec, weights) },
+  { "freq", G_STRUCT_OFFSET (GfSpec, freq) },
+};
+
+GfSpec *
+gf_spec_new_draft (void)
+{
+  GfSpec *self = g_atomic_rc_box_new0 (GfSpec);
+
+  self->family = gf_family_list ()[0];
+  self->link = self->family->links[0];
+  self->parts[GF_PART_MEAN] = gf_formula_new ();
+  return self;
+}
+
+GfSpec *
+gf_spec_copy (const GfSpec *self)
+{
+  GfSpec *copy = g_atomic_rc_box_new (GfSpec);
+  GfExpr *exprs[] = { self->failures, self->trials, self->weights, self->freq, self->group };
+
+  *copy = *self;
+  if (self->response != NULL)
+    gf_variable_ref (self->response);
+  for (gsize i = 0; i < G_N_ELEMENTS (exprs); i++)
+    if (exprs[i] != NULL)
+      gf_expr_ref (exprs[i]);
+  for (int part = 0; part < GF_N_PARTS; part++)
+    if (self->parts[part] != NULL)
+      copy->parts[part] = gf_formula_copy (self->parts[part]);
+  return copy;
+}
+
+GfSpec *
+gf_spec_ref (GfSpec *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+spec_clear (gpointer data)
+{
+  GfSpec *self = data;
+
+  g_clear_pointer (&self->response, gf_variable_unref);
+  g_clear_pointer (&self->failures, gf_expr_unref);
+  g_clear_pointer (&self->group, gf_expr_unref);
+  for (int i = 0; i < GF_N_ROLES; i++)
+    g_clear_pointer (&GF_SPEC_ROLE (self, i), gf_expr_unref);
+  for (int part = 0; part < GF_N_PARTS; part++)
+    g_clear_pointer (&self->parts[part], gf_formula_free);
+}
+
+void
+gf_spec_unref (GfSpec *self)
+{
+  g_atomic_rc_box_release_full (self, spec_clear);
+}
+
+static void
+write_left_side (const GfSpec *self, GString *out)
+{
+  const char *joint = " | ";
+
+  if (self->link != self->family->links[0])
+    g_string_append_printf (out, "%s(%s): ", self->family->id, self->link->id);
+  else if (self->family != gf_family_list ()[0])
+    g_string_append_printf (out, "%s: ", self->family->id);
+
+  if (self->response != NULL && self->failures != NULL)
+    g_string_append_printf (out, "cbind(%s, %s)", gf_expr_get_text (self->response->expr),
+                            gf_expr_get_text (self->failures));
+  else
+    g_string_append (out, self->response != NULL ? self->response->text : "?");
+
+  for (int i = 0; i < GF_N_ROLES; i++)
+    if (GF_SPEC_ROLE (self, i) != NULL)
+      {
+        g_string_append_printf (out, "%s%s(%s)", joint, gf_roles[i].keyword,
+                                gf_expr_get_text (GF_SPEC_ROLE (self, i)));
+        joint = " + ";
+      }
+}
+
+static void
+write_formula (const GfFormula *formula, GString *out)
+{
+  gboolean has_number = !formula->intercept || formula->terms->len == 0;
+
+  g_string_append (out, " ~ ");
+  if (has_number)
+    g_string_append_c (out, formula->intercept ? '1' : '0');
+  for (guint t = 0; t < formula->terms->len; t++)
+    {
+      const GfTerm *term = formula->terms->pdata[t];
+
+      if (t > 0 || has_number)
+        g_string_append (out, " + ");
+      for (guint i = 0; i < term->variables->len; i++)
+        g_string_append_printf (out, "%s%s", i > 0 ? ":" : "",
+                                ((GfVariable *) term->variables->pdata[i])->text);
+    }
+  for (guint i = 0; i < formula->offsets->len; i++)
+    g_string_append_printf (out, " + offset(%s)", gf_expr_get_text (formula->offsets->pdata[i]));
+}
+
+char *
+gf_spec_to_text (const GfSpec *self)
+{
+  GString *out = g_string_new (NULL);
+
+  write_left_side (self, out);
+  write_formula (self->parts[GF_PART_MEAN], out);
+  if (self->group != NULL)
+    g_string_append_printf (out, " + (1 | %s)", gf_expr_get_text (self->group));
+  for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
+    if (self->parts[part] != NULL)
+      {
+        g_string_append_printf (out, "; %s", gf_part_keywords[part]);
+        write_formula (self->parts[part], out);
+      }
+  return g_string_free (out, FALSE);
+}
+
+static void
+add_predictor_exprs (const GfSpec *self, GPtrArray *exprs)
+{
+  for (int part = 0; part < GF_N_PARTS; part++)
+    {
+      const GfFormula *formula = self->parts[part];
+
+      for (guint t = 0; formula != NULL && t < formula->terms->len; t++)
+        {
+          const GfTerm *term = formula->terms->pdata[t];
+
+          for (guint i = 0; i < term->variables->len; i++)
+            g_ptr_array_add (exprs, ((GfVariable *) term->variables->pdata[i])->expr);
+        }
+      if (formula != NULL)
+        g_ptr_array_extend (exprs, formula->offsets, NULL, NULL);
+    }
+  if (self->group != NULL)
+    g_ptr_array_add (exprs, self->group);
+}
+
+GPtrArray *
+gf_spec_list_exprs (const GfSpec *self)
+{
+  GPtrArray *exprs = g_ptr_array_new ();
+
+  if (self->response != NULL)
+    g_ptr_array_add (exprs, self->response->expr);
+  if (self->failures != NULL)
+    g_ptr_array_add (exprs, self->failures);
+  for (int i = 0; i < GF_N_ROLES; i++)
+    if (GF_SPEC_ROLE (self, i) != NULL)
+      g_ptr_array_add (exprs, GF_SPEC_ROLE (self, i));
+  add_predictor_exprs (self, exprs);
+  return exprs;
+}
+
+GStrv
+gf_spec_list_columns (const GfSpec *self)
+{
+  g_autoptr (GPtrArray) exprs = gf_spec_list_exprs (self);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GStrvBuilder) columns = g_strv_builder_new ();
+
+  for (guint i = 0; i < exprs->len; i++)
+    for (const char *const *name = gf_expr_get_columns (exprs->pdata[i]); *name != NULL; name++)
+      if (g_hash_table_add (seen, (char *) *name))
+        g_strv_builder_add (columns, *name);
+  return g_strv_builder_end (columns);
+}
+
+static char *
+list_families (GfTrait trait)
+{
+  GString *list = g_string_new (NULL);
+
+  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
+    if (gf_family_has (*family, trait))
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", (*family)->id);
+  return g_string_free (list, FALSE);
+}
+
+static gboolean
+check_family (const GfSpec *self, GError **error)
+{
+  const struct
+  {
+    gconstpointer given;
+    GfTrait trait;
+    const char *refusal;
+  } needs[] = {
+    { self->failures != NULL ? self->failures : self->trials, GF_TRAIT_BINOMIAL,
+      _ ("This family does not count successes out of trials.") },
+    { self->weights, GF_TRAIT_SCALED,
+      _ ("This family takes no precision weights. If the column counts repeats of a row, give it "
+         "as freq(); if it counts attempts, as trials().") },
+    { self->group, GF_TRAIT_RANDOM_INTERCEPT,
+      _ ("This family cannot have a random intercept for grouped rows.") },
+    { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,
+      _ ("This family cannot have a model for its dispersion.") },
+    { self->parts[GF_PART_ZERO], GF_TRAIT_ZERO_INFLATED,
+      _ ("This family has no zero part to model.") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (needs); i++)
+    if (needs[i].given != NULL && !gf_family_has (self->family, needs[i].trait))
+      {
+        g_autofree char *others = list_families (needs[i].trait);
+
+        /* Translators: a family, a sentence on what it cannot do, and a list of families. */
+        g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("%s: %s The families for that are: %s."),
+                     self->family->id, needs[i].refusal, others);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static gboolean
+check_response (const GfSpec *self, GError **error)
+{
+  const char *const *columns = gf_expr_get_columns (self->response->expr);
+  g_autoptr (GPtrArray) predictors = g_ptr_array_new ();
+
+  if (self->failures != NULL && self->trials != NULL)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                           _ ("Give either cbind(successes, failures) or trials(), not both."));
+      return FALSE;
+    }
+  add_predictor_exprs (self, predictors);
+  for (guint i = 0; i < predictors->len && columns[1] == NULL; i++)
+    if (g_strv_contains (gf_expr_get_columns (predictors->pdata[i]), columns[0]))
+      {
+        g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                     _ ("“%s” is the response, so it cannot also be a predictor."), columns[0]);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+/* Counts one coefficient for a category, whose levels depend on the rows. */
+static double
+count_least_coefficients (const GfFormula *formula)
+{
+  double count = formula->intercept;
+
+  for (guint t = 0; t < formula->terms->len; t++)
+    {
+      const GfTerm *term = formula->terms->pdata[t];
+      double product = 1;
+
+      for (guint i = 0; i < term->variables->len; i++)
+        product *= MAX (((GfVariable *) term->variables->pdata[i])->degree, 1);
+      count += product;
+    }
+  return count;
+}
+
+gboolean
+gf_spec_check (const GfSpec *self, GError **error)
+{
+  if (self->response == NULL)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                           _ ("Choose a response: the column that the model should explain."));
+      return FALSE;
+    }
+  for (int part = 0; part < GF_N_PARTS; part++)
+    {
+      double count = self->parts[part] != NULL ? count_least_coefficients (self->parts[part]) : 1;
+
+      if (count > GF_MAX_COEFFICIENTS)
+        return gf_spec_refuse_size (error);
+      if (count == 0)
+        {
+          g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                               _ ("With no intercept and no predictor there is nothing to "
+                                  "estimate. Add one of them."));
+          return FALSE;
+        }
+    }
+  return check_family (self, error) && check_response (self, error);
+}
+
+gboolean
+gf_spec_refuse_size (GError **error)
+{
+  g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+               _ ("This model would pass the limit of %s coefficients. Use fewer predictors or "
+                  "interactions."),
+               gf_format_count (GF_MAX_COEFFICIENTS).text);
+  return FALSE;
+}
