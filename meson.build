@@ -31,6 +31,7 @@ add_project_arguments(
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
     '-fno-math-errno',
+    '-fno-trapping-math',
     '-Wdouble-promotion',
     '-Wduplicated-cond',
     '-Wformat=2',

@@ -22,8 +22,4 @@ GfResponse *gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgr
 GfResponse *gf_response_ref (GfResponse *self);
 void gf_response_unref (GfResponse *self);
 
-/* A safe family for the spec's response and terms, for as long as the user has picked none. */
-const GfFamily *gf_response_suggest_family (const GfSpec *spec, const GfSample *sample,
-                                            GfProgress *progress);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfResponse, gf_response_unref)

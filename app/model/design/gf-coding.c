@@ -1,0 +1,205 @@
+#include "model/design/gf-coding.h"
+
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
+#include "base/gf-memory.h"
+#include "base/gf-sort.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define PROBED_ROWS 256
+#define MOST_NAMES 6
+
+static void
+refuse_single_level (const GfValues *values, const GfSample *sample, const char *level, GError **error)
+{
+  const char *const *causes = gf_sample_get_incomplete_columns (sample);
+  g_autofree char *list = gf_format_list (causes, g_strv_length ((GStrv) causes), MOST_NAMES);
+
+  if (causes[0] != NULL && gf_column_get_n_levels (values->column) > 1)
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has only the level “%s” left once the rows with missing values in %s are left out, so it has nothing to compare. Remove it from the model, or remove the columns with missing values."), values->variable->label, level, list);
+  else
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has only the level “%s” in the rows used, so it has nothing to compare. Remove it from the model."), values->variable->label, level);
+}
+
+static gboolean
+check_not_identifier (const GfValues *values, guint n_levels, gsize n_rows, GError **error)
+{
+  /* Whoever writes factor () round a number may mean a saturated model of a small table. */
+  guint tolerated = values->variable->kind == GF_VARIABLE_FACTOR ? 100 : 15;
+
+  if (n_levels <= GF_MAX_COEFFICIENTS && (n_levels <= tolerated || n_levels < 0.9 * n_rows))
+    return TRUE;
+
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has %s different values in %s rows, so it looks like an identifier, not a predictor. Remove it from the model; if it names subjects measured several times, group the rows by it."), values->variable->label, gf_format_count (n_levels).text, gf_format_count (n_rows).text);
+  return FALSE;
+}
+
+static gboolean
+learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample, GError **error)
+{
+  const char *reference = values->variable->reference;
+  guint n_codes = gf_column_get_n_levels (values->column), next = 1;
+  g_autofree gboolean *used = g_new0 (gboolean, n_codes);
+  gint32 first = GF_NO_LEVEL;
+
+  for (gsize i = 0; i < frame->n_rows && self->width < n_codes; i++)
+    {
+      gint32 code = values->codes[gf_frame_get_row (frame, i)];
+
+      self->width += !used[code];
+      used[code] = TRUE;
+    }
+  if (!check_not_identifier (values, self->width, frame->n_rows, error))
+    return FALSE;
+
+  for (guint code = n_codes; code-- > 0;)
+    if (used[code] && (reference == NULL || g_str_equal (reference, gf_column_get_level (values->column, code))))
+      first = (gint32) code;
+  if (first == GF_NO_LEVEL)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has no level “%s” in the rows used. Choose another reference level."), values->variable->label, reference);
+      return FALSE;
+    }
+  if (self->width == 1)
+    {
+      refuse_single_level (values, sample, gf_column_get_level (values->column, first), error);
+      return FALSE;
+    }
+
+  self->levels = g_new0 (char *, self->width + 1);
+  values->levels = g_new (gint32, n_codes + 1);
+  values->levels[0] = GF_NO_LEVEL;
+  for (guint code = 0; code < n_codes; code++)
+    {
+      gint32 level = !used[code] ? GF_NO_LEVEL : (gint32) code == first ? 0 : (gint32) next++;
+
+      values->levels[code + 1] = level;
+      if (level != GF_NO_LEVEL)
+        self->levels[level] = g_strdup (gf_column_get_level (values->column, code));
+    }
+  return TRUE;
+}
+
+/* A rough centre and spread serve: they only keep the arithmetic well conditioned. */
+static void
+learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame)
+{
+  gsize count = MIN (frame->n_rows, PROBED_ROWS);
+  double probed[PROBED_ROWS] = { 0 }, shift = 0, spread = 0;
+
+  for (gsize i = 0; i < count; i++)
+    {
+      probed[i] = values->numbers[gf_frame_get_row (frame, i * frame->n_rows / count)];
+      shift += (probed[i] - probed[0]) / count;
+    }
+  self->centre = probed[0] + shift;
+  for (gsize i = 0; i < count; i++)
+    spread = fmax (spread, fabs (probed[i] - self->centre));
+  for (gsize i = 0; i < frame->n_rows && spread == 0; i++)
+    spread = fabs (values->numbers[gf_frame_get_row (frame, i)] - self->centre);
+  self->scale = isnormal (spread) ? ldexp (1, -ilogb (spread)) : 1;
+}
+
+/* Knots at evenly spaced quantiles (type 7) of the rows, each counted as often as it occurs. */
+static void
+place_knots (const double *x, const guint32 *order, const double *freq, gsize n, guint n_pieces, double *knots)
+{
+  double total = 0, passed = 0;
+  gsize i = 0;
+
+  for (gsize j = 0; j < n; j++)
+    total += freq != NULL ? freq[j] : 1;
+  for (guint k = 0; k <= n_pieces; k++)
+    {
+      double position = (total - 1) * k / n_pieces, copies;
+
+      while (i + 1 < n && passed + (copies = freq != NULL ? freq[order[i]] : 1) <= position)
+        {
+          passed += copies;
+          i++;
+        }
+      knots[k] = x[order[i]];
+      if (i + 1 < n)
+        knots[k] += fmax (position - (passed + (freq != NULL ? freq[order[i]] : 1) - 1), 0) * (x[order[i + 1]] - x[order[i]]);
+    }
+}
+
+static gboolean
+learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, const double *freq, GfProgress *progress, GError **error)
+{
+  g_autofree double *x = gf_memory_new (double, frame->n_rows, error);
+  g_autofree double *knots = g_new (double, self->width + 1);
+  g_autofree guint32 *order = NULL;
+
+  for (gsize i = 0; x != NULL && i < frame->n_rows; i++)
+    x[i] = values->numbers[gf_frame_get_row (frame, i)];
+  if (x == NULL || (order = gf_sort_order (x, frame->n_rows, progress, error)) == NULL)
+    return FALSE;
+
+  place_knots (x, order, freq, frame->n_rows, self->width, knots);
+  for (guint k = 0; k < self->width; k++)
+    if (!(knots[k] < knots[k + 1]))
+      {
+        g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has too many equal values for %s: two of its knots would coincide. Use fewer degrees of freedom, a polynomial or a category."), values->variable->label, values->variable->text);
+        return FALSE;
+      }
+  self->spline = gf_spline_new (knots, self->width);
+  return TRUE;
+}
+
+gboolean
+gf_coding_learn (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample, const double *freq, GfProgress *progress, GError **error)
+{
+  const GfVariable *variable = values->variable;
+
+  self->scale = 1;
+  if (values->codes != NULL)
+    return learn_levels (self, values, frame, sample, error);
+
+  self->width = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
+  if (variable->kind == GF_VARIABLE_SPLINE)
+    return learn_spline (self, values, frame, freq, progress, error);
+  learn_scale (self, values, frame);
+  return TRUE;
+}
+
+static gint32
+find_level (const GfCoding *self, const char *text)
+{
+  for (guint level = 0; level < self->width; level++)
+    if (g_str_equal (self->levels[level], text))
+      return (gint32) level;
+  return GF_NO_LEVEL;
+}
+
+gboolean
+gf_coding_adopt (const GfCoding *self, GfValues *values, GError **error)
+{
+  guint n_codes;
+
+  if (self->levels == NULL && gf_column_get_type (values->column) == GF_COLUMN_CATEGORY)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” is a number in the model, but the new rows have text there."), values->variable->label);
+      return FALSE;
+    }
+  if (self->levels == NULL)
+    return TRUE;
+  if (!gf_values_make_categories (values, error))
+    return FALSE;
+
+  n_codes = gf_column_get_n_levels (values->column);
+  values->levels = g_new (gint32, n_codes + 1);
+  values->levels[0] = GF_NO_LEVEL;
+  for (guint code = 0; code < n_codes; code++)
+    values->levels[code + 1] = find_level (self, gf_column_get_level (values->column, code));
+  return TRUE;
+}
+
+void
+gf_coding_clear (GfCoding *self)
+{
+  g_strfreev (self->levels);
+  g_clear_pointer (&self->spline, gf_spline_free);
+}

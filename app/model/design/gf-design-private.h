@@ -1,0 +1,65 @@
+/* A block of rows holds the dense base columns, then the derived ones, then the sparse ones; a
+ * column's index in that order is its place. A derived column stands in for a base column that
+ * the earlier ones nearly explain: it is what they leave unexplained. */
+#pragma once
+
+#include "model/design/gf-design.h"
+#include "model/design/gf-encoding.h"
+
+struct _GfDesign
+{
+  const GfFormula *formula; /* Lent by the spec, which outlives the design. */
+  GfEncoding *encoding;
+  GfFrame *frame;
+
+  guint rank;
+  guint *sources; /* The named column behind each working one. */
+
+  /* By named column: NULL, or the combination of base columns that replaces it. For an aliased
+   * column, the combination that is zero. */
+  double **combinations;
+  gboolean *aliased;
+  double *norms; /* Of the base columns, roughly. */
+
+  guint n_derived;
+  guint *derived;  /* Their named columns. */
+  double *recipes; /* Their coefficients by place, n_derived x width. */
+  guint width;     /* The number of places. */
+  guint *places;   /* By working column. */
+
+  double *basis;
+  double *unit; /* The working coefficients that come closest to a column of ones. */
+  gboolean spans_constant;
+};
+
+/* The same columns with those of the @late terms taken last, so that holding the working
+ * coefficients of those terms at zero leaves exactly the model without them. */
+GfDesign *gf_design_new_reordered (const GfDesign *design, const gboolean *late, const double *freq, GfProgress *progress, GError **error);
+
+/* The same working columns on all the rows of another table. Missing values give NAN, and unseen
+ * levels count as the reference. */
+GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error);
+
+/* Picks the working columns from the named ones, in the given @order. */
+gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *freq, GfProgress *progress, GError **error);
+
+/* Works out the places and recipes, once the sources and combinations are set. */
+void gf_design_arrange (GfDesign *self);
+guint gf_design_get_base_place (const GfDesign *self, guint named);
+
+/* From working coefficients to those by place, and back for sums. */
+void gf_design_spread (const GfDesign *self, const double *working, double *by_place);
+
+/* X' W X over every @stride-th block. */
+double *gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride, GfProgress *progress, GError **error);
+
+/* The finding that explains the aliased columns, or NULL. */
+GfFinding *gf_design_explain_aliasing (const GfDesign *self);
+
+/* Adds to @finding the table columns behind a named column. */
+void gf_design_name_columns (const GfDesign *self, guint named, GfFinding *finding);
+
+/* Least squares in 113-bit arithmetic, with the powers and products formed at that precision.
+ * Writes each named estimate and its unscaled variance, and the residual sum of squares. Returns
+ * FALSE, and writes nothing, where it would cost much and gain little. */
+gboolean gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes, const double *freq, double *estimates, double *variances, double *residual, GfProgress *progress);

@@ -1,0 +1,204 @@
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
+#include "model/design/gf-coding.h"
+#include "model/design/gf-design.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_DENSE_CELLS 2
+
+static gboolean
+has_variable (const GfLayout *layout, guint variable)
+{
+  for (guint i = 0; i < layout->n_operands; i++)
+    if (layout->operands[i].variable == variable)
+      return TRUE;
+  return FALSE;
+}
+
+/* R's rule: a category leaves out its reference level if an earlier term holds the rest of its
+ * own term, for that level's columns would then repeat it. */
+static gboolean
+is_margin_present (const GfEncoding *self, const GfLayout *layout, guint operand)
+{
+  for (const GfLayout *earlier = self->layouts; earlier < layout; earlier++)
+    {
+      gboolean holds_rest = TRUE;
+
+      for (guint i = 0; i < layout->n_operands && holds_rest; i++)
+        holds_rest = i == operand || has_variable (earlier, layout->operands[i].variable);
+      if (holds_rest)
+        return TRUE;
+    }
+  return layout->n_operands == 1;
+}
+
+/* Without an intercept, the first category keeps all its levels and so stands in for one. */
+static gboolean
+lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_constant, GError **error)
+{
+  layout->first = self->n_named;
+  layout->width = layout->n_cells = 1;
+  for (guint i = 0; i < layout->n_operands && layout->width <= GF_MAX_COEFFICIENTS; i++)
+    {
+      GfOperand *operand = &layout->operands[i];
+      const GfCoding *coding = &self->codings[operand->variable];
+      gboolean is_category = coding->levels != NULL;
+
+      operand->first = is_category && *has_constant && is_margin_present (self, layout, i);
+      operand->width = coding->width - operand->first;
+      operand->stride = layout->width;
+      operand->centre = intercept && layout->n_operands == 1 ? coding->centre : 0;
+      layout->width *= operand->width;
+      layout->n_cells *= is_category ? operand->width : 1;
+      layout->has_numbers |= !is_category;
+      *has_constant |= is_category;
+    }
+
+  self->n_named += layout->width;
+  if (self->n_named > GF_MAX_COEFFICIENTS)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("The model has more than %s coefficients, which is the limit. Remove terms, or merge levels."), gf_format_count (GF_MAX_COEFFICIENTS).text);
+      return FALSE;
+    }
+
+  layout->sparse = layout->n_cells > MOST_DENSE_CELLS;
+  layout->place = layout->sparse ? self->n_sparse : self->n_dense;
+  *(layout->sparse ? &self->n_sparse : &self->n_dense) += layout->width;
+  self->n_slots += layout->sparse ? layout->width / layout->n_cells : 0;
+  return TRUE;
+}
+
+static char *
+name_column (const GfEncoding *self, const GfFrame *frame, const GfLayout *layout, guint column)
+{
+  GString *name = g_string_new (layout->n_operands == 0 ? "(Intercept)" : "");
+
+  for (guint i = 0; i < layout->n_operands; i++)
+    {
+      const GfVariable *variable = frame->variables[layout->operands[i].variable].variable;
+      const GfCoding *coding = &self->codings[layout->operands[i].variable];
+      guint index = gf_operand_get_index (&layout->operands[i], column);
+
+      g_string_append (name, i > 0 ? ":" : "");
+      if (coding->levels != NULL)
+        g_string_append_printf (name, "%s[%s]", variable->label, coding->levels[index]);
+      else if (coding->spline != NULL)
+        g_string_append_printf (name, "ns(%s, %u)[%u]", variable->label, coding->width, index + 1);
+      else if (index > 0)
+        g_string_append_printf (name, "%s^%u", variable->label, index + 1);
+      else
+        g_string_append (name, variable->label);
+    }
+  return g_string_free (name, FALSE);
+}
+
+static void
+name_columns (GfEncoding *self, const GfFrame *frame)
+{
+  self->names = g_new0 (char *, self->n_named + 1);
+  self->layout_of = g_new (guint, self->n_named);
+  for (guint i = 0; i < self->n_layouts; i++)
+    for (guint column = 0; column < self->layouts[i].width; column++)
+      {
+        self->names[self->layouts[i].first + column] = name_column (self, frame, &self->layouts[i], column);
+        self->layout_of[self->layouts[i].first + column] = i;
+      }
+}
+
+GfEncoding *
+gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample, const double *freq, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfEncoding) self = g_atomic_rc_box_new0 (GfEncoding);
+  gboolean has_constant = formula->intercept;
+
+  self->n_variables = frame->n_variables;
+  self->codings = g_new0 (GfCoding, self->n_variables);
+  for (guint i = 0; i < self->n_variables; i++)
+    if (!gf_coding_learn (&self->codings[i], &frame->variables[i], frame, sample, freq, progress, error))
+      return NULL;
+
+  self->layouts = g_new0 (GfLayout, formula->terms->len + 1);
+  for (int i = formula->intercept ? GF_INTERCEPT_TERM : 0; i < (int) formula->terms->len; i++)
+    {
+      const GfTerm *term = i != GF_INTERCEPT_TERM ? formula->terms->pdata[i] : NULL;
+      GfLayout *layout = &self->layouts[self->n_layouts++];
+
+      layout->term = i;
+      layout->operands = g_new0 (GfOperand, term != NULL ? term->variables->len : 0);
+      for (; term != NULL && layout->n_operands < term->variables->len; layout->n_operands++)
+        layout->operands[layout->n_operands].variable = gf_frame_find (frame, term->variables->pdata[layout->n_operands]);
+      if (!lay_out (self, layout, formula->intercept, &has_constant, error))
+        return NULL;
+    }
+
+  name_columns (self, frame);
+  return g_steal_pointer (&self);
+}
+
+GfEncoding *
+gf_encoding_ref (GfEncoding *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_encoding (gpointer data)
+{
+  GfEncoding *self = data;
+
+  for (guint i = 0; i < self->n_variables; i++)
+    gf_coding_clear (&self->codings[i]);
+  for (guint i = 0; i < self->n_layouts; i++)
+    g_free (self->layouts[i].operands);
+  g_free (self->codings);
+  g_free (self->layouts);
+  g_strfreev (self->names);
+  g_free (self->layout_of);
+}
+
+void
+gf_encoding_unref (GfEncoding *self)
+{
+  g_atomic_rc_box_release_full (self, clear_encoding);
+}
+
+gboolean
+gf_encoding_adopt (const GfEncoding *self, GfFrame *frame, GError **error)
+{
+  for (guint i = 0; i < self->n_variables; i++)
+    if (!gf_coding_adopt (&self->codings[i], &frame->variables[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Restates a polynomial in x - @centre as one in x, by Horner's shift. */
+static void
+undo_centring (GfWide *powers, guint degree, double centre, GfWide *constant)
+{
+  for (guint start = 0; start < degree; start++)
+    for (guint power = degree; power > start; power--)
+      *(power > 1 ? &powers[power - 2] : constant) -= (GfWide) centre * powers[power - 1];
+}
+
+void
+gf_encoding_to_named (const GfEncoding *self, GfWide *coefficients)
+{
+  for (const GfLayout *layout = self->layouts; layout < self->layouts + self->n_layouts; layout++)
+    {
+      GfWide *own = coefficients + layout->first;
+      gboolean any = FALSE;
+
+      for (guint column = 0; layout->has_numbers && column < layout->width; column++)
+        for (guint i = 0; i < layout->n_operands && own[column] != 0; i++)
+          {
+            const GfCoding *coding = &self->codings[layout->operands[i].variable];
+
+            for (guint power = gf_operand_get_index (&layout->operands[i], column) + 1; coding->scale != 1 && power > 0; power--)
+              own[column] *= (GfWide) coding->scale;
+            any = TRUE;
+          }
+      if (any && layout->operands[0].centre != 0)
+        undo_centring (own, layout->width, layout->operands[0].centre, &coefficients[0]);
+    }
+}

@@ -1,0 +1,77 @@
+#include "base/gf-simd.h"
+#include "model/family/gf-kernel.h"
+
+#include <math.h>
+
+static const GfFamily *const families[] = {
+  &gf_family_gaussian, &gf_family_binomial, &gf_family_poisson, &gf_family_negbin, &gf_family_gamma, &gf_family_beta, &gf_family_invgauss,
+  &gf_family_zip, &gf_family_zinb, &gf_family_quasipoisson, &gf_family_quasibinomial, &gf_family_firth, NULL,
+};
+
+const GfFamily *const *
+gf_family_list (void)
+{
+  return families;
+}
+
+const GfFamily *
+gf_family_lookup (const char *id)
+{
+  for (const GfFamily *const *family = families; *family != NULL; family++)
+    if (g_str_equal ((*family)->id, id))
+      return *family;
+  return NULL;
+}
+
+const GfLink *
+gf_family_lookup_link (const GfFamily *self, const char *id)
+{
+  for (const GfLink *const *link = self->links; *link != NULL; link++)
+    if (g_str_equal ((*link)->id, id))
+      return *link;
+  return NULL;
+}
+
+GF_VECTORISED static void
+apply_chain_rule (const GfMeans *restrict means, const GfRows *rows, GfSlopes *restrict out)
+{
+  double bend_counts = rows->expected ? 0 : 1;
+  gsize n = gf_rows_get_n (rows);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      double score = out->score[GF_PART_MEAN][i];
+
+      out->info[0][i] = out->info[0][i] * means->slope[i] * means->slope[i] - bend_counts * score * means->bend[i];
+      out->score[GF_PART_MEAN][i] = score * means->slope[i];
+    }
+  for (gsize i = 0; rows->log_own != NULL && i < n; i++)
+    out->info[GF_PAIR (GF_PART_DISPERSION, GF_PART_MEAN)][i] *= means->slope[i];
+  for (gsize i = 0; rows->zero_eta != NULL && i < n; i++)
+    out->info[GF_PAIR (GF_PART_ZERO, GF_PART_MEAN)][i] *= means->slope[i];
+}
+
+void
+gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size, const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out)
+{
+  GfMeans means;
+  GfRows rows = { n_padded, y, size, &means, eta[GF_PART_DISPERSION], eta[GF_PART_ZERO], expected };
+
+  link->invert (eta[GF_PART_MEAN], n_padded, &means);
+  self->kernel->derive (&rows, out);
+  apply_chain_rule (&means, &rows, out);
+}
+
+void
+gf_family_get_eta_range (const GfFamily *self, const GfLink *link, double *least, double *most)
+{
+  GfSupport support = self->kernel->support;
+  gboolean unit = support == GF_SUPPORT_OPEN_UNIT || support == GF_SUPPORT_CLOSED_UNIT;
+  double low = link->apply (0), high = link->apply (unit ? 1 : HUGE_VAL);
+
+  /* The tangent at a right angle rounds to a large number, where it should be infinite. */
+  gboolean unbounded = support == GF_SUPPORT_REAL || (low < -1e15 && high > 1e15);
+
+  *least = unbounded ? -HUGE_VAL : MIN (low, high);
+  *most = unbounded ? HUGE_VAL : MAX (low, high);
+}

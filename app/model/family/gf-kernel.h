@@ -1,0 +1,72 @@
+/* What the fitter needs of a family: its log-likelihood and derivatives on a block of rows. */
+#pragma once
+
+#include "model/family/gf-family.h"
+
+#define GF_N_PAIRS (GF_N_PARTS * (GF_N_PARTS + 1) / 2)
+
+/* Where the second derivative by parts @a and @b is kept, for @a >= @b. */
+#define GF_PAIR(a, b) ((a) * ((a) + 1) / 2 + (b))
+
+typedef struct
+{
+  gsize n; /* A multiple of GF_LANES. */
+  const double *y;
+  const double *size;
+  const GfMeans *means;
+  const double *log_own;  /* NULL when the family's parameter is not being fitted. */
+  const double *zero_eta; /* NULL without a zero part. */
+  gboolean expected;      /* Which information is wanted. */
+} GfRows;
+
+/* The length, with what the compiler needs to know to leave out the scalar remainder loops. */
+static inline gsize
+gf_rows_get_n (const GfRows *rows)
+{
+  if (rows->n == 0 || rows->n > GF_BLOCK || rows->n % GF_LANES != 0)
+    __builtin_unreachable ();
+  return rows->n;
+}
+
+/* Derivatives are by the mean, the log of the own parameter and the logit of the zero part. */
+typedef struct
+{
+  /* The log-likelihood less the kernel's constant. With a mean alone, minus half the deviance. */
+  double value[GF_BLOCK];
+  double score[GF_N_PARTS][GF_BLOCK];
+  double info[GF_N_PAIRS][GF_BLOCK];
+} GfSlopes;
+
+typedef enum
+{
+  GF_SUPPORT_REAL,
+  GF_SUPPORT_POSITIVE,
+  GF_SUPPORT_NON_NEGATIVE,
+  GF_SUPPORT_OPEN_UNIT,
+  GF_SUPPORT_CLOSED_UNIT,
+} GfSupport;
+
+struct _GfKernel
+{
+  GfSupport support;
+  const GfLink *canonical; /* With it, observed and expected information are the same. */
+
+  void (*derive) (const GfRows *rows, GfSlopes *out);
+  double (*constant) (double y, double size);
+
+  /* A first guess at the own parameter, from the response's mean and variance. */
+  double (*guess_own) (double mean, double variance);
+
+  /* Where a constant own parameter does not move the mean's estimates: sets it to its maximum for
+   * this deviance, and returns the log-likelihood there, less the constant. */
+  double (*profile) (double deviance, const double *sizes, const double *freq, gsize n_rows, double *own);
+};
+
+/* Runs the link and the kernel, and restates the derivatives of the mean as those of its linear
+ * predictor. @eta has an entry for each part, NULL for those not fitted. */
+void gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size, const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out);
+
+/* The open interval in which the mean's linear predictor gives a mean that the family allows. */
+void gf_family_get_eta_range (const GfFamily *self, const GfLink *link, double *least, double *most);
+
+extern const GfFamily gf_family_gaussian, gf_family_gamma, gf_family_invgauss, gf_family_binomial, gf_family_quasibinomial, gf_family_firth, gf_family_poisson, gf_family_quasipoisson, gf_family_negbin, gf_family_zip, gf_family_zinb, gf_family_beta;
