@@ -1,3 +1,7 @@
+core_sources += files(
+  'gf-view.c',
+)
+
 subdir('data')
 subdir('fit')
 subdir('diagnostics')

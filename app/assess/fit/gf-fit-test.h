@@ -15,10 +15,6 @@ typedef struct
   gboolean (*applies) (const GfFit *fit);
   gboolean (*run) (const GfFit *fit, const GfOptions *options, GfTestResult *result,
                    GfProgress *progress, GError **error);
-
-  /* A sentence on the size of the result's misfit, and the size below which it hardly matters. */
-  char *(*describe_misfit) (double misfit);
-  double slight_misfit;
 } GfFitTest;
 
 /* Against the null model. Unlike the others, it speaks for the model when p is small. */
@@ -36,3 +32,6 @@ const GfFitTest *const *gf_fit_test_list (void);
 const GfTestResult *gf_fit_test_run (const GfFitTest *self, const GfFit *fit,
                                      const GfOptions *options, GfProgress *progress,
                                      GError **error);
+
+/* Why no test of goodness of fit is valid for this fit, or NULL. Translated. */
+const char *gf_fit_get_test_obstacle (const GfFit *fit);

@@ -50,7 +50,7 @@ typedef struct
   const char *id;    /* The key in JSON: never renamed, never translated. */
   const char *title; /* This and the next two are marked with N_ (). */
   const char *meaning;
-  const char *formula;
+  const char *formula; /* Or NULL. */
   GfTopic topic;
   GfNotation notation;
   GfBetter better;

@@ -10,7 +10,11 @@ extern const GfParam gf_param_groups, gf_param_cutoff;
 
 typedef struct _GfRisks GfRisks;
 
-/* For a family with GF_TRAIT_BINOMIAL. Lent by the fit. */
+/* Whether the model is binomial with independent rows. Risks that include each group's own
+ * effect have seen the answers, and would flatter the model. */
+gboolean gf_fit_has_risks (const GfFit *fit);
+
+/* Lent by the fit. */
 const GfRisks *gf_fit_get_risks (const GfFit *fit, GfProgress *progress, GError **error);
 
 /* The area under the ROC curve; NAN without both events and non-events. */
@@ -38,9 +42,6 @@ typedef struct
 
 /* GfCurvePoint from (0, 0) to (1, 1), false against true positive rate, thinned for drawing. */
 GArray *gf_risks_list_roc (const GfRisks *self);
-
-/* GfCurvePoint of the smoothed share of events against the fitted risk. */
-GArray *gf_risks_list_calibration (const GfRisks *self);
 
 typedef struct
 {

@@ -16,6 +16,15 @@ typedef enum
   GF_METHOD_ANDERSON_DARLING,
 } GfMethod;
 
+/* The terms in which a test says how large a departure is, whatever its p-value. */
+typedef enum
+{
+  GF_MISFIT_GAP,    /* Between data and model, beyond chance, in SDs of one observation. */
+  GF_MISFIT_SPREAD, /* The excess of the variance, as a share of what the model allows. */
+  GF_MISFIT_TREND,  /* The correlation of the squared residuals with the predictors. */
+  GF_MISFIT_SHAPE,  /* The widest gap between two distribution functions. */
+} GfMisfit;
+
 typedef struct
 {
   GfMethod method;
@@ -26,9 +35,11 @@ typedef struct
   const double *draws;        /* GF_METHOD_SIMULATION: rising, and lent by the result's maker. */
   gsize n_draws;
 
-  double misfit; /* How large the departure is, in the test's own terms; or NAN. */
+  double misfit; /* Or NAN. */
+  GfMisfit misfit_kind;
 } GfTestResult;
 
+GfTestResult gf_test_result_make (GfMethod method, double statistic, double df, double p);
 GfTestResult gf_test_result_withheld (const char *reason);
 GfTestResult gf_test_result_chi_square (double statistic, double df);
 GfTestResult gf_test_result_f (double statistic, double df, double df2);
@@ -38,6 +49,18 @@ GfTestResult gf_test_result_moments (double statistic, double mean, double varia
 
 /* Sorts @draws, which must outlive the result. */
 GfTestResult gf_test_result_simulated (double statistic, double *draws, gsize n_draws);
+
+/* Takes the p-value away, and keeps the statistic. */
+void gf_test_result_withhold (GfTestResult *self, const char *reason);
+
+/* Sets the misfit from a chi-square statistic's @excess over its mean, in @n observations. */
+void gf_test_result_set_excess (GfTestResult *self, GfMisfit kind, double excess, double n);
+
+/* Whether the misfit is too small to matter, as it can be in a large sample with a small p. */
+gboolean gf_test_result_is_slight (const GfTestResult *self);
+
+/* The chance of @x or more, under a reference that was matched or simulated. */
+double gf_test_result_get_tail (const GfTestResult *self, double x);
 
 /* Whether the next two apply: not without a p-value, nor to the tests of normality. */
 gboolean gf_test_result_has_reference (const GfTestResult *self);

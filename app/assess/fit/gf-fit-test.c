@@ -1,0 +1,64 @@
+#include "assess/fit/gf-fit-test.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const GfFitTest *test;
+  const GfFit *fit;
+  const GfOptions *options;
+} Request;
+
+const GfFitTest *const *
+gf_fit_test_list (void)
+{
+  static const GfFitTest *const tests[] = {
+    &gf_fit_test_deviance,      &gf_fit_test_pearson,     &gf_fit_test_hosmer_lemeshow,
+    &gf_fit_test_le_cessie,     &gf_fit_test_lack_of_fit, &gf_fit_test_distribution,
+    &gf_fit_test_breusch_pagan, &gf_fit_test_normality,   NULL,
+  };
+
+  return tests;
+}
+
+const char *
+gf_fit_get_test_obstacle (const GfFit *fit)
+{
+  if (!gf_fit_is (fit, GF_FIT_CONVERGED))
+    return _ ("The fit did not converge, so it cannot be tested.");
+  if (gf_fit_is (fit, GF_FIT_PERFECT))
+    return _ ("The model passes through every point, which leaves nothing to test.");
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    return _ ("This needs independent rows, and rows in the same group are not independent.");
+  if (gf_fit_is (fit, GF_FIT_SEPARATED))
+    return _ ("Some coefficients are infinite, so the usual distribution of the statistic does "
+              "not hold.");
+  if (gf_fit_is (fit, GF_FIT_BOUNDARY)
+      && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION))
+    return _ ("Some fitted values are at the edge of their range, so the usual distribution of "
+              "the statistic does not hold.");
+  return NULL;
+}
+
+static gpointer
+compute_result (gpointer data, GfProgress *progress, GError **error)
+{
+  const Request *request = data;
+  GfTestResult result;
+
+  if (!request->test->run (request->fit, request->options, &result, progress, error))
+    return NULL;
+  return g_memdup2 (&result, sizeof result);
+}
+
+const GfTestResult *
+gf_fit_test_run (const GfFitTest *self, const GfFit *fit, const GfOptions *options,
+                 GfProgress *progress, GError **error)
+{
+  Request request = { self, fit, options };
+  const char *setting = self->param != NULL ? gf_options_get_text (options, self->param) : NULL;
+  g_autofree char *key = g_strjoin ("/", "test", self->id, setting, NULL);
+
+  return gf_memo_get (gf_fit_get_memo (fit), key, compute_result, &request, g_free, progress,
+                      error);
+}

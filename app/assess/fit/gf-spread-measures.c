@@ -1,0 +1,245 @@
+/* The spread about the mean, and its division between and within groups. */
+#include "assess/fit/gf-measure-private.h"
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static double
+compute_dispersion (GfMeasuring *measuring)
+{
+  return measuring->summary->dispersion;
+}
+
+const GfMeasure gf_measure_dispersion = {
+  .id = "dispersion",
+  .title = N_ ("Dispersion"),
+  .meaning =
+      N_ ("The variance of the response, as a multiple of the family’s variance function. Poisson "
+          "and binomial counts should give about 1; well above 1, they are overdispersed."),
+  .formula = N_ ("Pearson statistic / residual df"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .applies = gf_measure_applies_to_independent,
+  .compute = compute_dispersion,
+};
+
+static double
+compute_own (GfMeasuring *measuring)
+{
+  return measuring->summary->own;
+}
+
+const GfMeasure gf_measure_theta = {
+  .id = "theta",
+  .title = N_ ("Theta"),
+  .meaning = N_ ("How nearly the counts behave like Poisson counts. A small theta means strong "
+                 "clumping, and an infinite one means none."),
+  .formula = N_ ("variance = mean + mean² / theta"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_own,
+};
+
+const GfMeasure gf_measure_shape = {
+  .id = "shape",
+  .title = N_ ("Shape"),
+  .meaning = N_ ("The larger the shape, the less spread and the less skewed the response is about "
+                 "its mean. It is estimated by maximum likelihood."),
+  .formula = N_ ("variance = variance function / shape"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_own,
+};
+
+const GfMeasure gf_measure_precision = {
+  .id = "precision",
+  .title = N_ ("Precision"),
+  .meaning = N_ ("The larger the precision, the closer the proportions lie to their mean. Below 2, "
+                 "they pile up towards 0 and 1."),
+  .formula = N_ ("variance = mean (1 − mean) / (1 + precision)"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_own,
+};
+
+static gboolean
+is_grouped (const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_GROUPED);
+}
+
+static double
+compute_group_sd (GfMeasuring *measuring)
+{
+  return measuring->summary->group_sd;
+}
+
+const GfMeasure gf_measure_group_sd = {
+  .id = "group_sd",
+  .title = N_ ("Group standard deviation"),
+  .meaning = N_ ("How much the groups differ from one another, on the scale of the coefficients."),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .applies = is_grouped,
+  .compute = compute_group_sd,
+};
+
+/* Variances on the scale of the linear predictor (Nakagawa, Johnson and Schielzeth 2017). */
+typedef struct
+{
+  double fixed, between, within;
+} Variances;
+
+/* A binary outcome has that of its latent variable. Others take the lognormal approximation under
+ * a log link, and else the delta method, which is exact for a Gaussian model. */
+static double
+get_within_variance (const GfSpec *spec, const GfOutcome *typical)
+{
+  static const struct
+  {
+    const GfLink *link;
+    double variance;
+  } latent[] = {
+    { &gf_link_logit, G_PI * G_PI / 3 },
+    { &gf_link_probit, 1 },
+    { &gf_link_cloglog, G_PI * G_PI / 6 },
+  };
+  double variance = spec->family->variance (typical), slope;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (latent); i++)
+    if (spec->link == latent[i].link)
+      return latent[i].variance;
+  if (spec->link->ratio == GF_RATIO_MEAN)
+    return log1p (variance / (typical->mu * typical->mu));
+  gf_link_get_mean (spec->link, spec->link->apply (typical->mu), &slope);
+  return variance / (slope * slope);
+}
+
+static gpointer
+compute_variances (gpointer data, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = gf_fit_get_response (data);
+  const GfGroups *groups = gf_fit_get_groups (data);
+  const double *eta = gf_fit_get_eta (data, GF_PART_MEAN);
+  const double *offset = gf_design_get_offset (gf_fit_get_design (data, GF_PART_MEAN));
+  gboolean counts_trials =
+      gf_family_has (gf_fit_get_spec (data)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL;
+  GfOutcome typical = { .own = gf_fit_get_outcome (data, 0).own, .size = 1 };
+  double n = 0, mean = 0, squares = 0;
+  Variances variances;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      double count = (response->freq != NULL ? response->freq[i] : 1)
+                     * (counts_trials ? response->sizes[i] : 1);
+      double gap =
+          eta[i] - groups->effects[groups->of_row[i]] - (offset != NULL ? offset[i] : 0) - mean;
+
+      n += count;
+      mean += gap * count / n;
+      squares += gap * gap * count * (1 - count / n);
+      typical.mu += (response->y[i] - typical.mu) * count / n;
+    }
+  variances = (Variances){ squares / (n - 1), pow (gf_fit_get_summary (data)->group_sd, 2),
+                           get_within_variance (gf_fit_get_spec (data), &typical) };
+  return g_memdup2 (&variances, sizeof variances);
+}
+
+static Variances
+get_variances (GfMeasuring *measuring)
+{
+  GError *error = NULL;
+  const Variances *variances =
+      gf_memo_get (gf_fit_get_memo (measuring->fit), "variances", compute_variances,
+                   (gpointer) measuring->fit, g_free, measuring->progress, &error);
+
+  gf_measuring_fail (measuring, error);
+  return variances != NULL && !gf_fit_is (measuring->fit, GF_FIT_SEPARATED)
+             ? *variances
+             : (Variances){ NAN, NAN, NAN };
+}
+
+static double
+compute_icc (GfMeasuring *measuring)
+{
+  Variances v = get_variances (measuring);
+
+  return v.between / (v.between + v.within);
+}
+
+static char *
+read_icc (double value)
+{
+  /* Translators: %s is a percentage. */
+  return g_strdup_printf (
+      _ ("Here %s of the variation that the predictors leave lies between groups."),
+      gf_format_percent (value).text);
+}
+
+const GfMeasure gf_measure_icc = {
+  .id = "icc",
+  .title = N_ ("Intraclass correlation"),
+  .meaning = N_ ("How alike two rows of the same group are, from 0 to 1."),
+  .formula = N_ ("group variance / (group variance + residual variance)"),
+  .topic = GF_TOPIC_SPREAD,
+  .notation = GF_NOTATION_SHARE,
+  .basis = GF_BASIS_FAMILY,
+  .applies = is_grouped,
+  .compute = compute_icc,
+  .read = read_icc,
+};
+
+static double
+compute_r2_marginal (GfMeasuring *measuring)
+{
+  Variances v = get_variances (measuring);
+
+  return v.fixed / (v.fixed + v.between + v.within);
+}
+
+static char *
+read_share (double value)
+{
+  /* Translators: %s is a percentage. */
+  return g_strdup_printf (_ ("Here they explain %s."), gf_format_percent (value).text);
+}
+
+const GfMeasure gf_measure_r2_marginal = {
+  .id = "r2_marginal",
+  .title = N_ ("Marginal R²"),
+  .meaning = N_ ("The share of the variation that the predictors explain by themselves."),
+  .formula = N_ ("predictors’ variance / (predictors’ + group + residual variance)"),
+  .topic = GF_TOPIC_EXPLAINED,
+  .notation = GF_NOTATION_SHARE,
+  .better = GF_BETTER_HIGHER,
+  .basis = GF_BASIS_FAMILY,
+  .applies = is_grouped,
+  .compute = compute_r2_marginal,
+  .read = read_share,
+};
+
+static double
+compute_r2_conditional (GfMeasuring *measuring)
+{
+  Variances v = get_variances (measuring);
+
+  return (v.fixed + v.between) / (v.fixed + v.between + v.within);
+}
+
+const GfMeasure gf_measure_r2_conditional = {
+  .id = "r2_conditional",
+  .title = N_ ("Conditional R²"),
+  .meaning = N_ ("The share of the variation that the predictors and the groups explain together."),
+  .formula = N_ ("(predictors’ + group variance) / (predictors’ + group + residual variance)"),
+  .topic = GF_TOPIC_EXPLAINED,
+  .notation = GF_NOTATION_SHARE,
+  .better = GF_BETTER_HIGHER,
+  .basis = GF_BASIS_FAMILY,
+  .applies = is_grouped,
+  .compute = compute_r2_conditional,
+  .read = read_share,
+};
