@@ -39,9 +39,15 @@ extern const GfPlotFormat *const gf_plot_formats[];
 /* By the extension of @path, in any letter case; refuses another with GF_ERROR_USAGE. */
 const GfPlotFormat *gf_plot_format_for_path (const char *path, GError **error);
 
+/* How many points make one of the chosen unit. */
+double gf_plot_get_unit (const GfOptions *options);
+
 /* The size, in points, that @options give the plot. */
 void gf_plot_get_size (GfPlot *plot, const GfOptions *options, double *width, double *height);
 
 /* Paints from the origin of @cr, whose unit is a point. The sizes in @options are not read. */
 void gf_plot_paint (GfPlot *plot, cairo_t *cr, double width, double height,
                     const GfOptions *options);
+
+/* A new image of the exported plot, with @pixels pixels to the point. */
+cairo_surface_t *gf_plot_render (GfPlot *plot, const GfOptions *options, double pixels);

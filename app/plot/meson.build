@@ -1,0 +1,20 @@
+core_sources += files(
+  'gf-density.c',
+  'gf-frame-ticks.c',
+  'gf-frame.c',
+  'gf-layout-annotations.c',
+  'gf-layout-frames.c',
+  'gf-layout-legend.c',
+  'gf-layout-paint.c',
+  'gf-layout.c',
+  'gf-lettering.c',
+  'gf-palette.c',
+  'gf-pen-marks.c',
+  'gf-pen-points.c',
+  'gf-pen.c',
+  'gf-pick.c',
+  'gf-plot-export.c',
+  'gf-plot.c',
+  'gf-ruler.c',
+)
+core_deps += dependency('zlib', include_type: 'system')

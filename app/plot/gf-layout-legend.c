@@ -1,0 +1,268 @@
+/* The legend runs above the panels, where it can cover no data. */
+#include "plot/gf-layout-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_ENTRIES 24
+
+/* In ems. */
+#define ROW_HEIGHT 1.45
+#define KEY_GAP 0.4
+#define ENTRY_GAP 1.2
+#define RAMP_WIDTH 7
+
+typedef struct
+{
+  GArray *keys;
+  guint n_left_out;
+  const GfLayer *ramp;
+} Legend;
+
+static GfKey *
+find_key (Legend *legend, const char *label)
+{
+  GfKey key = { label, .code = GF_NO_CODE };
+
+  for (guint i = 0; i < legend->keys->len; i++)
+    if (g_str_equal (g_array_index (legend->keys, GfKey, i).label, label))
+      return &g_array_index (legend->keys, GfKey, i);
+  if (legend->keys->len == MOST_ENTRIES)
+    {
+      legend->n_left_out++;
+      return NULL;
+    }
+  g_array_append_val (legend->keys, key);
+  return &g_array_index (legend->keys, GfKey, legend->keys->len - 1);
+}
+
+static void
+add_levels (Legend *legend, const GfLayer *layer)
+{
+  const GfPoints *points = layer->points;
+  guint n_tracked = MIN (points->n_names, 64);
+
+  for (guint code = 0; code < n_tracked; code++)
+    {
+      GfKey *key = (layer->codes_seen >> code) & 1 ? find_key (legend, points->names[code]) : NULL;
+
+      if (key != NULL)
+        {
+          key->symbol = layer;
+          key->code = (int) code;
+        }
+    }
+  legend->n_left_out += points->n_names - n_tracked;
+}
+
+static void
+add_layer (Legend *legend, const GfLayer *layer)
+{
+  GfMarkKind kind = layer->mark.kind;
+  GfKey *key = layer->mark.label != NULL ? find_key (legend, layer->mark.label) : NULL;
+
+  if (key == NULL || kind == GF_MARK_TEXT)
+    return;
+  if (kind == GF_MARK_BAND || kind == GF_MARK_BARS || kind == GF_MARK_ROW_BARS)
+    key->fill = layer;
+  else if (kind != GF_MARK_DOTS)
+    key->line = layer;
+  else
+    key->symbol = layer;
+}
+
+static Legend
+collect (const GfPlot *plot)
+{
+  Legend legend = { g_array_new (FALSE, FALSE, sizeof (GfKey)) };
+
+  for (guint i = 0; i < plot->layers->len; i++)
+    {
+      const GfLayer *layer = &g_array_index (plot->layers, GfLayer, i);
+
+      if (layer->points == NULL || layer->points->shade.bytes == NULL)
+        add_layer (&legend, layer);
+      else if (layer->points->shade.codes)
+        add_levels (&legend, layer);
+      else if (layer->shades.low <= layer->shades.high)
+        legend.ramp = layer;
+    }
+  return legend;
+}
+
+static double
+get_key_width (const GfKey *key, double em)
+{
+  return em * (key->line != NULL ? 2.3 : key->fill != NULL ? 1.1 : 0.8);
+}
+
+double
+gf_legend_guess_height (const GfPlot *plot, double em, double width)
+{
+  Legend legend = collect (plot);
+  g_autoptr (GArray) keys = legend.keys;
+  double x = legend.ramp != NULL ? 2 * RAMP_WIDTH * em : 0;
+  int n_rows = 1;
+
+  if (keys->len == 0 && legend.ramp == NULL)
+    return 0;
+  if (plot->legend_title != NULL)
+    x += (0.5 * g_utf8_strlen (plot->legend_title, -1) + ENTRY_GAP) * em;
+  for (guint i = 0; i < keys->len; i++)
+    {
+      const GfKey *key = &g_array_index (keys, GfKey, i);
+      double entry =
+          get_key_width (key, em) + (0.47 * g_utf8_strlen (key->label, -1) + KEY_GAP) * em;
+
+      if (x > 0 && x + entry > width)
+        {
+          n_rows++;
+          x = 0;
+        }
+      x += entry + ENTRY_GAP * em;
+    }
+  return (MIN (n_rows, GF_N_SERIES) * ROW_HEIGHT + 0.4) * em;
+}
+
+/* Sets entries in rows, like words. */
+typedef struct
+{
+  GfLayout *layout;
+  GfBox area;
+  double x;
+  int row, n_rows;
+} Flow;
+
+/* Moves on to where @width fits, with @spare beside it on the last row. */
+static gboolean
+make_way (Flow *flow, double width, double spare)
+{
+  double right = flow->area.x + flow->area.width;
+
+  if (flow->x > flow->area.x && flow->x + width > right && flow->row + 1 < flow->n_rows)
+    {
+      flow->row++;
+      flow->x = flow->area.x;
+    }
+  return flow->x + width + (flow->row + 1 == flow->n_rows ? spare : 0) <= right + 1;
+}
+
+static double
+get_middle (const Flow *flow)
+{
+  return flow->area.y + (flow->row + 0.5) * ROW_HEIGHT * flow->layout->style.em;
+}
+
+static void
+put_words (Flow *flow, GfLabel label, double gap)
+{
+  gf_layout_put (flow->layout, label, flow->x + label.width / 2, get_middle (flow));
+  flow->x += label.width + gap * flow->layout->style.em;
+}
+
+static GfBox
+take_box (Flow *flow, double width)
+{
+  double em = flow->layout->style.em;
+  GfBox box = { flow->x, get_middle (flow) - 0.42 * em, width, 0.84 * em };
+
+  flow->x += width + KEY_GAP * em;
+  return box;
+}
+
+static void
+put_ramp (Flow *flow, const GfLayer *layer)
+{
+  GfScale scale = layer->points->shade_scale;
+  double em = flow->layout->style.em;
+  GfLabel low = gf_layout_measure (flow->layout, gf_scale_format (scale, layer->shades.low, 3).text,
+                                   GF_ROLE_LEGEND, HUGE_VAL, 1);
+  GfLabel high =
+      gf_layout_measure (flow->layout, gf_scale_format (scale, layer->shades.high, 3).text,
+                         GF_ROLE_LEGEND, HUGE_VAL, 1);
+
+  if (!make_way (flow, low.width + high.width + (RAMP_WIDTH + 2 * KEY_GAP) * em, 0))
+    return;
+  put_words (flow, low, KEY_GAP);
+  flow->layout->ramp = take_box (flow, RAMP_WIDTH * em);
+  put_words (flow, high, ENTRY_GAP);
+}
+
+/* Returns how many entries had no room. No entry is wider than @widest. */
+static guint
+put_entries (Flow *flow, const Legend *legend, double widest)
+{
+  double em = flow->layout->style.em;
+
+  for (guint i = 0; i < legend->keys->len; i++)
+    {
+      GfKey key = g_array_index (legend->keys, GfKey, i);
+      double lead = get_key_width (&key, em) + KEY_GAP * em;
+      GfLabel label = gf_layout_measure (flow->layout, key.label, GF_ROLE_LEGEND, widest - lead, 1);
+      gboolean last = i + 1 == legend->keys->len && legend->n_left_out == 0;
+
+      if (!make_way (flow, lead + label.width, last ? 0 : 6 * em))
+        return legend->keys->len - i;
+      key.box = take_box (flow, get_key_width (&key, em));
+      g_array_append_val (flow->layout->keys, key);
+      put_words (flow, label, ENTRY_GAP);
+    }
+  return 0;
+}
+
+/* Entries are cut shorter before any is left out. */
+static guint
+fit_entries (Flow *flow, const Legend *legend)
+{
+  GfLayout *layout = flow->layout;
+  guint n_labels = layout->labels->len;
+  Flow start = *flow;
+
+  for (int n_across = 1;; n_across++)
+    {
+      double widest = (flow->area.width + ENTRY_GAP * layout->style.em) / n_across
+                      - ENTRY_GAP * layout->style.em;
+      guint n_left_out = put_entries (flow, legend, widest - 1);
+
+      if (n_left_out == 0 || widest < 9 * layout->style.em)
+        return n_left_out;
+      *flow = start;
+      g_array_set_size (layout->labels, n_labels);
+      g_array_set_size (layout->keys, 0);
+    }
+}
+
+void
+gf_layout_add_legend (GfLayout *self, GfBox *rest)
+{
+  Legend legend = collect (self->plot);
+  g_autoptr (GArray) keys = legend.keys;
+  double em = self->style.em, height;
+  Flow flow = { self, *rest, rest->x, 0, (int) (0.4 * rest->height / (ROW_HEIGHT * em)) };
+  guint n_left_out;
+
+  if ((keys->len == 0 && legend.ramp == NULL) || flow.n_rows < 1)
+    return;
+
+  if (self->plot->legend_title != NULL)
+    put_words (
+        &flow,
+        gf_layout_measure (self, self->plot->legend_title, GF_ROLE_PANEL, rest->width / 2, 1), 0.8);
+  if (legend.ramp != NULL)
+    put_ramp (&flow, legend.ramp);
+  n_left_out = legend.n_left_out + fit_entries (&flow, &legend);
+  if (n_left_out > 0)
+    {
+      /* Translators: ends a legend that has no room for all its entries. */
+      g_autofree char *text = g_strdup_printf (ngettext ("%s more", "%s more", n_left_out),
+                                               gf_format_count (n_left_out).text);
+      GfLabel label = gf_layout_measure (self, text, GF_ROLE_NOTE, rest->width, 1);
+
+      make_way (&flow, label.width, 0);
+      put_words (&flow, label, 0);
+    }
+
+  height = ((flow.row + 1) * ROW_HEIGHT + 0.3) * em;
+  rest->y += height;
+  rest->height -= height;
+}

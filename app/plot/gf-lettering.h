@@ -1,0 +1,43 @@
+/* The words in a plot: measured for the layout, and painted the same way. */
+#pragma once
+
+#include "plot/gf-layout.h"
+
+#include <pango/pangocairo.h>
+
+typedef enum
+{
+  GF_ROLE_TICK,
+  GF_ROLE_AXIS,
+  GF_ROLE_TITLE,
+  GF_ROLE_PANEL,
+  GF_ROLE_LEGEND,
+  GF_ROLE_NOTE,
+  GF_ROLE_ANNOTATION,
+} GfRole;
+
+typedef struct
+{
+  const char *text;
+  GfRole role;
+  double room;     /* The width at which it wraps, */
+  int n_lines;     /* into at most this many lines, before it is cut short. */
+  double angle;    /* Anticlockwise. */
+  GfColour colour; /* Of an annotation. */
+
+  double width, height; /* Before it is turned. */
+  gboolean cut;
+  double x, y; /* Of its centre. */
+} GfLabel;
+
+/* For the calling thread alone. */
+PangoLayout *gf_lettering_new (const GfPlotStyle *style);
+
+/* Sets the label's width and height, and whether it was cut. */
+void gf_label_measure (GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style);
+void gf_label_paint (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style,
+                     cairo_t *cr);
+
+/* The upright box around it. */
+GfBox gf_label_get_box (const GfLabel *self);
+gboolean gf_label_touches (const GfLabel *self, const GfLabel *other);

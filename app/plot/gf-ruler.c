@@ -1,0 +1,251 @@
+#include "plot/gf-ruler.h"
+
+#include <math.h>
+
+#define FAR 1e12
+#define MOST_TICKS 400
+#define JULIAN_1970 719163
+#define DAYS_IN_YEAR 365.25
+
+double
+gf_scale_apply (GfScale scale, double value)
+{
+  if (scale == GF_SCALE_LOG)
+    return value <= 0 ? -HUGE_VAL : log10 (value);
+  if (scale == GF_SCALE_SQRT)
+    return copysign (sqrt (fabs (value)), value);
+  return value;
+}
+
+GfText
+gf_scale_format (GfScale scale, double value, int digits)
+{
+  if (scale == GF_SCALE_DATE)
+    return gf_format_date (value);
+  if (scale == GF_SCALE_PERCENT)
+    return gf_format_percent (value);
+  if (value == floor (value) && fabs (value) < 1e9)
+    return gf_format_fixed (value, 0);
+  return gf_format_number (value, digits);
+}
+
+void
+gf_ruler_place_all (const GfRuler *self, double *values, gsize n)
+{
+  double slope = (self->end - self->start) / (self->high - self->low);
+  double low = self->low, start = self->start;
+  GfScale scale = self->axis->scale;
+
+  if (scale == GF_SCALE_LOG || scale == GF_SCALE_SQRT)
+    for (gsize i = 0; i < n; i++)
+      values[i] = gf_scale_apply (scale, values[i]);
+  for (gsize i = 0; i < n; i++)
+    {
+      double place = start + (values[i] - low) * slope;
+
+      place = place > FAR ? FAR : place;
+      values[i] = place < -FAR ? -FAR : place;
+    }
+}
+
+double
+gf_ruler_place (const GfRuler *self, double value)
+{
+  gf_ruler_place_all (self, &value, 1);
+  return value;
+}
+
+/* 1, 2 or 5 times a power of ten. */
+static double
+round_step (double step)
+{
+  double power = pow (10, floor (log10 (step)));
+  double lead = step / power;
+
+  return power * (lead < 1.5 ? 1 : lead < 3.3 ? 2 : lead < 7.5 ? 5 : 10);
+}
+
+static int
+get_exponent (double value)
+{
+  return (int) floor (log10 (fabs (value)) + 1e-9);
+}
+
+/* As in 2.5×10⁹. */
+static GfText
+format_power (double value, int exponent, int decimals)
+{
+  static const char *const raised[] = { "⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹" };
+  GfText out = gf_format_fixed (value / pow (10, exponent), decimals);
+  char digits[12];
+
+  if (g_str_equal (out.text, "1"))
+    out.text[0] = '\0';
+  g_strlcat (out.text, out.text[0] != '\0' ? "×10" : "10", sizeof out.text);
+  g_snprintf (digits, sizeof digits, "%d", exponent);
+  for (const char *digit = digits; *digit != '\0'; digit++)
+    g_strlcat (out.text, *digit == '-' ? "⁻" : raised[*digit - '0'], sizeof out.text);
+  return out;
+}
+
+/* Just enough digits to tell multiples of @step apart, in a style that suits @largest. */
+static GfText
+format_tick (double value, double step, double largest)
+{
+  int last = get_exponent (step), first = get_exponent (largest);
+
+  if (value != 0 && (first < -4 || (first > 7 && first - last < 6)))
+    return format_power (value, get_exponent (value), get_exponent (value) - last);
+  if (first < -4)
+    return gf_format_fixed (0, 0);
+  /* Four digits stay ungrouped, since they may be years. */
+  return last >= 0 && first > 3 ? gf_format_count (value) : gf_format_fixed (value, -last);
+}
+
+static void
+add_tick (GArray *ticks, double value, GfText text)
+{
+  GfTick tick = { value, text };
+
+  g_array_append_val (ticks, tick);
+}
+
+static void
+add_even_ticks (GArray *ticks, GfScale scale, double low, double high, double step)
+{
+  double largest = MAX (fabs (low), fabs (high));
+  double first;
+
+  step = round_step (MAX (step, 1e-15 * largest));
+  if (scale == GF_SCALE_WHOLE)
+    step = MAX (step, 1);
+  first = ceil (low / step - 1e-9);
+  for (int i = 0; i < MOST_TICKS && (first + i) * step <= high + 1e-9 * step; i++)
+    {
+      double value = (first + i) * step;
+
+      if (scale == GF_SCALE_PERCENT && step > 0.0009)
+        add_tick (ticks, value, gf_format_percent (value));
+      else
+        add_tick (ticks, value, format_tick (value, step, largest));
+    }
+}
+
+static void
+add_log_ticks (GArray *ticks, double low, double high, double step)
+{
+  static const double leads[][4] = { { 1, 2, 5 }, { 1, 3 }, { 1 } };
+  const double *lead = leads[step < 0.42 ? 0 : step < 0.7 ? 1 : 2];
+  int stride = (int) MAX (round_step (step), 1);
+  gboolean powers = low < -4.5 || high > 6.5;
+
+  for (int decade = (int) floor (low / stride) * stride; decade <= high; decade += stride)
+    for (int i = 0; lead[i] != 0; i++)
+      {
+        double power = pow (10, decade), value = lead[i] * power;
+
+        if (log10 (value) >= low - 1e-9 && log10 (value) <= high + 1e-9)
+          add_tick (ticks, value,
+                    powers ? format_power (value, decade, 0) : format_tick (value, power, value));
+      }
+}
+
+/* Even steps in the root, each moved to a round value nearby. */
+static void
+add_root_ticks (GArray *ticks, double low, double high, double step)
+{
+  double first = floor (low / step), last = -HUGE_VAL;
+
+  for (int i = 0; i < MOST_TICKS && (first + i - 1) * step <= high; i++)
+    {
+      double root = (first + i) * step;
+      double grain = root != 0 ? round_step (1.2 * fabs (root) * step) : 1;
+      double value = round (root * fabs (root) / grain) * grain;
+
+      root = gf_scale_apply (GF_SCALE_SQRT, value);
+      if (root >= low && root <= high && root - last > 0.55 * step)
+        {
+          add_tick (ticks, value, format_tick (value, grain, value != 0 ? value : 1));
+          last = root;
+        }
+    }
+}
+
+static void
+add_month_ticks (GArray *ticks, double low, double high, int stride)
+{
+  GDate date = { 0 };
+
+  g_date_set_julian (&date, (guint32) (low + JULIAN_1970));
+  for (int month = g_date_get_year (&date) * 12 / stride * stride;; month += stride)
+    {
+      GfTick tick;
+
+      if (month < 12)
+        continue;
+      g_date_set_dmy (&date, 1, month % 12 + 1, month / 12);
+      tick.value = (double) g_date_get_julian (&date) - JULIAN_1970;
+      if (tick.value > high)
+        break;
+      tick.text = gf_format_date (tick.value);
+      tick.text.text[stride < 12 ? strlen ("2000-01") : strlen ("2000")] = '\0';
+      if (tick.value >= low)
+        g_array_append_val (ticks, tick);
+    }
+}
+
+static void
+add_date_ticks (GArray *ticks, double low, double high, double step)
+{
+  double days = step < 1.5 ? 1 : step < 4 ? 2 : step < 10 ? 7 : 14;
+  int months = step < 45 ? 1 : step < 75 ? 2 : step < 130 ? 3 : 6;
+  /* 1970-01-05 was a Monday. */
+  double first = 4 + ceil ((low - 4) / days) * days;
+
+  if (low <= 1 - JULIAN_1970 || high > 2.9e6)
+    add_even_ticks (ticks, GF_SCALE_WHOLE, low, high, step);
+  else if (step > 260)
+    add_month_ticks (ticks, low, high, 12 * (int) MAX (round_step (step / DAYS_IN_YEAR), 1));
+  else if (step > 21)
+    add_month_ticks (ticks, low, high, months);
+  else
+    for (int i = 0; first + i * days <= high; i++)
+      add_tick (ticks, first + i * days, gf_format_date (first + i * days));
+}
+
+static void
+add_category_ticks (GArray *ticks, const GfRuler *self, double step)
+{
+  guint stride = (guint) CLAMP (ceil (step), 1, G_MAXINT);
+
+  for (guint i = (guint) ceil (MAX (self->low, 0) / stride) * stride;
+       i < self->axis->n_names && i <= self->high; i += stride)
+    add_tick (ticks, i, (GfText){ "" });
+}
+
+GArray *
+gf_ruler_list_ticks (const GfRuler *self, double spacing)
+{
+  GArray *ticks = g_array_new (FALSE, FALSE, sizeof (GfTick));
+  double share = MAX (spacing / MAX (fabs (self->end - self->start), 1), 1.0 / MOST_TICKS);
+  double low = self->low, high = self->high, step = share * (high - low);
+  GfScale scale = self->axis->scale;
+
+  if (self->axis->hidden)
+    return ticks;
+
+  if (scale == GF_SCALE_CATEGORY)
+    add_category_ticks (ticks, self, step);
+  else if (scale == GF_SCALE_DATE)
+    add_date_ticks (ticks, low, high, step);
+  else if (scale == GF_SCALE_SQRT)
+    add_root_ticks (ticks, low, high, step);
+  else if (scale == GF_SCALE_LOG && high - low > 0.9)
+    add_log_ticks (ticks, low, high, step);
+  else if (scale == GF_SCALE_LOG)
+    add_even_ticks (ticks, scale, pow (10, low), pow (10, high),
+                    share * (pow (10, high) - pow (10, low)));
+  else
+    add_even_ticks (ticks, scale, low, high, step);
+  return ticks;
+}
