@@ -139,7 +139,7 @@ spread (const GfDensity *self, double unit)
   double radius = CLAMP (1.8 * pow (5000.0 / self->n_points, 0.13), 1.1, LONE_RADIUS);
 
   init_disc (&discs[0], radius * unit * self->pixels, 1);
-  init_disc (&discs[1], LONE_RADIUS * unit * self->pixels, 2);
+  init_disc (&discs[1], LONE_RADIUS * unit * self->pixels, 4);
   for (int y = 0; y < self->height; y++)
     for (int x = 0; x < self->width; x++)
       if (self->cells[(gsize) (y * self->width + x) * self->n_channels] > 0)

@@ -150,7 +150,8 @@ gf_layout_find_frame (const GfLayout *self, double x, double y)
 static double
 measure_named_rows (const GfPlot *plot)
 {
-  guint n_rows = 0, n_lanes = 1;
+  guint n_rows = 0;
+  double lanes = 0;
 
   for (guint i = 0; i < gf_plot_get_n_panels (plot); i++)
     {
@@ -165,11 +166,13 @@ measure_named_rows (const GfPlot *plot)
 
       if (layer->points != NULL && n_rows < 12)
         return 0;
-      n_lanes = MAX (n_lanes, layer->mark.n_lanes);
+      lanes = MAX (lanes, layer->mark.kind == GF_MARK_ROW_BARS && layer->mark.texts != NULL
+                              ? 1.75 * MAX (layer->mark.n_lanes, 1)
+                              : 0.8 + 0.7 * layer->mark.n_lanes);
     }
   if (n_rows == 0 || n_rows > MOST_NAMED_ROWS)
     return 0;
-  return CLAMP (n_rows * MAX (n_rows > 14 ? 1.45 : 2.2, 0.8 + 0.7 * n_lanes), 7, 90);
+  return CLAMP (n_rows * MAX (n_rows > 14 ? 1.45 : 2.2, lanes), 7, 90);
 }
 
 double

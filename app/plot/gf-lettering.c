@@ -24,8 +24,7 @@ static const struct
 PangoLayout *
 gf_lettering_new (const GfPlotStyle *style)
 {
-  g_autoptr (PangoContext) context =
-      pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
   cairo_font_options_t *options = cairo_font_options_create ();
   PangoLayout *lettering;
 
@@ -39,8 +38,8 @@ gf_lettering_new (const GfPlotStyle *style)
   pango_context_set_round_glyph_positions (context, style->on_screen);
 
   lettering = pango_layout_new (context);
+  g_object_unref (context);
   pango_layout_set_wrap (lettering, PANGO_WRAP_WORD);
-  pango_layout_set_ellipsize (lettering, PANGO_ELLIPSIZE_END);
   return lettering;
 }
 
@@ -58,6 +57,10 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
   pango_font_description_set_absolute_size (font, roles[self->role].size * style->em * PANGO_SCALE);
   pango_layout_set_font_description (lettering, font);
   pango_layout_set_alignment (lettering, roles[self->role].alignment);
+  /* Names that are alike tend to differ at the end, as in dose[low] and dose[high]. */
+  pango_layout_set_ellipsize (lettering, self->role == GF_ROLE_TICK || self->role == GF_ROLE_LEGEND
+                                             ? PANGO_ELLIPSIZE_MIDDLE
+                                             : PANGO_ELLIPSIZE_END);
   pango_layout_set_width (lettering, pango_units_from_double (CLAMP (self->room, 1, 1e5)));
   pango_layout_set_height (lettering, -MAX (self->n_lines, 1));
   pango_layout_set_single_paragraph_mode (lettering, self->n_lines <= 1);
