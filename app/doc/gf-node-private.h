@@ -71,6 +71,7 @@ gf_model_letter (guint model)
   return (char) ('A' + (model - 1) % 26);
 }
 
-/* How a severity looks, and the word for it. */
+/* Its title or label, or the text that a row begins with; or NULL. */
+const char *gf_node_get_name (const GfNode *self);
+
 GfTone gf_severity_get_tone (GfSeverity severity);
-const char *gf_severity_get_title (GfSeverity severity);

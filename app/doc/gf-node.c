@@ -2,8 +2,6 @@
 
 #include "plot/gf-plot.h"
 
-#include <glib/gi18n.h>
-
 /* Reads the arguments that follow @format into a new string at @destination. */
 #define PRINT_TO(destination, format)                                                              \
   G_STMT_START                                                                                     \
@@ -457,9 +455,10 @@ gf_severity_get_tone (GfSeverity severity)
 }
 
 const char *
-gf_severity_get_title (GfSeverity severity)
+gf_node_get_name (const GfNode *self)
 {
-  static const char *const titles[] = { N_ ("Problem"), N_ ("Caution"), N_ ("Note") };
-
-  return _ (titles[severity]);
+  for (guint i = 0; self->kind == GF_NODE_ROW && self->cells != NULL && i < self->cells->len; i++)
+    if (gf_node_get_cell (self, i)->kind == GF_CELL_TEXT)
+      return gf_node_get_cell (self, i)->text;
+  return self->kind == GF_NODE_VERDICT ? NULL : self->text;
 }

@@ -44,7 +44,7 @@ typedef struct
 {
   GfPartKind kind;
   const char *text;
-  const char *lead; /* Bold words that open a callout; for code, NULL or what it is. */
+  const char *lead; /* The bold words that open a callout. */
   guint level;
   guint model;
   GfTone tone;

@@ -167,8 +167,11 @@ add_findings (Flattening *flat, const GfNode *node)
 
       add_part (flat, (GfPart){ GF_PART_CALLOUT, finding->text, _ (leads[finding->severity]),
                                 .tone = gf_severity_get_tone (finding->severity) });
-      if (g_strcmp0 (node->action, GF_ACTION_ADD_MODEL) == 0)
-        add_part (flat, (GfPart){ GF_PART_CODE, finding->fix, _ ("A model to try:") });
+      if (finding->fix != NULL && g_strcmp0 (node->action, GF_ACTION_ADD_MODEL) == 0)
+        {
+          add_part (flat, (GfPart){ GF_PART_NOTE, _ ("A model to try:") });
+          add_part (flat, (GfPart){ GF_PART_CODE, finding->fix });
+        }
     }
 }
 

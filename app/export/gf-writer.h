@@ -18,6 +18,12 @@ extern const GfWriter gf_writer_text; /* For a terminal: no figures. */
 extern const GfWriter gf_writer_json; /* The keyed nodes. */
 extern const GfWriter gf_writer_csv;  /* The tables and field lists, at full precision. */
 
+extern const GfWriter gf_writer_pdf;
+extern const GfWriter gf_writer_docx;
+extern const GfWriter gf_writer_html;
+extern const GfWriter gf_writer_markdown;
+extern const GfWriter gf_writer_latex;
+
 /* The formats of a report, PDF first, ended by NULL. */
 extern const GfWriter *const gf_report_writers[];
 
