@@ -1,0 +1,10 @@
+core_sources += files(
+  'gf-candidates.c',
+  'gf-comparison.c',
+  'gf-folds.c',
+  'gf-likeness.c',
+  'gf-score.c',
+  'gf-span.c',
+  'gf-standings.c',
+  'gf-validation.c',
+)

@@ -1,0 +1,101 @@
+#include "assess/compare/gf-candidates.h"
+
+#include "base/gf-limits.h"
+#include "model/spec/gf-spec-edit.h"
+
+static GPtrArray *
+list_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) gf_spec_unref);
+}
+
+/* Takes @spec, and keeps it if it is a whole model. */
+static void
+offer (GPtrArray *list, GfSpec *spec)
+{
+  if (gf_spec_check (spec, NULL))
+    g_ptr_array_add (list, spec);
+  else
+    gf_spec_unref (spec);
+}
+
+GPtrArray *
+gf_candidates_list_null (const GfSpec *spec)
+{
+  GPtrArray *list = list_new ();
+  GfSpec *copy = gf_spec_copy (spec);
+
+  gf_spec_clear_terms (copy);
+  offer (list, copy);
+  return list;
+}
+
+static gboolean
+is_within_another (const GPtrArray *terms, guint position)
+{
+  /* Terms are sorted by their order, so only a later one can hold this. */
+  for (guint t = position + 1; t < terms->len; t++)
+    if (gf_term_contains (terms->pdata[t], terms->pdata[position]))
+      return TRUE;
+  return FALSE;
+}
+
+GPtrArray *
+gf_candidates_list_drops (const GfSpec *spec)
+{
+  const GPtrArray *terms = spec->parts[GF_PART_MEAN]->terms;
+  GPtrArray *list = list_new ();
+
+  /* One more than can be compared is enough to tell that they do not all fit. */
+  for (guint t = 0; t < terms->len && list->len <= GF_MAX_MODELS; t++)
+    if (!is_within_another (terms, t))
+      {
+        GfSpec *copy = gf_spec_copy (spec);
+
+        gf_spec_drop_term (copy, GF_PART_MEAN, t);
+        offer (list, copy);
+      }
+  return list;
+}
+
+GPtrArray *
+gf_candidates_list_polynomials (const GfSpec *spec, const char *column, guint degree)
+{
+  GPtrArray *list = list_new ();
+
+  for (guint k = 1; k <= degree; k++)
+    {
+      GfSpec *copy = gf_spec_copy (spec);
+
+      gf_spec_add_predictor (copy, GF_PART_MEAN, column);
+      gf_spec_set_form (copy, column, k == 1 ? GF_FORM_AS_IS : GF_FORM_POLY, k);
+      offer (list, copy);
+    }
+  return list;
+}
+
+GPtrArray *
+gf_candidates_list_families (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  gboolean has_trials = spec->trials != NULL || spec->failures != NULL;
+  g_autoptr (GPtrArray) list = list_new ();
+
+  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
+    {
+      g_autoptr (GfSpec) copy = gf_spec_copy (spec);
+      g_autoptr (GfResponse) response = NULL;
+
+      if (*family == spec->family || (has_trials && !gf_family_has (*family, GF_TRAIT_BINOMIAL)))
+        continue;
+      gf_spec_set_family (copy, *family);
+      gf_spec_set_link (copy, (*family)->links[0]);
+      if (gf_spec_check (copy, NULL))
+        response = gf_response_new (copy, gf_fit_get_sample (fit), progress, NULL);
+      if (!gf_progress_check (progress, error))
+        return NULL;
+      if (response != NULL)
+        g_ptr_array_add (list, g_steal_pointer (&copy));
+    }
+  return g_steal_pointer (&list);
+}

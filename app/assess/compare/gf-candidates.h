@@ -1,0 +1,16 @@
+/* Ordinary models to set beside a given one. Each list holds GfSpec, and owns them. */
+#pragma once
+
+#include "model/fit/gf-fit.h"
+
+GPtrArray *gf_candidates_list_null (const GfSpec *spec);
+
+/* The model without each term of its mean in turn, as R's drop1 () has it: a term stays while an
+ * interaction contains it. */
+GPtrArray *gf_candidates_list_drops (const GfSpec *spec);
+
+/* The model with @column as a polynomial of each degree from 1 to @degree. */
+GPtrArray *gf_candidates_list_polynomials (const GfSpec *spec, const char *column, guint degree);
+
+/* The same terms in every other family that can take the response on these rows. */
+GPtrArray *gf_candidates_list_families (const GfFit *fit, GfProgress *progress, GError **error);

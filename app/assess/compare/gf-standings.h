@@ -1,0 +1,33 @@
+/* Where each of several models stands on one measure, among those it can fairly be set against. */
+#pragma once
+
+#include "assess/fit/gf-measure.h"
+#include "base/gf-limits.h"
+
+typedef struct
+{
+  double value;  /* NAN if there is none. */
+  guint league;  /* The first model that it compares with, which may be itself. */
+  double delta;  /* How far it is behind the best of its league; NAN if it is alone there. */
+  double weight; /* For an information criterion: its share of the league's support. */
+  gboolean best; /* Several may tie, but never the whole league. */
+} GfStanding;
+
+typedef struct
+{
+  guint n;
+  GfStanding of[GF_MAX_MODELS];
+} GfStandings;
+
+typedef gboolean (*GfRivalsFunc) (guint a, guint b, gconstpointer data);
+
+/* Fills in the rest from the values. @are_rivals must be transitive. */
+void gf_standings_settle (GfStandings *self, GfBetter better, GfRivalsFunc are_rivals,
+                          gconstpointer data);
+
+gboolean gf_standings_measure (GfStandings *self, const GfMeasure *measure,
+                               const GfFit *const *fits, guint n_fits, GfProgress *progress,
+                               GError **error);
+
+/* The positions of the best and, if @behind is not NULL, of the next in @league. */
+guint gf_standings_find_leader (const GfStandings *self, guint league, guint *behind);
