@@ -5,10 +5,19 @@
 #include "export/gf-writer.h"
 #include "plot/gf-plot-export.h"
 
+typedef struct
+{
+  const char *id;
+  double width, height; /* In points. */
+} GfPaper;
+
+GfPaper gf_paper_from_options (const GfOptions *options);
+
 struct _GfOutput
 {
   GString *bytes;
   int digits;
+  GfPaper paper;
   GfProgress *progress;
   char *folder;      /* The name of the folder for figures: letters, digits and hyphens. */
   GHashTable *files; /* What goes into it, by name. */
@@ -17,6 +26,13 @@ struct _GfOutput
 /* The width of a page's text, in points: 17 cm, which suits A4 and Letter alike. */
 #define GF_TEXT_WIDTH 482.0
 #define GF_FIGURE_GAP 14.0
+
+/* Tables are widened to one of two widths, so that a page's right edge is not ragged. */
+static inline double
+gf_page_get_table_width (const GfTabular *table)
+{
+  return table->n_columns > 3 ? GF_TEXT_WIDTH : 0.62 * GF_TEXT_WIDTH;
+}
 
 typedef struct
 {

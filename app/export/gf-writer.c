@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 
 const GfWriter *const gf_report_writers[] = {
-  NULL,
+  &gf_writer_pdf, &gf_writer_docx, &gf_writer_html, &gf_writer_markdown, &gf_writer_latex, NULL,
 };
 
 const GfParam gf_param_digits = {
@@ -21,6 +21,22 @@ const GfParam gf_param_digits = {
   .maximum = 15,
   .step = 1,
 };
+
+const GfParam gf_param_paper = {
+  .id = "paper",
+  .title = N_ ("Paper"),
+  .type = GF_PARAM_CHOICE,
+  .fallback = "a4",
+  .choices = (const GfChoice[]){ { "a4", N_ ("A4") }, { "letter", N_ ("US Letter") }, { NULL } },
+};
+
+GfPaper
+gf_paper_from_options (const GfOptions *options)
+{
+  static const GfPaper a4 = { "a4", 595.28, 841.89 }, letter = { "letter", 612, 792 };
+
+  return g_str_equal (gf_options_get_text (options, &gf_param_paper), letter.id) ? letter : a4;
+}
 
 const GfWriter *
 gf_writer_find_for_report (const char *path, GError **error)
@@ -54,6 +70,7 @@ make_output (const GfOptions *options, GfProgress *progress)
   return (GfOutput){
     .bytes = g_string_new (NULL),
     .digits = (int) gf_options_get_number (options, &gf_param_digits),
+    .paper = gf_paper_from_options (options),
     .progress = progress,
     .files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref),
   };

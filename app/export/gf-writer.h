@@ -27,8 +27,10 @@ extern const GfWriter gf_writer_latex;
 /* The formats of a report, PDF first, ended by NULL. */
 extern const GfWriter *const gf_report_writers[];
 
-/* The one option that writers read, like the window: the significant digits of numbers. */
+/* The options that writers read: the significant digits of numbers, which the window reads too,
+ * and the size of pages. */
 extern const GfParam gf_param_digits;
+extern const GfParam gf_param_paper;
 
 /* The format of report that the extension of @path names; else GF_ERROR_USAGE, which lists them. */
 const GfWriter *gf_writer_find_for_report (const char *path, GError **error);

@@ -1,0 +1,69 @@
+/* A printed document as a column of bands: strips that a page break never divides. */
+#pragma once
+
+#include "export/gf-output.h"
+
+#include <pango/pangocairo.h>
+
+typedef enum
+{
+  GF_STROKE_TEXT,
+  GF_STROKE_BOX,
+  GF_STROKE_DISC,
+  GF_STROKE_FIGURE,
+} GfStrokeKind;
+
+typedef struct
+{
+  GfStrokeKind kind;
+  double x, y, width, height; /* In points, from the band's corner. */
+  guint32 colour;
+  PangoLayout *layout;
+  PangoLayoutLine *line; /* NULL for the whole layout; else only this, with its baseline at y. */
+  const GfFigure *figure;
+} GfStroke;
+
+typedef struct _GfBand GfBand;
+
+struct _GfBand
+{
+  double space; /* Above it, except at the top of a page. */
+  double height;
+  gboolean keep_with_next;
+  const GfBand *header;  /* Repeated if it opens a page; or NULL. */
+  const GfPart *heading; /* The heading that it begins, or NULL. */
+  GArray *strokes;
+};
+
+typedef struct
+{
+  double size;
+  guint32 colour;
+  gboolean bold;
+  gboolean fixed;
+} GfType;
+
+/* A context that measures in points, and that any one thread at a time may use. */
+PangoContext *gf_type_context_new (void);
+
+/* @text wrapped to @width, or on one line if that is negative. */
+PangoLayout *gf_type_set (PangoContext *context, GfType type, const char *text, double width);
+double gf_layout_get_width (PangoLayout *layout);
+double gf_layout_get_height (PangoLayout *layout);
+
+GPtrArray *gf_bands_new (void);
+GfBand *gf_bands_add (GPtrArray *bands, double space);
+
+/* Takes over @layout. */
+void gf_band_add_text (GfBand *self, PangoLayout *layout, guint32 colour, double x, double y);
+void gf_band_add_box (GfBand *self, guint32 colour, double x, double y, double width,
+                      double height);
+void gf_band_add_badge (GfBand *self, PangoContext *context, guint model, double x, double y,
+                        double size);
+void gf_band_draw (const GfBand *self, cairo_t *cr, double x, double y);
+
+/* Typesets one part, or a table, as further bands. */
+void gf_bands_add_part (GPtrArray *bands, PangoContext *context, const GfPart *part,
+                        const GfPart *previous);
+void gf_bands_add_table (GPtrArray *bands, PangoContext *context, const GfTabular *table,
+                         double space);

@@ -1,0 +1,285 @@
+/* The text of a Word file. Word insists on the schema's order of properties. */
+#include "export/gf-docx-package.h"
+#include "export/gf-markup.h"
+#include "export/gf-output.h"
+#include "export/gf-slices.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* In points, for the type of the tables. */
+#define DIGIT 4.8
+#define GAP 10
+
+#define SHORT_TABLE 14 /* Lines; no longer than this, it is kept on one page. */
+#define EMU_PER_POINT 12700
+#define DRAWING "http://schemas.openxmlformats.org/drawingml/2006/"
+#define SHADING "<w:shd w:val=\"clear\" w:color=\"auto\" w:fill=\"%06X\"/>"
+#define BOLD "<w:b/>"
+
+static long
+to_twips (double points)
+{
+  return lround (20 * points);
+}
+
+static void
+write_run (GString *out, const char *properties, const char *text)
+{
+  g_autoptr (GString) escaped = g_string_new (NULL);
+
+  gf_markup_append (escaped, text);
+  /* Word would read "_x0041_" as a character's code. */
+  g_string_replace (escaped, "_x", "_</w:t><w:t xml:space=\"preserve\">x", 0);
+  g_string_replace (escaped, "\n", "</w:t><w:br/><w:t xml:space=\"preserve\">", 0);
+  g_string_append_printf (out, "<w:r><w:rPr>%s</w:rPr><w:t xml:space=\"preserve\">%s</w:t></w:r>",
+                          properties, escaped->str);
+}
+
+static void
+write_named (GString *out, const char *properties, const char *text, guint model)
+{
+  if (model != 0)
+    {
+      g_autofree char *look
+          = g_strdup_printf (BOLD "<w:color w:val=\"%06X\"/>" SHADING,
+                             gf_model_get_letter_colour (model), gf_model_get_colour (model));
+      g_autofree char *letter = g_strdup_printf ("\u00a0%c\u00a0", gf_model_letter (model));
+
+      write_run (out, look, letter);
+      write_run (out, "", *text != '\0' ? " " : "");
+    }
+  write_run (out, properties, text);
+}
+
+static void
+open_paragraph (GString *out, const char *style, const char *properties)
+{
+  g_string_append_printf (out, "<w:p><w:pPr><w:pStyle w:val=\"%s\"/>%s</w:pPr>", style, properties);
+}
+
+static void
+write_paragraph (GString *out, const char *style, const char *properties, const char *text,
+                 guint model)
+{
+  open_paragraph (out, style, properties);
+  write_named (out, "", text, model);
+  g_string_append (out, "</w:p>\n");
+}
+
+static void
+write_entry (GString *out, const GfLine *line, const GfEntry *entry, gboolean right, gboolean keep)
+{
+  g_autofree char *properties = g_strdup_printf (
+      "%s<w:ind w:right=\"%ld\"/><w:jc w:val=\"%s\"/>", keep ? "<w:keepNext/>" : "",
+      to_twips (entry->indent * DIGIT), right ? "right" : "left");
+
+  open_paragraph (out, "TableText", properties);
+  write_named (out, gf_entry_is_strong (entry, line) ? BOLD : "", entry->text, entry->cell.model);
+  if (*entry->mark != '\0')
+    write_run (out, "<w:vertAlign w:val=\"superscript\"/>", entry->mark);
+  if (entry->caption != NULL)
+    {
+      write_run (out, "", "\n");
+      write_run (out, "<w:color w:val=\"59636E\"/><w:sz w:val=\"14\"/>", entry->caption);
+    }
+  g_string_append (out, "</w:p>");
+}
+
+static void
+write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint index)
+{
+  const GfLine *line = &table->lines[index];
+  gboolean group = line->kind == GF_LINE_GROUP, header = line->kind == GF_LINE_HEADER;
+  gboolean keep
+      = index + 1 < table->n_lines && (table->n_lines <= SHORT_TABLE || index < 2 || group);
+
+  g_string_append_printf (out, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>",
+                          header ? "<w:tblHeader/>" : "");
+  for (guint i = 0; i < (group ? 1 : slice->n_columns); i++)
+    {
+      const GfEntry *entry = &line->entries[slice->columns[i]];
+
+      g_string_append_printf (out, "<w:tc><w:tcPr><w:tcW w:w=\"%ld\" w:type=\"dxa\"/>",
+                              to_twips (group ? slice->width : slice->widths[i]));
+      if (group)
+        g_string_append_printf (out, "<w:gridSpan w:val=\"%u\"/>", slice->n_columns);
+      if (header || line->kind == GF_LINE_TOTAL)
+        g_string_append_printf (out, "<w:tcBorders><w:%s w:val=\"single\" w:sz=\"4\"/></w:tcBorders>",
+                                header ? "bottom" : "top");
+      if (group || entry->cell.best)
+        g_string_append_printf (out, SHADING, group ? GF_INK_WASH : GF_INK_BEST);
+      g_string_append (out, "</w:tcPr>");
+      write_entry (out, line, entry, table->numeric[slice->columns[i]], keep);
+      g_string_append (out, "</w:tc>");
+    }
+  g_string_append (out, "</w:tr>\n");
+}
+
+static void
+open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
+{
+  g_string_append (out, "<w:tbl><w:tblPr><w:tblW w:w=\"0\" w:type=\"auto\"/>");
+  if (ruled)
+    g_string_append (out, "<w:tblBorders><w:top w:val=\"single\" w:sz=\"8\"/>"
+                          "<w:bottom w:val=\"single\" w:sz=\"8\"/>"
+                          "<w:insideH w:val=\"single\" w:sz=\"2\" w:color=\"D1D9E0\"/>"
+                          "</w:tblBorders>");
+  g_string_append_printf (out,
+                          "<w:tblLayout w:type=\"fixed\"/><w:tblCellMar>"
+                          "<w:left w:w=\"%ld\" w:type=\"dxa\"/><w:right w:w=\"%ld\" w:type=\"dxa\"/>"
+                          "</w:tblCellMar></w:tblPr><w:tblGrid>",
+                          to_twips (ruled * 0.4 * GAP), to_twips (ruled * 0.4 * GAP));
+  for (guint i = 0; i < n_columns; i++)
+    g_string_append_printf (out, "<w:gridCol w:w=\"%ld\"/>", to_twips (widths[i]));
+  g_string_append (out, "</w:tblGrid>\n");
+}
+
+/* Two tables with no paragraph between them would become one. */
+static void
+close_table (GString *out)
+{
+  g_string_append (out, "</w:tbl><w:p><w:pPr><w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
+                        "w:lineRule=\"exact\"/></w:pPr></w:p>\n");
+}
+
+static void
+write_table (GString *out, const GfTabular *table)
+{
+  GfRuler ruler = { GF_TEXT_WIDTH, DIGIT, GAP, gf_page_get_table_width (table) };
+  g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
+
+  for (guint s = 0; s < slices->len; s++)
+    {
+      const GfSlice *slice = &g_array_index (slices, GfSlice, s);
+
+      open_table (out, TRUE, slice->widths, slice->n_columns);
+      for (guint l = 0; l < table->n_lines; l++)
+        write_line (out, table, slice, l);
+      close_table (out);
+    }
+}
+
+static void
+write_figure (GString *out, const GfFigure *figure, GPtrArray *images, gboolean alone)
+{
+  long width = lround (figure->width * EMU_PER_POINT);
+  long height = lround (figure->height * EMU_PER_POINT);
+  guint id = images->len + 1;
+
+  g_ptr_array_add (images, figure->image);
+  open_paragraph (out, "Figure",
+                  !alone                    ? ""
+                  : figure->caption != NULL ? "<w:keepNext/><w:jc w:val=\"center\"/>"
+                                            : "<w:jc w:val=\"center\"/>");
+  g_string_append_printf (out,
+                          "<w:r><w:drawing><wp:inline distT=\"0\" distB=\"0\" distL=\"0\" "
+                          "distR=\"0\"><wp:extent cx=\"%ld\" cy=\"%ld\"/>"
+                          "<wp:docPr id=\"%u\" name=\"image%u\" descr=\"",
+                          width, height, id, id);
+  gf_markup_append (out, gf_plot_get_description (figure->plot));
+  g_string_append_printf (
+      out,
+      "\"/><a:graphic><a:graphicData uri=\"" DRAWING "picture\"><pic:pic><pic:nvPicPr>"
+      "<pic:cNvPr id=\"%u\" name=\"image%u.png\"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill>"
+      "<a:blip r:embed=\"image%u\"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr>"
+      "<a:xfrm><a:off x=\"0\" y=\"0\"/><a:ext cx=\"%ld\" cy=\"%ld\"/></a:xfrm>"
+      "<a:prstGeom prst=\"rect\"><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData>"
+      "</a:graphic></wp:inline></w:drawing></w:r></w:p>\n",
+      id, id, id, width, height);
+  if (figure->caption != NULL)
+    write_paragraph (out, "Note",
+                     alone ? "<w:ind w:left=\"1000\" w:right=\"1000\"/>"
+                           : "<w:ind w:left=\"100\" w:right=\"200\"/>",
+                     figure->caption, 0);
+}
+
+static void
+write_pair (GString *out, const GfPart *part, GPtrArray *images)
+{
+  open_table (out, FALSE, (const double[]){ GF_TEXT_WIDTH / 2, GF_TEXT_WIDTH / 2 }, 2);
+  g_string_append (out, "<w:tr><w:trPr><w:cantSplit/></w:trPr>");
+  for (guint i = 0; i < 2; i++)
+    {
+      g_string_append (out, "<w:tc>");
+      write_figure (out, &part->figures[i], images, FALSE);
+      g_string_append (out, "</w:tc>");
+    }
+  g_string_append (out, "</w:tr>");
+  close_table (out);
+}
+
+static void
+write_callout (GString *out, const GfPart *part)
+{
+  g_autofree char *box = g_strdup_printf (
+      "<w:keepLines/><w:pBdr><w:top w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/>"
+      "<w:left w:val=\"single\" w:sz=\"18\" w:space=\"6\" w:color=\"%06X\"/>"
+      "<w:bottom w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/></w:pBdr>" SHADING
+      "<w:ind w:left=\"160\"/>",
+      gf_tone_get_wash (part->tone), gf_tone_get_ink (part->tone), gf_tone_get_wash (part->tone),
+      gf_tone_get_wash (part->tone));
+
+  open_paragraph (out, "Callout", box);
+  write_run (out, BOLD, part->lead);
+  write_run (out, "", " ");
+  write_run (out, "", part->text);
+  g_string_append (out, "</w:p>\n");
+}
+
+static void
+write_part (GString *out, const GfPart *part, GPtrArray *images)
+{
+  static const char *const headings[] = { "Title", "Heading1", "Heading2", "Heading3" };
+  static const char *const styles[] = { [GF_PART_LABEL] = "Caption",
+                                        [GF_PART_CAPTION] = "Subtitle",
+                                        [GF_PART_TEXT] = "Normal",
+                                        [GF_PART_NOTE] = "Note",
+                                        [GF_PART_CODE] = "Code" };
+
+  if (part->kind == GF_PART_HEADING)
+    write_paragraph (out, headings[MIN (part->level, 3)], "", part->text, part->model);
+  else if (part->kind == GF_PART_CALLOUT)
+    write_callout (out, part);
+  else if (part->kind == GF_PART_TABLE)
+    write_table (out, part->table);
+  else if (part->n_figures == 1)
+    write_figure (out, &part->figures[0], images, TRUE);
+  else if (part->n_figures == 2)
+    write_pair (out, part, images);
+  else
+    write_paragraph (out, styles[part->kind], "", part->text, part->model);
+}
+
+static gboolean
+write_docx (const GfNode *document, GfOutput *output, GError **error)
+{
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GPtrArray) images = g_ptr_array_new ();
+  g_autoptr (GString) xml = g_string_new (
+      GF_DOCX_PROLOGUE "<w:document xmlns:w=\"" GF_DOCX_MAIN "\" xmlns:r=\"" GF_DOCX_RELATIONS
+                       "\" xmlns:wp=\"" DRAWING "wordprocessingDrawing\" xmlns:a=\"" DRAWING
+                       "main\" xmlns:pic=\"" DRAWING "picture\"><w:body>\n");
+  long side = to_twips ((output->paper.width - GF_TEXT_WIDTH) / 2);
+
+  if (!gf_parts_render (parts, &gf_plot_format_png, output->progress, error))
+    return FALSE;
+  for (guint i = 0; i < parts->len; i++)
+    write_part (xml, &g_array_index (parts, GfPart, i), images);
+  g_string_append_printf (xml,
+                          "<w:sectPr><w:footerReference w:type=\"default\" r:id=\"footer\"/>"
+                          "<w:pgSz w:w=\"%ld\" w:h=\"%ld\"/><w:pgMar w:top=\"1080\" w:right=\"%ld\" "
+                          "w:bottom=\"1240\" w:left=\"%ld\" w:header=\"560\" w:footer=\"560\" "
+                          "w:gutter=\"0\"/></w:sectPr></w:body></w:document>\n",
+                          to_twips (output->paper.width), to_twips (output->paper.height), side,
+                          side);
+  gf_docx_package (output->bytes, xml, document->text != NULL ? document->text : "", images);
+  return TRUE;
+}
+
+const GfWriter gf_writer_docx = {
+  "docx",
+  N_ ("Word document"),
+  "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  write_docx,
+};

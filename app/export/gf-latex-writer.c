@@ -1,0 +1,243 @@
+/* An article for pdfLaTeX, XeLaTeX or LuaLaTeX, with the packages of any basic installation. */
+#include "export/gf-latex-text.h"
+#include "export/gf-output.h"
+#include "export/gf-slices.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* In points, for the type of the tables. */
+#define DIGIT 4.7
+#define GAP 10
+
+static const char packages[]
+    = "\\usepackage{array,booktabs,graphicx,iftex,longtable,xcolor}\n"
+      "\\ifPDFTeX\n"
+      "  \\usepackage[T1]{fontenc}\n"
+      "  \\usepackage{lmodern}\n"
+      "  % A character that pdfLaTeX lacks is printed as its code. LuaLaTeX can print it, given\n"
+      "  % a font that has it.\n"
+      "  \\newcommand{\\standin}[2]{\\ifcsname u8:\\detokenize{#1}\\endcsname\\else\n"
+      "    \\DeclareUnicodeCharacter{#2}{{[U+#2]}}\\fi}\n";
+
+static const char definitions[]
+    = "\\else\n"
+      "  \\usepackage{fontspec}\n"
+      "\\fi\n"
+      "\\setcounter{secnumdepth}{0}\n"
+      "\\setlength{\\parindent}{0pt}\n"
+      "\\setlength{\\parskip}{5pt plus 1pt}\n"
+      "\\setlength{\\tabcolsep}{5pt}\n"
+      "\\setlength{\\LTleft}{0pt}\n"
+      "\\setlength{\\LTpre}{4pt}\n"
+      "\\setlength{\\LTpost}{0pt}\n"
+      "\\setlength{\\emergencystretch}{3em}\n"
+      "\\raggedbottom\n"
+      "\\newcolumntype{L}[1]{>{\\raggedright\\arraybackslash}p{#1pt}}\n"
+      "\\newcolumntype{R}[1]{>{\\raggedleft\\arraybackslash}p{#1pt}}\n"
+      "% Starts a new page unless this one has the given room left.\n"
+      "\\newcommand{\\needroom}[1]{\\par\\penalty0\n"
+      "  \\ifdim\\dimexpr\\pagegoal-\\pagetotal\\relax<#1\\newpage\\fi}\n"
+      "\\newcommand{\\badge}[3]{{\\setlength{\\fboxsep}{0.2em}%\n"
+      "  \\colorbox[HTML]{#1}{\\textcolor[HTML]{#2}{\\sffamily\\bfseries #3}}}}\n"
+      "\\newcommand{\\aside}[1]{{\\footnotesize\\textcolor[HTML]{59636E}{#1}\\par}}\n"
+      "\\newcommand{\\callout}[2]{\\par{\\setlength{\\fboxsep}{6pt}%\n"
+      "  \\colorbox[HTML]{#1}{\\parbox{\\dimexpr\\linewidth-12pt}{#2}}}\\par}\n";
+
+typedef struct
+{
+  GfOutput *output;
+  GString *out;
+  GHashTable *unusual;
+} Writing;
+
+static void
+write_named (Writing *w, const char *before, const char *text, guint model, const char *after)
+{
+  g_string_append (w->out, before);
+  if (model != 0)
+    g_string_append_printf (w->out, "\\protect\\badge{%06X}{%06X}{%c}%s",
+                            gf_model_get_colour (model), gf_model_get_letter_colour (model),
+                            gf_model_letter (model), *text != '\0' ? "~" : "");
+  gf_latex_append (w->out, text, w->unusual);
+  g_string_append (w->out, after);
+}
+
+static void
+write_entry (Writing *w, const GfLine *line, const GfEntry *entry)
+{
+  gboolean strong = gf_entry_is_strong (entry, line) && *entry->text != '\0';
+  gboolean whole = gf_cell_is_numeric (&entry->cell);
+
+  g_string_append (w->out, whole ? "\\mbox{" : "");
+  write_named (w, strong ? "\\textbf{" : "", entry->text, entry->cell.model, strong ? "}" : "");
+  if (*entry->mark != '\0')
+    g_string_append_printf (w->out, "\\rlap{\\textsuperscript{%s}}", entry->mark);
+  if (entry->indent > 0)
+    g_string_append_printf (w->out, "\\hspace*{%ldpt}", lround (entry->indent * DIGIT));
+  g_string_append (w->out, whole ? "}" : "");
+  if (entry->caption != NULL)
+    write_named (w, "\\par{\\scriptsize ", entry->caption, 0, "\\par}");
+}
+
+static void
+write_line (Writing *w, const GfSlice *slice, const GfLine *line)
+{
+  if (line->kind == GF_LINE_GROUP)
+    {
+      g_string_append_printf (w->out, "\\addlinespace\n\\multicolumn{%u}{L{%d}}{", slice->n_columns,
+                              (int) slice->width - GAP);
+      write_entry (w, line, &line->entries[0]);
+      g_string_append (w->out, "} \\\\*\n");
+      return;
+    }
+
+  g_string_append (w->out, line->kind == GF_LINE_TOTAL ? "\\midrule\n" : "");
+  for (guint i = 0; i < slice->n_columns; i++)
+    {
+      g_string_append (w->out, i > 0 ? " & " : "");
+      write_entry (w, line, &line->entries[slice->columns[i]]);
+    }
+  g_string_append (w->out, " \\\\\n");
+}
+
+static void
+write_slice (Writing *w, const GfTabular *table, const GfSlice *slice)
+{
+  guint first = gf_tabular_has_header (table);
+
+  g_string_append (w->out, "{\\small\n\\begin{longtable}{");
+  for (guint i = 0; i < slice->n_columns; i++)
+    g_string_append_printf (w->out, "%c{%d}", table->numeric[slice->columns[i]] ? 'R' : 'L',
+                            (int) slice->widths[i] - GAP);
+  g_string_append (w->out, "}\n\\toprule\n");
+  if (first > 0)
+    {
+      write_line (w, slice, &table->lines[0]);
+      g_string_append (w->out, "\\midrule\n");
+    }
+  g_string_append (w->out, "\\endhead\n\\bottomrule\n\\endfoot\n");
+  for (guint l = first; l < table->n_lines; l++)
+    write_line (w, slice, &table->lines[l]);
+  g_string_append (w->out, "\\end{longtable}}\n");
+}
+
+static void
+write_table (Writing *w, const GfTabular *table)
+{
+  GfRuler ruler = { GF_TEXT_WIDTH, DIGIT, GAP, gf_page_get_table_width (table) };
+  g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
+
+  for (guint s = 0; s < slices->len; s++)
+    write_slice (w, table, &g_array_index (slices, GfSlice, s));
+}
+
+static void
+write_figures (Writing *w, const GfPart *part)
+{
+  g_string_append (w->out, "\\begin{center}\n");
+  for (guint i = 0; i < part->n_figures; i++)
+    {
+      const GfFigure *figure = &part->figures[i];
+      g_autofree char *path = gf_output_add_file (w->output, figure, &gf_plot_format_pdf);
+
+      g_string_append_printf (w->out,
+                              "%s\\begin{minipage}[t]{%dpt}\\vspace{0pt}\n"
+                              "\\includegraphics[width=\\linewidth]{%s}\n",
+                              i > 0 ? "\\hfill\n" : "", (int) figure->width, path);
+      if (figure->caption != NULL)
+        write_named (w, "\\aside{", figure->caption, 0, "}\n");
+      g_string_append (w->out, "\\end{minipage}%\n");
+    }
+  g_string_append (w->out, "\\end{center}\n");
+}
+
+/* Roughly how many points the part that follows a run of headings needs on their page. */
+static int
+estimate_room (const GfPart *part, const GfPart *end)
+{
+  int room = 0;
+
+  for (; part < end && part->kind <= GF_PART_CAPTION; part++)
+    room += part->kind == GF_PART_HEADING ? 40 : 22;
+  if (part < end && part->kind == GF_PART_FIGURES)
+    return room + (int) part->figures[0].height + 60;
+  if (part < end && part->kind == GF_PART_TABLE)
+    return room + 30 + 13 * (int) MIN (part->table->n_lines, 12);
+  return room + 50;
+}
+
+static void
+write_part (Writing *w, const GfPart *part)
+{
+  static const char *const headings[] = { "{\\LARGE\\bfseries\\raggedright ", "\\section{",
+                                          "\\subsection{", "\\subsubsection{" };
+
+  switch (part->kind)
+    {
+    case GF_PART_HEADING:
+      write_named (w, headings[MIN (part->level, 3)], part->text, part->model,
+                   part->level == 0 ? "\\par}\n" : "}\n");
+      break;
+    case GF_PART_LABEL:
+      write_named (w, "\\medskip\\textbf{", part->text, part->model, "}\\nopagebreak\n");
+      break;
+    case GF_PART_CAPTION:
+      write_named (w, "\\textcolor[HTML]{59636E}{", part->text, 0, "}\\nopagebreak\n");
+      break;
+    case GF_PART_TEXT:
+      write_named (w, "", part->text, 0, "\n");
+      break;
+    case GF_PART_NOTE:
+      write_named (w, "\\aside{", part->text, 0, "}\n");
+      break;
+    case GF_PART_CALLOUT:
+      g_string_append_printf (w->out, "\\callout{%06X}{", gf_tone_get_wash (part->tone));
+      write_named (w, "\\textbf{", part->lead, 0, "} ");
+      write_named (w, "", part->text, 0, "}\n");
+      break;
+    case GF_PART_CODE:
+      write_named (w, "{\\small\\ttfamily\\raggedright\\leftskip=1em ", part->text, 0, "\\par}\n");
+      break;
+    case GF_PART_TABLE:
+      write_table (w, part->table);
+      break;
+    case GF_PART_FIGURES:
+      write_figures (w, part);
+      break;
+    }
+}
+
+static gboolean
+write_latex (const GfNode *document, GfOutput *output, GError **error)
+{
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GString) body = g_string_new (NULL);
+  g_autoptr (GHashTable) unusual = g_hash_table_new (NULL, NULL);
+  Writing writing = { output, body, unusual };
+
+  if (!gf_parts_render (parts, &gf_plot_format_pdf, output->progress, error))
+    return FALSE;
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const GfPart *part = &g_array_index (parts, GfPart, i);
+
+      if (i > 0 && part[-1].kind > GF_PART_CAPTION
+          && (part->kind <= GF_PART_LABEL || part->kind == GF_PART_TABLE))
+        g_string_append_printf (body, "\\needroom{%dpt}\n",
+                                estimate_room (part, part + (parts->len - i)));
+      write_part (&writing, part);
+      g_string_append_c (body, '\n');
+    }
+
+  g_string_append_printf (output->bytes,
+                          "\\documentclass[%spaper]{article}\n"
+                          "\\usepackage[textwidth=%dbp,top=2cm,bottom=2.4cm]{geometry}\n%s",
+                          output->paper.id, (int) GF_TEXT_WIDTH, packages);
+  gf_latex_declare (output->bytes, unusual);
+  g_string_append_printf (output->bytes, "%s\n\\begin{document}\n\n%s\\end{document}\n",
+                          definitions, body->str);
+  return TRUE;
+}
+
+const GfWriter gf_writer_latex = { "tex", N_ ("LaTeX"), "text/x-tex", write_latex };

@@ -1,0 +1,240 @@
+/* Breaks bands into pages, and writes those as PDF. */
+#include "export/gf-band.h"
+#include "export/gf-pages.h"
+
+#include "config.h"
+
+#include <cairo-pdf.h>
+#include <glib/gi18n.h>
+
+#define TOP_MARGIN 54.0
+#define BOTTOM_MARGIN 62.0
+#define FOOTER_DROP 20.0
+#define CHAPTER_ROOM 170.0 /* A chapter does not begin on less of a page than this. */
+#define DEEPEST_BOOKMARK 3
+
+typedef struct
+{
+  const GfBand *band;
+  guint page;
+  double y;
+} Placement;
+
+struct _GfPages
+{
+  GfNode *document; /* NULL if it is only borrowed. */
+  GfPaper paper;
+  PangoContext *context;
+  GArray *parts;
+  GPtrArray *bands;
+  GArray *placements;
+  guint n_pages;
+};
+
+/* The height of the bands that must stay with the one at @first, or its own if no page holds them.
+ */
+static double
+measure_run (const GPtrArray *bands, guint first, double room)
+{
+  const GfBand *band = bands->pdata[first];
+  double own = band->height, height = own;
+
+  if (first > 0 && ((const GfBand *) bands->pdata[first - 1])->keep_with_next)
+    return own;
+  if (band->heading != NULL && band->heading->level == 1)
+    own = CHAPTER_ROOM;
+  for (guint i = first + 1; band->keep_with_next && i < bands->len && height <= room; i++)
+    {
+      band = bands->pdata[i];
+      height += band->space + band->height;
+    }
+  return height <= room ? MAX (height, own) : own;
+}
+
+static void
+place (GfPages *self, const GfBand *band, double *y)
+{
+  Placement placement = { band, self->n_pages - 1, TOP_MARGIN + *y };
+
+  g_array_append_val (self->placements, placement);
+  *y += band->height;
+}
+
+static void
+break_pages (GfPages *self)
+{
+  double room = self->paper.height - TOP_MARGIN - BOTTOM_MARGIN, y = 0;
+
+  self->n_pages = 1;
+  for (guint i = 0; i < self->bands->len; i++)
+    {
+      const GfBand *band = self->bands->pdata[i];
+
+      if (y > 0 && y + band->space + measure_run (self->bands, i, room) > room)
+        {
+          self->n_pages++;
+          y = 0;
+          if (band->header != NULL)
+            place (self, band->header, &y);
+        }
+      else if (y > 0)
+        y += band->space;
+      place (self, band, &y);
+    }
+}
+
+static void
+add_footers (GfPages *self, const char *title)
+{
+  static const GfType type = { 7.5, GF_INK_FAINT };
+
+  for (guint page = 0; page < self->n_pages; page++)
+    {
+      g_autofree char *number = g_strdup_printf (_ ("Page %u of %u"), page + 1, self->n_pages);
+      PangoLayout *left = gf_type_set (self->context, type, title, 0.75 * GF_TEXT_WIDTH);
+      PangoLayout *right = gf_type_set (self->context, type, number, -1);
+      GfBand *band = gf_bands_add (self->bands, 0);
+      Placement placement = { band, page, self->paper.height - BOTTOM_MARGIN + FOOTER_DROP };
+
+      pango_layout_set_single_paragraph_mode (left, TRUE);
+      pango_layout_set_ellipsize (left, PANGO_ELLIPSIZE_END);
+      gf_band_add_text (band, left, type.colour, 0, 0);
+      gf_band_add_text (band, right, type.colour, GF_TEXT_WIDTH - gf_layout_get_width (right), 0);
+      g_array_append_val (self->placements, placement);
+    }
+}
+
+static GfPages *
+set_pages (const GfNode *document, int digits, GfPaper paper, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfPages) self = g_new0 (GfPages, 1);
+
+  self->paper = paper;
+  self->context = gf_type_context_new ();
+  self->parts = gf_parts_new (document, digits, TRUE);
+  self->bands = gf_bands_new ();
+  self->placements = g_array_new (FALSE, FALSE, sizeof (Placement));
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      const GfPart *part = &g_array_index (self->parts, GfPart, i);
+
+      if (!gf_progress_check (progress, error))
+        return NULL;
+      gf_bands_add_part (self->bands, self->context, part, i > 0 ? part - 1 : NULL);
+    }
+  break_pages (self);
+  add_footers (self, document->text != NULL ? document->text : "");
+  return g_steal_pointer (&self);
+}
+
+GfPages *
+gf_pages_new (GfNode *document, const GfOptions *options, GfProgress *progress, GError **error)
+{
+  GfPages *self = set_pages (document, (int) gf_options_get_number (options, &gf_param_digits),
+                             gf_paper_from_options (options), progress, error);
+
+  if (self != NULL)
+    self->document = gf_node_ref (document);
+  return self;
+}
+
+void
+gf_pages_free (GfPages *self)
+{
+  g_array_unref (self->placements);
+  g_ptr_array_unref (self->bands);
+  g_array_unref (self->parts);
+  g_object_unref (self->context);
+  g_clear_pointer (&self->document, gf_node_unref);
+  g_free (self);
+}
+
+guint
+gf_pages_get_n_pages (const GfPages *self)
+{
+  return self->n_pages;
+}
+
+void
+gf_pages_draw (const GfPages *self, guint page, cairo_t *cr, double width, double height)
+{
+  double scale = MIN (width / self->paper.width, height / self->paper.height);
+
+  cairo_save (cr);
+  cairo_scale (cr, scale, scale);
+  for (guint i = 0; i < self->placements->len; i++)
+    {
+      const Placement *placement = &g_array_index (self->placements, Placement, i);
+
+      if (placement->page == page)
+        gf_band_draw (placement->band, cr, (width / scale - GF_TEXT_WIDTH) / 2, placement->y);
+    }
+  cairo_restore (cr);
+}
+
+static void
+add_bookmarks (const GfPages *self, cairo_surface_t *surface)
+{
+  int parents[DEEPEST_BOOKMARK + 1] = { CAIRO_PDF_OUTLINE_ROOT };
+
+  for (guint i = 0; i < self->placements->len; i++)
+    {
+      const Placement *placement = &g_array_index (self->placements, Placement, i);
+      const GfPart *heading = placement->band->heading;
+      g_autofree char *title = NULL;
+      g_autofree char *link = NULL;
+
+      if (heading == NULL || heading->level == 0 || heading->level > DEEPEST_BOOKMARK)
+        continue;
+      title = gf_text_with_model (heading->text, heading->model);
+      link = g_strdup_printf ("page=%u pos=[0 %d]", placement->page + 1, (int) placement->y - 12);
+      parents[heading->level]
+          = cairo_pdf_surface_add_outline (surface, parents[heading->level - 1], title, link, 0);
+    }
+}
+
+static cairo_status_t
+append_bytes (void *bytes, const unsigned char *data, unsigned int length)
+{
+  g_string_append_len (bytes, (const char *) data, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static gboolean
+write_pdf (const GfNode *document, GfOutput *output, GError **error)
+{
+  GfPaper paper = output->paper;
+  g_autoptr (GfPages) pages = set_pages (document, output->digits, paper, output->progress, error);
+  cairo_surface_t *surface;
+  cairo_status_t status;
+  cairo_t *cr;
+
+  if (pages == NULL)
+    return FALSE;
+  surface
+      = cairo_pdf_surface_create_for_stream (append_bytes, output->bytes, paper.width, paper.height);
+  if (document->text != NULL)
+    cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, document->text);
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Goodfit " GF_VERSION);
+
+  cr = cairo_create (surface);
+  for (guint page = 0; page < pages->n_pages && !gf_progress_is_cancelled (output->progress); page++)
+    {
+      gf_pages_draw (pages, page, cr, paper.width, paper.height);
+      cairo_show_page (cr);
+    }
+  if (!gf_progress_is_cancelled (output->progress))
+    add_bookmarks (pages, surface);
+  status = cairo_status (cr);
+  cairo_destroy (cr);
+  cairo_surface_finish (surface);
+  status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status (surface);
+  cairo_surface_destroy (surface);
+
+  if (status != CAIRO_STATUS_SUCCESS)
+    g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("The pages could not be drawn: %s."),
+                 cairo_status_to_string (status));
+  return status == CAIRO_STATUS_SUCCESS;
+}
+
+const GfWriter gf_writer_pdf = { "pdf", N_ ("PDF"), "application/pdf", write_pdf };
