@@ -12,4 +12,5 @@ GfNode *gf_test_view_fields_new (const GfTestResult *result, const char *key);
 
 /* The reference distribution, with the statistic marked, its tail shaded and the critical value
  * for @level (such as 0.95) shown. NULL if the result has no reference. */
-GfPlot *gf_test_view_plot_new (const GfTestResult *result, double level);
+GfPlot *gf_test_view_plot_new (const GfTestResult *result, double level, const char *id,
+                               const char *title);

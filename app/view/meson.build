@@ -1,4 +1,12 @@
 core_sources += files(
+  'gf-curves-draw.c',
+  'gf-curves-histogram.c',
+  'gf-curves.c',
+  'gf-measure-view.c',
+  'gf-model-title.c',
+  'gf-predictors.c',
+  'gf-risk-plots.c',
+  'gf-test-view.c',
   'gf-view.c',
 )
 

@@ -129,6 +129,7 @@ const GfFitTest gf_fit_test_distribution = {
                      "family is right, and tests whether they do. A small p means that another "
                      "family may suit the data better."),
   .param = &gf_param_seed,
+  .shape_test = TRUE,
   .applies = applies_distribution,
   .run = run_distribution,
 };

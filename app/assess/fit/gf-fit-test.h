@@ -11,6 +11,7 @@ typedef struct
   const char *question;
   const char *explanation;
   const GfParam *param; /* The option that it reads, or NULL. */
+  gboolean shape_test;  /* Of the shape of the residuals, which a Q-Q plot shows. */
 
   gboolean (*applies) (const GfFit *fit);
   gboolean (*run) (const GfFit *fit, const GfOptions *options, GfTestResult *result,

@@ -258,6 +258,7 @@ const GfFitTest gf_fit_test_normality = {
                      "5,000 rows and by Anderson–Darling above. A small p means that they are "
                      "skewed or have heavy tails, which matters most in small samples and for "
                      "prediction intervals."),
+  .shape_test = TRUE,
   .applies = is_gaussian,
   .run = run_normality,
 };

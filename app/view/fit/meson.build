@@ -1,0 +1,11 @@
+core_sources += files(
+  'gf-coefficients-view.c',
+  'gf-equation.c',
+  'gf-fit-views.c',
+  'gf-measures-view.c',
+  'gf-model-views.c',
+  'gf-prediction-views.c',
+  'gf-predictor-views.c',
+  'gf-tests-view.c',
+  'gf-verdict-view.c',
+)

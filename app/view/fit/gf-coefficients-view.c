@@ -1,0 +1,199 @@
+#include "base/gf-format.h"
+#include "view/fit/gf-fit-views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_REFERENCES 6
+
+static const char *
+get_ratio_title (const GfFit *fit, GfPart part)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+
+  if (part == GF_PART_DISPERSION)
+    return _ ("Ratio");
+  if (part == GF_PART_ZERO || spec->link->ratio == GF_RATIO_ODDS)
+    return _ ("Odds ratio");
+  return spec->link->ratio == GF_RATIO_MEAN ? _ (spec->family->mean_ratio) : NULL;
+}
+
+static void
+add_columns (GfNode *table, const GfFit *fit, const char *ratio, GfText level)
+{
+  /* Translators: %s is a confidence level, such as 95%. */
+  g_autofree char *interval = g_strdup_printf (_ ("%s interval"), level.text);
+
+  gf_node_add_column (table, "term", _ ("Term"));
+  gf_node_explain (gf_node_add_column (table, "estimate", _ ("Estimate")),
+                   _ ("The change on the left of the equation for each 1 more in the term, or for "
+                      "this level against the reference level, with the other terms held fixed."),
+                   NULL);
+  gf_node_explain (gf_node_add_column (table, "se", _ ("Std. error")),
+                   _ ("How much the estimate would vary from one sample to another."), NULL);
+  gf_node_explain (gf_node_add_column (table, "*", interval),
+                   _ ("The values that are compatible with the data."),
+                   _ ("estimate ± critical value × standard error"));
+  gf_node_explain (
+      gf_node_add_column (table, "statistic", gf_fit_is (fit, GF_FIT_SCALED) ? "t" : "z"),
+      _ ("How many standard errors the estimate lies from zero."), _ ("estimate / standard error"));
+  gf_node_explain (gf_node_add_column (table, "p", _ ("p")),
+                   _ ("The chance of an estimate this far from zero if the true value were zero."),
+                   NULL);
+  if (ratio == NULL)
+    return;
+  gf_node_explain (gf_node_add_column (table, "ratio", ratio),
+                   _ ("The factor that each 1 more in the term multiplies by. 1 means no "
+                      "difference."),
+                   _ ("exp(estimate)"));
+  gf_node_add_column (table, "ratio_*", interval);
+}
+
+/* JSON has null for each; people see one dash with the reason. */
+static void
+add_undefined_row (GfNode *table, const GfCoefficient *coefficient)
+{
+  gboolean aliased = coefficient->state == GF_ESTIMATE_ALIASED;
+  GfCell estimate = gf_cell_note (gf_cell_number (coefficient->estimate),
+                                  _ ("The data put no limit on this coefficient, so it has no "
+                                     "standard error or p-value. The test of its term still "
+                                     "holds."));
+
+  if (aliased)
+    estimate = gf_cell_undefined (_ ("Left out, because the other terms already determine it."));
+  gf_node_add_row (table, NULL, gf_cell_text (coefficient->name), estimate, gf_cell_number (NAN),
+                   gf_cell_interval (NAN, NAN), gf_cell_number (NAN), gf_cell_p_value (NAN));
+}
+
+static void
+add_row (GfNode *table, const GfCoefficient *c, const char *ratio, GfText level)
+{
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (c->name), gf_cell_number (c->estimate),
+                                 gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
+                                 gf_cell_fixed (c->statistic, 2), gf_cell_p_value (c->p));
+  gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
+  g_autofree char *measure = g_utf8_strdown (as_ratio ? ratio : _ ("Coefficient"), -1);
+
+  if (as_ratio)
+    {
+      gf_node_add_cell (row, gf_cell_number (exp (c->estimate)));
+      gf_node_add_cell (row, gf_cell_interval (exp (c->lower), exp (c->upper)));
+    }
+  if (!isnan (c->p))
+    /* Translators: as in "For age, the odds ratio was 1.20 (95% CI 1.05 to 1.38, p = 0.004)." */
+    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), c->name, measure,
+                          gf_format_number (as_ratio ? exp (c->estimate) : c->estimate, 3).text,
+                          level.text,
+                          gf_format_number (as_ratio ? exp (c->lower) : c->lower, 3).text,
+                          gf_format_number (as_ratio ? exp (c->upper) : c->upper, 3).text,
+                          gf_format_p_clause (c->p).text);
+}
+
+static void
+note_references (GfNode *table, const GfFit *fit, GfPart part)
+{
+  const GfFormula *formula = gf_fit_get_spec (fit)->parts[part];
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (guint t = 0; formula != NULL && formula->intercept && t < formula->terms->len; t++)
+    {
+      const GPtrArray *variables = ((const GfTerm *) formula->terms->pdata[t])->variables;
+      const GfVariable *variable = variables->pdata[0];
+      const char *const *levels = gf_design_get_levels (gf_fit_get_design (fit, part), variable);
+
+      if (variables->len == 1 && levels != NULL)
+        g_ptr_array_add (items, g_strdup_printf ("%s[%s]", variable->label, levels[0]));
+    }
+  if (items->len == 0)
+    return;
+  list = gf_format_list ((const char *const *) items->pdata, items->len, MOST_REFERENCES);
+  gf_node_add_note (
+      table, ngettext ("The reference level is %s.", "The reference levels are %s.", items->len),
+      list);
+}
+
+static GfNode *
+add_table (GfNode *block, const GfFit *fit, GfPart part)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+
+  if (part == GF_PART_MEAN)
+    return gf_node_add_table (block, "coefficients", NULL);
+  if (part == GF_PART_ZERO)
+    return gf_node_set_caption (gf_node_add_table (block, "zero_coefficients", _ ("Extra zeros")),
+                                _ ("For the log odds that a row is an extra zero"));
+  gf_node_add_field (block, "dispersion_parameter", NULL, gf_cell_text (family->own_id));
+  /* Translators: %s is the family's own parameter, such as "Theta". */
+  return gf_node_set_caption (gf_node_add_table (block, "dispersion_coefficients", _ ("Spread")),
+                              _ ("For the log of the parameter “%s”"), _ (family->own_title));
+}
+
+static void
+add_part (GfNode *block, const GfViewContext *context, GfPart part, const GArray *coefficients)
+{
+  const GfFit *fit = context->model->fit;
+  const GfFormula *formula = gf_fit_get_spec (fit)->parts[part];
+  const char *ratio =
+      formula != NULL && formula->terms->len > 0 ? get_ratio_title (fit, part) : NULL;
+  GfText level = gf_format_percent (gf_fit_view_get_level (context));
+  GfNode *table = add_table (block, fit, part);
+
+  add_columns (table, fit, ratio, level);
+  for (guint i = 0; i < coefficients->len; i++)
+    if (g_array_index (coefficients, GfCoefficient, i).state == GF_ESTIMATE_FINITE)
+      add_row (table, &g_array_index (coefficients, GfCoefficient, i), ratio, level);
+    else
+      add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
+  note_references (table, fit, part);
+}
+
+static void
+add_error_choice (GfNode *block, const GfViewContext *context)
+{
+  const GfFit *fit = context->model->fit;
+  const char *asked = gf_options_get_text (context->options, &gf_param_standard_errors);
+  gboolean robust = gf_fit_uses_robust_errors (fit, context->options);
+
+  gf_node_add_field (block, "standard_errors", NULL,
+                     gf_cell_text (robust ? asked : gf_param_standard_errors.fallback));
+  if (robust)
+    gf_node_add_note (block, _ ("The standard errors are robust (HC3): they allow for unequal "
+                                "scatter. The tests further down still assume the model’s own."));
+  else if (!g_str_equal (asked, gf_param_standard_errors.fallback))
+    gf_node_add_note (block, _ ("This model has no robust standard errors, so these are the "
+                                "model’s own."));
+  gf_node_add_control (block, &gf_param_standard_errors, asked);
+}
+
+static GfNode *
+build_coefficients (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Coefficients"));
+
+  for (GfPart part = 0; part < GF_N_PARTS; part++)
+    {
+      g_autoptr (GArray) coefficients = NULL;
+
+      if (part == GF_PART_DISPERSION && gf_fit_get_spec (fit)->parts[part] == NULL)
+        continue;
+      coefficients =
+          gf_fit_list_coefficients (fit, part, context->options, context->progress, error);
+      if (coefficients == NULL)
+        return NULL;
+      if (part == GF_PART_MEAN || coefficients->len > 0)
+        add_part (block, context, part, coefficients);
+    }
+  add_error_choice (block, context);
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_coefficients = {
+  .id = "coefficients",
+  .title = N_ ("Coefficients"),
+  .section = "coefficients",
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .quick = TRUE,
+  .build = build_coefficients,
+};

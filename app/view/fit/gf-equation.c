@@ -1,0 +1,241 @@
+/* The fitted model as an equation, and its coefficients as sentences. */
+#include "base/gf-format.h"
+#include "view/fit/gf-fit-views.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_TERMS 16
+#define MOST_ON_A_LINE 3
+#define MOST_READINGS 4
+#define DIGITS 4
+
+static char *
+dup_mean_side (const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  const char *name = gf_model_get_response_name (fit), *event = gf_fit_get_response (fit)->event;
+  g_auto (GStrv) pieces = g_strsplit (spec->link->written, "#", -1);
+  g_autofree char *mean = NULL;
+
+  if (event != NULL)
+    mean = g_strdup_printf ("P(%s = %s)", name, event);
+  else if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
+    mean = g_strdup_printf ("P(%s)", name);
+  else if (gf_family_has (spec->family, GF_TRAIT_ZERO_INFLATED))
+    /* Translators: in an equation; %s is the response. */
+    mean = g_strdup_printf (_ ("mean %s, extra zeros aside"), name);
+  else
+    /* Translators: in an equation; %s is the response. */
+    mean = g_strdup_printf (_ ("mean %s"), name);
+  return g_strjoinv (mean, pieces);
+}
+
+static char *
+dup_left_side (const GfFit *fit, GfPart part)
+{
+  if (part == GF_PART_MEAN)
+    return dup_mean_side (fit);
+  if (part == GF_PART_ZERO)
+    return g_strdup_printf ("logit(P(%s))", _ ("extra zero"));
+  return g_strdup_printf ("log(%s)", gf_fit_get_spec (fit)->family->own_id);
+}
+
+static void
+add_item (GPtrArray *items, gboolean negative, const char *text, const char *factor)
+{
+  const char *sign = negative ? "− " : "+ ";
+
+  if (items->len == 0)
+    sign = negative ? "−" : "";
+  g_ptr_array_add (items, g_strconcat (sign, text, factor != NULL ? " × " : NULL, factor, NULL));
+}
+
+static GPtrArray *
+list_items (const GfFit *fit, GfPart part, const GArray *coefficients)
+{
+  const GfFormula *formula = gf_fit_get_spec (fit)->parts[part];
+  GPtrArray *items = g_ptr_array_new_with_free_func (g_free);
+  guint n_left = 0;
+
+  for (guint i = 0; i < coefficients->len; i++)
+    {
+      const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, i);
+
+      if (coefficient->state == GF_ESTIMATE_ALIASED)
+        continue;
+      if (items->len == MOST_TERMS)
+        n_left++;
+      else
+        add_item (items, coefficient->estimate < 0,
+                  gf_format_number (fabs (coefficient->estimate), DIGITS).text,
+                  coefficient->term != GF_INTERCEPT_TERM ? coefficient->name : NULL);
+    }
+  if (n_left > 0)
+    g_ptr_array_add (
+        items,
+        g_strdup_printf (ngettext ("+ … (%u more term)", "+ … (%u more terms)", n_left), n_left));
+  for (guint i = 0; formula != NULL && i < formula->offsets->len; i++)
+    add_item (items, FALSE, gf_expr_get_text (formula->offsets->pdata[i]), NULL);
+  if (part == GF_PART_MEAN && gf_fit_is (fit, GF_FIT_GROUPED))
+    add_item (items, FALSE, _ ("the group’s effect"), NULL);
+  return items;
+}
+
+gboolean
+gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+
+  for (GfPart part = 0; part < GF_N_PARTS; part++)
+    {
+      g_autoptr (GArray) coefficients = NULL;
+      g_autoptr (GPtrArray) items = NULL;
+      g_autoptr (GString) equation = NULL;
+      g_autofree char *left = NULL;
+
+      if (part == GF_PART_DISPERSION && gf_fit_get_spec (fit)->parts[part] == NULL)
+        continue;
+      if ((coefficients = gf_fit_list_coefficients (fit, part, NULL, context->progress, error))
+          == NULL)
+        return FALSE;
+      if (coefficients->len == 0 && part != GF_PART_MEAN)
+        continue;
+      items = list_items (fit, part, coefficients);
+      left = dup_left_side (fit, part);
+      equation = g_string_append (g_string_new (left), items->len > 0 ? " =" : " = 0");
+      for (guint i = 0; i < items->len; i++)
+        g_string_append_printf (equation, "%s%s",
+                                i > 0 && items->len >= MOST_ON_A_LINE ? "\n    " : " ",
+                                (const char *) items->pdata[i]);
+      gf_node_add_code (parent, equation->str);
+    }
+  return TRUE;
+}
+
+/* The variable of a main effect with one coefficient for each level, or just one, that shares its
+ * columns with no other term of the mean. */
+static const GfVariable *
+get_lone_variable (const GfFormula *formula, int position)
+{
+  const GfTerm *term = position != GF_INTERCEPT_TERM ? formula->terms->pdata[position] : NULL;
+  const GfVariable *variable = term != NULL ? term->variables->pdata[0] : NULL;
+
+  if (term == NULL || term->variables->len > 1 || variable->kind == GF_VARIABLE_POLY
+      || variable->kind == GF_VARIABLE_SPLINE)
+    return NULL;
+  for (guint t = 0; t < formula->terms->len; t++)
+    {
+      const GPtrArray *others = ((const GfTerm *) formula->terms->pdata[t])->variables;
+
+      for (guint i = 0; (int) t != position && i < others->len; i++)
+        for (const char *const *column =
+                 gf_expr_get_columns (((const GfVariable *) others->pdata[i])->expr);
+             *column != NULL; column++)
+          if (g_strv_contains (gf_expr_get_columns (variable->expr), *column))
+            return NULL;
+    }
+  return variable;
+}
+
+static char *
+dup_effect (const GfFit *fit, const GfCoefficient *coefficient)
+{
+  const GfLink *link = gf_fit_get_spec (fit)->link;
+  const char *name = gf_model_get_response_name (fit);
+  double change = expm1 (coefficient->estimate);
+  GfText size = gf_format_number (fabs (coefficient->estimate), 3);
+  GfText share = gf_format_percent (fabs (change));
+  GfText times = gf_format_number (1 + change, 3);
+
+  if (link->is_identity)
+    /* Translators: the response, and an amount. */
+    return g_strdup_printf (change < 0 ? _ ("the mean of “%s” is %s lower")
+                                       : _ ("the mean of “%s” is %s higher"),
+                            name, size.text);
+  if (link->ratio == GF_RATIO_ODDS && (change >= 1 || fabs (change) < 0.001))
+    return g_strdup_printf (_ ("the odds are %s times as high"), times.text);
+  if (link->ratio == GF_RATIO_ODDS)
+    /* Translators: %s is a percentage. */
+    return g_strdup_printf (change < 0 ? _ ("the odds are %s lower") : _ ("the odds are %s higher"),
+                            share.text);
+  if (change >= 1 || fabs (change) < 0.001)
+    return g_strdup_printf (_ ("the mean of “%s” is %s times as high"), name, times.text);
+  return g_strdup_printf (change < 0 ? _ ("the mean of “%s” is %s lower")
+                                     : _ ("the mean of “%s” is %s higher"),
+                          name, share.text);
+}
+
+/* @coefficient is the one at @index among those of its term. */
+static void
+add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient, guint index)
+{
+  const GfVariable *variable =
+      get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term);
+  const char *const *levels =
+      gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variable);
+  g_autofree char *effect = dup_effect (fit, coefficient);
+  GfText p = gf_format_p_clause (coefficient->p);
+
+  if (levels != NULL)
+    /* Translators: a column, two of its levels, a clause such as "the odds are 20% higher", and a
+     * p-value. */
+    gf_node_add_text (parent, _ ("Where “%s” is %s rather than %s, %s (%s)."), variable->label,
+                      levels[index + 1], levels[0], effect, p.text);
+  else
+    /* Translators: a predictor, a clause such as "the odds are 20% higher", and a p-value. */
+    gf_node_add_text (parent, _ ("For each 1 more in “%s”, %s (%s)."), variable->label, effect,
+                      p.text);
+}
+
+static int
+compare_evidence (gconstpointer a, gconstpointer b)
+{
+  double one = fabs ((*(const GfCoefficient *const *) a)->statistic);
+  double other = fabs ((*(const GfCoefficient *const *) b)->statistic);
+
+  return (one < other) - (one > other);
+}
+
+gboolean
+gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  const GfFormula *formula = spec->parts[GF_PART_MEAN];
+  g_autoptr (GArray) all = NULL;
+  g_autoptr (GPtrArray) clear = g_ptr_array_new ();
+  guint n_read = 0;
+
+  if ((!spec->link->is_identity && spec->link->ratio == GF_RATIO_NONE) || !formula->intercept
+      || !gf_fit_is (fit, GF_FIT_CONVERGED)
+      || (spec->parts[GF_PART_ZERO] != NULL && spec->parts[GF_PART_ZERO]->terms->len > 0))
+    return TRUE;
+  all = gf_fit_list_coefficients (fit, GF_PART_MEAN, context->options, context->progress, error);
+  if (all == NULL)
+    return FALSE;
+  for (guint i = 0; i < all->len; i++)
+    if (g_array_index (all, GfCoefficient, i).p < 1 - gf_fit_view_get_level (context))
+      g_ptr_array_add (clear, &g_array_index (all, GfCoefficient, i));
+  g_ptr_array_sort (clear, compare_evidence);
+
+  for (guint i = 0; i < clear->len && n_read < MOST_READINGS; i++)
+    {
+      const GfCoefficient *coefficient = clear->pdata[i], *first = coefficient;
+
+      if (get_lone_variable (formula, coefficient->term) == NULL)
+        continue;
+      while (first[-1].term == coefficient->term)
+        first--;
+      add_reading (parent, fit, coefficient, coefficient - first);
+      n_read++;
+    }
+  if (n_read > 0)
+    gf_node_add_note (parent, "%s",
+                      formula->terms->len > 1
+                          ? _ ("These are the clearest associations, each with the other "
+                               "predictors held fixed. They need not be causes.")
+                          : _ ("This is an association, and need not be a cause."));
+  return TRUE;
+}

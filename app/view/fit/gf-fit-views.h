@@ -1,0 +1,42 @@
+/* The blocks of the Fit page, and what they share. */
+#pragma once
+
+#include "assess/fit/gf-fit-test.h"
+#include "view/gf-view.h"
+
+extern const GfView gf_view_heading, gf_view_verdict, gf_view_headline, gf_view_fitted,
+    gf_view_coefficients, gf_view_group_effects, gf_view_fit_tests, gf_view_classification,
+    gf_view_fit_residuals, gf_view_overall, gf_view_terms, gf_view_measures;
+
+/* The id of the plot of the first test that has one. */
+#define GF_LEAD_PLOT "chi-square"
+
+static inline gboolean
+gf_fit_view_has_plots (const GfViewContext *context)
+{
+  return context->audience == GF_AUDIENCE_WINDOW || context->audience == GF_AUDIENCE_REPORT;
+}
+
+static inline double
+gf_fit_view_get_level (const GfViewContext *context)
+{
+  return gf_options_get_number (context->options, &gf_param_level);
+}
+
+typedef struct
+{
+  const GfFitTest *test;
+  const GfTestResult *result;
+} GfTestRun;
+
+/* A GfTestRun for each test of goodness of fit that applies to the model. */
+GArray *gf_fit_view_run_tests (const GfViewContext *context, GError **error);
+
+/* A sentence on the size of the misfit, or NULL. */
+char *gf_fit_view_describe_misfit (const GfTestResult *result);
+
+/* Adds the fitted equation of each part. */
+gboolean gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error);
+
+/* Adds a sentence for each of the clearest coefficients that can be read on their own. */
+gboolean gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError **error);

@@ -1,0 +1,126 @@
+/* The headline tiles, and the full list of measures. */
+#include "assess/fit/gf-risks.h"
+#include "view/fit/gf-fit-views.h"
+#include "view/gf-measure-view.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_TILES 4
+
+/* Each tile takes the first of its measures that applies. */
+static const char *const tile_choices[][4] = {
+  { "r2", "r2_marginal", "r2_tjur", "r2_deviance" },
+  { "r2_adjusted", "r2_conditional", "auc" },
+  { "icc", "sigma", "deviance" },
+  { "aic", "dispersion" },
+  { "theta", "shape", "precision" },
+};
+
+static gboolean
+add_measure (GfNode *parent, const char *key, const GfMeasure *measure,
+             const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autofree char *title = gf_measure_dup_title (measure, fit);
+  double value;
+
+  if (!gf_measure_compute (measure, fit, &value, context->progress, error))
+    return FALSE;
+  gf_measure_view_explain (
+      gf_node_add_field (parent, key, title, gf_measure_view_get_cell (measure, fit, value)),
+      measure, fit, value);
+  return TRUE;
+}
+
+static const GfMeasure *
+choose_measure (const char *const *ids, const GfFit *fit)
+{
+  gboolean has_terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tile_choices[0]) && ids[i] != NULL; i++)
+    {
+      const GfMeasure *measure = gf_measure_lookup (ids[i]);
+
+      if (gf_measure_applies (measure, fit) && (has_terms || measure->topic != GF_TOPIC_EXPLAINED))
+        return measure;
+    }
+  return NULL;
+}
+
+static void
+add_test_tile (GfNode *tiles, const GArray *runs)
+{
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
+      g_autofree char *label = NULL;
+
+      if (run->result->method == GF_METHOD_NONE)
+        continue;
+      /* Translators: the label of a p-value; %s is the name of a test. */
+      label = g_strdup_printf (_ ("%s, p"), _ (run->test->title));
+      gf_node_explain (gf_node_add_field (tiles, NULL, label, gf_cell_p_value (run->result->p)),
+                       _ (run->test->explanation), NULL);
+      return;
+    }
+}
+
+static GfNode *
+build_headline (const GfViewContext *context, GError **error)
+{
+  g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
+  GfNode *tiles = gf_node_add_tiles (block, NULL);
+  g_autoptr (GArray) runs = NULL;
+
+  if (context->audience == GF_AUDIENCE_PROGRAM
+      || (runs = gf_fit_view_run_tests (context, error)) == NULL)
+    return NULL;
+  for (gsize i = 0, n_tiles = 0; i < G_N_ELEMENTS (tile_choices) && n_tiles < MOST_TILES; i++)
+    {
+      const GfMeasure *measure = choose_measure (tile_choices[i], context->model->fit);
+
+      if (measure != NULL && !add_measure (tiles, NULL, measure, context, error))
+        return NULL;
+      n_tiles += measure != NULL;
+    }
+  add_test_tile (tiles, runs);
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_headline = {
+  .id = "headline",
+  .title = N_ ("Headline measures"),
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_seed, NULL },
+  .build = build_headline,
+};
+
+static GfNode *
+build_measures (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autoptr (GfNode) block = gf_node_new ("measures", _ ("All measures"));
+  GfNode *grid = gf_node_add_grid (block), *lists[GF_N_TOPICS] = { NULL };
+
+  for (const GfMeasure *const *each = gf_measure_list (); *each != NULL; each++)
+    {
+      const GfMeasure *measure = *each;
+
+      if (!gf_measure_applies (measure, fit))
+        continue;
+      if (lists[measure->topic] == NULL)
+        lists[measure->topic] =
+            gf_node_add_fields (grid, NULL, gf_topic_get_title (measure->topic));
+      if (!add_measure (lists[measure->topic], measure->id, measure, context, error))
+        return NULL;
+      if (gf_measure_is_uncentred (measure, fit))
+        gf_node_add_field (block, "uncentred", NULL, gf_cell_boolean (TRUE));
+    }
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_measures = {
+  .id = "measures",
+  .title = N_ ("All measures"),
+  .section = "measures",
+  .build = build_measures,
+};

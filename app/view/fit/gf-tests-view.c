@@ -1,0 +1,245 @@
+/* Each test of goodness of fit beside its plot. */
+#include "assess/fit/gf-risks.h"
+#include "base/gf-format.h"
+#include "view/diagnostics/gf-residual-plots.h"
+#include "view/fit/gf-fit-views.h"
+#include "view/gf-risk-plots.h"
+#include "view/gf-test-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define LARGE_SAMPLE 1000
+#define QQ_PLOT "distribution"
+
+GArray *
+gf_fit_view_run_tests (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (GfTestRun));
+
+  for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
+    if ((*test)->applies (fit))
+      {
+        GfTestRun run = { *test, gf_fit_test_run (*test, fit, context->options, context->progress,
+                                                  error) };
+
+        if (run.result == NULL)
+          return NULL;
+        g_array_append_val (runs, run);
+      }
+  return g_steal_pointer (&runs);
+}
+
+char *
+gf_fit_view_describe_misfit (const GfTestResult *result)
+{
+  GfText share = gf_format_percent (result->misfit);
+
+  if (isnan (result->misfit))
+    return NULL;
+  switch (result->misfit_kind)
+    {
+    case GF_MISFIT_SPREAD:
+      /* Translators: %s is a percentage. */
+      return g_strdup_printf (_ ("The counts vary about %s more than the model allows."),
+                              share.text);
+    case GF_MISFIT_TREND:
+      return g_strdup_printf (_ ("The size of the residuals has a correlation of about %s with "
+                                 "the predictors."),
+                              gf_format_number (result->misfit, 2).text);
+    case GF_MISFIT_SHAPE:
+      /* Translators: %s is a percentage. */
+      return g_strdup_printf (_ ("Below any value, the share of residuals differs from the "
+                                 "expected share by about %s of the rows at most."),
+                              share.text);
+    default:
+      /* Translators: %s is a percentage. */
+      return g_strdup_printf (_ ("Beyond what chance explains, the model is off by about %s of the "
+                                 "scatter of a single observation."),
+                              share.text);
+    }
+}
+
+static void
+add_answer (GfNode *parent, const GfViewContext *context, const GfTestResult *result)
+{
+  g_autofree char *misfit = gf_fit_view_describe_misfit (result);
+  GfText p = gf_format_p_clause (result->p);
+  GfNode *answer;
+
+  if (result->p >= 1 - gf_fit_view_get_level (context))
+    {
+      gf_node_add_verdict (parent, GF_TONE_GOOD, _ ("No evidence against the model (%s)."), p.text);
+      return;
+    }
+  if (gf_test_result_is_slight (result))
+    answer = gf_node_add_verdict (parent, GF_TONE_PLAIN, _ ("A detectable but slight misfit (%s)."),
+                                  p.text);
+  else
+    answer = gf_node_add_verdict (parent, GF_TONE_CAUTION, _ ("Evidence against the model (%s)."),
+                                  p.text);
+  if (misfit != NULL
+      && (gf_fit_get_summary (context->model->fit)->n >= LARGE_SAMPLE
+          || result->misfit_kind == GF_MISFIT_SPREAD || gf_test_result_is_slight (result)))
+    gf_node_set_caption (answer, "%s", misfit);
+}
+
+static GfNode *
+add_decile_table (GfNode *parent, const GArray *groups)
+{
+  GfNode *table = gf_node_add_table (parent, "hosmer_lemeshow/groups", _ ("Groups by risk"));
+
+  gf_node_add_column (table, NULL, _ ("Fitted risk"));
+  gf_node_add_column (table, "*", NULL);
+  gf_node_add_column (table, "n", _ ("Size"));
+  gf_node_add_column (table, "observed", _ ("Events"));
+  gf_node_add_column (table, "expected", _ ("Expected"));
+  gf_node_add_column (table, NULL, _ ("Non-events"));
+  gf_node_add_column (table, NULL, _ ("Expected"));
+  gf_node_explain (gf_node_add_column (table, "contribution", _ ("Adds to χ²")),
+                   _ ("The group’s share of the statistic. Above 4, the group is fitted poorly."),
+                   _ ("Σ (observed − expected)² / expected, over events and non-events"));
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const GfRiskGroup *group = &g_array_index (groups, GfRiskGroup, i);
+      g_autofree char *range = g_strdup_printf ("%s–%s", gf_format_number (group->lower, 2).text,
+                                                gf_format_number (group->upper, 2).text);
+
+      gf_node_add_row (
+          table, NULL, gf_cell_text (range), gf_cell_interval (group->lower, group->upper),
+          gf_cell_count (group->n), gf_cell_count (group->observed),
+          gf_cell_fixed (group->expected, 1), gf_cell_count (group->n - group->observed),
+          gf_cell_fixed (group->n - group->expected, 1), gf_cell_fixed (group->contribution, 2));
+    }
+  return table;
+}
+
+static gboolean
+add_deciles (GfNode *block, const GfViewContext *context, GError **error)
+{
+  const GfRisks *risks = gf_fit_get_risks (context->model->fit, context->progress, error);
+  g_autoptr (GArray) groups = NULL;
+  gboolean sparse = FALSE;
+  GfNode *grid, *table;
+
+  if (risks == NULL)
+    return FALSE;
+  groups = gf_risks_list_groups (
+      risks, (guint) gf_options_get_number (context->options, &gf_param_groups));
+  grid = gf_node_add_grid (block);
+  table = add_decile_table (grid, groups);
+  gf_node_add_control (table, &gf_param_groups,
+                       gf_options_get_text (context->options, &gf_param_groups));
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const GfRiskGroup *group = &g_array_index (groups, GfRiskGroup, i);
+
+      sparse |= fmin (group->expected, group->n - group->expected) < 1;
+    }
+  if (sparse)
+    gf_node_add_note (table, _ ("Some expected counts are below 1, so a single row can sway the "
+                                "test. Try fewer groups."));
+  return !gf_fit_view_has_plots (context)
+         || gf_node_add_figure (grid, gf_decile_plot_new (context, context->model, 1, error))
+                != NULL;
+}
+
+static GfPlot *
+make_plot (const GfViewContext *context, const GfTestRun *run, gboolean *has_lead, GError **error)
+{
+  g_autofree char *id = g_strdelimit (g_strconcat ("test-", run->test->id, NULL), "_", '-');
+  gboolean lead = !*has_lead;
+
+  if (run->test->shape_test)
+    return gf_qq_plot_new (context, context->model, 1, QQ_PLOT, NULL, error);
+  *has_lead = TRUE;
+  return gf_test_view_plot_new (run->result, gf_fit_view_get_level (context),
+                                lead ? GF_LEAD_PLOT : id, _ (run->test->title));
+}
+
+static gboolean
+add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gboolean *has_lead,
+          GError **error)
+{
+  GfNode *grid = gf_node_add_grid (block);
+  GfNode *words = gf_node_add_section (grid, NULL, _ (run->test->title));
+  g_autoptr (GfNode) fields = gf_test_view_fields_new (run->result, run->test->id);
+  g_autofree char *clause = gf_test_view_dup_clause (run->result);
+
+  gf_node_set_caption (words, "%s", _ (run->test->question));
+  gf_node_explain (words, _ (run->test->explanation), NULL);
+  gf_node_set_sentence (words, _ ("%s: %s."), _ (run->test->title), clause);
+  add_answer (words, context, run->result);
+  gf_node_append (words, fields);
+  gf_node_add_field (gf_node_add_section (words, run->test->id, NULL), "misfit", NULL,
+                     gf_cell_number (run->result->misfit));
+  return !gf_fit_view_has_plots (context)
+         || gf_node_add_figure (grid, make_plot (context, run, has_lead, error)) != NULL;
+}
+
+/* Tests that were withheld for one reason share a line. */
+static void
+add_withheld (GfNode *block, const GArray *runs)
+{
+  const GfTestRun *first = &g_array_index (runs, GfTestRun, 0), *end = first + runs->len;
+  g_autoptr (GPtrArray) titles = g_ptr_array_new ();
+
+  for (const GfTestRun *run = first; run < end; run++)
+    {
+      g_autoptr (GfNode) fields = NULL;
+      g_autofree char *list = NULL;
+
+      if (run->result->method != GF_METHOD_NONE)
+        continue;
+      fields = gf_node_hide (gf_test_view_fields_new (run->result, run->test->id));
+      gf_node_append (block, fields);
+      g_ptr_array_add (titles, _ (run->test->title));
+      if (run + 1 < end && run[1].result->reason == run->result->reason)
+        continue;
+      list = gf_format_list ((const char *const *) titles->pdata, titles->len, titles->len);
+      /* Translators: the names of tests, and a sentence with the reason. */
+      gf_node_add_note (block, _ ("%s: no p-value. %s"), list, run->result->reason);
+      g_ptr_array_set_size (titles, 0);
+    }
+}
+
+static GfNode *
+build_tests (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autoptr (GArray) runs = gf_fit_view_run_tests (context, error);
+  g_autoptr (GfNode) block = gf_node_new ("tests", _ ("Does the model fit?"));
+  gboolean has_lead = FALSE;
+
+  if (runs == NULL)
+    return NULL;
+  if (runs->len == 0)
+    gf_node_add_note (block, _ ("This family describes only the mean and the variance, so there is "
+                                "no distribution to test. Judge it by its residuals."));
+  else
+    add_withheld (block, runs);
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
+
+      if (run->result->method != GF_METHOD_NONE
+          && !add_test (block, context, run, &has_lead, error))
+        return NULL;
+      if (run->test->param == &gf_param_groups && gf_fit_has_risks (fit)
+          && !add_deciles (block, context, error))
+        return NULL;
+    }
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_fit_tests = {
+  .id = "tests",
+  .title = N_ ("Tests of fit"),
+  .section = "tests",
+  .plots =
+      (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow", "test-le-cessie",
+                             "test-breusch-pagan", QQ_PLOT, "deciles", NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .build = build_tests,
+};

@@ -1,0 +1,198 @@
+/* The evidence weighed in two sentences: on the fit, then on the predictors. */
+#include "assess/fit/gf-risks.h"
+#include "assess/local/gf-diagnosis.h"
+#include "base/gf-format.h"
+#include "view/fit/gf-fit-views.h"
+#include "view/gf-test-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define FEW_ROWS 30
+
+typedef struct
+{
+  GfTone tone;
+  const char *text;
+  char *detail;
+  const GfFinding *finding;
+} Verdict;
+
+static const char *
+name_problem (const GfFinding *finding)
+{
+  static const GfChoice problems[] = {
+    { "curvature", N_ ("The model misses a bend in the data.") },
+    { "interaction", N_ ("The model misses an interaction between predictors.") },
+    { "unequal-variance", N_ ("The scatter is not as even as the model assumes.") },
+    { "non-normal", N_ ("The residuals do not have the shape that the model assumes.") },
+    { "overdispersion", N_ ("The counts vary more than the model allows.") },
+    { "underdispersion", N_ ("The counts vary less than the model assumes.") },
+    { "excess-zeros", N_ ("There are more zeros than the model allows.") },
+    { "influential", N_ ("The results lean heavily on very few rows.") },
+    { "collinear", N_ ("Some predictors are too alike for their effects to be told apart.") },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (problems); i++)
+    if (g_str_equal (finding->code, problems[i].id))
+      return _ (problems[i].title);
+  return _ ("There is clear evidence that the model does not fit.");
+}
+
+static const char *
+name_fitting_trouble (const GfFit *fit)
+{
+  if (!gf_fit_is (fit, GF_FIT_CONVERGED))
+    return _ ("The fit did not converge, so these numbers should not be reported.");
+  if (gf_fit_is (fit, GF_FIT_PERFECT))
+    return _ ("The model passes through every point, so its fit cannot be judged.");
+  if (gf_fit_is (fit, GF_FIT_SEPARATED))
+    return _ ("Some coefficients are infinite, so the fit cannot be tested.");
+  return NULL;
+}
+
+/* The test with the smallest p among those whose misfit is, or is not, @slight. */
+static const GfTestRun *
+find_strongest (const GArray *runs, gboolean slight)
+{
+  const GfTestRun *strongest = NULL;
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
+
+      if (!isnan (run->result->p) && gf_test_result_is_slight (run->result) == slight
+          && (strongest == NULL || run->result->p < strongest->result->p))
+        strongest = run;
+    }
+  return strongest;
+}
+
+static char *
+cite_test (const GfTestRun *run, const char *comment)
+{
+  g_autofree char *clause = gf_test_view_dup_clause (run->result);
+  g_autofree char *misfit = comment == NULL ? gf_fit_view_describe_misfit (run->result) : NULL;
+  /* Translators: the name of a test, and its result. */
+  g_autofree char *citation = g_strdup_printf (_ ("%s: %s."), _ (run->test->title), clause);
+
+  return g_strjoin (" ", citation, comment != NULL ? comment : misfit, NULL);
+}
+
+/* With several tests, one small p is to be expected, so each is held to its share of @alpha. */
+static Verdict
+weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
+{
+  const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
+  guint n_tests = 0;
+
+  for (guint i = 0; i < runs->len; i++)
+    n_tests += !isnan (g_array_index (runs, GfTestRun, i).result->p);
+  if (n_tests == 0)
+    return (Verdict){ GF_TONE_PLAIN, _ ("No formal test of fit is valid for this model."),
+                      g_strdup (_ ("The checks of its residuals found no problem, but look at the "
+                                   "plots too.")) };
+  if (marked != NULL && marked->result->p < alpha / n_tests)
+    return (Verdict){ GF_TONE_CAUTION, _ ("There is evidence of poor fit."),
+                      cite_test (marked, NULL) };
+  if (slight != NULL && slight->result->p < alpha)
+    return (Verdict){ GF_TONE_GOOD, _ ("A sample this large shows a misfit, but a slight one."),
+                      cite_test (slight, NULL) };
+  if (marked != NULL && marked->result->p < alpha)
+    return (Verdict){ GF_TONE_PLAIN, _ ("There is only weak evidence of poor fit."),
+                      cite_test (marked, _ ("Among several tests, chance often gives one such "
+                                            "p-value.")) };
+  return (Verdict){ GF_TONE_GOOD, _ ("No evidence of poor fit."),
+                    g_strdup (gf_fit_get_summary (fit)->n < FEW_ROWS
+                                  ? _ ("With so few rows, the tests can easily miss a real flaw.")
+                                  : _ ("That does not prove the model right: the tests find only "
+                                       "what they look for.")) };
+}
+
+static Verdict
+weigh (const GfFit *fit, const GArray *runs, const GPtrArray *findings, double alpha)
+{
+  const GfFinding *first = findings->len > 0 ? findings->pdata[0] : NULL;
+  Verdict verdict;
+
+  if (name_fitting_trouble (fit) != NULL)
+    return (Verdict){ gf_fit_is (fit, GF_FIT_CONVERGED) ? GF_TONE_CAUTION : GF_TONE_PROBLEM,
+                      name_fitting_trouble (fit) };
+  if (first != NULL && first->severity == GF_SEVERITY_PROBLEM)
+    return (Verdict){ GF_TONE_PROBLEM, name_problem (first), g_strdup (first->text), first };
+
+  verdict = weigh_tests (fit, runs, alpha);
+  if (first == NULL || first->severity != GF_SEVERITY_CAUTION)
+    return verdict;
+  g_free (verdict.detail);
+  return (Verdict){ GF_TONE_CAUTION,
+                    verdict.tone == GF_TONE_CAUTION
+                        ? verdict.text
+                        : _ ("No strong evidence of poor fit, but something needs a look."),
+                    g_strdup (first->text), first };
+}
+
+static char *
+judge_predictors (const GfTestResult *overall, double alpha)
+{
+  if (overall == NULL || isnan (overall->p))
+    return NULL;
+  /* Translators: %s is a p-value, such as "p = 0.03". */
+  return g_strdup_printf (
+      overall->p < alpha ? _ ("The model does better than one with no predictors (%s).")
+                         : _ ("The model is not clearly better than one with no predictors (%s)."),
+      gf_format_p_clause (overall->p).text);
+}
+
+static void
+add_verdict (GfNode *block, const Verdict *verdict, const char *second)
+{
+  g_autofree char *text = g_strjoin (" ", verdict->text, second, NULL);
+  GfNode *node = gf_node_add_verdict (block, verdict->tone, "%s", text);
+  const GfFinding *finding = verdict->finding;
+
+  gf_node_set_sentence (node, "%s", text);
+  if (verdict->detail != NULL)
+    gf_node_set_caption (node, "%s", verdict->detail);
+  if (finding != NULL && finding->fix != NULL)
+    gf_node_emphasise (
+        gf_node_add_button (node, finding->fix_label, GF_ACTION_ADD_MODEL, finding->fix));
+  if (finding != NULL)
+    gf_node_add_button (node, _ ("Open Diagnostics"), "win.show-page", "diagnostics");
+}
+
+static GfNode *
+build_verdict (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  double alpha = 1 - gf_fit_view_get_level (context);
+  const GfTestResult *overall = NULL;
+  const GPtrArray *findings;
+  g_autoptr (GArray) runs = NULL;
+  g_autofree char *second = NULL;
+  Verdict verdict;
+  GfNode *block;
+
+  if (context->audience == GF_AUDIENCE_PROGRAM
+      || (runs = gf_fit_view_run_tests (context, error)) == NULL
+      || (findings = gf_fit_diagnose (fit, context->options, context->progress, error)) == NULL)
+    return NULL;
+  if (gf_fit_test_overall.applies (fit)
+      && (overall = gf_fit_test_run (&gf_fit_test_overall, fit, NULL, context->progress, error))
+             == NULL)
+    return NULL;
+
+  verdict = weigh (fit, runs, findings, alpha);
+  second = judge_predictors (overall, alpha);
+  block = gf_node_new (NULL, NULL);
+  add_verdict (block, &verdict, second);
+  g_free (verdict.detail);
+  return block;
+}
+
+const GfView gf_view_verdict = {
+  .id = "verdict",
+  .title = N_ ("Verdict"),
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .build = build_verdict,
+};

@@ -1,0 +1,401 @@
+/* The data, and over them each model's curve or its means. */
+#include "model/fit/gf-predict.h"
+#include "model/fit/gf-refit.h"
+#include "view/gf-curves-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define CURVE_POINTS 121
+#define GROUP_POINTS 25
+#define MOST_GROUP_LINES 60
+#define SHARE_BINS 10
+#define LEAST_IN_BIN 5
+
+/* Values of the predictor, and where they lie on the axis. */
+typedef struct
+{
+  gsize n;
+  double *values, *x;
+} Grid;
+
+/* A model's predictions on a grid, as they are drawn. */
+typedef struct
+{
+  double *fitted, *lower, *upper, *new_lower, *new_upper;
+} Curve;
+
+typedef struct
+{
+  GfColour colour;
+  const char *label;
+  guint lane, n_lanes;
+} Style;
+
+static void
+clear_grid (Grid *grid)
+{
+  g_free (grid->values);
+}
+
+static void
+clear_curve (Curve *curve)
+{
+  g_free (curve->fitted);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Grid, clear_grid)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Curve, clear_curve)
+
+/* Levels stay on a number line if some model takes them as numbers. */
+static gboolean
+has_category_axis (const GfScene *scene)
+{
+  return scene->along_levels != NULL
+         && (!scene->along->as_number || gf_column_get_numbers (scene->along->column) == NULL);
+}
+
+static gboolean
+takes_levels (const GfScene *scene, const GfFit *fit)
+{
+  g_autoptr (GArray) own = NULL;
+  const GfPredictor *along;
+
+  if (scene->along_levels == NULL || has_category_axis (scene))
+    return scene->along_levels != NULL;
+  own = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
+  gf_predictors_add_fit (own, fit);
+  along = gf_predictors_find (own, gf_column_get_name (scene->along->column));
+  return along != NULL && along->as_levels;
+}
+
+static Grid
+make_level_grid (const GfScene *scene)
+{
+  const GfLevelRows *levels = scene->along_levels;
+  Grid grid = { 0, g_new (double, 2 * (gsize) levels->names->len) };
+
+  grid.x = grid.values + levels->names->len;
+  for (guint level = 0; level < levels->names->len; level++)
+    if (levels->rows[level] != GF_NO_ROW)
+      {
+        grid.values[grid.n] = gf_predictor_get_value (scene->along, levels->rows[level]);
+        grid.x[grid.n] = has_category_axis (scene) ? level : grid.values[grid.n];
+        grid.n++;
+      }
+  return grid;
+}
+
+/* Spans the rows at @positions, or with NULL the whole sample. */
+static Grid
+make_even_grid (const GfScene *scene, const GArray *positions, gsize n)
+{
+  const GfSample *sample = gf_fit_get_sample (scene->first);
+  const guint32 *rows = gf_sample_get_rows (sample);
+  const double *numbers = gf_column_get_numbers (scene->along->column);
+  gsize n_rows = positions != NULL ? positions->len : gf_sample_get_n_rows (sample);
+  double least = INFINITY, most = -INFINITY;
+  Grid grid = { n, g_new (double, n) };
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      gsize position = positions != NULL ? g_array_index (positions, guint32, i) : i;
+      double value = numbers[rows != NULL ? rows[position] : position];
+
+      least = MIN (least, value);
+      most = MAX (most, value);
+    }
+  for (gsize i = 0; i < n; i++)
+    grid.values[i] = least + (most - least) * i / (n - 1.0);
+  grid.x = grid.values;
+  return grid;
+}
+
+static GArray *
+predict (const GfScene *scene, const GfFit *fit, const Grid *grid, const double *held,
+         GError **error)
+{
+  g_autoptr (GfTable) table =
+      gf_predictors_make_table (scene->predictors, held, scene->along, grid->values, grid->n);
+
+  return gf_fit_predict (fit, table, scene->context->options, scene->context->progress, error);
+}
+
+static gboolean
+make_curve (const GfScene *scene, const GfFit *fit, const Grid *grid, const double *held,
+            Curve *curve, GError **error)
+{
+  g_autoptr (GArray) predictions = predict (scene, fit, grid, held, error);
+  gsize n = grid->n;
+  double *all;
+
+  if (predictions == NULL)
+    return FALSE;
+  all = g_new (double, 5 * n);
+  *curve = (Curve){ all, all + n, all + 2 * n, all + 3 * n, all + 4 * n };
+  for (gsize i = 0; i < n; i++)
+    {
+      const GfPrediction *at = &g_array_index (predictions, GfPrediction, i);
+
+      curve->fitted[i] = at->fitted;
+      curve->lower[i] = at->lower;
+      curve->upper[i] = at->upper;
+      curve->new_lower[i] = at->new_lower;
+      curve->new_upper[i] = at->new_upper;
+    }
+  for (gsize i = 0; scene->untransform && i < 5 * n; i++)
+    all[i] = gf_expr_invert (gf_fit_get_spec (fit)->response->expr, all[i]);
+  return TRUE;
+}
+
+static gboolean
+draw_curve (GfPlot *plot, const GfScene *scene, const GfFit *fit, const double *held, Style style,
+            GError **error)
+{
+  gboolean levels = takes_levels (scene, fit);
+  g_auto (Grid) grid =
+      levels ? make_level_grid (scene) : make_even_grid (scene, NULL, CURVE_POINTS);
+  g_auto (Curve) curve = { NULL };
+  GfMark mark = { levels ? GF_MARK_INTERVALS : GF_MARK_BAND, style.colour, NULL, grid.n, grid.x };
+
+  if (!make_curve (scene, fit, &grid, held, &curve, error))
+    return FALSE;
+  if (has_category_axis (scene))
+    {
+      mark.lane = style.lane;
+      mark.n_lanes = style.n_lanes;
+    }
+  if (scene->prediction)
+    {
+      mark.y = curve.new_lower;
+      mark.y2 = curve.new_upper;
+      mark.look = GF_LOOK_FAINT | GF_LOOK_THIN;
+      gf_plot_add (plot, &mark);
+    }
+  if (scene->confidence)
+    {
+      mark.y = curve.lower;
+      mark.y2 = curve.upper;
+      mark.look = levels ? 0 : GF_LOOK_GUIDE;
+      gf_plot_add (plot, &mark);
+    }
+  mark.kind = levels ? GF_MARK_DOTS : GF_MARK_LINE;
+  mark.label = style.label;
+  mark.y = curve.fitted;
+  mark.y2 = NULL;
+  mark.look = 0;
+  gf_plot_add (plot, &mark);
+  return TRUE;
+}
+
+static gboolean
+draw_model (GfPlot *plot, const GfScene *scene, guint index, GError **error)
+{
+  const GfViewModel *model = scene->models->pdata[index];
+  const GfLevelRows *by = scene->by_levels;
+  g_autofree char *label = gf_scene_dup_label (scene, model);
+  g_autofree double *held = g_memdup2 (scene->held, scene->predictors->len * sizeof (double));
+
+  if (by == NULL)
+    return draw_curve (
+        plot, scene, model->fit, held,
+        (Style){ gf_colour_series (model->slot),
+                 label == NULL && has_category_axis (scene) ? _ ("Fitted mean") : label, index,
+                 scene->models->len },
+        error);
+
+  for (guint level = 0; level < by->names->len; level++)
+    if (by->rows[level] != GF_NO_ROW)
+      {
+        Style style = { gf_colour_series (level), by->names->pdata[level], level, by->names->len };
+
+        held[scene->by - &g_array_index (scene->predictors, GfPredictor, 0)] =
+            gf_predictor_get_value (scene->by, by->rows[level]);
+        if (!draw_curve (plot, scene, model->fit, held, style, error))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+/* The group's line runs over its own range, with the other predictors typical of the group. */
+static gboolean
+draw_group (GfPlot *plot, const GfScene *scene, const GArray *positions, double effect,
+            GError **error)
+{
+  g_auto (Grid) grid = make_even_grid (scene, positions, GROUP_POINTS);
+  g_autofree double *held = g_new (double, scene->predictors->len);
+  g_autoptr (GArray) predictions = NULL;
+  GfColour colour = gf_colour_series (((const GfViewModel *) scene->models->pdata[0])->slot);
+  double y[GROUP_POINTS];
+
+  for (guint i = 0; i < scene->predictors->len; i++)
+    {
+      const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
+      guint32 row = gf_predictor_find_typical (predictor, scene->first, positions);
+
+      held[i] = gf_predictor_get_value (predictor, row);
+      if (predictor == scene->by)
+        colour = gf_colour_series (gf_column_get_codes (scene->by_levels->column)[row]);
+    }
+  if ((predictions = predict (scene, scene->first, &grid, held, error)) == NULL)
+    return FALSE;
+  for (gsize i = 0; i < GROUP_POINTS; i++)
+    y[i] = gf_link_get_mean (gf_fit_get_spec (scene->first)->link,
+                             g_array_index (predictions, GfPrediction, i).eta + effect, NULL);
+  gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, NULL, GROUP_POINTS, grid.x, y,
+                                .look = GF_LOOK_THIN | GF_LOOK_FAINT | GF_LOOK_SOLID });
+  return TRUE;
+}
+
+static gboolean
+draw_groups (GfPlot *plot, const GfScene *scene, GError **error)
+{
+  const GfGroups *groups = gf_fit_get_groups (scene->first);
+  guint stride = (groups->n_groups - 1) / MOST_GROUP_LINES + 1;
+  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint group = 0; group < groups->n_groups; group += stride)
+    g_ptr_array_add (members, g_array_new (FALSE, FALSE, sizeof (guint32)));
+  for (guint32 i = 0; i < gf_fit_get_response (scene->first)->n_rows; i++)
+    if (groups->of_row[i] % stride == 0)
+      g_array_append_val (members->pdata[groups->of_row[i] / stride], i);
+  for (guint i = 0; i < members->len; i++)
+    if (!draw_group (plot, scene, members->pdata[i], groups->effects[i * stride], error))
+      return FALSE;
+
+  if (stride > 1)
+    {
+      g_autofree char *note =
+          g_strdup_printf (_ ("Lines for %u of the %u groups."), members->len, groups->n_groups);
+
+      gf_plot_set_note (plot, note);
+    }
+  return TRUE;
+}
+
+static gboolean
+draw_null_line (GfPlot *plot, const GfScene *scene, GError **error)
+{
+  const GfFit *null = gf_fit_get_null (scene->first, scene->context->progress, error);
+  double value = scene->held[scene->along - &g_array_index (scene->predictors, GfPredictor, 0)];
+  g_auto (Curve) curve = { NULL };
+
+  if (null == NULL
+      || !make_curve (scene, null, &(Grid){ 1, &value, &value }, scene->held, &curve, error))
+    return FALSE;
+  gf_plot_add_rule (plot, GF_Y, curve.fitted[0], GF_COLOUR_INK, GF_LOOK_DASHED | GF_LOOK_THIN,
+                    _ ("No predictors"));
+  return TRUE;
+}
+
+/* The observed mean in each of @n_bins: the levels of the axis, or equal stretches of @range.
+ * @sums gets the weights, the places and the means. */
+static void
+average_bins (const GfScene *scene, const Grid *range, gint32 by_level, gsize n_bins, double *sums)
+{
+  const GfResponse *response = gf_fit_get_response (scene->first);
+  const GfSample *sample = gf_fit_get_sample (scene->first);
+  double *x = sums + n_bins, *y = x + n_bins;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      guint32 row = gf_sample_get_row (sample, i);
+      double weight = (response->sizes != NULL ? response->sizes[i] : 1)
+                      * (response->freq != NULL ? response->freq[i] : 1);
+      double place = range != NULL ? gf_column_get_numbers (scene->along->column)[row]
+                                   : gf_column_get_codes (scene->along_levels->column)[row];
+      double bin =
+          range != NULL ? n_bins * (place - range->x[0]) / (range->x[1] - range->x[0]) : place;
+      gsize k = (gsize) fmin (bin, n_bins - 1.0);
+
+      if (scene->by != NULL && gf_column_get_codes (scene->by_levels->column)[row] != by_level)
+        continue;
+      sums[k] += weight;
+      x[k] += weight * place;
+      y[k] += weight * gf_scene_get_response (scene, i);
+    }
+  for (gsize k = 0; k < n_bins; k++)
+    {
+      x[k] /= sums[k];
+      y[k] = range != NULL && sums[k] < LEAST_IN_BIN ? (double) NAN : y[k] / sums[k];
+    }
+}
+
+/* Group means along a category; along a number, shares of events, which 0s and 1s do not show. */
+static void
+draw_observed_means (GfPlot *plot, const GfScene *scene)
+{
+  gboolean levels = has_category_axis (scene);
+  g_auto (Grid) range = levels ? (Grid){ 0 } : make_even_grid (scene, NULL, 2);
+  gsize n = levels ? scene->along_levels->names->len : SHARE_BINS;
+  guint n_lanes = scene->by != NULL ? scene->by_levels->names->len : 1;
+
+  for (guint lane = 0; lane < n_lanes; lane++)
+    {
+      g_autofree double *sums = g_new0 (double, 3 * n);
+
+      average_bins (scene, levels ? NULL : &range, lane, n, sums);
+      gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_INK,
+                                    levels ? _ ("Observed mean") : _ ("Observed share"), n,
+                                    sums + n, sums + 2 * n, .look = GF_LOOK_HOLLOW, .lane = lane,
+                                    .n_lanes = n_lanes });
+    }
+}
+
+static void
+draw_data (GfPlot *plot, const GfScene *scene)
+{
+  gboolean levels = has_category_axis (scene);
+  const GfColumn *along = levels ? scene->along_levels->column : scene->along->column;
+  GfAxis axis = { gf_column_get_name (scene->along->column) };
+  GfPoints points = {
+    .x = { gf_column_get_bytes (along), levels, TRUE },
+    .y = scene->response,
+    .rows = gf_sample_get_bytes (gf_fit_get_sample (scene->first)),
+    .stems = { scene->segments ? gf_fit_get_fitted_bytes (scene->first) : NULL },
+    .look = levels || scene->group_lines ? GF_LOOK_FAINT : 0,
+  };
+
+  if (levels)
+    {
+      axis.scale = GF_SCALE_CATEGORY;
+      axis.names = (const char *const *) scene->along_levels->names->pdata;
+      axis.n_names = scene->along_levels->names->len;
+    }
+  else if (gf_column_get_type (along) == GF_COLUMN_DATE)
+    axis.scale = GF_SCALE_DATE;
+  if (scene->by != NULL)
+    {
+      points.shade = (GfValues){ gf_column_get_bytes (scene->by_levels->column), TRUE, TRUE };
+      points.names = (const char *const *) scene->by_levels->names->pdata;
+      points.n_names = scene->by_levels->names->len;
+      gf_plot_set_legend_title (plot, gf_column_get_name (scene->by->column));
+    }
+  gf_plot_set_axis (plot, GF_X, &axis);
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ scene->response_title });
+  gf_plot_add_points (plot, &points);
+}
+
+GfPlot *
+gf_scene_draw_curves (const GfScene *self, const char *id, GError **error)
+{
+  /* Translators: the response, then a predictor. */
+  g_autofree char *description =
+      g_strdup_printf (_ ("%s against %s: the data, with the fitted values drawn over them."),
+                       self->response_title, gf_column_get_name (self->along->column));
+  g_autoptr (GfPlot) plot =
+      gf_plot_new (id, ngettext ("Fitted model", "Fitted models", self->models->len), description);
+
+  draw_data (plot, self);
+  if ((self->null_line && !draw_null_line (plot, self, error))
+      || (self->group_lines && !draw_groups (plot, self, error)))
+    return NULL;
+  for (guint i = 0; i < self->models->len; i++)
+    if (!draw_model (plot, self, i, error))
+      return NULL;
+  if (has_category_axis (self)
+      || (gf_fit_get_response (self->first)->event != NULL && self->by == NULL))
+    draw_observed_means (plot, self);
+  return g_steal_pointer (&plot);
+}

@@ -1,0 +1,42 @@
+/* What the parts of the figure of fitted curves share. */
+#pragma once
+
+#include "plot/gf-plot.h"
+#include "view/gf-curves.h"
+#include "view/gf-predictors.h"
+
+typedef struct
+{
+  const GfViewContext *context;
+  GPtrArray *models; /* The GfViewModel that are drawn. */
+  const GfFit *first;
+
+  /* The models transform the response in different ways, so all is drawn on its original scale. */
+  gboolean untransform;
+  GfValues response;
+  char *response_title;
+
+  GArray *predictors; /* GfPredictor */
+  double *held;       /* A typical value for each. */
+  const GfPredictor *along, *by;
+  GfLevelRows *along_levels, *by_levels; /* NULL unless the predictor is taken as levels. */
+
+  gboolean confidence, prediction, null_line, segments, group_lines;
+} GfScene;
+
+/* The observed response at a position of the sample, as it is drawn. */
+static inline double
+gf_scene_get_response (const GfScene *self, gsize position)
+{
+  const double *values = g_bytes_get_data (self->response.bytes, NULL);
+
+  return values[self->response.by_row
+                    ? gf_sample_get_row (gf_fit_get_sample (self->first), position)
+                    : position];
+}
+
+/* NULL if it is the only model. */
+char *gf_scene_dup_label (const GfScene *self, const GfViewModel *model);
+
+GfPlot *gf_scene_draw_curves (const GfScene *self, const char *id, GError **error);
+GfPlot *gf_scene_draw_histogram (const GfScene *self, const char *id);

@@ -1,0 +1,402 @@
+/* Decides what the figure shows, and gives it its controls. */
+#include "base/gf-format.h"
+#include "model/fit/gf-coefficients.h"
+#include "model/spec/gf-spec-edit.h"
+#include "view/gf-curves-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+
+#define NO_COLUMN "(none)"
+#define MOST_DEFAULT_CURVES 4
+#define MOST_HELD_NAMED 8
+
+static const GfParam param_along = {
+  .id = "along",
+  .title = N_ ("Along"),
+  .help = N_ ("The predictor on the horizontal axis of the fitted model"),
+  .type = GF_PARAM_TEXT,
+};
+
+static const GfParam param_by = {
+  .id = "by",
+  .title = N_ ("Split by"),
+  .help = N_ ("The category whose levels each get their own fitted curve"),
+  .type = GF_PARAM_TEXT,
+};
+
+static const GfParam param_confidence = {
+  .id = "confidence-band",
+  .title = N_ ("Confidence band"),
+  .help = N_ ("Show where the mean is likely to lie"),
+  .type = GF_PARAM_FLAG,
+};
+
+static const GfParam param_prediction = {
+  .id = "prediction-band",
+  .title = N_ ("Prediction band"),
+  .help = N_ ("Show where a new observation is likely to lie"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "false",
+};
+
+static const GfParam param_null_line = {
+  .id = "null-line",
+  .title = N_ ("Mean line"),
+  .help = N_ ("Show the mean of the null model, which has no predictors"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "false",
+};
+
+static const GfParam param_segments = {
+  .id = "residual-segments",
+  .title = N_ ("Residuals"),
+  .help = N_ ("Join each point to its own fitted value"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "false",
+};
+
+static const GfParam param_group_lines = {
+  .id = "group-lines",
+  .title = N_ ("Group lines"),
+  .help = N_ ("Show each group’s own line in a model with a random intercept"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "true",
+};
+
+const GfParam *const gf_curves_params[] = {
+  &param_along,
+  &param_by,
+  &param_confidence,
+  &param_prediction,
+  &param_null_line,
+  &param_segments,
+  &param_group_lines,
+  &gf_param_level,
+  &gf_param_standard_errors,
+  NULL,
+};
+
+static void
+clear_scene (GfScene *scene)
+{
+  g_ptr_array_unref (scene->models);
+  g_array_unref (scene->predictors);
+  g_free (scene->response_title);
+  g_free (scene->held);
+  g_clear_pointer (&scene->along_levels, gf_level_rows_free);
+  g_clear_pointer (&scene->by_levels, gf_level_rows_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfScene, clear_scene)
+
+char *
+gf_scene_dup_label (const GfScene *self, const GfViewModel *model)
+{
+  const GfSpec *spec = gf_fit_get_spec (model->fit);
+  gboolean one_family = TRUE;
+
+  if (self->models->len == 1)
+    return NULL;
+  for (guint i = 0; i < self->models->len; i++)
+    one_family &= gf_fit_get_spec (((const GfViewModel *) self->models->pdata[i])->fit)->family
+                  == spec->family;
+  if (one_family)
+    return gf_model_dup_label (model);
+  return g_strdup_printf ("%s: %s", gf_model_get_letter (model->slot), _ (spec->family->title));
+}
+
+static gboolean
+is_share_of_trials (const GfFit *fit)
+{
+  return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL)
+         && gf_fit_get_response (fit)->sizes != NULL;
+}
+
+static gboolean
+has_same_scale (const GfFit *a, const GfFit *b)
+{
+  const GfResponse *one = gf_fit_get_response (a), *other = gf_fit_get_response (b);
+
+  return g_str_equal (gf_model_get_response_name (a), gf_model_get_response_name (b))
+         && is_share_of_trials (a) == is_share_of_trials (b) && one->y[0] == other->y[0];
+}
+
+/* The number column that the response is a transform of, or NULL. */
+static GfColumn *
+get_original (const GfFit *fit)
+{
+  const char *name = gf_variable_get_column (gf_fit_get_spec (fit)->response);
+  GfColumn *column =
+      name != NULL ? gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name) : NULL;
+
+  if (column == NULL || gf_column_get_numbers (column) == NULL
+      || gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
+    return NULL;
+  return column;
+}
+
+static void
+gather_models (GfScene *scene, const GfViewModel *models, guint n_models)
+{
+  for (const GfViewModel *model = models; model < models + n_models; model++)
+    {
+      if (model->fit == NULL)
+        continue;
+      if (scene->first == NULL)
+        scene->first = model->fit;
+      if (!has_same_scale (scene->first, model->fit))
+        {
+          if (get_original (model->fit) == NULL
+              || get_original (model->fit) != get_original (scene->first))
+            continue;
+          scene->untransform = TRUE;
+        }
+      g_ptr_array_add (scene->models, (gpointer) model);
+      gf_predictors_add_fit (scene->predictors, model->fit);
+    }
+
+  if (scene->untransform)
+    {
+      GfColumn *original = get_original (scene->first);
+
+      scene->response = (GfValues){ gf_column_get_bytes (original), .by_row = TRUE };
+      scene->response_title = g_strdup (gf_column_get_name (original));
+    }
+  else if (scene->first != NULL)
+    {
+      scene->response = (GfValues){ gf_fit_get_response (scene->first)->y_bytes };
+      scene->response_title = gf_model_dup_response_title (scene->first);
+    }
+}
+
+static const GfPredictor *
+choose_along (const GfScene *scene)
+{
+  const GfPredictor *chosen = gf_predictors_find (
+      scene->predictors, gf_options_get_text (scene->context->options, &param_along));
+  const GfPredictor *first = NULL;
+
+  if (chosen != NULL && !chosen->only_offset)
+    return chosen;
+  for (guint i = 0; i < scene->predictors->len; i++)
+    {
+      const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
+
+      if (!predictor->only_offset && predictor->as_number)
+        return predictor;
+      if (!predictor->only_offset && first == NULL)
+        first = predictor;
+    }
+  return first;
+}
+
+static gsize
+count_levels (const GfPredictor *predictor)
+{
+  return gf_column_get_summary (predictor->column)->n_distinct;
+}
+
+static gboolean
+can_split_by (const GfScene *scene, const GfPredictor *predictor)
+{
+  return predictor != NULL && scene->models->len == 1 && predictor != scene->along
+         && predictor->as_levels && !predictor->only_offset
+         && count_levels (predictor) <= GF_N_SERIES;
+}
+
+/* Unasked, the curves are split only where that shows the whole model. */
+static const GfPredictor *
+choose_by (const GfScene *scene)
+{
+  const char *name = gf_options_get_text (scene->context->options, &param_by);
+  const GfPredictor *chosen = gf_predictors_find (scene->predictors, name);
+
+  if (can_split_by (scene, chosen))
+    return chosen;
+  if (g_strcmp0 (name, NO_COLUMN) == 0 || scene->predictors->len != 2)
+    return NULL;
+  chosen = &g_array_index (scene->predictors, GfPredictor, 0);
+  chosen += chosen == scene->along;
+  return can_split_by (scene, chosen) && count_levels (chosen) <= MOST_DEFAULT_CURVES ? chosen
+                                                                                      : NULL;
+}
+
+static gboolean
+offers_prediction (const GfScene *scene)
+{
+  const GfFamily *family = gf_fit_get_spec (scene->first)->family;
+
+  return scene->models->len == 1 && gf_family_has (family, GF_TRAIT_LIKELIHOOD)
+         && !gf_family_has (family, GF_TRAIT_BINOMIAL);
+}
+
+static gboolean
+offers_group_lines (const GfScene *scene)
+{
+  return scene->models->len == 1 && gf_fit_is (scene->first, GF_FIT_GROUPED)
+         && scene->along_levels == NULL;
+}
+
+static gboolean
+set_scene (GfScene *scene, GError **error)
+{
+  const GfOptions *options = scene->context->options;
+  const GfSample *sample = gf_fit_get_sample (scene->first);
+
+  scene->by = choose_by (scene);
+  if ((scene->along->as_levels
+       && (scene->along_levels = gf_level_rows_new (scene->along, sample, error)) == NULL)
+      || (scene->by != NULL
+          && (scene->by_levels = gf_level_rows_new (scene->by, sample, error)) == NULL))
+    return FALSE;
+
+  scene->confidence = gf_options_get_text (options, &param_confidence) != NULL
+                          ? gf_options_get_flag (options, &param_confidence)
+                          : scene->models->len <= 2;
+  scene->prediction = offers_prediction (scene) && gf_options_get_flag (options, &param_prediction);
+  scene->null_line = gf_options_get_flag (options, &param_null_line);
+  scene->segments = scene->models->len == 1 && gf_options_get_flag (options, &param_segments);
+  scene->group_lines =
+      offers_group_lines (scene) && gf_options_get_flag (options, &param_group_lines);
+  return TRUE;
+}
+
+/* Finds the typical values, and returns a sentence on those that the plot does not vary. */
+static char *
+hold_predictors (GfScene *scene)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  scene->held = g_new (double, scene->predictors->len);
+  for (guint i = 0; i < scene->predictors->len; i++)
+    {
+      const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
+      guint32 row = gf_predictor_find_typical (predictor, scene->first, NULL);
+      g_autofree char *value = gf_column_dup_text (predictor->column, row);
+
+      scene->held[i] = gf_predictor_get_value (predictor, row);
+      if (predictor != scene->along && predictor != scene->by)
+        g_ptr_array_add (items, g_strdup_printf ("%s\u00a0=\u00a0%s",
+                                                 gf_column_get_name (predictor->column), value));
+    }
+  if (items->len == 0)
+    return NULL;
+  list = gf_format_list ((const char *const *) items->pdata, items->len, MOST_HELD_NAMED);
+  /* Translators: %s is a list such as "age = 23 and race = white". */
+  return g_strdup_printf (_ ("Held at typical values: %s."), list);
+}
+
+static char *
+dup_caption (const GfScene *scene, const char *held)
+{
+  GfText level =
+      gf_format_percent (gf_options_get_number (scene->context->options, &gf_param_level));
+  GString *caption = g_string_new (NULL);
+
+  if (scene->confidence)
+    /* Translators: %s is a confidence level, such as 95%. */
+    g_string_printf (caption,
+                     scene->along_levels != NULL
+                         ? _ ("Fitted means with %s confidence intervals.")
+                         : _ ("The fitted mean with its %s confidence band."),
+                     level.text);
+  const char *const sentences[] = {
+    scene->prediction ? _ ("The paler range should hold that share of new observations.") : NULL,
+    held,
+    held != NULL ? _ ("The points vary in those too, so they need not centre on the fit.") : NULL,
+    scene->group_lines ? _ ("The bold line is for a typical group, and the thin ones include each "
+                            "group’s own effect.")
+                       : NULL,
+    scene->untransform ? _ ("A model of a transformed response is transformed back, so its curve "
+                            "shows the median.")
+                       : NULL,
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sentences); i++)
+    if (sentences[i] != NULL)
+      g_string_append_printf (caption, "%s%s", caption->len > 0 ? " " : "", sentences[i]);
+  return g_string_free (caption, FALSE);
+}
+
+static void
+add_column_controls (GfNode *figure, const GfScene *scene)
+{
+  const GfPredictor *first = &g_array_index (scene->predictors, GfPredictor, 0);
+  const GfPredictor *end = first + scene->predictors->len;
+  GfNode *along = NULL, *by = NULL;
+
+  if (scene->predictors->len > 1)
+    along = gf_node_add_control (figure, &param_along, gf_column_get_name (scene->along->column));
+  for (const GfPredictor *predictor = first; along != NULL && predictor < end; predictor++)
+    {
+      if (!predictor->only_offset)
+        gf_node_add_choice (along, gf_column_get_name (predictor->column), NULL);
+      if (!can_split_by (scene, predictor))
+        continue;
+      if (by == NULL)
+        {
+          by = gf_node_add_control (figure, &param_by,
+                                    scene->by != NULL ? gf_column_get_name (scene->by->column)
+                                                      : NO_COLUMN);
+          gf_node_add_choice (by, NO_COLUMN, _ ("Nothing"));
+        }
+      gf_node_add_choice (by, gf_column_get_name (predictor->column), NULL);
+    }
+}
+
+static void
+add_controls (GfNode *figure, const GfScene *scene)
+{
+  const struct
+  {
+    const GfParam *param;
+    gboolean offered, on;
+  } toggles[] = {
+    { &param_confidence, TRUE, scene->confidence },
+    { &param_prediction, offers_prediction (scene), scene->prediction },
+    { &param_null_line, TRUE, scene->null_line },
+    { &param_segments, scene->models->len == 1, scene->segments },
+    { &param_group_lines, offers_group_lines (scene), scene->group_lines },
+  };
+
+  add_column_controls (figure, scene);
+  for (gsize i = 0; i < G_N_ELEMENTS (toggles); i++)
+    if (toggles[i].offered)
+      gf_node_add_control (figure, toggles[i].param, toggles[i].on ? "true" : "false");
+}
+
+GfNode *
+gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
+               const char *id, GError **error)
+{
+  g_auto (GfScene) scene = {
+    .context = context,
+    .models = g_ptr_array_new (),
+    .predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor)),
+  };
+  g_autoptr (GfNode) node = gf_node_new (NULL, NULL);
+  g_autofree char *held = NULL, *caption = NULL;
+  GfPlot *plot;
+
+  gather_models (&scene, models, n_models);
+  if (scene.first == NULL)
+    return NULL;
+  if ((scene.along = choose_along (&scene)) == NULL)
+    {
+      gf_node_add_figure (node, gf_scene_draw_histogram (&scene, id));
+      return g_steal_pointer (&node);
+    }
+
+  if (!set_scene (&scene, error))
+    return NULL;
+  held = hold_predictors (&scene);
+  if ((plot = gf_scene_draw_curves (&scene, id, error)) == NULL)
+    return NULL;
+  caption = dup_caption (&scene, held);
+  if (caption[0] != '\0')
+    gf_plot_set_caption (plot, caption);
+  add_controls (gf_node_add_figure (node, plot), &scene);
+  return g_steal_pointer (&node);
+}

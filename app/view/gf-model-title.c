@@ -1,0 +1,101 @@
+#include "view/gf-model-title.h"
+
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
+#include "model/spec/gf-spec-edit.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_LABEL 32
+
+const char *
+gf_model_get_letter (guint slot)
+{
+  static const char *const letters[GF_MAX_MODELS] = { "A", "B", "C", "D", "E", "F",
+                                                      "G", "H", "I", "J", "K", "L" };
+
+  return letters[slot % GF_MAX_MODELS];
+}
+
+char *
+gf_model_dup_kind (const GfSpec *spec)
+{
+  if (spec->link == spec->family->links[0])
+    return g_strdup (_ (spec->family->regression));
+  /* Translators: a family and a link, as in "Binomial regression (probit link)". */
+  return g_strdup_printf (_ ("%s regression (%s link)"), _ (spec->family->title), spec->link->id);
+}
+
+const char *
+gf_model_get_response_name (const GfFit *fit)
+{
+  return gf_fit_get_spec (fit)->response->label;
+}
+
+char *
+gf_model_dup_title (const GfFit *fit)
+{
+  g_autofree char *kind = gf_model_dup_kind (gf_fit_get_spec (fit));
+  const char *event = gf_fit_get_response (fit)->event;
+
+  if (event != NULL)
+    /* Translators: a kind of model, its response, and the level that counts as the event. */
+    return g_strdup_printf (_ ("%s of “%s” (event: %s)"), kind, gf_model_get_response_name (fit),
+                            event);
+  /* Translators: a kind of model and its response, as in "Linear regression of “height”". */
+  return g_strdup_printf (_ ("%s of “%s”"), kind, gf_model_get_response_name (fit));
+}
+
+char *
+gf_model_dup_label (const GfViewModel *model)
+{
+  g_autofree char *terms = model->fit != NULL ? gf_spec_dup_label (gf_fit_get_spec (model->fit))
+                                              : g_strdup (model->text);
+  gboolean too_long = g_utf8_strlen (terms, -1) > MOST_LABEL;
+
+  if (too_long)
+    *g_utf8_offset_to_pointer (terms, MOST_LABEL - 1) = '\0';
+  return g_strconcat (gf_model_get_letter (model->slot), ": ", terms, too_long ? "…" : "", NULL);
+}
+
+char *
+gf_model_dup_response_title (const GfFit *fit)
+{
+  const char *name = gf_model_get_response_name (fit);
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  if (response->event != NULL)
+    /* Translators: a column and one of its levels, as in "Probability that smoker is yes". */
+    return g_strdup_printf (_ ("Probability that %s is %s"), name, response->event);
+  if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL)
+    /* Translators: %s is the column that counts the successes. */
+    return g_strdup_printf (_ ("%s, as a share of the trials"), name);
+  return g_strdup (name);
+}
+
+GfNode *
+gf_model_heading_new (const GfViewModel *model)
+{
+  const GfResponse *response = gf_fit_get_response (model->fit);
+  const GfGroups *groups = gf_fit_get_groups (model->fit);
+  gsize n_read = gf_table_get_n_rows (gf_sample_get_table (gf_fit_get_sample (model->fit)));
+  g_autofree char *title = gf_model_dup_title (model->fit);
+  g_autoptr (GString) caption = g_string_new (NULL);
+  GfNode *heading = gf_node_set_model (gf_node_new (NULL, title), model->slot);
+
+  if (response->n_rows < n_read)
+    g_string_printf (caption, ngettext ("%s of %s row", "%s of %s rows", n_read),
+                     gf_format_count (response->n_rows).text, gf_format_count (n_read).text);
+  else
+    g_string_printf (caption, ngettext ("%s row", "%s rows", n_read),
+                     gf_format_count (n_read).text);
+  if (response->freq != NULL)
+    g_string_append_printf (g_string_append (caption, " · "),
+                            ngettext ("%s observation", "%s observations", (gulong) response->n),
+                            gf_format_count (response->n).text);
+  if (gf_fit_is (model->fit, GF_FIT_GROUPED))
+    g_string_append_printf (g_string_append (caption, " · "),
+                            ngettext ("%s group", "%s groups", groups->n_groups),
+                            gf_format_count (groups->n_groups).text);
+  return gf_node_set_caption (heading, "%s · %s", caption->str, model->text);
+}

@@ -1,0 +1,43 @@
+/* The columns that models read, and made-up rows of them to draw curves through. A value is a
+ * number, or a category's code. */
+#pragma once
+
+#include "view/gf-view.h"
+
+typedef struct
+{
+  GfColumn *column;     /* Lent by the table. */
+  gboolean only_offset; /* No term reads it. */
+  gboolean as_number;   /* Some model takes it as a number with many values. */
+  gboolean as_levels;   /* Some model takes it as levels, or it has only two values. */
+} GfPredictor;
+
+/* Adds the fit's columns to an array of GfPredictor, or notes a new use of one that is there. */
+void gf_predictors_add_fit (GArray *predictors, const GfFit *fit);
+
+const GfPredictor *gf_predictors_find (const GArray *predictors, const char *name);
+
+double gf_predictor_get_value (const GfPredictor *self, guint32 row);
+
+/* The table row that has the median, or the commonest level, among the rows at the @positions of
+ * the fit's sample; with NULL, among a few thousand spread over all of it. */
+guint32 gf_predictor_find_typical (const GfPredictor *self, const GfFit *fit,
+                                   const GArray *positions);
+
+/* A predictor's values as categories, with a row of the sample to stand for each. */
+typedef struct
+{
+  GfColumn *column;
+  GPtrArray *names; /* Lent by the column. */
+  guint32 *rows;    /* GF_NO_ROW for a level that the sample lacks. */
+} GfLevelRows;
+
+GfLevelRows *gf_level_rows_new (const GfPredictor *predictor, const GfSample *sample,
+                                GError **error);
+void gf_level_rows_free (GfLevelRows *self);
+
+/* Rows in which the predictor @along takes the @n @values, and predictor i stays at @held[i]. */
+GfTable *gf_predictors_make_table (const GArray *predictors, const double *held,
+                                   const GfPredictor *along, const double *values, gsize n);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfLevelRows, gf_level_rows_free)

@@ -1,0 +1,231 @@
+#include "view/gf-test-view.h"
+
+#include "base/gf-format.h"
+#include "plot/gf-plot.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define N_POINTS 160
+#define EDGE_TAIL 0.0005
+#define N_BINS 40
+
+/* A statistic further out than this many widths of the curve is shown by an arrow. */
+#define MOST_STRETCH 1.2
+
+static const char *
+get_symbol (GfMethod method)
+{
+  switch (method)
+    {
+    case GF_METHOD_F:
+      return "F";
+    case GF_METHOD_NORMAL:
+      return "z";
+    case GF_METHOD_SHAPIRO_WILK:
+      return "W";
+    case GF_METHOD_ANDERSON_DARLING:
+      return "A²";
+    default:
+      return "χ²";
+    }
+}
+
+char *
+gf_test_view_dup_clause (const GfTestResult *result)
+{
+  GString *clause = g_string_new (get_symbol (result->method));
+
+  if (!isnan (result->df2))
+    g_string_append_printf (clause, "(%.0f, %.0f)", result->df, result->df2);
+  else if (!isnan (result->df))
+    g_string_append_printf (clause, "(%.0f)", result->df);
+  g_string_append_printf (
+      clause, "\u00a0=\u00a0%s, %s",
+      gf_format_fixed (result->statistic, result->method == GF_METHOD_SHAPIRO_WILK ? 3 : 2).text,
+      gf_format_p_clause (result->p).text);
+  if (result->method == GF_METHOD_MOMENTS || result->method == GF_METHOD_SIMULATION
+      || result->method == GF_METHOD_MIXTURE)
+    {
+      g_autofree char *method = g_utf8_strdown (gf_method_get_title (result->method), -1);
+
+      g_string_append_printf (clause, " (%s)", method);
+    }
+  return g_string_free (clause, FALSE);
+}
+
+GfNode *
+gf_test_view_fields_new (const GfTestResult *result, const char *key)
+{
+  GfNode *node = gf_node_new (NULL, NULL);
+  GfNode *fields = gf_node_add_fields (node, key, NULL);
+  gboolean two_df = !isnan (result->df2);
+
+  gf_node_add_field (fields, "statistic", _ ("Statistic"), gf_cell_fixed (result->statistic, 3));
+  if (!isnan (result->df))
+    gf_node_add_field (fields, "df", two_df ? NULL : _ ("Degrees of freedom"),
+                       gf_cell_count (result->df));
+  if (two_df)
+    {
+      g_autofree char *both = g_strdup_printf (_ ("%s and %s"), gf_format_count (result->df).text,
+                                               gf_format_count (result->df2).text);
+
+      gf_node_add_field (fields, "df2", NULL, gf_cell_count (result->df2));
+      gf_node_add_field (fields, NULL, _ ("Degrees of freedom"), gf_cell_text (both));
+    }
+  gf_node_explain (gf_node_add_field (fields, "p", _ ("p-value"), gf_cell_p_value (result->p)),
+                   _ ("The chance of a statistic at least this extreme if the hypothesis under "
+                      "test were true. It is not the chance that the hypothesis is true."),
+                   NULL);
+  gf_node_add_field (
+      fields, "method", _ ("Method"),
+      gf_cell_named (gf_method_get_id (result->method), gf_method_get_title (result->method)));
+  if (result->reason != NULL)
+    {
+      gf_node_add_field (fields, "reason", NULL, gf_cell_text (result->reason));
+      gf_node_add_note (fields, "%s", result->reason);
+    }
+  return node;
+}
+
+/* Adds the density between two values as a mark like @style. */
+static void
+add_density (GfPlot *plot, const GfTestResult *result, double from, double to, double ceiling,
+             GfMark style)
+{
+  double x[N_POINTS], y[N_POINTS];
+
+  if (!(from < to))
+    return;
+  for (int i = 0; i < N_POINTS; i++)
+    {
+      x[i] = from + (to - from) * i / (N_POINTS - 1);
+      y[i] = fmin (gf_test_result_get_density (result, x[i]), ceiling);
+    }
+  style.n = N_POINTS;
+  style.x = x;
+  style.y = y;
+  gf_plot_add (plot, &style);
+}
+
+/* On one degree of freedom the density has no top, so its first sliver is left out. */
+static double
+find_peak (const GfTestResult *result, double from, double to)
+{
+  double peak = 0;
+
+  for (int i = 1; i < N_BINS; i++)
+    peak = fmax (peak, gf_test_result_get_density (result, from + (to - from) * i / N_BINS));
+  return peak > 0 ? peak : 1;
+}
+
+static char *
+dup_axis_label (const GfTestResult *result)
+{
+  GfText df = gf_format_count (result->df);
+
+  switch (result->method)
+    {
+    case GF_METHOD_CHI_SQUARE:
+      return g_strdup_printf (_ ("Chi-square on %s df"), df.text);
+    case GF_METHOD_F:
+      return g_strdup_printf (_ ("F on %s and %s df"), df.text, gf_format_count (result->df2).text);
+    default:
+      /* Translators: %s is how the p-value was found, such as "Simulation". */
+      return g_strdup_printf (_ ("Statistic (%s)"), gf_method_get_title (result->method));
+    }
+}
+
+/* Marks the statistic and returns the range of the axis, which reaches it unless it is far out. */
+static GfAxis
+mark_statistic (GfPlot *plot, const GfTestResult *result, double from, double to, double peak)
+{
+  double width = to - from, x = result->statistic, margin = 0.06 * width;
+  GfAxis axis = { .from = from, .to = to, .fixed = TRUE };
+  GfText value = gf_format_fixed (x, 2);
+  g_autofree char *text = NULL;
+
+  if (x < to + MOST_STRETCH * width && x > from - MOST_STRETCH * width)
+    {
+      text = g_strdup_printf (_ ("Observed: %s"), value.text);
+      gf_plot_add_rule (plot, GF_X, x, GF_COLOUR_INK, GF_LOOK_SOLID, text);
+      axis.from = x < from && from != 0 ? x - margin : from;
+      axis.to = fmax (to, x + margin);
+      return axis;
+    }
+
+  double edge = x > to ? to + width / 2 : from - width / 2;
+  double start = x > to ? to : from, middle = (start + edge) / 2, height = peak / 3;
+
+  text = g_strdup_printf (_ ("Observed: %s, off the scale"), value.text);
+  gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, GF_COLOUR_INK, .n = 1, .x = &start, .y = &height,
+                                .x2 = &(double){ copysign (INFINITY, edge - start) } });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, .n = 1, .x = &middle, .y = &height,
+                                .texts = (const char *[]){ text } });
+  axis.from = fmin (from, edge);
+  axis.to = fmax (to, edge);
+  return axis;
+}
+
+static void
+add_curve (GfPlot *plot, const GfTestResult *result, double from, double to, double ceiling)
+{
+  const GfMark tail = { GF_MARK_BAND, GF_COLOUR_ACCENT, .look = GF_LOOK_STRONG };
+  gboolean two_sided = result->method == GF_METHOD_NORMAL;
+  double start = two_sided ? fabs (result->statistic) : fmax (result->statistic, from);
+
+  add_density (plot, result, from, to, ceiling,
+               (GfMark){ GF_MARK_BAND, GF_COLOUR_NEUTRAL, .look = GF_LOOK_FAINT });
+  add_density (plot, result, start, to, ceiling, tail);
+  if (two_sided)
+    add_density (plot, result, from, -start, ceiling, tail);
+  add_density (plot, result, from, to, 2 * ceiling, (GfMark){ GF_MARK_LINE, GF_COLOUR_ACCENT });
+}
+
+GfPlot *
+gf_test_view_plot_new (const GfTestResult *result, double level, const char *id, const char *title)
+{
+  gboolean two_sided = result->method == GF_METHOD_NORMAL;
+  g_autofree char *clause = NULL, *description = NULL, *label = NULL, *limit = NULL;
+  double critical, from, to, peak;
+  GfPlot *plot;
+  GfAxis axis;
+
+  if (!gf_test_result_has_reference (result))
+    return NULL;
+  critical = gf_test_result_get_quantile (result, (1 - level) / (two_sided ? 2 : 1));
+  from = gf_test_result_get_quantile (result, 1 - EDGE_TAIL);
+  to = gf_test_result_get_quantile (result, (1 - level) / 25);
+  to = fmin (to, critical + 1.5 * (critical - from));
+  if (two_sided)
+    from = -(to += 0.5);
+  else if (from < to / 4)
+    from = 0;
+  if (!(to > from))
+    to = from + 1;
+  peak = find_peak (result, from, to);
+
+  clause = gf_test_view_dup_clause (result);
+  /* Translators: %s is a test's result, such as "χ²(5) = 23.18, p < 0.001". */
+  description = g_strdup_printf (_ ("The values that chance alone would give, with the observed "
+                                    "statistic marked: %s."),
+                                 clause);
+  plot = gf_plot_new (id, title, description);
+  gf_plot_set_aspect (plot, 2.3);
+  gf_plot_set_caption (plot, _ ("The curve shows what chance alone would give. The shaded area "
+                                "beyond the observed value is the p-value."));
+  add_curve (plot, result, from, to, 1.25 * peak);
+
+  /* Translators: the critical value of a test, as in "5% limit: 15.51". */
+  limit = g_strdup_printf (_ ("%s limit: %s"), gf_format_percent (1 - level).text,
+                           gf_format_fixed (critical, 2).text);
+  gf_plot_add_rule (plot, GF_X, critical, GF_COLOUR_WARNING, GF_LOOK_DASHED, limit);
+  if (two_sided)
+    gf_plot_add_rule (plot, GF_X, -critical, GF_COLOUR_WARNING, GF_LOOK_DASHED, NULL);
+
+  axis = mark_statistic (plot, result, from, to, peak);
+  axis.label = label = dup_axis_label (result);
+  gf_plot_set_axis (plot, GF_X, &axis);
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ .to = 1.25 * peak, .fixed = TRUE, .hidden = TRUE });
+  return plot;
+}
