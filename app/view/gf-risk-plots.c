@@ -3,6 +3,7 @@
 #include "assess/fit/gf-risks.h"
 #include "assess/local/gf-smoother.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"
 #include "view/gf-model-title.h"
 
