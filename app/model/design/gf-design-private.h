@@ -40,6 +40,9 @@ GfDesign *gf_design_new_reordered (const GfDesign *design, const gboolean *late,
  * levels count as the reference. */
 GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error);
 
+/* The same working columns with the rows in another order. */
+GfDesign *gf_design_new_permuted (const GfDesign *design, const guint32 *positions);
+
 /* Picks the working columns from the named ones, in the given @order. */
 gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *freq, GfProgress *progress, GError **error);
 
@@ -47,7 +50,7 @@ gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *
 void gf_design_arrange (GfDesign *self);
 guint gf_design_get_base_place (const GfDesign *self, guint named);
 
-/* From working coefficients to those by place, and back for sums. */
+/* From working coefficients to those by place. */
 void gf_design_spread (const GfDesign *self, const double *working, double *by_place);
 
 /* X' W X over every @stride-th block. */

@@ -148,16 +148,11 @@ gf_design_new_reordered (const GfDesign *design, const gboolean *late, const dou
   return build (design->formula, design->encoding, design->frame, late, freq, progress, error);
 }
 
-GfDesign *
-gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error)
+static GfDesign *
+copy_onto (const GfDesign *design, GfFrame *frame)
 {
-  g_autoptr (GfFrame) frame = gf_frame_new (design->formula, table, NULL, progress, error);
-  GfDesign *self;
+  GfDesign *self = allocate (design->formula, design->encoding, frame);
 
-  if (frame == NULL || !gf_encoding_adopt (design->encoding, frame, error))
-    return NULL;
-
-  self = allocate (design->formula, design->encoding, frame);
   self->rank = design->rank;
   for (guint j = 0; j < self->rank; j++)
     {
@@ -167,6 +162,22 @@ gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgres
     }
   gf_design_arrange (self);
   return self;
+}
+
+GfDesign *
+gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfFrame) frame = gf_frame_new (design->formula, table, NULL, progress, error);
+
+  return frame != NULL && gf_encoding_adopt (design->encoding, frame, error) ? copy_onto (design, frame) : NULL;
+}
+
+GfDesign *
+gf_design_new_permuted (const GfDesign *design, const guint32 *positions)
+{
+  g_autoptr (GfFrame) frame = gf_frame_new_permuted (design->frame, positions);
+
+  return copy_onto (design, frame);
 }
 
 GfDesign *

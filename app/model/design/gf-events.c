@@ -60,6 +60,12 @@ find_distinct (const Cells *cells, gsize n, gsize *positions)
   return 2 + others;
 }
 
+static gboolean
+is_share (double value)
+{
+  return value > 0 && value < 1;
+}
+
 /* A quasi-likelihood also takes proportions as they are. */
 static gboolean
 read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfSample *sample, GfProgress *progress, GError **error)
@@ -117,7 +123,7 @@ gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *s
       gf_response_refuse_constant (spec, levels[0], error);
       return FALSE;
     }
-  if (n_distinct > 2)
+  if (n_distinct > 2 || is_share (get_cell (&cells, positions[0])) || is_share (get_cell (&cells, positions[1])))
     return read_shares (self, spec, &cells, sample, progress, error);
 
   for (int i = 0; i < 2; i++)

@@ -49,7 +49,7 @@ form_products (const GfDesign *self, const double *y, const double *sizes, const
 
       for (guint j = 0; j < self->rank; j++)
         row[j] = get_base_value (self, self->sources[j], gf_frame_get_row (self->frame, i));
-      row[self->rank] = (GfWide) y[i];
+      row[self->rank] = (GfWide) y[i] - (GfWide) (self->frame->offset != NULL ? self->frame->offset[i] : 0);
       for (gsize a = 0; a < size; a++)
         {
           GfWide weighted = weight * row[a];

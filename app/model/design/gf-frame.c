@@ -168,6 +168,31 @@ gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sa
 }
 
 GfFrame *
+gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions)
+{
+  GfFrame *self = g_atomic_rc_box_dup (sizeof *frame, frame);
+  guint32 *rows = g_new (guint32, frame->n_rows);
+
+  self->offset = frame->offset != NULL ? g_new (double, frame->n_rows) : NULL;
+  for (gsize i = 0; i < frame->n_rows; i++)
+    {
+      rows[i] = gf_frame_get_row (frame, positions[i]);
+      if (frame->offset != NULL)
+        self->offset[i] = frame->offset[positions[i]];
+    }
+  self->rows = rows;
+  self->row_bytes = g_bytes_new_take (rows, frame->n_rows * sizeof *rows);
+
+  self->variables = g_memdup2 (frame->variables, frame->n_variables * sizeof (GfValues));
+  for (GfValues *values = self->variables; values < self->variables + self->n_variables; values++)
+    {
+      gf_column_ref (values->column);
+      values->levels = g_memdup2 (values->levels, (gf_column_get_n_levels (values->column) + 1) * sizeof (gint32));
+    }
+  return self;
+}
+
+GfFrame *
 gf_frame_ref (GfFrame *self)
 {
   return g_atomic_rc_box_acquire (self);

@@ -26,6 +26,9 @@ typedef struct
 /* With a @sample, refuses a variable that is undefined on any of its rows. Without one, it covers
  * all of @table, and undefined values stay missing. The levels are left for the encoding. */
 GfFrame *gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error);
+
+/* The rows of @frame at these positions, in this order. */
+GfFrame *gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions);
 GfFrame *gf_frame_ref (GfFrame *self);
 void gf_frame_unref (GfFrame *self);
 

@@ -1,0 +1,18 @@
+core_sources += files(
+  'gf-coefficients.c',
+  'gf-divergence.c',
+  'gf-fit-findings.c',
+  'gf-fit-rows.c',
+  'gf-fit-summary.c',
+  'gf-fit.c',
+  'gf-grouping.c',
+  'gf-likelihood.c',
+  'gf-maximise.c',
+  'gf-newton.c',
+  'gf-predict.c',
+  'gf-problem.c',
+  'gf-quadrature.c',
+  'gf-reduce.c',
+  'gf-refit.c',
+  'gf-suggest.c',
+)

@@ -1,0 +1,141 @@
+/* What a fit says about each of its rows. */
+#include "base/gf-memory.h"
+#include "base/gf-parallel.h"
+#include "model/design/gf-cholesky.h"
+#include "model/family/gf-kernel.h"
+#include "model/fit/gf-fit-private.h"
+
+#include <math.h>
+
+#define ROWS_IN_TASK ((gsize) 32 * GF_BLOCK)
+
+typedef struct
+{
+  const GfFit *fit;
+  GfRowValues which;
+  double *out;
+} Request;
+
+static void
+pad (const double *values, gsize first, gsize n, double *out)
+{
+  for (gsize i = 0; i < GF_BLOCK; i++)
+    out[i] = values != NULL ? values[first + MIN (i, n - 1)] : 1;
+}
+
+static void
+derive_block (const GfFit *self, gsize first, gsize n, GfSlopes *slopes)
+{
+  double y[GF_BLOCK], size[GF_BLOCK], eta[GF_N_PARTS][GF_BLOCK];
+  const double *predictors[GF_N_PARTS] = { NULL };
+
+  pad (self->response->y, first, n, y);
+  pad (self->response->sizes, first, n, size);
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    if (self->eta[part] != NULL)
+      {
+        pad (gf_fit_get_eta (self, part), first, n, eta[part]);
+        predictors[part] = eta[part];
+      }
+  gf_family_derive (self->spec->family, self->spec->link, y, size, predictors, (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
+}
+
+static double
+get_residual (const GfFit *self, GfRowValues which, gsize i)
+{
+  const GfFamily *family = self->spec->family;
+  GfOutcome outcome = gf_fit_get_outcome (self, i), unit = outcome;
+  double y = self->response->y[i], gap = y - gf_outcome_get_mean (&outcome), squared;
+
+  unit.own = 1;
+  if (gf_fit_is (self, GF_FIT_SCALED))
+    outcome = unit;
+  if (gap == 0)
+    return 0;
+  if (which == GF_ROWS_PEARSON)
+    return gap / sqrt (fmax (family->variance (&outcome), 1e-200));
+
+  squared = family->deviance (y, &outcome);
+  if (gf_family_has (family, GF_TRAIT_SCALED) && outcome.own != 1)
+    squared *= family->variance (&unit) / family->variance (&outcome);
+  return copysign (sqrt (squared), gap);
+}
+
+static void
+run_task (gsize task, guint worker, gpointer data)
+{
+  const Request *request = data;
+  const GfFit *self = request->fit;
+  gsize end = MIN ((task + 1) * ROWS_IN_TASK, self->response->n_rows);
+  GfSlopes slopes;
+
+  if (request->which == GF_ROWS_PEARSON || request->which == GF_ROWS_DEVIANCE)
+    for (gsize i = task * ROWS_IN_TASK; i < end; i++)
+      request->out[i] = get_residual (self, request->which, i);
+  else
+    for (gsize first = task * ROWS_IN_TASK; first < end; first += GF_BLOCK)
+      {
+        gsize n = MIN (GF_BLOCK, end - first);
+
+        derive_block (self, first, n, &slopes);
+        memcpy (request->out + first, request->which == GF_ROWS_SCORE ? slopes.score[0] : slopes.info[0], n * sizeof (double));
+      }
+}
+
+/* The inverse of X' W X for the mean alone, in which every row has a say. */
+static double *
+invert_weights (const GfFit *self, const double *weights, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = self->response;
+  g_autofree double *counted = NULL, *gram = NULL;
+  g_autoptr (GfCholesky) factor = NULL;
+
+  if (response->freq != NULL && (counted = gf_memory_new (double, response->n_rows, error)) == NULL)
+    return NULL;
+  for (gsize i = 0; counted != NULL && i < response->n_rows; i++)
+    counted[i] = response->freq[i] > 0 ? weights[i] * response->freq[i] : 0;
+  if ((gram = gf_design_gram (self->designs[GF_PART_MEAN], counted != NULL ? counted : weights, progress, error)) == NULL)
+    return NULL;
+  factor = gf_cholesky_new (gram, self->starts[1], 1e-14);
+  return gf_cholesky_invert (factor);
+}
+
+static double *
+find_leverage (const GfFit *self, GfProgress *progress, GError **error)
+{
+  const double *weights = gf_fit_get_rows (self, GF_ROWS_WEIGHT, progress, error);
+  gboolean is_known = self->n == self->starts[1] && gf_fit_is (self, GF_FIT_CONVERGED) && !gf_fit_is (self, GF_FIT_BOUNDARY);
+  g_autofree double *inverse = NULL;
+  double *leverage;
+
+  if (weights == NULL || (!is_known && (inverse = invert_weights (self, weights, progress, error)) == NULL))
+    return NULL;
+  leverage = gf_design_quadratic (self->designs[GF_PART_MEAN], is_known ? self->covariance : inverse, progress, error);
+  for (gsize i = 0; leverage != NULL && i < self->response->n_rows; i++)
+    leverage[i] = leverage[i] * weights[i] > 1 - 1e-10 ? 1 : leverage[i] * weights[i];
+  return leverage;
+}
+
+static gpointer
+compute (gpointer data, GfProgress *progress, GError **error)
+{
+  Request *request = data;
+  gsize n_rows = request->fit->response->n_rows;
+  g_autofree double *out = NULL;
+
+  if (request->which == GF_ROWS_LEVERAGE)
+    return find_leverage (request->fit, progress, error);
+
+  request->out = out = gf_memory_new (double, n_rows, error);
+  if (out == NULL || !gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, request, progress, error))
+    return NULL;
+  return g_steal_pointer (&out);
+}
+
+const double *
+gf_fit_get_rows (const GfFit *self, GfRowValues which, GfProgress *progress, GError **error)
+{
+  static const char *const keys[] = { "rows/score", "rows/weight", "rows/leverage", "rows/pearson", "rows/deviance" };
+
+  return gf_memo_get (self->memo, keys[which], compute, &(Request){ self, which }, g_free, progress, error);
+}

@@ -1,0 +1,230 @@
+/* Fitted values, and the sums that describe a fit as a whole. */
+#include "base/gf-memory.h"
+#include "base/gf-parallel.h"
+#include "model/design/gf-design-private.h"
+#include "model/family/gf-kernel.h"
+#include "model/fit/gf-fit-private.h"
+
+#include <math.h>
+
+#define ROWS_IN_TASK ((gsize) 64 * GF_BLOCK)
+
+/* A fit is perfect when its squared residuals are rounding error beside the response, and are
+ * negligible beside the response's spread too. */
+#define ROUNDING 1e-27
+#define NEGLIGIBLE 1e-12
+
+typedef struct
+{
+  double pearson, deviance, constant;
+  double size, spread; /* Squares of y, and of its distance from the first y, over the variance. */
+} Sums;
+
+typedef struct
+{
+  const GfFit *fit;
+  double *fitted;
+  Sums *sums;
+} Pass;
+
+GfOutcome
+gf_fit_get_outcome (const GfFit *self, gsize i)
+{
+  GfOutcome outcome = { gf_fit_get_fitted (self)[i], self->own, 0, self->response->sizes != NULL ? self->response->sizes[i] : 1 };
+
+  if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
+    outcome.own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[i]);
+  if (self->eta[GF_PART_ZERO] != NULL)
+    {
+      outcome.mu = gf_link_get_mean (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN)[i], NULL);
+      outcome.zero = 1 / (1 + exp (-gf_fit_get_eta (self, GF_PART_ZERO)[i]));
+    }
+  return outcome;
+}
+
+static void
+invert_block (const GfLink *link, const double *eta, gsize n, GfMeans *out)
+{
+  double padded[GF_BLOCK];
+
+  for (gsize i = 0; i < GF_BLOCK; i++)
+    padded[i] = eta[MIN (i, n - 1)];
+  link->invert (padded, (n + GF_LANES - 1) / GF_LANES * GF_LANES, out);
+}
+
+static void
+add_block (const Pass *pass, gsize first, gsize n, Sums *out)
+{
+  const GfFit *self = pass->fit;
+  const GfFamily *family = self->spec->family;
+  const GfResponse *response = self->response;
+  const GfLink *links[GF_N_PARTS] = { self->spec->link, &gf_link_log, &gf_link_logit };
+  gboolean has_own = self->eta[GF_PART_DISPERSION] != NULL, has_zero = self->eta[GF_PART_ZERO] != NULL;
+  GfMeans means[GF_N_PARTS];
+  Sums sums = *out;
+
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    if (self->eta[part] != NULL)
+      invert_block (links[part], gf_fit_get_eta (self, part) + first, n, &means[part]);
+
+  for (gsize i = 0, row = first; i < n; i++, row++)
+    {
+      GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1, has_zero ? means[2].mean[i] : 0, response->sizes != NULL ? response->sizes[row] : 1 };
+      double y = response->y[row], freq = response->freq != NULL ? response->freq[row] : 1;
+      double residual = y - (pass->fitted[row] = gf_outcome_get_mean (&outcome)), weight;
+
+      if (freq == 0)
+        continue;
+      weight = family->variance (&outcome);
+      weight = freq / MAX (weight, 1e-200);
+      sums.pearson += weight * residual * residual;
+      sums.size += weight * y * y;
+      sums.spread += weight * (y - response->y[0]) * (y - response->y[0]);
+      if (gf_family_has (family, GF_TRAIT_LIKELIHOOD))
+        sums.constant += freq * family->kernel->constant (y, outcome.size);
+      if (has_own || has_zero || self->grouping != NULL)
+        sums.deviance += freq * family->deviance (y, &outcome);
+    }
+  *out = sums;
+}
+
+static void
+run_task (gsize task, guint worker, gpointer data)
+{
+  const Pass *pass = data;
+  gsize end = MIN ((task + 1) * ROWS_IN_TASK, pass->fit->response->n_rows);
+
+  for (gsize first = task * ROWS_IN_TASK; first < end; first += GF_BLOCK)
+    add_block (pass, first, MIN (GF_BLOCK, end - first), &pass->sums[task]);
+}
+
+static gboolean
+sum_rows (GfFit *self, Sums *total, GfProgress *progress, GError **error)
+{
+  gsize n_rows = self->response->n_rows, n_tasks = (n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK;
+  g_autofree Sums *sums = g_new0 (Sums, n_tasks);
+  Pass pass = { self, gf_memory_new (double, n_rows, error), sums };
+
+  if (pass.fitted == NULL)
+    return FALSE;
+  self->fitted = g_bytes_new_take (pass.fitted, n_rows * sizeof (double));
+  if (!gf_parallel_for (n_tasks, run_task, &pass, progress, error))
+    return FALSE;
+
+  for (gsize task = 0; task < n_tasks; task++)
+    {
+      total->pearson += sums[task].pearson;
+      total->deviance += sums[task].deviance;
+      total->constant += sums[task].constant;
+      total->size += sums[task].size;
+      total->spread += sums[task].spread;
+    }
+  if (self->eta[GF_PART_DISPERSION] == NULL && self->eta[GF_PART_ZERO] == NULL && self->grouping == NULL)
+    total->deviance = fmax (-2 * self->value, 0);
+  return TRUE;
+}
+
+static void
+solve_exactly (GfFit *self, Sums *sums, GfProgress *progress)
+{
+  const GfDesign *design = self->designs[GF_PART_MEAN];
+  const GfResponse *response = self->response;
+  guint n_named = gf_design_get_n_named (design);
+  g_autofree double *exact = g_new (double, 2 * n_named + 1);
+
+  if (self->flat->len == 0 && gf_design_solve_exactly (design, response->y, response->sizes, response->freq, exact, exact + n_named, &sums->deviance, progress))
+    {
+      sums->pearson = sums->deviance;
+      self->exact = g_steal_pointer (&exact);
+    }
+}
+
+static double
+sum_deviances (const GfFit *self)
+{
+  const GfResponse *response = self->response;
+  double sum = 0;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      GfOutcome outcome = gf_fit_get_outcome (self, i);
+      double freq = response->freq != NULL ? response->freq[i] : 1;
+
+      sum += freq > 0 ? freq * self->spec->family->deviance (response->y[i], &outcome) : 0;
+    }
+  return sum;
+}
+
+/* Sets the dispersion, the own parameter and the likelihood of a family with a free scale. */
+static void
+estimate_scale (GfFit *self, const Sums *sums)
+{
+  const GfKernel *kernel = self->spec->family->kernel;
+  const GfResponse *response = self->response;
+  GfFitSummary *summary = &self->summary;
+
+  self->scale = self->own = summary->dispersion;
+  summary->objective = NAN;
+  if (summary->df_residual <= 0 || (sums->pearson <= ROUNDING * sums->size && sums->pearson <= NEGLIGIBLE * sums->spread))
+    {
+      self->flags |= GF_FIT_PERFECT;
+      self->scale = self->own = NAN;
+      summary->deviance = summary->pearson = 0;
+      summary->dispersion = summary->df_residual > 0 ? 0 : (double) NAN;
+    }
+  else if (kernel->profile != NULL)
+    {
+      summary->objective = sums->constant + kernel->profile (summary->deviance, response->sizes, response->freq, response->n_rows, &summary->own);
+      self->own = summary->own;
+    }
+}
+
+gboolean
+gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **error)
+{
+  const GfFamily *family = self->spec->family;
+  GfFitSummary *summary = &self->summary;
+  guint n_lost = self->flat->len - self->n_infinite;
+  Sums sums = { 0 };
+
+  if (!sum_rows (self, &sums, progress, error))
+    return FALSE;
+  if (exactly && gf_fit_is (self, GF_FIT_LINEAR))
+    solve_exactly (self, &sums, progress);
+
+  /* Only rows that were left out can cost the model a coefficient. */
+  n_lost = self->response->freq != NULL ? MIN (n_lost, self->starts[1]) : 0;
+  *summary = (GfFitSummary){
+    .n = self->response->n,
+    .n_coefficients = self->starts[1] - n_lost,
+    .n_parameters = self->n - n_lost + (gf_fit_is (self, GF_FIT_SCALED) && family->kernel->profile != NULL),
+    .objective = self->value + sums.constant,
+    .deviance = sums.deviance,
+    .pearson = sums.pearson,
+    .own = NAN,
+    .group_sd = NAN,
+  };
+  summary->df_residual = summary->n - summary->n_coefficients;
+  summary->dispersion = summary->df_residual > 0 ? summary->pearson / summary->df_residual : (double) NAN;
+
+  self->scale = self->own = 1;
+  if (gf_fit_is (self, GF_FIT_SCALED))
+    estimate_scale (self, &sums);
+  else if (gf_fit_part_varies (self, GF_PART_DISPERSION))
+    self->own = NAN;
+  else if (self->designs[GF_PART_DISPERSION] != NULL)
+    {
+      self->own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[0]);
+      summary->own = gf_fit_find_flat (self, GF_PART_DISPERSION, (double[]){ 1 }) >= 0 && self->own > 1 ? HUGE_VAL : self->own;
+    }
+
+  summary->log_likelihood = summary->objective + self->response->log_jacobian;
+  if (gf_family_has (family, GF_TRAIT_PENALISED))
+    {
+      summary->deviance = sum_deviances (self);
+      summary->log_likelihood = sums.constant - summary->deviance / 2;
+    }
+  if (!isfinite (summary->log_likelihood))
+    summary->log_likelihood = NAN;
+  return gf_progress_check (progress, error);
+}
