@@ -12,15 +12,23 @@
 #define MOST_NAMES 6
 
 static void
-refuse_single_level (const GfValues *values, const GfSample *sample, const char *level, GError **error)
+refuse_single_level (const GfValues *values, const GfSample *sample, const char *level,
+                     GError **error)
 {
   const char *const *causes = gf_sample_get_incomplete_columns (sample);
   g_autofree char *list = gf_format_list (causes, g_strv_length ((GStrv) causes), MOST_NAMES);
 
   if (causes[0] != NULL && gf_column_get_n_levels (values->column) > 1)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has only the level “%s” left once the rows with missing values in %s are left out, so it has nothing to compare. Remove it from the model, or remove the columns with missing values."), values->variable->label, level, list);
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("“%s” has only the level “%s” left once the rows with missing values in %s are "
+                    "left out, so it has nothing to compare. Remove it from the model, or remove "
+                    "the columns with missing values."),
+                 values->variable->label, level, list);
   else
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has only the level “%s” in the rows used, so it has nothing to compare. Remove it from the model."), values->variable->label, level);
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("“%s” has only the level “%s” in the rows used, so it has nothing to compare. "
+                    "Remove it from the model."),
+                 values->variable->label, level);
 }
 
 static gboolean
@@ -32,17 +40,23 @@ check_not_identifier (const GfValues *values, guint n_levels, gsize n_rows, GErr
   if (n_levels <= GF_MAX_COEFFICIENTS && (n_levels <= tolerated || n_levels < 0.9 * n_rows))
     return TRUE;
 
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has %s different values in %s rows, so it looks like an identifier, not a predictor. Remove it from the model; if it names subjects measured several times, group the rows by it."), values->variable->label, gf_format_count (n_levels).text, gf_format_count (n_rows).text);
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               _ ("“%s” has %s different values in %s rows, so it looks like an identifier, not a "
+                  "predictor. Remove it from the model; if it names subjects measured several "
+                  "times, group the rows by it."),
+               values->variable->label, gf_format_count (n_levels).text,
+               gf_format_count (n_rows).text);
   return FALSE;
 }
 
 static gboolean
-learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample, GError **error)
+learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample,
+              GError **error)
 {
   const char *reference = values->variable->reference;
   guint n_codes = gf_column_get_n_levels (values->column), next = 1;
   g_autofree gboolean *used = g_new0 (gboolean, n_codes);
-  gint32 first = GF_NO_LEVEL;
+  gint32 first = 0;
 
   for (gsize i = 0; i < frame->n_rows && self->width < n_codes; i++)
     {
@@ -54,12 +68,16 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
   if (!check_not_identifier (values, self->width, frame->n_rows, error))
     return FALSE;
 
-  for (guint code = n_codes; code-- > 0;)
-    if (used[code] && (reference == NULL || g_str_equal (reference, gf_column_get_level (values->column, code))))
-      first = (gint32) code;
-  if (first == GF_NO_LEVEL)
+  if (reference != NULL
+      && (first = gf_expr_find_level (values->column, reference, error)) == GF_NO_LEVEL)
+    return FALSE;
+  while (reference == NULL && !used[first])
+    first++;
+  if (!used[first])
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has no level “%s” in the rows used. Choose another reference level."), values->variable->label, reference);
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   _ ("“%s” has no level “%s” in the rows used. Choose another reference level."),
+                   values->variable->label, reference);
       return FALSE;
     }
   if (self->width == 1)
@@ -104,7 +122,8 @@ learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame)
 
 /* Knots at evenly spaced quantiles (type 7) of the rows, each counted as often as it occurs. */
 static void
-place_knots (const double *x, const guint32 *order, const double *freq, gsize n, guint n_pieces, double *knots)
+place_knots (const double *x, const guint32 *order, const double *freq, gsize n, guint n_pieces,
+             double *knots)
 {
   double total = 0, passed = 0;
   gsize i = 0;
@@ -122,12 +141,14 @@ place_knots (const double *x, const guint32 *order, const double *freq, gsize n,
         }
       knots[k] = x[order[i]];
       if (i + 1 < n)
-        knots[k] += fmax (position - (passed + (freq != NULL ? freq[order[i]] : 1) - 1), 0) * (x[order[i + 1]] - x[order[i]]);
+        knots[k] += fmax (position - (passed + (freq != NULL ? freq[order[i]] : 1) - 1), 0)
+                    * (x[order[i + 1]] - x[order[i]]);
     }
 }
 
 static gboolean
-learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, const double *freq, GfProgress *progress, GError **error)
+learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, const double *freq,
+              GfProgress *progress, GError **error)
 {
   g_autofree double *x = gf_memory_new (double, frame->n_rows, error);
   g_autofree double *knots = g_new (double, self->width + 1);
@@ -142,7 +163,10 @@ learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, cons
   for (guint k = 0; k < self->width; k++)
     if (!(knots[k] < knots[k + 1]))
       {
-        g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has too many equal values for %s: two of its knots would coincide. Use fewer degrees of freedom, a polynomial or a category."), values->variable->label, values->variable->text);
+        g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                     _ ("“%s” has too many equal values for %s: two of its knots would coincide. "
+                        "Use fewer degrees of freedom, a polynomial or a category."),
+                     values->variable->label, values->variable->text);
         return FALSE;
       }
   self->spline = gf_spline_new (knots, self->width);
@@ -150,7 +174,8 @@ learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, cons
 }
 
 gboolean
-gf_coding_learn (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample, const double *freq, GfProgress *progress, GError **error)
+gf_coding_learn (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample,
+                 const double *freq, GfProgress *progress, GError **error)
 {
   const GfVariable *variable = values->variable;
 
@@ -181,7 +206,9 @@ gf_coding_adopt (const GfCoding *self, GfValues *values, GError **error)
 
   if (self->levels == NULL && gf_column_get_type (values->column) == GF_COLUMN_CATEGORY)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” is a number in the model, but the new rows have text there."), values->variable->label);
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   _ ("“%s” is a number in the model, but the new rows have text there."),
+                   values->variable->label);
       return FALSE;
     }
   if (self->levels == NULL)

@@ -34,17 +34,20 @@ struct _GfDesign
 
 /* The same columns with those of the @late terms taken last, so that holding the working
  * coefficients of those terms at zero leaves exactly the model without them. */
-GfDesign *gf_design_new_reordered (const GfDesign *design, const gboolean *late, const double *freq, GfProgress *progress, GError **error);
+GfDesign *gf_design_new_reordered (const GfDesign *design, const gboolean *late, const double *freq,
+                                   GfProgress *progress, GError **error);
 
 /* The same working columns on all the rows of another table. Missing values give NAN, and unseen
  * levels count as the reference. */
-GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error);
+GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table,
+                                   GfProgress *progress, GError **error);
 
 /* The same working columns with the rows in another order. */
 GfDesign *gf_design_new_permuted (const GfDesign *design, const guint32 *positions);
 
 /* Picks the working columns from the named ones, in the given @order. */
-gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *freq, GfProgress *progress, GError **error);
+gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *freq,
+                              GfProgress *progress, GError **error);
 
 /* Works out the places and recipes, once the sources and combinations are set. */
 void gf_design_arrange (GfDesign *self);
@@ -54,7 +57,8 @@ guint gf_design_get_base_place (const GfDesign *self, guint named);
 void gf_design_spread (const GfDesign *self, const double *working, double *by_place);
 
 /* X' W X over every @stride-th block. */
-double *gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride, GfProgress *progress, GError **error);
+double *gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride,
+                               GfProgress *progress, GError **error);
 
 /* The finding that explains the aliased columns, or NULL. */
 GfFinding *gf_design_explain_aliasing (const GfDesign *self);
@@ -65,4 +69,6 @@ void gf_design_name_columns (const GfDesign *self, guint named, GfFinding *findi
 /* Least squares in 113-bit arithmetic, with the powers and products formed at that precision.
  * Writes each named estimate and its unscaled variance, and the residual sum of squares. Returns
  * FALSE, and writes nothing, where it would cost much and gain little. */
-gboolean gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes, const double *freq, double *estimates, double *variances, double *residual, GfProgress *progress);
+gboolean gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes,
+                                  const double *freq, double *estimates, double *variances,
+                                  double *residual, GfProgress *progress);

@@ -27,7 +27,8 @@ gf_design_get_base_place (const GfDesign *self, guint named)
 {
   const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
 
-  return (layout->sparse ? self->encoding->n_dense + self->n_derived : 0) + layout->place + named - layout->first;
+  return (layout->sparse ? self->encoding->n_dense + self->n_derived : 0) + layout->place + named
+         - layout->first;
 }
 
 void
@@ -51,7 +52,8 @@ gf_design_arrange (GfDesign *self)
   self->recipes = g_new0 (double, (gsize) self->n_derived * self->width);
   for (gsize i = 0; i < self->n_derived; i++)
     for (guint k = 0; k < n_named; k++)
-      self->recipes[i * self->width + gf_design_get_base_place (self, k)] = self->combinations[self->derived[i]][k];
+      self->recipes[i * self->width + gf_design_get_base_place (self, k)] =
+          self->combinations[self->derived[i]][k];
 }
 
 void
@@ -95,7 +97,9 @@ find_unit (GfDesign *self, const double *freq, GfProgress *progress, GError **er
   if (self->formula->intercept || self->rank == 0)
     return TRUE;
 
-  if ((gram = gf_design_gram (self, freq, progress, error)) == NULL || (sums = gf_design_cross (self, freq, (const double *[]){ NULL }, 1, progress, error)) == NULL)
+  if ((gram = gf_design_gram (self, freq, progress, error)) == NULL
+      || (sums = gf_design_cross (self, freq, (const double *[]){ NULL }, 1, progress, error))
+             == NULL)
     return FALSE;
   factor = gf_cholesky_new (gram, self->rank, 0);
   gf_cholesky_solve (factor, sums);
@@ -110,7 +114,8 @@ find_unit (GfDesign *self, const double *freq, GfProgress *progress, GError **er
 }
 
 static GfDesign *
-build (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame, const gboolean *late, const double *freq, GfProgress *progress, GError **error)
+build (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame, const gboolean *late,
+       const double *freq, GfProgress *progress, GError **error)
 {
   g_autoptr (GfDesign) self = allocate (formula, encoding, frame);
   g_autofree guint *order = g_new (guint, encoding->n_named + 1);
@@ -125,25 +130,30 @@ build (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame, const gbo
           order[count++] = k;
       }
 
-  if (!gf_design_find_rank (self, order, freq, progress, error) || !find_unit (self, freq, progress, error))
+  if (!gf_design_find_rank (self, order, freq, progress, error)
+      || !find_unit (self, freq, progress, error))
     return NULL;
   find_basis (self);
   return g_steal_pointer (&self);
 }
 
 GfDesign *
-gf_design_new (const GfFormula *formula, GfSample *sample, const double *freq, GfProgress *progress, GError **error)
+gf_design_new (const GfFormula *formula, GfSample *sample, const double *freq, GfProgress *progress,
+               GError **error)
 {
-  g_autoptr (GfFrame) frame = gf_frame_new (formula, gf_sample_get_table (sample), sample, progress, error);
+  g_autoptr (GfFrame) frame =
+      gf_frame_new (formula, gf_sample_get_table (sample), sample, progress, error);
   g_autoptr (GfEncoding) encoding = NULL;
 
-  if (frame == NULL || (encoding = gf_encoding_new (formula, frame, sample, freq, progress, error)) == NULL)
+  if (frame == NULL
+      || (encoding = gf_encoding_new (formula, frame, sample, freq, progress, error)) == NULL)
     return NULL;
   return build (formula, encoding, frame, NULL, freq, progress, error);
 }
 
 GfDesign *
-gf_design_new_reordered (const GfDesign *design, const gboolean *late, const double *freq, GfProgress *progress, GError **error)
+gf_design_new_reordered (const GfDesign *design, const gboolean *late, const double *freq,
+                         GfProgress *progress, GError **error)
 {
   return build (design->formula, design->encoding, design->frame, late, freq, progress, error);
 }
@@ -158,18 +168,22 @@ copy_onto (const GfDesign *design, GfFrame *frame)
     {
       guint named = self->sources[j] = design->sources[j];
 
-      self->combinations[named] = g_memdup2 (design->combinations[named], design->encoding->n_named * sizeof (double));
+      self->combinations[named] =
+          g_memdup2 (design->combinations[named], design->encoding->n_named * sizeof (double));
     }
   gf_design_arrange (self);
   return self;
 }
 
 GfDesign *
-gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress, GError **error)
+gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress,
+                         GError **error)
 {
   g_autoptr (GfFrame) frame = gf_frame_new (design->formula, table, NULL, progress, error);
 
-  return frame != NULL && gf_encoding_adopt (design->encoding, frame, error) ? copy_onto (design, frame) : NULL;
+  return frame != NULL && gf_encoding_adopt (design->encoding, frame, error)
+             ? copy_onto (design, frame)
+             : NULL;
 }
 
 GfDesign *
@@ -271,7 +285,9 @@ gf_design_get_levels (const GfDesign *self, const GfVariable *variable)
 {
   guint index = gf_frame_find (self->frame, variable);
 
-  return index < self->frame->n_variables ? (const char *const *) self->encoding->codings[index].levels : NULL;
+  return index < self->frame->n_variables
+             ? (const char *const *) self->encoding->codings[index].levels
+             : NULL;
 }
 
 void

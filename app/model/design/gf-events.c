@@ -5,9 +5,13 @@
 
 #include <glib/gi18n.h>
 
-/* Words that name the event whichever way they sort; "no" sorts first anyway, "control" does not. */
+/* Words that name the event whichever way they sort; "no" sorts first anyway, "control" does not.
+ */
 static const char *const event_words[] = {
-  "yes", "y", "true", "t", "case", "cases", "event", "success", "positive", "pos", "present", "dead", "died", "death", "deceased", "diseased", "infected", "affected", "ja", "j", "wahr", "sí", "si", "verdadero", "oui", "vrai", "sim", NULL,
+  "yes",      "y",        "true",      "t",        "case", "cases", "event",
+  "success",  "positive", "pos",       "present",  "dead", "died",  "death",
+  "deceased", "diseased", "infected",  "affected", "ja",   "j",     "wahr",
+  "sí",       "si",       "verdadero", "oui",      "vrai", "sim",   NULL,
 };
 
 static gboolean
@@ -21,7 +25,10 @@ is_event_word (const char *level)
 void
 gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error)
 {
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” is %s in every row used, so there is nothing to explain. Choose a response that varies."), spec->response->label, value);
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               _ ("“%s” is %s in every row used, so there is nothing to explain. Choose a response "
+                  "that varies."),
+               spec->response->label, value);
 }
 
 typedef struct
@@ -68,7 +75,8 @@ is_share (double value)
 
 /* A quasi-likelihood also takes proportions as they are. */
 static gboolean
-read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfSample *sample, GfProgress *progress, GError **error)
+read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfSample *sample,
+             GfProgress *progress, GError **error)
 {
   gboolean are_shares = cells->numbers != NULL;
 
@@ -78,11 +86,21 @@ read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfS
   if (are_shares && !gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD))
     self->y_bytes = gf_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
   else if (are_shares)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs two values, and “%s” holds proportions. Use the number of successes with its trials, or the beta or quasi-binomial family."), _ (spec->family->title), spec->response->label);
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("The %s family needs two values, and “%s” holds proportions. Use the number of "
+                    "successes with its trials, or the beta or quasi-binomial family."),
+                 _ (spec->family->title), spec->response->label);
   else if (cells->numbers != NULL)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs two values, such as 0 and 1, and “%s” has more. If it counts successes, choose the column of trials; otherwise choose another family."), _ (spec->family->title), spec->response->label);
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("The %s family needs two values, such as 0 and 1, and “%s” has more. If it counts "
+           "successes, choose the column of trials; otherwise choose another family."),
+        _ (spec->family->title), spec->response->label);
   else
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs two categories, and “%s” has more. Merge its levels on the Data page, or filter the rows."), _ (spec->family->title), spec->response->label);
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("The %s family needs two categories, and “%s” has more. Merge its levels on "
+                    "the Data page, or filter the rows."),
+                 _ (spec->family->title), spec->response->label);
   return self->y_bytes != NULL;
 }
 
@@ -94,16 +112,19 @@ choose_event (const GfSpec *spec, char *const *levels, GError **error)
 
   if (reference == NULL)
     return is_event_word (levels[0]) && !is_event_word (levels[1]) ? 0 : 1;
-  for (int i = 0; i < 2; i++)
-    if (g_str_equal (reference, levels[i]))
-      return 1 - i;
+  for (int i = 0; i < 4; i++)
+    if ((i < 2 ? strcmp : g_ascii_strcasecmp) (reference, levels[i % 2]) == 0)
+      return 1 - i % 2;
 
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has no level “%s” in the rows used. Choose another reference level."), spec->response->label, reference);
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               _ ("“%s” has no level “%s” in the rows used. Choose another reference level."),
+               spec->response->label, reference);
   return -1;
 }
 
 gboolean
-gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,
+                         GfProgress *progress, GError **error)
 {
   g_autoptr (GfColumn) column = gf_frame_evaluate (spec->response->expr, sample, progress, error);
   g_auto (GStrv) levels = g_new0 (char *, 3);
@@ -115,7 +136,8 @@ gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *s
 
   if (column == NULL)
     return FALSE;
-  cells = (Cells){ gf_column_get_numbers (column), gf_column_get_codes (column), gf_sample_get_rows (sample) };
+  cells = (Cells){ gf_column_get_numbers (column), gf_column_get_codes (column),
+                   gf_sample_get_rows (sample) };
   n_distinct = find_distinct (&cells, self->n_rows, positions);
   if (n_distinct == 1)
     {
@@ -123,12 +145,14 @@ gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *s
       gf_response_refuse_constant (spec, levels[0], error);
       return FALSE;
     }
-  if (n_distinct > 2 || is_share (get_cell (&cells, positions[0])) || is_share (get_cell (&cells, positions[1])))
+  if (n_distinct > 2 || is_share (get_cell (&cells, positions[0]))
+      || is_share (get_cell (&cells, positions[1])))
     return read_shares (self, spec, &cells, sample, progress, error);
 
   for (int i = 0; i < 2; i++)
     {
-      gsize position = positions[i != (get_cell (&cells, positions[0]) > get_cell (&cells, positions[1]))];
+      gsize position =
+          positions[i != (get_cell (&cells, positions[0]) > get_cell (&cells, positions[1]))];
 
       values[i] = get_cell (&cells, position);
       levels[i] = gf_column_dup_text (column, gf_sample_get_row (sample, position));

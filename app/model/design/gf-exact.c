@@ -31,13 +31,16 @@ get_base_value (const GfDesign *self, guint named, gsize row)
   GfWide product = 1;
 
   for (guint i = 0; i < layout->n_operands; i++)
-    product *= get_operand (self, &layout->operands[i], gf_operand_get_index (&layout->operands[i], named - layout->first), row);
+    product *=
+        get_operand (self, &layout->operands[i],
+                     gf_operand_get_index (&layout->operands[i], named - layout->first), row);
   return product;
 }
 
 /* The lower triangle of [X y]' W [X y], over the base columns that are not aliased. */
 static GfWide *
-form_products (const GfDesign *self, const double *y, const double *sizes, const double *freq, GfProgress *progress)
+form_products (const GfDesign *self, const double *y, const double *sizes, const double *freq,
+               GfProgress *progress)
 {
   gsize size = self->rank + 1;
   GfWide *products = g_new0 (GfWide, size * size);
@@ -45,11 +48,13 @@ form_products (const GfDesign *self, const double *y, const double *sizes, const
 
   for (gsize i = 0; i < self->frame->n_rows && !gf_progress_is_cancelled (progress); i++)
     {
-      GfWide weight = (GfWide) (sizes != NULL ? sizes[i] : 1) * (GfWide) (freq != NULL ? freq[i] : 1);
+      GfWide weight =
+          (GfWide) (sizes != NULL ? sizes[i] : 1) * (GfWide) (freq != NULL ? freq[i] : 1);
 
       for (guint j = 0; j < self->rank; j++)
         row[j] = get_base_value (self, self->sources[j], gf_frame_get_row (self->frame, i));
-      row[self->rank] = (GfWide) y[i] - (GfWide) (self->frame->offset != NULL ? self->frame->offset[i] : 0);
+      row[self->rank] =
+          (GfWide) y[i] - (GfWide) (self->frame->offset != NULL ? self->frame->offset[i] : 0);
       for (gsize a = 0; a < size; a++)
         {
           GfWide weighted = weight * row[a];
@@ -102,7 +107,9 @@ solve_column (const GfDesign *self, const GfWide *factors, gsize column, GfWide 
 }
 
 gboolean
-gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes, const double *freq, double *estimates, double *variances, double *residual, GfProgress *progress)
+gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes,
+                         const double *freq, double *estimates, double *variances, double *residual,
+                         GfProgress *progress)
 {
   gsize size = self->rank + 1, n_named = self->encoding->n_named;
   double cost = (self->frame->n_rows + size) * (size + 8.0) * size / 2;

@@ -8,7 +8,8 @@
 GfColumn *
 gf_frame_evaluate (const GfExpr *expr, const GfSample *sample, GfProgress *progress, GError **error)
 {
-  g_autoptr (GfColumn) column = gf_expr_evaluate (expr, gf_sample_get_table (sample), progress, error);
+  g_autoptr (GfColumn) column =
+      gf_expr_evaluate (expr, gf_sample_get_table (sample), progress, error);
   g_autoptr (GArray) undefined = NULL;
   g_autofree char *rows = NULL;
 
@@ -27,10 +28,12 @@ gf_frame_evaluate (const GfExpr *expr, const GfSample *sample, GfProgress *progr
     return g_steal_pointer (&column);
 
   rows = gf_format_rows ((guint32 *) (gpointer) undefined->data, undefined->len);
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
-               /* Translators: a transform such as log(x), then a phrase such as "rows 3 and 7". */
-               _ ("%s is undefined in %s, as with the log of 0, the root of a negative number or a division by 0. Use the column as it is, choose another transform, or leave those rows out."),
-               gf_expr_get_text (expr), rows);
+  g_set_error (
+      error, GF_ERROR, GF_ERROR_MODEL,
+      /* Translators: a transform such as log(x), then a phrase such as "rows 3 and 7". */
+      _ ("%s is undefined in %s, as with the log of 0, the root of a negative number or a division "
+         "by 0. Use the column as it is, choose another transform, or leave those rows out."),
+      gf_expr_get_text (expr), rows);
   return NULL;
 }
 
@@ -40,12 +43,16 @@ check_numbers (const GfColumn *column, const GfExpr *expr, GError **error)
   if (gf_column_get_type (column) != GF_COLUMN_CATEGORY)
     return TRUE;
 
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” holds categories, but the model needs numbers there. Choose another column, or change its type on the Data page."), gf_expr_get_text (expr));
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               _ ("“%s” holds categories, but the model needs numbers there. Choose another "
+                  "column, or change its type on the Data page."),
+               gf_expr_get_text (expr));
   return FALSE;
 }
 
 GBytes *
-gf_frame_evaluate_numbers (const GfExpr *expr, const GfSample *sample, GfProgress *progress, GError **error)
+gf_frame_evaluate_numbers (const GfExpr *expr, const GfSample *sample, GfProgress *progress,
+                           GError **error)
 {
   g_autoptr (GfColumn) column = gf_frame_evaluate (expr, sample, progress, error);
   const guint32 *rows = gf_sample_get_rows (sample);
@@ -67,7 +74,8 @@ gf_frame_evaluate_numbers (const GfExpr *expr, const GfSample *sample, GfProgres
 }
 
 static GfColumn *
-evaluate (const GfExpr *expr, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error)
+evaluate (const GfExpr *expr, const GfTable *table, const GfSample *sample, GfProgress *progress,
+          GError **error)
 {
   if (sample != NULL)
     return gf_frame_evaluate (expr, sample, progress, error);
@@ -106,7 +114,8 @@ gf_frame_find (const GfFrame *self, const GfVariable *variable)
 }
 
 static gboolean
-add_variable (GfFrame *self, const GfVariable *variable, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error)
+add_variable (GfFrame *self, const GfVariable *variable, const GfTable *table,
+              const GfSample *sample, GfProgress *progress, GError **error)
 {
   GfValues *values;
   GfColumn *column;
@@ -127,7 +136,8 @@ add_variable (GfFrame *self, const GfVariable *variable, const GfTable *table, c
 }
 
 static gboolean
-add_offset (GfFrame *self, const GfExpr *expr, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error)
+add_offset (GfFrame *self, const GfExpr *expr, const GfTable *table, const GfSample *sample,
+            GfProgress *progress, GError **error)
 {
   g_autoptr (GfColumn) column = evaluate (expr, table, sample, progress, error);
   gboolean first = self->offset == NULL;
@@ -145,7 +155,8 @@ add_offset (GfFrame *self, const GfExpr *expr, const GfTable *table, const GfSam
 }
 
 GfFrame *
-gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error)
+gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sample,
+              GfProgress *progress, GError **error)
 {
   g_autoptr (GfFrame) self = g_atomic_rc_box_new0 (GfFrame);
 
@@ -170,9 +181,10 @@ gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sa
 GfFrame *
 gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions)
 {
-  GfFrame *self = g_atomic_rc_box_dup (sizeof *frame, frame);
+  GfFrame *self = g_atomic_rc_box_new0 (GfFrame);
   guint32 *rows = g_new (guint32, frame->n_rows);
 
+  *self = *frame;
   self->offset = frame->offset != NULL ? g_new (double, frame->n_rows) : NULL;
   for (gsize i = 0; i < frame->n_rows; i++)
     {
@@ -187,7 +199,8 @@ gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions)
   for (GfValues *values = self->variables; values < self->variables + self->n_variables; values++)
     {
       gf_column_ref (values->column);
-      values->levels = g_memdup2 (values->levels, (gf_column_get_n_levels (values->column) + 1) * sizeof (gint32));
+      values->levels = g_memdup2 (values->levels,
+                                  (gf_column_get_n_levels (values->column) + 1) * sizeof (gint32));
     }
   return self;
 }

@@ -25,7 +25,8 @@ typedef struct
 
 /* With a @sample, refuses a variable that is undefined on any of its rows. Without one, it covers
  * all of @table, and undefined values stay missing. The levels are left for the encoding. */
-GfFrame *gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sample, GfProgress *progress, GError **error);
+GfFrame *gf_frame_new (const GfFormula *formula, const GfTable *table, const GfSample *sample,
+                       GfProgress *progress, GError **error);
 
 /* The rows of @frame at these positions, in this order. */
 GfFrame *gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions);
@@ -44,9 +45,11 @@ gf_frame_get_row (const GfFrame *self, gsize position)
 }
 
 /* @expr over the sample's table; refused, with the rows, where it is undefined in the sample. */
-GfColumn *gf_frame_evaluate (const GfExpr *expr, const GfSample *sample, GfProgress *progress, GError **error);
+GfColumn *gf_frame_evaluate (const GfExpr *expr, const GfSample *sample, GfProgress *progress,
+                             GError **error);
 
 /* The same as doubles by position in the sample. Refuses text. */
-GBytes *gf_frame_evaluate_numbers (const GfExpr *expr, const GfSample *sample, GfProgress *progress, GError **error);
+GBytes *gf_frame_evaluate_numbers (const GfExpr *expr, const GfSample *sample, GfProgress *progress,
+                                   GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfFrame, gf_frame_unref)

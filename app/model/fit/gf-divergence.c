@@ -11,7 +11,8 @@
 #define NOISE 1e-6
 
 void
-gf_list_flat_directions (const double *matrix, guint start, guint size, guint n, gboolean *held, GPtrArray *directions)
+gf_list_flat_directions (const double *matrix, guint start, guint size, guint n, gboolean *held,
+                         GPtrArray *directions)
 {
   g_autofree double *floors = g_new (double, size + 1);
   g_autoptr (GfCholesky) factor = NULL;
@@ -27,7 +28,10 @@ gf_list_flat_directions (const double *matrix, guint start, guint size, guint n,
 
         gf_cholesky_regress (factor, j, own);
         for (gsize k = 0; k < j; k++)
-          own[k] = own[k] * own[k] * matrix[k * size + k] > NOISE * NOISE * fabs (matrix[j * size + j]) ? -own[k] : 0;
+          own[k] =
+              own[k] * own[k] * matrix[k * size + k] > NOISE * NOISE * fabs (matrix[j * size + j])
+                  ? -own[k]
+                  : 0;
         own[j] = 1;
         held[start + j] = TRUE;
         g_ptr_array_add (directions, direction);
@@ -42,14 +46,18 @@ is_outward (const GfProblem *problem, GfPart part, gsize i, double move)
   double y = problem->response->y[i];
 
   if (part == GF_PART_MEAN && support != GF_SUPPORT_REAL)
-    return move < 0 ? y == 0 : y == 1 && support == GF_SUPPORT_CLOSED_UNIT && !isfinite (problem->most);
-  return (problem->eta[part][i] - (part == GF_PART_MEAN ? problem->centre : 0)) * copysign (1, move) > FAR_OUT;
+    return move < 0 ? y == 0
+                    : y == 1 && support == GF_SUPPORT_CLOSED_UNIT && !isfinite (problem->most);
+  return (problem->eta[part][i] - (part == GF_PART_MEAN ? problem->centre : 0)) * copysign (1, move)
+         > FAR_OUT;
 }
 
 static gboolean
 may_diverge (const GfProblem *problem, GfPart part, const double *step)
 {
-  gboolean has_units = part == GF_PART_MEAN && problem->link->ratio == GF_RATIO_NONE && (isfinite (problem->least) || problem->family->kernel->support == GF_SUPPORT_REAL);
+  gboolean has_units =
+      part == GF_PART_MEAN && problem->link->ratio == GF_RATIO_NONE
+      && (isfinite (problem->least) || problem->family->kernel->support == GF_SUPPORT_REAL);
 
   for (guint j = problem->starts[part]; j < problem->starts[part + 1] && !has_units; j++)
     if (fabs (step[j]) > LEAST_STEP)
@@ -62,7 +70,8 @@ examine_part (GfDivergence *self, const GfProblem *problem, GfPart part, const d
 {
   const GfResponse *response = problem->response;
   const GfDesign *design = problem->designs[part];
-  g_autofree double *moves = gf_design_apply (design, step + problem->starts[part], problem->progress, problem->error);
+  g_autofree double *moves =
+      gf_design_apply (design, step + problem->starts[part], problem->progress, problem->error);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree double *gram = NULL;
   guint n_before = self->directions->len;
@@ -88,7 +97,8 @@ examine_part (GfDivergence *self, const GfProblem *problem, GfPart part, const d
 
   if ((gram = gf_design_gram (design, moves, problem->progress, problem->error)) == NULL)
     return FALSE;
-  gf_list_flat_directions (gram, problem->starts[part], gf_design_get_rank (design), problem->n, self->held, self->directions);
+  gf_list_flat_directions (gram, problem->starts[part], gf_design_get_rank (design), problem->n,
+                           self->held, self->directions);
   if (self->directions->len > n_before)
     {
       self->rows[part] = g_steal_pointer (&rows);

@@ -26,4 +26,5 @@ void gf_divergence_clear (GfDivergence *self);
 
 /* Appends to @directions a null vector of the symmetric @matrix for each column that is singular
  * and not yet @held, and holds it. The matrix covers @size coefficients of @n, from @start. */
-void gf_list_flat_directions (const double *matrix, guint start, guint size, guint n, gboolean *held, GPtrArray *directions);
+void gf_list_flat_directions (const double *matrix, guint start, guint size, guint n,
+                              gboolean *held, GPtrArray *directions);

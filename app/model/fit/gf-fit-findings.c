@@ -43,7 +43,8 @@ offer (const GfFit *self, GfFinding *finding, const GfFamily *family)
 
 /* Adds to @finding the rows and columns behind a part's infinite coefficients, and names those. */
 static char *
-name_infinite (const GfFit *self, GfPart part, const GArray *positions, GfFinding *finding, guint *count)
+name_infinite (const GfFit *self, GfPart part, const GArray *positions, GfFinding *finding,
+               guint *count)
 {
   const GfDesign *design = self->designs[part];
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
@@ -52,34 +53,61 @@ name_infinite (const GfFit *self, GfPart part, const GArray *positions, GfFindin
     {
       int flat = gf_fit_find_flat (self, part, design->basis + (gsize) k * design->rank);
 
-      if (flat >= 0 && flat < (int) self->n_infinite && (gf_design_get_term (design, k) != GF_INTERCEPT_TERM || design->rank == 1))
+      if (flat >= 0 && flat < (int) self->n_infinite
+          && (gf_design_get_term (design, k) != GF_INTERCEPT_TERM || design->rank == 1))
         {
           g_ptr_array_add (names, g_strdup_printf (_ ("“%s”"), gf_design_get_name (design, k)));
           gf_design_name_columns (design, k, finding);
         }
     }
   for (guint i = 0; i < MIN (positions->len, MOST_ROWS); i++)
-    gf_finding_add_row (finding, gf_sample_get_row (self->sample, g_array_index (positions, guint32, i)));
+    gf_finding_add_row (finding,
+                        gf_sample_get_row (self->sample, g_array_index (positions, guint32, i)));
   *count = names->len;
   return gf_format_list ((const char *const *) names->pdata, names->len, MOST_NAMES);
 }
 
 static char *
-describe_separation (const GfFit *self, const GfDivergence *divergence, const char *names, guint count)
+describe_separation (const GfFit *self, const GfDivergence *divergence, const char *names,
+                     guint count)
 {
   GfText n_rows = gf_format_count (divergence->rows[GF_PART_MEAN]->len);
 
   if (!gf_family_has (self->spec->family, GF_TRAIT_BINOMIAL))
-    return g_strdup_printf (ngettext ("%s picks out rows where the response never rises above 0 (%s of them), so its coefficient is infinite and has no standard error. The other estimates and the likelihood-ratio tests still hold.", "%s pick out rows where the response never rises above 0 (%s of them), so their coefficients are infinite and have no standard errors. The other estimates and the likelihood-ratio tests still hold.", count), names, n_rows.text);
+    return g_strdup_printf (
+        ngettext ("%s picks out rows where the response never rises above 0 (%s of them), so its "
+                  "coefficient is infinite and has no standard error. The other estimates and the "
+                  "likelihood-ratio tests still hold.",
+                  "%s pick out rows where the response never rises above 0 (%s of them), so their "
+                  "coefficients are infinite and have no standard errors. The other estimates and "
+                  "the likelihood-ratio tests still hold.",
+                  count),
+        names, n_rows.text);
   if (divergence->all_rows[GF_PART_MEAN])
-    return g_strdup_printf (ngettext ("%s predicts the outcome perfectly in every row (complete separation), so there are no finite estimates.", "%s together predict the outcome perfectly in every row (complete separation), so there are no finite estimates.", count), names);
-  return g_strdup_printf (ngettext ("%s predicts the outcome perfectly in %s of the rows (separation), so its coefficient is infinite and has no standard error. The other estimates and the likelihood-ratio tests still hold.", "%s predict the outcome perfectly in %s of the rows (separation), so their coefficients are infinite and have no standard errors. The other estimates and the likelihood-ratio tests still hold.", count), names, n_rows.text);
+    return g_strdup_printf (ngettext ("%s predicts the outcome perfectly in every row (complete "
+                                      "separation), so there are no finite estimates.",
+                                      "%s together predict the outcome perfectly in every row "
+                                      "(complete separation), so there are no finite estimates.",
+                                      count),
+                            names);
+  return g_strdup_printf (
+      ngettext ("%s predicts the outcome perfectly in %s of the rows (separation), so its "
+                "coefficient is infinite and has no standard error. The other estimates and the "
+                "likelihood-ratio tests still hold.",
+                "%s predict the outcome perfectly in %s of the rows (separation), so their "
+                "coefficients are infinite and have no standard errors. The other estimates and "
+                "the likelihood-ratio tests still hold.",
+                count),
+      names, n_rows.text);
 }
 
 static void
 add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
-  GfFinding *finding = add (self, gf_finding_new (part == GF_PART_DISPERSION ? "boundary" : "separation", part == GF_PART_MEAN ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION, "%s", ""));
+  GfFinding *finding =
+      add (self, gf_finding_new (part == GF_PART_DISPERSION ? "boundary" : "separation",
+                                 part == GF_PART_MEAN ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
+                                 "%s", ""));
   guint count;
   g_autofree char *names = name_infinite (self, part, divergence->rows[part], finding, &count);
 
@@ -87,9 +115,16 @@ add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
   if (part == GF_PART_MEAN)
     finding->text = describe_separation (self, divergence, names, count);
   else if (part == GF_PART_ZERO)
-    finding->text = g_strdup_printf (_ ("In the zero part, some rows have no extra zeros or nothing else (separation), so these have no finite estimate: %s. The other estimates and the likelihood-ratio tests still hold."), names);
+    finding->text =
+        g_strdup_printf (_ ("In the zero part, some rows have no extra zeros or nothing else "
+                            "(separation), so these have no finite estimate: %s. The other "
+                            "estimates and the likelihood-ratio tests still hold."),
+                         names);
   else
-    finding->text = g_strdup_printf (_ ("In some rows the dispersion is at the limit of what the family allows, so these have no finite estimate in the dispersion part: %s."), names);
+    finding->text =
+        g_strdup_printf (_ ("In some rows the dispersion is at the limit of what the family "
+                            "allows, so these have no finite estimate in the dispersion part: %s."),
+                         names);
 
   if (part == GF_PART_MEAN && self->spec->family->penalised != NULL)
     offer (self, finding, self->spec->family->penalised);
@@ -100,10 +135,21 @@ add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
   const GfFamily *family = self->spec->family;
 
-  if (part == GF_PART_DISPERSION && divergence->all_rows[part] && divergence->rising[part] && family->without_own != NULL)
-    offer (self, add (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION, _ ("Theta is infinite: the counts vary no more than the %s family allows, and this fit is the same as that one."), _ (family->without_own->title))), family->without_own);
+  if (part == GF_PART_DISPERSION && divergence->all_rows[part] && divergence->rising[part]
+      && family->without_own != NULL)
+    offer (self,
+           add (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
+                                      _ ("Theta is infinite: the counts vary no more than the %s "
+                                         "family allows, and this fit is the same as that one."),
+                                      _ (family->without_own->title))),
+           family->without_own);
   else if (part == GF_PART_ZERO && divergence->all_rows[part] && !divergence->rising[part])
-    offer (self, add (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION, _ ("The share of extra zeros is estimated as 0, so this fit is the same as that of the %s family."), _ (family->without_zeros->title))), family->without_zeros);
+    offer (self,
+           add (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
+                                      _ ("The share of extra zeros is estimated as 0, so this fit "
+                                         "is the same as that of the %s family."),
+                                      _ (family->without_zeros->title))),
+           family->without_zeros);
   else
     add_infinite (self, divergence, part);
 }
@@ -124,7 +170,13 @@ add_bound (GfFit *self, const GfProblem *problem)
       }
 
   list = gf_format_rows ((guint32 *) (gpointer) rows->data, rows->len);
-  finding = add (self, gf_finding_new ("boundary", GF_SEVERITY_PROBLEM, _ ("The best fit puts the mean of %s at the very edge of what the family allows. The estimates are the maximum, but ordinary standard errors do not apply there."), list));
+  finding = add (
+      self,
+      gf_finding_new (
+          "boundary", GF_SEVERITY_PROBLEM,
+          _ ("The best fit puts the mean of %s at the very edge of what the family allows. The "
+             "estimates are the maximum, but ordinary standard errors do not apply there."),
+          list));
   g_array_append_vals (finding->rows, rows->data, MIN (rows->len, MOST_ROWS));
   offer (self, finding, self->spec->family);
 }
@@ -133,14 +185,27 @@ void
 gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum)
 {
   if (!maximum->converged)
-    add (self, gf_finding_new ("not-converged", GF_SEVERITY_PROBLEM, "%s", _ ("The fit did not reach a maximum, so its numbers should not be used. The model may ask more than these rows can tell: remove terms, or try another link or family.")));
+    add (
+        self,
+        gf_finding_new (
+            "not-converged", GF_SEVERITY_PROBLEM, "%s",
+            _ ("The fit did not reach a maximum, so its numbers should not be used. The model may "
+               "ask more than these rows can tell: remove terms, or try another link or family.")));
 
   if (gf_fit_is (self, GF_FIT_PERFECT))
-    add (self, gf_finding_new ("perfect-fit", GF_SEVERITY_PROBLEM, "%s", self->summary.df_residual > 0 ? _ ("The fit is exact, so standard errors, tests and AIC are undefined. Check whether the response was calculated from the predictors.") : _ ("The model has as many coefficients as there are rows, so it passes through them all and no degrees of freedom are left for standard errors, tests or AIC. Remove terms, or add rows.")));
+    add (self, gf_finding_new (
+                   "perfect-fit", GF_SEVERITY_PROBLEM, "%s",
+                   self->summary.df_residual > 0
+                       ? _ ("The fit is exact, so standard errors, tests and AIC are undefined. "
+                            "Check whether the response was calculated from the predictors.")
+                       : _ ("The model has as many coefficients as there are rows, so it passes "
+                            "through them all and no degrees of freedom are left for standard "
+                            "errors, tests or AIC. Remove terms, or add rows.")));
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
-      GfFinding *aliasing = self->designs[part] != NULL ? gf_design_explain_aliasing (self->designs[part]) : NULL;
+      GfFinding *aliasing =
+          self->designs[part] != NULL ? gf_design_explain_aliasing (self->designs[part]) : NULL;
 
       if (maximum->divergence.rows[part] != NULL)
         add_divergence (self, &maximum->divergence, part);
@@ -151,5 +216,12 @@ gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *max
   if (maximum->at_bound)
     add_bound (self, problem);
   if (self->summary.group_sd == 0)
-    gf_finding_add_column (add (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION, _ ("The groups of “%s” differ no more than chance would make them: their variance is estimated as 0, and this fit is the same as one without groups."), gf_expr_get_text (self->spec->group))), gf_expr_get_columns (self->spec->group)[0]);
+    gf_finding_add_column (
+        add (self,
+             gf_finding_new (
+                 "boundary", GF_SEVERITY_CAUTION,
+                 _ ("The groups of “%s” differ no more than chance would make them: their variance "
+                    "is estimated as 0, and this fit is the same as one without groups."),
+                 gf_expr_get_text (self->spec->group))),
+        gf_expr_get_columns (self->spec->group)[0]);
 }

@@ -56,7 +56,8 @@ gboolean gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, 
 void gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum);
 
 /* The covariance of all the working coefficients that the options ask for, over @scale. Lent. */
-const double *gf_fit_get_covariance (const GfFit *self, const GfOptions *options, double *scale, GfProgress *progress, GError **error);
+const double *gf_fit_get_covariance (const GfFit *self, const GfOptions *options, double *scale,
+                                     GfProgress *progress, GError **error);
 
 /* The first flat direction that changes a combination of a part's working coefficients, or -1. */
 int gf_fit_find_flat (const GfFit *self, GfPart part, const double *combination);
@@ -68,5 +69,6 @@ gboolean gf_fit_part_varies (const GfFit *self, GfPart part);
 static inline gboolean
 gf_fit_is_regular (const GfFit *self)
 {
-  return gf_fit_is (self, GF_FIT_CONVERGED) && !gf_fit_is (self, GF_FIT_SEPARATED | GF_FIT_BOUNDARY);
+  return gf_fit_is (self, GF_FIT_CONVERGED)
+         && !gf_fit_is (self, GF_FIT_SEPARATED | GF_FIT_BOUNDARY);
 }

@@ -37,7 +37,8 @@ derive_block (const GfFit *self, gsize first, gsize n, GfSlopes *slopes)
         pad (gf_fit_get_eta (self, part), first, n, eta[part]);
         predictors[part] = eta[part];
       }
-  gf_family_derive (self->spec->family, self->spec->link, y, size, predictors, (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
+  gf_family_derive (self->spec->family, self->spec->link, y, size, predictors,
+                    (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
 }
 
 static double
@@ -78,7 +79,9 @@ run_task (gsize task, guint worker, gpointer data)
         gsize n = MIN (GF_BLOCK, end - first);
 
         derive_block (self, first, n, &slopes);
-        memcpy (request->out + first, request->which == GF_ROWS_SCORE ? slopes.score[0] : slopes.info[0], n * sizeof (double));
+        memcpy (request->out + first,
+                request->which == GF_ROWS_SCORE ? slopes.score[0] : slopes.info[0],
+                n * sizeof (double));
       }
 }
 
@@ -94,7 +97,9 @@ invert_weights (const GfFit *self, const double *weights, GfProgress *progress, 
     return NULL;
   for (gsize i = 0; counted != NULL && i < response->n_rows; i++)
     counted[i] = response->freq[i] > 0 ? weights[i] * response->freq[i] : 0;
-  if ((gram = gf_design_gram (self->designs[GF_PART_MEAN], counted != NULL ? counted : weights, progress, error)) == NULL)
+  if ((gram = gf_design_gram (self->designs[GF_PART_MEAN], counted != NULL ? counted : weights,
+                              progress, error))
+      == NULL)
     return NULL;
   factor = gf_cholesky_new (gram, self->starts[1], 1e-14);
   return gf_cholesky_invert (factor);
@@ -104,13 +109,16 @@ static double *
 find_leverage (const GfFit *self, GfProgress *progress, GError **error)
 {
   const double *weights = gf_fit_get_rows (self, GF_ROWS_WEIGHT, progress, error);
-  gboolean is_known = self->n == self->starts[1] && gf_fit_is (self, GF_FIT_CONVERGED) && !gf_fit_is (self, GF_FIT_BOUNDARY);
+  gboolean is_known = self->n == self->starts[1] && gf_fit_is (self, GF_FIT_CONVERGED)
+                      && !gf_fit_is (self, GF_FIT_BOUNDARY);
   g_autofree double *inverse = NULL;
   double *leverage;
 
-  if (weights == NULL || (!is_known && (inverse = invert_weights (self, weights, progress, error)) == NULL))
+  if (weights == NULL
+      || (!is_known && (inverse = invert_weights (self, weights, progress, error)) == NULL))
     return NULL;
-  leverage = gf_design_quadratic (self->designs[GF_PART_MEAN], is_known ? self->covariance : inverse, progress, error);
+  leverage = gf_design_quadratic (self->designs[GF_PART_MEAN],
+                                  is_known ? self->covariance : inverse, progress, error);
   for (gsize i = 0; leverage != NULL && i < self->response->n_rows; i++)
     leverage[i] = leverage[i] * weights[i] > 1 - 1e-10 ? 1 : leverage[i] * weights[i];
   return leverage;
@@ -127,7 +135,9 @@ compute (gpointer data, GfProgress *progress, GError **error)
     return find_leverage (request->fit, progress, error);
 
   request->out = out = gf_memory_new (double, n_rows, error);
-  if (out == NULL || !gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, request, progress, error))
+  if (out == NULL
+      || !gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, request, progress,
+                           error))
     return NULL;
   return g_steal_pointer (&out);
 }
@@ -135,7 +145,9 @@ compute (gpointer data, GfProgress *progress, GError **error)
 const double *
 gf_fit_get_rows (const GfFit *self, GfRowValues which, GfProgress *progress, GError **error)
 {
-  static const char *const keys[] = { "rows/score", "rows/weight", "rows/leverage", "rows/pearson", "rows/deviance" };
+  static const char *const keys[] = { "rows/score", "rows/weight", "rows/leverage", "rows/pearson",
+                                      "rows/deviance" };
 
-  return gf_memo_get (self->memo, keys[which], compute, &(Request){ self, which }, g_free, progress, error);
+  return gf_memo_get (self->memo, keys[which], compute, &(Request){ self, which }, g_free, progress,
+                      error);
 }

@@ -30,13 +30,15 @@ typedef struct
 GfOutcome
 gf_fit_get_outcome (const GfFit *self, gsize i)
 {
-  GfOutcome outcome = { gf_fit_get_fitted (self)[i], self->own, 0, self->response->sizes != NULL ? self->response->sizes[i] : 1 };
+  GfOutcome outcome = { gf_fit_get_fitted (self)[i], self->own, 0,
+                        self->response->sizes != NULL ? self->response->sizes[i] : 1 };
 
   if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
     outcome.own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[i]);
   if (self->eta[GF_PART_ZERO] != NULL)
     {
-      outcome.mu = gf_link_get_mean (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN)[i], NULL);
+      outcome.mu =
+          gf_link_get_mean (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN)[i], NULL);
       outcome.zero = 1 / (1 + exp (-gf_fit_get_eta (self, GF_PART_ZERO)[i]));
     }
   return outcome;
@@ -59,7 +61,8 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   const GfFamily *family = self->spec->family;
   const GfResponse *response = self->response;
   const GfLink *links[GF_N_PARTS] = { self->spec->link, &gf_link_log, &gf_link_logit };
-  gboolean has_own = self->eta[GF_PART_DISPERSION] != NULL, has_zero = self->eta[GF_PART_ZERO] != NULL;
+  gboolean has_own = self->eta[GF_PART_DISPERSION] != NULL,
+           has_zero = self->eta[GF_PART_ZERO] != NULL;
   GfMeans means[GF_N_PARTS];
   Sums sums = *out;
 
@@ -69,7 +72,9 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
 
   for (gsize i = 0, row = first; i < n; i++, row++)
     {
-      GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1, has_zero ? means[2].mean[i] : 0, response->sizes != NULL ? response->sizes[row] : 1 };
+      GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1,
+                            has_zero ? means[2].mean[i] : 0,
+                            response->sizes != NULL ? response->sizes[row] : 1 };
       double y = response->y[row], freq = response->freq != NULL ? response->freq[row] : 1;
       double residual = y - (pass->fitted[row] = gf_outcome_get_mean (&outcome)), weight;
 
@@ -119,7 +124,8 @@ sum_rows (GfFit *self, Sums *total, GfProgress *progress, GError **error)
       total->size += sums[task].size;
       total->spread += sums[task].spread;
     }
-  if (self->eta[GF_PART_DISPERSION] == NULL && self->eta[GF_PART_ZERO] == NULL && self->grouping == NULL)
+  if (self->eta[GF_PART_DISPERSION] == NULL && self->eta[GF_PART_ZERO] == NULL
+      && self->grouping == NULL)
     total->deviance = fmax (-2 * self->value, 0);
   return TRUE;
 }
@@ -132,7 +138,9 @@ solve_exactly (GfFit *self, Sums *sums, GfProgress *progress)
   guint n_named = gf_design_get_n_named (design);
   g_autofree double *exact = g_new (double, 2 * n_named + 1);
 
-  if (self->flat->len == 0 && gf_design_solve_exactly (design, response->y, response->sizes, response->freq, exact, exact + n_named, &sums->deviance, progress))
+  if (self->flat->len == 0
+      && gf_design_solve_exactly (design, response->y, response->sizes, response->freq, exact,
+                                  exact + n_named, &sums->deviance, progress))
     {
       sums->pearson = sums->deviance;
       self->exact = g_steal_pointer (&exact);
@@ -165,7 +173,8 @@ estimate_scale (GfFit *self, const Sums *sums)
 
   self->scale = self->own = summary->dispersion;
   summary->objective = NAN;
-  if (summary->df_residual <= 0 || (sums->pearson <= ROUNDING * sums->size && sums->pearson <= NEGLIGIBLE * sums->spread))
+  if (summary->df_residual <= 0
+      || (sums->pearson <= ROUNDING * sums->size && sums->pearson <= NEGLIGIBLE * sums->spread))
     {
       self->flags |= GF_FIT_PERFECT;
       self->scale = self->own = NAN;
@@ -174,7 +183,9 @@ estimate_scale (GfFit *self, const Sums *sums)
     }
   else if (kernel->profile != NULL)
     {
-      summary->objective = sums->constant + kernel->profile (summary->deviance, response->sizes, response->freq, response->n_rows, &summary->own);
+      summary->objective = sums->constant
+                           + kernel->profile (summary->deviance, response->sizes, response->freq,
+                                              response->n_rows, &summary->own);
       self->own = summary->own;
     }
 }
@@ -197,7 +208,8 @@ gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **
   *summary = (GfFitSummary){
     .n = self->response->n,
     .n_coefficients = self->starts[1] - n_lost,
-    .n_parameters = self->n - n_lost + (gf_fit_is (self, GF_FIT_SCALED) && family->kernel->profile != NULL),
+    .n_parameters =
+        self->n - n_lost + (gf_fit_is (self, GF_FIT_SCALED) && family->kernel->profile != NULL),
     .objective = self->value + sums.constant,
     .deviance = sums.deviance,
     .pearson = sums.pearson,
@@ -205,7 +217,8 @@ gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **
     .group_sd = NAN,
   };
   summary->df_residual = summary->n - summary->n_coefficients;
-  summary->dispersion = summary->df_residual > 0 ? summary->pearson / summary->df_residual : (double) NAN;
+  summary->dispersion =
+      summary->df_residual > 0 ? summary->pearson / summary->df_residual : (double) NAN;
 
   self->scale = self->own = 1;
   if (gf_fit_is (self, GF_FIT_SCALED))
@@ -215,7 +228,10 @@ gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **
   else if (self->designs[GF_PART_DISPERSION] != NULL)
     {
       self->own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[0]);
-      summary->own = gf_fit_find_flat (self, GF_PART_DISPERSION, (double[]){ 1 }) >= 0 && self->own > 1 ? HUGE_VAL : self->own;
+      summary->own =
+          gf_fit_find_flat (self, GF_PART_DISPERSION, (double[]){ 1 }) >= 0 && self->own > 1
+              ? HUGE_VAL
+              : self->own;
     }
 
   summary->log_likelihood = summary->objective + self->response->log_jacobian;

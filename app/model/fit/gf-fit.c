@@ -40,9 +40,12 @@ gf_fit_make_designs (GfFit *self, GfProgress *progress, GError **error)
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (needed[part] || self->spec->parts[part] != NULL)
       {
-        const GfFormula *formula = self->spec->parts[part] != NULL ? self->spec->parts[part] : &constant;
+        const GfFormula *formula =
+            self->spec->parts[part] != NULL ? self->spec->parts[part] : &constant;
 
-        if ((self->designs[part] = gf_design_new (formula, self->sample, self->response->freq, progress, error)) == NULL)
+        if ((self->designs[part] =
+                 gf_design_new (formula, self->sample, self->response->freq, progress, error))
+            == NULL)
           return FALSE;
       }
   return TRUE;
@@ -51,7 +54,8 @@ gf_fit_make_designs (GfFit *self, GfProgress *progress, GError **error)
 void
 gf_fit_pose (const GfFit *self, GfProblem *problem, GfProgress *progress, GError **error)
 {
-  gf_problem_init (problem, self->spec, self->response, self->designs, self->grouping != NULL, progress, error);
+  gf_problem_init (problem, self->spec, self->response, self->designs, self->grouping != NULL,
+                   progress, error);
 }
 
 /* Inverts the information without the directions in which it says nothing. */
@@ -65,13 +69,16 @@ find_covariance (GfFit *self, const GfMaximum *maximum)
 
   if (maximum->divergence.directions != NULL)
     memcpy (held, maximum->divergence.held, n * sizeof (gboolean));
-  self->flat = maximum->divergence.directions != NULL ? g_ptr_array_ref (maximum->divergence.directions) : g_ptr_array_new_with_free_func (g_free);
+  self->flat = maximum->divergence.directions != NULL
+                   ? g_ptr_array_ref (maximum->divergence.directions)
+                   : g_ptr_array_new_with_free_func (g_free);
   self->n_infinite = self->flat->len;
 
   for (gsize j = 0; j < n; j++)
     floors[j] = held[j] ? HUGE_VAL : 0;
   factor = gf_cholesky_new_with_floors (maximum->point.information, n, GF_SINGULAR, floors);
-  if (gf_cholesky_get_rank (factor) + self->flat->len < n && maximum->converged && !maximum->at_bound)
+  if (gf_cholesky_get_rank (factor) + self->flat->len < n && maximum->converged
+      && !maximum->at_bound)
     gf_list_flat_directions (maximum->point.information, 0, n, n, held, self->flat);
 
   self->covariance = gf_cholesky_invert (factor);
@@ -87,10 +94,11 @@ scale_covariances (GfFit *self)
       gsize start = self->starts[part], rank = self->starts[part + 1] - start;
 
       if (self->designs[part] != NULL)
-        self->covariances[part] = g_new (double, rank * rank + 1);
+        self->covariances[part] = g_new (double, rank *rank + 1);
       for (gsize i = 0; self->designs[part] != NULL && i < rank; i++)
         for (gsize j = 0; j < rank; j++)
-          self->covariances[part][i * rank + j] = self->scale * self->covariance[(start + i) * self->n + start + j];
+          self->covariances[part][i * rank + j] =
+              self->scale * self->covariance[(start + i) * self->n + start + j];
     }
 }
 
@@ -101,7 +109,8 @@ find_group_effects (GfFit *self, const GfQuadrature *quadrature)
   gsize last = self->n - 1;
   double spread = self->coefficients[last], variance = self->covariance[last * self->n + last];
 
-  if (spread * spread <= NO_SPREAD * NO_SPREAD * variance || (variance == 0 && fabs (spread) < NO_SPREAD))
+  if (spread * spread <= NO_SPREAD * NO_SPREAD * variance
+      || (variance == 0 && fabs (spread) < NO_SPREAD))
     {
       spread = 0;
       self->flags |= GF_FIT_BOUNDARY;
@@ -122,11 +131,19 @@ static GfFitFlag
 find_flags (const GfFit *self, const GfProblem *problem, const GfMaximum *maximum)
 {
   const GfDivergence *divergence = &maximum->divergence;
-  gboolean no_zeros = divergence->rows[GF_PART_ZERO] != NULL && divergence->all_rows[GF_PART_ZERO] && !divergence->rising[GF_PART_ZERO];
-  gboolean separated = divergence->rows[GF_PART_MEAN] != NULL || (divergence->rows[GF_PART_ZERO] != NULL && !no_zeros);
-  gboolean scaled = gf_family_has (self->spec->family, GF_TRAIT_SCALED) && self->designs[GF_PART_DISPERSION] == NULL;
+  gboolean no_zeros = divergence->rows[GF_PART_ZERO] != NULL && divergence->all_rows[GF_PART_ZERO]
+                      && !divergence->rising[GF_PART_ZERO];
+  gboolean separated = divergence->rows[GF_PART_MEAN] != NULL
+                       || (divergence->rows[GF_PART_ZERO] != NULL && !no_zeros);
+  gboolean scaled = gf_family_has (self->spec->family, GF_TRAIT_SCALED)
+                    && self->designs[GF_PART_DISPERSION] == NULL;
 
-  return (maximum->converged ? GF_FIT_CONVERGED : 0) | (separated ? GF_FIT_SEPARATED : 0) | (maximum->at_bound || no_zeros || divergence->rows[GF_PART_DISPERSION] != NULL ? GF_FIT_BOUNDARY : 0) | (scaled ? GF_FIT_SCALED : 0) | (self->grouping != NULL ? GF_FIT_GROUPED : 0) | (gf_problem_is_quadratic (problem) ? GF_FIT_LINEAR : 0);
+  return (maximum->converged ? GF_FIT_CONVERGED : 0) | (separated ? GF_FIT_SEPARATED : 0)
+         | (maximum->at_bound || no_zeros || divergence->rows[GF_PART_DISPERSION] != NULL
+                ? GF_FIT_BOUNDARY
+                : 0)
+         | (scaled ? GF_FIT_SCALED : 0) | (self->grouping != NULL ? GF_FIT_GROUPED : 0)
+         | (gf_problem_is_quadratic (problem) ? GF_FIT_LINEAR : 0);
 }
 
 gboolean
@@ -150,7 +167,9 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
   if (!gf_maximum_find (&maximum, &problem, start))
     return FALSE;
 
-  if (!gf_problem_has_one_information (&problem) && !gf_family_has (problem.family, GF_TRAIT_ZERO_INFLATED) && !maximum.at_bound && !gf_problem_evaluate (&problem, GF_WANT_EXPECTED, &maximum.point))
+  if (!gf_problem_has_one_information (&problem)
+      && !gf_family_has (problem.family, GF_TRAIT_ZERO_INFLATED) && !maximum.at_bound
+      && !gf_problem_evaluate (&problem, GF_WANT_EXPECTED, &maximum.point))
     return FALSE;
 
   self->n = problem.n;
@@ -172,10 +191,14 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
 static gboolean
 check_enough_rows (const GfFit *self, GError **error)
 {
-  if (self->designs[GF_PART_DISPERSION] == NULL || gf_family_has (self->spec->family, GF_TRAIT_DISCRETE) || self->designs[GF_PART_MEAN]->rank < self->response->n_rows)
+  if (self->designs[GF_PART_DISPERSION] == NULL
+      || gf_family_has (self->spec->family, GF_TRAIT_DISCRETE)
+      || self->designs[GF_PART_MEAN]->rank < self->response->n_rows)
     return TRUE;
 
-  g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL, _ ("The model has as many coefficients as there are rows, so nothing is left to estimate the spread from. Remove terms, or add rows."));
+  g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                       _ ("The model has as many coefficients as there are rows, so nothing is "
+                          "left to estimate the spread from. Remove terms, or add rows."));
   return FALSE;
 }
 
@@ -186,13 +209,16 @@ gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error
   g_autoptr (GfGrouping) grouping = NULL;
   g_autoptr (GfFit) self = NULL;
 
-  if (!gf_spec_check (spec, error) || (response = gf_response_new (spec, sample, progress, error)) == NULL)
+  if (!gf_spec_check (spec, error)
+      || (response = gf_response_new (spec, sample, progress, error)) == NULL)
     return NULL;
-  if (spec->group != NULL && (grouping = gf_grouping_new (spec, sample, response, progress, error)) == NULL)
+  if (spec->group != NULL
+      && (grouping = gf_grouping_new (spec, sample, response, progress, error)) == NULL)
     return NULL;
 
   self = gf_fit_prepare (spec, sample, response, grouping);
-  if (!gf_fit_make_designs (self, progress, error) || !check_enough_rows (self, error) || !gf_fit_run (self, NULL, progress, error))
+  if (!gf_fit_make_designs (self, progress, error) || !check_enough_rows (self, error)
+      || !gf_fit_run (self, NULL, progress, error))
     return NULL;
   return g_steal_pointer (&self);
 }

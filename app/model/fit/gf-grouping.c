@@ -14,24 +14,38 @@ check_spec (const GfSpec *spec, GError **error)
 
   gf_family_get_eta_range (spec->family, spec->link, &least, &most);
   if (spec->parts[GF_PART_DISPERSION] != NULL)
-    g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL, _ ("A model cannot have both grouped rows and dispersion terms. Remove one of them."));
-  else if (isfinite (least) || isfinite (most) || (gf_family_has (spec->family, GF_TRAIT_NORMAL) && !spec->link->is_identity))
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("Grouped rows cannot be fitted with the link “%s”. Use the family’s default link."), spec->link->id);
+    g_set_error_literal (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("A model cannot have both grouped rows and dispersion terms. Remove one of them."));
+  else if (isfinite (least) || isfinite (most)
+           || (gf_family_has (spec->family, GF_TRAIT_NORMAL) && !spec->link->is_identity))
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("Grouped rows cannot be fitted with the link “%s”. Use the family’s default link."),
+        spec->link->id);
   else
     return TRUE;
   return FALSE;
 }
 
-/* One row to a group can still show overdispersion, but only where the family fixes the variance. */
+/* One row to a group can still show overdispersion, but only where the family fixes the variance.
+ */
 static gboolean
-check_groups (const GfGrouping *self, const GfSpec *spec, const GfResponse *response, GError **error)
+check_groups (const GfGrouping *self, const GfSpec *spec, const GfResponse *response,
+              GError **error)
 {
   gboolean is_binary = gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && response->sizes == NULL;
 
   if (self->n_groups < 2)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” puts all the rows used in one group. Group them by another column."), gf_expr_get_text (spec->group));
-  else if (self->n_groups >= response->n && (is_binary || !gf_family_has (spec->family, GF_TRAIT_FIXED_DISPERSION)))
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” gives each row a group of its own, so groups cannot be told from rows. Group them by a column whose values repeat."), gf_expr_get_text (spec->group));
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("“%s” puts all the rows used in one group. Group them by another column."),
+                 gf_expr_get_text (spec->group));
+  else if (self->n_groups >= response->n
+           && (is_binary || !gf_family_has (spec->family, GF_TRAIT_FIXED_DISPERSION)))
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("“%s” gives each row a group of its own, so groups cannot be told from rows. "
+                    "Group them by a column whose values repeat."),
+                 gf_expr_get_text (spec->group));
   else
     return TRUE;
   return FALSE;
@@ -69,12 +83,17 @@ sort_rows (GfGrouping *self, const GfColumn *column, const GfSample *sample)
 }
 
 GfGrouping *
-gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *response, GfProgress *progress, GError **error)
+gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *response,
+                 GfProgress *progress, GError **error)
 {
   g_autoptr (GfGrouping) self = g_atomic_rc_box_new0 (GfGrouping);
   g_autoptr (GfColumn) values = NULL, column = NULL;
 
-  if (!check_spec (spec, error) || (values = gf_frame_evaluate (spec->group, sample, progress, error)) == NULL || (column = gf_column_new_as_categories (values, error)) == NULL || (self->of_row = gf_memory_new (guint32, response->n_rows, error)) == NULL || (self->order = gf_memory_new (guint32, response->n_rows, error)) == NULL)
+  if (!check_spec (spec, error)
+      || (values = gf_frame_evaluate (spec->group, sample, progress, error)) == NULL
+      || (column = gf_column_new_as_categories (values, error)) == NULL
+      || (self->of_row = gf_memory_new (guint32, response->n_rows, error)) == NULL
+      || (self->order = gf_memory_new (guint32, response->n_rows, error)) == NULL)
     return NULL;
 
   sort_rows (self, column, sample);

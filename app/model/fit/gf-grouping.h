@@ -12,7 +12,8 @@ struct _GfGrouping
   guint32 *starts; /* Of each group in that order, and the end. */
 };
 
-GfGrouping *gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *response, GfProgress *progress, GError **error);
+GfGrouping *gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *response,
+                             GfProgress *progress, GError **error);
 GfGrouping *gf_grouping_ref (GfGrouping *self);
 void gf_grouping_unref (GfGrouping *self);
 

@@ -26,7 +26,8 @@ typedef struct
 /* Adds the offset, stores the result if that is wanted, and gives the rows that do not count a
  * harmless value. Returns whether all are valid. */
 static gboolean
-finish_eta (const Pass *pass, GfPart part, const GfBlock *block, const double *freq, double *restrict eta)
+finish_eta (const Pass *pass, GfPart part, const GfBlock *block, const double *freq,
+            double *restrict eta)
 {
   const GfProblem *problem = pass->problem;
   const double *offset = block->design->frame->offset;
@@ -80,10 +81,12 @@ add_information (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *o
             {
               gf_block_gather (blocks[0], pass->problem->robustness, 1, 0, weights);
               for (gsize i = 0; i < n; i++)
-                rows->slopes.info[GF_PAIR (a, b)][i] = weights[i] * rows->slopes.score[a][i] * rows->slopes.score[b][i];
+                rows->slopes.info[GF_PAIR (a, b)][i] =
+                    weights[i] * rows->slopes.score[a][i] * rows->slopes.score[b][i];
             }
           gf_products_weigh (rows->slopes.info[GF_PAIR (a, b)], 1, rows->freq, n, weights);
-          gf_block_add_gram (blocks[a], blocks[b], weights, out + pass->starts[a] * pass->width + pass->starts[b], pass->width);
+          gf_block_add_gram (blocks[a], blocks[b], weights,
+                             out + pass->starts[a] * pass->width + pass->starts[b], pass->width);
         }
 }
 
@@ -98,7 +101,9 @@ derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *cons
     if (blocks[part] != NULL && !finish_eta (pass, part, blocks[part], rows->freq, columns[part]))
       return -HUGE_VAL;
 
-  gf_family_derive (problem->family, problem->link, rows->y, rows->size, (const double *const *) columns, n, pass->want == GF_WANT_EXPECTED, &rows->slopes);
+  gf_family_derive (problem->family, problem->link, rows->y, rows->size,
+                    (const double *const *) columns, n, pass->want == GF_WANT_EXPECTED,
+                    &rows->slopes);
   if (problem->barrier > 0)
     add_barrier (problem, columns[GF_PART_MEAN], n, &rows->slopes);
   for (guint part = 0; part < GF_N_PARTS; part++)
@@ -128,7 +133,9 @@ visit (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
         if (blocks[part] != NULL)
           {
             panels[part] = scratch + part * POINTS_AT_ONCE * GF_STRIDE;
-            gf_block_combine (blocks[part], pass->coefficients + start * pass->width + pass->starts[part], count, pass->width, panels[part]);
+            gf_block_combine (blocks[part],
+                              pass->coefficients + start * pass->width + pass->starts[part], count,
+                              pass->width, panels[part]);
           }
       for (gsize k = 0; k < count; k++)
         {
@@ -140,7 +147,8 @@ visit (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
         }
       for (guint part = 0; part < GF_N_PARTS; part++)
         if (blocks[part] != NULL)
-          gf_block_add_cross (blocks[part], panels[part], count, sums + start * stride + pass->starts[part], stride);
+          gf_block_add_cross (blocks[part], panels[part], count,
+                              sums + start * stride + pass->starts[part], stride);
     }
 
   if (pass->want != GF_WANT_GRADIENT && isfinite (sums[pass->width]))
@@ -151,7 +159,10 @@ static gboolean
 run_pass (const GfProblem *problem, GfWant want, GfPoint *const *points, guint n_points)
 {
   Pass pass = { problem, want, n_points };
-  GfWalk walk = { .stride = problem->stride, .scratch_width = GF_N_PARTS * POINTS_AT_ONCE, .visit = visit, .data = &pass };
+  GfWalk walk = { .stride = problem->stride,
+                  .scratch_width = GF_N_PARTS * POINTS_AT_ONCE,
+                  .visit = visit,
+                  .data = &pass };
   g_autofree gsize *places = g_new0 (gsize, problem->n + 1);
   g_autofree double *coefficients = NULL, *sums = NULL;
   gsize n = problem->n;
@@ -164,12 +175,13 @@ run_pass (const GfProblem *problem, GfWant want, GfPoint *const *points, guint n
       for (guint j = 0; design != NULL && j < design->rank; j++)
         places[problem->starts[part] + j] = pass.starts[part] + design->places[j];
     }
-  pass.coefficients = coefficients = g_new0 (double, n_points * pass.width + 1);
+  pass.coefficients = coefficients = g_new0 (double, n_points *pass.width + 1);
   for (gsize k = 0; k < n_points; k++)
     for (gsize j = 0; j < n; j++)
       coefficients[k * pass.width + places[j]] = points[k]->coefficients[j];
 
-  walk.n_sums = n_points * (pass.width + 1) + (want != GF_WANT_GRADIENT ? pass.width * pass.width : 0);
+  walk.n_sums =
+      n_points * (pass.width + 1) + (want != GF_WANT_GRADIENT ? pass.width * pass.width : 0);
   if ((sums = gf_walk_run (&walk, problem->progress, problem->error)) == NULL)
     return FALSE;
 
@@ -184,10 +196,12 @@ run_pass (const GfProblem *problem, GfWant want, GfPoint *const *points, guint n
   if (want == GF_WANT_GRADIENT)
     return TRUE;
 
-  points[0]->information = g_renew (double, points[0]->information, n * n + 1);
+  points[0]->information = g_renew (double, points[0]->information, n *n + 1);
   for (gsize i = 0; i < n; i++)
     for (gsize j = 0; j < n; j++)
-      points[0]->information[i * n + j] = sums[pass.width + 1 + MAX (places[i], places[j]) * pass.width + MIN (places[i], places[j])];
+      points[0]->information[i * n + j] =
+          sums[pass.width + 1 + MAX (places[i], places[j]) * pass.width
+               + MIN (places[i], places[j])];
   return TRUE;
 }
 

@@ -15,8 +15,12 @@
 double
 gf_problem_get_slack (const GfProblem *problem, double eta)
 {
-  double below = isfinite (problem->least) ? (eta - problem->least) / (problem->centre - problem->least) : HUGE_VAL;
-  double above = isfinite (problem->most) ? (problem->most - eta) / (problem->most - problem->centre) : HUGE_VAL;
+  double below = isfinite (problem->least)
+                     ? (eta - problem->least) / (problem->centre - problem->least)
+                     : HUGE_VAL;
+  double above = isfinite (problem->most)
+                     ? (problem->most - eta) / (problem->most - problem->centre)
+                     : HUGE_VAL;
 
   return MIN (below, above);
 }
@@ -27,7 +31,8 @@ find_least_slack (const GfProblem *problem)
   const GfResponse *response = problem->response;
   double least = HUGE_VAL;
 
-  for (gsize i = 0; i < response->n_rows && (isfinite (problem->least) || isfinite (problem->most)); i++)
+  for (gsize i = 0; i < response->n_rows && (isfinite (problem->least) || isfinite (problem->most));
+       i++)
     if (response->freq == NULL || response->freq[i] > 0)
       least = fmin (least, gf_problem_get_slack (problem, problem->eta[GF_PART_MEAN][i]));
   return least;
@@ -37,7 +42,8 @@ find_least_slack (const GfProblem *problem)
 static gboolean
 rehearse (GfProblem *problem, GfPoint *point)
 {
-  guint stride = MIN (REHEARSAL_STRIDE, problem->response->n_rows / MAX (LEAST_REHEARSAL_ROWS, 100 * problem->n));
+  guint stride = MIN (REHEARSAL_STRIDE,
+                      problem->response->n_rows / MAX (LEAST_REHEARSAL_ROWS, 100 * problem->n));
   GfClimb outcome;
 
   if (stride < 3 || problem->n < 2)
@@ -89,7 +95,8 @@ follow_barrier (GfMaximum *self, GfProblem *problem)
   for (int level = 1; level <= BARRIER_LEVELS && outcome == GF_CLIMB_CONVERGED; level++)
     {
       problem->barrier = scale * pow (10, -level);
-      outcome = gf_newton_climb (problem, point, 1e-3 * pow (10, -level), level == BARRIER_LEVELS ? &self->divergence : NULL);
+      outcome = gf_newton_climb (problem, point, 1e-3 * pow (10, -level),
+                                 level == BARRIER_LEVELS ? &self->divergence : NULL);
       last_slack = slack;
       slack = find_least_slack (problem);
     }
@@ -99,7 +106,8 @@ follow_barrier (GfMaximum *self, GfProblem *problem)
 
   self->at_bound = slack < 0.5 * last_slack;
   if (self->at_bound)
-    return gf_problem_evaluate (problem, GF_WANT_OBSERVED, point) ? GF_CLIMB_CONVERGED : GF_CLIMB_ERROR;
+    return gf_problem_evaluate (problem, GF_WANT_OBSERVED, point) ? GF_CLIMB_CONVERGED
+                                                                  : GF_CLIMB_ERROR;
   gf_divergence_clear (&self->divergence);
   return gf_newton_climb (problem, point, gf_newton_get_tolerance (problem), &self->divergence);
 }
@@ -111,11 +119,15 @@ climb_independent (GfMaximum *self, GfProblem *problem, gboolean is_warm)
   GfClimb outcome;
 
   if (!gf_problem_is_quadratic (problem))
-    if ((!is_warm && !gf_family_has (problem->family, GF_TRAIT_PENALISED) && !rehearse (problem, &self->point)) || !approach (problem, &self->point))
+    if ((!is_warm && !gf_family_has (problem->family, GF_TRAIT_PENALISED)
+         && !rehearse (problem, &self->point))
+        || !approach (problem, &self->point))
       return GF_CLIMB_ERROR;
 
-  outcome = gf_newton_climb (problem, &self->point, gf_newton_get_tolerance (problem), &self->divergence);
-  if (bounded && outcome != GF_CLIMB_ERROR && (outcome != GF_CLIMB_CONVERGED || find_least_slack (problem) < TOUCHING))
+  outcome =
+      gf_newton_climb (problem, &self->point, gf_newton_get_tolerance (problem), &self->divergence);
+  if (bounded && outcome != GF_CLIMB_ERROR
+      && (outcome != GF_CLIMB_CONVERGED || find_least_slack (problem) < TOUCHING))
     return follow_barrier (self, problem);
   return outcome;
 }
@@ -147,7 +159,8 @@ climb_grouped (GfMaximum *self, GfProblem *problem, gboolean is_warm)
   while (refined && outcome != GF_CLIMB_ERROR)
     {
       gf_divergence_clear (&self->divergence);
-      outcome = gf_newton_climb (problem, point, fmax (gf_newton_get_tolerance (problem), 1e-13), &self->divergence);
+      outcome = gf_newton_climb (problem, point, fmax (gf_newton_get_tolerance (problem), 1e-13),
+                                 &self->divergence);
       if (outcome != GF_CLIMB_ERROR && !gf_quadrature_refine (problem, point, &refined))
         return GF_CLIMB_ERROR;
     }
@@ -165,7 +178,8 @@ gf_maximum_find (GfMaximum *self, GfProblem *problem, const double *start)
   else
     gf_problem_guess (problem, self->point.coefficients);
 
-  outcome = (problem->quadrature != NULL ? climb_grouped : climb_independent) (self, problem, start != NULL);
+  outcome = (problem->quadrature != NULL ? climb_grouped : climb_independent) (self, problem,
+                                                                               start != NULL);
   if (start != NULL && outcome != GF_CLIMB_CONVERGED && outcome != GF_CLIMB_ERROR)
     {
       gf_maximum_clear (self);
@@ -173,7 +187,11 @@ gf_maximum_find (GfMaximum *self, GfProblem *problem, const double *start)
     }
 
   if (outcome == GF_CLIMB_INVALID)
-    g_set_error (problem->error, GF_ERROR, GF_ERROR_MODEL, _ ("With the link “%s”, no coefficients were found that give every row a mean that the %s family allows. Add an intercept, remove the offset, or use the default link."), problem->link->id, _ (problem->family->title));
+    g_set_error (
+        problem->error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("With the link “%s”, no coefficients were found that give every row a mean that the %s "
+           "family allows. Add an intercept, remove the offset, or use the default link."),
+        problem->link->id, _ (problem->family->title));
   self->converged = outcome == GF_CLIMB_CONVERGED;
   return outcome != GF_CLIMB_ERROR && outcome != GF_CLIMB_INVALID;
 }

@@ -29,9 +29,12 @@ gf_newton_get_tolerance (const GfProblem *problem)
 double
 gf_newton_get_scale (const GfProblem *problem, const GfPoint *point)
 {
-  gboolean has_units = gf_family_has (problem->family, GF_TRAIT_SCALED) && !gf_family_has (problem->family, GF_TRAIT_BINOMIAL) && problem->designs[GF_PART_DISPERSION] == NULL;
+  gboolean has_units = gf_family_has (problem->family, GF_TRAIT_SCALED)
+                       && !gf_family_has (problem->family, GF_TRAIT_BINOMIAL)
+                       && problem->designs[GF_PART_DISPERSION] == NULL;
 
-  return has_units ? fmax (-2 * point->value * MAX (problem->stride, 1) / problem->response->n, 0) : 1;
+  return has_units ? fmax (-2 * point->value * MAX (problem->stride, 1) / problem->response->n, 0)
+                   : 1;
 }
 
 /* The gain that rounding the coefficients would leave. */
@@ -41,7 +44,8 @@ get_noise (const GfProblem *problem, const GfPoint *point)
   double sum = 0;
 
   for (gsize j = 0; j < problem->n; j++)
-    sum += fabs (point->information[j * problem->n + j]) * point->coefficients[j] * point->coefficients[j];
+    sum += fabs (point->information[j * problem->n + j]) * point->coefficients[j]
+           * point->coefficients[j];
   return 16 * DBL_EPSILON * DBL_EPSILON * sum;
 }
 
@@ -63,11 +67,13 @@ factorise (const GfProblem *problem, const double *information)
 
 /* Whether any free coefficient has a pivot of at most @share of its diagonal element. */
 static gboolean
-has_weak_pivot (const GfProblem *problem, const GfCholesky *factor, const double *information, double share)
+has_weak_pivot (const GfProblem *problem, const GfCholesky *factor, const double *information,
+                double share)
 {
   for (gsize j = 0; j < problem->n; j++)
     {
-      double limit = share * fabs (information[j * problem->n + j]), pivot = gf_cholesky_get_pivot (factor, j);
+      double limit = share * fabs (information[j * problem->n + j]),
+             pivot = gf_cholesky_get_pivot (factor, j);
 
       if (!is_fixed (problem, j) && (share < 0 ? pivot < limit : pivot <= limit))
         return TRUE;
@@ -97,7 +103,8 @@ factorise_uphill (const GfProblem *problem, const GfPoint *point)
   for (int attempt = 0; attempt < MOST_HALVINGS; attempt++)
     {
       for (gsize j = 0; j < n; j++)
-        other.information[j * n + j] = fabs (other.information[j * n + j]) * (1 + (attempt > 0 ? ldexp (1e-4, 2 * attempt) : 0));
+        other.information[j * n + j] = fabs (other.information[j * n + j])
+                                       * (1 + (attempt > 0 ? ldexp (1e-4, 2 * attempt) : 0));
       gf_cholesky_free (factor);
       factor = factorise (problem, other.information);
       if (!has_weak_pivot (problem, factor, other.information, -INDEFINITE))
@@ -121,12 +128,15 @@ limit_step (const GfProblem *problem, const double *step)
         longest = fmax (longest, fabs (step[start]));
       else if (rank > 1 && gf_products_dot (step + start, step + start, rank) > 1)
         {
-          if ((moves = gf_design_apply (problem->designs[part], step + start, problem->progress, problem->error)) == NULL)
+          if ((moves = gf_design_apply (problem->designs[part], step + start, problem->progress,
+                                        problem->error))
+              == NULL)
             return -1;
 
           /* Rows that are already far out may go further, as they must when the part separates. */
           for (gsize i = 0; i < problem->response->n_rows; i++)
-            if (problem->stride > 1 || problem->eta[part][i] * moves[i] < 0 || fabs (problem->eta[part][i]) < FAR_OUT)
+            if (problem->stride > 1 || problem->eta[part][i] * moves[i] < 0
+                || fabs (problem->eta[part][i]) < FAR_OUT)
               longest = fmax (longest, fabs (moves[i]));
         }
     }
@@ -135,16 +145,20 @@ limit_step (const GfProblem *problem, const double *step)
 
 /* Close to the top, rounding hides a real gain, and the slope is the better judge. */
 static gboolean
-is_better (const GfProblem *problem, const GfPoint *from, const GfPoint *to, const double *step, double gain)
+is_better (const GfProblem *problem, const GfPoint *from, const GfPoint *to, const double *step,
+           double gain)
 {
   double blur = 1e-7 * (fabs (from->value) + gf_newton_get_scale (problem, from));
 
-  return to->value > from->value || (to->value >= from->value - blur && gf_products_dot (to->gradient, step, problem->n) > -0.9 * gain);
+  return to->value > from->value
+         || (to->value >= from->value - blur
+             && gf_products_dot (to->gradient, step, problem->n) > -0.9 * gain);
 }
 
 /* Moves @point along @step, halving it until that helps; @blocked says if it left the range. */
 static GfClimb
-search_line (const GfProblem *problem, GfWant want, GfPoint *point, const double *step, double gain, gboolean *blocked)
+search_line (const GfProblem *problem, GfWant want, GfPoint *point, const double *step, double gain,
+             gboolean *blocked)
 {
   g_auto (GfPoint) trial = { NULL };
   double share = limit_step (problem, step);
@@ -160,7 +174,8 @@ search_line (const GfProblem *problem, GfWant want, GfPoint *point, const double
         trial.coefficients[j] = point->coefficients[j] + ldexp (share, -halving) * step[j];
       if (!gf_problem_evaluate (problem, want, &trial))
         return GF_CLIMB_ERROR;
-      *blocked |= !isfinite (trial.value) && (isfinite (problem->least) || isfinite (problem->most));
+      *blocked |=
+          !isfinite (trial.value) && (isfinite (problem->least) || isfinite (problem->most));
       if (is_better (problem, point, &trial, step, gain))
         {
           GfPoint old = *point;
@@ -188,7 +203,8 @@ finish (const GfProblem *problem, GfPoint *point, const double *step, double gai
 }
 
 GfClimb
-gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance, GfDivergence *divergence)
+gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance,
+                 GfDivergence *divergence)
 {
   gboolean quadratic = gf_problem_is_quadratic (problem), blocked = FALSE;
   g_autofree double *step = g_new (double, problem->n + 1);
@@ -224,7 +240,8 @@ gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance, GfD
       if (gain <= tolerance * scale + noise || (near_top && gain > 0.95 * last_gain))
         return finish (problem, point, step, gain);
 
-      outcome = search_line (problem, quadratic ? GF_WANT_GRADIENT : GF_WANT_OBSERVED, point, step, gain, &blocked);
+      outcome = search_line (problem, quadratic ? GF_WANT_GRADIENT : GF_WANT_OBSERVED, point, step,
+                             gain, &blocked);
       if (outcome != GF_CLIMB_CONVERGED)
         return outcome == GF_CLIMB_STUCK && near_top ? GF_CLIMB_CONVERGED : outcome;
       if (blocked && problem->barrier == 0 && ++n_blocked > MOST_BLOCKED_STEPS)
@@ -234,9 +251,11 @@ gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance, GfD
   return GF_CLIMB_STUCK;
 }
 
-/* The two-loop recursion (Nocedal 1980) over @count earlier @moves and the @falls of the gradient. */
+/* The two-loop recursion (Nocedal 1980) over @count earlier @moves and the @falls of the gradient.
+ */
 static void
-find_secant_step (const GfCholesky *factor, const double *moves, const double *falls, guint count, gsize n, double *step)
+find_secant_step (const GfCholesky *factor, const double *moves, const double *falls, guint count,
+                  gsize n, double *step)
 {
   double shares[MOST_APPROACH_STEPS], curvatures[MOST_APPROACH_STEPS], stretch = 1;
 
@@ -292,7 +311,8 @@ gf_newton_approach (const GfProblem *problem, GfPoint *point, double tolerance)
 
       memcpy (move, point->coefficients, n * sizeof (double));
       memcpy (fall, point->gradient, n * sizeof (double));
-      if ((outcome = search_line (problem, GF_WANT_GRADIENT, point, step, gain, &blocked)) != GF_CLIMB_CONVERGED)
+      if ((outcome = search_line (problem, GF_WANT_GRADIENT, point, step, gain, &blocked))
+          != GF_CLIMB_CONVERGED)
         return outcome != GF_CLIMB_ERROR;
       for (gsize j = 0; j < n; j++)
         {

@@ -21,7 +21,8 @@ double gf_newton_get_scale (const GfProblem *problem, const GfPoint *point);
 
 /* Newton's method with step halving, from @point until a step promises less than @tolerance.
  * The point is left with its observed information. @divergence may be NULL. */
-GfClimb gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance, GfDivergence *divergence);
+GfClimb gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance,
+                         GfDivergence *divergence);
 
 /* Gets close with gradients alone, starting from the information that @point has (L-BFGS). It
  * pays where the information costs many gradients, and gives up quietly where it does not work. */

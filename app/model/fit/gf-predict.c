@@ -56,13 +56,17 @@ find_ranges (gpointer data, GfProgress *progress, GError **error)
   const GfFrame *frame = data;
   g_autofree double *ranges = g_new (double, 2 * frame->n_variables + 1);
 
-  return gf_parallel_for (frame->n_variables, find_range, (gpointer[]){ data, ranges }, progress, error) ? g_steal_pointer (&ranges) : NULL;
+  return gf_parallel_for (frame->n_variables, find_range, (gpointer[]){ data, ranges }, progress,
+                          error)
+             ? g_steal_pointer (&ranges)
+             : NULL;
 }
 
 static void
 raise_flag (GfPrediction *out, GfPredictionFlag flag, const char *cause)
 {
-  if (out->flags == 0 || (out->flags == GF_PREDICTION_EXTRAPOLATED && flag != GF_PREDICTION_EXTRAPOLATED))
+  if (out->flags == 0
+      || (out->flags == GF_PREDICTION_EXTRAPOLATED && flag != GF_PREDICTION_EXTRAPOLATED))
     {
       out->flags = flag;
       out->cause = cause;
@@ -70,7 +74,8 @@ raise_flag (GfPrediction *out, GfPredictionFlag flag, const char *cause)
 }
 
 static void
-flag_row (const GfFrame *frame, const GfFormula *formula, const double *ranges, gsize row, GfPrediction *out)
+flag_row (const GfFrame *frame, const GfFormula *formula, const double *ranges, gsize row,
+          GfPrediction *out)
 {
   for (gsize v = 0; v < frame->n_variables; v++)
     {
@@ -81,7 +86,9 @@ flag_row (const GfFrame *frame, const GfFormula *formula, const double *ranges, 
         raise_flag (out, GF_PREDICTION_MISSING, values->variable->label);
       else if (values->codes != NULL && values->levels[values->codes[row] + 1] == GF_NO_LEVEL)
         raise_flag (out, GF_PREDICTION_UNSEEN_LEVEL, values->variable->label);
-      else if (values->numbers != NULL && (values->numbers[row] < ranges[2 * v] - slack || values->numbers[row] > ranges[2 * v + 1] + slack))
+      else if (values->numbers != NULL
+               && (values->numbers[row] < ranges[2 * v] - slack
+                   || values->numbers[row] > ranges[2 * v + 1] + slack))
         raise_flag (out, GF_PREDICTION_EXTRAPOLATED, values->variable->label);
     }
   if (frame->offset != NULL && isnan (frame->offset[row]))
@@ -111,8 +118,11 @@ bound_new_value (const Job *job, double variance, GfPrediction *out)
   gf_link_get_mean (fit->spec->link, out->eta, &slope);
   variance += fit->grouping != NULL ? fit->summary.group_sd * fit->summary.group_sd : 0;
   spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
-  shift = job->critical * (sqrt (spread * spread + variance) - (gf_family_has (family, GF_TRAIT_NORMAL) ? 0 : spread));
-  if (!isfinite (shift) || family->quantile == NULL || (gf_family_has (family, GF_TRAIT_BINOMIAL) && out->outcome.size == 1))
+  shift = job->critical
+          * (sqrt (spread * spread + variance)
+             - (gf_family_has (family, GF_TRAIT_NORMAL) ? 0 : spread));
+  if (!isfinite (shift) || family->quantile == NULL
+      || (gf_family_has (family, GF_TRAIT_BINOMIAL) && out->outcome.size == 1))
     return;
 
   tail = fmax (gf_normal_tail (job->critical * sqrt (inflation), GF_TAIL_UPPER), 1e-12);
@@ -125,7 +135,9 @@ bound_new_value (const Job *job, double variance, GfPrediction *out)
       if (gf_family_has (family, GF_TRAIT_NORMAL))
         ends[upper] = out->fitted + sign * shift * fabs (slope);
       else
-        ends[upper] = moved.mu > 0 && isfinite (moved.mu) ? family->quantile (upper ? 1 - tail : tail, &moved) : moved.mu;
+        ends[upper] = moved.mu > 0 && isfinite (moved.mu)
+                          ? family->quantile (upper ? 1 - tail : tail, &moved)
+                          : moved.mu;
     }
   out->new_lower = ends[0];
   out->new_upper = ends[1];
@@ -143,20 +155,29 @@ predict_row (const Job *job, double *x, gsize row, GfPrediction *out)
       {
         const double *offset = gf_design_get_offset (job->designs[part]);
 
-        eta[part] = gf_products_dot (x + fit->starts[part], fit->coefficients + fit->starts[part], job->designs[part]->rank) + (offset != NULL ? offset[row] : 0);
+        eta[part] = gf_products_dot (x + fit->starts[part], fit->coefficients + fit->starts[part],
+                                     job->designs[part]->rank)
+                    + (offset != NULL ? offset[row] : 0);
       }
   out->eta = eta[GF_PART_MEAN];
   out->outcome.mu = gf_link_get_mean (fit->spec->link, out->eta, NULL);
-  out->outcome.own = job->designs[GF_PART_DISPERSION] != NULL ? exp (eta[GF_PART_DISPERSION]) : fit->own;
-  out->outcome.zero = job->designs[GF_PART_ZERO] != NULL ? gf_link_get_mean (&gf_link_logit, eta[GF_PART_ZERO], NULL) : 0;
-  out->outcome.size = job->sizes != NULL && gf_column_get_numbers (job->sizes)[row] > 0 ? gf_column_get_numbers (job->sizes)[row] : 1;
+  out->outcome.own =
+      job->designs[GF_PART_DISPERSION] != NULL ? exp (eta[GF_PART_DISPERSION]) : fit->own;
+  out->outcome.zero = job->designs[GF_PART_ZERO] != NULL
+                          ? gf_link_get_mean (&gf_link_logit, eta[GF_PART_ZERO], NULL)
+                          : 0;
+  out->outcome.size = job->sizes != NULL && gf_column_get_numbers (job->sizes)[row] > 0
+                          ? gf_column_get_numbers (job->sizes)[row]
+                          : 1;
   out->fitted = gf_outcome_get_mean (&out->outcome);
   if (gf_fit_find_flat (fit, GF_PART_MEAN, x) >= 0)
     return;
 
-  /* The gradient of the mean's linear predictor, plus the log of the share that is not extra zeros. */
+  /* The gradient of the mean's linear predictor, plus the log of the share that is not extra zeros.
+   */
   for (guint j = fit->starts[GF_PART_DISPERSION]; j < fit->n; j++)
-    x[j] = j >= fit->starts[GF_PART_ZERO] && j < fit->starts[GF_N_PARTS] ? -out->outcome.zero * x[j] : 0;
+    x[j] = j >= fit->starts[GF_PART_ZERO] && j < fit->starts[GF_N_PARTS] ? -out->outcome.zero * x[j]
+                                                                         : 0;
   for (gsize j = 0; j < fit->n; j++)
     if (x[j] != 0)
       variance += job->scale * x[j] * gf_products_dot (x, job->covariance + j * fit->n, fit->n);
@@ -164,7 +185,8 @@ predict_row (const Job *job, double *x, gsize row, GfPrediction *out)
   reach = job->critical * sqrt (variance);
   if (isfinite (reach))
     {
-      double a = get_bounded_mean (fit->spec, out->eta - reach), b = get_bounded_mean (fit->spec, out->eta + reach);
+      double a = get_bounded_mean (fit->spec, out->eta - reach),
+             b = get_bounded_mean (fit->spec, out->eta + reach);
 
       out->lower = (1 - out->outcome.zero) * MIN (a, b);
       out->upper = (1 - out->outcome.zero) * MAX (a, b);
@@ -195,8 +217,10 @@ run_task (gsize task, guint worker, gpointer data)
           {
             gsize rank = job->designs[part]->rank;
 
-            memcpy (x + fit->starts[part], rows + count * fit->starts[part] + i * rank, rank * sizeof (double));
-            flag_row (job->designs[part]->frame, job->designs[part]->formula, job->ranges[part], first + i, out);
+            memcpy (x + fit->starts[part], rows + count * fit->starts[part] + i * rank,
+                    rank * sizeof (double));
+            flag_row (job->designs[part]->frame, job->designs[part]->formula, job->ranges[part],
+                      first + i, out);
           }
       if ((out->flags & ~GF_PREDICTION_EXTRAPOLATED) == 0)
         predict_row (job, x, first + i, out);
@@ -204,7 +228,8 @@ run_task (gsize task, guint worker, gpointer data)
 }
 
 GArray *
-gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options, GfProgress *progress, GError **error)
+gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
+                GfProgress *progress, GError **error)
 {
   static const char *const keys[] = { "ranges/mean", "ranges/dispersion", "ranges/zero" };
   const GfExpr *sizes = self->spec->trials != NULL ? self->spec->trials : self->spec->weights;
@@ -212,7 +237,14 @@ gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *option
   g_auto (Job) job = { self };
 
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if (self->designs[part] != NULL && ((job.designs[part] = gf_design_new_for_table (self->designs[part], table, progress, error)) == NULL || (job.ranges[part] = gf_memo_get (self->memo, keys[part], find_ranges, self->designs[part]->frame, g_free, progress, error)) == NULL))
+    if (self->designs[part] != NULL
+        && ((job.designs[part] =
+                 gf_design_new_for_table (self->designs[part], table, progress, error))
+                == NULL
+            || (job.ranges[part] =
+                    gf_memo_get (self->memo, keys[part], find_ranges, self->designs[part]->frame,
+                                 g_free, progress, error))
+                   == NULL))
       return NULL;
   if ((job.covariance = gf_fit_get_covariance (self, options, &job.scale, progress, error)) == NULL)
     return NULL;
@@ -222,5 +254,8 @@ gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *option
     g_clear_pointer (&job.sizes, gf_column_unref);
   job.critical = gf_fit_get_critical_value (self, gf_options_get_number (options, &gf_param_level));
   job.out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
-  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress, error) ? g_steal_pointer (&job.out) : NULL;
+  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,
+                          error)
+             ? g_steal_pointer (&job.out)
+             : NULL;
 }

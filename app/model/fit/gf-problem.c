@@ -33,7 +33,8 @@ find_moments (const GfResponse *response, gboolean with_spread)
 
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double weight = (response->freq != NULL ? response->freq[i] : 1) * (response->sizes != NULL ? response->sizes[i] : 1);
+      double weight = (response->freq != NULL ? response->freq[i] : 1)
+                      * (response->sizes != NULL ? response->sizes[i] : 1);
 
       moments.weight += weight;
       moments.mean += weight * response->y[i];
@@ -52,7 +53,8 @@ find_moments (const GfResponse *response, gboolean with_spread)
 }
 
 void
-gf_problem_init (GfProblem *self, const GfSpec *spec, const GfResponse *response, GfDesign *const *designs, gboolean grouped, GfProgress *progress, GError **error)
+gf_problem_init (GfProblem *self, const GfSpec *spec, const GfResponse *response,
+                 GfDesign *const *designs, gboolean grouped, GfProgress *progress, GError **error)
 {
   double mean = find_moments (response, FALSE).mean;
 
@@ -60,7 +62,8 @@ gf_problem_init (GfProblem *self, const GfSpec *spec, const GfResponse *response
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
       self->designs[part] = designs[part];
-      self->starts[part + 1] = self->starts[part] + (designs[part] != NULL ? designs[part]->rank : 0);
+      self->starts[part + 1] =
+          self->starts[part] + (designs[part] != NULL ? designs[part]->rank : 0);
     }
   self->n = self->starts[GF_N_PARTS] + grouped;
 
@@ -104,20 +107,24 @@ void
 gf_problem_guess (const GfProblem *self, double *coefficients)
 {
   const double *offset = gf_design_get_offset (self->designs[GF_PART_MEAN]);
-  double constants[GF_N_PARTS] = { offset != NULL ? allow_for_offset (self, offset) : self->centre };
+  double constants[GF_N_PARTS] = { offset != NULL ? allow_for_offset (self, offset)
+                                                  : self->centre };
 
   if (self->starts[GF_N_PARTS] > self->starts[GF_PART_DISPERSION])
     {
       Moments moments = find_moments (self->response, TRUE);
 
       if (self->designs[GF_PART_DISPERSION] != NULL)
-        constants[GF_PART_DISPERSION] = log (self->family->kernel->guess_own (moments.mean, fmax (moments.variance, 1e-200)));
+        constants[GF_PART_DISPERSION] =
+            log (self->family->kernel->guess_own (moments.mean, fmax (moments.variance, 1e-200)));
       constants[GF_PART_ZERO] = gf_link_logit.apply (CLAMP (moments.zeros / 2, 0.02, 0.5));
     }
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     for (guint j = self->starts[part]; j < self->starts[part + 1]; j++)
-      coefficients[j] = self->fixed != NULL && self->fixed[j] ? 0 : constants[part] * self->designs[part]->unit[j - self->starts[part]];
+      coefficients[j] = self->fixed != NULL && self->fixed[j]
+                            ? 0
+                            : constants[part] * self->designs[part]->unit[j - self->starts[part]];
 }
 
 /* Firth (1993) adds half the log determinant of the information. With the logit link, its gradient
@@ -143,12 +150,15 @@ evaluate_penalised (const GfProblem *self, GfWant want, GfPoint *point)
   for (gsize i = 0; i < response->n_rows; i++)
     {
       double slope, mean = gf_link_get_mean (self->link, self->eta[GF_PART_MEAN][i], &slope);
-      double leverage = spreads[i] * slope * (response->sizes != NULL ? response->sizes[i] : 1) * (response->freq != NULL ? response->freq[i] : 1);
+      double leverage = spreads[i] * slope * (response->sizes != NULL ? response->sizes[i] : 1)
+                        * (response->freq != NULL ? response->freq[i] : 1);
 
       pulls[i] = leverage * (0.5 - mean);
       spreads[i] = leverage * slope;
     }
-  if ((pull = gf_design_cross (design, NULL, (const double *[]){ pulls }, 1, self->progress, self->error)) == NULL)
+  if ((pull = gf_design_cross (design, NULL, (const double *[]){ pulls }, 1, self->progress,
+                               self->error))
+      == NULL)
     return FALSE;
   for (guint j = 0; j < self->n; j++)
     point->gradient[j] += pull[j];
@@ -181,7 +191,8 @@ is_canonical (const GfProblem *self)
 gboolean
 gf_problem_has_one_information (const GfProblem *self)
 {
-  return self->quadrature != NULL || (is_canonical (self) && !gf_family_has (self->family, GF_TRAIT_PENALISED));
+  return self->quadrature != NULL
+         || (is_canonical (self) && !gf_family_has (self->family, GF_TRAIT_PENALISED));
 }
 
 gboolean

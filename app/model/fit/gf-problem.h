@@ -51,7 +51,9 @@ typedef struct
 void gf_point_init (GfPoint *self, guint n);
 void gf_point_clear (GfPoint *self);
 
-void gf_problem_init (GfProblem *self, const GfSpec *spec, const GfResponse *response, GfDesign *const *designs, gboolean grouped, GfProgress *progress, GError **error);
+void gf_problem_init (GfProblem *self, const GfSpec *spec, const GfResponse *response,
+                      GfDesign *const *designs, gboolean grouped, GfProgress *progress,
+                      GError **error);
 
 /* Sets every part to a constant that suits the response, and that is valid if any is. */
 void gf_problem_guess (const GfProblem *self, double *coefficients);
@@ -67,6 +69,7 @@ gboolean gf_problem_is_quadratic (const GfProblem *self);
 /* The plain likelihood of independent rows. The second takes many points in one pass over the
  * rows, and finds their values and gradients. */
 gboolean gf_likelihood_evaluate (const GfProblem *problem, GfWant want, GfPoint *point);
-gboolean gf_likelihood_evaluate_many (const GfProblem *problem, GfPoint *const *points, guint n_points);
+gboolean gf_likelihood_evaluate_many (const GfProblem *problem, GfPoint *const *points,
+                                      guint n_points);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfPoint, gf_point_clear)

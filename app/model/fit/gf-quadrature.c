@@ -58,14 +58,16 @@ typedef struct
 static void
 set_nodes (GfQuadrature *self, guint n_nodes)
 {
-  gsl_integration_fixed_workspace *rule = gsl_integration_fixed_alloc (gsl_integration_fixed_hermite, n_nodes, 0, 0.5, 0, 0);
+  gsl_integration_fixed_workspace *rule =
+      gsl_integration_fixed_alloc (gsl_integration_fixed_hermite, n_nodes, 0, 0.5, 0, 0);
 
   self->n_nodes = n_nodes;
   for (guint k = 0; k < n_nodes; k++)
     {
       double x = self->nodes[k] = gsl_integration_fixed_nodes (rule)[k];
 
-      self->log_masses[k] = log (gsl_integration_fixed_weights (rule)[k] / sqrt (2 * G_PI)) + x * x / 2;
+      self->log_masses[k] =
+          log (gsl_integration_fixed_weights (rule)[k] / sqrt (2 * G_PI)) + x * x / 2;
     }
   gsl_integration_fixed_free (rule);
 }
@@ -134,7 +136,9 @@ derive_block (const Run *run, gsize start, GfSlopes *out)
   const GfQuadrature *self = pass->self;
   gsize n = MIN (GF_BLOCK, run->end - start), n_padded = (n + GF_LANES - 1) / GF_LANES * GF_LANES;
   double y[GF_BLOCK], size[GF_BLOCK], eta[GF_BLOCK], log_own[GF_BLOCK];
-  const double *predictors[GF_N_PARTS] = { eta, pass->problem->designs[GF_PART_DISPERSION] != NULL ? log_own : NULL };
+  const double *predictors[GF_N_PARTS] = { eta, pass->problem->designs[GF_PART_DISPERSION] != NULL
+                                                    ? log_own
+                                                    : NULL };
 
   for (gsize i = 0; i < n_padded; i++)
     {
@@ -145,7 +149,8 @@ derive_block (const Run *run, gsize start, GfSlopes *out)
       eta[i] = pass->eta[row] + pass->spread * run->z[self->groups[row] - run->first];
       log_own[i] = pass->log_own;
     }
-  gf_family_derive (pass->problem->family, pass->problem->link, y, size, predictors, n_padded, FALSE, out);
+  gf_family_derive (pass->problem->family, pass->problem->link, y, size, predictors, n_padded,
+                    FALSE, out);
   return n;
 }
 
@@ -173,7 +178,8 @@ static void
 find_modes (const Run *run, double (*sums)[3])
 {
   GfQuadrature *self = run->pass->self;
-  double spread = run->pass->spread, longest = self->exact ? HUGE_VAL : 2 / fabs (spread), worst = HUGE_VAL;
+  double spread = run->pass->spread, longest = self->exact ? HUGE_VAL : 2 / fabs (spread),
+         worst = HUGE_VAL;
   g_autofree double *low = g_new (double, 2 * run->count);
   double *high = low + run->count;
 
@@ -189,7 +195,8 @@ find_modes (const Run *run, double (*sums)[3])
       worst = 0;
       for (guint g = 0; g < run->count; g++)
         {
-          double slope = spread * sums[g][1] - run->z[g], bend = 1 + spread * spread * fmax (sums[g][2], 0);
+          double slope = spread * sums[g][1] - run->z[g],
+                 bend = 1 + spread * spread * fmax (sums[g][2], 0);
           double next = run->z[g] + CLAMP (slope / bend, -longest, longest);
 
           *(slope > 0 ? &low[g] : &high[g]) = run->z[g];
@@ -223,7 +230,8 @@ integrate (const Run *run, double (*sums)[3])
       move_to_node (run, k);
       sum_groups (run, sums);
       for (gsize g = 0; g < count; g++)
-        run->posterior[k * count + g] = self->log_masses[k] + sums[g][0] - run->z[g] * run->z[g] / 2;
+        run->posterior[k * count + g] =
+            self->log_masses[k] + sums[g][0] - run->z[g] * run->z[g] / 2;
     }
   for (gsize g = 0; g < count; g++)
     {
@@ -243,7 +251,8 @@ integrate (const Run *run, double (*sums)[3])
 /* Adds one node's share of a block: to the rows' weights, to the corner of the information that
  * holds the last two coefficients, and to each group's @scores at this node. */
 static void
-add_node (const Run *run, guint node, gsize start, const double *rows, double *scores, double *information)
+add_node (const Run *run, guint node, gsize start, const double *rows, double *scores,
+          double *information)
 {
   const GfProblem *problem = run->pass->problem;
   const GfQuadrature *self = run->pass->self;
@@ -255,7 +264,9 @@ add_node (const Run *run, guint node, gsize start, const double *rows, double *s
     {
       gsize row = start + i, g = self->groups[row] - run->first;
       double weight = self->freq[row] * run->posterior[node * run->count + g], z = run->z[g];
-      double score = self->freq[row] * slopes.score[0][i], *restrict own = scores + (g * self->n_nodes + node) * n;
+      double score = self->freq[row] * slopes.score[0][i], *restrict own =
+                                                               scores
+                                                               + (g * self->n_nodes + node) * n;
 
       for (gsize j = 0; j < rank; j++)
         own[j] += score * rows[i * rank + j];
@@ -276,7 +287,8 @@ add_node (const Run *run, guint node, gsize start, const double *rows, double *s
 /* The gradient is the scores' posterior mean; their posterior variance is information lost by not
  * knowing the effect (Louis 1982). */
 static void
-add_group (const Run *run, gsize g, double *scores, double *mean, double *gradient, double *information)
+add_group (const Run *run, gsize g, double *scores, double *mean, double *gradient,
+           double *information)
 {
   gsize n = run->pass->problem->n, n_nodes = run->pass->self->n_nodes;
 
@@ -305,7 +317,8 @@ add_run (Run *run, double *sums)
 {
   const GfQuadrature *self = run->pass->self;
   gsize n = run->pass->problem->n, count = run->count;
-  g_autofree double *room = g_new0 (double, count * (4 + self->n_nodes * (1 + n)) + (GF_BLOCK + 1) * n);
+  g_autofree double *room =
+      g_new0 (double, count *(4 + self->n_nodes * (1 + n)) + (GF_BLOCK + 1) * n);
   double (*group_sums)[3] = (gpointer) (room + count);
   double *scores = room + count * (4 + self->n_nodes), *rows = scores + count * self->n_nodes * n;
 
@@ -334,7 +347,8 @@ run_task (gsize task, guint worker, gpointer data)
   guint end = (task + 1) * grouping->n_groups / pass->n_tasks;
   Run run = { pass, task * grouping->n_groups / pass->n_tasks };
 
-  for (; run.first < end && !gf_progress_is_cancelled (pass->problem->progress); run.first += run.count)
+  for (; run.first < end && !gf_progress_is_cancelled (pass->problem->progress);
+       run.first += run.count)
     {
       run.begin = run.end = grouping->starts[run.first];
       for (run.count = 0; run.first + run.count < end && run.end - run.begin < ROWS_IN_RUN;)
@@ -349,10 +363,15 @@ complete_information (const GfProblem *problem, double *information)
 {
   const GfQuadrature *self = problem->quadrature;
   gsize n = problem->n, rank = problem->starts[GF_PART_DISPERSION];
-  g_autofree double *gram = gf_design_gram (self->design, self->weights[BY_MEAN], problem->progress, problem->error);
+  g_autofree double *gram =
+      gf_design_gram (self->design, self->weights[BY_MEAN], problem->progress, problem->error);
   g_autofree double *cross = NULL;
 
-  if (gram == NULL || (cross = gf_design_cross (self->design, NULL, (const double *const *) self->weights + N_WEIGHTS - (n - rank), n - rank, problem->progress, problem->error)) == NULL)
+  if (gram == NULL
+      || (cross = gf_design_cross (self->design, NULL,
+                                   (const double *const *) self->weights + N_WEIGHTS - (n - rank),
+                                   n - rank, problem->progress, problem->error))
+             == NULL)
     return FALSE;
 
   for (gsize i = 0; i < n; i++)
@@ -373,7 +392,8 @@ store_predictors (const Pass *pass)
 
   for (gsize i = 0; i < pass->problem->response->n_rows; i++)
     {
-      out[GF_PART_MEAN][self->grouping->order[i]] = pass->eta[i] + pass->spread * self->modes[self->groups[i]];
+      out[GF_PART_MEAN][self->grouping->order[i]] =
+          pass->eta[i] + pass->spread * self->modes[self->groups[i]];
       if (out[GF_PART_DISPERSION] != NULL)
         out[GF_PART_DISPERSION][i] = pass->log_own;
     }
@@ -385,16 +405,23 @@ gf_quadrature_evaluate (const GfProblem *problem, GfWant want, GfPoint *point)
   GfQuadrature *self = problem->quadrature;
   const double *offset = gf_design_get_offset (self->design);
   gsize n = problem->n, n_rows = problem->response->n_rows;
-  g_autofree double *eta = gf_design_apply (self->design, point->coefficients, problem->progress, problem->error);
+  g_autofree double *eta =
+      gf_design_apply (self->design, point->coefficients, problem->progress, problem->error);
   Pass pass = {
-    problem, self, eta, point->coefficients[problem->starts[GF_PART_DISPERSION]], point->coefficients[n - 1],
-    MIN (CLAMP (n_rows / ROWS_IN_RUN, 1, n < 200 ? MOST_TASKS : 4), self->grouping->n_groups), 8 + n + n * n,
+    problem,
+    self,
+    eta,
+    point->coefficients[problem->starts[GF_PART_DISPERSION]],
+    point->coefficients[n - 1],
+    MIN (CLAMP (n_rows / ROWS_IN_RUN, 1, n < 200 ? MOST_TASKS : 4), self->grouping->n_groups),
+    8 + n + n * n,
   };
-  g_autofree double *sums = pass.sums = g_new0 (double, pass.n_tasks * pass.n_sums);
+  g_autofree double *sums = pass.sums = g_new0 (double, pass.n_tasks *pass.n_sums);
 
   for (gsize i = 0; eta != NULL && offset != NULL && i < n_rows; i++)
     eta[i] += offset[i];
-  if (eta == NULL || !gf_parallel_for (pass.n_tasks, run_task, &pass, problem->progress, problem->error))
+  if (eta == NULL
+      || !gf_parallel_for (pass.n_tasks, run_task, &pass, problem->progress, problem->error))
     return FALSE;
   for (gsize i = pass.n_sums; i < pass.n_tasks * pass.n_sums; i++)
     sums[i % pass.n_sums] += sums[i];

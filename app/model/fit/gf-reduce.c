@@ -89,10 +89,12 @@ start_candidate (const GfFit *fit, Candidate *self)
   count = self->dropped->len;
   self->reduction->n_coefficients = fit->starts[1] - count;
 
-  block = g_new (double, count * count + 1);
+  block = g_new (double, count *count + 1);
   for (gsize a = 0; a < count; a++)
     for (gsize b = 0; b < count; b++)
-      block[a * count + b] = fit->covariance[(gsize) g_array_index (self->dropped, guint, a) * fit->n + g_array_index (self->dropped, guint, b)];
+      block[a * count + b] =
+          fit->covariance[(gsize) g_array_index (self->dropped, guint, a) * fit->n
+                          + g_array_index (self->dropped, guint, b)];
   self->factor = gf_cholesky_new (block, count, 0);
 
   gf_point_init (&self->point, fit->n);
@@ -194,27 +196,34 @@ find_value (GfProblem *problem, const double *start, double *value, GError **err
 }
 
 static gboolean
-fit_alone (const GfFit *fit, GfReduction *reduction, gboolean reorder, const double *start, GfProgress *progress, GError **error)
+fit_alone (const GfFit *fit, GfReduction *reduction, gboolean reorder, const double *start,
+           GfProgress *progress, GError **error)
 {
   gsize n_rows = fit->response->n_rows;
   GfDesign *designs[GF_N_PARTS] = { fit->designs[0], fit->designs[1], fit->designs[2] };
   g_autoptr (GfDesign) reordered = NULL;
   g_autoptr (GfQuadrature) quadrature = NULL;
-  g_autofree double *eta = gf_memory_new (double, GF_N_PARTS * n_rows, error);
+  g_autofree double *eta = gf_memory_new (double, GF_N_PARTS *n_rows, error);
   g_autofree gboolean *fixed = NULL;
   double full = fit->value, reduced;
   GfProblem problem;
 
-  if (eta == NULL || (reorder && (designs[0] = reordered = gf_design_new_reordered (designs[0], reduction->dropped, fit->response->freq, progress, error)) == NULL))
+  if (eta == NULL
+      || (reorder
+          && (designs[0] = reordered = gf_design_new_reordered (
+                  designs[0], reduction->dropped, fit->response->freq, progress, error))
+                 == NULL))
     return FALSE;
-  gf_problem_init (&problem, fit->spec, fit->response, designs, fit->grouping != NULL, progress, NULL);
+  gf_problem_init (&problem, fit->spec, fit->response, designs, fit->grouping != NULL, progress,
+                   NULL);
   for (gsize part = 0; part < GF_N_PARTS; part++)
     problem.eta[part] = designs[part] != NULL ? eta + part * n_rows : NULL;
   if (fit->grouping != NULL)
     problem.quadrature = quadrature = gf_quadrature_new (&problem, fit->grouping);
 
   /* The penalty changes by a constant with the working columns. */
-  if (reorder && gf_family_has (problem.family, GF_TRAIT_PENALISED) && !find_value (&problem, NULL, &full, error))
+  if (reorder && gf_family_has (problem.family, GF_TRAIT_PENALISED)
+      && !find_value (&problem, NULL, &full, error))
     return FALSE;
 
   problem.fixed = fixed = g_new0 (gboolean, problem.n + 1);
@@ -231,7 +240,8 @@ fit_alone (const GfFit *fit, GfReduction *reduction, gboolean reorder, const dou
 }
 
 gboolean
-gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions, GfProgress *progress, GError **error)
+gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions, GfProgress *progress,
+               GError **error)
 {
   const GfDesign *design = self->designs[GF_PART_MEAN];
   gboolean plain = design->n_derived == 0 && design->rank == gf_design_get_n_named (design);
@@ -246,14 +256,18 @@ gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions, G
       if (warm)
         start_candidate (self, &g_array_index (candidates, Candidate, i));
     }
-  if (warm && self->grouping == NULL && !gf_family_has (self->spec->family, GF_TRAIT_PENALISED) && !share_passes (self, candidates, progress, error))
+  if (warm && self->grouping == NULL && !gf_family_has (self->spec->family, GF_TRAIT_PENALISED)
+      && !share_passes (self, candidates, progress, error))
     return FALSE;
 
   for (guint i = 0; i < n_reductions; i++)
     {
       const Candidate *candidate = &g_array_index (candidates, Candidate, i);
 
-      if (!candidate->done && !fit_alone (self, &reductions[i], !plain, candidate->abandoned ? NULL : candidate->point.coefficients, progress, error))
+      if (!candidate->done
+          && !fit_alone (self, &reductions[i], !plain,
+                         candidate->abandoned ? NULL : candidate->point.coefficients, progress,
+                         error))
         return FALSE;
     }
   return TRUE;

@@ -7,14 +7,18 @@
 #include <math.h>
 
 GfFit *
-gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress, GError **error)
+gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress,
+              GError **error)
 {
-  g_autoptr (GfResponse) response = gf_response_new_changed (self->response, self->spec, self->sample, y, freq);
+  g_autoptr (GfResponse) response =
+      gf_response_new_changed (self->response, self->spec, self->sample, y, freq);
   g_autoptr (GfFit) fit = gf_fit_prepare (self->spec, self->sample, response, self->grouping);
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     fit->designs[part] = self->designs[part] != NULL ? gf_design_ref (self->designs[part]) : NULL;
-  return gf_fit_run (fit, gf_fit_is_regular (self) ? self->coefficients : NULL, progress, error) ? g_steal_pointer (&fit) : NULL;
+  return gf_fit_run (fit, gf_fit_is_regular (self) ? self->coefficients : NULL, progress, error)
+             ? g_steal_pointer (&fit)
+             : NULL;
 }
 
 gboolean
@@ -52,7 +56,8 @@ fit_null (gpointer data, GfProgress *progress, GError **error)
 GfFit *
 gf_fit_get_null (const GfFit *self, GfProgress *progress, GError **error)
 {
-  return gf_memo_get (self->memo, "null", fit_null, (gpointer) self, (GDestroyNotify) gf_fit_unref, progress, error);
+  return gf_memo_get (self->memo, "null", fit_null, (gpointer) self, (GDestroyNotify) gf_fit_unref,
+                      progress, error);
 }
 
 /* The deviance with the null model's means, or the offset's, and this model's own parameter. */
@@ -78,7 +83,13 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
       else
         {
           outcome.zero = null != NULL ? gf_fit_get_outcome (null, i).zero : outcome.zero;
-          outcome.mu = gf_link_get_mean (self->spec->link, shift + (null != NULL ? gf_fit_get_eta (null, GF_PART_MEAN)[i] : offset != NULL ? offset[i] : 0), NULL);
+          outcome.mu =
+              gf_link_get_mean (self->spec->link,
+                                shift
+                                    + (null != NULL     ? gf_fit_get_eta (null, GF_PART_MEAN)[i]
+                                       : offset != NULL ? offset[i]
+                                                        : 0),
+                                NULL);
         }
       sum += freq > 0 ? freq * self->spec->family->deviance (response->y[i], &outcome) : 0;
     }
@@ -88,7 +99,8 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
 /* With unequal offsets, the null model's intercept depends on theta; this is how far it moves when
  * theta takes this model's value. */
 static gboolean
-find_shift (const GfFit *self, const GfFit *null, double *shift, GfProgress *progress, GError **error)
+find_shift (const GfFit *self, const GfFit *null, double *shift, GfProgress *progress,
+            GError **error)
 {
   gboolean fixed[GF_N_PARTS] = { FALSE, TRUE, TRUE };
   g_auto (GfPoint) point = { NULL };
@@ -103,7 +115,8 @@ find_shift (const GfFit *self, const GfFit *null, double *shift, GfProgress *pro
   gf_point_init (&point, null->n);
   memcpy (point.coefficients, null->coefficients, null->n * sizeof (double));
   point.coefficients[1] = log (self->own);
-  if (gf_newton_climb (&problem, &point, gf_newton_get_tolerance (&problem), NULL) == GF_CLIMB_ERROR)
+  if (gf_newton_climb (&problem, &point, gf_newton_get_tolerance (&problem), NULL)
+      == GF_CLIMB_ERROR)
     return FALSE;
   *shift = point.coefficients[0] - null->coefficients[0];
   return TRUE;
@@ -113,22 +126,27 @@ static gpointer
 compute_null_deviance (gpointer data, GfProgress *progress, GError **error)
 {
   const GfFit *self = data;
-  gboolean holds_own = self->designs[GF_PART_DISPERSION] != NULL && !gf_family_has (self->spec->family, GF_TRAIT_SCALED) && self->grouping == NULL;
+  gboolean holds_own = self->designs[GF_PART_DISPERSION] != NULL
+                       && !gf_family_has (self->spec->family, GF_TRAIT_SCALED)
+                       && self->grouping == NULL;
   const GfFit *null = NULL;
   double deviance, shift = 0;
 
   if (gf_design_spans_constant (self->designs[GF_PART_MEAN]))
-    if ((null = gf_fit_get_null (self, progress, error)) == NULL || (holds_own && !find_shift (self, null, &shift, progress, error)))
+    if ((null = gf_fit_get_null (self, progress, error)) == NULL
+        || (holds_own && !find_shift (self, null, &shift, progress, error)))
       return NULL;
 
-  deviance = null != NULL && !holds_own ? null->summary.deviance : sum_null_deviances (self, null, shift);
+  deviance =
+      null != NULL && !holds_own ? null->summary.deviance : sum_null_deviances (self, null, shift);
   return g_memdup2 (&deviance, sizeof deviance);
 }
 
 double
 gf_fit_get_null_deviance (const GfFit *self, GfProgress *progress, GError **error)
 {
-  const double *deviance = gf_memo_get (self->memo, "null-deviance", compute_null_deviance, (gpointer) self, g_free, progress, error);
+  const double *deviance = gf_memo_get (self->memo, "null-deviance", compute_null_deviance,
+                                        (gpointer) self, g_free, progress, error);
 
   return deviance != NULL && isfinite (*deviance) ? *deviance : (double) NAN;
 }

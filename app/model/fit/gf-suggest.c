@@ -20,7 +20,8 @@ copy_with_family (const GfSpec *spec, const GfFamily *family)
 }
 
 static GfResponse *
-try_family (const GfSpec *spec, const GfFamily *family, const GfSample *sample, GfProgress *progress)
+try_family (const GfSpec *spec, const GfFamily *family, const GfSample *sample,
+            GfProgress *progress)
 {
   g_autoptr (GfSpec) copy = copy_with_family (spec, family);
 
@@ -41,12 +42,14 @@ looks_like_counts (const GfResponse *response)
     }
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double gap = response->y[i] - mean, share = (response->freq != NULL ? response->freq[i] : 1) / response->n;
+      double gap = response->y[i] - mean,
+             share = (response->freq != NULL ? response->freq[i] : 1) / response->n;
 
       variance += share * gap * gap;
       third += share * gap * gap * gap;
     }
-  return least <= 1 && mean <= SMALL_MEAN && variance >= 0.7 * mean && third > 0.1 * pow (variance, 1.5);
+  return least <= 1 && mean <= SMALL_MEAN && variance >= 0.7 * mean
+         && third > 0.1 * pow (variance, 1.5);
 }
 
 static gboolean
@@ -56,23 +59,27 @@ is_overdispersed (const GfSpec *spec, GfSample *sample, GfProgress *progress)
   g_autoptr (GfFit) fit = gf_fit_new (copy, sample, progress, NULL);
   const GfFitSummary *summary = fit != NULL ? gf_fit_get_summary (fit) : NULL;
 
-  return summary != NULL && summary->dispersion > CLEAR_OVERDISPERSION && gf_chi_square_tail (summary->pearson, summary->df_residual, GF_TAIL_UPPER) < 0.01;
+  return summary != NULL && summary->dispersion > CLEAR_OVERDISPERSION
+         && gf_chi_square_tail (summary->pearson, summary->df_residual, GF_TAIL_UPPER) < 0.01;
 }
 
 const GfFamily *
 gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
 {
   const char *name = gf_expr_get_column (spec->response->expr);
-  const GfColumn *column = name != NULL ? gf_table_lookup (gf_sample_get_table (sample), name) : NULL;
+  const GfColumn *column =
+      name != NULL ? gf_table_lookup (gf_sample_get_table (sample), name) : NULL;
   g_autoptr (GfResponse) events = NULL, counts = NULL;
 
-  if (spec->trials != NULL || spec->failures != NULL || (column != NULL && gf_column_get_type (column) == GF_COLUMN_CATEGORY))
+  if (spec->trials != NULL || spec->failures != NULL
+      || (column != NULL && gf_column_get_type (column) == GF_COLUMN_CATEGORY))
     return &gf_family_binomial;
   if ((events = try_family (spec, &gf_family_binomial, sample, progress)) != NULL)
     return &gf_family_binomial;
 
   counts = column != NULL ? try_family (spec, &gf_family_poisson, sample, progress) : NULL;
-  if (counts == NULL || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
+  if (counts == NULL
+      || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
     return &gf_family_gaussian;
   return is_overdispersed (spec, sample, progress) ? &gf_family_negbin : &gf_family_poisson;
 }
