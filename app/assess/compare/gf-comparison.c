@@ -104,8 +104,8 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
 {
   double large = gf_fit_get_summary (nest->large)->objective;
   double statistic = fmax (2 * (large - small), 0);
-  int n_edges
-      = nest->vanishes[GF_PART_ZERO] + nest->vanishes[GF_PART_DISPERSION] + nest->groups_vanish;
+  int n_edges =
+      nest->vanishes[GF_PART_ZERO] + nest->vanishes[GF_PART_DISPERSION] + nest->groups_vanish;
   GfTestResult result;
 
   if (!(small - large <= SHORTFALL * (1 + fabs (large))))
@@ -188,7 +188,8 @@ run_tests (GfComparison *self, const Nest *nest, GfProgress *progress, GError **
   double df = (double) large->n_parameters - small->n_parameters;
 
   if (df <= 0)
-    self->untested = _ ("They are the same model written in two ways, so there is nothing to test.");
+    self->untested =
+        _ ("They are the same model written in two ways, so there is nothing to test.");
   else if (!gf_fit_is (nest->small, GF_FIT_CONVERGED) || !gf_fit_is (nest->large, GF_FIT_CONVERGED))
     self->untested = _ ("A fit that did not converge cannot be tested.");
   else if (gf_fit_is (nest->large, GF_FIT_PERFECT))
@@ -205,8 +206,9 @@ run_tests (GfComparison *self, const Nest *nest, GfProgress *progress, GError **
   self->has_f = gf_fit_is (nest->small, GF_FIT_SCALED) && gf_fit_is (nest->large, GF_FIT_SCALED);
   self->f_is_exact = self->has_f && gf_fit_is (nest->large, GF_FIT_LINEAR);
   if (self->has_f)
-    self->f = gf_test_result_f (fmax (small->deviance - large->deviance, 0) / df / large->dispersion,
-                                df, large->df_residual);
+    self->f =
+        gf_test_result_f (fmax (small->deviance - large->deviance, 0) / df / large->dispersion, df,
+                          large->df_residual);
   return TRUE;
 }
 
@@ -214,8 +216,8 @@ gboolean
 gf_comparison_init (GfComparison *self, const GfFit *first, const GfFit *second,
                     GfProgress *progress, GError **error)
 {
-  gboolean swap
-      = gf_fit_get_summary (second)->n_parameters < gf_fit_get_summary (first)->n_parameters;
+  gboolean swap =
+      gf_fit_get_summary (second)->n_parameters < gf_fit_get_summary (first)->n_parameters;
   Nest nest = { .small = swap ? second : first, .large = swap ? first : second };
 
   *self = (GfComparison){ .incomparable = gf_fits_check_comparable (first, second),

@@ -32,8 +32,8 @@ static gboolean
 is_monotonic (const GfExpr *expr, const GfSample *sample)
 {
   const char *const *columns = gf_expr_get_columns (expr);
-  const double *values
-      = gf_column_get_numbers (gf_table_lookup (gf_sample_get_table (sample), columns[0]));
+  const double *values =
+      gf_column_get_numbers (gf_table_lookup (gf_sample_get_table (sample), columns[0]));
   gboolean rises = FALSE, falls = FALSE;
 
   if (columns[1] != NULL || values == NULL)
@@ -59,8 +59,8 @@ take_fingerprint (gpointer fit, GfProgress *progress, GError **error)
   print->y = hash_values (response->y, response->n_rows);
   print->sizes = hash_values (response->sizes, response->n_rows);
   print->freq = hash_values (response->freq, response->n_rows);
-  print->keeps_response
-      = gf_expr_get_column (expr) != NULL || is_monotonic (expr, gf_fit_get_sample (fit));
+  print->keeps_response =
+      gf_expr_get_column (expr) != NULL || is_monotonic (expr, gf_fit_get_sample (fit));
   return print;
 }
 

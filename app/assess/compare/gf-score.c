@@ -64,12 +64,14 @@ gf_scorer_new (const GfFit *fit)
                         || gf_family_has (self->spec->family, GF_TRAIT_BINOMIAL);
   if (!self->has_own_units && !isnan (gf_expr_invert (expr, self->response->y[0])))
     {
-      self->original = gf_column_get_numbers (gf_table_lookup (table, gf_expr_get_columns (expr)[0]));
+      self->original =
+          gf_column_get_numbers (gf_table_lookup (table, gf_expr_get_columns (expr)[0]));
       self->has_own_units = TRUE;
     }
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     {
-      self->rule = gsl_integration_fixed_alloc (gsl_integration_fixed_hermite, N_NODES, 0, 0.5, 0, 0);
+      self->rule =
+          gsl_integration_fixed_alloc (gsl_integration_fixed_hermite, N_NODES, 0, 0.5, 0, 0);
       sort_by_group (self, gf_fit_get_groups (fit));
     }
   return self;
@@ -162,8 +164,8 @@ get_shifted_outcome (const Fold *fold, gsize i, double z)
   GfOutcome outcome = gf_fit_get_outcome (fit, i);
   double eta = gf_fit_get_eta (fit, GF_PART_MEAN)[i] - groups->effects[groups->of_row[i]];
 
-  outcome.mu
-      = gf_link_get_mean (fold->scorer->spec->link, eta + z * gf_fit_get_summary (fit)->group_sd, NULL);
+  outcome.mu = gf_link_get_mean (fold->scorer->spec->link,
+                                 eta + z * gf_fit_get_summary (fit)->group_sd, NULL);
   return outcome;
 }
 

@@ -107,3 +107,14 @@ gf_standings_find_leader (const GfStandings *self, guint league, guint *behind)
     *behind = find_least_behind (self, league, leader);
   return leader;
 }
+
+guint
+gf_standings_get_members (const GfStandings *self, guint league)
+{
+  guint members = 0;
+
+  for (guint i = 0; i < self->n; i++)
+    if (self->of[i].league == league && !isnan (self->of[i].delta))
+      members |= 1U << i;
+  return members;
+}

@@ -31,3 +31,6 @@ gboolean gf_standings_measure (GfStandings *self, const GfMeasure *measure,
 
 /* The positions of the best and, if @behind is not NULL, of the next in @league. */
 guint gf_standings_find_leader (const GfStandings *self, guint league, guint *behind);
+
+/* A bit for each model in @league; 0 if there is no such league, or it has one member. */
+guint gf_standings_get_members (const GfStandings *self, guint league);

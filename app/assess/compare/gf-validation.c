@@ -101,7 +101,8 @@ run_fold (Job *job, GError **error)
     }
   refit = gf_fit_refit (job->fit, NULL, job->kept, job->progress, &refusal);
   if (refit != NULL && !gf_fit_is (refit, GF_FIT_CONVERGED))
-    job->result->failure = g_strdup (_ ("With one of the folds left out, the fit did not converge."));
+    job->result->failure =
+        g_strdup (_ ("With one of the folds left out, the fit did not converge."));
   else if (refit != NULL
            && gf_scorer_add_fold (job->scorer, refit, job->held, &job->score, job->progress,
                                   &refusal))
@@ -233,21 +234,23 @@ validate (gpointer data, GfProgress *progress, GError **error)
   g_autoptr (GfValidation) result = g_new0 (GfValidation, 1);
   g_autoptr (GfScorer) scorer = gf_scorer_new (job->fit);
   g_autoptr (GfFolds) folds = gf_folds_new (job->fit, &job->plan, error);
-  g_autofree double *room = folds != NULL ? gf_memory_new (double, 2 * response->n_rows, error) : NULL;
+  g_autofree double *room =
+      folds != NULL ? gf_memory_new (double, 2 * response->n_rows, error) : NULL;
   GfScore training = { 0 };
 
   if (room == NULL
       || !gf_scorer_add_fold (scorer, job->fit, response->freq, &training, progress, error))
     return NULL;
-  *job = (Job){ job->fit, job->plan, scorer, result, room, room + response->n_rows, { 0 }, progress };
+  *job =
+      (Job){ job->fit, job->plan, scorer, result, room, room + response->n_rows, { 0 }, progress };
   result->kind = gf_folds_get_kind (folds);
   if (result->kind == GF_FOLDS_SINGLE ? !run_singly (job, error) : !run_folds (job, folds, error))
     return NULL;
 
   result->n_folds = gf_folds_get_count (folds);
   result->training = get_loss (job->fit, &training);
-  result->held_out
-      = result->failure == NULL ? get_loss (job->fit, &job->score) : (GfLoss){ NAN, NAN };
+  result->held_out =
+      result->failure == NULL ? get_loss (job->fit, &job->score) : (GfLoss){ NAN, NAN };
   result->has_own_units = gf_scorer_has_own_units (scorer);
   result->n_unseen = job->score.n_unseen;
   return g_steal_pointer (&result);

@@ -1,0 +1,225 @@
+/* The coefficients of all the models in one table and one forest plot. */
+#include "assess/compare/gf-likeness.h"
+#include "base/gf-format.h"
+#include "model/fit/gf-coefficients.h"
+#include "plot/gf-plot.h"
+#include "view/compare/gf-compare-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_ROWS 200
+#define MOST_WITH_INTERVALS 4 /* Models. */
+#define MOST_PANELS 12
+
+/* One name's coefficient in each model; that of a model without it has no name. */
+typedef struct
+{
+  const char *name;
+  GfCoefficient of[GF_MAX_MODELS];
+} Line;
+
+static GPtrArray *
+gather (const GfViewContext *context, const GfLineup *lineup, GfPart part, GError **error)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      g_autoptr (GArray) coefficients = gf_fit_list_coefficients (
+          lineup->fits[i], part, context->options, context->progress, error);
+
+      if (coefficients == NULL)
+        return NULL;
+      for (guint k = 0; k < coefficients->len; k++)
+        {
+          const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, k);
+          Line *line = g_hash_table_lookup (by_name, coefficient->name);
+
+          if (line == NULL)
+            {
+              line = g_new0 (Line, 1);
+              line->name = coefficient->name;
+              g_ptr_array_add (lines, line);
+              g_hash_table_insert (by_name, (char *) line->name, line);
+            }
+          line->of[i] = *coefficient;
+        }
+    }
+  return g_steal_pointer (&lines);
+}
+
+static void
+add_line (const GfLineup *lineup, GfNode *table, const Line *line)
+{
+  GfNode *estimates = gf_node_add_row (table, NULL, gf_cell_text (line->name));
+  GfNode *intervals =
+      lineup->n <= MOST_WITH_INTERVALS ? gf_node_add_row (table, NULL, gf_cell_text ("")) : NULL;
+
+  for (const GfCoefficient *each = line->of; each < line->of + lineup->n; each++)
+    {
+      GfCell estimate =
+          each->state == GF_ESTIMATE_ALIASED
+              ? gf_cell_undefined (_ ("The other columns already account for this one."))
+              : gf_cell_number (each->estimate);
+
+      gf_node_add_cell (estimates, each->name != NULL ? estimate : gf_cell_none ());
+      if (intervals != NULL)
+        gf_node_add_cell (intervals, each->name != NULL && isfinite (each->lower)
+                                         ? gf_cell_interval (each->lower, each->upper)
+                                         : gf_cell_none ());
+    }
+}
+
+/* The models whose coefficients are in the same units as those of the first with a predictor. */
+static guint
+find_alike (const GfLineup *lineup)
+{
+  const GfFit *first = NULL;
+  guint members = 0;
+
+  for (guint i = 0; i < lineup->n; i++)
+    if (gf_fit_get_spec (lineup->fits[i])->parts[GF_PART_MEAN]->terms->len > 0 && first == NULL)
+      first = lineup->fits[i];
+  for (guint i = 0; i < lineup->n && first != NULL; i++)
+    {
+      const GfSpec *a = gf_fit_get_spec (first), *b = gf_fit_get_spec (lineup->fits[i]);
+
+      if (a->link == b->link && g_str_equal (a->response->text, b->response->text))
+        members |= 1U << i;
+    }
+  return members;
+}
+
+static gboolean
+is_plotted (const GfLineup *lineup, const Line *line, guint i)
+{
+  return line->of[i].name != NULL && line->of[i].term != GF_INTERCEPT_TERM
+         && line->of[i].state == GF_ESTIMATE_FINITE;
+}
+
+static void
+add_panel (const GfLineup *lineup, GfPlot *plot, const Line *line, guint members)
+{
+  double place = 0;
+
+  gf_plot_add_panel (plot, line->name);
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ 0 });
+  gf_plot_add_rule (plot, GF_X, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      const GfCoefficient *each = &line->of[i];
+      GfColour colour = gf_colour_series (lineup->models[i]->slot);
+
+      if ((members & (1U << i)) && is_plotted (lineup, line, i))
+        {
+          gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, colour, .n = 1, .x = &each->lower,
+                                        .y = &place, .x2 = &each->upper, .look = GF_LOOK_SOLID });
+          gf_plot_add (
+              plot, &(GfMark){ GF_MARK_DOTS, colour, .n = 1, .x = &each->estimate, .y = &place });
+        }
+      place += (members >> i) & 1;
+    }
+}
+
+/* Each coefficient has its own units, and so its own panel; within it the models share an axis. */
+static GfPlot *
+plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, const char *level)
+{
+  g_autoptr (GfPlot) plot = gf_plot_new (
+      "forest", _ ("Coefficients in each model"),
+      _ ("A panel for each coefficient shows its estimate and interval in each model."));
+  g_autofree char *caption = g_strdup_printf (
+      _ ("Estimates with %s intervals. One that moves from model to model depends on what else is "
+         "in the model."),
+      level);
+  const char *letters[GF_MAX_MODELS];
+  guint n_letters = 0, n_panels = 0;
+
+  for (guint i = 0; i < lineup->n; i++)
+    if (members & (1U << i))
+      letters[n_letters++] = gf_lineup_get_letter (lineup, i);
+  gf_plot_set_caption (plot, caption);
+  gf_plot_set_axis (plot, GF_Y,
+                    &(GfAxis){ .label = _ ("Model"),
+                               .scale = GF_SCALE_CATEGORY,
+                               .names = letters,
+                               .n_names = n_letters });
+
+  for (guint k = 0; k < lines->len; k++)
+    {
+      gboolean any = FALSE;
+
+      for (guint i = 0; i < lineup->n; i++)
+        any |= (members & (1U << i)) && is_plotted (lineup, lines->pdata[k], i);
+      if (any && n_panels++ < MOST_PANELS)
+        add_panel (lineup, plot, lines->pdata[k], members);
+    }
+  if (n_panels > MOST_PANELS)
+    gf_plot_set_note (plot, _ ("Only the first coefficients are drawn."));
+  return n_panels > 0 ? g_steal_pointer (&plot) : NULL;
+}
+
+static void
+add_notes (const GfLineup *lineup, GfNode *table, guint members, const char *level)
+{
+  guint others = ((1U << lineup->n) - 1) & ~members;
+  g_autofree char *letters = gf_lineup_dup_letters (lineup, others);
+
+  if (lineup->n <= MOST_WITH_INTERVALS)
+    gf_node_add_note (table, _ ("Under each estimate is its %s interval."), level);
+  if (members != 0 && others != 0)
+    gf_node_add_note (
+        table,
+        ngettext ("Model %s has another link or response, so its coefficients are in "
+                  "other units and are not plotted with the rest.",
+                  "Models %s have another link or response, so their coefficients are "
+                  "in other units and are not plotted with the rest.",
+                  (others & (others - 1)) == 0 ? 1 : 2),
+        letters);
+}
+
+static GfNode *
+build_coefficients (const GfViewContext *context, GError **error)
+{
+  static const char *const headings[GF_N_PARTS] = {
+    [GF_PART_DISPERSION] = N_ ("Dispersion"),
+    [GF_PART_ZERO] = N_ ("Extra zeros"),
+  };
+  GfLineup lineup = gf_lineup_of (context);
+  GfText level = gf_format_percent (gf_options_get_number (context->options, &gf_param_level));
+  g_autoptr (GfNode) block = NULL;
+  guint members = find_alike (&lineup);
+  GfNode *table;
+
+  if (lineup.n < 2 || context->audience == GF_AUDIENCE_PROGRAM)
+    return NULL;
+  block = gf_node_new (NULL, _ ("Coefficients side by side"));
+  table = gf_lineup_add_table (&lineup, block, NULL, NULL);
+  for (int part = 0; part < GF_N_PARTS; part++)
+    {
+      g_autoptr (GPtrArray) lines = gather (context, &lineup, part, error);
+
+      if (lines == NULL)
+        return NULL;
+      if (part != GF_PART_MEAN && lines->len > 0)
+        gf_node_add_group (table, _ (headings[part]));
+      for (guint k = 0; k < MIN (lines->len, MOST_ROWS); k++)
+        add_line (&lineup, table, lines->pdata[k]);
+      if (lines->len > MOST_ROWS)
+        gf_node_add_note (table, _ ("Only the first %d coefficients are listed here."), MOST_ROWS);
+      if (part == GF_PART_MEAN && context->audience <= GF_AUDIENCE_REPORT)
+        gf_node_add_figure (block, plot_forest (&lineup, lines, members, level.text));
+    }
+  add_notes (&lineup, table, members, level.text);
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_compare_coefficients = {
+  .id = "compare-coefficients",
+  .title = N_ ("Coefficients side by side"),
+  .plots = (const char *const[]){ "forest", NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .build = build_coefficients,
+};

@@ -1,0 +1,280 @@
+/* A column for each model and a row for each measure, and the criteria as a chart. */
+#include "assess/compare/gf-likeness.h"
+#include "assess/fit/gf-fit-test.h"
+#include "assess/fit/gf-risks.h"
+#include "base/gf-format.h"
+#include "plot/gf-plot.h"
+#include "view/compare/gf-compare-private.h"
+#include "view/gf-measure-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The measures that get rows for their differences and weights. */
+static const struct
+{
+  const char *id;
+  gboolean charted;
+} criteria[] = { { "aic", TRUE }, { "aicc", FALSE }, { "bic", TRUE } };
+
+/* What decides between models comes first. */
+static const GfTopic topics[] = { GF_TOPIC_LIKELIHOOD, GF_TOPIC_EXPLAINED, GF_TOPIC_ERROR,
+                                  GF_TOPIC_SPREAD };
+
+static gboolean
+is_criterion (const GfMeasure *measure)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (criteria); i++)
+    if (g_str_equal (measure->id, criteria[i].id))
+      return TRUE;
+  return FALSE;
+}
+
+static guint
+count_leagues (const GfStandings *standings)
+{
+  guint n = 0;
+
+  for (guint league = 0; league < standings->n; league++)
+    n += gf_standings_get_members (standings, league) != 0;
+  return n;
+}
+
+static void
+add_differences (GfNode *table, const GfMeasure *measure, const GfStandings *standings)
+{
+  g_autofree char *delta_key = g_strconcat ("delta_", measure->id, NULL);
+  g_autofree char *weight_key = g_strconcat (measure->id, "_weight", NULL);
+  /* Translators: %s is AIC, AICc or BIC. */
+  g_autofree char *delta_title = g_strdup_printf (_ ("%s difference"), _ (measure->title));
+  /* Translators: %s is AIC, AICc or BIC. */
+  g_autofree char *weight_title = g_strdup_printf (_ ("%s weight"), _ (measure->title));
+  GfNode *deltas = gf_node_add_row (table, delta_key, gf_cell_text (delta_title));
+  GfNode *weights = gf_node_add_row (table, weight_key, gf_cell_text (weight_title));
+  GfCell alone = gf_cell_undefined (_ ("No other model here can be ranked against this one."));
+
+  gf_node_explain (deltas,
+                   _ ("How far the model is behind the best. Within 2 it is about as good, from 4 "
+                      "to 7 clearly worse, and past 10 out of the running."),
+                   "Δᵢ = ICᵢ − min IC");
+  gf_node_explain (weights,
+                   _ ("The model’s share of the support, among the models that it is ranked with."),
+                   "wᵢ = exp(−Δᵢ/2) / Σ exp(−Δₖ/2)");
+  for (const GfStanding *each = standings->of; each < standings->of + standings->n; each++)
+    {
+      gf_node_add_cell (deltas, isnan (each->delta) ? alone : gf_cell_fixed (each->delta, 2));
+      gf_node_add_cell (weights, isnan (each->delta) ? alone : gf_cell_fixed (each->weight, 3));
+    }
+  if (count_leagues (standings) == 0)
+    {
+      gf_node_hide (deltas);
+      gf_node_hide (weights);
+    }
+}
+
+static void
+add_measure (const GfLineup *lineup, GfNode *table, const GfMeasure *measure,
+             const GfStandings *standings)
+{
+  g_autofree char *title = gf_measure_dup_title (measure, NULL);
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (title));
+
+  gf_measure_view_explain (row, measure, NULL, NAN);
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      GfCell cell = gf_cell_none ();
+
+      if (gf_measure_applies (measure, lineup->fits[i]))
+        cell = gf_measure_view_get_cell (measure, lineup->fits[i], standings->of[i].value);
+      if (cell.kind != GF_CELL_NONE && gf_measure_is_uncentred (measure, lineup->fits[i]))
+        cell = gf_cell_note (cell, _ ("Uncentred: taken about zero, since there is no intercept."));
+      gf_node_add_cell (row, gf_cell_best (cell, standings->of[i].best));
+    }
+}
+
+static gboolean
+is_shown (const GfViewContext *context, const GfLineup *lineup, const GfMeasure *measure)
+{
+  if (context->audience == GF_AUDIENCE_PROGRAM ? !is_criterion (measure) : measure->detail)
+    return FALSE;
+  for (guint i = 0; i < lineup->n; i++)
+    if (gf_measure_applies (measure, lineup->fits[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+add_topic (const GfViewContext *context, const GfLineup *lineup, GfNode *table, GfTopic topic,
+           guint *most_leagues, GError **error)
+{
+  GfNode *group = NULL;
+
+  for (const GfMeasure *const *measure = gf_measure_list (); *measure != NULL; measure++)
+    if ((*measure)->topic == topic && is_shown (context, lineup, *measure))
+      {
+        GfStandings standings;
+
+        if (!gf_standings_measure (&standings, *measure, lineup->fits, lineup->n, context->progress,
+                                   error))
+          return FALSE;
+        if (group == NULL)
+          group = gf_node_add_group (table, gf_topic_get_title (topic));
+        add_measure (lineup, table, *measure, &standings);
+        if (is_criterion (*measure))
+          add_differences (table, *measure, &standings);
+        *most_leagues = MAX (*most_leagues, count_leagues (&standings));
+      }
+  return TRUE;
+}
+
+/* These test each model on its own and rank nothing, so no best is marked. */
+static gboolean
+add_hosmer_lemeshow (const GfViewContext *context, const GfLineup *lineup, GfNode *table,
+                     GError **error)
+{
+  const GfFitTest *test = &gf_fit_test_hosmer_lemeshow;
+  double alpha = 1 - gf_options_get_number (context->options, &gf_param_level);
+  GfCell statistics[GF_MAX_MODELS + 1] = { gf_cell_text (_ ("Hosmer-Lemeshow χ²")) };
+  GfCell ps[GF_MAX_MODELS + 1] = { gf_cell_text (_ ("Hosmer-Lemeshow p")) };
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < lineup->n; i++)
+    if (test->applies (lineup->fits[i]))
+      {
+        const GfTestResult *result =
+            gf_fit_test_run (test, lineup->fits[i], context->options, context->progress, error);
+
+        if (result == NULL)
+          return FALSE;
+        any = TRUE;
+        statistics[i + 1] = isnan (result->statistic) ? gf_cell_undefined (result->reason)
+                                                      : gf_cell_fixed (result->statistic, 3);
+        ps[i + 1] = isnan (result->p)
+                        ? gf_cell_undefined (result->reason)
+                        : gf_cell_tone (gf_cell_p_value (result->p),
+                                        result->p < alpha ? GF_TONE_CAUTION : GF_TONE_PLAIN);
+      }
+  if (any)
+    {
+      gf_node_add_group (table, _ ("Goodness of fit"));
+      gf_node_explain (gf_node_add_row_of (table, NULL, statistics, lineup->n + 1),
+                       _ (test->explanation), NULL);
+      gf_node_explain (gf_node_add_row_of (table, NULL, ps, lineup->n + 1),
+                       _ ("A small p is evidence that the model fits badly. A larger p does not "
+                          "make one model better than another."),
+                       NULL);
+    }
+  return TRUE;
+}
+
+static void
+add_bars (GfPlot *plot, const GfLineup *lineup, const GfStandings *standings, guint members)
+{
+  double place = 0;
+
+  for (guint i = 0; i < lineup->n; i++)
+    if (members & (1U << i))
+      {
+        GfText text = gf_format_fixed (standings->of[i].delta, 1);
+
+        gf_plot_add (plot, &(GfMark){ GF_MARK_ROW_BARS, gf_colour_series (lineup->models[i]->slot),
+                                      .n = 1, .x = &standings->of[i].delta, .y = &place,
+                                      .texts = &(const char *){ standings->of[i].best ? _ ("best")
+                                                                                      : text.text },
+                                      .width = 0.65 });
+        place++;
+      }
+}
+
+static gboolean
+add_chart (const GfViewContext *context, const GfLineup *lineup, GfNode *parent, guint league,
+           GError **error)
+{
+  g_autoptr (GfPlot) plot = NULL;
+
+  for (gsize c = 0; c < G_N_ELEMENTS (criteria); c++)
+    {
+      const GfMeasure *measure = gf_measure_lookup (criteria[c].id);
+      GfStandings standings;
+      guint members;
+
+      if (!gf_standings_measure (&standings, measure, lineup->fits, lineup->n, context->progress,
+                                 error))
+        return FALSE;
+      members = gf_standings_get_members (&standings, league);
+      if (!criteria[c].charted || members == 0)
+        continue;
+      if (plot == NULL)
+        {
+          plot = gf_plot_new ("criteria", _ ("Differences in AIC and BIC"),
+                              _ ("A bar for each model shows how far it is behind the best."));
+          gf_plot_set_caption (plot,
+                               _ ("Shorter is better. A model to the left of the dotted line, "
+                                  "at 2, is about as good as the best."));
+          gf_plot_set_axis (plot, GF_X,
+                            &(GfAxis){ .label = _ ("Points behind the best"), .from = 0, .to = 4 });
+          gf_lineup_set_axis (lineup, plot, members);
+          gf_plot_add_rule (plot, GF_X, 2, GF_COLOUR_NEUTRAL, GF_LOOK_DOTTED, NULL);
+        }
+      gf_plot_add_panel (plot, _ (measure->title));
+      add_bars (plot, lineup, &standings, members);
+    }
+  gf_node_add_figure (parent, g_steal_pointer (&plot));
+  return TRUE;
+}
+
+static void
+add_notes (const GfLineup *lineup, GfNode *table, guint most_leagues)
+{
+  gboolean is_transformed = FALSE;
+
+  for (guint i = 0; i < lineup->n; i++)
+    is_transformed |= gf_fit_get_response (lineup->fits[i])->log_jacobian != 0
+                      && gf_fit_keeps_response (lineup->fits[i]);
+  if (most_leagues > 1)
+    gf_node_add_note (table, _ ("These models fall into sets that cannot be compared with each "
+                                "other, so a row may mark a best value in each set."));
+  else if (most_leagues == 1)
+    gf_node_add_note (table, _ ("The best value in a row is marked, among the models for which it "
+                                "means the same thing."));
+  if (is_transformed)
+    gf_node_add_note (table,
+                      _ ("For a transformed response, the log-likelihood, AIC and BIC are on "
+                         "the original scale and compare fairly. R², deviance and errors "
+                         "are on the transformed scale."));
+}
+
+static GfNode *
+build_measures (const GfViewContext *context, GError **error)
+{
+  GfLineup lineup = gf_lineup_of (context);
+  g_autoptr (GfNode) block = NULL;
+  guint most_leagues = 0;
+  GfNode *table;
+
+  if (lineup.n < 2)
+    return NULL;
+  block = gf_node_new (NULL, _ ("Measures side by side"));
+  table = gf_lineup_add_table (&lineup, block, NULL, "measures");
+  for (gsize t = 0; t < G_N_ELEMENTS (topics); t++)
+    if (!add_topic (context, &lineup, table, topics[t], &most_leagues, error))
+      return NULL;
+  if (context->audience != GF_AUDIENCE_PROGRAM
+      && !add_hosmer_lemeshow (context, &lineup, table, error))
+    return NULL;
+  add_notes (&lineup, table, most_leagues);
+
+  for (guint league = 0; league < lineup.n && context->audience <= GF_AUDIENCE_REPORT; league++)
+    if (!add_chart (context, &lineup, block, league, error))
+      return NULL;
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_compare_measures = {
+  .id = "compare-measures",
+  .title = N_ ("Measures side by side"),
+  .section = "measures",
+  .plots = (const char *const[]){ "criteria", NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, NULL },
+  .build = build_measures,
+};

@@ -1,0 +1,151 @@
+/* The plots of the Fit and Diagnostics pages, with all the models on shared axes. */
+#include "assess/fit/gf-risks.h"
+#include "model/fit/gf-coefficients.h"
+#include "view/compare/gf-compare-private.h"
+#include "view/diagnostics/gf-residual-plots.h"
+#include "view/gf-curves.h"
+#include "view/gf-risk-plots.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+wants_plots (const GfViewContext *context)
+{
+  return context->audience <= GF_AUDIENCE_REPORT && gf_lineup_of (context).n > 1;
+}
+
+/* A plot that does not apply is NULL with no error, so the error itself must be looked at. */
+static GfNode *
+finish (GfNode *block, GError *failure, GError **error)
+{
+  if (failure == NULL)
+    return block;
+  gf_node_unref (block);
+  g_propagate_error (error, failure);
+  return NULL;
+}
+
+static GfNode *
+build_curves (const GfViewContext *context, GError **error)
+{
+  g_autoptr (GfNode) curves = NULL;
+  GfNode *block;
+
+  if (!wants_plots (context)
+      || !(curves = gf_curves_new (context, context->models, context->n_models, "curves", error)))
+    return NULL;
+  block = gf_node_new (NULL, _ ("The models over the data"));
+  gf_node_append (block, curves);
+  return block;
+}
+
+const GfView gf_view_compare_curves = {
+  .id = "compare-curves",
+  .title = N_ ("The models over the data"),
+  .plots = (const char *const[]){ "curves", NULL },
+  .params = gf_curves_params,
+  .build = build_curves,
+};
+
+static gboolean
+add_deciles (const GfViewContext *context, const GfLineup *lineup, GfNode *parent, GError **error)
+{
+  guint n_groups = (guint) gf_options_get_number (context->options, &gf_param_groups);
+  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  GfNode *table = gf_node_add_table (parent, NULL, NULL);
+  guint n_rows = 0;
+
+  gf_node_add_column (table, NULL, _ ("Group"));
+  for (guint i = 0; i < lineup->n; i++)
+    if (gf_family_has (gf_fit_get_spec (lineup->fits[i])->family, GF_TRAIT_BINOMIAL))
+      {
+        const GfRisks *risks = gf_fit_get_risks (lineup->fits[i], context->progress, error);
+
+        if (risks == NULL)
+          return FALSE;
+        g_ptr_array_add (lists, gf_risks_list_groups (risks, n_groups));
+        n_rows = MAX (n_rows, ((GArray *) lists->pdata[lists->len - 1])->len);
+        gf_node_set_model (gf_node_add_column (table, NULL, _ ("Observed")),
+                           lineup->models[i]->slot);
+        gf_node_add_column (table, NULL, _ ("Expected"));
+      }
+
+  for (guint g = 0; g < n_rows; g++)
+    {
+      GfNode *row = gf_node_add_row (table, NULL, gf_cell_count (g + 1));
+
+      for (guint i = 0; i < lists->len; i++)
+        {
+          const GArray *groups = lists->pdata[i];
+          const GfRiskGroup *group =
+              g < groups->len ? &g_array_index (groups, GfRiskGroup, g) : NULL;
+
+          gf_node_add_cell (row, group != NULL ? gf_cell_count (group->observed) : gf_cell_none ());
+          gf_node_add_cell (row,
+                            group != NULL ? gf_cell_fixed (group->expected, 1) : gf_cell_none ());
+        }
+    }
+  gf_node_add_note (table, _ ("Events in each Hosmer-Lemeshow group, from the lowest risk to the "
+                              "highest. Each model sorts the rows by its own fitted risk."));
+  return TRUE;
+}
+
+static GfNode *
+build_risks (const GfViewContext *context, GError **error)
+{
+  GfPlot *(*const makers[]) (const GfViewContext *, const GfViewModel *, guint,
+                             GError **) = { gf_calibration_plot_new, gf_roc_plot_new };
+  GfLineup lineup = gf_lineup_of (context);
+  GError *failure = NULL;
+  GfNode *block, *grid;
+  GfPlot *deciles;
+
+  if (!wants_plots (context)
+      || !(deciles = gf_decile_plot_new (context, context->models, context->n_models, error)))
+    return NULL;
+  block = gf_node_new (NULL, _ ("Predicted risk against what happened"));
+  gf_node_add_control (block, &gf_param_groups,
+                       gf_options_get_text (context->options, &gf_param_groups));
+  gf_node_add_figure (block, deciles);
+  add_deciles (context, &lineup,
+               lineup.n > 4 ? gf_node_add_details (block, NULL, _ ("The groups as a table"))
+                            : block,
+               &failure);
+  grid = gf_node_add_grid (block);
+  for (gsize i = 0; i < G_N_ELEMENTS (makers) && failure == NULL; i++)
+    gf_node_add_figure (grid, makers[i](context, context->models, context->n_models, &failure));
+  return finish (block, failure, error);
+}
+
+const GfView gf_view_compare_risks = {
+  .id = "compare-risks",
+  .title = N_ ("Predicted risk against what happened"),
+  .plots = (const char *const[]){ "deciles", "calibration", "roc", NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_cutoff, NULL },
+  .build = build_risks,
+};
+
+static GfNode *
+build_residuals (const GfViewContext *context, GError **error)
+{
+  GError *failure = NULL;
+  GfNode *block;
+
+  if (!wants_plots (context))
+    return NULL;
+  block = gf_node_new (NULL, _ ("Residuals side by side"));
+  gf_node_add_figure (block, gf_residual_plot_new (context, context->models, context->n_models,
+                                                   "compare-residuals", NULL, &failure));
+  if (failure == NULL)
+    gf_node_add_figure (block, gf_qq_plot_new (context, context->models, context->n_models,
+                                               "compare-qq", NULL, &failure));
+  return finish (block, failure, error);
+}
+
+const GfView gf_view_compare_residuals = {
+  .id = "compare-residuals",
+  .title = N_ ("Residuals side by side"),
+  .plots = (const char *const[]){ "compare-residuals", "compare-qq", NULL },
+  .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .build = build_residuals,
+};

@@ -1,0 +1,290 @@
+/* The head of the Compare page: which model is best, what the models are, and on which rows. */
+#include "assess/compare/gf-likeness.h"
+#include "base/gf-format.h"
+#include "view/compare/gf-compare-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The usual readings of a difference in AIC (Burnham and Anderson 2002, section 2.6). */
+#define CLOSE 2
+#define DECISIVE 10
+
+typedef struct
+{
+  GfLineup lineup;
+  GfStandings aic, bic;
+} Contest;
+
+static char *
+describe_lead (const Contest *self, guint league, guint leader, guint runner_up)
+{
+  const char *letter = gf_lineup_get_letter (&self->lineup, leader);
+  double lead = self->aic.of[runner_up].delta;
+  guint close = 0;
+  g_autofree char *letters = NULL;
+
+  if (lead >= CLOSE)
+    return g_strdup_printf (
+        lead >= DECISIVE ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
+                         : _ ("Model %s is the best by AIC, %s points ahead of model %s."),
+        letter, gf_format_fixed (lead, 1).text, gf_lineup_get_letter (&self->lineup, runner_up));
+
+  for (guint i = 0; i < self->lineup.n; i++)
+    if (self->aic.of[i].league == league && self->aic.of[i].delta < CLOSE)
+      close |= 1U << i;
+  letters = gf_lineup_dup_letters (&self->lineup, close);
+  /* Translators: the first %s is a list of letters, such as "A and C". */
+  return g_strdup_printf (_ ("Models %s are about equally good by AIC: they are within 2 points."),
+                          letters);
+}
+
+static char *
+describe_bic (const Contest *self, guint league, guint leader)
+{
+  guint choice = gf_standings_find_leader (&self->bic, league, NULL);
+  const GfFitSummary *summary = gf_fit_get_summary (self->lineup.fits[leader]);
+  const char *letter = gf_lineup_get_letter (&self->lineup, leader);
+  const char *other = gf_lineup_get_letter (&self->lineup, choice);
+
+  if (choice == leader || self->bic.of[leader].best)
+    return g_strdup_printf (_ ("AIC and BIC agree in putting model %s first."), letter);
+  if (!self->bic.of[choice].best)
+    return g_strdup (_ ("BIC does not tell them apart."));
+  if (log (summary->n) < 2)
+    return g_strdup_printf (_ ("AIC and BIC disagree: BIC prefers model %s, because with so few "
+                               "rows it charges less for each parameter. Go by AICc."),
+                            other);
+  return g_strdup_printf (
+      _ ("AIC and BIC disagree: BIC prefers the simpler model %s, by %s points, because with %s "
+         "rows it charges %s for each parameter where AIC charges 2. Take %s to predict well, or "
+         "%s for the plainest account of the data."),
+      other, gf_format_fixed (self->bic.of[leader].delta, 1).text,
+      gf_format_count (summary->n).text, gf_format_fixed (log (summary->n), 1).text, letter, other);
+}
+
+static void
+add_verdict (const Contest *self, GfNode *block, guint league)
+{
+  guint members = gf_standings_get_members (&self->aic, league);
+  guint runner_up;
+  guint leader = gf_standings_find_leader (&self->aic, league, &runner_up);
+  gboolean is_clear = self->aic.of[runner_up].delta >= CLOSE && self->bic.of[leader].best;
+  g_autofree char *lead = describe_lead (self, league, leader, runner_up);
+  g_autofree char *bic = describe_bic (self, league, leader);
+  g_autofree char *letters = gf_lineup_dup_letters (&self->lineup, members);
+  GfTone tone = is_clear ? GF_TONE_GOOD : GF_TONE_PLAIN;
+  GfNode *verdict;
+
+  if (members == (1U << self->lineup.n) - 1)
+    verdict = gf_node_add_verdict (block, tone, "%s", lead);
+  else
+    /* Translators: a list of letters, then a sentence on which model is best. */
+    verdict = gf_node_add_verdict (block, tone, _ ("Among models %s: %s"), letters, lead);
+  gf_node_set_caption (verdict, "%s", bic);
+  gf_node_set_sentence (
+      verdict, _ ("Model %s had the lowest AIC (%s; ΔAIC = %s for model %s; Akaike weight %s)."),
+      gf_lineup_get_letter (&self->lineup, leader),
+      gf_format_fixed (self->aic.of[leader].value, 2).text,
+      gf_format_fixed (self->aic.of[runner_up].delta, 2).text,
+      gf_lineup_get_letter (&self->lineup, runner_up),
+      gf_format_fixed (self->aic.of[leader].weight, 2).text);
+  gf_node_explain (verdict,
+                   _ ("This ranks the models against each other. The best of them may still fit "
+                      "badly, so look at its Fit and Diagnostics pages too."),
+                   NULL);
+}
+
+/* Says once for each reason which models stand apart from those of the leading league. */
+static void
+add_outsiders (const Contest *self, GfNode *block, guint anchor)
+{
+  const GfLineup *lineup = &self->lineup;
+  const char *reasons[GF_MAX_MODELS];
+
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      const char *own = gf_fits_check_comparable (lineup->fits[i], lineup->fits[i]);
+
+      reasons[i] =
+          own != NULL ? own : gf_fits_check_comparable (lineup->fits[anchor], lineup->fits[i]);
+    }
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      const char *reason = reasons[i];
+      gboolean is_own = reason == gf_fits_check_comparable (lineup->fits[i], lineup->fits[i]);
+      g_autofree char *letters = NULL;
+      guint members = 0, n = 0;
+
+      for (guint k = i; k < lineup->n && reason != NULL; k++)
+        if (reasons[k] == reason)
+          {
+            members |= 1U << k;
+            reasons[k] = NULL;
+            n++;
+          }
+      letters = gf_lineup_dup_letters (lineup, members);
+      if (n > 0 && is_own)
+        gf_node_add_text (
+            block, ngettext ("Model %s is not ranked. %s", "Models %s are not ranked. %s", n),
+            letters, reason);
+      else if (n > 0)
+        gf_node_add_text (block,
+                          ngettext ("Model %s is not ranked against model %s. %s",
+                                    "Models %s are not ranked against model %s. %s", n),
+                          letters, gf_lineup_get_letter (lineup, anchor), reason);
+    }
+}
+
+static void
+add_verdicts (const Contest *self, GfNode *block)
+{
+  guint anchor = self->lineup.n;
+
+  for (guint league = 0; league < self->lineup.n; league++)
+    if (gf_standings_get_members (&self->aic, league) != 0)
+      {
+        add_verdict (self, block, league);
+        anchor = MIN (anchor, league);
+      }
+  if (anchor == self->lineup.n)
+    {
+      gf_node_add_verdict (block, GF_TONE_CAUTION, _ ("AIC and BIC cannot rank these models."));
+      for (anchor = self->lineup.n - 1; anchor > 0; anchor--)
+        if (gf_fits_check_comparable (self->lineup.fits[anchor], self->lineup.fits[anchor]) == NULL)
+          break;
+    }
+  add_outsiders (self, block, anchor);
+}
+
+/* What fitting all the models on the same rows has cost. */
+static void
+add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
+{
+  const GfSample *sample = gf_fit_get_sample (lineup->fits[0]);
+  const char *const *columns = gf_sample_get_incomplete_columns (sample);
+  gsize n = gf_sample_get_n_rows (sample), most = n;
+  g_autofree char *names = gf_format_list (columns, g_strv_length ((GStrv) columns), 5);
+  g_autofree char *letters = NULL;
+  guint losers = 0, n_losers = 0;
+  GfNode *verdict;
+
+  for (guint i = 0; i < lineup->n; i++)
+    if (lineup->models[i]->n_own_rows > n)
+      {
+        losers |= 1U << i;
+        n_losers++;
+        most = MAX (most, lineup->models[i]->n_own_rows);
+      }
+  if (losers == 0)
+    {
+      gf_node_add_note (table,
+                        ngettext ("Every model is fitted on the same %s row.",
+                                  "Every model is fitted on the same %s rows.", n),
+                        gf_format_count ((double) n).text);
+      return;
+    }
+  letters = gf_lineup_dup_letters (lineup, losers);
+  verdict = gf_node_add_verdict (
+      block, GF_TONE_CAUTION,
+      ngettext ("To be fair, every model is fitted here on the %s rows that all can use. That "
+                "costs model %s %s of its %s rows.",
+                "To be fair, every model is fitted here on the %s rows that all can use. That "
+                "costs models %s up to %s of their %s rows.",
+                n_losers),
+      gf_format_count ((double) n).text, letters, gf_format_count ((double) (most - n)).text,
+      gf_format_count ((double) most).text);
+  if (*columns != NULL)
+    gf_node_set_caption (verdict,
+                         _ ("Cells are missing in %s. A model’s Fit page uses all of its own "
+                            "rows, so the numbers there differ from these."),
+                         names);
+}
+
+static GfCell
+describe_state (const GfFit *fit)
+{
+  const char *state = !gf_fit_is (fit, GF_FIT_CONVERGED)  ? _ ("Did not converge")
+                      : gf_fit_is (fit, GF_FIT_SEPARATED) ? _ ("Infinite coefficients")
+                      : gf_fit_is (fit, GF_FIT_PERFECT)   ? _ ("Perfect fit")
+                      : gf_fit_is (fit, GF_FIT_BOUNDARY)  ? _ ("At a boundary")
+                                                          : NULL;
+
+  return gf_cell_tone (gf_cell_text (state), GF_TONE_CAUTION);
+}
+
+static GfNode *
+add_models (const GfViewContext *context, GfNode *block)
+{
+  GfNode *table = gf_node_add_table (block, NULL, NULL);
+  gboolean has_remarks = FALSE;
+
+  for (guint i = 0; i < context->n_models; i++)
+    has_remarks |= context->models[i].fit == NULL
+                   || describe_state (context->models[i].fit).kind != GF_CELL_NONE;
+  gf_node_add_column (table, NULL, _ ("Model"));
+  gf_node_add_column (table, NULL, _ ("Kind"));
+  if (has_remarks)
+    gf_node_add_column (table, NULL, _ ("Remark"));
+
+  for (guint i = 0; i < context->n_models; i++)
+    {
+      const GfViewModel *model = &context->models[i];
+      g_autofree char *kind =
+          model->fit != NULL ? gf_model_dup_kind (gf_fit_get_spec (model->fit)) : NULL;
+      GfNode *row =
+          gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (model->text), model->slot),
+                           gf_cell_text (kind));
+
+      if (model->fit == NULL)
+        gf_node_add_cell (row, gf_cell_tone (gf_cell_text (_ ("Not fitted")), GF_TONE_PROBLEM));
+      else if (has_remarks)
+        gf_node_add_cell (row, describe_state (model->fit));
+    }
+  return table;
+}
+
+static void
+add_refusals (const GfViewContext *context, GfNode *block)
+{
+  for (guint i = 0; i < context->n_models; i++)
+    if (context->models[i].fit == NULL)
+      gf_node_set_caption (
+          gf_node_add_verdict (block, GF_TONE_PROBLEM,
+                               _ ("Model %s could not be fitted, and is left out."),
+                               gf_model_get_letter (context->models[i].slot)),
+          "%s", context->models[i].refusal);
+}
+
+static GfNode *
+build_summary (const GfViewContext *context, GError **error)
+{
+  Contest self = { gf_lineup_of (context) };
+  g_autoptr (GfNode) block = NULL;
+  GfNode *table;
+
+  if (context->n_models < 2 || context->audience == GF_AUDIENCE_PROGRAM
+      || !gf_standings_measure (&self.aic, gf_measure_lookup ("aic"), self.lineup.fits,
+                                self.lineup.n, context->progress, error)
+      || !gf_standings_measure (&self.bic, gf_measure_lookup ("bic"), self.lineup.fits,
+                                self.lineup.n, context->progress, error))
+    return NULL;
+
+  block = gf_node_new (NULL, NULL);
+  if (self.lineup.n > 1)
+    add_verdicts (&self, block);
+  table = add_models (context, block);
+  if (self.lineup.n > 1)
+    add_rows (&self.lineup, block, table);
+  add_refusals (context, block);
+  return g_steal_pointer (&block);
+}
+
+const GfView gf_view_compare_summary = {
+  .id = "compare-summary",
+  .title = N_ ("Which model is best"),
+  .section = "comparisons",
+  .quick = TRUE,
+  .build = build_summary,
+};
