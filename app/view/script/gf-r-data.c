@@ -1,0 +1,214 @@
+/* Users' names, labels and numbers, written so that R takes them for nothing else. */
+#include "base/gf-format.h"
+#include "view/script/gf-script-private.h"
+
+#include <glib/gi18n.h>
+
+#define LINE_LENGTH 96
+#define LONGEST_NAME 60
+
+struct _GfRData
+{
+  const GfSample *sample;
+  GPtrArray *columns; /* Lent by the table. */
+  GHashTable *names;  /* From a column to its name in R. */
+  GHashTable *taken;
+};
+
+static const char *const reserved[] = {
+  "if",    "else",        "repeat",   "while",         "function",    "for", "next",
+  "in",    "TRUE",        "FALSE",    "NULL",          "Inf",         "NaN", "NA",
+  "break", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_", NULL,
+};
+
+GfRData *
+gf_r_data_new (const GfSample *sample)
+{
+  GfRData *self = g_new (GfRData, 1);
+
+  self->sample = sample;
+  self->columns = g_ptr_array_new ();
+  self->names = g_hash_table_new (NULL, NULL);
+  self->taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return self;
+}
+
+void
+gf_r_data_free (GfRData *self)
+{
+  g_ptr_array_unref (self->columns);
+  g_hash_table_unref (self->names);
+  g_hash_table_unref (self->taken);
+  g_free (self);
+}
+
+GfColumn *
+gf_r_data_lookup (const GfRData *self, const char *column)
+{
+  return gf_table_lookup (gf_sample_get_table (self->sample), column);
+}
+
+/* Several packages trip over backticks, and R's idea of a letter depends on the locale. */
+static char *
+make_name (const GfRData *self, const char *column)
+{
+  g_autofree char *ascii = g_str_to_ascii (column, "C");
+  g_autofree char *stem = g_strdup_printf (
+      "%s%.*s", g_ascii_isalpha (*ascii) && !g_strv_contains (reserved, ascii) ? "" : "x_",
+      LONGEST_NAME, g_strcanon (ascii, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".", '_'));
+  char *name = g_strdup (stem);
+
+  for (guint k = 2; g_hash_table_contains (self->taken, name) || g_strv_contains (reserved, name)
+                    || (!g_str_equal (name, column) && gf_r_data_lookup (self, name) != NULL);
+       k++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s_%u", stem, k);
+    }
+  return name;
+}
+
+const char *
+gf_r_data_get_name (GfRData *self, const char *column)
+{
+  GfColumn *found = gf_r_data_lookup (self, column);
+  char *name = g_hash_table_lookup (self->names, found);
+
+  if (name == NULL)
+    {
+      name = make_name (self, column);
+      g_hash_table_add (self->taken, name);
+      g_hash_table_insert (self->names, found, name);
+      g_ptr_array_add (self->columns, found);
+    }
+  return name;
+}
+
+static gboolean
+is_visible (gunichar c)
+{
+  return (g_unichar_isprint (c) && !g_unichar_isspace (c)) || c == ' ' || c == 0xa0;
+}
+
+void
+gf_r_write_string (const char *text, GString *out)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  g_string_append_c (out, '"');
+  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (c == '"' || c == '\\')
+        g_string_append_c (out, '\\');
+      if (is_visible (c))
+        g_string_append_unichar (out, c);
+      else
+        g_string_append_printf (out, "\\U{%x}", c);
+    }
+  g_string_append_c (out, '"');
+}
+
+void
+gf_r_write_comment (GString *out, const char *indent, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  g_autofree char *valid = NULL;
+  gsize start = out->len;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  valid = g_utf8_make_valid (text, -1);
+
+  g_string_append_printf (out, "%s# ", indent);
+  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
+    if (*p == ' ' && out->len - start + strcspn (p + 1, " ") > LINE_LENGTH)
+      {
+        start = out->len;
+        g_string_append_printf (out, "\n%s# ", indent);
+      }
+    else
+      g_string_append_unichar (out, is_visible (g_utf8_get_char (p)) ? g_utf8_get_char (p) : ' ');
+  g_string_append_c (out, '\n');
+}
+
+/* Writes the levels that are in use, and returns each one's place among them, counted from 1. */
+static guint32 *
+write_levels (const GfRData *self, const GfColumn *column, GString *out)
+{
+  guint32 *places = g_new0 (guint32, gf_column_get_n_levels (column) + 1);
+  gsize start = out->len;
+  guint32 n = 0;
+
+  for (gsize i = 0; i < gf_sample_get_n_rows (self->sample); i++)
+    places[gf_column_get_codes (column)[gf_sample_get_row (self->sample, i)] + 1] = 1;
+  g_string_append (out, "c(");
+  for (guint code = 0; code < gf_column_get_n_levels (column); code++)
+    if (places[code + 1] != 0)
+      {
+        gboolean wraps = out->len - start > LINE_LENGTH * 2 / 3;
+
+        start = wraps ? out->len : start;
+        g_string_append (out, n == 0 ? "" : wraps ? ",\n    " : ", ");
+        gf_r_write_string (gf_column_get_level (column, code), out);
+        places[code + 1] = ++n;
+      }
+  g_string_append (out, "), ");
+  return places;
+}
+
+static void
+write_column (const GfRData *self, const GfColumn *column, GString *out)
+{
+  const char *name = g_hash_table_lookup (self->names, column);
+  const double *numbers = gf_column_get_numbers (column);
+  g_autofree guint32 *places = NULL;
+  gsize start = 0;
+
+  if (!g_str_equal (name, gf_column_get_name (column)))
+    gf_r_write_comment (out, "  ", _ ("This is the column “%s”."), gf_column_get_name (column));
+  if (gf_column_get_type (column) == GF_COLUMN_DATE)
+    gf_r_write_comment (out, "  ", _ ("Dates, as days since 1970-01-01."));
+  g_string_append_printf (out, "  %s = %s(", name, numbers != NULL ? "numbers" : "categories");
+  if (numbers == NULL)
+    places = write_levels (self, column, out);
+
+  g_string_append_c (out, '"');
+  for (gsize i = 0; i < gf_sample_get_n_rows (self->sample); i++)
+    {
+      guint32 row = gf_sample_get_row (self->sample, i);
+      GfText value = { "NA" };
+
+      if (!gf_column_is_missing (column, row))
+        value = gf_format_exact (places == NULL ? numbers[row]
+                                                : places[gf_column_get_codes (column)[row] + 1]);
+      if (i == 0 || out->len - start + strlen (value.text) > LINE_LENGTH)
+        {
+          start = out->len;
+          g_string_append (out, "\n   ");
+        }
+      g_string_append (g_string_append_c (out, ' '), value.text);
+    }
+  g_string_append (out, "\")");
+}
+
+gboolean
+gf_r_data_write (const GfRData *self, GString *out, GfProgress *progress, GError **error)
+{
+  g_string_append (out, "numbers <- function(text) scan(text = text, quiet = TRUE)\n"
+                        "categories <- function(levels, text) factor(numbers(text), "
+                        "seq_along(levels), levels)\n"
+                        "d <- list2DF(list(\n");
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      if (!gf_progress_check (progress, error))
+        return FALSE;
+      write_column (self, self->columns->pdata[i], out);
+      g_string_append (out, i + 1 < self->columns->len ? ",\n" : "\n");
+    }
+  g_string_append (out, "))\n");
+  return TRUE;
+}

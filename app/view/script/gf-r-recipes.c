@@ -1,0 +1,142 @@
+/* The R that the script is made of. */
+#include "view/script/gf-script-private.h"
+
+#include <glib/gi18n.h>
+
+#define GLM(family) "glm({formula}, family = " family "(\"{link}\"){weights}{start}"
+#define TIGHT "control = glm.control(epsilon = 1e-12, maxit = 200)"
+
+#define ZEROINFL(family, dist)                                                                     \
+  {                                                                                                \
+    family, GF_R_PLAIN, "pscl", "pscl::zeroinfl({formula} | {zero}, dist = \"" dist "\"",          \
+        "control = pscl::zeroinfl.control(reltol = 1e-14)",                                        \
+        "cbind(coef({fit}), sqrt(diag(vcov({fit}))))"                                              \
+  }
+
+#define BETAREG(form, formula, link, table)                                                        \
+  {                                                                                                \
+    "beta", form, "betareg", "betareg::betareg(" formula ", link = \"{link}\"" link, NULL, table   \
+  }
+
+#define TMB(id, family, note)                                                                      \
+  {                                                                                                \
+    id, GF_R_DISPERSION, "glmmTMB",                                                                \
+        "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion}, family = " family               \
+        "(\"{link}\")",                                                                            \
+        NULL, "coef(summary({fit}))$cond", NULL, note                                              \
+  }
+
+#define OBSERVED_ERRORS                                                                            \
+  N_ ("glmmTMB takes standard errors from the observed information and Goodfit from the "          \
+      "expected, so they differ a little.")
+
+#define GLMER(family, saturated)                                                                   \
+  {                                                                                                \
+    family, GF_R_GROUPED, "lme4",                                                                  \
+        "lme4::glmer({formula}, family = " family "(\"{link}\"), nAGQ = 25",                       \
+        "control = lme4::glmerControl(\"bobyqa\", tolPwrss = 1e-12)", NULL,                        \
+        "logLik({fit}) + with({fit}@resp, sum(" saturated "))",                                    \
+        N_ ("With quadrature, lme4 leaves the saturated model’s share out of logLik(); it is "   \
+            "added "                                                                               \
+            "back here.")                                                                          \
+  }
+
+static const GfRRecipe recipes[] = {
+  { "gaussian", GF_R_LINEAR, NULL, "lm({formula}{weights}" },
+  { "gaussian", GF_R_PLAIN, NULL, GLM ("gaussian"), TIGHT },
+  { "binomial", GF_R_PLAIN, NULL, GLM ("binomial"), TIGHT },
+  { "quasibinomial", GF_R_PLAIN, NULL, GLM ("quasibinomial"), TIGHT },
+  { "poisson", GF_R_PLAIN, NULL, GLM ("poisson"), TIGHT },
+  { "quasipoisson", GF_R_PLAIN, NULL, GLM ("quasipoisson"), TIGHT },
+  { "firth", GF_R_PLAIN, "brglm2", GLM ("binomial"),
+    "method = brglm2::brglmFit, type = \"AS_mean\", epsilon = 1e-10, maxit = 500",
+    .note = N_ ("This is the ordinary likelihood at Firth’s estimates, not the penalised one.") },
+  { "gamma", GF_R_PLAIN, "MASS", GLM ("Gamma"), TIGHT,
+    .loglik = "with(list(k = MASS::gamma.shape({fit}, 100, 1e-12)$alpha * weights({fit})),\n"
+              "         sum(dgamma({fit}$y, k, k / fitted({fit}), log = TRUE)))",
+    .note = N_ ("R’s own logLik() and AIC() put in a rough value for the shape. Goodfit uses its "
+                "maximum-likelihood estimate, as is done here.") },
+  { "invgauss", GF_R_PLAIN, NULL, GLM ("inverse.gaussian"), TIGHT,
+    .loglik =
+        "with({fit}, -sum(log(2 * pi * deviance / length(y) * y^3 / prior.weights) + 1) / 2)" },
+  { "negbin", GF_R_PLAIN, "MASS", "MASS::glm.nb({formula}", TIGHT },
+  ZEROINFL ("zip", "poisson"),
+  ZEROINFL ("zinb", "negbin"),
+  BETAREG (GF_R_PLAIN, "{formula}", "", "coef(summary({fit}))$mean"),
+
+  BETAREG (GF_R_DISPERSION, "{formula} | {dispersion}", ", link.phi = \"log\"",
+           "cbind(coef({fit}), sqrt(diag(vcov({fit}))))"),
+  TMB ("gaussian", "gaussian", OBSERVED_ERRORS),
+  TMB ("gamma", "Gamma", OBSERVED_ERRORS),
+  TMB ("negbin", "glmmTMB::nbinom2", OBSERVED_ERRORS),
+
+  { "gaussian", GF_R_GROUPED, "lme4", "lme4::lmer({formula}, REML = FALSE{weights}",
+    "control = lme4::lmerControl(\"bobyqa\")",
+    .note = N_ ("By default lme4 uses REML; Goodfit uses maximum likelihood, so that models "
+                "compare. lme4’s standard errors take the variances as known, and may be slightly "
+                "smaller.") },
+  GLMER ("binomial", "dbinom(round(y * weights), weights, y, log = TRUE)"),
+  GLMER ("poisson", "dpois(y, y, log = TRUE)"),
+  { "negbin", GF_R_GROUPED, "glmmTMB", "glmmTMB::glmmTMB({formula}, family = glmmTMB::nbinom2",
+    .table = "coef(summary({fit}))$cond",
+    .note = N_ ("glmmTMB uses the Laplace approximation and Goodfit a finer quadrature, so the "
+                "numbers agree only to two or three digits.") },
+};
+
+const GfRRecipe *
+gf_r_recipe_find (const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  gboolean has_dispersion = gf_fit_get_design (fit, GF_PART_DISPERSION) != NULL
+                            && spec->parts[GF_PART_DISPERSION] != NULL;
+  GfRForm form = gf_fit_is (fit, GF_FIT_GROUPED)  ? GF_R_GROUPED
+                 : has_dispersion                 ? GF_R_DISPERSION
+                 : gf_fit_is (fit, GF_FIT_LINEAR) ? GF_R_LINEAR
+                                                  : GF_R_PLAIN;
+
+  /* A recipe with no place for something that the model has would fit another model. */
+  for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)
+    if (recipe->form == form && g_str_equal (recipe->family, spec->family->id)
+        && (spec->weights == NULL || strstr (recipe->call, "{weights}") != NULL)
+        && (!has_dispersion || strstr (recipe->call, "{dispersion}") != NULL)
+        && (spec->link == spec->family->links[0] || strstr (recipe->call, "{link}") != NULL))
+      return recipe;
+  return NULL;
+}
+
+const char gf_r_report[] =
+    "report <- function(model, table, loglik, parameters, n, level, df = Inf, ...) {\n"
+    "  estimate <- table[, 1]\n"
+    "  se <- table[, 2]\n"
+    "  margin <- qt((1 + level) / 2, df) * se\n"
+    "  table <- data.frame(estimate, se, statistic = estimate / se,\n"
+    "                      p = 2 * pt(-abs(estimate / se), df), lower = estimate - margin,\n"
+    "                      upper = estimate + margin, row.names = make.unique(rownames(table)))\n"
+    "  loglik <- as.numeric(loglik)\n"
+    "  measures <- c(n = n, loglik = loglik, parameters = parameters,\n"
+    "                aic = 2 * parameters - 2 * loglik, bic = log(n) * parameters - 2 * loglik, "
+    "...)\n"
+    "  cat(\"\\n\", model, \"\\n\", sep = \"\")\n"
+    "  print(table, digits = 6)\n"
+    "  print(noquote(sapply(measures, format, digits = 8)))\n"
+    "  c(as.list(measures), list(table = table))\n"
+    "}\n";
+
+const char gf_r_hosmer_lemeshow[] =
+    "hosmer_lemeshow <- function(fit, groups) {\n"
+    "  risk <- signif(fitted(fit), 12)\n"
+    "  trials <- weights(fit)\n"
+    "  positions <- 1 + floor((sum(trials) - 1) * seq_len(groups) / groups)\n"
+    "  cuts <- sort(risk)[findInterval(positions - 1, cumsum(trials[order(risk)])) + 1]\n"
+    "  sums <- rowsum(trials * cbind(1, fit$y, risk), findInterval(risk, cuts, left.open = "
+    "TRUE))\n"
+    "  sum((sums[, 2] - sums[, 3])^2 / (sums[, 3] * (1 - sums[, 3] / sums[, 1])))\n"
+    "}\n";
+
+const char gf_r_likelihood_ratio[] =
+    "likelihood_ratio <- function(pair, small, large, boundary = FALSE) {\n"
+    "  statistic <- max(2 * (large$loglik - small$loglik), 0)\n"
+    "  df <- large$parameters - small$parameters\n"
+    "  p <- mean(pchisq(statistic, c(df, df - boundary), lower.tail = FALSE))\n"
+    "  cat(sprintf(\"\\n%s: LRT %.8g, df %d, p %.6g\\n\", pair, statistic, df, p))\n"
+    "}\n";

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "view/script/gf-script.h"
+
+/* How R fits one kind of model. In the texts, {formula}, {link}, {weights}, {start}, {dispersion}
+ * and {zero} stand for those parts of the model, and {fit} for the name of the result. */
+typedef enum
+{
+  GF_R_PLAIN,
+  GF_R_LINEAR,
+  GF_R_DISPERSION, /* With `dispersion ~`. */
+  GF_R_GROUPED,
+} GfRForm;
+
+typedef struct
+{
+  const char *family;
+  GfRForm form;
+  const char *package; /* NULL if R itself will do. */
+  const char *call;    /* Up to its data argument. */
+  const char *control; /* Any arguments after that. */
+  const char *table;   /* Its estimates and standard errors; NULL for coef (summary ()). */
+  const char *loglik;  /* NULL for logLik (). */
+  const char *note;    /* Where R's convention differs; marked with N_ (). */
+} GfRRecipe;
+
+/* NULL if none of R's usual packages fits this model. */
+const GfRRecipe *gf_r_recipe_find (const GfFit *fit);
+
+/* The functions that every script starts with, and the one that only some need. */
+extern const char gf_r_report[], gf_r_hosmer_lemeshow[], gf_r_likelihood_ratio[];
+
+/* The columns that the models read, under names that are safe in R. */
+typedef struct _GfRData GfRData;
+
+GfRData *gf_r_data_new (const GfSample *sample);
+void gf_r_data_free (GfRData *self);
+
+/* Takes the column into the data if it is not there yet. */
+const char *gf_r_data_get_name (GfRData *self, const char *column);
+GfColumn *gf_r_data_lookup (const GfRData *self, const char *column);
+
+/* A statement that sets d. */
+gboolean gf_r_data_write (const GfRData *self, GString *out, GfProgress *progress, GError **error);
+
+void gf_r_write_string (const char *text, GString *out);
+
+/* Wrapped lines that start with @indent and a #; no character of the text can end one. */
+void gf_r_write_comment (GString *out, const char *indent, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+char *gf_r_dup_expr (GfRData *data, const GfExpr *expr);
+char *gf_r_dup_terms (GfRData *data, const GfFormula *formula);
+
+/* The response, ~, the terms and any grouping. */
+char *gf_r_dup_formula (GfRData *data, const GfFit *fit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRData, gf_r_data_free)

@@ -1,0 +1,6 @@
+core_sources += files(
+  'gf-r-data.c',
+  'gf-r-formula.c',
+  'gf-r-recipes.c',
+  'gf-script.c',
+)
