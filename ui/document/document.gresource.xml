@@ -2,6 +2,8 @@
 <gresources>
   <gresource prefix="/io/github/goodfit/Goodfit/document">
     <file>style.css</file>
+    <file>gf-help-window.ui</file>
+    <file>gf-report-dialog.ui</file>
   </gresource>
   <gresource prefix="/io/github/goodfit/Goodfit/icons/scalable/status">
     <file alias="gf-caution-symbolic.svg">icons/gf-caution-symbolic.svg</file>

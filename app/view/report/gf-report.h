@@ -8,8 +8,15 @@ extern const GfParam gf_param_report_title;
 extern const GfParam gf_param_report_notes;
 extern const GfParam gf_param_report_omit; /* The ids of views, joined by commas. */
 
+/* The one section that can be left out and is no view. */
+#define GF_REPORT_DEFINITIONS "definitions"
+
+gboolean gf_report_includes_section (const GfOptions *options, const char *id);
+
 /* Whether the report wants the block of @view; if not, it need not be built. */
 gboolean gf_report_includes (const GfOptions *options, const GfView *view);
+
+char *gf_report_dup_default_title (const char *source);
 
 typedef struct _GfReport GfReport;
 

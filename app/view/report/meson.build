@@ -1,0 +1,1 @@
+core_sources += files('gf-methods.c', 'gf-report.c')

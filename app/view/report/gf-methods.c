@@ -1,0 +1,106 @@
+#include "view/report/gf-methods.h"
+
+#include "base/gf-format.h"
+#include "doc/gf-node-private.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+/* Adds a sentence unless it has been said. */
+static void
+say (GString *paragraph, const char *sentence)
+{
+  if (strstr (paragraph->str, sentence) == NULL)
+    g_string_append_printf (paragraph, " %s", sentence);
+}
+
+static void
+describe_fitting (GString *paragraph, const GfFit *fit)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    say (paragraph, gf_family_has (family, GF_TRAIT_NORMAL)
+                        ? _ ("Linear models with a random intercept were fitted by maximum "
+                             "likelihood, not REML, so that their likelihoods can be compared.")
+                        : _ ("Generalised linear models with a random intercept were fitted by "
+                             "maximum likelihood, with adaptive Gauss-Hermite quadrature."));
+  else if (gf_family_has (family, GF_TRAIT_PENALISED))
+    say (paragraph, _ ("Bias-reduced logistic models were fitted by Firth’s penalised likelihood, "
+                       "which their tests also use."));
+  else if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
+    say (paragraph, _ ("Quasi-likelihood models have no likelihood, and so no AIC or BIC."));
+  else if (gf_fit_is (fit, GF_FIT_LINEAR))
+    say (paragraph, _ ("Linear models were fitted by least squares, which also maximises their "
+                       "likelihood."));
+  else
+    say (paragraph, _ ("Coefficients were estimated by maximum likelihood."));
+}
+
+static void
+describe_inference (GString *paragraph, const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+
+  if (spec->weights != NULL)
+    say (paragraph, _ ("Weights are precision weights."));
+  if (spec->freq != NULL)
+    say (paragraph, _ ("A row with a frequency counts as that many observations."));
+  if (gf_fit_is (fit, GF_FIT_SCALED))
+    say (paragraph, _ ("Where the dispersion is free, it was estimated as Pearson’s statistic over "
+                       "its degrees of freedom, and t and F tests were used."));
+  else
+    say (paragraph, _ ("Where no estimated dispersion scales the errors, coefficients have Wald "
+                       "tests and terms have likelihood-ratio tests."));
+  if (gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD))
+    say (paragraph, _ ("Log-likelihoods include all constants, and the Jacobian of a transformed "
+                       "response; AIC and BIC count every estimated parameter, dispersion "
+                       "included."));
+}
+
+static void
+add_paragraph (GfNode *methods, const GfViewContext *context)
+{
+  g_autoptr (GString) paragraph = g_string_new (NULL);
+
+  g_string_printf (paragraph, _ ("The analysis was made with Goodfit %s."), GF_VERSION);
+  say (paragraph, context->n_models > 1
+                      ? _ ("All models were fitted to the same rows: those with no missing value "
+                           "in any column that any of them uses.")
+                      : _ ("Rows with a missing value in any column of the model were left out."));
+  for (guint i = 0; i < context->n_models; i++)
+    if (context->models[i].fit != NULL)
+      describe_fitting (paragraph, context->models[i].fit);
+  for (guint i = 0; i < context->n_models; i++)
+    if (context->models[i].fit != NULL)
+      describe_inference (paragraph, context->models[i].fit);
+  gf_node_add_text (methods, "%s", paragraph->str);
+}
+
+/* One name may stand for several formulas, as R² does; each pair is listed once. */
+static void
+collect_definitions (GfNode *list, const GfNode *node, GHashTable *seen)
+{
+  const char *name = gf_node_get_name (node);
+
+  if (!gf_node_is_shown (node, FALSE))
+    return;
+  if (node->formula != NULL && name != NULL && *name != '\0'
+      && g_hash_table_add (seen, g_strconcat (name, "\n", node->formula, NULL)))
+    gf_node_add_field (list, NULL, name, gf_cell_text (node->formula));
+  for (guint i = 0; i < node->children->len; i++)
+    collect_definitions (list, gf_node_get_child (node, i), seen);
+}
+
+void
+gf_methods_add (GfNode *document, const GfViewContext *context, gboolean with_definitions)
+{
+  g_autoptr (GfNode) methods = gf_node_new (NULL, _ ("Methods"));
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  add_paragraph (methods, context);
+  if (with_definitions)
+    collect_definitions (gf_node_add_fields (methods, NULL, _ ("Definitions")), document, seen);
+  gf_node_append (document, methods);
+}
