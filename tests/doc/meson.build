@@ -1,0 +1,1 @@
+unit_tests += {'tabular': files('test-tabular.c')}

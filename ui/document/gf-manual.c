@@ -38,23 +38,25 @@ gf_manual_dup_title (const char *page)
   return g_strndup (text, strcspn (text, "\n"));
 }
 
-static gssize
-find_in_readme (const char *page)
+/* Pages that are not named here come last. */
+static int
+find_place (const char *page)
 {
-  g_autofree char *link = g_strconcat ("(docs/", page, ")", NULL);
-  const char *readme = gf_manual_get_text ("about/README.md");
-  const char *place = g_strrstr (readme, link);
+  static const char *const order[] = { "tutorial.md", "reports.md" };
+  int place = 0;
 
-  return place != NULL ? place - readme : G_MAXINT;
+  while (place < (int) G_N_ELEMENTS (order) && !g_str_equal (order[place], page))
+    place++;
+  return place;
 }
 
 static int
 compare_pages (gconstpointer a, gconstpointer b)
 {
   const char *first = *(const char *const *) a, *second = *(const char *const *) b;
-  gssize distance = find_in_readme (first) - find_in_readme (second);
+  int distance = find_place (first) - find_place (second);
 
-  return distance != 0 ? (int) distance : strcmp (first, second);
+  return distance != 0 ? distance : strcmp (first, second);
 }
 
 GPtrArray *

@@ -5,7 +5,7 @@
 
 #define GF_MANUAL_PATH "/io/github/goodfit/Goodfit/manual/"
 
-/* The file names of the pages, in the order in which the README links to them. */
+/* The file names of the pages, in reading order. */
 GPtrArray *gf_manual_list_pages (void);
 
 /* NULL if there is no such page. */
