@@ -10,6 +10,7 @@ static const guint32 colours[GF_COLOUR_SERIES + GF_N_SERIES][2] = {
   [GF_COLOUR_NEUTRAL] = { 0x77767b, 0xa5a4a8 },
   [GF_COLOUR_ACCENT] = { 0x1c6fd0, 0x78aeed },
   [GF_COLOUR_WARNING] = { 0xc8322b, 0xff8572 },
+  [GF_COLOUR_SELECTED] = { 0xffa000, 0xffb31f },
   { 0x0072b2, 0x5cb3ec },
   { 0xd55e00, 0xff9147 },
   { 0x00916a, 0x35cfa0 },

@@ -7,12 +7,13 @@
 
 typedef enum
 {
-  GF_COLOUR_DATA,    /* Observations, and bars of what was observed. */
-  GF_COLOUR_INK,     /* That of text: expected values, a statistic. */
-  GF_COLOUR_NEUTRAL, /* Reference lines, envelopes and whatever should recede. */
-  GF_COLOUR_ACCENT,  /* A smoother or a fitted curve that belongs to no one model. */
-  GF_COLOUR_WARNING, /* A rejection region, a row to look at. */
-  GF_COLOUR_SERIES,  /* The first of those that gf_colour_series () gives. */
+  GF_COLOUR_DATA,     /* Observations, and bars of what was observed. */
+  GF_COLOUR_INK,      /* That of text: expected values, a statistic. */
+  GF_COLOUR_NEUTRAL,  /* Reference lines, envelopes and whatever should recede. */
+  GF_COLOUR_ACCENT,   /* A smoother or a fitted curve that belongs to no one model. */
+  GF_COLOUR_WARNING,  /* A rejection region, a row to look at. */
+  GF_COLOUR_SELECTED, /* Kept for the rows that the user has selected. */
+  GF_COLOUR_SERIES,   /* The first of those that gf_colour_series () gives. */
 } GfColour;
 
 /* The colour of the model in slot @index, or of a level. Each has its own shape and dash too. */

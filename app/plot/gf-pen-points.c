@@ -99,7 +99,7 @@ paint_image (const Pass *pass)
       gf_density_add (density, x, y, tinted ? tints : NULL, n);
     }
   gf_density_paint (density, pen->cr,
-                    gf_palette_get (pass->only ? GF_COLOUR_WARNING : points->colour, pen->theme),
+                    gf_palette_get (pass->only ? GF_COLOUR_SELECTED : points->colour, pen->theme),
                     gf_palette_get (GF_COLOUR_INK, pen->theme), pass->alpha, pen->unit);
 }
 
@@ -138,8 +138,9 @@ paint_spots (const Pass *pass, const GArray *spots)
       symbol.radius *= size;
       symbol.alpha = alpha * pass->alpha;
       if (pass->only != NULL)
-        symbol = (GfSymbol){ gf_palette_get (GF_COLOUR_WARNING, pen->theme), symbol.shape,
-                             4.8 * size * pen->unit, 1, .rimmed = spots->len < 500 };
+        symbol = (GfSymbol){ gf_palette_get (GF_COLOUR_SELECTED, pen->theme), symbol.shape,
+                             (spots->len < 500 ? 4.2 : 4) * size * pen->unit, 1,
+                             .outlined = spots->len < 500 };
       gf_pen_stamp (pen, &symbol, spot->x, spot->y);
     }
 }

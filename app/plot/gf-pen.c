@@ -217,10 +217,13 @@ void
 gf_pen_stamp (GfPen *self, const GfSymbol *symbol, double x, double y)
 {
   trace_shape (self->cr, symbol->shape, x, y, symbol->radius * (symbol->hollow ? 0.85 : 1));
-  if (symbol->rimmed)
+  if (symbol->rimmed || symbol->outlined)
     {
-      gf_pen_set_rgb (self, gf_palette_get_paper (self->theme), 1);
-      cairo_set_line_width (self->cr, 1.6 * self->unit);
+      gf_pen_set_rgb (self,
+                      symbol->outlined ? gf_palette_get (GF_COLOUR_INK, self->theme)
+                                       : gf_palette_get_paper (self->theme),
+                      1);
+      cairo_set_line_width (self->cr, (symbol->outlined ? 2.2 : 1.6) * self->unit);
       cairo_stroke_preserve (self->cr);
       cairo_fill_preserve (self->cr);
     }

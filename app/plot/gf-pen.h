@@ -37,7 +37,8 @@ typedef struct
   double radius;
   double alpha;
   gboolean hollow;
-  gboolean rimmed; /* With paper, which parts it from what lies beneath. */
+  gboolean rimmed;   /* With paper, which parts it from what lies beneath. */
+  gboolean outlined; /* With ink. */
 } GfSymbol;
 
 /* For a layer of dots or points; @code, unless GF_NO_CODE, stands in for its colour. */

@@ -157,3 +157,18 @@ gf_pick_rows (const GfLayout *layout, const GfFrame *frame, const GfBox *box)
           gf_row_set_add (rows, gf_points_get_row (layer->points, first + i));
   return rows;
 }
+
+GfPick
+gf_pick_again (const GfLayout *layout, const GfPick *old)
+{
+  double xs[GF_POINT_BLOCK], ys[GF_POINT_BLOCK];
+  const GfFrame *frame;
+
+  if (old->frame->panel >= layout->frames->len)
+    return (GfPick){ .row = GF_NO_ROW };
+  frame = &g_array_index (layout->frames, GfFrame, old->frame->panel);
+  if (place_block (frame, old->layer, old->index, xs, ys) == 0
+      || !gf_box_contains (&frame->box, xs[0], ys[0]))
+    return (GfPick){ .row = GF_NO_ROW };
+  return make_pick (frame, old->layer, old->index, xs[0], ys[0]);
+}

@@ -22,6 +22,9 @@ GfPick gf_pick_nearest (const GfLayout *layout, double x, double y, double reach
 GfPick gf_pick_next (const GfLayout *layout, const GfPick *from, GfDirection direction,
                      gboolean backwards);
 
+/* What @old picked, in another layout of the same plot, if it is still in sight. */
+GfPick gf_pick_again (const GfLayout *layout, const GfPick *old);
+
 /* The name of the pick's axis, which may be NULL, and its value there as people read it. */
 const char *gf_pick_get_label (const GfPick *self, GfDirection direction);
 char *gf_pick_dup_value (const GfPick *self, GfDirection direction);

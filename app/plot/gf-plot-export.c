@@ -11,7 +11,7 @@
 #define FONT "Liberation Sans, Arial, Helvetica, Sans"
 #define POINTS_PER_INCH 72.0
 #define CM_PER_INCH 2.54
-#define USUAL_WIDTH (16 / CM_PER_INCH * POINTS_PER_INCH)
+#define USUAL_WIDTH (GF_PLOT_USUAL_CM / CM_PER_INCH * POINTS_PER_INCH)
 #define MARGIN 0.5 /* In ems. */
 #define MOST_PIXELS 100000000
 #define LONGEST_SIDE 32000
@@ -199,7 +199,7 @@ gf_plot_render (GfPlot *plot, const GfOptions *options, double pixels)
   double width, height;
 
   gf_plot_get_size (plot, options, &width, &height);
-  image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) MAX (round (width * pixels), 1),
+  image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) MAX (round (width * pixels), 1),
                                       (int) MAX (round (height * pixels), 1));
   cairo_surface_set_device_scale (image, pixels, pixels);
   paint_sheet (plot, image, options, pixels);

@@ -6,6 +6,8 @@
 
 #include <cairo.h>
 
+#define GF_PLOT_USUAL_CM 16 /* The width, unless one is given. */
+
 /* All are optional. Width and height are in the unit; without a height, the plot chooses one.
  * A text that is not set is the plot's own, and an empty one is left out. */
 extern const GfParam gf_param_plot_unit; /* "cm" or "in" */

@@ -142,6 +142,12 @@ gf_plot_set_axis (GfPlot *self, GfDirection direction, const GfAxis *axis)
     g_array_index (self->panels, GfPanel, self->panels->len - 1).axes[direction] = copy;
 }
 
+const char *
+gf_plot_get_label (const GfPlot *self, GfDirection direction)
+{
+  return self->axes[direction]->label;
+}
+
 void
 gf_plot_add_panel (GfPlot *self, const char *title)
 {

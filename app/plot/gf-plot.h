@@ -69,6 +69,9 @@ typedef struct
 
 void gf_plot_set_axis (GfPlot *self, GfDirection direction, const GfAxis *axis);
 
+/* That of the shared axis, or NULL. */
+const char *gf_plot_get_label (const GfPlot *self, GfDirection direction);
+
 /* Starts one of several small plots, which takes the marks that follow. Marks added before the
  * first panel show in all of them. Axes set before it are shared, range and all; an axis set
  * after a panel is that panel's own. @title may be NULL. */

@@ -18,3 +18,8 @@ GtkWidget *gf_plot_view_new (GfEngine *engine, GfSelection *selection);
 /* Reuse a view for a plot's successor: the old picture stays until the new one is ready. */
 void gf_plot_view_set_plot (GfPlotView *self, GfPlot *plot);
 GfPlot *gf_plot_view_get_plot (GfPlotView *self);
+
+/* Just the drawing and the caption, filling a window that has its own buttons for the actions
+ * plot.copy, plot.export, plot.zoom-in, plot.zoom-out, plot.reset-zoom and plot.exclude. */
+GtkWidget *gf_plot_view_new_large (GfEngine *engine, GfSelection *selection);
+GActionGroup *gf_plot_view_get_actions (GfPlotView *self);
