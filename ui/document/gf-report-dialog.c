@@ -212,7 +212,7 @@ add_page_rows (GfReportDialog *self, GfPage page, const char *title)
   run->checks = self->checks;
   run->first = self->checks->len;
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-    if ((*view)->title != NULL)
+    if (gf_report_offers (*view))
       {
         adw_expander_row_add_row (ADW_EXPANDER_ROW (row),
                                   make_section_row (self, (*view)->id, _ ((*view)->title)));

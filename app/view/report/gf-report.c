@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/report/gf-methods.h"
 
@@ -49,10 +50,17 @@ gf_report_includes_section (const GfOptions *options, const char *id)
   return !g_strv_contains ((const char *const *) ids, id);
 }
 
+/* A model's heading opens its chapter whatever is left out. */
+gboolean
+gf_report_offers (const GfView *view)
+{
+  return view->title != NULL && view != &gf_view_heading;
+}
+
 gboolean
 gf_report_includes (const GfOptions *options, const GfView *view)
 {
-  return gf_report_includes_section (options, view->id);
+  return gf_report_offers (view) && gf_report_includes_section (options, view->id);
 }
 
 char *
