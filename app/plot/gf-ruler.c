@@ -1,5 +1,6 @@
 #include "plot/gf-ruler.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define FAR 1e12
@@ -94,12 +95,22 @@ format_tick (double value, double step, double largest)
 {
   int last = get_exponent (step), first = get_exponent (largest);
 
-  if (value != 0 && (first < -4 || (first > 7 && first - last < 6)))
+  if (value != 0 && (first < -4 || first > 14 || (first > 7 && first - last < 6)))
     return format_power (value, get_exponent (value), get_exponent (value) - last);
   if (first < -4)
     return gf_format_fixed (0, 0);
   /* Four digits stay ungrouped, since they may be years. */
   return last >= 0 && first > 3 ? gf_format_count (value) : gf_format_fixed (value, -last);
+}
+
+static GfText
+as_percent (GfText number)
+{
+  GfText out;
+
+  /* Translators: a percentage; %s is the number. */
+  g_snprintf (out.text, sizeof out.text, _ ("%s%%"), number.text);
+  return out;
 }
 
 static void
@@ -114,18 +125,18 @@ static void
 add_even_ticks (GArray *ticks, GfScale scale, double low, double high, double step)
 {
   double largest = MAX (fabs (low), fabs (high));
-  double first;
+  double slack = 1e-9 * (high - low), first;
 
   step = round_step (MAX (step, 1e-15 * largest));
   if (scale == GF_SCALE_WHOLE)
     step = MAX (step, 1);
-  first = ceil (low / step - 1e-9);
-  for (int i = 0; i < MOST_TICKS && (first + i) * step <= high + 1e-9 * step; i++)
+  first = ceil ((low - slack) / step);
+  for (int i = 0; i < MOST_TICKS && (first + i) * step <= high + slack; i++)
     {
       double value = (first + i) * step;
 
-      if (scale == GF_SCALE_PERCENT && step > 0.0009)
-        add_tick (ticks, value, gf_format_percent (value));
+      if (scale == GF_SCALE_PERCENT)
+        add_tick (ticks, value, as_percent (format_tick (100 * value, 100 * step, 100 * largest)));
       else
         add_tick (ticks, value, format_tick (value, step, largest));
     }
