@@ -1,0 +1,23 @@
+/* The .goodfit file: a recipe and an exact copy of its data. docs/saved-analyses.md describes it.
+ */
+#pragma once
+
+#include "project/gf-recipe.h"
+
+#define GF_SAVED_VERSION 1
+
+/* Whether @file begins as a saved analysis does, or at least has the name of one. */
+gboolean gf_saved_recognise (const GfSource *file);
+
+/* Refuses a file that is damaged or comes from a newer version. */
+GfRecipe *gf_saved_read (GfSource *file, GfProgress *progress, GError **error);
+
+/* Replaces the file in one step. */
+gboolean gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress,
+                         GError **error);
+
+/* The recipe without its data, and back. The data file's path is written relative to @folder,
+ * which is absolute, so that the two can move together; or whole, if @folder is NULL. Reading
+ * returns NULL if @text is not such a recipe. */
+GBytes *gf_saved_encode (const GfRecipe *recipe, const char *folder);
+GfRecipe *gf_saved_decode (GBytes *text, GBytes *data, const char *folder);

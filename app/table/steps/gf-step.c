@@ -1,0 +1,207 @@
+#include "table/steps/gf-step-private.h"
+
+#include <glib/gi18n.h>
+
+static const GfStepKind *const kinds[] = {
+  &gf_step_rename,       &gf_step_compute, &gf_step_categories, &gf_step_merge,
+  &gf_step_rename_level, &gf_step_order,   &gf_step_set,
+};
+
+char *
+gf_step_join (const char *const *words)
+{
+  GString *text = g_string_new (words[0]);
+
+  for (const char *const *word = words + 1; *word != NULL; word++)
+    {
+      g_autofree char *quoted = g_shell_quote (*word);
+
+      g_string_append_printf (text, " %s", quoted);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+gf_step_new (const char *verb, ...)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (4, NULL, TRUE);
+  va_list rest;
+
+  va_start (rest, verb);
+  for (const char *word = verb; word != NULL; word = va_arg (rest, const char *))
+    g_ptr_array_add (words, (char *) word);
+  va_end (rest);
+  return gf_step_join ((const char *const *) words->pdata);
+}
+
+static void
+refuse_step (const char *step, GError **error)
+{
+  g_set_error (error, GF_ERROR, GF_ERROR_SYNTAX, _ ("“%s” is not an edit that Goodfit knows."),
+               step);
+}
+
+GStrv
+gf_step_split (const char *step, GError **error)
+{
+  g_auto (GStrv) words = NULL;
+  int n_words = 0;
+
+  if (g_shell_parse_argv (step, &n_words, &words, NULL) && n_words >= 2)
+    return g_steal_pointer (&words);
+
+  refuse_step (step, error);
+  return NULL;
+}
+
+char *
+gf_step_dup_for_column (const char *step, const char *name)
+{
+  g_auto (GStrv) words = gf_step_split (step, NULL);
+
+  if (words == NULL)
+    return g_strdup (step);
+
+  g_free (words[1]);
+  words[1] = g_strdup (name);
+  return gf_step_join ((const char *const *) words);
+}
+
+static const GfStepKind *
+find_kind (GStrv words)
+{
+  guint n_words = words != NULL ? g_strv_length (words) - 1 : 0;
+
+  for (gsize i = 0; words != NULL && i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (kinds[i]->verb, words[0]) && n_words >= kinds[i]->least_words
+        && n_words <= kinds[i]->most_words)
+      return kinds[i];
+  return NULL;
+}
+
+char *
+gf_step_describe (const char *step)
+{
+  g_auto (GStrv) words = gf_step_split (step, NULL);
+  const GfStepKind *kind = find_kind (words);
+
+  return kind != NULL ? kind->describe ((const char *const *) words + 1) : g_strdup (step);
+}
+
+GfStepEffect
+gf_step_get_effect (GStrv words)
+{
+  const GfStepKind *kind = find_kind (words);
+  GfStepEffect effect = { .row = GF_NO_ROW };
+
+  if (kind == NULL)
+    return effect;
+
+  effect.column = words[1];
+  effect.creates = kind->creates;
+  if (kind->get_effect != NULL)
+    kind->get_effect ((const char *const *) words + 1, &effect);
+  return effect;
+}
+
+/* Whether the edit has done what the finding asked: merged the levels, or mended the cells. */
+static gboolean
+is_answered (const GfFinding *finding, const GfColumn *column)
+{
+  g_auto (GStrv) fix = finding->fix != NULL ? gf_step_split (finding->fix, NULL) : NULL;
+  guint n_left = 0;
+
+  if (find_kind (fix) == &gf_step_merge)
+    {
+      for (char **level = fix + 2; *level != NULL; level++)
+        n_left += gf_step_lookup_level (column, *level) != GF_NO_LEVEL;
+      return n_left < 2;
+    }
+
+  if (!g_str_equal (finding->code, "unreadable-cells") || finding->rows->len == 0)
+    return FALSE;
+  for (guint i = 0; i < finding->rows->len; i++)
+    n_left += gf_column_is_missing (column, g_array_index (finding->rows, guint32, i));
+  return n_left == 0;
+}
+
+static GfFinding *
+rename_finding (const GfFinding *finding, const char *from, const char *to)
+{
+  g_auto (GStrv) parts = NULL;
+  g_autofree char *old_name = g_strdup_printf ("“%s”", from);
+  g_autofree char *new_name = g_strdup_printf ("“%s”", to);
+  g_autofree char *text = g_strjoinv (new_name, parts = g_strsplit (finding->text, old_name, 2));
+  GfFinding *copy = gf_finding_new (finding->code, finding->severity, "%s", text);
+
+  copy->strength = finding->strength;
+  gf_finding_add_column (copy, to);
+  g_array_append_vals (copy->rows, finding->rows->data, finding->rows->len);
+  if (finding->fix != NULL)
+    {
+      g_autofree char *fix = gf_step_dup_for_column (finding->fix, to);
+
+      gf_finding_set_fix (copy, fix, finding->fix_label);
+    }
+  return copy;
+}
+
+/* The table's findings as they stand once @after has replaced @before, which may be NULL. */
+static GPtrArray *
+follow_findings (const GfTable *table, const GfColumn *before, const GfColumn *after)
+{
+  const GPtrArray *old = gf_table_get_findings (table);
+  const char *from = before != NULL ? gf_column_get_name (before) : NULL;
+  const char *to = gf_column_get_name (after);
+  GPtrArray *findings = gf_findings_new ();
+
+  for (guint i = 0; i < old->len; i++)
+    {
+      GfFinding *finding = old->pdata[i];
+      gboolean concerned
+          = finding->columns->len == 1 && g_strcmp0 (finding->columns->pdata[0], from) == 0;
+
+      if (concerned && g_strcmp0 (from, to) != 0)
+        g_ptr_array_add (findings, rename_finding (finding, from, to));
+      else if (!concerned || !is_answered (finding, after))
+        g_ptr_array_add (findings, gf_finding_ref (finding));
+    }
+  return findings;
+}
+
+static GfTable *
+replace_column (const GfTable *table, const GfColumn *before, GfColumn *after)
+{
+  guint n_columns = gf_table_get_n_columns (table);
+  g_autofree GfColumn **columns = g_new (GfColumn *, n_columns + 1);
+  g_autoptr (GPtrArray) findings = follow_findings (table, before, after);
+
+  for (guint i = 0; i < n_columns; i++)
+    columns[i] = gf_table_get_column (table, i) == before ? after : gf_table_get_column (table, i);
+  if (before == NULL)
+    columns[n_columns++] = after;
+  return gf_table_new (columns, n_columns, gf_table_get_n_rows (table), findings);
+}
+
+GfTable *
+gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error)
+{
+  g_auto (GStrv) words = gf_step_split (step, NULL);
+  const GfStepKind *kind = find_kind (words);
+  GfStepInput input = { .table = table, .progress = progress };
+  g_autoptr (GfColumn) column = NULL;
+
+  if (kind == NULL)
+    {
+      refuse_step (step, error);
+      return NULL;
+    }
+
+  input.words = (const char *const *) words + 1;
+  input.n_words = g_strv_length (words) - 1;
+  if (!gf_progress_check (progress, error)
+      || (!kind->creates && (input.column = gf_table_find (table, words[1], error)) == NULL)
+      || (column = kind->apply (&input, error)) == NULL)
+    return NULL;
+  return replace_column (table, input.column, column);
+}

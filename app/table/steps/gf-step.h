@@ -1,0 +1,42 @@
+/* An edit of a table, as text: a verb and its words, quoted as for a shell.
+ *
+ *   rename COLUMN NAME                  merge COLUMN LEVEL LEVEL...   (into the first)
+ *   compute NAME EXPRESSION             rename-level COLUMN LEVEL NAME
+ *   categories COLUMN                   order COLUMN LEVEL...         (the others follow)
+ *   set COLUMN ROW VALUE
+ *
+ * Rows count from 1. A value is a level, a number with a decimal point or an ISO date, and is
+ * empty for a missing cell. */
+#pragma once
+
+#include "base/gf-row-set.h"
+#include "table/gf-table.h"
+
+/* A new table, which shares with @table every column that the step leaves alone. */
+GfTable *gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error);
+
+/* What the step does, as a sentence. */
+char *gf_step_describe (const char *step);
+
+/* A step from its words, which end with NULL; and back. */
+char *gf_step_new (const char *verb, ...) G_GNUC_NULL_TERMINATED;
+char *gf_step_join (const char *const *words);
+GStrv gf_step_split (const char *step, GError **error);
+
+/* The same step, or any text of that form, about the column @name instead of its own. */
+char *gf_step_dup_for_column (const char *step, const char *name);
+
+/* What a step means for the models, the filter and the other steps. Each is NULL if it does not
+ * apply; the strings are lent by @words, which come from gf_step_split (). */
+typedef struct
+{
+  const char *column;
+  const char *new_name;          /* The column is renamed. */
+  const char *const *old_levels; /* These levels, of which there are n_old_levels, */
+  guint n_old_levels;
+  const char *new_level; /* become this one. */
+  gboolean creates;      /* The column is a new one. */
+  guint32 row;           /* The one row, counted from 0, that it changes; else GF_NO_ROW. */
+} GfStepEffect;
+
+GfStepEffect gf_step_get_effect (GStrv words);
