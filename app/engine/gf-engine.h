@@ -180,6 +180,10 @@ void gf_engine_export_async (GfEngine *self, const char *path, GfJobFunc make, g
                              GDestroyNotify free_data, GAsyncReadyCallback callback,
                              gpointer user_data);
 
+/* A table as CSV, at full precision. */
+void gf_engine_export_table_async (GfEngine *self, const char *path, GfTable *table,
+                                   GAsyncReadyCallback callback, gpointer user_data);
+
 /* The report, in the format that the extension of @path names. */
 void gf_engine_export_report_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
                                     gpointer user_data);

@@ -2,10 +2,10 @@
  * taken from the cache, which any number of runs may share. Any call may take long. */
 #pragma once
 
+#include "engine/gf-cache.h"
 #include "project/gf-recipe.h"
 #include "view/gf-view.h"
 
-typedef struct _GfCache GfCache;
 typedef struct _GfRun GfRun;
 
 typedef enum
@@ -26,10 +26,27 @@ GfTable *gf_run_get_table (GfRun *self, GError **error);
 GfSpec *gf_run_get_spec (GfRun *self, guint slot, GError **error);
 GfFit *gf_run_get_fit (GfRun *self, guint slot, GfRunRows rows, GError **error);
 
+/* The rows that the filter leaves out; an empty set if there is no filter. */
+GfRowSet *gf_run_dup_filtered_rows (GfRun *self, GError **error);
+
+/* Reads a file of rows to predict. It is edited as the data were, as far as the steps apply. */
+GfTable *gf_run_read_new_rows (GfRun *self, const char *path, GError **error);
+
+/* Gives the views of this run rows to predict. */
+void gf_run_set_new_rows (GfRun *self, GfTable *rows);
+
 /* Fills in what the views of @page read, all of it lent by the run. @slot and @rows matter on the
  * Fit and Diagnostics pages, where a model without a fit is an error. */
 gboolean gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows,
                              GfAudience audience, GfViewContext *context, GError **error);
+
+/* Lends the block of a view, given a @context from this run. It is NULL, with no error, if the
+ * view does not apply. */
+GfNode *gf_run_get_block (GfRun *self, const GfView *view, const GfViewContext *context,
+                          GError **error);
+
+/* Lends the first plot with this id; on the Fit and Diagnostics pages, that of the first model. */
+GfPlot *gf_run_find_plot (GfRun *self, const char *id, GError **error);
 
 /* The whole analysis as one document, following the recipe's outline. */
 GfNode *gf_run_build_report (GfRun *self, GError **error);
@@ -37,7 +54,20 @@ GfNode *gf_run_build_report (GfRun *self, GError **error);
 /* Refuses a path that leads to the file that the data were read from. */
 gboolean gf_run_check_output (const GfRun *self, const char *path, GError **error);
 
-/* Checks the path in that way, then replaces the file in one step. */
+/* Each of these checks the path in that way, then replaces the file in one step. Where there is a
+ * choice of formats, the extension makes it. */
 gboolean gf_run_write (GfRun *self, const char *path, GBytes *contents, GError **error);
+gboolean gf_run_write_saved (GfRun *self, const char *path, GError **error);
+gboolean gf_run_write_report (GfRun *self, const char *path, GError **error);
+gboolean gf_run_write_script (GfRun *self, const char *path, GError **error);
+gboolean gf_run_write_table (GfRun *self, const char *path, const GfTable *table, GError **error);
+gboolean gf_run_write_observations (GfRun *self, const char *path, guint slot, GfRunRows rows,
+                                    GError **error);
+gboolean gf_run_write_plot (GfRun *self, const char *path, GfPlot *plot, const GfOptions *options,
+                            GError **error);
+
+/* Every plot of every page, into @folder, which is made if need be. */
+gboolean gf_run_write_plots (GfRun *self, const char *folder, const char *extension,
+                             const GfOptions *options, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRun, gf_run_free)

@@ -1,0 +1,32 @@
+/* Edits that change the table, and what the rest of the recipe must do to follow them. */
+#pragma once
+
+#include "engine/gf-run.h"
+
+typedef enum
+{
+  GF_REVISION_ADD_STEP, /* A step of table/steps/gf-step.h, or a reading choice. */
+  GF_REVISION_REMOVE_STEP,
+  GF_REVISION_SET_IMPORT,
+  GF_REVISION_SET_SOURCE,
+} GfRevisionKind;
+
+typedef struct
+{
+  GfRevisionKind kind;
+  char *step;
+  guint index; /* Of the step to remove. */
+  GfOptions *import;
+  GfSource *source;
+} GfRevision;
+
+/* The revised recipe, whose table is in the cache; or a refusal if that table cannot be made.
+ *
+ * Models and the filter follow a renamed column or level. Exclusions and corrections name rows by
+ * number, so they are dropped if other rows have come to bear those numbers. @notice, which may be
+ * NULL, then says so. */
+GfRecipe *gf_revise (GfCache *cache, GfRecipe *recipe, const GfRevision *revision, char **notice,
+                     GfProgress *progress, GError **error);
+
+/* Gives @recipe, which is not yet shared, the models and the filter of @from, renamed as by the
+ * revision that led from @from to it. Returns FALSE if that needs nothing. */

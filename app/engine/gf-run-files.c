@@ -1,0 +1,168 @@
+/* What a run writes. Nothing here replaces the data file. */
+#include "base/gf-file.h"
+#include "engine/gf-run-private.h"
+#include "engine/gf-table-csv.h"
+#include "export/gf-writer.h"
+#include "plot/gf-plot-export.h"
+#include "project/gf-saved.h"
+#include "view/diagnostics/gf-observations.h"
+#include "view/gf-model-title.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+gboolean
+gf_run_check_output (const GfRun *self, const char *path, GError **error)
+{
+  g_autofree char *name = NULL;
+
+  if (self->recipe == NULL || self->recipe->path == NULL
+      || !gf_file_is_same (path, self->recipe->path))
+    return TRUE;
+
+  name = g_filename_display_basename (path);
+  g_set_error (error, GF_ERROR, GF_ERROR_WRITE,
+               _ ("“%s” is the data file, which Goodfit never overwrites. Choose another name."),
+               name);
+  return FALSE;
+}
+
+gboolean
+gf_run_write (GfRun *self, const char *path, GBytes *contents, GError **error)
+{
+  return gf_run_check_output (self, path, error)
+         && gf_file_write_parts (path, &contents, 1, self->progress, error);
+}
+
+gboolean
+gf_run_write_saved (GfRun *self, const char *path, GError **error)
+{
+  return gf_run_check_output (self, path, error)
+         && gf_saved_write (self->recipe, path, self->progress, error);
+}
+
+gboolean
+gf_run_write_report (GfRun *self, const char *path, GError **error)
+{
+  const GfWriter *writer = gf_writer_find_for_report (path, error);
+  g_autoptr (GfNode) report = NULL;
+
+  return writer != NULL && gf_run_check_output (self, path, error)
+         && (report = gf_run_build_report (self, error)) != NULL
+         && gf_writer_save (writer, report, self->recipe->options, path, self->progress, error);
+}
+
+gboolean
+gf_run_write_table (GfRun *self, const char *path, const GfTable *table, GError **error)
+{
+  g_autoptr (GPtrArray) parts = NULL;
+
+  return gf_run_check_output (self, path, error)
+         && (parts = gf_table_to_csv (table, self->progress, error)) != NULL
+         && gf_file_write_parts (path, (GBytes **) parts->pdata, parts->len, self->progress, error);
+}
+
+gboolean
+gf_run_write_observations (GfRun *self, const char *path, guint slot, GfRunRows rows,
+                           GError **error)
+{
+  GfFit *fit = gf_run_get_fit (self, slot, rows, error);
+  g_autoptr (GfTable) table = NULL;
+
+  if (fit != NULL)
+    table = gf_observations_new (fit, GF_OBSERVATIONS_FILE, self->recipe->options, self->progress,
+                                 error);
+  return table != NULL && gf_run_write_table (self, path, table, error);
+}
+
+gboolean
+gf_run_write_plot (GfRun *self, const char *path, GfPlot *plot, const GfOptions *options,
+                   GError **error)
+{
+  const GfPlotFormat *format = gf_plot_format_for_path (path, error);
+  g_autoptr (GBytes) contents = format != NULL ? format->write (plot, options, error) : NULL;
+
+  return contents != NULL && gf_run_write (self, path, contents, error);
+}
+
+typedef struct
+{
+  const char *folder;
+  const char *extension;
+  const GfOptions *options;
+  GHashTable *names; /* Those that have been given out. */
+} Album;
+
+/* Named as "A-residuals.png"; plots of one kind are numbered from the second on. */
+static gboolean
+add_to_album (GfRun *self, Album *album, const char *prefix, GfPlot *plot, GError **error)
+{
+  g_autofree char *id = g_strcanon (g_strdup (gf_plot_get_id (plot)),
+                                    G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+  g_autofree char *path = NULL;
+  char *name = g_strdup_printf ("%s-%s.%s", prefix, id, album->extension);
+
+  for (guint n = 2; g_hash_table_contains (album->names, name); n++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s-%s-%u.%s", prefix, id, n, album->extension);
+    }
+  g_hash_table_add (album->names, name);
+
+  path = g_build_filename (album->folder, name, NULL);
+  return gf_run_write_plot (self, path, plot, album->options, error);
+}
+
+/* A model or a view that is refused has no plots, which is no failure of the export. */
+static gboolean
+add_page_to_album (GfRun *self, Album *album, const char *prefix, GfPage page, guint slot,
+                   GError **error)
+{
+  GfViewContext context;
+
+  if (!gf_run_get_context (self, page, slot, GF_RUN_OWN_ROWS, GF_AUDIENCE_WINDOW, &context, NULL))
+    return gf_progress_check (self->progress, error);
+
+  for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+    {
+      GfNode *block = (*view)->plots != NULL ? gf_run_get_block (self, *view, &context, NULL) : NULL;
+      g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
+
+      for (guint i = 0; plots != NULL && i < plots->len; i++)
+        if (!add_to_album (self, album, prefix, plots->pdata[i], error))
+          return FALSE;
+    }
+  return gf_progress_check (self->progress, error);
+}
+
+gboolean
+gf_run_write_plots (GfRun *self, const char *folder, const char *extension,
+                    const GfOptions *options, GError **error)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Album album = { folder, extension, options, names };
+  const GfRecipe *recipe = self->recipe;
+
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    {
+      const char *cause = g_strerror (errno);
+      g_autofree char *name = g_filename_display_name (folder);
+
+      g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("The folder “%s” could not be made: %s"),
+                   name, cause);
+      return FALSE;
+    }
+
+  for (guint i = 0; i < recipe->n_models; i++)
+    {
+      guint slot = recipe->models[i].slot;
+      const char *letter = gf_model_get_letter (slot);
+
+      if (!add_page_to_album (self, &album, letter, GF_PAGE_FIT, slot, error)
+          || !add_page_to_album (self, &album, letter, GF_PAGE_DIAGNOSTICS, slot, error))
+        return FALSE;
+    }
+  return add_page_to_album (self, &album, "data", GF_PAGE_DATA, GF_NO_SLOT, error)
+         && (recipe->n_models < 2
+             || add_page_to_album (self, &album, "compare", GF_PAGE_COMPARE, GF_NO_SLOT, error));
+}
