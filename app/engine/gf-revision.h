@@ -14,7 +14,7 @@ typedef enum
 typedef struct
 {
   GfRevisionKind kind;
-  char *step;
+  char *step; /* The one to add or to remove. */
   guint index; /* Of the step to remove. */
   GfOptions *import;
   GfSource *source;
@@ -28,5 +28,10 @@ typedef struct
 GfRecipe *gf_revise (GfCache *cache, GfRecipe *recipe, const GfRevision *revision, char **notice,
                      GfProgress *progress, GError **error);
 
-/* Gives @recipe, which is not yet shared, the models and the filter of @from, renamed as by the
- * revision that led from @from to it. Returns FALSE if that needs nothing. */
+/* The name that the file gives to the column now called @name; NULL for a computed column. */
+char *gf_revision_trace_column (const GfRecipe *recipe, const char *name);
+
+/* A copy of @recipe with the models of @from, and the steps that they need; or NULL if its table
+ * lacks some column of theirs. */
+GfRecipe *gf_revision_adopt_models (GfCache *cache, GfRecipe *recipe, const GfRecipe *from,
+                                    GfProgress *progress);

@@ -1,1 +1,18 @@
-core_sources += files('gf-cache.c', 'gf-load.c', 'gf-run-files.c', 'gf-run-table.c', 'gf-run-views.c', 'gf-run.c', 'gf-table-csv.c')
+core_sources += files(
+  'gf-cache.c',
+  'gf-engine-families.c',
+  'gf-engine-files.c',
+  'gf-engine-jobs.c',
+  'gf-engine-open.c',
+  'gf-engine-pages.c',
+  'gf-engine-table.c',
+  'gf-engine.c',
+  'gf-load.c',
+  'gf-recovery.c',
+  'gf-revision.c',
+  'gf-run-files.c',
+  'gf-run-table.c',
+  'gf-run-views.c',
+  'gf-run.c',
+  'gf-table-csv.c',
+)

@@ -111,6 +111,7 @@ static void
 get_merge_effect (const char *const *words, GfStepEffect *effect)
 {
   effect->new_level = words[1];
+  effect->merges = TRUE;
   effect->old_levels = words + 2;
   effect->n_old_levels = g_strv_length ((GStrv) words + 2);
 }

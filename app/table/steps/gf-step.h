@@ -35,6 +35,7 @@ typedef struct
   const char *const *old_levels; /* These levels, of which there are n_old_levels, */
   guint n_old_levels;
   const char *new_level; /* become this one. */
+  gboolean merges;       /* That level was there already. */
   gboolean creates;      /* The column is a new one. */
   guint32 row;           /* The one row, counted from 0, that it changes; else GF_NO_ROW. */
 } GfStepEffect;
