@@ -54,6 +54,10 @@ add_project_arguments(
 
 subdir('data')
 subdir('app')
+
+# Declared here so that it is built at the top of the build folder.
+goodfit_cli = executable('goodfit-cli', cli_sources, dependencies: core_dep, install: true)
+
 subdir('ui')
 subdir('po')
 subdir('tests')

@@ -127,6 +127,21 @@ gf_options_list (const GfOptions *self)
   return ids;
 }
 
+GfOptions *
+gf_options_merge (GfOptions *base, const GfOptions *more)
+{
+  g_autofree const char **ids = gf_options_list (more);
+  GfOptions *merged = gf_options_ref (base);
+
+  for (const char **id = ids; *id != NULL; id++)
+    {
+      g_autoptr (GfOptions) before = merged;
+
+      merged = gf_options_with (before, *id, gf_options_lookup (more, *id));
+    }
+  return merged;
+}
+
 const char *
 gf_options_lookup (const GfOptions *self, const char *id)
 {

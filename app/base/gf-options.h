@@ -37,6 +37,10 @@ typedef struct _GfOptions GfOptions;
 
 /* A copy of @self with one value set, or unset if @value is NULL. */
 GfOptions *gf_options_with (const GfOptions *self, const char *id, const char *value);
+
+/* @base with the values of @more laid over it. */
+GfOptions *gf_options_merge (GfOptions *base, const GfOptions *more);
+
 GfOptions *gf_options_ref (GfOptions *self);
 void gf_options_unref (GfOptions *self);
 

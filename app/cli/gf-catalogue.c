@@ -31,7 +31,7 @@ list_views (void)
 const GfParam **
 gf_catalogue_list_params (void)
 {
-  const GfParam *const others[] = { &gf_param_digits, &gf_param_report_title,
+  const GfParam *const others[] = { &gf_param_digits, &gf_param_paper, &gf_param_report_title,
                                     &gf_param_report_notes, &gf_param_report_omit };
   g_autoptr (GPtrArray) views = list_views ();
   GPtrArray *params = g_ptr_array_new ();

@@ -20,29 +20,13 @@ enum
   STATUS_USAGE,
 };
 
-/* @base with the values of @more laid over it. */
-static GfOptions *
-merge_options (GfOptions *base, const GfOptions *more)
-{
-  g_autofree const char **ids = gf_options_list (more);
-  GfOptions *merged = gf_options_ref (base);
-
-  for (const char **id = ids; *id != NULL; id++)
-    {
-      g_autoptr (GfOptions) before = merged;
-
-      merged = gf_options_with (before, *id, gf_options_lookup (more, *id));
-    }
-  return merged;
-}
-
 /* What the command line gives takes the place of what a saved analysis holds. */
 static gboolean
 apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
 {
   g_autoptr (GfOptions) saved_options = recipe->options;
 
-  recipe->options = merge_options (saved_options, request->options);
+  recipe->options = gf_options_merge (saved_options, request->options);
   if (request->where != NULL)
     gf_recipe_set_where (recipe, request->where);
   if (request->excluded != NULL)
@@ -73,7 +57,7 @@ make_recipe (GfCache *cache, const GfRequest *request, gboolean *saved, GError *
 
   if (recipe != NULL && *saved && request->import != NULL)
     {
-      g_autoptr (GfOptions) import = merge_options (recipe->import, request->import);
+      g_autoptr (GfOptions) import = gf_options_merge (recipe->import, request->import);
 
       gf_recipe_set_import (recipe, import);
     }

@@ -13,6 +13,7 @@ typedef struct
   GfRecipe *recipe;
 
   GfOptions *import;
+  GfOptions *defaults;
   GfOpenMode mode;
 
   gboolean saved;
@@ -29,6 +30,7 @@ free_opening (gpointer data)
   g_free (opening->recovery);
   g_clear_pointer (&opening->recipe, gf_recipe_unref);
   gf_options_unref (opening->import);
+  gf_options_unref (opening->defaults);
   g_clear_pointer (&opening->keeper, gf_keeper_unref);
   g_free (opening);
 }
@@ -56,18 +58,27 @@ open_in_thread (GfRun *run, gpointer task, GError **error)
   Opening *opening = g_task_get_task_data (task);
   g_autoptr (GfPrepared) prepared = NULL;
   g_autoptr (GfRecipe) with_models = NULL;
+  gboolean fresh;
 
   if (!load (opening, run->progress, error))
     return NULL;
 
+  fresh = !opening->saved && opening->keeper == NULL;
+  if (fresh)
+    {
+      g_autoptr (GfOptions) own = opening->recipe->options;
+
+      opening->recipe->options = gf_options_merge (opening->defaults, own);
+    }
+
   if ((prepared = gf_prepared_new (run, opening->recipe, error)) == NULL)
     {
-      if (!opening->saved && opening->keeper == NULL)
+      if (fresh)
         opening->source = opening->recipe->source;
       return NULL;
     }
 
-  if (opening->mode == GF_OPEN_KEEP_MODELS && !opening->saved && opening->recipe->n_models == 0
+  if (opening->mode == GF_OPEN_KEEP_MODELS && fresh && opening->recipe->n_models == 0
       && run->recipe != NULL && run->recipe->n_models > 0)
     with_models = gf_revision_adopt_models (run->cache, opening->recipe, run->recipe, run->progress);
   if (with_models != NULL)
@@ -137,9 +148,18 @@ start_opening (GfEngine *self, Opening opening, GAsyncReadyCallback callback, gp
 {
   GTask *task = g_task_new (self, NULL, callback, user_data);
 
+  opening.defaults = gf_options_ref (self->defaults);
   g_task_set_task_data (task, g_memdup2 (&opening, sizeof opening), free_opening);
   gf_engine_start_job (self, &self->open_job, _ ("Opening…"), open_in_thread, task, g_object_unref,
                        (GDestroyNotify) gf_prepared_free, on_opened);
+}
+
+void
+gf_engine_set_defaults (GfEngine *self, GfOptions *options)
+{
+  g_autoptr (GfOptions) old = self->defaults;
+
+  self->defaults = gf_options_ref (options);
 }
 
 void

@@ -39,6 +39,7 @@ struct _GfEngine
   GQueue revisions; /* GfRevision; the table job works on the first. */
   int travel;       /* How far through the history the table job is to go instead, or 0. */
 
+  GfOptions *defaults;
   guint n_openings;
   guint saved_revision; /* Of the history; 0 if none of its states is saved. */
   char *saved_path;

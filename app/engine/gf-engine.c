@@ -61,6 +61,7 @@ gf_engine_finalize (GObject *object)
   gf_cache_unref (self->cache);
   gf_keeper_unref (self->keeper);
   g_ptr_array_unref (self->jobs);
+  gf_options_unref (self->defaults);
   g_free (self->last_option);
   g_free (self->saved_path);
 

@@ -34,6 +34,9 @@ GfTable *gf_engine_get_table (GfEngine *self);
 
 /* --- Opening. A failure leaves the analysis as it was; a newer opening cancels an older. --- */
 
+/* The options that newly opened data start with. A saved analysis keeps its own. */
+void gf_engine_set_defaults (GfEngine *self, GfOptions *options);
+
 typedef enum
 {
   GF_OPEN_AFRESH,

@@ -7,6 +7,7 @@
 #include "project/gf-saved.h"
 #include "view/diagnostics/gf-observations.h"
 #include "view/gf-model-title.h"
+#include "view/script/gf-script.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -50,6 +51,19 @@ gf_run_write_report (GfRun *self, const char *path, GError **error)
   return writer != NULL && gf_run_check_output (self, path, error)
          && (report = gf_run_build_report (self, error)) != NULL
          && gf_writer_save (writer, report, self->recipe->options, path, self->progress, error);
+}
+
+gboolean
+gf_run_write_script (GfRun *self, const char *path, GError **error)
+{
+  g_autoptr (GBytes) script = NULL;
+  GfViewContext context;
+
+  return gf_run_get_context (self, GF_PAGE_COMPARE, GF_NO_SLOT, GF_RUN_SHARED_ROWS,
+                             GF_AUDIENCE_REPORT, &context, error)
+         && (script = gf_script_write (&context, gf_source_get_name (self->recipe->source), error))
+                != NULL
+         && gf_run_write (self, path, script, error);
 }
 
 gboolean

@@ -25,8 +25,9 @@ gf_recipe_new (GfSource *source, GfOptions *import)
 GfRecipe *
 gf_recipe_copy (const GfRecipe *self)
 {
-  GfRecipe *copy = g_atomic_rc_box_dup (sizeof *self, self);
+  GfRecipe *copy = g_atomic_rc_box_new (GfRecipe);
 
+  *copy = *self;
   copy->source = gf_source_ref (self->source);
   copy->path = g_strdup (self->path);
   copy->credit = g_strdup (self->credit);
