@@ -211,7 +211,7 @@ add_date_ticks (GArray *ticks, double low, double high, double step)
   double days = step < 1.5 ? 1 : step < 4 ? 2 : step < 10 ? 7 : 14;
   int months = step < 45 ? 1 : step < 75 ? 2 : step < 130 ? 3 : 6;
   /* 1970-01-05 was a Monday. */
-  double first = 4 + ceil ((low - 4) / days) * days;
+  double first = 4 + ceil ((ceil (low) - 4) / days) * days;
 
   if (low <= 1 - JULIAN_1970 || high > 2.9e6)
     add_even_ticks (ticks, GF_SCALE_WHOLE, low, high, step);
