@@ -1,0 +1,1 @@
+unit_tests += {'compare-views': files('test-compare-views.c'), 'script': files('test-script.c')}

@@ -1,0 +1,110 @@
+/* What the Compare page says, and that each of its views builds for any mix of models. */
+#include "base/gf-limits.h"
+#include "export/gf-writer.h"
+#include "gf-test.h"
+#include "plot/gf-plot.h"
+#include "view/gf-view.h"
+
+static GfNode *
+build_page (const char *file, const char *const *texts, GfAudience audience)
+{
+  g_autoptr (GfTable) table = gf_test_read (file);
+  g_autoptr (GPtrArray) fits = gf_test_fit_together (table, texts);
+  GfViewModel models[GF_MAX_MODELS];
+  GfViewContext context = { audience, table, .models = models, .n_models = fits->len };
+  GfNode *page = gf_node_new (NULL, NULL);
+
+  for (guint i = 0; i < fits->len; i++)
+    {
+      g_autoptr (GfFit) alone = gf_test_fit (table, texts[i]);
+
+      models[i] = (GfViewModel){ i, texts[i], fits->pdata[i], NULL, gf_fit_get_response (alone)->n_rows };
+    }
+  for (const GfView *const *view = gf_compare_views; *view != NULL; view++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (GfNode) block = (*view)->build (&context, &error);
+
+      g_assert_no_error (error);
+      gf_node_append (page, block);
+    }
+  return page;
+}
+
+/* Checks for each phrase, or for its absence if it starts with !, wherever lines happen to break. */
+static void
+assert_says (const char *file, const char *const *texts, const char *const *phrases)
+{
+  g_autoptr (GfNode) page = build_page (file, texts, GF_AUDIENCE_TERMINAL);
+  g_autofree char *wrapped = gf_writer_to_text (&gf_writer_text, page, NULL);
+  g_autoptr (GRegex) spaces = g_regex_new ("\\s+", 0, 0, NULL);
+  g_autofree char *text = g_regex_replace_literal (spaces, wrapped, -1, 0, " ", 0, NULL);
+
+  for (; *phrases != NULL; phrases++)
+    if ((strstr (text, *phrases + (**phrases == '!')) == NULL) != (**phrases == '!'))
+      g_error ("Expected “%s” in:\n%s", *phrases, wrapped);
+}
+
+#define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* The numbers are R's. */
+static void
+test_disagreement (void)
+{
+  assert_says ("birthwt.csv",
+               LIST ("binomial: low ~ age + lwt", "binomial: low ~ age + lwt + race + smoke + ht + ui"),
+               LIST ("Model B is clearly the best by AIC", "BIC prefers the simpler model A", "23.175",
+                     "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation"));
+}
+
+static void
+test_shared_rows (void)
+{
+  assert_says ("airquality.csv", LIST ("Ozone ~ Wind", "Ozone ~ Temp + Solar.R"),
+               LIST ("costs model A 5 of its 116 rows", "Solar.R", "is not nested", "by AIC or BIC"));
+}
+
+static void
+test_not_ranked (void)
+{
+  assert_says ("quine.csv", LIST ("Days ~ Eth", "poisson: Days ~ Eth"),
+               LIST ("cannot rank these models", "densities", "!AIC difference"));
+  assert_says ("quine.csv",
+               LIST ("Days ~ Eth", "poisson: Days ~ Eth", "negbin: Days ~ Eth", "quasipoisson: Days ~ Eth"),
+               LIST ("Among models B and C: Model C", "Model A is not ranked against model B",
+                     "Model D is not ranked. A quasi family", "mixture"));
+}
+
+static void
+assert_plots (const char *file, const char *const *texts, const char *wanted)
+{
+  g_autoptr (GfNode) page = build_page (file, texts, GF_AUDIENCE_WINDOW);
+  g_autoptr (GPtrArray) plots = gf_node_list_plots (page);
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  for (guint i = 0; i < plots->len; i++)
+    g_string_append_printf (ids, "%s%s", i > 0 ? " " : "", gf_plot_get_id (plots->pdata[i]));
+  g_assert_cmpstr (ids->str, ==, wanted);
+}
+
+static void
+test_plots (void)
+{
+  assert_plots ("birthwt.csv", LIST ("binomial: low ~ age", "binomial: low ~ age + race", "firth: low ~ lwt"),
+                "criteria cross-validation nested-test curves deciles calibration roc forest "
+                "compare-residuals compare-qq");
+  assert_plots ("duncan.csv", LIST ("prestige/100 ~ 1", "beta: prestige/100 ~ 1"),
+                "criteria cross-validation curves compare-residuals compare-qq");
+  assert_plots ("cars.csv", LIST ("dist ~ speed"), "");
+}
+
+int
+main (int argc, char **argv)
+{
+  gf_test_init (&argc, &argv);
+  g_test_add_func ("/compare-views/disagreement", test_disagreement);
+  g_test_add_func ("/compare-views/shared-rows", test_shared_rows);
+  g_test_add_func ("/compare-views/not-ranked", test_not_ranked);
+  g_test_add_func ("/compare-views/plots", test_plots);
+  return g_test_run ();
+}
