@@ -20,15 +20,19 @@ get_sample_table (void)
 
   if (table == NULL)
     {
-      g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+      g_autoptr (GPtrArray) columns =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
       g_autoptr (GBytes) numbers = g_bytes_new_static (values, sizeof values);
       g_autoptr (GBytes) categories = g_bytes_new_static (codes, sizeof codes);
 
       gf_init ();
       for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-        g_ptr_array_add (columns, i > 4 ? gf_column_new_categories (names[i], categories, levels, 2)
-                                        : gf_column_new_numbers (names[i], i == 4 ? GF_COLUMN_DATE : GF_COLUMN_NUMBER, numbers));
-      table = gf_table_new ((GfColumn *const *) columns->pdata, columns->len, G_N_ELEMENTS (values), NULL);
+        g_ptr_array_add (columns,
+                         i > 4 ? gf_column_new_categories (names[i], categories, levels, 2)
+                               : gf_column_new_numbers (
+                                   names[i], i == 4 ? GF_COLUMN_DATE : GF_COLUMN_NUMBER, numbers));
+      table = gf_table_new ((GfColumn *const *) columns->pdata, columns->len, G_N_ELEMENTS (values),
+                            NULL);
     }
   return table;
 }

@@ -19,3 +19,6 @@ GfTable *gf_test_read_text (const char *csv);
 /* Fits the model text on its complete rows. The first fails the test on an error. */
 GfFit *gf_test_fit (GfTable *table, const char *model);
 GfFit *gf_test_try_fit (GfTable *table, const char *model, GError **error);
+
+/* A GfFit for each of the model texts, which end with NULL, on the rows complete for them all. */
+GPtrArray *gf_test_fit_together (GfTable *table, const char *const *models);

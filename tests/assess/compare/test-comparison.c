@@ -28,12 +28,15 @@ test_likelihood_ratios (void)
     const char *file, *small, *large;
     double statistic, df, p;
   } cases[] = {
-    { "birthwt.csv", "binomial: low ~ age + lwt", "binomial: low ~ age + lwt + race + smoke + ht + ui",
-      23.17532449037, 5, 0.0003124828612688 },
+    { "birthwt.csv", "binomial: low ~ age + lwt",
+      "binomial: low ~ age + lwt + race + smoke + ht + ui", 23.17532449037, 5, 0.0003124828612688 },
     { "mtcars.csv", "mpg ~ cyl", "mpg ~ 0 + factor(cyl)", 0.7424663232407, 1, 0.3888719704837 },
-    { "mtcars.csv", "mpg ~ I(1e6 + 3 * hp)", "mpg ~ poly(hp, 3)", 16.2273897642, 2, 0.0002994105402262 },
-    { "quine.csv", "poisson: Days ~ Eth", "negbin: Days ~ Eth", 1373.818278097, 1, 1.027569510769e-300 / 2 },
-    { "biochemists.csv", "poisson: art ~ ment", "zip: art ~ ment", 67.85080784804, 1, 1.763463153587e-16 / 2 },
+    { "mtcars.csv", "mpg ~ I(1e6 + 3 * hp)", "mpg ~ poly(hp, 3)", 16.2273897642, 2,
+      0.0002994105402262 },
+    { "quine.csv", "poisson: Days ~ Eth", "negbin: Days ~ Eth", 1373.818278097, 1,
+      1.027569510769e-300 / 2 },
+    { "biochemists.csv", "poisson: art ~ ment", "zip: art ~ ment", 67.85080784804, 1,
+      1.763463153587e-16 / 2 },
     { "biochemists.csv", "zip: art ~ ment; zero ~ ment", "zinb: art ~ ment; zero ~ ment",
       113.6951135494, 1, 1.519671394057e-26 / 2 },
     { "sleepstudy.csv", "Reaction ~ Days", "Reaction ~ Days + (1 | Subject)", 106.2144133511, 1,
@@ -59,7 +62,8 @@ static void
 test_f (void)
 {
   GfComparison exact = compare ("mtcars.csv", "mpg ~ cyl", "mpg ~ factor(cyl)");
-  GfComparison quasi = compare ("quine.csv", "quasipoisson: Days ~ Eth", "quasipoisson: Days ~ Eth + Age");
+  GfComparison quasi =
+      compare ("quine.csv", "quasipoisson: Days ~ Eth", "quasipoisson: Days ~ Eth + Age");
 
   g_assert_true (exact.f_is_exact);
   gf_assert_near (exact.f.statistic, 0.680726702581, 1e-9);
@@ -94,8 +98,10 @@ test_relations (void)
     { "mtcars.csv", "gamma(identity): mpg ~ wt", "mpg ~ wt + hp", TRUE, FALSE, FALSE },
     { "mtcars.csv", "qsec ~ wt", "mpg ~ wt + hp", FALSE, FALSE, FALSE },
     { "mtcars.csv", "binomial: mpg > 20 ~ qsec", "binomial: mpg > 25 ~ qsec", FALSE, FALSE, FALSE },
-    { "birthwt.csv", "binomial: factor(low, ref=1) ~ age", "binomial: low ~ age + lwt", TRUE, FALSE, FALSE },
-    { "birthwt.csv", "binomial(probit): low ~ age", "binomial: low ~ age + lwt", TRUE, FALSE, FALSE },
+    { "birthwt.csv", "binomial: factor(low, ref=1) ~ age", "binomial: low ~ age + lwt", TRUE, FALSE,
+      FALSE },
+    { "birthwt.csv", "binomial(probit): low ~ age", "binomial: low ~ age + lwt", TRUE, FALSE,
+      FALSE },
     { "birthwt.csv", "firth: low ~ age", "binomial: low ~ age + lwt", FALSE, FALSE, FALSE },
     { "birthwt.csv", "firth: low ~ age", "firth: low ~ age + lwt", FALSE, TRUE, TRUE },
     { "menarche.csv", "binomial: Menarche | trials(Total) ~ Age",
@@ -122,7 +128,8 @@ static void
 test_firth_ignores_units (void)
 {
   GfComparison pounds = compare ("birthwt.csv", "firth: low ~ age", "firth: low ~ age + lwt");
-  GfComparison grams = compare ("birthwt.csv", "firth: low ~ age", "firth: low ~ age + I(454 * lwt)");
+  GfComparison grams =
+      compare ("birthwt.csv", "firth: low ~ age", "firth: low ~ age + I(454 * lwt)");
 
   gf_assert_near (grams.lrt.statistic, pounds.lrt.statistic, 1e-8);
 }

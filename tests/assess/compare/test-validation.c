@@ -24,13 +24,16 @@ test_against_r (void)
     const char *file, *model, *option, *value;
     double rmse, cross_entropy, n_unseen;
   } cases[] = {
-    { "birthwt.csv", "binomial: low ~ age + lwt", "fold-column", "ftv", 0.4716265911963, 0.6443251411019 },
-    { "birthwt.csv", "binomial: low ~ age + lwt", "folds", "189", 0.4611078275583, 0.6169626006628 },
+    { "birthwt.csv", "binomial: low ~ age + lwt", "fold-column", "ftv", 0.4716265911963,
+      0.6443251411019 },
+    { "birthwt.csv", "binomial: low ~ age + lwt", "folds", "189", 0.4611078275583,
+      0.6169626006628 },
     { "mtcars.csv", "mpg ~ wt + hp", "leave-one-out", "true", 2.775485650272, 2.520019550336 },
     { "mtcars.csv", "mpg ~ wt + hp", "fold-column", "car", 2.775485650272, 2.520019550336 },
     { "mtcars.csv", "log(mpg) ~ wt", "folds", "1000", 2.793402209606, 2.481021382558 },
     { "mtcars.csv", "mpg ~ factor(carb)", "folds", "32", 5.091601298081, 3.110286571022, 2 },
-    { "sleepstudy.csv", "Reaction ~ Days + (1 | Subject)", "leave-one-out", "true", 49.60447583845, 5.04987495316 },
+    { "sleepstudy.csv", "Reaction ~ Days + (1 | Subject)", "leave-one-out", "true", 49.60447583845,
+      5.04987495316 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -114,7 +117,8 @@ test_frequencies_equal_repeats (void)
   long_table = gf_test_read_text (repeats->str);
   for (int k = 0; k < 4; k++)
     {
-      g_autoptr (GfFit) a = gf_test_fit (short_table, k < 2 ? "y | freq(n) ~ x" : "poisson: y | freq(n) ~ x");
+      g_autoptr (GfFit) a =
+          gf_test_fit (short_table, k < 2 ? "y | freq(n) ~ x" : "poisson: y | freq(n) ~ x");
       g_autoptr (GfFit) b = gf_test_fit (long_table, k < 2 ? "y ~ x" : "poisson: y ~ x");
       GfLoss got = validate (a, "folds", folds[k % 2])->held_out;
       GfLoss wanted = validate (b, "folds", folds[k % 2])->held_out;

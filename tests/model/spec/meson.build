@@ -1,1 +1,0 @@
-unit_tests += {'sample': files('test-sample.c'), 'spec': files('test-spec.c')}

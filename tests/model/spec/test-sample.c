@@ -1,7 +1,8 @@
 #include "gf-test.h"
 
 static GfSample *
-take_sample (GfTable *table, const char *model, const char *filter, const char *rows, GError **error)
+take_sample (GfTable *table, const char *model, const char *filter, const char *rows,
+             GError **error)
 {
   g_autoptr (GfSpec) spec = gf_spec_parse (model, table, NULL);
   g_autoptr (GfExpr) where = filter != NULL ? gf_expr_parse_filter (filter, table, NULL) : NULL;
@@ -35,15 +36,16 @@ test_missing (void)
   g_autoptr (GfTable) table = gf_test_read ("airquality.csv");
   g_autoptr (GfSpec) first = gf_spec_parse ("Temp ~ Solar.R", table, NULL);
   g_autoptr (GfSpec) second = gf_spec_parse ("Temp ~ log(Ozone)", table, NULL);
-  g_autoptr (GfSample) sample
-      = gf_sample_new (table, (GfSpec *[]){ first, second }, 2, NULL, NULL, NULL, NULL);
+  g_autoptr (GfSample) sample =
+      gf_sample_new (table, (GfSpec *[]){ first, second }, 2, NULL, NULL, NULL, NULL);
   g_autoptr (GfSample) subset = gf_sample_new_subset (sample, (guint32[]){ 0, 4 }, 2);
 
   g_assert_cmpuint (gf_sample_get_n_rows (sample), ==, 111);
   g_assert_cmpstrv (gf_sample_get_incomplete_columns (sample),
                     ((const char *[]){ "Ozone", "Solar.R", NULL }));
-  g_assert_cmpstr (get_finding (sample, 0)->text, ==,
-                   "42 rows were left out because of missing values in “Ozone” (37) and “Solar.R” (7).");
+  g_assert_cmpstr (
+      get_finding (sample, 0)->text, ==,
+      "42 rows were left out because of missing values in “Ozone” (37) and “Solar.R” (7).");
   g_assert_cmpuint (get_finding (sample, 0)->rows->len, ==, 42);
   g_assert_cmpuint (gf_sample_get_row (subset, 1), ==, 6);
 }
@@ -53,7 +55,8 @@ test_each_cause (void)
 {
   g_autoptr (GfTable) table = gf_test_read_text (
       "s,f,x,age\n1,2,1,30\n1,2,NA,30\n1,2,3,10\n1,2,4,NA\n1,2,NA,30\n0,0,6,30\n0,3,7,30\n");
-  g_autoptr (GfSample) sample = take_sample (table, "binomial: cbind(s, f) ~ x", "age > 20", "2", NULL);
+  g_autoptr (GfSample) sample =
+      take_sample (table, "binomial: cbind(s, f) ~ x", "age > 20", "2", NULL);
   static const char *const causes[] = { "row 2", "age > 20", "“age”", "“x”", "“s” and “f”" };
 
   g_assert_cmpmem (gf_sample_get_rows (sample), gf_sample_get_n_rows (sample) * sizeof (guint32),

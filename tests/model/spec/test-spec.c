@@ -126,8 +126,8 @@ test_explosion (void)
 static void
 test_labels (void)
 {
-  g_autoptr (GfSpec) spec
-      = gf_spec_parse ("y ~ log(`a b`) * factor(c, ref='2') + I(a+b)", NULL, NULL);
+  g_autoptr (GfSpec) spec =
+      gf_spec_parse ("y ~ log(`a b`) * factor(c, ref='2') + I(a+b)", NULL, NULL);
   g_autofree char *label = gf_spec_dup_label (spec);
 
   g_assert_cmpstr (label, ==, "log(a b) + factor(c) + I(a + b) + log(a b):factor(c)");

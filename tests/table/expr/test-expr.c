@@ -121,7 +121,9 @@ repeat (const char *before, const char *after, guint times)
 static void
 test_nesting (void)
 {
-  static const char *const kinds[][2] = { { "(", ")" }, { "abs(", ")" }, { "-", "" }, { "x^", "" } };
+  static const char *const kinds[][2] = {
+    { "(", ")" }, { "abs(", ")" }, { "-", "" }, { "x^", "" }
+  };
   g_autofree char *sum = repeat ("x + ", "", 50000);
   g_autoptr (GfExpr) flat = gf_expr_parse (sum, NULL, NULL);
 
@@ -155,7 +157,8 @@ test_slopes_and_inverses (void)
 
       gf_assert_near (gf_expr_invert (expr, gf_expr_apply (expr, x, &slope)), x, 1e-12);
       gf_assert_near (
-          slope, (gf_expr_apply (expr, x + h, NULL) - gf_expr_apply (expr, x - h, NULL)) / (2 * h), 1e-7);
+          slope, (gf_expr_apply (expr, x + h, NULL) - gf_expr_apply (expr, x - h, NULL)) / (2 * h),
+          1e-7);
     }
   for (gsize i = 0; i < G_N_ELEMENTS (lossy); i++)
     {
@@ -168,8 +171,8 @@ test_slopes_and_inverses (void)
 static void
 test_quoting (void)
 {
-  static const char *const names[]
-      = { "a", "höhe", "a b", "2020", "a`b", "a\\nb", "a\nb", ".", ".5", "TRUE", "\"); x(\"", "€", "\\" };
+  static const char *const names[] = { "a", "höhe", "a b",  "2020",      "a`b", "a\\nb", "a\nb",
+                                       ".", ".5",   "TRUE", "\"); x(\"", "€",   "\\" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {

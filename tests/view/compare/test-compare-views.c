@@ -18,7 +18,8 @@ build_page (const char *file, const char *const *texts, GfAudience audience)
     {
       g_autoptr (GfFit) alone = gf_test_fit (table, texts[i]);
 
-      models[i] = (GfViewModel){ i, texts[i], fits->pdata[i], NULL, gf_fit_get_response (alone)->n_rows };
+      models[i] =
+          (GfViewModel){ i, texts[i], fits->pdata[i], NULL, gf_fit_get_response (alone)->n_rows };
     }
   for (const GfView *const *view = gf_compare_views; *view != NULL; view++)
     {
@@ -31,7 +32,8 @@ build_page (const char *file, const char *const *texts, GfAudience audience)
   return page;
 }
 
-/* Checks for each phrase, or for its absence if it starts with !, wherever lines happen to break. */
+/* Checks for each phrase, or for its absence if it starts with !, wherever lines happen to break.
+ */
 static void
 assert_says (const char *file, const char *const *texts, const char *const *phrases)
 {
@@ -51,17 +53,19 @@ assert_says (const char *file, const char *const *texts, const char *const *phra
 static void
 test_disagreement (void)
 {
-  assert_says ("birthwt.csv",
-               LIST ("binomial: low ~ age + lwt", "binomial: low ~ age + lwt + race + smoke + ht + ui"),
-               LIST ("Model B is clearly the best by AIC", "BIC prefers the simpler model A", "23.175",
-                     "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation"));
+  assert_says (
+      "birthwt.csv",
+      LIST ("binomial: low ~ age + lwt", "binomial: low ~ age + lwt + race + smoke + ht + ui"),
+      LIST ("Model B is clearly the best by AIC", "BIC prefers the simpler model A", "23.175",
+            "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation"));
 }
 
 static void
 test_shared_rows (void)
 {
-  assert_says ("airquality.csv", LIST ("Ozone ~ Wind", "Ozone ~ Temp + Solar.R"),
-               LIST ("costs model A 5 of its 116 rows", "Solar.R", "is not nested", "by AIC or BIC"));
+  assert_says (
+      "airquality.csv", LIST ("Ozone ~ Wind", "Ozone ~ Temp + Solar.R"),
+      LIST ("costs model A 5 of its 116 rows", "Solar.R", "is not nested", "by AIC or BIC"));
 }
 
 static void
@@ -69,10 +73,11 @@ test_not_ranked (void)
 {
   assert_says ("quine.csv", LIST ("Days ~ Eth", "poisson: Days ~ Eth"),
                LIST ("cannot rank these models", "densities", "!AIC difference"));
-  assert_says ("quine.csv",
-               LIST ("Days ~ Eth", "poisson: Days ~ Eth", "negbin: Days ~ Eth", "quasipoisson: Days ~ Eth"),
-               LIST ("Among models B and C: Model C", "Model A is not ranked against model B",
-                     "Model D is not ranked. A quasi family", "mixture"));
+  assert_says (
+      "quine.csv",
+      LIST ("Days ~ Eth", "poisson: Days ~ Eth", "negbin: Days ~ Eth", "quasipoisson: Days ~ Eth"),
+      LIST ("Among models B and C: Model C", "Model A is not ranked against model B",
+            "Model D is not ranked. A quasi family", "mixture"));
 }
 
 static void
@@ -90,7 +95,8 @@ assert_plots (const char *file, const char *const *texts, const char *wanted)
 static void
 test_plots (void)
 {
-  assert_plots ("birthwt.csv", LIST ("binomial: low ~ age", "binomial: low ~ age + race", "firth: low ~ lwt"),
+  assert_plots ("birthwt.csv",
+                LIST ("binomial: low ~ age", "binomial: low ~ age + race", "firth: low ~ lwt"),
                 "criteria cross-validation nested-test curves deciles calibration roc forest "
                 "compare-residuals compare-qq");
   assert_plots ("duncan.csv", LIST ("prestige/100 ~ 1", "beta: prestige/100 ~ 1"),

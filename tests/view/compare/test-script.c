@@ -11,10 +11,12 @@
 #define NO_PACKAGE 77
 
 /* Prints a line for each model: its log-likelihood, then each estimate and its error. */
-static const char driver[]
-    = "invisible(capture.output(results <- tryCatch(source(commandArgs(TRUE))$value,"
-      " packageNotFoundError = function(e) quit(status = " G_STRINGIFY (NO_PACKAGE) "))));"
-      "for (r in results) cat(sprintf('%.17g', c(r$loglik, t(r$table[1:2]))), fill = 1e6)";
+static const char driver[] =
+    "invisible(capture.output(results <- tryCatch(source(commandArgs(TRUE))$value,"
+    " packageNotFoundError = function(e) quit(status = " G_STRINGIFY (
+        NO_PACKAGE) "))));"
+                    "for (r in results) cat(sprintf('%.17g', c(r$loglik, t(r$table[1:2]))), fill = "
+                    "1e6)";
 
 typedef struct
 {
@@ -23,19 +25,25 @@ typedef struct
   const char *models[GF_MAX_MODELS + 1];
 } Case;
 
-static const char awkward[]
-    = "=1+1,\"\"\"); x(\"\"\",<b>&,50%_a$,if,day,d\n"
-      "3,\"\"\"); stop(\"\"\",1.5,{fit},2,2020-01-05,1\n5,a\\,2.5,é,3,2020-01-09,2\n"
-      "4,\"\"\"); stop(\"\"\",4,é,1,2020-02-01,1\n9,a\\,3,{fit},7,2020-03-11,3\n"
-      "1,\"\"\"); stop(\"\"\",,é,2,2020-01-15,1\n7,a\\,8,é,5,2020-04-01,2\n"
-      "2,a\\,1,{fit},6,2020-01-20,2\n8,\"\"\"); stop(\"\"\",6,{fit},4,2020-05-02,1\n"
-      "6,a\\,5,é,9,2020-02-22,3\n";
+static const char awkward[] =
+    "=1+1,\"\"\"); x(\"\"\",<b>&,50%_a$,if,day,d\n"
+    "3,\"\"\"); stop(\"\"\",1.5,{fit},2,2020-01-05,1\n5,a\\,2.5,é,3,2020-01-09,2\n"
+    "4,\"\"\"); stop(\"\"\",4,é,1,2020-02-01,1\n9,a\\,3,{fit},7,2020-03-11,3\n"
+    "1,\"\"\"); stop(\"\"\",,é,2,2020-01-15,1\n7,a\\,8,é,5,2020-04-01,2\n"
+    "2,a\\,1,{fit},6,2020-01-20,2\n8,\"\"\"); stop(\"\"\",6,{fit},4,2020-05-02,1\n"
+    "6,a\\,5,é,9,2020-02-22,3\n";
 
 static const Case cases[] = {
-  { "awkward-names", NULL, 1e-8, 1e-8,
+  { "awkward-names",
+    NULL,
+    1e-8,
+    1e-8,
     { "`=1+1` ~ `\"); x(\"` + log(`<b>&`) + factor(`50%_a$`, ref='é') + `if`",
       "sqrt(`=1+1`) | freq(d) ~ I(day > '2020-02-01') + I(`50%_a$` == '{fit}') + day" } },
-  { "glm", "birthwt.csv", 1e-6, 1e-5,
+  { "glm",
+    "birthwt.csv",
+    1e-6,
+    1e-5,
     { "bwt | weights(age) ~ ns(lwt, 3) + race * smoke + factor(ftv, ref=2)",
       "log(bwt) ~ 0 + race + poly(age, 2)", "gaussian(log): bwt ~ lwt", "binomial: low ~ lwt",
       "binomial: low ~ lwt + race", "binomial(cloglog): factor(smoke, ref='yes') ~ age",
@@ -44,14 +52,28 @@ static const Case cases[] = {
       "invgauss(inverse-square): bwt | weights(age) ~ lwt" } },
   { "negbin", "quine.csv", 1e-6, 1e-5, { "poisson: Days ~ Eth", "negbin: Days ~ Eth + Age" } },
   { "firth", "birthwt.csv", 1e-6, 1e-5, { "firth: low ~ lwt + race" } },
-  { "beta", "duncan.csv", 1e-5, 1e-5,
-    { "beta(probit): prestige/100 ~ income", "beta: prestige/100 ~ income; dispersion ~ education" } },
-  { "zero-inflated", "biochemists.csv", 1e-4, 1e-3, { "zip: art ~ fem + kid5", "zinb: art ~ fem; zero ~ kid5" } },
-  { "grouped", "bacteria.csv", 1e-3, 1e-2,
+  { "beta",
+    "duncan.csv",
+    1e-5,
+    1e-5,
+    { "beta(probit): prestige/100 ~ income",
+      "beta: prestige/100 ~ income; dispersion ~ education" } },
+  { "zero-inflated",
+    "biochemists.csv",
+    1e-4,
+    1e-3,
+    { "zip: art ~ fem + kid5", "zinb: art ~ fem; zero ~ kid5" } },
+  { "grouped",
+    "bacteria.csv",
+    1e-3,
+    1e-2,
     { "binomial: y ~ trt + week + (1 | ID)", "poisson: week ~ y + (1 | trt)" } },
   { "grouped-linear", "sleepstudy.csv", 1e-6, 1e-3, { "Reaction ~ Days + (1 | Subject)" } },
   /* glmmTMB's errors come from the observed information. */
-  { "dispersion", "quine.csv", 1e-4, 0.1,
+  { "dispersion",
+    "quine.csv",
+    1e-4,
+    0.1,
     { "Days ~ Eth; dispersion ~ Sex", "negbin: Days ~ Eth; dispersion ~ Sex",
       "gamma: Days + 1 ~ Eth; dispersion ~ Sex" } },
 };
@@ -69,9 +91,11 @@ run_in_r (GBytes *script)
   g_autoptr (GError) error = NULL;
   int status = 0;
 
-  g_file_set_contents (path, g_bytes_get_data (script, NULL), (gssize) g_bytes_get_size (script), NULL);
+  g_file_set_contents (path, g_bytes_get_data (script, NULL), (gssize) g_bytes_get_size (script),
+                       NULL);
   if (rscript != NULL)
-    g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, 0, NULL, NULL, &output, &messages, &status, NULL));
+    g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, 0, NULL, NULL, &output, &messages,
+                                 &status, NULL));
   g_remove (path);
   g_rmdir (folder);
   g_spawn_check_wait_status (status, &error);
@@ -110,7 +134,8 @@ static void
 test_case (gconstpointer data)
 {
   const Case *test = data;
-  g_autoptr (GfTable) table = test->file != NULL ? gf_test_read (test->file) : gf_test_read_text (awkward);
+  g_autoptr (GfTable) table =
+      test->file != NULL ? gf_test_read (test->file) : gf_test_read_text (awkward);
   g_autoptr (GPtrArray) fits = gf_test_fit_together (table, test->models);
   GfViewModel models[GF_MAX_MODELS];
   GfViewContext context = { .table = table, .models = models, .n_models = fits->len };
