@@ -13,15 +13,13 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
-    <key name="digits" type="i">
-      <range min="2" max="10"/>
-      <default>4</default>
-      <summary>Significant digits in tables</summary>
+    <key name="digits" type="s">
+      <default>""</default>
+      <summary>Significant digits in new analyses; empty for the default</summary>
     </key>
-    <key name="level" type="d">
-      <range min="0.5" max="0.999"/>
-      <default>0.95</default>
-      <summary>Confidence level of new analyses</summary>
+    <key name="level" type="s">
+      <default>""</default>
+      <summary>Confidence level in new analyses, such as 0.9; empty for the default</summary>
     </key>
     <key name="encoding" type="s">
       <default>""</default>

@@ -6,6 +6,8 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
+#define LONGEST_TOAST 100
+
 #define PROTECTED_KEY "gf-protected-path"
 #define FOLDER_KEY "gf-last-folder"
 #define EXTENSIONS_KEY "gf-extensions"
@@ -102,14 +104,14 @@ has_offered_extension (GtkFileChooser *chooser, const char *path)
 {
   g_autoptr (GListModel) filters = gtk_file_chooser_get_filters (chooser);
   const char *dot = strrchr (path, '.');
-  g_autofree char *extension = g_ascii_strdown (dot != NULL ? dot + 1 : "", -1);
 
-  for (guint i = 0; i < g_list_model_get_n_items (filters); i++)
+  for (guint i = 0; dot != NULL && i < g_list_model_get_n_items (filters); i++)
     {
       g_autoptr (GObject) filter = g_list_model_get_item (filters, i);
 
-      if (g_strv_contains (g_object_get_data (filter, EXTENSIONS_KEY), extension))
-        return TRUE;
+      for (GStrv known = g_object_get_data (filter, EXTENSIONS_KEY); *known != NULL; known++)
+        if (g_ascii_strcasecmp (*known, dot + 1) == 0)
+          return TRUE;
     }
   return FALSE;
 }
@@ -274,6 +276,17 @@ gf_dialogs_choose_folder (GtkWidget *parent, const char *title, GfPathFunc callb
 void
 gf_dialogs_protect (GtkWindow *window, const char *path)
 {
+  if (g_strcmp0 (path, g_object_get_data (G_OBJECT (window), PROTECTED_KEY)) == 0)
+    return;
+
+  /* What is made from the data most likely belongs beside them. */
+  if (path != NULL)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (path);
+
+      g_object_set_data_full (G_OBJECT (window), FOLDER_KEY, g_file_get_parent (file),
+                              g_object_unref);
+    }
   g_object_set_data_full (G_OBJECT (window), PROTECTED_KEY, g_strdup (path), g_free);
 }
 
@@ -303,8 +316,8 @@ gf_dialogs_ask (GtkWidget *parent, const char *heading, const char *body, const 
     }
   adw_message_dialog_set_close_response (dialog, answers[0].id);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (dialog), GTK_ACCESSIBLE_PROPERTY_LABEL, heading,
-                                  -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (dialog), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  heading != NULL ? heading : body, -1);
   g_signal_connect_data (dialog, "response", G_CALLBACK (on_message_response),
                          request_new (parent, G_CALLBACK (callback), data, destroy),
                          request_unref_for_closure, 0);
@@ -360,6 +373,17 @@ gf_dialogs_toast (GtkWidget *parent, const char *format, ...)
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   gf_dialogs_toast_with_action (parent, text, NULL, NULL);
+}
+
+void
+gf_dialogs_tell (GtkWidget *parent, const char *text)
+{
+  const GfAnswer answers[] = { { "close", _ ("_Close") }, { NULL } };
+
+  if (g_utf8_strlen (text, -1) <= LONGEST_TOAST)
+    gf_dialogs_toast (parent, "%s", text);
+  else
+    gf_dialogs_ask (parent, NULL, text, answers, NULL, NULL, NULL);
 }
 
 void

@@ -63,6 +63,9 @@ void gf_dialogs_show_error (GtkWidget *parent, const char *heading, const GError
 /* A passing note, in the nearest AdwToastOverlay round @parent or in the window that owns it. */
 void gf_dialogs_toast (GtkWidget *parent, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* A toast if @text is short enough to be read in one; else a message that waits to be closed. */
+void gf_dialogs_tell (GtkWidget *parent, const char *text);
+
 /* The same with a button that activates @action, such as "win.undo". */
 void gf_dialogs_toast_with_action (GtkWidget *parent, const char *text, const char *label,
                                    const char *action);

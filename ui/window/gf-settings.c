@@ -18,10 +18,10 @@ find_schema (void)
   for (guint i = 0; i < G_N_ELEMENTS (places); i++)
     {
       g_autofree char *place = g_build_filename (folder, places[i], NULL);
-      g_autoptr (GSettingsSchemaSource) source
-          = g_settings_schema_source_new_from_directory (place, NULL, FALSE, NULL);
-      GSettingsSchema *schema
-          = source != NULL ? g_settings_schema_source_lookup (source, GF_APP_ID, FALSE) : NULL;
+      g_autoptr (GSettingsSchemaSource) source =
+          g_settings_schema_source_new_from_directory (place, NULL, FALSE, NULL);
+      GSettingsSchema *schema =
+          source != NULL ? g_settings_schema_source_lookup (source, GF_APP_ID, FALSE) : NULL;
 
       if (schema != NULL)
         return schema;

@@ -1,0 +1,118 @@
+#include "ui/window/gf-examples.h"
+
+#include "ui/window/gf-application.h"
+
+#include <glib/gi18n.h>
+
+const GfExample gf_examples[] = {
+  {
+      .id = "birthwt",
+      .title = N_ ("Low birth weight"),
+      .description = N_ ("Two logistic models, one inside the other"),
+      .credit = "Hosmer & Lemeshow (1989)",
+      .x = "lwt",
+      .y = "bwt",
+      .page = GF_PAGE_FIT,
+      .models = { "binomial: low ~ age + lwt",
+                  "binomial: low ~ age + lwt + race + smoke + ht + ui" },
+  },
+  {
+      .id = "fuel",
+      .title = N_ ("Fuel economy"),
+      .description = N_ ("A straight line through data that curve"),
+      .credit = "Henderson & Velleman (1981)",
+      .x = "horsepower",
+      .y = "mpg",
+      .page = GF_PAGE_DIAGNOSTICS,
+      .models = { "gaussian: mpg ~ horsepower" },
+  },
+  {
+      .id = "weights",
+      .title = N_ ("Height and weight"),
+      .description = N_ ("One mistyped row turns the whole fit"),
+      .credit = "C. Davis, York University",
+      .x = "height",
+      .y = "weight",
+      .page = GF_PAGE_DIAGNOSTICS,
+      .models = { "gaussian: weight ~ height + sex" },
+  },
+  {
+      .id = "absence",
+      .title = N_ ("Absence from school"),
+      .description = N_ ("Counts that vary more than Poisson allows"),
+      .credit = "Quine, in Aitkin (1978)",
+      .x = "form",
+      .y = "days",
+      .page = GF_PAGE_DIAGNOSTICS,
+      .models = { "poisson: days ~ background + sex + form + learner" },
+  },
+  {
+      .id = "menarche",
+      .title = N_ ("Age at menarche"),
+      .description = N_ ("Successes out of trials, under three links"),
+      .credit = "Milicer & Szczotka (1966)",
+      .x = "age",
+      .y = "reached / girls",
+      .page = GF_PAGE_COMPARE,
+      .models = { "binomial: reached | trials(girls) ~ age",
+                  "binomial(cloglog): reached | trials(girls) ~ age",
+                  "binomial(probit): reached | trials(girls) ~ age" },
+  },
+  {
+      .id = "prestige",
+      .title = N_ ("Prestige of occupations"),
+      .description = N_ ("U-shaped proportions, where beta beats the normal"),
+      .credit = "Duncan (1961)",
+      .x = "education",
+      .y = "prestige",
+      .page = GF_PAGE_COMPARE,
+      .models = { "gaussian: prestige ~ 1", "beta: prestige ~ 1" },
+  },
+  {
+      .id = "articles",
+      .title = N_ ("Students’ articles"),
+      .description = N_ ("Counts with many zeros, in three families"),
+      .credit = "Long (1990)",
+      .x = "mentor_articles",
+      .y = "articles",
+      .page = GF_PAGE_COMPARE,
+      .models = { "poisson: articles ~ sex + young_children + mentor_articles",
+                  "zip: articles ~ sex + young_children + mentor_articles",
+                  "negbin: articles ~ sex + young_children + mentor_articles" },
+  },
+  {
+      .id = "sleep",
+      .title = N_ ("Sleep deprivation"),
+      .description = N_ ("The same people, measured on ten days"),
+      .credit = "Belenky et al. (2003)",
+      .x = "days",
+      .y = "reaction",
+      .page = GF_PAGE_FIT,
+      .models = { "gaussian: reaction ~ days", "gaussian: reaction ~ days + (1 | subject)" },
+  },
+  { NULL },
+};
+
+const GfExample *
+gf_example_lookup (const char *id)
+{
+  for (const GfExample *example = gf_examples; example->id != NULL; example++)
+    if (g_str_equal (example->id, id))
+      return example;
+  return NULL;
+}
+
+GfRecipe *
+gf_example_dup_recipe (const GfExample *self)
+{
+  g_autofree char *name = g_strconcat (self->id, ".csv", NULL);
+  g_autofree char *path = g_strconcat (GF_RESOURCES "/examples/", name, NULL);
+  g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
+  g_autoptr (GfSource) source = gf_source_new_for_bytes (name, bytes);
+  GfRecipe *recipe = gf_recipe_new (source, NULL);
+
+  gf_recipe_set_credit (recipe, self->credit);
+  for (guint i = 0; self->models[i] != NULL; i++)
+    gf_recipe_add_model (recipe, self->models[i], GF_FAMILY_CHOSEN, NULL);
+  return recipe;
+}

@@ -1,0 +1,204 @@
+#include "assess/compare/gf-candidates.h"
+#include "model/spec/gf-spec-edit.h"
+#include "ui/window/gf-dialogs.h"
+#include "ui/window/gf-window-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+
+static const GfRecipeModel *
+get_current (GfWindow *self)
+{
+  return gf_recipe_get_model (gf_engine_get_recipe (self->engine),
+                              gf_engine_get_current (self->engine));
+}
+
+static void
+add_models (GfWindow *self, const char *lines)
+{
+  gf_engine_add_models (self->engine, lines);
+  gf_window_show_page (self, GF_PAGE_COMPARE);
+}
+
+static void
+set_model (GfWindow *self, const char *text)
+{
+  if (get_current (self) != NULL)
+    gf_engine_set_model (self->engine, get_current (self)->slot, text, GF_FAMILY_CHOSEN);
+  else
+    gf_engine_add_model (self->engine, text, GF_FAMILY_CHOSEN);
+}
+
+static void
+copy_model (GfWindow *self, const char *text)
+{
+  gf_engine_add_model (self->engine, get_current (self)->text, get_current (self)->choice);
+}
+
+static void
+add_empty_model (GfWindow *self, const char *text)
+{
+  g_autoptr (GfSpec) spec = gf_spec_new_draft ();
+  g_autofree char *empty = gf_spec_to_text (spec);
+
+  gf_engine_add_model (self->engine, empty, GF_FAMILY_TO_CHOOSE);
+}
+
+/* Says why, if the current model is not whole enough to make others from. */
+static GfSpec *
+parse_current (GfWindow *self)
+{
+  g_autoptr (GError) error = NULL;
+  GfSpec *spec =
+      gf_spec_parse (get_current (self)->text, gf_engine_get_table (self->engine), &error);
+
+  if (spec == NULL)
+    gf_dialogs_tell (GTK_WIDGET (self), error->message);
+  return spec;
+}
+
+static void
+add_null_model (GfWindow *self, const char *text)
+{
+  g_autoptr (GfSpec) spec = parse_current (self);
+  g_autofree char *null = NULL;
+
+  if (spec == NULL)
+    return;
+  gf_spec_clear_terms (spec);
+  null = gf_spec_to_text (spec);
+  add_models (self, null);
+}
+
+static gpointer
+list_families (GfRun *run, gpointer slot, GError **error)
+{
+  GfFit *fit = gf_run_get_fit (run, GPOINTER_TO_UINT (slot), GF_RUN_OWN_ROWS, error);
+  g_autoptr (GPtrArray) specs =
+      fit != NULL ? gf_candidates_list_families (fit, gf_run_get_progress (run), error) : NULL;
+  GString *lines;
+
+  if (specs == NULL)
+    return NULL;
+
+  lines = g_string_new (NULL);
+  for (guint i = 0; i < specs->len; i++)
+    {
+      g_autofree char *text = gf_spec_to_text (specs->pdata[i]);
+
+      g_string_append_printf (lines, "%s%s", i > 0 ? "\n" : "", text);
+    }
+  return g_string_free (lines, FALSE);
+}
+
+static void
+on_families_listed (GObject *engine, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GfWindow) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *lines = gf_engine_run_finish (GF_ENGINE (engine), result, &error);
+
+  if (self->closed)
+    return;
+  if (lines == NULL)
+    gf_dialogs_show_error (GTK_WIDGET (self), _ ("This Model Cannot Be Fitted"), error);
+  else if (*lines == '\0')
+    gf_dialogs_tell (GTK_WIDGET (self), _ ("No other family can take this model."));
+  else
+    add_models (self, lines);
+}
+
+static void
+try_families (GfWindow *self, const char *text)
+{
+  gf_engine_run_async (self->engine, _ ("Trying the families…"), list_families,
+                       GUINT_TO_POINTER (get_current (self)->slot), NULL, g_free,
+                       self->analysis_cancellable, on_families_listed, g_object_ref (self));
+}
+
+static void
+remove_lettered (GfWindow *self, const char *letter)
+{
+  const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
+  /* Translators: the placeholder is the model's letter. */
+  g_autofree char *note = g_strdup_printf (_ ("Model %s removed"), letter);
+
+  for (guint i = 0; i < recipe->n_models; i++)
+    if (g_str_equal (letter, gf_model_get_letter (recipe->models[i].slot)))
+      {
+        gf_engine_remove_model (self->engine, recipe->models[i].slot);
+        gf_dialogs_toast (GTK_WIDGET (self), "%s", note);
+        return;
+      }
+}
+
+/* With no letter, the current one. */
+static void
+remove_model (GfWindow *self, const char *letter)
+{
+  remove_lettered (self, *letter != '\0' ? letter : gf_model_get_letter (get_current (self)->slot));
+}
+
+static void
+move_current (GfWindow *self, int step)
+{
+  const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
+  int n_models = (int) recipe->n_models;
+  int position = (int) (get_current (self) - recipe->models);
+
+  gf_engine_set_current (self->engine,
+                         recipe->models[(position + step + n_models) % n_models].slot);
+}
+
+static void
+next_model (GfWindow *self, const char *text)
+{
+  move_current (self, 1);
+}
+
+static void
+previous_model (GfWindow *self, const char *text)
+{
+  move_current (self, -1);
+}
+
+static GfSidebar *
+reveal_sidebar (GfWindow *self)
+{
+  gtk_widget_show (GTK_WIDGET (self->sidebar_holder));
+  return self->sidebar;
+}
+
+static void
+choose_response (GfWindow *self, const char *text)
+{
+  gf_sidebar_choose_response (reveal_sidebar (self));
+}
+
+static void
+search_predictors (GfWindow *self, const char *text)
+{
+  gf_sidebar_search_predictors (reveal_sidebar (self));
+}
+
+static void
+edit_model_text (GfWindow *self, const char *text)
+{
+  gf_sidebar_edit_text (reveal_sidebar (self));
+}
+
+const GfWindowAction gf_window_model_actions[] = {
+  { "add-model", add_models, GF_NEEDS_TABLE, "s" },
+  { "set-model", set_model, GF_NEEDS_TABLE, "s" },
+  { "copy-model", copy_model, GF_NEEDS_MODEL },
+  { "add-empty-model", add_empty_model, GF_NEEDS_TABLE },
+  { "add-null-model", add_null_model, GF_NEEDS_MODEL },
+  { "try-families", try_families, GF_NEEDS_MODEL },
+  { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
+  { "next-model", next_model, GF_NEEDS_MODEL },
+  { "previous-model", previous_model, GF_NEEDS_MODEL },
+  { "choose-response", choose_response, GF_NEEDS_TABLE },
+  { "search-predictors", search_predictors, GF_NEEDS_TABLE },
+  { "edit-model-text", edit_model_text, GF_NEEDS_TABLE },
+  { NULL },
+};
