@@ -1,0 +1,275 @@
+/* Data on which a fitter can go wrong. The answers follow from how each table is built. */
+#include "gf-test.h"
+#include "model/fit/gf-coefficients.h"
+#include "model/fit/gf-refit.h"
+#include "model/fit/gf-suggest.h"
+
+#include <math.h>
+
+static GfFit *
+fit_text (const char *csv, const char *model)
+{
+  g_autoptr (GfTable) table = gf_test_read_text (csv);
+
+  return gf_test_fit (table, model);
+}
+
+static GfCoefficient
+get_coefficient (GfFit *fit, guint k)
+{
+  g_autoptr (GArray) list = gf_fit_list_coefficients (fit, GF_PART_MEAN, NULL, NULL, NULL);
+
+  return g_array_index (list, GfCoefficient, k);
+}
+
+static const GfFinding *
+assert_finding (GfFit *fit, const char *code, const char *words)
+{
+  const GfFinding *finding = gf_findings_find (gf_fit_get_findings (fit), code);
+
+  g_assert_true (gf_fit_is (fit, GF_FIT_CONVERGED));
+  g_assert_nonnull (finding);
+  if (strstr (finding->text, words) == NULL)
+    g_error ("“%s” lacks “%s”", finding->text, words);
+  return finding;
+}
+
+static void
+test_separation (void)
+{
+  static const char *const links[] = { "logit", "probit", "cloglog", "cauchit" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (links); i++)
+    {
+      g_autofree char *pair = g_strdup_printf ("binomial(%s): y ~ a + b", links[i]);
+      g_autofree char *single = g_strdup_printf ("binomial(%s): y ~ g", links[i]);
+      g_autoptr (GfFit) joint = fit_text ("y,a,b\n0,1,4\n0,4,1\n0,2,2\n1,2,5\n1,5,2\n1,3,4\n0,5,0\n1,0,7\n", pair);
+      g_autoptr (GfFit) level = fit_text ("y,g\n0,a\n1,a\n1,b\n1,b\n0,c\n1,c\n1,c\n", single);
+
+      assert_finding (joint, "separation", "together");
+      g_assert_cmpfloat (get_coefficient (joint, 1).estimate, ==, HUGE_VAL);
+      g_assert_true (g_str_has_prefix (assert_finding (level, "separation", "g[b]")->fix, "firth:"));
+      g_assert_true (isnan (get_coefficient (level, 1).p));
+      g_assert_cmpint (get_coefficient (level, 2).state, ==, GF_ESTIMATE_FINITE);
+      gf_assert_near (gf_fit_get_summary (level)->log_likelihood, log (0.25 * 4 / 27), 1e-8);
+    }
+}
+
+static void
+test_no_false_separation (void)
+{
+  g_autoptr (GfFit) extreme = fit_text ("y,x\n0,-900\n0,-1\n1,-0.01\n0,0.01\n1,1\n1,2\n1,1000000\n", "binomial: y ~ x");
+
+  g_assert_true (gf_fit_is (extreme, GF_FIT_CONVERGED));
+  g_assert_cmpuint (gf_fit_get_findings (extreme)->len, ==, 0);
+}
+
+static void
+test_level_of_zeros (void)
+{
+  const char *csv = "y,g\n0,a\n0,a\n2,b\n4,b\n5,c\n7,c\n";
+  g_autoptr (GfFit) first = fit_text (csv, "poisson: y ~ g");
+  g_autoptr (GfFit) other = fit_text (csv, "poisson: y ~ factor(g, ref=\"b\")");
+
+  assert_finding (first, "separation", "g[b]");
+  g_assert_cmpfloat (get_coefficient (first, 0).estimate, ==, -HUGE_VAL);
+  g_assert_cmpfloat (get_coefficient (other, 1).estimate, ==, -HUGE_VAL);
+  gf_assert_near (get_coefficient (other, 2).estimate, log (2), 1e-9);
+  gf_assert_near (get_coefficient (other, 2).se, sqrt (1. / 6 + 1. / 12), 1e-9);
+}
+
+static void
+test_boundaries (void)
+{
+  const char *even = "y,g\n2,a\n3,a\n4,a\n0,a\n3,b\n2,b\n2,b\n2,b\n";
+  g_autoptr (GfFit) poisson = fit_text (even, "poisson: y ~ 1");
+  g_autoptr (GfFit) negbin = fit_text (even, "negbin: y ~ 1");
+  g_autoptr (GfFit) zip = fit_text ("y\n2\n3\n1\n4\n2\n3\n1\n2\n1\n5\n", "zip: y ~ 1");
+  g_autoptr (GfFit) grouped = fit_text (even, "poisson: y ~ 1 + (1 | g)");
+  g_autoptr (GfFit) certain = fit_text ("y,g\n0,a\n1,a\n1,b\n1,b\n", "binomial(log): y ~ g");
+  g_autoptr (GfFit) nothing = fit_text ("y,g\n0,a\n0,a\n3,b\n5,b\n", "poisson(identity): y ~ g");
+
+  assert_finding (negbin, "boundary", "Theta is infinite");
+  g_assert_cmpfloat (gf_fit_get_summary (negbin)->own, ==, HUGE_VAL);
+  gf_assert_near (gf_fit_get_summary (negbin)->log_likelihood, gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
+  assert_finding (zip, "boundary", "extra zeros");
+  gf_assert_near (get_coefficient (zip, 0).estimate, log (2.4), 1e-8);
+  assert_finding (grouped, "boundary", "variance is estimated as 0");
+  gf_assert_near (gf_fit_get_summary (grouped)->log_likelihood, gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
+  assert_finding (certain, "boundary", "rows 3 and 4");
+  gf_assert_near (get_coefficient (certain, 1).estimate, log (2), 1e-7);
+  g_assert_true (isnan (get_coefficient (certain, 1).se));
+  assert_finding (nothing, "boundary", "rows 1 and 2");
+  gf_assert_near (get_coefficient (nothing, 1).estimate, 4, 1e-7);
+}
+
+static void
+test_aliasing (void)
+{
+  const char *csv = "y,in,out,total,f,one,g,h\n1,0.1,0.2,0.3,32.18,7,a,p\n3,1.1,0.7,1.8,33.98,7,a,q\n2,2.3,0.1,2.4,36.14,7,b,p\n5,0.7,3.3,4,33.26,7,b,p\n4,1.9,2.2,4.1,35.42,7,a,q\n";
+  g_autoptr (GfFit) sum = fit_text (csv, "y ~ `in` + out + total");
+  g_autoptr (GfFit) units = fit_text (csv, "y ~ `in` + f");
+  g_autoptr (GfFit) constant = fit_text (csv, "y ~ one + out");
+  g_autoptr (GfFit) empty = fit_text (csv, "y ~ g * h");
+
+  assert_finding (sum, "aliased", "total = in + out.");
+  g_assert_cmpint (get_coefficient (sum, 3).state, ==, GF_ESTIMATE_ALIASED);
+  g_assert_cmpfloat (gf_fit_get_summary (sum)->df_residual, ==, 2);
+  assert_finding (units, "aliased", "f = 1.8 × in + 32.");
+  assert_finding (constant, "aliased", "same in every row");
+  assert_finding (empty, "aliased", "no row has");
+}
+
+/* Like NIST's Wampler sets: y = 1 + x + ... + x^5 at x = 0 to 20, plus noise orthogonal to those powers.
+ * A sixth difference is such noise, so each coefficient is exactly 1 however large it is made. */
+static void
+test_polynomial_digits (void)
+{
+  static const double sixth_difference[] = { 1, -6, 15, -20, 15, -6, 1 };
+  g_autoptr (GString) csv = g_string_new ("x,year,huge,y\n");
+  g_autoptr (GfFit) fit = NULL, years = NULL, powers = NULL, huge = NULL, line = NULL;
+
+  for (int x = 0; x <= 20; x++)
+    g_string_append_printf (csv, "%d,%d,%.0f,%.0f\n", x, 2000 + x, 1e15 + x, 1 + x * (1 + x * (1 + x * (1 + x * (1.0 + x)))) + 1e6 * sixth_difference[x % 7]);
+  fit = fit_text (csv->str, "y ~ poly(x, 5)");
+  for (guint k = 0; k <= 5; k++)
+    gf_assert_near (get_coefficient (fit, k).estimate, 1, 1e-13);
+  gf_assert_near (gf_fit_get_summary (fit)->deviance, 3 * 924e12, 1e-14);
+
+  years = fit_text (csv->str, "y ~ poly(year, 3)");
+  powers = fit_text (csv->str, "y ~ year + I(year^2) + I(year^3)");
+  gf_assert_near (get_coefficient (powers, 3).estimate, get_coefficient (years, 3).estimate, 1e-12);
+  huge = fit_text (csv->str, "y ~ huge");
+  line = fit_text (csv->str, "y ~ x");
+  gf_assert_near (get_coefficient (huge, 1).se, get_coefficient (line, 1).se, 1e-12);
+}
+
+static void
+test_perfect_fits (void)
+{
+  const char *csv = "x,line,curve\n0.1,32.18,2\n1.1,33.98,4\n2.1,35.78,8\n3.1,37.58,16\n";
+  g_autoptr (GfFit) line = fit_text (csv, "line ~ x");
+  g_autoptr (GfFit) curve = fit_text (csv, "gamma: curve ~ x");
+  g_autoptr (GfFit) saturated = fit_text (csv, "curve ~ poly(x, 3)");
+
+  assert_finding (line, "perfect-fit", "exact");
+  g_assert_true (isnan (gf_fit_get_summary (line)->log_likelihood) && isnan (get_coefficient (line, 1).p));
+  assert_finding (curve, "perfect-fit", "exact");
+  assert_finding (saturated, "perfect-fit", "degrees of freedom");
+}
+
+static void
+test_refusals (void)
+{
+  static const char *const cases[][2] = {
+    { "same ~ x", "*“same” is 4 in every row*" },
+    { "beta: share ~ x", "*“share”*rows 1 and 4*" },
+    { "poisson: share ~ x", "*rows 2 and 3*quasipoisson*" },
+    { "gamma: x ~ share", "*“x”*row 1.*" },
+    { "binomial: x ~ share", "*two values*“x”*" },
+    { "binomial: same | trials(x) ~ 1", "*more successes*rows 2, 3 and 4*" },
+    { "arm ~ x", "*“arm” holds categories*" },
+    { "x ~ arm + gap", "*“arm”*“b”*gap*" },
+    { "share ~ log(x)", "*log(x)*row 1,*" },
+    { "x | freq(share) ~ 1", "*“share”*whole numbers*" },
+    { "x ~ share + (1 | same)", "*one group*" },
+  };
+  g_autoptr (GfTable) table = gf_test_read_text ("x,share,same,arm,gap\n0,0,4,a,\n1,0.5,4,b,1\n2,0.2,4,b,3\n3,1,4,b,2\n");
+  g_autoptr (GfTable) cars = gf_test_read ("mtcars.csv");
+  g_autoptr (GError) identifier = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (gf_test_try_fit (table, cases[i][0], &error));
+      if (!g_pattern_match_simple (cases[i][1], error->message))
+        g_error ("%s: %s", cases[i][0], error->message);
+    }
+  g_assert_null (gf_test_try_fit (cars, "mpg ~ car", &identifier));
+  g_assert_nonnull (strstr (identifier->message, "identifier"));
+}
+
+static void
+test_events (void)
+{
+  const char *csv = "a,b,c\ncase,dry,1\ncontrol,wet,2\ncontrol,wet,2\n";
+  static const char *const cases[][2] = { { "binomial: a ~ 1", "case" }, { "binomial: b ~ 1", "wet" }, { "binomial: c ~ 1", "2" }, { "binomial: factor(b, ref=\"wet\") ~ 1", "dry" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GfFit) fit = fit_text (csv, cases[i][0]);
+
+      g_assert_cmpstr (gf_fit_get_response (fit)->event, ==, cases[i][1]);
+    }
+}
+
+static void
+test_held_out_level (void)
+{
+  g_autoptr (GfFit) fit = fit_text ("y,g\n1,a\n2,a\n4,b\n6,b\n9,c\n8,c\n", "y ~ g");
+  g_autoptr (GfFit) refit = gf_fit_refit (fit, NULL, (double[]){ 0, 0, 1, 0, 1, 1 }, NULL, NULL);
+
+  g_assert_true (gf_fit_is_row_unidentified (refit, 0));
+  g_assert_false (gf_fit_is_row_unidentified (refit, 3));
+  gf_assert_near (gf_fit_get_fitted (refit)[3], 4, 1e-12);
+  g_assert_cmpfloat (gf_fit_get_summary (refit)->df_residual, ==, 1);
+}
+
+/* Wide enough for the route that uses gradients alone; at the maximum, X' (y - mu) is 0. */
+static void
+test_wide (void)
+{
+  g_autoptr (GString) csv = g_string_new ("y");
+  g_autoptr (GfFit) fit = NULL;
+  g_autofree double *score = NULL;
+
+  for (guint j = 0; j < 70; j++)
+    g_string_append_printf (csv, ",x%u", j);
+  for (guint i = 0; i < 2500; i++)
+    {
+      g_string_append_printf (csv, "\n%d", gf_random_at (1, i) < gf_random_at (2, i * 70));
+      for (guint j = 0; j < 70; j++)
+        g_string_append_printf (csv, ",%d", (int) (100 * gf_random_at (2, i * 70 + j)));
+    }
+  fit = fit_text (csv->str, "binomial: y ~ .");
+  score = gf_design_cross (gf_fit_get_design (fit, GF_PART_MEAN), NULL, (const double *[]){ gf_fit_get_rows (fit, GF_ROWS_SCORE, NULL, NULL) }, 1, NULL, NULL);
+  for (guint j = 0; j <= 70; j++)
+    g_assert_cmpfloat_with_epsilon (score[j], 0, 1e-6);
+}
+
+static void
+test_suggestions (void)
+{
+  static const char *const cases[][3] = {
+    { "birthwt.csv", "low ~ age", "binomial" }, { "birthwt.csv", "smoke ~ age", "binomial" }, { "birthwt.csv", "bwt ~ age", "gaussian" }, { "birthwt.csv", "age ~ lwt", "gaussian" }, { "mtcars.csv", "carb ~ hp", "poisson" }, { "quine.csv", "Days ~ Age", "negbin" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GfTable) table = gf_test_read (cases[i][0]);
+      g_autoptr (GfSpec) spec = gf_spec_parse (cases[i][1], table, NULL);
+      g_autoptr (GfSample) sample = gf_sample_new (table, &spec, 1, NULL, NULL, NULL, NULL);
+
+      g_assert_cmpstr (gf_suggest_family (spec, sample, NULL)->id, ==, cases[i][2]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  gf_test_init (&argc, &argv);
+  g_test_add_func ("/fit/separation", test_separation);
+  g_test_add_func ("/fit/no-false-separation", test_no_false_separation);
+  g_test_add_func ("/fit/level-of-zeros", test_level_of_zeros);
+  g_test_add_func ("/fit/boundaries", test_boundaries);
+  g_test_add_func ("/fit/aliasing", test_aliasing);
+  g_test_add_func ("/fit/polynomial-digits", test_polynomial_digits);
+  g_test_add_func ("/fit/perfect-fits", test_perfect_fits);
+  g_test_add_func ("/fit/refusals", test_refusals);
+  g_test_add_func ("/fit/events", test_events);
+  g_test_add_func ("/fit/held-out-level", test_held_out_level);
+  g_test_add_func ("/fit/wide", test_wide);
+  g_test_add_func ("/fit/suggestions", test_suggestions);
+  return g_test_run ();
+}
