@@ -30,6 +30,7 @@ subdir('cli')
 subdir('ui')
 subdir('fuzz')
 subdir('source')
+subdir('bench')
 
 foreach name, sources : unit_tests
   program = executable('test-' + name, sources, dependencies: support_dep)

@@ -57,14 +57,17 @@ for (link in c("logit", "cloglog")) {
 
 use("trees")
 for (link in c("log", "inverse", "identity")) {
-  plain(sprintf("gamma(%s): Volume ~ Height", link), Volume ~ Height, Gamma(link))
-  plain(sprintf("invgauss(%s): Volume ~ Height", link), Volume ~ Height, inverse.gaussian(link))
+  start <- c(make.link(link)$linkfun(30), 0)
+  plain(sprintf("gamma(%s): Volume ~ Girth", link), Volume ~ Girth, Gamma(link), start)
+  plain(sprintf("invgauss(%s): Volume ~ Height", link), Volume ~ Height, inverse.gaussian(link),
+        start)
   plain(sprintf("gaussian(%s): Volume ~ Girth", link), Volume ~ Girth, gaussian(link))
 }
 
 use("quine")
 for (link in c("log", "identity", "sqrt")) {
-  plain(sprintf("poisson(%s): Days ~ Eth + Age", link), Days ~ Eth + Age, poisson(link))
+  plain(sprintf("poisson(%s): Days ~ Eth + Age", link), Days ~ Eth + Age, poisson(link),
+        c(make.link(link)$linkfun(16), 0, 0, 0, 0))
 }
 plain("quasipoisson: Days ~ Age * Eth", Days ~ Age * Eth, quasipoisson)
 m <- MASS::glm.nb(Days ~ Eth + Age, d, control = glm.control(1e-13, 200))
