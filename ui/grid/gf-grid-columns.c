@@ -13,7 +13,6 @@
 #define NARROWEST 4
 #define USUAL_WIDEST 24
 #define WIDEST 150
-#define MOST_ALIGNED 6
 
 #define HISTOGRAM_HEIGHT 1.15 /* In lines. */
 
@@ -48,7 +47,7 @@ fit_column (GfGrid *self, GfGridColumn *column, gssize first, gssize n, gssize s
   if (missing != NULL)
     detail += g_utf8_strlen (missing, -1) + 2;
 
-  column->decimals = decimals <= MOST_ALIGNED ? decimals : 0;
+  column->decimals = decimals;
   digits = MAX (MAX (digits, 0.85 * detail), longest + decimals + 1);
   column->width = (int) (CLAMP (digits, 8, widest) * self->digit_width) + 2 * GF_GRID_PADDING;
 }
