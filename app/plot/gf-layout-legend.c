@@ -7,7 +7,7 @@
 #define MOST_ENTRIES 24
 
 /* In ems. */
-#define ROW_HEIGHT 1.45
+#define ROW_HEIGHT 1.5
 #define KEY_GAP 0.4
 #define ENTRY_GAP 1.2
 #define RAMP_WIDTH 7
@@ -262,7 +262,7 @@ gf_layout_add_legend (GfLayout *self, GfBox *rest)
       put_words (&flow, label, 0);
     }
 
-  height = ((flow.row + 1) * ROW_HEIGHT + 0.3) * em;
+  height = ((flow.row + 1) * ROW_HEIGHT + 0.4) * em;
   rest->y += height;
   rest->height -= height;
 }

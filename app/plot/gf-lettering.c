@@ -5,6 +5,10 @@
 /* No label has room for more, and shaping a whole long cell would take time. */
 #define MOST_CHARACTERS 600
 
+/* In sizes of the font. Fonts' own measures differ, and some would leave figures off centre. */
+#define LINE_HEIGHT 1.24
+#define BASELINE 0.97
+
 static const struct
 {
   double size;
@@ -47,6 +51,8 @@ static PangoRectangle
 typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
 {
   g_autoptr (PangoFontDescription) font = pango_font_description_new ();
+  int size = pango_units_from_double (roles[self->role].size * style->em);
+  PangoAttrList *attributes = pango_attr_list_new ();
   const char *end = self->text;
   PangoRectangle extents;
 
@@ -54,7 +60,11 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
     end = g_utf8_next_char (end);
   pango_font_description_set_family_static (font, style->font);
   pango_font_description_set_weight (font, roles[self->role].weight);
-  pango_font_description_set_absolute_size (font, roles[self->role].size * style->em * PANGO_SCALE);
+  pango_font_description_set_absolute_size (font, size);
+  pango_attr_list_insert (attributes,
+                          pango_attr_line_height_new_absolute ((int) (LINE_HEIGHT * size)));
+  pango_layout_set_attributes (lettering, attributes);
+  pango_attr_list_unref (attributes);
   pango_layout_set_font_description (lettering, font);
   pango_layout_set_alignment (lettering, roles[self->role].alignment);
   /* Names that are alike tend to differ at the end, as in dose[low] and dose[high]. */
@@ -66,6 +76,8 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
   pango_layout_set_single_paragraph_mode (lettering, self->n_lines <= 1);
   pango_layout_set_text (lettering, self->text, (int) (end - self->text));
   pango_layout_get_extents (lettering, NULL, &extents);
+  extents.y = pango_layout_get_baseline (lettering) - (int) (BASELINE * size);
+  extents.height = (int) (pango_layout_get_line_count (lettering) * LINE_HEIGHT * size);
   return extents;
 }
 
@@ -101,8 +113,9 @@ get_colour (const GfLabel *self, GfTheme theme)
 void
 gf_label_paint (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style, cairo_t *cr)
 {
-  double left = -self->width / 2 - pango_units_to_double (typeset (self, lettering, style).x);
-  double top = -self->height / 2;
+  PangoRectangle extents = typeset (self, lettering, style);
+  double left = -self->width / 2 - pango_units_to_double (extents.x);
+  double top = -self->height / 2 - pango_units_to_double (extents.y);
   double x = self->x + left * cos (self->angle) + top * sin (self->angle);
   double y = self->y - left * sin (self->angle) + top * cos (self->angle);
   GfRgb colour = get_colour (self, style->theme), paper = gf_palette_get_paper (style->theme);
