@@ -1,0 +1,92 @@
+/* A fit under examination, with what the checks have in common. */
+#pragma once
+
+#include "base/gf-options.h"
+#include "model/fit/gf-fit.h"
+
+/* Of a category, only this many contrasts are tested: those of its commonest levels. */
+#define GF_MOST_CONTRASTS 12
+
+/* A predictor as columns over the rows, each with a mean near 0 and a spread near 1. */
+typedef struct
+{
+  GfVariable *variable; /* Lent by the fit. */
+  GfColumn *column;
+  guint width; /* Columns: 1 for a number, and 0 for what does not vary. */
+
+  double centre, spread; /* Of a number, */
+  guint n_values;        /* and its distinct values, counted up to GF_MOST_CONTRASTS. */
+
+  gint32 codes[GF_MOST_CONTRASTS]; /* Of a category, whose commonest level has no column. */
+  double shares[GF_MOST_CONTRASTS];
+} GfFeature;
+
+typedef struct
+{
+  const GfFit *whole; /* The fit in question. */
+  const GfFit *fit;   /* The same, or the same model on a random part of very many rows. */
+  const GfSpec *spec;
+  const GfResponse *response; /* Of @fit, as is all that follows. */
+  const GfFitSummary *summary;
+  gsize n_rows;
+  double information; /* The number of observations, with rare events counted for what they tell. */
+  const GfOptions *options;
+  gboolean binary;
+  gboolean thorough; /* Remedies are fitted, and not just named. */
+  GArray *features;  /* GfFeature */
+
+  double *score, *weight; /* Of each row, with its frequency multiplied in. */
+  double *shrinkage;      /* With a random intercept: how much of its mean each group takes up. */
+  double *group_weight;
+
+  GfProgress *progress;
+  GError *error; /* The first failure; whoever sets it returns at once. */
+
+  GfFit *part;
+  double *covariance;
+} GfCase;
+
+GfCase *gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                     GError **error);
+void gf_case_free (GfCase *self);
+
+static inline double
+gf_case_get_freq (const GfCase *self, gsize i)
+{
+  return self->response->freq != NULL ? self->response->freq[i] : 1;
+}
+
+static inline const GfFeature *
+gf_case_get_feature (const GfCase *self, guint index)
+{
+  return &g_array_index (self->features, GfFeature, index);
+}
+
+/* The inverse of the information on the working coefficients, at a dispersion of 1. */
+const double *gf_case_get_covariance (GfCase *self);
+
+/* Whether the family is binomial and no row has more than one trial. */
+gboolean gf_fit_is_binary (const GfFit *fit);
+
+/* The same model on a seeded sample of its rows, or NULL if it has few enough to use them all. */
+GfFit *gf_subsample_fit (const GfFit *fit, double information, guint64 seed, GfProgress *progress);
+
+GArray *gf_features_new (const GfFit *fit, GfProgress *progress, GError **error);
+
+static inline gboolean
+gf_feature_is_number (const GfFeature *self)
+{
+  return gf_column_get_type (self->column) != GF_COLUMN_CATEGORY;
+}
+
+/* Writes one of the feature's columns, for every row of the case. */
+void gf_feature_fill (const GfFeature *self, const GfCase *subject, guint column, double *out);
+
+/* Adds the columns of the table that it reads. */
+void gf_feature_name_columns (const GfFeature *self, GfFinding *finding);
+
+/* The linear predictor of the mean, without the offset or group effects, centred and scaled.
+ * Returns FALSE if it does not vary. */
+gboolean gf_case_fill_trend (GfCase *self, double *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfCase, gf_case_free)
