@@ -8,3 +8,7 @@
  * them the one whose remedy explains most. Lent by the fit. Reads gf_param_seed. */
 const GPtrArray *gf_fit_diagnose (const GfFit *fit, const GfOptions *options, GfProgress *progress,
                                   GError **error);
+
+/* The translated names of the checks that can be made of this fit, ended by NULL; none if it is
+ * perfect or did not converge. Free the array alone, with g_free (). */
+const char **gf_fit_list_checks (const GfFit *fit);

@@ -1,1 +1,3 @@
-core_sources += files('gf-diagnostics-views.c')
+core_sources += files(
+  'gf-diagnostics-views.c',
+)

@@ -1,0 +1,93 @@
+/* A check looks for one kind of flaw. What it finds is a suspect, which fitting a remedy confirms
+ * or clears, and which is ranked by how much that remedy explains. */
+#pragma once
+
+#include "assess/local/gf-case-private.h"
+#include "model/spec/gf-spec-edit.h"
+
+typedef struct _GfCheck GfCheck;
+
+/* Gains are twice the rise in log-likelihood, less GF_PARAMETER_COST for each parameter added:
+ * a little more than AIC charges, so that of two remedies that do as well the simpler wins. */
+#define GF_PARAMETER_COST 3.0
+
+typedef struct
+{
+  /* Set by the check. */
+  GfFinding *finding;
+  double p;      /* Allowing for all the @tries, */
+  double tries;  /* which is how many things the check might have picked; 0 means one. */
+  double df;     /* Of what was tested. */
+  double gain;   /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
+  double slight; /* The gain below which the flaw is too small to matter. */
+
+  /* Set as remedies are tried. */
+  const GfCheck *check;
+  GfFit *mended; /* The best remedy, or NULL. */
+  double mended_gain;
+  gboolean tried; /* A direct remedy was fitted, */
+  double least_p; /* and this is the strongest likelihood-ratio test of one. */
+} GfSuspect;
+
+typedef struct
+{
+  GfCase *subject;
+  const GfCheck *check;
+  double alpha;     /* The share of sound models that the check may accuse. */
+  GArray *suspects; /* GfSuspect, from all the checks so far. */
+} GfExamination;
+
+struct _GfCheck
+{
+  const char *title;   /* Marked with N_ (), and in lower case, for a list. */
+  double share;        /* Of the false alarms allowed, against the other checks that apply. */
+  gboolean reads_all;  /* It examines the whole fit, never a random part. */
+  gboolean by_columns; /* Its suspects are told apart by their columns. */
+  gboolean general;    /* It speaks only if nothing more specific explains as much. */
+
+  gboolean (*applies) (const GfFit *fit);
+  void (*examine) (GfExamination *exam);
+};
+
+extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance,
+    gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
+    gf_check_clustering, gf_check_collinearity, gf_check_link, gf_check_misfit;
+
+/* The gain for each observation below which a flaw in the mean is too small to matter: it would
+ * explain 0.7% of what is left. */
+#define GF_SLIGHT_IN_MEAN 0.007
+
+/* For a score test that is only rough: the p-value below which to let a direct remedy decide. */
+double gf_examination_get_gate (const GfExamination *self);
+
+typedef enum
+{
+  GF_REMEDY_DIRECT, /* It adds just what was tested for, so it can clear the suspect. */
+  GF_REMEDY_OTHER,  /* It is offered only if it does better. */
+} GfRemedyKind;
+
+/* Fits @spec, which it takes over, and keeps it if it is the best so far. The label is for a
+ * button. Where fitting costs too much, the first direct remedy is offered untried. */
+void gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
+                     const char *label_format, ...) G_GNUC_PRINTF (5, 6);
+
+/* Remedies that several flaws share, all of the other kind: another family; every other family
+ * whose likelihood compares with this one's; the logarithm and square root of the response. */
+void gf_suspect_try_family (GfSuspect *self, GfExamination *exam, GfRemedyKind kind,
+                            const GfFamily *family);
+void gf_suspect_try_families (GfSuspect *self, GfExamination *exam);
+void gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam);
+
+/* Takes over the suspect: it joins the examination's list, unless it has been cleared. */
+void gf_suspect_file (GfSuspect *self, GfExamination *exam);
+
+void gf_suspect_clear (GfSuspect *self);
+
+/* Adds a sentence to the text of its finding. */
+void gf_suspect_add_sentence (GfSuspect *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static inline gboolean
+gf_suspect_is_slight (const GfSuspect *self)
+{
+  return self->slight != 0 && self->gain < self->slight;
+}

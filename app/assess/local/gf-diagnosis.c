@@ -1,0 +1,244 @@
+/* One flaw trips several checks. So each suspect is weighed by its remedy; the best remedy's model
+ * is then checked in turn, and what it no longer shows is put down as a side effect. */
+#include "assess/local/gf-diagnosis.h"
+
+#include "assess/local/gf-check-private.h"
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Shared out among the checks; below 5% since their p-values are not all exact. */
+#define FALSE_ALARMS 0.04
+
+/* A difference in gain that clearly favours one explanation. */
+#define CLEAR_LEAD 6.0
+
+/* The last looks at what the others have found. */
+static const GfCheck *const checks[] = {
+  &gf_check_curvature, &gf_check_interaction, &gf_check_variance,     &gf_check_dispersion,
+  &gf_check_zeros,     &gf_check_normality,   &gf_check_influence,    &gf_check_clustering,
+  &gf_check_link,      &gf_check_collinearity, &gf_check_misfit,
+};
+
+static gboolean
+can_check (const GfCheck *check, const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_CONVERGED) && !gf_fit_is (fit, GF_FIT_PERFECT)
+         && gf_fit_get_summary (fit)->df_residual > 0 && check->applies (fit);
+}
+
+const char **
+gf_fit_list_checks (const GfFit *fit)
+{
+  const char **titles = g_new0 (const char *, G_N_ELEMENTS (checks) + 1);
+
+  for (guint k = 0, n = 0; k < G_N_ELEMENTS (checks); k++)
+    if (can_check (checks[k], fit))
+      titles[n++] = _ (checks[k]->title);
+  return titles;
+}
+
+static gboolean
+has_suspect_of (const GArray *suspects, const GfCheck *check)
+{
+  for (guint k = 0; k < suspects->len; k++)
+    if (g_array_index (suspects, GfSuspect, k).check == check)
+      return TRUE;
+  return FALSE;
+}
+
+/* Runs every check that applies; or with @earlier, just those that it has suspects from. */
+static GArray *
+find_suspects (GfCase *subject, const GArray *earlier, GError **error)
+{
+  g_autoptr (GArray) suspects = g_array_new (FALSE, FALSE, sizeof (GfSuspect));
+  gboolean applies[G_N_ELEMENTS (checks)];
+  double shares = 0;
+
+  g_array_set_clear_func (suspects, (GDestroyNotify) gf_suspect_clear);
+  for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
+    {
+      applies[k] = can_check (checks[k], subject->whole);
+      shares += applies[k] ? checks[k]->share : 0;
+    }
+  for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
+    {
+      GfExamination exam = { subject, checks[k], FALSE_ALARMS * checks[k]->share / MAX (shares, 4), suspects };
+
+      if (applies[k] && (earlier == NULL || has_suspect_of (earlier, checks[k])))
+        checks[k]->examine (&exam);
+
+      /* A remedy that was cancelled looks like one that failed, so ask. */
+      if (subject->error != NULL || !gf_progress_check (subject->progress, &subject->error))
+        {
+          g_propagate_error (error, g_steal_pointer (&subject->error));
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&suspects);
+}
+
+static int
+compare_suspects (gconstpointer left, gconstpointer right)
+{
+  const GfFinding *a = ((const GfSuspect *) left)->finding;
+  const GfFinding *b = ((const GfSuspect *) right)->finding;
+
+  if (a->severity != b->severity)
+    return (int) a->severity - (int) b->severity;
+  return (a->strength < b->strength) - (a->strength > b->strength);
+}
+
+static void
+rank_suspects (GArray *suspects, const GfCase *subject)
+{
+  double scale = gf_fit_get_summary (subject->whole)->n / subject->summary->n;
+
+  for (guint k = 0; k < suspects->len; k++)
+    {
+      GfSuspect *suspect = &g_array_index (suspects, GfSuspect, k);
+      double best = suspect->mended != NULL ? MAX (suspect->mended_gain, suspect->gain) : suspect->gain;
+
+      /* Where one remedy serves several flaws, the flaw's own gain decides among them. */
+      double strength = 0.8 * best + 0.2 * suspect->gain - (suspect->check->general ? CLEAR_LEAD : 0);
+
+      suspect->finding->strength = suspect->check->reads_all ? strength : scale * strength;
+      if (gf_suspect_is_slight (suspect))
+        suspect->finding->severity = GF_SEVERITY_NOTE;
+    }
+  g_array_sort (suspects, compare_suspects);
+
+  for (guint k = suspects->len; k > 1; k--)
+    if (g_array_index (suspects, GfSuspect, k - 1).check->general)
+      g_array_remove_index (suspects, k - 1);
+}
+
+static gboolean
+is_same_flaw (const GfSuspect *a, const GfSuspect *b)
+{
+  if (!g_str_equal (a->finding->code, b->finding->code))
+    return FALSE;
+  for (guint k = 0; a->check->by_columns && k < a->finding->columns->len; k++)
+    if (!g_ptr_array_find_with_equal_func (b->finding->columns, a->finding->columns->pdata[k],
+                                           g_str_equal, NULL))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_problem_among (const GfSuspect *suspect, const GArray *others)
+{
+  for (guint k = 0; k < others->len; k++)
+    {
+      const GfSuspect *other = &g_array_index (others, GfSuspect, k);
+
+      if (is_same_flaw (suspect, other) && other->finding->severity == GF_SEVERITY_PROBLEM
+          && !gf_suspect_is_slight (other))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Marks in @explained the lesser problems that the best remedy does away with. */
+static gboolean
+find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *explained, GError **error)
+{
+  const GfSuspect *first = &g_array_index (suspects, GfSuspect, 0);
+  g_autoptr (GfCase) mended = NULL;
+  g_autoptr (GArray) remaining = NULL;
+
+  if (suspects->len < 2 || first->mended == NULL || first[1].finding->severity != GF_SEVERITY_PROBLEM)
+    return TRUE;
+  mended = gf_case_new (first->mended, subject->options, subject->progress, error);
+  if (mended == NULL)
+    return FALSE;
+  mended->thorough = FALSE;
+  remaining = find_suspects (mended, suspects, error);
+  if (remaining == NULL)
+    return FALSE;
+
+  for (guint k = 1; k < suspects->len; k++)
+    explained[k] = first[k].finding->severity == GF_SEVERITY_PROBLEM
+                   && first[k].finding->strength < first->finding->strength - CLEAR_LEAD
+                   && (subject->fit == subject->whole || !first[k].check->reads_all)
+                   && !is_problem_among (&first[k], remaining);
+  return TRUE;
+}
+
+static void
+finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
+{
+  gboolean from_part = subject->fit != subject->whole && !suspect->check->reads_all;
+
+  if (explained)
+    {
+      suspect->finding->severity = GF_SEVERITY_NOTE;
+      gf_suspect_add_sentence (suspect, _ ("This is probably a side effect: it goes away once the "
+                                           "main problem is dealt with."));
+    }
+  else if (gf_suspect_is_slight (suspect))
+    gf_suspect_add_sentence (suspect, _ ("Here, though, it is too small to matter: it shows only "
+                                         "because there is so much data."));
+  else if (suspect->mended != NULL && suspect->finding->fix != NULL && !from_part)
+    {
+      const GfFitSummary *after = gf_fit_get_summary (suspect->mended);
+      double drop = 2 * (after->log_likelihood - subject->summary->log_likelihood)
+                    - 2 * ((double) after->n_parameters - subject->summary->n_parameters);
+
+      if (drop > 0 && isfinite (drop) && !gf_family_has (subject->spec->family, GF_TRAIT_PENALISED))
+        gf_suspect_add_sentence (suspect, _ ("The suggested model lowers AIC by %s."),
+                                 gf_format_fixed (drop, 1).text);
+    }
+  if (from_part)
+    gf_suspect_add_sentence (suspect, _ ("This check used a random sample of the rows (%s)."),
+                             gf_format_count ((double) subject->n_rows).text);
+}
+
+typedef struct
+{
+  const GfFit *fit;
+  const GfOptions *options;
+} Request;
+
+static gpointer
+diagnose (gpointer data, GfProgress *progress, GError **error)
+{
+  const Request *request = data;
+  g_autofree const char **titles = gf_fit_list_checks (request->fit);
+  g_autoptr (GfCase) subject = NULL;
+  g_autoptr (GArray) suspects = NULL;
+  g_autofree gboolean *explained = NULL;
+  GPtrArray *findings;
+
+  if (titles[0] == NULL)
+    return gf_findings_new ();
+  subject = gf_case_new (request->fit, request->options, progress, error);
+  suspects = subject != NULL ? find_suspects (subject, NULL, error) : NULL;
+  if (suspects == NULL)
+    return NULL;
+  rank_suspects (suspects, subject);
+  explained = g_new0 (gboolean, suspects->len + 1);
+  if (suspects->len > 0 && !find_side_effects (suspects, subject, explained, error))
+    return NULL;
+
+  findings = gf_findings_new ();
+  for (guint k = 0; k < suspects->len; k++)
+    {
+      finish_text (&g_array_index (suspects, GfSuspect, k), subject, explained[k]);
+      g_ptr_array_add (findings, gf_finding_ref (g_array_index (suspects, GfSuspect, k).finding));
+    }
+  gf_findings_sort (findings);
+  return findings;
+}
+
+const GPtrArray *
+gf_fit_diagnose (const GfFit *fit, const GfOptions *options, GfProgress *progress, GError **error)
+{
+  const char *seed = gf_options_get_text (options, &gf_param_seed);
+  g_autoptr (GfOptions) own = gf_options_with (NULL, gf_param_seed.id, seed);
+  g_autofree char *key = g_strconcat ("diagnosis/", seed, NULL);
+
+  return gf_memo_get (gf_fit_get_memo (fit), key, diagnose, &(Request){ fit, own },
+                      (GDestroyNotify) g_ptr_array_unref, progress, error);
+}

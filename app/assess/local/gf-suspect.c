@@ -1,0 +1,187 @@
+#include "assess/local/gf-check-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* What a remedy that was not tested for must gain, so that chance alone seldom offers it. */
+#define LEAST_OTHER_GAIN 4.0
+
+double
+gf_examination_get_gate (const GfExamination *self)
+{
+  return self->subject->thorough ? MIN (15 * self->alpha, 0.15) : self->alpha;
+}
+
+/* Twice the rise in log-likelihood, or its like for quasi families; NAN if they do not compare. */
+static double
+compare_fits (const GfFit *fit, const GfFit *mended)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+  const GfFitSummary *before = gf_fit_get_summary (fit);
+  const GfFitSummary *after = gf_fit_get_summary (mended);
+  gboolean same_family = family == gf_fit_get_spec (mended)->family;
+
+  if (gf_fit_is (mended, GF_FIT_PERFECT))
+    return after->df_residual > 0 ? -after->n * log (1e-12) : (double) NAN;
+  if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
+    return same_family ? before->n * log (before->deviance / after->deviance) : (double) NAN;
+  return 2 * (after->log_likelihood - before->log_likelihood);
+}
+
+static void
+offer (GfSuspect *self, const GfSpec *spec, const char *label)
+{
+  g_autofree char *text = gf_spec_to_text (spec);
+
+  gf_finding_set_fix (self->finding, text, label);
+}
+
+/* Records the remedy's test, and returns whether it is the one to offer. */
+static gboolean
+weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mended)
+{
+  double rise = compare_fits (subject->fit, mended);
+  double added = (double) gf_fit_get_summary (mended)->n_parameters - subject->summary->n_parameters;
+  double gain = rise - GF_PARAMETER_COST * MAX (added, 0);
+  double least = kind == GF_REMEDY_DIRECT ? -MAX (added, 0) : LEAST_OTHER_GAIN;
+
+  /* A quasi family has no likelihood to show its worth, so the estimate stands. */
+  if (isnan (rise))
+    {
+      gboolean quasi = !gf_family_has (gf_fit_get_spec (mended)->family, GF_TRAIT_LIKELIHOOD);
+
+      if (!quasi || kind != GF_REMEDY_DIRECT || self->mended != NULL)
+        return FALSE;
+      self->mended_gain = self->gain;
+      return TRUE;
+    }
+
+  if (kind == GF_REMEDY_DIRECT)
+    {
+      double p = gf_chi_square_tail (MAX (rise, 0), CLAMP (added, 1, self->df), GF_TAIL_UPPER);
+
+      self->least_p = self->tried ? MIN (self->least_p, p) : p;
+      self->gain = self->tried ? MAX (self->gain, gain) : gain;
+      self->tried = TRUE;
+    }
+  if (gain <= least || (self->mended != NULL && gain <= self->mended_gain))
+    return FALSE;
+  self->mended_gain = gain;
+  return TRUE;
+}
+
+void
+gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
+                const char *label_format, ...)
+{
+  const GfCase *subject = exam->subject;
+  g_autoptr (GfSpec) remedy = spec;
+  g_autoptr (GfFit) mended = NULL;
+  g_autofree char *label = NULL;
+  va_list args;
+
+  va_start (args, label_format);
+  label = g_strdup_vprintf (label_format, args);
+  va_end (args);
+
+  if (!gf_spec_check (remedy, NULL))
+    return;
+  if (!subject->thorough || (exam->check->reads_all && subject->fit != subject->whole))
+    {
+      if (kind == GF_REMEDY_DIRECT && self->finding->fix == NULL)
+        offer (self, remedy, label);
+      return;
+    }
+
+  /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
+  mended = gf_fit_new (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
+  if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED) || !weigh (self, subject, kind, mended))
+    return;
+  offer (self, remedy, label);
+  g_clear_pointer (&self->mended, gf_fit_unref);
+  self->mended = g_steal_pointer (&mended);
+}
+
+void
+gf_suspect_try_family (GfSuspect *self, GfExamination *exam, GfRemedyKind kind,
+                       const GfFamily *family)
+{
+  GfSpec *spec;
+
+  if (family == NULL)
+    return;
+  spec = gf_spec_copy (exam->subject->spec);
+  gf_spec_set_family (spec, family);
+  /* Translators: a button; %s is the name of a family, such as “Negative binomial”. */
+  gf_suspect_try (self, exam, kind, spec, _ ("Try the Family “%s”"), _ (family->title));
+}
+
+void
+gf_suspect_try_families (GfSuspect *self, GfExamination *exam)
+{
+  const GfFamily *own = exam->subject->spec->family;
+  GfTrait kind = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS;
+
+  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD))
+    return;
+  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
+    if (*family != own && ((*family)->traits & kind) == (own->traits & kind)
+        && !gf_family_has (*family, GF_TRAIT_PENALISED))
+      gf_suspect_try_family (self, exam, GF_REMEDY_OTHER, *family);
+}
+
+void
+gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam)
+{
+  const GfSpec *own = exam->subject->spec;
+  const char *column = gf_variable_get_column (own->response);
+  const GfForm forms[] = { GF_FORM_AS_IS, GF_FORM_LOG, GF_FORM_SQRT };
+
+  /* An offset is on the scale of the response, so it would no longer mean the same. */
+  if (!gf_family_has (own->family, GF_TRAIT_NORMAL) || !own->link->is_identity || column == NULL
+      || own->parts[GF_PART_MEAN]->offsets->len > 0)
+    return;
+  for (guint k = 0; k < G_N_ELEMENTS (forms); k++)
+    if (forms[k] != gf_variable_get_form (own->response))
+      {
+        GfSpec *spec = gf_spec_copy (own);
+
+        gf_spec_set_response (spec, column, forms[k]);
+        gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
+                        spec->response->text);
+      }
+}
+
+void
+gf_suspect_file (GfSuspect *self, GfExamination *exam)
+{
+  /* A likelihood ratio on a boundary has half the p-value of its chi-square, hence the 2. */
+  gboolean upheld = self->tried ? self->least_p * MAX (self->tries, 1) <= 2 * exam->alpha
+                                : self->p <= exam->alpha;
+
+  self->check = exam->check;
+  if (upheld)
+    g_array_append_val (exam->suspects, *self);
+  else
+    gf_suspect_clear (self);
+}
+
+void
+gf_suspect_clear (GfSuspect *self)
+{
+  g_clear_pointer (&self->finding, gf_finding_unref);
+  g_clear_pointer (&self->mended, gf_fit_unref);
+}
+
+void
+gf_suspect_add_sentence (GfSuspect *self, const char *format, ...)
+{
+  g_autofree char *before = self->finding->text;
+  g_autofree char *sentence = NULL;
+  va_list args;
+
+  va_start (args, format);
+  sentence = g_strdup_vprintf (format, args);
+  va_end (args);
+  self->finding->text = g_strconcat (before, *before != '\0' ? " " : "", sentence, NULL);
+}
