@@ -2,14 +2,14 @@
  * separate effects uncertain. */
 #include "assess/fit/gf-terms.h"
 #include "assess/local/gf-check-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
+#include "assess/local/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define LARGE_INFLATION 10.0
 #define MOST_NAMES 5
 
 typedef struct
@@ -32,7 +32,7 @@ static gboolean
 stands_alone (const GPtrArray *terms, guint position)
 {
   const GfTerm *term = terms->pdata[position];
-  const char *key = gf_predictor_get_key (term->variables->pdata[0]);
+  const char *key = gf_covariate_get_key (term->variables->pdata[0]);
 
   for (guint t = 0; t < terms->len; t++)
     {
@@ -40,7 +40,7 @@ stands_alone (const GPtrArray *terms, guint position)
 
       for (guint v = 0; v < variables->len; v++)
         if ((t != position || v > 0)
-            && (t == position || g_str_equal (key, gf_predictor_get_key (variables->pdata[v]))))
+            && (t == position || g_str_equal (key, gf_covariate_get_key (variables->pdata[v]))))
           return FALSE;
     }
   return TRUE;
@@ -117,7 +117,7 @@ examine (GfExamination *exam)
     {
       Inflated term = { t, inflation[t].df > 0 ? pow (inflation[t].vif, 1.0 / inflation[t].df) : 0 };
 
-      if (term.inflation > LARGE_INFLATION && stands_alone (terms, t))
+      if (term.inflation > GF_LARGE_INFLATION && stands_alone (terms, t))
         g_array_append_val (inflated, term);
     }
   g_array_sort (inflated, compare_inflated);

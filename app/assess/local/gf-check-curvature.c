@@ -1,7 +1,7 @@
 /* Does the mean bend along a predictor? Each is tested with a square, and with natural splines of
  * three and six degrees of freedom for bends that are no parabola. */
 #include "assess/local/gf-check-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 #include "assess/local/gf-probe-private.h"
 #include "base/gf-format.h"
 
@@ -123,7 +123,7 @@ static void
 try_curves (GfSuspect *suspect, GfExamination *exam, const GfFeature *feature, const Shape *shape)
 {
   const GfVariable *variable = feature->variable;
-  const char *name = gf_predictor_get_label (variable);
+  const char *name = gf_covariate_get_label (variable);
   const GfSpec *own = exam->subject->spec;
   guint had = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
   guint most = feature->n_values < GF_MOST_CONTRASTS ? feature->n_values - 1 : G_MAXUINT;
@@ -176,7 +176,7 @@ new_finding (const GfFeature *feature, double p)
       /* Translators: the second %s is like “p = 0.003”. */
       _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
          "in some parts of its range and low in others (%s)."),
-      gf_predictor_get_label (feature->variable), gf_format_p_clause (p).text);
+      gf_covariate_get_label (feature->variable), gf_format_p_clause (p).text);
 
   finding->plot = "predictors";
   gf_feature_name_columns (feature, finding);
@@ -250,7 +250,7 @@ examine (GfExamination *exam)
 static gboolean
 applies (const GfFit *fit)
 {
-  g_autoptr (GPtrArray) predictors = gf_predictors_list (gf_fit_get_spec (fit));
+  g_autoptr (GPtrArray) predictors = gf_covariates_list (gf_fit_get_spec (fit));
   const GfDesign *design = gf_fit_get_design (fit, GF_PART_MEAN);
 
   for (guint k = 0; k < predictors->len; k++)

@@ -1,6 +1,6 @@
 /* Does the effect of one predictor depend on another? */
 #include "assess/local/gf-check-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 #include "assess/local/gf-probe-private.h"
 #include "base/gf-format.h"
 
@@ -15,8 +15,8 @@ static gboolean
 has_predictor (const GfTerm *term, const GfFeature *feature)
 {
   for (guint v = 0; v < term->variables->len; v++)
-    if (g_str_equal (gf_predictor_get_key (term->variables->pdata[v]),
-                     gf_predictor_get_key (feature->variable)))
+    if (g_str_equal (gf_covariate_get_key (term->variables->pdata[v]),
+                     gf_covariate_get_key (feature->variable)))
       return TRUE;
   return FALSE;
 }
@@ -74,7 +74,7 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
         /* Translators: the third %s is like “p = 0.003”. */
         _ ("The effect of “%s” depends on “%s”, but the model takes it to be the same throughout "
            "(%s)."),
-        gf_predictor_get_label (a->variable), gf_predictor_get_label (b->variable),
+        gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
         gf_format_p_clause (evidence->p * n_pairs).text),
     .p = evidence->p * n_pairs,
     .tries = n_pairs,
@@ -135,7 +135,7 @@ examine (GfExamination *exam)
 static gboolean
 applies (const GfFit *fit)
 {
-  g_autoptr (GPtrArray) predictors = gf_predictors_list (gf_fit_get_spec (fit));
+  g_autoptr (GPtrArray) predictors = gf_covariates_list (gf_fit_get_spec (fit));
 
   return predictors->len > 1;
 }

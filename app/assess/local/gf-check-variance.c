@@ -2,7 +2,7 @@
  * Like Levene's test, this regresses absolute residuals; squared ones are so skewed that their
  * far tail, which is what matters among many tests, cannot be trusted. */
 #include "assess/local/gf-check-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 #include "assess/local/gf-probe-private.h"
 #include "assess/local/gf-residuals.h"
 #include "assess/local/gf-rows-private.h"
@@ -58,6 +58,13 @@ measure_size (const GfCase *subject, const GfRows *rows, gsize i)
   double slack = gf_rows_get_slack (rows, i);
   double y = subject->response->y[i];
 
+  if (subject->shrinkage != NULL)
+    {
+      guint32 group = gf_fit_get_groups (subject->fit)->of_row[i];
+
+      slack *= 1 - subject->shrinkage[group] * subject->weight[i]
+                       / (gf_case_get_freq (subject, i) * subject->group_weight[group]);
+    }
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_rows_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE))
@@ -211,7 +218,7 @@ static GfFinding *
 new_finding (const GfCase *subject, const Cause *cause, double p)
 {
   const GfFeature *feature = cause->feature != TREND ? gf_case_get_feature (subject, cause->feature) : NULL;
-  const char *name = feature != NULL ? gf_predictor_get_label (feature->variable) : NULL;
+  const char *name = feature != NULL ? gf_covariate_get_label (feature->variable) : NULL;
   const char *code = "unequal-variance";
   GfText clause = gf_format_p_clause (p);
   GfFinding *finding;

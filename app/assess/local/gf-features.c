@@ -1,5 +1,5 @@
 #include "assess/local/gf-case-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 #include "base/gf-simd.h"
 
 #include <math.h>
@@ -84,7 +84,7 @@ clear_feature (gpointer data)
 GArray *
 gf_features_new (const GfFit *fit, GfProgress *progress, GError **error)
 {
-  g_autoptr (GPtrArray) variables = gf_predictors_list (gf_fit_get_spec (fit));
+  g_autoptr (GPtrArray) variables = gf_covariates_list (gf_fit_get_spec (fit));
   g_autoptr (GArray) features = g_array_new (FALSE, FALSE, sizeof (GfFeature));
   const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
   gsize step = (gf_fit_get_response (fit)->n_rows / GLANCE) | 1;
@@ -94,7 +94,7 @@ gf_features_new (const GfFit *fit, GfProgress *progress, GError **error)
     {
       GfFeature feature = { .variable = variables->pdata[v] };
 
-      feature.column = gf_predictor_evaluate (feature.variable, table, progress, error);
+      feature.column = gf_covariate_evaluate (feature.variable, table, progress, error);
       if (feature.column == NULL)
         return NULL;
 

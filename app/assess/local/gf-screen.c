@@ -1,6 +1,6 @@
 /* Rough statistics that only put candidates in order; the tests proper are in gf-probe.c. */
 #include "assess/local/gf-probe-private.h"
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-simd.h"
@@ -173,7 +173,7 @@ rank_features (GfCase *subject)
     {
       g_array_append_val (ranked, ((GfLead){ f, f, 0 }));
       g_hash_table_insert (by_key,
-                           (gpointer) gf_predictor_get_key (gf_case_get_feature (subject, f)->variable),
+                           (gpointer) gf_covariate_get_key (gf_case_get_feature (subject, f)->variable),
                            &g_array_index (ranked, GfLead, f));
     }
   for (guint k = 0; k < coefficients->len; k++)
@@ -183,7 +183,7 @@ rank_features (GfCase *subject)
 
       for (guint v = 0; term != NULL && v < term->variables->len; v++)
         {
-          GfLead *lead = g_hash_table_lookup (by_key, gf_predictor_get_key (term->variables->pdata[v]));
+          GfLead *lead = g_hash_table_lookup (by_key, gf_covariate_get_key (term->variables->pdata[v]));
 
           lead->promise = fmax (lead->promise, fabs (coefficient->statistic));
         }

@@ -10,10 +10,11 @@ core_sources += files(
   'gf-check-normality.c',
   'gf-check-variance.c',
   'gf-check-zeros.c',
+  'gf-cloud.c',
+  'gf-covariates.c',
   'gf-diagnosis.c',
   'gf-features.c',
   'gf-influence.c',
-  'gf-predictors.c',
   'gf-probe.c',
   'gf-residuals.c',
   'gf-rows.c',
@@ -21,4 +22,5 @@ core_sources += files(
   'gf-smoother.c',
   'gf-subsample.c',
   'gf-suspect.c',
+  'gf-tallies.c',
 )

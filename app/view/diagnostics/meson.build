@@ -1,3 +1,13 @@
 core_sources += files(
   'gf-diagnostics-views.c',
+  'gf-evidence-view.c',
+  'gf-findings-view.c',
+  'gf-left-out-view.c',
+  'gf-leverage-view.c',
+  'gf-marks.c',
+  'gf-observations.c',
+  'gf-predictions.c',
+  'gf-residual-plots.c',
+  'gf-residuals-view.c',
+  'gf-shape-plots.c',
 )

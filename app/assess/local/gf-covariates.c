@@ -1,9 +1,9 @@
-#include "assess/local/gf-predictors.h"
+#include "assess/local/gf-covariates.h"
 
 #include "model/spec/gf-spec-edit.h"
 
 const char *
-gf_predictor_get_key (const GfVariable *variable)
+gf_covariate_get_key (const GfVariable *variable)
 {
   const char *column = gf_variable_get_column (variable);
 
@@ -11,7 +11,7 @@ gf_predictor_get_key (const GfVariable *variable)
 }
 
 const char *
-gf_predictor_get_label (const GfVariable *variable)
+gf_covariate_get_label (const GfVariable *variable)
 {
   const char *column = gf_expr_get_column (variable->expr);
 
@@ -19,7 +19,7 @@ gf_predictor_get_label (const GfVariable *variable)
 }
 
 GPtrArray *
-gf_predictors_list (const GfSpec *spec)
+gf_covariates_list (const GfSpec *spec)
 {
   const GPtrArray *terms = spec->parts[GF_PART_MEAN]->terms;
   g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
@@ -32,7 +32,7 @@ gf_predictors_list (const GfSpec *spec)
       for (guint v = 0; v < term->variables->len; v++)
         {
           GfVariable *variable = term->variables->pdata[v];
-          const char *key = gf_predictor_get_key (variable);
+          const char *key = gf_covariate_get_key (variable);
           guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, key));
 
           if (place == 0)
@@ -48,7 +48,7 @@ gf_predictors_list (const GfSpec *spec)
 }
 
 GfColumn *
-gf_predictor_evaluate (const GfVariable *variable, const GfTable *table, GfProgress *progress,
+gf_covariate_evaluate (const GfVariable *variable, const GfTable *table, GfProgress *progress,
                        GError **error)
 {
   g_autoptr (GfColumn) column = gf_expr_evaluate (variable->expr, table, progress, error);

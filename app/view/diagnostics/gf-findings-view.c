@@ -1,0 +1,99 @@
+/* The top of the Diagnostics page: the model, and what the checks found. */
+#include "assess/local/gf-diagnosis.h"
+#include "base/gf-format.h"
+#include "view/diagnostics/gf-diagnostics-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+
+#define FEW_ROWS 30
+
+static GfNode *
+build_heading (const GfViewContext *context, GError **error)
+{
+  /* Elsewhere, the model's pages run on under one heading. */
+  return context->audience == GF_AUDIENCE_WINDOW ? gf_model_heading_new (context->model) : NULL;
+}
+
+const GfView gf_view_diagnosed_model = {
+  .id = "diagnosed-model",
+  .title = N_ ("Model"),
+  .quick = TRUE,
+  .build = build_heading,
+};
+
+static gboolean
+has_trouble (const GPtrArray *findings)
+{
+  return findings->len > 0 && ((GfFinding *) findings->pdata[0])->severity != GF_SEVERITY_NOTE;
+}
+
+static void
+add_all_clear (GfNode *block, const GfFit *fit)
+{
+  GfNode *verdict = gf_node_add_verdict (block, GF_TONE_GOOD, _ ("The checks found no problem."));
+
+  gf_node_set_caption (verdict, "%s",
+                       gf_fit_get_summary (fit)->n < FEW_ROWS
+                           ? _ ("With so few rows they can easily miss one, so look at the plots too.")
+                           : _ ("That does not prove the model right, so look at the plots too."));
+}
+
+static void
+add_scope (GfNode *block, const GfFit *fit, const char **checks)
+{
+  g_autofree char *list = gf_format_list (checks, g_strv_length ((char **) checks), G_MAXSIZE);
+
+  if (checks[0] == NULL)
+    {
+      gf_node_add_note (block, "%s",
+                        gf_fit_is (fit, GF_FIT_CONVERGED)
+                            ? _ ("This model leaves no residuals to check.")
+                            : _ ("The fit did not converge, so its residuals were not checked."));
+      return;
+    }
+
+  /* Translators: %s is a list, such as “curvature, unequal variance and influential rows”. */
+  gf_node_add_note (block, _ ("Checked for: %s. A sound model shows a problem less than one time in "
+                              "20, and each p-value allows for the number of predictors or rows tried."),
+                    list);
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    gf_node_add_note (block, _ ("These checks allow for the groups. Those for excess zeros, "
+                                "underdispersion and general lack of fit need independent rows, so "
+                                "they were not made."));
+}
+
+static GfNode *
+build_findings (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  const GPtrArray *diagnosis = gf_fit_diagnose (fit, context->options, context->progress, error);
+  g_autoptr (GPtrArray) findings = gf_findings_new ();
+  g_autofree const char **checks = NULL;
+  GfNode *block;
+
+  if (diagnosis == NULL)
+    return NULL;
+
+  /* Trouble in the fitting comes first, since every check rests on the fit. */
+  gf_findings_extend (findings, gf_fit_get_findings (fit));
+  gf_findings_extend (findings, gf_sample_get_findings (gf_fit_get_sample (fit)));
+  gf_findings_extend (findings, diagnosis);
+  gf_findings_sort (findings);
+
+  block = gf_node_new (NULL, _ ("Findings"));
+  checks = gf_fit_list_checks (fit);
+  if (checks[0] != NULL && !has_trouble (findings))
+    add_all_clear (block, fit);
+  gf_node_add_findings (block, "findings", findings, GF_ACTION_ADD_MODEL);
+  add_scope (block, fit, checks);
+  return block;
+}
+
+const GfView gf_view_findings = {
+  .id = "findings",
+  .title = N_ ("Findings"),
+  .section = "findings",
+  .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .build = build_findings,
+};

@@ -1,0 +1,347 @@
+#include "view/diagnostics/gf-predictions.h"
+
+#include "base/gf-format.h"
+#include "model/fit/gf-predict.h"
+#include "view/gf-model-title.h"
+#include "view/gf-predictors.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_ROWS_IN_WINDOW 200
+#define MOST_INPUTS 6
+
+typedef enum
+{
+  FITTED,
+  LOWER,
+  UPPER,
+  NEW_LOWER,
+  NEW_UPPER,
+  N_RESULTS,
+} Result;
+
+typedef struct
+{
+  double values[N_RESULTS];
+} Results;
+
+static Results
+get_results (const GfPrediction *prediction)
+{
+  return (Results){ { prediction->fitted, prediction->lower, prediction->upper,
+                      prediction->new_lower, prediction->new_upper } };
+}
+
+/* The transform of the response, if it has one that can be undone. */
+static const GfExpr *
+get_transform (const GfFit *fit)
+{
+  const GfExpr *expr = gf_fit_get_spec (fit)->response->expr;
+
+  return gf_expr_get_column (expr) == NULL && gf_expr_get_columns (expr)[0] != NULL
+                 && gf_expr_get_columns (expr)[1] == NULL
+                 && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE)
+                 && !isnan (gf_expr_invert (expr, gf_fit_get_response (fit)->y[0]))
+             ? expr
+             : NULL;
+}
+
+static Results
+undo_transform (const GfExpr *transform, Results results)
+{
+  for (guint k = 0; k < N_RESULTS; k++)
+    results.values[k] = gf_expr_invert (transform, results.values[k]);
+  for (guint k = LOWER; k < N_RESULTS; k += 2)
+    if (results.values[k] > results.values[k + 1])
+      {
+        double lower = results.values[k + 1];
+
+        results.values[k + 1] = results.values[k];
+        results.values[k] = lower;
+      }
+  return results;
+}
+
+static const char *
+get_flag_id (const GfPrediction *prediction)
+{
+  if (prediction->flags & GF_PREDICTION_MISSING)
+    return "missing";
+  if (prediction->flags & GF_PREDICTION_UNSEEN_LEVEL)
+    return "unseen-level";
+  return prediction->flags & GF_PREDICTION_EXTRAPOLATED ? "extrapolated" : NULL;
+}
+
+static char *
+dup_note (const GfPrediction *prediction)
+{
+  if (prediction->flags & GF_PREDICTION_MISSING)
+    return g_strdup_printf (_ ("“%s” is missing or undefined"), prediction->cause);
+  if (prediction->flags & GF_PREDICTION_UNSEEN_LEVEL)
+    return g_strdup_printf (_ ("The model has not seen this level of “%s”"), prediction->cause);
+  if (prediction->flags & GF_PREDICTION_EXTRAPOLATED)
+    return g_strdup_printf (_ ("Extrapolated: “%s” is outside the data"), prediction->cause);
+  return NULL;
+}
+
+/* What the table has, besides its results. */
+typedef struct
+{
+  const GfExpr *transform;
+  GPtrArray *inputs; /* GfColumn of the new rows. */
+  gboolean numbered, has_new, has_flags;
+} Layout;
+
+static void
+plan (Layout *layout, const GfViewContext *context, const GArray *predictions)
+{
+  g_autoptr (GArray) predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
+
+  layout->transform = get_transform (context->model->fit);
+  layout->numbered = predictions->len > 1;
+  for (guint i = 0; i < predictions->len; i++)
+    {
+      layout->has_new |= !isnan (g_array_index (predictions, GfPrediction, i).new_lower);
+      layout->has_flags |= g_array_index (predictions, GfPrediction, i).flags != 0;
+    }
+  if (!layout->numbered || context->audience == GF_AUDIENCE_PROGRAM)
+    return;
+  gf_predictors_add_fit (predictors, context->model->fit);
+  for (guint k = 0; k < predictors->len && predictors->len <= MOST_INPUTS; k++)
+    {
+      GfColumn *column = gf_table_find (
+          context->new_rows, gf_column_get_name (g_array_index (predictors, GfPredictor, k).column), NULL);
+
+      if (column != NULL)
+        g_ptr_array_add (layout->inputs, column);
+    }
+}
+
+static void
+add_result_columns (GfNode *table, const Layout *layout, const char *prefix, gboolean shown, double level)
+{
+  g_autofree char *fitted = g_strconcat (prefix, "fitted", NULL);
+  g_autofree char *mean = g_strconcat (prefix, "*", NULL);
+  g_autofree char *single = g_strconcat (prefix, "new_*", NULL);
+  g_autofree char *confidence = g_strdup_printf (_ ("%s confidence interval"), gf_format_percent (level).text);
+  g_autofree char *prediction = g_strdup_printf (_ ("%s prediction interval"), gf_format_percent (level).text);
+
+  gf_node_add_column (table, fitted, shown ? _ ("Predicted") : NULL);
+  gf_node_explain (gf_node_add_column (table, mean, shown ? confidence : NULL),
+                   _ ("Where the true expected value for such rows probably lies."), NULL);
+  gf_node_explain (gf_node_add_column (table, single, shown && layout->has_new ? prediction : NULL),
+                   _ ("Where one new observation will probably lie. It is wider, since single "
+                      "observations scatter round the expected value."),
+                   NULL);
+}
+
+static void
+add_columns (GfNode *table, const Layout *layout, double level)
+{
+  gf_node_add_column (table, "row", layout->numbered ? _ ("Row") : NULL);
+  for (guint k = 0; k < layout->inputs->len; k++)
+    gf_node_add_column (table, NULL, gf_column_get_name (layout->inputs->pdata[k]));
+  add_result_columns (table, layout, "", layout->transform == NULL, level);
+  if (layout->transform != NULL)
+    add_result_columns (table, layout, "original_", TRUE, level);
+  gf_node_add_column (table, "flag", NULL);
+  gf_node_add_column (table, "note", layout->has_flags && layout->numbered ? _ ("Note") : NULL);
+}
+
+static void
+add_result_cells (GfNode *row, Results results)
+{
+  gf_node_add_cell (row, gf_cell_number (results.values[FITTED]));
+  gf_node_add_cell (row, gf_cell_interval (results.values[LOWER], results.values[UPPER]));
+  gf_node_add_cell (row, gf_cell_interval (results.values[NEW_LOWER], results.values[NEW_UPPER]));
+}
+
+static void
+add_row (GfNode *table, const Layout *layout, const GfPrediction *prediction, guint i)
+{
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_fixed (i + 1, 0));
+  g_autofree char *note = dup_note (prediction);
+
+  for (guint k = 0; k < layout->inputs->len; k++)
+    {
+      g_autofree char *text = gf_column_dup_text (layout->inputs->pdata[k], i);
+
+      gf_node_add_cell (row, gf_cell_text (text));
+    }
+  add_result_cells (row, get_results (prediction));
+  if (layout->transform != NULL)
+    add_result_cells (row, undo_transform (layout->transform, get_results (prediction)));
+  gf_node_add_cell (row, gf_cell_text (get_flag_id (prediction)));
+  gf_node_add_cell (row, gf_cell_tone (gf_cell_text (note), GF_TONE_CAUTION));
+}
+
+static void
+add_warning (GfNode *block, const GArray *predictions)
+{
+  const GfPrediction *first = NULL;
+  g_autofree char *note = NULL;
+  guint n_flagged = 0;
+
+  for (guint i = predictions->len; i > 0; i--)
+    if (g_array_index (predictions, GfPrediction, i - 1).flags != 0)
+      {
+        first = &g_array_index (predictions, GfPrediction, i - 1);
+        n_flagged++;
+      }
+  if (first == NULL)
+    return;
+  note = dup_note (first);
+  if (predictions->len > 1)
+    gf_node_add_verdict (block, GF_TONE_CAUTION,
+                         ngettext ("%s row lies outside what the model has seen, or lacks a value.",
+                                   "%s rows lie outside what the model has seen, or lack a value.", n_flagged),
+                         gf_format_count (n_flagged).text);
+  else if (first->flags == GF_PREDICTION_EXTRAPOLATED)
+    gf_node_set_caption (gf_node_add_verdict (block, GF_TONE_CAUTION, "%s", note),
+                         _ ("Nothing shows that the model holds there, and the intervals do not "
+                            "allow for that."));
+  else
+    gf_node_add_verdict (block, GF_TONE_CAUTION, "%s", note);
+}
+
+static void
+add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
+{
+  g_autofree char *title = gf_model_dup_response_title (fit);
+
+  gf_node_set_caption (table, "%s", layout->transform != NULL ? gf_expr_get_columns (layout->transform)[0] : title);
+  if (layout->transform != NULL)
+    gf_node_add_note (table, _ ("Transformed back from “%s”, so each is a median rather than a mean."),
+                      gf_model_get_response_name (fit));
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    gf_node_add_note (table, _ ("Predictions include no group’s own effect: they are for a typical "
+                                "group, and a prediction interval is for a new one."));
+}
+
+static GfNode *
+new_invitation (void)
+{
+  GfNode *block = gf_node_new (NULL, _ ("Predictions"));
+
+  gf_node_set_caption (block, _ ("See what the model expects for new values of the predictors."));
+  gf_node_add_button (block, _ ("Predict…"), "win.predict", "");
+  return block;
+}
+
+static GfNode *
+build_predictions (const GfViewContext *context, GError **error)
+{
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  g_autoptr (GArray) predictions = NULL;
+  Layout layout = { .inputs = inputs };
+  gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
+  GfNode *block, *table;
+  guint n_shown;
+
+  if (context->new_rows == NULL)
+    return in_window ? new_invitation () : NULL;
+  predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options, context->progress, error);
+  if (predictions == NULL)
+    return NULL;
+
+  plan (&layout, context, predictions);
+  n_shown = in_window ? MIN (predictions->len, MOST_ROWS_IN_WINDOW) : predictions->len;
+  block = gf_node_new (NULL, NULL);
+  add_warning (block, predictions);
+  table = gf_node_add_table (block, "predictions", ngettext ("Prediction", "Predictions", predictions->len));
+  add_columns (table, &layout, gf_options_get_number (context->options, &gf_param_level));
+  for (guint i = 0; i < n_shown; i++)
+    add_row (table, &layout, &g_array_index (predictions, GfPrediction, i), i);
+  add_notes (table, context->model->fit, &layout);
+  if (n_shown < predictions->len)
+    gf_node_add_note (table, _ ("The first %s of %s rows are shown. Save the predictions to get them all."),
+                      gf_format_count (n_shown).text, gf_format_count (predictions->len).text);
+  return block;
+}
+
+const GfView gf_view_predictions = {
+  .id = "predictions",
+  .title = N_ ("Predictions"),
+  .section = "predictions",
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .build = build_predictions,
+};
+
+/* A name that the new rows do not have already. */
+static char *
+dup_free_name (const GfTable *table, const char *prefix, const char *wanted)
+{
+  char *name = g_strconcat (prefix, wanted, NULL);
+
+  for (guint k = 2; gf_table_lookup (table, name) != NULL; k++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s%s_%u", prefix, wanted, k);
+    }
+  return name;
+}
+
+static void
+add_results (GPtrArray *columns, const GfTable *table, const GArray *predictions, const GfExpr *transform)
+{
+  static const char *const names[N_RESULTS] = { "fitted", "lower", "upper", "new_lower", "new_upper" };
+  double *values[N_RESULTS];
+
+  for (guint k = 0; k < N_RESULTS; k++)
+    values[k] = g_new (double, predictions->len);
+  for (guint i = 0; i < predictions->len; i++)
+    {
+      Results results = get_results (&g_array_index (predictions, GfPrediction, i));
+
+      if (transform != NULL)
+        results = undo_transform (transform, results);
+      for (guint k = 0; k < N_RESULTS; k++)
+        values[k][i] = isfinite (results.values[k]) ? results.values[k] : (double) NAN;
+    }
+  for (guint k = 0; k < N_RESULTS; k++)
+    {
+      g_autofree char *name = dup_free_name (table, transform != NULL ? "original_" : "", names[k]);
+      g_autoptr (GBytes) bytes = g_bytes_new_take (values[k], predictions->len * sizeof (double));
+
+      g_ptr_array_add (columns, gf_column_new_numbers (name, GF_COLUMN_NUMBER, bytes));
+    }
+}
+
+static GfColumn *
+new_notes (const GfTable *table, const GArray *predictions)
+{
+  g_autoptr (GPtrArray) levels = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *name = dup_free_name (table, "", "note");
+  gint32 *codes = g_new (gint32, predictions->len);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (codes, predictions->len * sizeof *codes);
+
+  for (guint i = 0; i < predictions->len; i++)
+    {
+      g_autofree char *note = dup_note (&g_array_index (predictions, GfPrediction, i));
+      guint code = levels->len;
+
+      if (note != NULL && !g_ptr_array_find_with_equal_func (levels, note, g_str_equal, &code))
+        g_ptr_array_add (levels, g_strdup (note));
+      codes[i] = note != NULL ? (gint32) code : GF_NO_LEVEL;
+    }
+  return gf_column_new_categories (name, bytes, (const char *const *) levels->pdata, levels->len);
+}
+
+GfTable *
+gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOptions *options,
+                          GfProgress *progress, GError **error)
+{
+  g_autoptr (GArray) predictions = gf_fit_predict (fit, new_rows, options, progress, error);
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+
+  if (predictions == NULL)
+    return NULL;
+  for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
+    g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));
+  add_results (columns, new_rows, predictions, NULL);
+  if (get_transform (fit) != NULL)
+    add_results (columns, new_rows, predictions, get_transform (fit));
+  g_ptr_array_add (columns, new_notes (new_rows, predictions));
+  return gf_table_new ((GfColumn **) columns->pdata, columns->len, predictions->len, NULL);
+}

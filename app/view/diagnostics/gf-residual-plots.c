@@ -1,0 +1,208 @@
+#include "view/diagnostics/gf-diagnostics-private.h"
+#include "view/gf-model-title.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define BAND_POINTS 49
+
+/* Standard residuals beyond this get their row numbers. */
+#define FAR_OUT 2.8
+
+const GfParam gf_param_residuals = {
+  .id = "residuals",
+  .title = N_ ("Kind of residual"),
+  .help = N_ ("The residuals to plot: residual, pearson, deviance, adjusted, studentized or "
+              "quantile. By default, those that suit the family."),
+  .type = GF_PARAM_TEXT,
+};
+
+typedef struct
+{
+  const GfViewContext *context;
+  const GfFit *fit;
+  const GfResidualKind *kind;
+  const GfCloud *cloud;
+  gboolean alone;
+  GfColour colour;
+} Panel;
+
+typedef gboolean (*DrawFunc) (GfPlot *plot, const Panel *panel, GError **error);
+
+static gboolean
+has_residuals (const GfViewModel *model)
+{
+  return model->fit != NULL && !gf_fit_is (model->fit, GF_FIT_PERFECT);
+}
+
+/* The kind that all the models would choose, or else the first that they all have. */
+static const GfResidualKind *
+choose_kind (const GfViewModel *models, guint n_models, const char *id)
+{
+  const char *const choices[] = { id, gf_residual_quantile.id, gf_residual_adjusted.id };
+
+  for (guint k = 0; k < G_N_ELEMENTS (choices); k++)
+    {
+      const GfResidualKind *shared = NULL;
+      gboolean agreed = TRUE;
+
+      for (const GfViewModel *model = models; model < models + n_models; model++)
+        if (has_residuals (model))
+          {
+            const GfResidualKind *kind = gf_residual_kind_choose (model->fit, choices[k]);
+
+            agreed &= shared == NULL || kind == shared;
+            shared = kind;
+          }
+      if (agreed)
+        return shared;
+    }
+  return NULL;
+}
+
+static gboolean
+draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const GfViewModel *models,
+             guint n_models, const GfResidualKind *kind, GError **error)
+{
+  for (const GfViewModel *model = models; model < models + n_models; model++)
+    if (has_residuals (model))
+      {
+        g_autoptr (GfCloud) cloud = gf_cloud_new (model->fit, kind, context->options, context->progress, error);
+        g_autofree char *label = n_models > 1 ? gf_model_dup_label (model) : NULL;
+        Panel panel = { context, model->fit, kind, cloud, label == NULL,
+                        label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA };
+
+        if (label != NULL)
+          gf_plot_add_panel (plot, label);
+        if (cloud == NULL || !draw (plot, &panel, error))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+static void
+name_far_points (GfPlot *plot, const Panel *panel, GBytes *x)
+{
+  const double *y = gf_cloud_get_values (panel->cloud);
+
+  if (panel->alone && panel->kind->standard)
+    gf_diagnostics_name_points (plot, panel->cloud->rows, g_bytes_get_data (x, NULL), y, y, panel->cloud->n,
+                                MAX (FAR_OUT, gf_normal_quantile (0.1 / panel->cloud->n, GF_TAIL_UPPER)));
+}
+
+static gboolean
+draw_residuals (GfPlot *plot, const Panel *panel, GError **error)
+{
+  g_autoptr (GBytes) x = gf_cloud_spread (panel->cloud, gf_fit_get_fitted_bytes (panel->fit));
+
+  gf_diagnostics_add_cloud (plot, panel->cloud, x, panel->colour);
+  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (panel->cloud),
+                            panel->cloud->n, panel->alone ? GF_COLOUR_ACCENT : GF_COLOUR_INK, NULL);
+  name_far_points (plot, panel, x);
+  return TRUE;
+}
+
+static const char *
+describe_good_residuals (const GfFit *fit, const GfResidualKind *kind)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+
+  if (gf_family_has (family, GF_TRAIT_BINOMIAL) && kind != &gf_residual_quantile)
+    return _ ("Good: the curve stays near 0. Stripes of points come from the events and non-events, "
+              "and are no fault.");
+  if (!gf_family_has (family, GF_TRAIT_NORMAL) && kind == &gf_residual_response)
+    return _ ("Good: the curve stays near 0. For this family, these residuals are meant to spread "
+              "out as the fitted value rises.");
+  return _ ("Good: an even band round 0, with a curve that stays nearly flat.");
+}
+
+GfPlot *
+gf_residual_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
+                      const char *id, const char *kind_id, GError **error)
+{
+  const GfResidualKind *kind = choose_kind (models, n_models, kind_id);
+  const GfViewModel *first = models;
+  g_autoptr (GfPlot) plot = NULL;
+
+  if (kind == NULL)
+    return NULL;
+  while (!has_residuals (first))
+    first++;
+  plot = gf_plot_new (id, _ ("Residuals against fitted values"),
+                      _ ("Each row’s residual against its fitted value, with their trend."));
+  gf_plot_set_caption (plot, describe_good_residuals (first->fit, kind));
+  if (n_models > 1)
+    gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Fitted value") });
+  else
+    gf_diagnostics_set_fitted_axis (plot, first->fit);
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
+  return draw_panels (plot, draw_residuals, context, models, n_models, kind, error)
+             ? g_steal_pointer (&plot)
+             : NULL;
+}
+
+static void
+add_normal_band (GfPlot *plot, const Panel *panel)
+{
+  GfCloudSummary summary = gf_cloud_summarise (panel->cloud);
+  double centre = panel->kind->standard ? 0 : summary.mean;
+  double spread = panel->kind->standard ? 1 : summary.sd;
+  double reach = gf_normal_quantile (0.5 / summary.n, GF_TAIL_UPPER);
+  double x[BAND_POINTS], line[BAND_POINTS], lower[BAND_POINTS], upper[BAND_POINTS];
+
+  if (summary.n < 3)
+    return;
+  for (guint k = 0; k < BAND_POINTS; k++)
+    {
+      x[k] = reach * (2.0 * k / (BAND_POINTS - 1) - 1);
+      gf_normal_band_get_ends (summary.n, x[k], &lower[k], &upper[k]);
+      line[k] = centre + spread * x[k];
+      lower[k] = centre + spread * lower[k];
+      upper[k] = centre + spread * upper[k];
+    }
+  gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, GF_COLOUR_NEUTRAL, NULL, BAND_POINTS, x, lower,
+                                .y2 = upper, .look = GF_LOOK_GUIDE });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_NEUTRAL, NULL, BAND_POINTS, x, line,
+                                .look = GF_LOOK_DASHED | GF_LOOK_THIN });
+}
+
+static gboolean
+draw_quantiles (GfPlot *plot, const Panel *panel, GError **error)
+{
+  g_autoptr (GBytes) scores = gf_cloud_dup_normal_scores (panel->cloud, panel->context->progress, error);
+
+  if (scores == NULL)
+    return FALSE;
+  add_normal_band (plot, panel);
+  gf_plot_add_points (plot, &(GfPoints){ { scores }, { panel->cloud->values }, panel->cloud->rows,
+                                         .colour = panel->colour });
+  name_far_points (plot, panel, scores);
+  return TRUE;
+}
+
+GfPlot *
+gf_qq_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
+                const char *id, const char *kind_id, GError **error)
+{
+  const GfResidualKind *kind = choose_kind (models, n_models, kind_id);
+  gboolean should_be_normal = TRUE;
+  g_autoptr (GfPlot) plot = NULL;
+
+  if (kind == NULL)
+    return NULL;
+  for (const GfViewModel *model = models; model < models + n_models; model++)
+    if (has_residuals (model) && kind != &gf_residual_quantile)
+      should_be_normal &= gf_family_has (gf_fit_get_spec (model->fit)->family, GF_TRAIT_NORMAL);
+
+  plot = gf_plot_new (id, _ ("Normal Q-Q plot"),
+                      _ ("The residuals in order, against the values expected of a normal sample."));
+  gf_plot_set_caption (plot, should_be_normal
+                                 ? _ ("Good: the points follow the line and stay within the band.")
+                                 : _ ("For this family, only quantile residuals must follow the line. "
+                                      "With these, look for single points far from the rest."));
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Expected if normal") });
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
+  return draw_panels (plot, draw_quantiles, context, models, n_models, kind, error)
+             ? g_steal_pointer (&plot)
+             : NULL;
+}
