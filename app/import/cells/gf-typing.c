@@ -1,0 +1,227 @@
+#include "import/cells/gf-typing.h"
+
+#include "base/gf-format.h"
+#include "base/gf-memory.h"
+#include "import/cells/gf-tidy.h"
+#include "table/gf-value-set.h"
+
+#include <glib/gi18n.h>
+
+/* With more distinct numbers than this, a column is a measurement and not a set of codes. */
+#define MANY_VALUES 10
+
+typedef struct
+{
+  gsize n_cells[GF_N_KINDS];
+  gsize number_ways[2], date_ways[2]; /* Cells that can be read in only this way. */
+  gsize n_identifiers;
+  const char *first_word; /* First in the order of code points, which no thread can change. */
+} Tally;
+
+void
+gf_typing_init (GfTyping *self, GfCells *cells, const GfOptions *options, GfWay file_decimal)
+{
+  *self = (GfTyping){ .cells = cells, .file_decimal = file_decimal };
+  self->findings = gf_findings_new ();
+  gf_choices_init (&self->choices, options, cells->name);
+}
+
+void
+gf_typing_clear (GfTyping *self)
+{
+  gf_choices_clear (&self->choices);
+  g_clear_pointer (&self->column, gf_column_unref);
+  g_clear_pointer (&self->findings, g_ptr_array_unref);
+}
+
+GfFinding *
+gf_typing_report (GfTyping *self, GfFinding *finding)
+{
+  gf_finding_add_column (finding, self->cells->name);
+  g_ptr_array_add (self->findings, finding);
+  return finding;
+}
+
+double
+gf_typing_read_code (const char *code)
+{
+  GfMeaning meaning = gf_meaning_of (g_utf8_validate (code, -1, NULL) ? code : "");
+
+  return meaning.kind == GF_KIND_NUMBER ? gf_meaning_get_value (&meaning, GF_WAY_POINT) : (double) NAN;
+}
+
+static void
+count_kinds (GfTyping *self, Tally *tally)
+{
+  const GfDictionary *texts = &self->cells->texts;
+
+  tally->n_cells[self->cells->dates ? GF_KIND_DATE : GF_KIND_NUMBER] = self->cells->n_plain;
+  for (guint code = 0; code < texts->n_entries; code++)
+    {
+      const GfEntry *entry = &texts->entries[code];
+      gboolean unused = entry->count == 0
+                        || g_strv_contains ((const char *const *) self->choices.missing, entry->text);
+      GfMeaning *meaning = &self->meanings[code];
+      GfWay way;
+
+      *meaning = gf_meaning_of (unused ? "" : entry->text);
+      tally->n_cells[meaning->kind] += entry->count;
+      if ((way = gf_meaning_get_way (meaning)) != GF_WAY_UNKNOWN)
+        (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] += entry->count;
+      if ((meaning->written & GF_WRITTEN_IDENTIFIER) != 0)
+        tally->n_identifiers += entry->count;
+      if (meaning->kind == GF_KIND_WORD
+          && (tally->first_word == NULL || strcmp (entry->text, tally->first_word) < 0))
+        tally->first_word = entry->text;
+    }
+}
+
+static double
+get_number (const GfTyping *self, gsize row)
+{
+  gint32 code = gf_cells_get_code (self->cells, row);
+
+  if (code == GF_NO_LEVEL)
+    return self->cells->numbers != NULL ? self->cells->numbers[row] : (double) NAN;
+  return gf_meaning_get_value (&self->meanings[code], self->file_decimal);
+}
+
+static gboolean
+has_fractions (const GfTyping *self)
+{
+  for (gsize row = 0; row < self->cells->n_rows; row++)
+    {
+      double value = get_number (self, row);
+
+      if (value > floor (value))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+has_many_values (const GfTyping *self)
+{
+  g_autoptr (GfValueSet) set = gf_value_set_new ();
+
+  for (gsize row = 0; row < self->cells->n_rows && set->size <= MANY_VALUES; row++)
+    if (!isnan (get_number (self, row)))
+      gf_value_set_add (set, get_number (self, row), NULL);
+  return set->size > MANY_VALUES;
+}
+
+/* Whether the cells that are no values are few enough to be slips. Among a few codes, as in 1, 2,
+ * 3, 3a, a word is more likely to be one more code. */
+static gboolean
+are_few (const GfTyping *self, gsize n_others, gsize n_values)
+{
+  if (n_others * 19 <= n_values)
+    return TRUE;
+  return n_others * 3 <= n_values
+         && (n_others <= 2 || has_fractions (self) || has_many_values (self));
+}
+
+static void
+explain_categories (GfTyping *self, const Tally *tally, gsize n_others, gboolean dates)
+{
+  g_autofree char *example = gf_tidy_quote (tally->first_word);
+  GfFinding *finding = gf_finding_new (
+      "mixed-cells", GF_SEVERITY_CAUTION,
+      /* Translators: a column's name, a count, then a cell in quotation marks. */
+      dates ? _ ("“%s” is read as categories, because many of its cells (%s) are not dates, such "
+                 "as %s.")
+            : _ ("“%s” is read as categories, because many of its cells (%s) are not numbers, "
+                 "such as %s."),
+      self->cells->name, gf_format_count ((double) n_others).text, example);
+
+  gf_choices_set_fix (gf_typing_report (self, finding),
+                      dates ? _ ("Read as Dates") : _ ("Read as Numbers"),
+                      GF_WORDS ("type", self->cells->name, dates ? "date" : "number"));
+}
+
+static GfColumnType
+choose_type (GfTyping *self, const Tally *tally)
+{
+  const gsize *n = tally->n_cells;
+  gsize n_numbers = n[GF_KIND_NUMBER] > 0 ? n[GF_KIND_NUMBER] + n[GF_KIND_CENSORED] : 0;
+  gsize n_filled = n[GF_KIND_NUMBER] + n[GF_KIND_CENSORED] + n[GF_KIND_DATE] + n[GF_KIND_WORD];
+  gboolean dates = n[GF_KIND_DATE] > n_numbers;
+  gsize n_values = dates ? n[GF_KIND_DATE] : n_numbers;
+
+  if (self->choices.type != GF_ANY_TYPE)
+    return self->choices.type;
+  if (self->cells->ordered || (n_values == 0 && n_filled + n[GF_KIND_FILLER] > 0))
+    return GF_COLUMN_CATEGORY;
+  if (!are_few (self, n_filled - n_values, n_values))
+    {
+      if (2 * n_values > n_filled && tally->first_word != NULL)
+        explain_categories (self, tally, n_filled - n_values, dates);
+      return GF_COLUMN_CATEGORY;
+    }
+  if (!dates && tally->n_identifiers > 0 && !has_fractions (self))
+    {
+      self->styles |= GF_STYLE_IDENTIFIERS;
+      return GF_COLUMN_CATEGORY;
+    }
+  return dates ? GF_COLUMN_DATE : GF_COLUMN_NUMBER;
+}
+
+static GfWay
+choose_decimal (const GfTyping *self, const gsize votes[2])
+{
+  if (self->choices.decimal != GF_WAY_UNKNOWN)
+    return self->choices.decimal;
+  if (votes[GF_WAY_POINT] != votes[GF_WAY_COMMA])
+    return votes[GF_WAY_POINT] > votes[GF_WAY_COMMA] ? GF_WAY_POINT : GF_WAY_COMMA;
+  if (self->cells->n_plain > 0 && self->cells->mark != 0)
+    return self->cells->mark == '.' ? GF_WAY_POINT : GF_WAY_COMMA;
+  return self->file_decimal;
+}
+
+/* One slip does not settle the order of a column in which other dates contradict it. */
+static GfWay
+choose_date_order (const GfTyping *self, const gsize votes[2])
+{
+  if (self->choices.date_order != GF_WAY_UNKNOWN)
+    return self->choices.date_order;
+  if (votes[GF_WAY_DAY_FIRST] > 9 * votes[GF_WAY_MONTH_FIRST])
+    return GF_WAY_DAY_FIRST;
+  return votes[GF_WAY_MONTH_FIRST] > 9 * votes[GF_WAY_DAY_FIRST] ? GF_WAY_MONTH_FIRST
+                                                                 : GF_WAY_UNKNOWN;
+}
+
+static gboolean
+make_column (GfTyping *self, GError **error)
+{
+  const GfCells *cells = self->cells;
+  Tally tally = { 0 };
+  GfColumnType type;
+
+  count_kinds (self, &tally);
+  type = choose_type (self, &tally);
+  if (type == GF_COLUMN_CATEGORY)
+    return cells->codes == NULL || gf_typing_make_levels (self, error);
+  if (type == GF_COLUMN_DATE)
+    return gf_typing_make_values (self, type, choose_date_order (self, tally.date_ways), error);
+
+  /* Beside 1.234.567, the 1.234 that was taken as plain may have been a thousand and more. */
+  if (cells->n_plain > 0 && cells->mark != 0 && self->choices.decimal == GF_WAY_UNKNOWN
+      && tally.number_ways[cells->mark == '.' ? GF_WAY_COMMA : GF_WAY_POINT] > 0)
+    return TRUE;
+  return gf_typing_make_values (self, type, choose_decimal (self, tally.number_ways), error);
+}
+
+gboolean
+gf_typing_run (GfTyping *self, GError **error)
+{
+  gboolean done;
+
+  g_ptr_array_set_size (self->findings, 0);
+  self->styles = 0;
+  self->meanings = gf_memory_new (GfMeaning, self->cells->texts.n_entries, error);
+  done = self->meanings != NULL && make_column (self, error);
+  g_clear_pointer (&self->meanings, g_free);
+  if (self->column != NULL)
+    gf_cells_reset (self->cells, NULL, FALSE);
+  return done;
+}

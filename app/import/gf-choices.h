@@ -1,0 +1,54 @@
+/* What the user has decided about one column, out of the import options. */
+#pragma once
+
+#include "import/gf-import.h"
+
+/* Numbers and dates can each be written in two ways, which index pairs of readings. */
+typedef enum
+{
+  GF_WAY_UNKNOWN = -1,
+  GF_WAY_POINT = 0,
+  GF_WAY_COMMA = 1,
+  GF_WAY_DAY_FIRST = 0,
+  GF_WAY_MONTH_FIRST = 1,
+} GfWay;
+
+typedef enum
+{
+  GF_CENSORED_UNDECIDED = -1,
+  GF_CENSORED_LIMIT,
+  GF_CENSORED_HALF,
+  GF_CENSORED_MISSING,
+  GF_CENSORED_CATEGORIES,
+} GfCensored;
+
+#define GF_ANY_TYPE (-1)
+
+typedef struct
+{
+  int type; /* A GfColumnType, or GF_ANY_TYPE. */
+  GfWay decimal, date_order;
+  GfCensored censored;
+  gboolean keep_case;
+  GStrv missing;
+} GfChoices;
+
+/* With no @column, the choices for the whole file. */
+void gf_choices_init (GfChoices *self, const GfOptions *options, const char *column);
+void gf_choices_clear (GfChoices *self);
+
+/* Refuses a decimal mark or an order of dates that is not known. */
+gboolean gf_choices_check (const GfOptions *options, GError **error);
+
+/* A step as text, from its words, which are ended by NULL. */
+char *gf_choices_make_step (const char *const *words);
+void gf_choices_set_fix (GfFinding *finding, const char *label, const char *const *words);
+
+#define GF_WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* The codes of findings that ask the user to decide. */
+#define GF_FINDING_CENSORED "censored-cells"
+#define GF_FINDING_DATE_ORDER "ambiguous-dates"
+#define GF_FINDING_DECIMAL "ambiguous-numbers"
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfChoices, gf_choices_clear)

@@ -1,0 +1,82 @@
+#include "import/gf-choices.h"
+#include "import/gf-reading.h"
+
+#include <glib/gi18n.h>
+
+#define SIGNATURE_BYTES 512
+
+/* Text comes last, since it takes nearly anything. */
+const GfFormat *const gf_import_formats[] = {
+  &gf_import_text, NULL,
+};
+
+void
+gf_import_info_clear (GfImportInfo *self)
+{
+  self->format = NULL;
+  g_clear_pointer (&self->settings, gf_options_unref);
+  g_clear_pointer (&self->sheets, g_strfreev);
+}
+
+static gboolean
+check_options (const GfOptions *options, GError **error)
+{
+  for (const GfParam *const *param = gf_import_params; *param != NULL; param++)
+    {
+      const char *value = gf_options_lookup (options, (*param)->id);
+
+      if (value != NULL && !gf_param_check (*param, value, error))
+        return FALSE;
+    }
+  return gf_choices_check (options, error);
+}
+
+static const GfFormat *
+find_format (const GfSource *source, GError **error)
+{
+  guchar start[SIGNATURE_BYTES];
+  gsize length = MIN (sizeof start, gf_source_get_size (source));
+
+  if (!gf_source_read (source, 0, start, length, error))
+    return NULL;
+  for (const GfFormat *const *format = gf_import_formats; *format != NULL; format++)
+    if ((*format)->recognise (start, length))
+      return *format;
+
+  g_set_error (error, GF_ERROR, GF_ERROR_READ,
+               _ ("“%s” is a binary file, not a table that Goodfit can read. Save the data as CSV "
+                  "text, as an .xlsx or .ods workbook, or as an SPSS, Stata or SAS file."),
+               gf_source_get_name (source));
+  return NULL;
+}
+
+static GfTable *
+read_source (GfSource *source, const GfOptions *options, gboolean preview, GfImportInfo *info,
+             GfProgress *progress, GError **error)
+{
+  g_auto (GfImportInfo) unwanted = { NULL };
+  g_autoptr (GPtrArray) findings = gf_findings_new ();
+  GfReading reading = {
+    source, options, preview, progress, info != NULL ? info : &unwanted, findings,
+  };
+
+  *reading.info = (GfImportInfo){ NULL };
+  if (!check_options (options, error)
+      || (reading.info->format = find_format (source, error)) == NULL)
+    return NULL;
+  return reading.info->format->read (&reading, error);
+}
+
+GfTable *
+gf_import_read (GfSource *source, const GfOptions *options, GfImportInfo *info,
+                GfProgress *progress, GError **error)
+{
+  return read_source (source, options, FALSE, info, progress, error);
+}
+
+GfTable *
+gf_import_preview (GfSource *source, const GfOptions *options, GfImportInfo *info,
+                   GfProgress *progress, GError **error)
+{
+  return read_source (source, options, TRUE, info, progress, error);
+}

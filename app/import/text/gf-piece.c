@@ -1,0 +1,346 @@
+#include "import/text/gf-piece.h"
+
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
+#include "base/gf-memory.h"
+#include "base/gf-simd.h"
+#include "import/cells/gf-plain-number.h"
+
+#include <glib/gi18n.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define BLOCK 64
+#define MARGIN (2 * BLOCK)
+#define FIRST_OVERLAP ((gsize) 8 << 10)
+#define LONGEST_RECORD ((gsize) 1 << 30)
+
+G_STATIC_ASSERT (MARGIN >= GF_PLAIN_MARGIN);
+
+void
+gf_piece_clear (GfPiece *self)
+{
+  g_free (self->buffer);
+  g_free (self->ends);
+  g_free (self->records);
+  *self = (GfPiece){ NULL };
+}
+
+static gboolean
+reserve (GfPiece *self, gsize length, GError **error)
+{
+  gsize room = length + 2 * MARGIN;
+
+  if (room <= self->capacity)
+    return TRUE;
+
+  gf_piece_clear (self);
+  if ((self->buffer = gf_memory_new (char, room, error)) == NULL
+      || (self->ends = gf_memory_new (guint32, room, error)) == NULL
+      || (self->records = gf_memory_new (GfRecord, room, error)) == NULL)
+    return FALSE;
+  self->text = (char *) memset (self->buffer, 0, MARGIN) + MARGIN;
+  self->capacity = room;
+  return TRUE;
+}
+
+gboolean
+gf_piece_load (GfPiece *self, const GfSource *source, gsize offset, gsize length, GError **error)
+{
+  gsize left = gf_source_get_size (source) - offset;
+
+  length = MIN (length, left);
+  if (!reserve (self, length, error) || !gf_source_read (source, offset, self->text, length, error))
+    return FALSE;
+
+  memset (self->text + length, 0, MARGIN);
+  self->last = length == left;
+  if (self->last)
+    self->text[length++] = '\n';
+  self->offset = offset;
+  self->length = length;
+  return TRUE;
+}
+
+/* One bit for each byte of a block. */
+typedef struct
+{
+  guint64 separators, line_ends, quotes;
+} Marks;
+
+static inline __attribute__ ((always_inline)) Marks
+find_marks (const char *block, char separator)
+{
+  Marks marks = { 0 };
+
+#ifdef __SSE2__
+  for (int at = 0; at < BLOCK; at += 16)
+    {
+      __m128i bytes = _mm_loadu_si128 ((const __m128i *) (block + at));
+
+#define MATCH(character) _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (character))
+#define BITS(matches) ((guint64) (guint) _mm_movemask_epi8 (matches) << at)
+      marks.separators |= BITS (MATCH (separator));
+      marks.line_ends |= BITS (_mm_or_si128 (MATCH ('\n'), MATCH ('\r')));
+      marks.quotes |= BITS (MATCH ('"'));
+    }
+#else
+  for (int at = 0; at < BLOCK; at++)
+    {
+      marks.separators |= (guint64) (block[at] == separator) << at;
+      marks.line_ends |= (guint64) (block[at] == '\n' || block[at] == '\r') << at;
+      marks.quotes |= (guint64) (block[at] == '"') << at;
+    }
+#endif
+  return marks;
+}
+
+/* Each bit becomes the parity of itself and those below it. */
+static inline guint64
+accumulate_parity (guint64 bits)
+{
+  for (int shift = 1; shift < BLOCK; shift *= 2)
+    bits ^= bits << shift;
+  return bits;
+}
+
+/* Writes in rounds of a fixed size, past the last position if need be, since a loop that ends
+ * after a varying number of turns is mispredicted. */
+static inline __attribute__ ((always_inline)) void
+write_positions (guint32 *positions, guint32 base, guint64 bits)
+{
+  do
+    for (int i = 0; i < 10; i++, bits &= bits - 1)
+      {
+        guint32 position = base + __builtin_ctzll (bits | G_GUINT64_CONSTANT (1) << 63);
+
+        __asm__("" : "+r"(position)); /* Gathering these into a vector is slower. */
+        *positions++ = position;
+      }
+  while (bits != 0);
+}
+
+/* Text that keeps to RFC 4180, by the method of Langdale and Lemire (2019), "Parsing gigabytes of
+ * JSON per second". Returns FALSE at a quote that is out of place, or if the text runs out. */
+GF_VECTORISED static gboolean
+split_regular (GfPiece *self, char separator, gsize start, gsize stop)
+{
+  guint64 quoted = 0, may_open = 1, closed = 0; /* Carried from block to block. */
+  guint32 *ends = self->ends, n_ends = 1, first = 1;
+  GfRecord *record = self->records;
+
+  for (gsize at = start, length = self->length; at < length; at += BLOCK)
+    {
+      Marks marks = find_marks (self->text + at, separator);
+      guint64 stops = marks.separators | marks.line_ends, edges = stops | marks.quotes;
+
+      if ((marks.quotes | quoted | closed) != 0)
+        {
+          guint64 inside = accumulate_parity (marks.quotes) ^ quoted;
+          guint64 closing = marks.quotes & ~inside;
+
+          if ((marks.quotes & inside & ~(edges << 1 | may_open)) != 0
+              || ((closing << 1 | closed) & ~edges) != 0)
+            return FALSE;
+          stops &= ~inside;
+          quoted = -(inside >> 63);
+          closed = closing >> 63;
+        }
+      may_open = edges >> 63;
+
+      write_positions (ends + n_ends, at, stops);
+      for (guint64 lines = marks.line_ends & stops; lines != 0; lines &= lines - 1)
+        {
+          guint32 after = n_ends + __builtin_popcountll (stops & (lines ^ (lines - 1)));
+          gsize next = at + __builtin_ctzll (lines) + 1;
+
+          *record++ = (GfRecord){ first, after - first };
+          first = after;
+          if (next >= stop)
+            {
+              self->n_records = record - self->records;
+              self->next = self->offset + next;
+              return TRUE;
+            }
+        }
+      n_ends += __builtin_popcountll (stops);
+    }
+  return FALSE;
+}
+
+static inline gboolean
+is_line_end (char character)
+{
+  return character == '\n' || character == '\r';
+}
+
+static inline gboolean
+is_stop (char character, char separator)
+{
+  return character == separator || is_line_end (character) || (separator == ' ' && character == '\t');
+}
+
+static inline const char *
+skip_padding (const char *at, char separator)
+{
+  while (*at == ' ' || (*at == '\t' && separator != '\t'))
+    at++;
+  return at;
+}
+
+/* From an opening quote to just past the closing one. */
+static GfSplit
+skip_quoted (const GfPiece *self, char separator, const char **at)
+{
+  const char *end = self->text + self->length, *p = *at + 1;
+  gboolean crossed = FALSE;
+
+  for (; p < end && (*p != '"' || p[1] == '"'); p += *p == '"' ? 2 : 1)
+    crossed = crossed || is_line_end (*p) || (*p == separator && separator != ' ');
+  if (p >= end || skip_padding (p + 1, separator) >= end)
+    return self->last || end - *at > 2 * GF_MAX_CELL_BYTES ? GF_SPLIT_UNCLOSED : GF_SPLIT_SHORT;
+
+  /* Text may follow a quoted word, as in "Big" Jim. But a quote in mid-field that comes after a
+   * separator or a line end belongs to a later field, and this one was never closed. */
+  *at = p + 1;
+  if (crossed && !is_stop (**at, separator) && !is_stop (*skip_padding (*at, separator), separator))
+    return GF_SPLIT_UNCLOSED;
+  return GF_SPLIT_DONE;
+}
+
+/* From the start of a field to the character that ends it. */
+static GfSplit
+skip_field (const GfPiece *self, char separator, const char **at)
+{
+  const char *end = self->text + self->length, *p = skip_padding (*at, separator);
+  GfSplit state = *p == '"' ? skip_quoted (self, separator, &p) : GF_SPLIT_DONE;
+
+  if (state != GF_SPLIT_DONE)
+    return state;
+  while (p < end && !is_stop (*p, separator))
+    p++;
+  if (separator == ' ' && (is_line_end (*skip_padding (p, ' ')) || skip_padding (p, ' ') >= end))
+    p = skip_padding (p, ' ');
+  if (p >= end)
+    return end - *at > 2 * GF_MAX_CELL_BYTES ? GF_SPLIT_LONG_CELL : GF_SPLIT_SHORT;
+  *at = p;
+  return GF_SPLIT_DONE;
+}
+
+/* Any text: padding round quotes, quotes within fields, runs of spaces. */
+static void
+split_irregular (GfPiece *self, char separator, gsize start, gsize stop)
+{
+  guint32 n_ends = 1, first = 1;
+
+  for (const char *at = self->text + start;; at++)
+    {
+      self->next = self->offset + (at - self->text);
+      if (n_ends == first && at >= self->text + stop)
+        return;
+      if (n_ends - first > 2 * GF_MAX_COLUMNS)
+        self->state = GF_SPLIT_WIDE;
+      else
+        self->state = skip_field (self, separator, &at);
+      if (self->state != GF_SPLIT_DONE)
+        return;
+
+      self->ends[n_ends++] = at - self->text;
+      if (is_line_end (*at))
+        {
+          self->records[self->n_records++] = (GfRecord){ first, n_ends - first };
+          first = n_ends;
+        }
+    }
+}
+
+void
+gf_piece_split (GfPiece *self, char separator, gsize start, gsize stop)
+{
+  self->n_records = 0;
+  self->state = GF_SPLIT_DONE;
+  self->next = start;
+  if (start >= stop)
+    return;
+
+  start -= self->offset;
+  stop -= self->offset;
+  self->ends[0] = (guint32) start - 1;
+  if (separator == ' ' || !split_regular (self, separator, start, stop))
+    split_irregular (self, separator, start, stop);
+}
+
+gboolean
+gf_piece_read (GfPiece *self, const GfSource *source, char separator, gsize start, gsize stop,
+               GError **error)
+{
+  stop = CLAMP (stop, start, gf_source_get_size (source));
+  for (gsize overlap = FIRST_OVERLAP;; overlap *= 2)
+    {
+      if (!gf_piece_load (self, source, start, stop - start + overlap, error))
+        return FALSE;
+      gf_piece_split (self, separator, start, stop);
+      if (self->state == GF_SPLIT_SHORT && overlap >= LONGEST_RECORD)
+        self->state = GF_SPLIT_LONG_CELL;
+      if (self->state != GF_SPLIT_SHORT)
+        return TRUE;
+    }
+}
+
+gsize
+gf_piece_find_line (const GfSource *source, gsize offset)
+{
+  char block[16384], previous = 0;
+  gsize line = 1;
+
+  offset = MIN (offset, gf_source_get_size (source));
+  for (gsize at = 0; at < offset; at += sizeof block)
+    {
+      gsize length = MIN (sizeof block, offset - at);
+
+      if (!gf_source_read (source, at, block, length, NULL))
+        break;
+      for (gsize i = 0; i < length; previous = block[i++])
+        line += block[i] == '\r' || (block[i] == '\n' && previous != '\r');
+    }
+  return line;
+}
+
+gboolean
+gf_piece_refuse (const GfReading *reading, const GfSource *source, GfSplit fault, gsize offset,
+                 GError **error)
+{
+  GfText line = gf_format_fixed ((double) gf_piece_find_line (source, offset), 0);
+
+  if (fault == GF_SPLIT_WIDE)
+    return gf_reading_check_shape (reading, 0, G_MAXSIZE, error);
+
+  if (fault == GF_SPLIT_UNCLOSED)
+    g_set_error (error, GF_ERROR, GF_ERROR_READ,
+                 _ ("Line %s of “%s” opens a quote (\") that is not closed at the end of its cell, "
+                    "or within the limit of 1 MiB for a cell. Close the quote or take it out."),
+                 line.text, gf_source_get_name (source));
+  else
+    g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 _ ("Line %s of “%s” has a cell of more than 1 MiB, which is Goodfit’s limit."),
+                 line.text, gf_source_get_name (source));
+  return FALSE;
+}
+
+gboolean
+gf_piece_is_blank (const GfPiece *self, const GfRecord *record, guint first)
+{
+  for (guint field = first; field < record->n_fields; field++)
+    {
+      const char *end = self->text + gf_piece_get_end (self, record, field);
+
+      for (const char *at = self->text + gf_piece_get_start (self, record, field); at < end; at++)
+        if (at[0] == '\xc2' && at[1] == '\xa0')
+          at++;
+        /* 0x1a is the mark that old programs put at the end of a file. */
+        else if (*at != ' ' && *at != '\t' && *at != '"' && *at != 0x1a)
+          return FALSE;
+    }
+  return TRUE;
+}
