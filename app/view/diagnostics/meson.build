@@ -6,6 +6,7 @@ core_sources += files(
   'gf-leverage-view.c',
   'gf-marks.c',
   'gf-observations.c',
+  'gf-prediction-form.c',
   'gf-predictions.c',
   'gf-residual-plots.c',
   'gf-residuals-view.c',
