@@ -12,6 +12,7 @@
 #define MOST_RESIDUALS 50000
 #define CHECK_EVERY 4096
 #define LEAST_DF 5
+#define MOST_LEVERAGE 0.5
 
 /* The widest gap between two normal distribution functions, for each unit of log SD between them.
  */
@@ -33,6 +34,38 @@ order_rows (const GfFit *fit, GfProgress *progress, GError **error)
   return gf_sort_order (keys, response->n_rows, progress, error);
 }
 
+/* Were the random numbers the same for every table, an odd run of them would count against every
+ * model. */
+static guint64
+mix_seed (const GfResponse *response, guint64 seed)
+{
+  for (gsize i = 0; i < response->n_rows; i++)
+    seed += (guint64) (response->freq != NULL ? response->freq[i] : 1)
+            * gf_random_mix (g_double_hash (&response->y[i]) + 1);
+  return gf_random_mix (seed);
+}
+
+typedef struct
+{
+  const double *leverages, *scores, *weights;
+} Pulls;
+
+/* A fit leans towards each of its rows, which thins the tails of the residuals; a fit without the
+ * row thickens them by as much. Halfway between the two, the first-order effects cancel. */
+static GfOutcome
+get_fair_outcome (const GfFit *fit, const Pulls *pulls, gsize i)
+{
+  const GfLink *link = gf_fit_get_spec (fit)->link;
+  GfOutcome outcome = gf_fit_get_outcome (fit, i);
+  double leverage = fmin (pulls->leverages[i], MOST_LEVERAGE);
+  double step = leverage / (2 - leverage) * pulls->scores[i] / pulls->weights[i];
+  double mu = gf_link_get_mean (link, gf_fit_get_eta (fit, GF_PART_MEAN)[i] - step, NULL);
+
+  if (mu > 0 && isfinite (mu))
+    outcome.mu = mu;
+  return outcome;
+}
+
 /* One residual for each copy of each row; of more than MOST_RESIDUALS, a random share. */
 static GArray *
 draw_residuals (const GfFit *fit, guint64 seed, GfProgress *progress, GError **error)
@@ -44,13 +77,17 @@ draw_residuals (const GfFit *fit, guint64 seed, GfProgress *progress, GError **e
   double skip_scale = response->n > MOST_RESIDUALS ? 1 / log1p (-MOST_RESIDUALS / response->n) : 0;
   double next = 0, end = 0;
   guint64 n_draws = 0;
+  Pulls pulls;
 
-  if (order == NULL)
+  if (order == NULL
+      || (pulls.leverages = gf_fit_get_rows (fit, GF_ROWS_LEVERAGE, progress, error)) == NULL
+      || (pulls.scores = gf_fit_get_rows (fit, GF_ROWS_SCORE, progress, error)) == NULL
+      || (pulls.weights = gf_fit_get_rows (fit, GF_ROWS_WEIGHT, progress, error)) == NULL)
     return NULL;
   for (gsize rank = 0; rank < response->n_rows; rank++)
     for (end += response->freq != NULL ? response->freq[order[rank]] : 1; next < end; n_draws += 2)
       {
-        GfOutcome outcome = gf_fit_get_outcome (fit, order[rank]);
+        GfOutcome outcome = get_fair_outcome (fit, &pulls, order[rank]);
         double residual = gf_quantile_residual (family, response->y[order[rank]], &outcome,
                                                 gf_random_at (seed, n_draws));
 
@@ -88,7 +125,8 @@ run_distribution (const GfFit *fit, const GfOptions *options, GfTestResult *resu
                   GfProgress *progress, GError **error)
 {
   const GfFitSummary *summary = gf_fit_get_summary (fit);
-  guint64 seed = gf_random_mix ((guint64) gf_options_get_number (options, &gf_param_seed));
+  guint64 seed = mix_seed (gf_fit_get_response (fit),
+                           (guint64) gf_options_get_number (options, &gf_param_seed));
   g_autoptr (GArray) residuals = NULL;
   GfNormality normality;
 
