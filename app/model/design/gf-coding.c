@@ -6,6 +6,7 @@
 #include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #define PROBED_ROWS 256
@@ -100,19 +101,16 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
   return TRUE;
 }
 
-/* A rough centre and spread serve: they only keep the arithmetic well conditioned. */
+/* A rough median and spread serve: they only keep the arithmetic well conditioned. */
 static void
 learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame)
 {
   gsize count = MIN (frame->n_rows, PROBED_ROWS);
-  double probed[PROBED_ROWS] = { 0 }, shift = 0, spread = 0;
+  double probed[PROBED_ROWS] = { 0 }, spread = 0;
 
   for (gsize i = 0; i < count; i++)
-    {
-      probed[i] = values->numbers[gf_frame_get_row (frame, i * frame->n_rows / count)];
-      shift += (probed[i] - probed[0]) / count;
-    }
-  self->centre = probed[0] + shift;
+    probed[i] = values->numbers[gf_frame_get_row (frame, i * frame->n_rows / count)];
+  self->centre = gsl_stats_select (probed, 1, count, count / 2);
   for (gsize i = 0; i < count; i++)
     spread = fmax (spread, fabs (probed[i] - self->centre));
   for (gsize i = 0; i < frame->n_rows && spread == 0; i++)

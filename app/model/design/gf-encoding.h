@@ -2,7 +2,7 @@
  * a sample and reused for every refit and prediction. Immutable once made.
  *
  * Each named column has a base column, which is the same but for an exact power-of-two scale and,
- * in a main effect beside an intercept, a shift of the variable to near its mean. */
+ * in a main effect beside an intercept, a shift of the variable to near its median. */
 #pragma once
 
 #include "model/design/gf-frame.h"
