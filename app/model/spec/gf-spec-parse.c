@@ -7,7 +7,7 @@
 
 /* family: or family(link): and, as R writes it, family(link = "name"): */
 #define FAMILY_PATTERN                                                                             \
-  "^\\s*([\\w.-][\\w. -]*?)\\s*(?:\\(\\s*(?:link\\s*=\\s*)?\"?([\\w-]*)\"?\\s*\\)\\s*)?:"
+  "^ *([a-z][a-z0-9_. -]*?) *(?:\\( *(?:link *= *)?\"?([a-z0-9_-]*)\"? *\\) *)?:"
 #define LONGEST_FAMILY 200
 
 gboolean
