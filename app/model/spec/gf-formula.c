@@ -167,6 +167,12 @@ compare_orders (gconstpointer a, gconstpointer b)
          - (int) (*(GfTerm *const *) b)->variables->len;
 }
 
+void
+gf_formula_sort (GfFormula *self)
+{
+  g_ptr_array_sort (self->terms, compare_orders);
+}
+
 static int
 get_rank (GHashTable *ranks, const GfVariable *variable)
 {
@@ -186,8 +192,7 @@ gf_formula_tidy (GfFormula *self)
   g_autoptr (GHashTable) ranks = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  /* As in R: the sort is stable, and variables keep the order in which they first appear. */
-  g_ptr_array_sort (given, compare_orders);
+  gf_formula_sort (self);
   self->terms = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_term_unref);
   for (guint t = 0; t < given->len; t++)
     {

@@ -35,7 +35,11 @@ GfFormula *gf_formula_new (void);
 GfFormula *gf_formula_copy (const GfFormula *self);
 void gf_formula_free (GfFormula *self);
 
-/* Drops repeated terms and puts the rest, and the variables in each, in their canonical order. */
+/* Puts main effects first, then interactions of two, and so on, as R does. */
+void gf_formula_sort (GfFormula *self);
+
+/* After an edit: sorts, drops repeated terms, and orders the variables in each as reading the
+ * formula's text would. */
 void gf_formula_tidy (GfFormula *self);
 
 /* What the parsers of the two sides of ~ share. */

@@ -364,7 +364,7 @@ fill_formula (Expander *self, GfFormula *formula, const GfSyntax *side)
         variables[i] = self->variables->pdata[numbers[i] - 1];
       g_ptr_array_add (formula->terms, gf_term_new (variables, n));
     }
-  gf_formula_tidy (formula);
+  gf_formula_sort (formula);
   return TRUE;
 }
 

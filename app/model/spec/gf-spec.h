@@ -68,7 +68,8 @@ GfSpec *gf_spec_copy (const GfSpec *self);
 GfSpec *gf_spec_ref (GfSpec *self);
 void gf_spec_unref (GfSpec *self);
 
-/* Canonical model text, which parses back to the same spec. */
+/* Canonical model text, which parses back to the same model. As in R, an interaction names its
+ * variables in the order they first appear, so one that lacks a main effect may be renamed. */
 char *gf_spec_to_text (const GfSpec *self);
 
 /* The distinct columns that the model reads. */

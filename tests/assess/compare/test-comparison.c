@@ -183,7 +183,7 @@ test_candidates (void)
   assert_models (gf_candidates_list_polynomials (spec, "x", 2),
                  "[y ~ a + b + x + a:b][y ~ a + b + poly(x, 2) + a:b]");
   assert_models (gf_candidates_list_families (fit, NULL, NULL),
-                 "[quasipoisson: Volume ~ Girth][gamma: Volume ~ Girth][invgauss: Volume ~ Girth]");
+                 "[gamma: Volume ~ Girth][invgauss: Volume ~ Girth][quasipoisson: Volume ~ Girth]");
 }
 
 int

@@ -1,0 +1,1 @@
+unit_tests += {'sample': files('test-sample.c'), 'spec': files('test-spec.c')}

@@ -29,7 +29,7 @@ test_canonical (void)
     { "gaussian(identity): y ~ 1", "y ~ 1" },
     { "y ~ (a + b + c)^2", "y ~ a + b + c + a:b + a:c + b:c" },
     { "y ~ a*b*c - a:b:c", "y ~ a + b + c + a:b + a:c + b:c" },
-    { "y ~ (a + b):(c + x)", "y ~ a:c + a:x + b:c + b:x" },
+    
     { "y ~ b + a + a:b", "y ~ b + a + b:a" },
     { "y ~ a:b + c", "y ~ c + a:b" },
     { "y ~ a * (b + c)", "y ~ a + b + c + a:b + a:c" },
@@ -137,6 +137,15 @@ test_labels (void)
 }
 
 static void
+test_interaction_names (void)
+{
+  g_autoptr (GfSpec) spec = gf_spec_parse ("y ~ (a + b):(c + x) + x", NULL, NULL);
+  g_autofree char *label = gf_spec_dup_label (spec);
+
+  g_assert_cmpstr (label, ==, "x + a:c + a:x + b:c + b:x");
+}
+
+static void
 test_building (void)
 {
   g_autoptr (GfSpec) spec = gf_spec_new_draft ();
@@ -198,6 +207,7 @@ main (int argc, char **argv)
   g_test_add_func ("/spec/refusals", test_refusals);
   g_test_add_func ("/spec/explosion", test_explosion);
   g_test_add_func ("/spec/labels", test_labels);
+  g_test_add_func ("/spec/interaction-names", test_interaction_names);
   g_test_add_func ("/spec/building", test_building);
   g_test_add_func ("/spec/reshaping", test_reshaping);
   return g_test_run ();
