@@ -1,0 +1,3 @@
+unit_tests += {
+  'diagnosis-rates': files('test-rates.c', 'gf-scenario.c'),
+}
