@@ -68,9 +68,8 @@ examine_link (GfExamination *exam)
   try_links (&suspect, exam);
   gf_suspect_try_transforms (&suspect, exam);
 
-  /* A score statistic can overstate; a remedy that was really fitted cannot. */
-  if (suspect.mended != NULL)
-    suspect.gain = MAX (suspect.mended_gain, 0.5 * suspect.gain);
+  /* Bends and interactions show in this test too, so only a remedy earns it full credit. */
+  suspect.gain = MAX (suspect.mended_gain, 0.5 * suspect.gain);
   gf_suspect_file (&suspect, exam);
 }
 

@@ -56,13 +56,39 @@ fit_two_sides (const double *values, gsize n, double mode, double power)
   return -(log (power * total / n) + 1) / power - log (tgamma (1 + 1 / power));
 }
 
+/* The same under Student's t, whose scale a few EM steps find. */
+static double
+fit_long_tails (const double *values, gsize n, double nu)
+{
+  double centre = gf_sorted_quantile (values, n, 0.5);
+  double variance = 0.5, total = 0;
+
+  for (guint step = 0; step < 12; step++)
+    {
+      double sum = 0, weights = 0;
+
+      for (gsize i = 0; i < n; i++)
+        {
+          double square = (values[i] - centre) * (values[i] - centre);
+          double weight = 1 / (nu + square / variance);
+
+          sum += weight * square;
+          weights += weight;
+        }
+      variance = MAX (sum / weights, 1e-3);
+    }
+  for (gsize i = 0; i < n; i++)
+    total += gf_t_log_density ((values[i] - centre) / sqrt (variance), nu);
+  return total / n - log (variance) / 2;
+}
+
 /* Twice the rise in mean log-density over the normal. */
 static double
 measure_departure (const double *values, gsize n)
 {
   static const double modes[] = { 0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98 };
   static const double powers[] = { 0.7, 1, 1.4, 2, 5 };
-  double best = -INFINITY;
+  double best = MAX (fit_long_tails (values, n, 3), fit_long_tails (values, n, 6));
 
   for (guint m = 0; m < G_N_ELEMENTS (modes); m++)
     for (guint k = 0; k < G_N_ELEMENTS (powers); k++)
