@@ -345,34 +345,22 @@ find_overlay (GtkWidget *widget)
 }
 
 void
-gf_dialogs_toast_with_action (GtkWidget *parent, const char *text, const char *label,
-                              const char *action)
+gf_dialogs_toast (GtkWidget *parent, const char *format, ...)
 {
   AdwToastOverlay *overlay = find_overlay (parent);
-  g_autofree char *markup = g_markup_escape_text (text, -1);
-  AdwToast *toast;
+  g_autofree char *text = NULL;
+  g_autofree char *markup = NULL;
+  va_list arguments;
 
   if (overlay == NULL)
     return;
 
-  toast = adw_toast_new (markup);
-  adw_toast_set_button_label (toast, label);
-  adw_toast_set_action_name (toast, action);
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_timeout (toast, action != NULL ? 6 : 3);
-  adw_toast_overlay_add_toast (overlay, toast);
-}
-
-void
-gf_dialogs_toast (GtkWidget *parent, const char *format, ...)
-{
-  g_autofree char *text = NULL;
-  va_list arguments;
-
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  gf_dialogs_toast_with_action (parent, text, NULL, NULL);
+  markup = g_markup_escape_text (text, -1);
+  adw_toast_overlay_add_toast (overlay, g_object_new (ADW_TYPE_TOAST, "title", markup, "priority",
+                                                      ADW_TOAST_PRIORITY_HIGH, "timeout", 4, NULL));
 }
 
 void

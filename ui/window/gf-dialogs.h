@@ -66,8 +66,4 @@ void gf_dialogs_toast (GtkWidget *parent, const char *format, ...) G_GNUC_PRINTF
 /* A toast if @text is short enough to be read in one; else a message that waits to be closed. */
 void gf_dialogs_tell (GtkWidget *parent, const char *text);
 
-/* The same with a button that activates @action, such as "win.undo". */
-void gf_dialogs_toast_with_action (GtkWidget *parent, const char *text, const char *label,
-                                   const char *action);
-
 void gf_dialogs_show_about (GtkWidget *parent);
