@@ -13,4 +13,6 @@ core_sources += files(
   'gf-random.c',
   'gf-row-set.c',
   'gf-sort.c',
+  'gf-source.c',
+  'gf-spool.c',
 )

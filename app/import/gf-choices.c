@@ -1,6 +1,9 @@
 /* A choice about a column is kept as the option "VERB:COLUMN". */
 #include "import/gf-choices.h"
 
+#include "import/cells/gf-tidy.h"
+#include "table/steps/gf-step.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -13,7 +16,10 @@ typedef struct
 static const Verb type_verb = {
   "type",
   NULL,
-  (const GfChoice[]){ { "number" }, { "date" }, { "category" }, { NULL } },
+  (const GfChoice[]){ { "number", N_ ("Read as Numbers") },
+                      { "date", N_ ("Read as Dates") },
+                      { "category", N_ ("Read as Categories") },
+                      { NULL } },
 };
 static const Verb censored_verb = {
   "censored",
@@ -27,14 +33,14 @@ static const Verb censored_verb = {
 static const Verb date_order_verb = {
   "date-order",
   GF_FINDING_DATE_ORDER,
-  (const GfChoice[]){ { "day-first", N_ ("Day First") },
-                      { "month-first", N_ ("Month First") },
-                      { NULL } },
+  (const GfChoice[]){
+      { "day-first", N_ ("Day First") }, { "month-first", N_ ("Month First") }, { NULL } },
 };
 static const Verb decimal_verb = {
   "decimal",
   GF_FINDING_DECIMAL,
-  (const GfChoice[]){ { "point", N_ ("Decimal Point") }, { "comma", N_ ("Decimal Comma") }, { NULL } },
+  (const GfChoice[]){
+      { "point", N_ ("Decimal Point") }, { "comma", N_ ("Decimal Comma") }, { NULL } },
 };
 static const Verb keep_case_verb = { "keep-case" };
 static const Verb missing_verb = { "missing" };
@@ -63,13 +69,14 @@ find_verb (const char *step)
   return NULL;
 }
 
-/* The position of an answer, or -1. People also write "." for "point", and "dmy" for "day-first". */
+/* The position of an answer, or -1. People also write "." for "point", and "dmy" for "day-first".
+ */
 static int
 find_answer (const Verb *verb, const char *word)
 {
   static const char *const synonyms[][2] = {
-    { ".", "point" },       { "dot", "point" },       { ",", "comma" },
-    { "dmy", "day-first" }, { "mdy", "month-first" }, { "day", "day-first" },
+    { ".", "point" },           { "dot", "point" },       { ",", "comma" },
+    { "dmy", "day-first" },     { "mdy", "month-first" }, { "day", "day-first" },
     { "month", "month-first" },
   };
 
@@ -167,27 +174,10 @@ gf_choices_clear (GfChoices *self)
   g_clear_pointer (&self->missing, g_strfreev);
 }
 
-char *
-gf_choices_make_step (const char *const *words)
-{
-  GString *step = g_string_new (NULL);
-
-  for (; *words != NULL; words++)
-    {
-      gboolean bare =
-          **words != '\0'
-          && (*words)[strspn (*words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-")] == '\0';
-      g_autofree char *word = bare ? g_strdup (*words) : g_shell_quote (*words);
-
-      g_string_append_printf (step, "%s%s", step->len > 0 ? " " : "", word);
-    }
-  return g_string_free (step, FALSE);
-}
-
 void
 gf_choices_set_fix (GfFinding *finding, const char *label, const char *const *words)
 {
-  g_autofree char *step = gf_choices_make_step (words);
+  g_autofree char *step = gf_step_join (words);
 
   gf_finding_set_fix (finding, step, label);
 }
@@ -221,7 +211,7 @@ static GfOptions *
 add_missing_codes (const GfOptions *options, const char *id, GStrv codes)
 {
   const char *old = gf_options_lookup (options, id);
-  g_autofree char *added = gf_choices_make_step ((const char *const *) codes);
+  g_autofree char *added = gf_step_join ((const char *const *) codes);
   g_autofree char *all = g_strjoin (" ", added, old, NULL);
 
   return gf_options_with (options, id, *codes != NULL ? all : NULL);
@@ -248,6 +238,34 @@ gf_import_add_choice (const GfOptions *options, const char *step, GError **error
   if (verb->answers == NULL)
     return gf_options_with (options, id, "true");
   return check_answer (verb, words[2], error) ? gf_options_with (options, id, words[2]) : NULL;
+}
+
+char *
+gf_import_describe_choice (const GfOptions *options, const char *id)
+{
+  const char *colon = strchr (id, ':');
+  g_autofree char *name = colon != NULL ? g_strndup (id, colon - id) : NULL;
+  const Verb *verb = name != NULL ? find_verb (name) : NULL;
+  int answer;
+
+  if (verb == &keep_case_verb)
+    return g_strdup_printf (_ ("In “%s”, labels that differ in their capitals are kept apart."),
+                            colon + 1);
+  if (verb == &missing_verb)
+    {
+      g_auto (GStrv) codes = gf_import_dup_missing_codes (options, colon + 1);
+      g_autofree char *list = gf_tidy_list ((const char *const *) codes, g_strv_length (codes));
+
+      /* Translators: a column's name, then a list of codes. */
+      return g_strdup_printf (ngettext ("In “%s”, %s counts as missing.",
+                                        "In “%s”, %s count as missing.", g_strv_length (codes)),
+                              colon + 1, list);
+    }
+  if (verb == NULL || verb->answers == NULL || (answer = get_answer (options, verb, colon + 1)) < 0)
+    return NULL;
+
+  /* Translators: a column's name, then the button that was pressed for it. */
+  return g_strdup_printf (_ ("For “%s”: %s."), colon + 1, _ (verb->answers[answer].title));
 }
 
 static void
@@ -278,8 +296,7 @@ gf_import_list_fixes (const GfFinding *finding)
   for (gsize i = 0; i < G_N_ELEMENTS (verbs); i++)
     if (g_strcmp0 (verbs[i]->finding, finding->code) == 0 && finding->columns->len == 1)
       for (const GfChoice *answer = verbs[i]->answers; answer->id != NULL; answer++)
-        add_fix (
-            fixes, _ (answer->title),
-            gf_choices_make_step (GF_WORDS (verbs[i]->name, finding->columns->pdata[0], answer->id)));
+        add_fix (fixes, _ (answer->title),
+                 gf_step_new (verbs[i]->name, finding->columns->pdata[0], answer->id, NULL));
   return fixes;
 }

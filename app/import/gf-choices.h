@@ -40,8 +40,7 @@ void gf_choices_clear (GfChoices *self);
 /* Refuses a decimal mark or an order of dates that is not known. */
 gboolean gf_choices_check (const GfOptions *options, GError **error);
 
-/* A step as text, from its words, which are ended by NULL. */
-char *gf_choices_make_step (const char *const *words);
+/* Makes a step, from words that are ended by NULL, the fix of a finding. */
 void gf_choices_set_fix (GfFinding *finding, const char *label, const char *const *words);
 
 #define GF_WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })

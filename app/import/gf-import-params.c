@@ -68,8 +68,7 @@ const GfParam gf_param_header = {
   .title = N_ ("First row"),
   .help = N_ ("Whether the first row holds the names of the columns"),
   .type = GF_PARAM_CHOICE,
-  .choices =
-      (const GfChoice[]){ { "yes", N_ ("Column names") }, { "no", N_ ("Data") }, { NULL } },
+  .choices = (const GfChoice[]){ { "yes", N_ ("Column names") }, { "no", N_ ("Data") }, { NULL } },
 };
 
 const GfParam gf_param_keep_rows = {
@@ -100,11 +99,12 @@ const GfParam gf_param_date_order = {
 const GfParam gf_param_missing = {
   .id = "missing",
   .title = N_ ("Missing codes"),
-  .help = N_ ("Further codes that mean a missing value, with commas between them, such as 9999,-99"),
+  .help =
+      N_ ("Further codes that mean a missing value, with commas between them, such as 9999,-99"),
   .type = GF_PARAM_TEXT,
 };
 
 const GfParam *const gf_import_params[] = {
-  &gf_param_sheet,      &gf_param_encoding, &gf_param_separator, &gf_param_decimal, &gf_param_skip,
-  &gf_param_header,     &gf_param_date_order, &gf_param_missing, &gf_param_keep_rows, NULL,
+  &gf_param_sheet,  &gf_param_encoding,   &gf_param_separator, &gf_param_decimal,   &gf_param_skip,
+  &gf_param_header, &gf_param_date_order, &gf_param_missing,   &gf_param_keep_rows, NULL,
 };

@@ -1,13 +1,17 @@
-#include "import/gf-choices.h"
+#include "import/cells/gf-meaning.h"
+#include "import/cells/gf-tidy.h"
 #include "import/gf-reading.h"
 
 #include <glib/gi18n.h>
+#include <langinfo.h>
+#include <math.h>
 
 #define SIGNATURE_BYTES 512
 
 /* Text comes last, since it takes nearly anything. */
 const GfFormat *const gf_import_formats[] = {
-  &gf_import_text, NULL,
+  &gf_import_text,
+  NULL,
 };
 
 void
@@ -79,4 +83,19 @@ gf_import_preview (GfSource *source, const GfOptions *options, GfImportInfo *inf
                    GfProgress *progress, GError **error)
 {
   return read_source (source, options, TRUE, info, progress, error);
+}
+
+double
+gf_import_parse_cell (const char *text, GfColumnType type)
+{
+  g_autofree char *tidy = g_utf8_make_valid (text, -1);
+  GfMeaning meaning;
+
+  gf_tidy_spaces (tidy);
+  meaning = gf_meaning_of (tidy);
+  if (meaning.kind != (type == GF_COLUMN_DATE ? GF_KIND_DATE : GF_KIND_NUMBER)
+      || (type == GF_COLUMN_DATE && fabs (meaning.readings[0] - meaning.readings[1]) > 0))
+    return NAN;
+  return gf_meaning_get_value (&meaning,
+                               *nl_langinfo (RADIXCHAR) == ',' ? GF_WAY_COMMA : GF_WAY_POINT);
 }

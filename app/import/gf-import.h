@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/gf-options.h"
-#include "import/gf-source.h"
+#include "base/gf-source.h"
 #include "table/gf-table.h"
 
 /* How a file is read; what is not set is worked out from the file. The registry ends with NULL. */
@@ -40,7 +40,7 @@ void gf_import_info_clear (GfImportInfo *self);
 GfTable *gf_import_read (GfSource *source, const GfOptions *options, GfImportInfo *info,
                          GfProgress *progress, GError **error);
 
-/* The same for the first few hundred rows alone, which is quick whatever the file's size. */
+/* The same for the beginning of the table alone, which is quick whatever the file's size. */
 GfTable *gf_import_preview (GfSource *source, const GfOptions *options, GfImportInfo *info,
                             GfProgress *progress, GError **error);
 
@@ -58,6 +58,9 @@ gboolean gf_import_is_choice (const char *step);
 /* A copy of @options with the choice made. Refuses one that is malformed. */
 GfOptions *gf_import_add_choice (const GfOptions *options, const char *step, GError **error);
 
+/* The choice about a column that the option @id holds, as a sentence; NULL for any other option. */
+char *gf_import_describe_choice (const GfOptions *options, const char *id);
+
 /* The codes declared missing for one column, ended by NULL. */
 GStrv gf_import_dup_missing_codes (const GfOptions *options, const char *column);
 
@@ -70,5 +73,9 @@ typedef struct
 /* The GfImportFix for every answer to a finding of the importer: its own fix, or several where
  * the user has to decide, as for “<0.05”. */
 GPtrArray *gf_import_list_fixes (const GfFinding *finding);
+
+/* One typed cell as a number or a date, read as a file's would be; NAN if it is none. Where it can
+ * be read in two ways, a number follows the locale and a date is NAN. */
+double gf_import_parse_cell (const char *text, GfColumnType type);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfImportInfo, gf_import_info_clear)

@@ -16,8 +16,6 @@ core_sources += files(
   'gf-import-params.c',
   'gf-import.c',
   'gf-reading.c',
-  'gf-source.c',
-  'gf-spool.c',
   'text/gf-dialect.c',
   'text/gf-footer.c',
   'text/gf-head.c',

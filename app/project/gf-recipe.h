@@ -5,7 +5,7 @@
 #include "base/gf-limits.h"
 #include "base/gf-options.h"
 #include "base/gf-row-set.h"
-#include "import/gf-source.h"
+#include "base/gf-source.h"
 
 #define GF_NO_SLOT G_MAXUINT
 

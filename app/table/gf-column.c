@@ -241,6 +241,12 @@ gf_column_get_level (const GfColumn *self, guint code)
   return self->levels->pdata[code];
 }
 
+const char *const *
+gf_column_get_levels (const GfColumn *self)
+{
+  return self->levels != NULL ? (const char *const *) self->levels->pdata : NULL;
+}
+
 gboolean
 gf_column_is_missing (const GfColumn *self, gsize row)
 {

@@ -43,6 +43,7 @@ GBytes *gf_column_get_bytes (const GfColumn *self);
 
 guint gf_column_get_n_levels (const GfColumn *self);
 const char *gf_column_get_level (const GfColumn *self, guint code);
+const char *const *gf_column_get_levels (const GfColumn *self); /* Not ended by NULL. */
 
 gboolean gf_column_is_missing (const GfColumn *self, gsize row);
 

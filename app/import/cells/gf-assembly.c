@@ -105,7 +105,8 @@ run_columns (gsize task, guint worker, gpointer data)
 {
   const Round *round = data;
 
-  for (gsize i = task * round->per_task; i < MIN ((task + 1) * round->per_task, round->n_columns); i++)
+  for (gsize i = task * round->per_task; i < MIN ((task + 1) * round->per_task, round->n_columns);
+       i++)
     if (!round->func (i, round->data, &round->errors[task]))
       return;
 }
@@ -208,7 +209,8 @@ report_style (GfReading *reading, const GArray *typings, GfStyle style)
   for (guint i = 0; i < names->len; i++)
     g_ptr_array_add (finding->columns, g_strdup (names->pdata[i]));
   if (style == GF_STYLE_IDENTIFIERS && names->len == 1)
-    gf_choices_set_fix (finding, _ ("Read as Numbers"), GF_WORDS ("type", names->pdata[0], "number"));
+    gf_choices_set_fix (finding, _ ("Read as Numbers"),
+                        GF_WORDS ("type", names->pdata[0], "number"));
   if (style == GF_STYLE_DAY_FIRST || style == GF_STYLE_MONTH_FIRST)
     gf_reading_set_used (reading, &gf_param_date_order,
                          gf_param_date_order.choices[style == GF_STYLE_MONTH_FIRST].id);

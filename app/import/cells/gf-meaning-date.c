@@ -9,12 +9,18 @@
 
 /* English, German, Spanish and French. A name may be cut down to three letters. */
 static const char *const month_names[12][5] = {
-  { "january", "januar", "enero", "janvier" },      { "february", "februar", "febrero", "février" },
-  { "march", "märz", "marzo", "mars", "mrz" },      { "april", "abril", "avril" },
-  { "may", "mai", "mayo" },                         { "june", "juni", "junio", "juin" },
-  { "july", "juli", "julio", "juillet" },           { "august", "agosto", "août" },
-  { "september", "septiembre", "septembre" },       { "october", "oktober", "octubre", "octobre" },
-  { "november", "noviembre", "novembre" },          { "december", "dezember", "diciembre", "décembre" },
+  { "january", "januar", "enero", "janvier" },
+  { "february", "februar", "febrero", "février" },
+  { "march", "märz", "marzo", "mars", "mrz" },
+  { "april", "abril", "avril" },
+  { "may", "mai", "mayo" },
+  { "june", "juni", "junio", "juin" },
+  { "july", "juli", "julio", "juillet" },
+  { "august", "agosto", "août" },
+  { "september", "septiembre", "septembre" },
+  { "october", "oktober", "octubre", "octobre" },
+  { "november", "noviembre", "novembre" },
+  { "december", "dezember", "diciembre", "décembre" },
 };
 
 static const char *const weekday_names[] = {

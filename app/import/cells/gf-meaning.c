@@ -11,16 +11,16 @@ static const char *const missing_marks[] = {
 
 /* Spreadsheet errors, as English, German, French and Spanish programs write them. */
 static const char *const error_marks[] = {
-  "#N/A",    "#NA",     "#DIV/0!", "#NULL!", "#NUM!",   "#REF!",    "#VALUE!",   "#NAME?",
-  "#SPILL!", "#CALC!",  "#ERROR!", "#NV",    "#WERT!",  "#BEZUG!",  "#ZAHL!",    "#VALEUR!",
-  "#NOM?",   "#NOMBRE!", "#N/D",   "#¡DIV/0!", "#¡VALOR!", "#¡REF!", "#¡NUM!",   "#¿NOMBRE?",
-  NULL,
+  "#N/A",   "#NA",      "#DIV/0!",   "#NULL!",   "#NUM!", "#REF!",    "#VALUE!",
+  "#NAME?", "#SPILL!",  "#CALC!",    "#ERROR!",  "#NV",   "#WERT!",   "#BEZUG!",
+  "#ZAHL!", "#VALEUR!", "#NOM?",     "#NOMBRE!", "#N/D",  "#¡DIV/0!", "#¡VALOR!",
+  "#¡REF!", "#¡NUM!",   "#¿NOMBRE?", NULL,
 };
 
 /* In any letter case. */
 static const char *const fillers[] = {
-  "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "missing", "unknown", "-", "--",
-  "---", "–", "—", "−", "?", "..", "...", "…", NULL,
+  "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "missing", "unknown",
+  "-",  "--",  "---",  "–",   "—",   "−",    "?",    "..",   "...", "…",       NULL,
 };
 
 static gboolean
@@ -28,7 +28,8 @@ is_error_mark (const char *text)
 {
   /* A column too narrow for its number shows as a run of hashes. */
   if (text[0] == '#')
-    return g_strv_contains (error_marks, text) || (g_str_has_prefix (text, "###") && text[strspn (text, "#")] == '\0');
+    return g_strv_contains (error_marks, text)
+           || (g_str_has_prefix (text, "###") && text[strspn (text, "#")] == '\0');
   return g_str_has_prefix (text, "Err:5") && strlen (text) == strlen ("Err:502");
 }
 

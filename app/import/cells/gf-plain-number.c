@@ -68,7 +68,8 @@ scale (guint64 digits, const Power *power, gboolean negative)
   guint64 product = (guint64) (((Wide) (digits << shift) * power->fraction) >> 64);
   int spare = 1 - (int) (product >> 63);
   guint64 top = product << spare;
-  guint64 bits = ((guint64) (power->exponent - shift - spare + 1149) << 52) + (((top >> 10) + 1) >> 1);
+  guint64 bits =
+      ((guint64) (power->exponent - shift - spare + 1149) << 52) + (((top >> 10) + 1) >> 1);
   double value;
 
   if (G_UNLIKELY ((top & 0x7ff) - (0x400 - 6) <= 6))
@@ -179,8 +180,9 @@ join_digits (guint64 word)
 INLINE double
 parse_long_decimal (const char *start, const char *end, char mark, const Power *powers)
 {
-  static const guint64 tens[] = { 1, 10, 100, 1000, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12,
-                                  1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 0, 0, 0, 0, 0, 0 };
+  static const guint64 tens[] = { 1,    10,   100,  1000, 1e4,  1e5,  1e6,  1e7,  1e8,
+                                  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
+                                  1e18, 0,    0,    0,    0,    0,    0 };
   static const guint64 window[] = { 0, 0, 0, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64 };
   gboolean negative = *start == '-';
   const char *first = start + negative;

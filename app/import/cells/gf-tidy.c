@@ -84,7 +84,8 @@ gf_tidy_quote (const char *text)
 {
   glong length = g_utf8_strlen (text, -1);
   g_autofree char *start = g_utf8_substring (text, 0, MIN (length, MOST_LETTERS));
-  g_autofree char *shown = g_strconcat (g_strdelimit (start, "\n", ' '), length > MOST_LETTERS ? "…" : "", NULL);
+  g_autofree char *shown =
+      g_strconcat (g_strdelimit (start, "\n", ' '), length > MOST_LETTERS ? "…" : "", NULL);
 
   /* Translators: the user's own text, in quotation marks. */
   return g_strdup_printf (_ ("“%s”"), shown);

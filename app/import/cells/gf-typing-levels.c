@@ -210,8 +210,8 @@ measure_longest_word (const char *text)
 static gboolean
 is_answer (const char *folded, gboolean initials)
 {
-  static const char *const words[] = { "yes", "no",  "ja",  "nein", "si",   "sí",    "sì", "oui",
-                                       "non", "да", "нет", "true", "false", NULL };
+  static const char *const words[] = { "yes", "no",  "ja", "nein", "si",   "sí",    "sì",
+                                       "oui", "non", "да", "нет",  "true", "false", NULL };
 
   return g_strv_contains (words, folded)
          || (initials && (g_str_equal (folded, "y") || g_str_equal (folded, "n")));
@@ -226,7 +226,8 @@ choose_spelling (const Work *work, const Label *labels, guint n_labels)
   Case best_case = CASE_MIXED;
 
   if (work->typing->choices.keep_case
-      || (measure_longest_word (labels->text) < 3 && !is_answer (labels->folded, work->only_answers)))
+      || (measure_longest_word (labels->text) < 3
+          && !is_answer (labels->folded, work->only_answers)))
     return NULL;
 
   for (guint i = 0; i < n_labels; i++)
@@ -235,7 +236,8 @@ choose_spelling (const Work *work, const Label *labels, guint n_labels)
 
       if (letter_case == CASE_MIXED)
         return NULL;
-      count = labels[i].count + (i > 0 && g_str_equal (labels[i].text, labels[i - 1].text) ? count : 0);
+      count =
+          labels[i].count + (i > 0 && g_str_equal (labels[i].text, labels[i - 1].text) ? count : 0);
       if (count > most || (count == most && letter_case < best_case))
         {
           best = labels[i].text;
@@ -290,7 +292,8 @@ static void
 report_merged (Work *work)
 {
   const char *name = work->typing->cells->name;
-  g_autofree char *list = gf_tidy_list ((const char *const *) work->merged->pdata, work->merged->len);
+  g_autofree char *list =
+      gf_tidy_list ((const char *const *) work->merged->pdata, work->merged->len);
   GfFinding *finding =
       gf_finding_new ("merged-levels", GF_SEVERITY_NOTE,
                       /* Translators: a column's name, then a list of labels. */
@@ -326,9 +329,10 @@ report_similar (Work *work, GPtrArray *group)
   g_ptr_array_add (words, NULL);
 
   list = gf_tidy_list ((const char *const *) words->pdata + 2, group->len);
-  finding = gf_finding_new ("similar-levels", GF_SEVERITY_CAUTION,
-                            /* Translators: a column's name, then a list of labels. */
-                            _ ("In “%s”, the labels %s look alike but are kept apart."), name, list);
+  finding =
+      gf_finding_new ("similar-levels", GF_SEVERITY_CAUTION,
+                      /* Translators: a column's name, then a list of labels. */
+                      _ ("In “%s”, the labels %s look alike but are kept apart."), name, list);
   gf_choices_set_fix (gf_typing_report (work->typing, finding), _ ("Merge Them"),
                       (const char *const *) words->pdata);
 }
@@ -359,7 +363,8 @@ static void
 flag_similar (Work *work)
 {
   g_autoptr (GHashTable) by_outline = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) groups =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   guint n_reported = 0;
 
   for (guint i = 0; i < work->n_labels; i++)

@@ -5,6 +5,7 @@
 #include "import/cells/gf-tidy.h"
 #include "import/cells/gf-typing.h"
 #include "table/gf-column-private.h"
+#include "table/steps/gf-step.h"
 
 #include <glib/gi18n.h>
 
@@ -13,7 +14,7 @@
 typedef enum
 {
   FATE_READ,
-  FATE_MARK,       /* Says that it is missing, in an unusual way. */
+  FATE_MARK, /* Says that it is missing, in an unusual way. */
   FATE_UNREADABLE,
   FATE_OTHER_MARK, /* Read with the decimal mark that the column does not use. */
   FATE_CENSORED,   /* Waits for a decision, as does the next. */
@@ -84,9 +85,8 @@ read_value (const Work *work, const GfMeaning *meaning)
   double value = gf_meaning_get_value (meaning, work->way);
 
   if (work->way == GF_WAY_UNKNOWN)
-    return readings[0] < readings[1] || readings[0] > readings[1]
-               ? (Outcome){ NAN, FATE_AMBIGUOUS }
-               : (Outcome){ value, FATE_READ };
+    return readings[0] < readings[1] || readings[0] > readings[1] ? (Outcome){ NAN, FATE_AMBIGUOUS }
+                                                                  : (Outcome){ value, FATE_READ };
   if (!isnan (readings[work->way]))
     return (Outcome){ value, FATE_READ };
   if (work->type == GF_COLUMN_NUMBER && work->typing->choices.decimal == GF_WAY_UNKNOWN)
@@ -242,8 +242,7 @@ get_sentence (const Work *work, Fate fate)
 static void
 set_refusal (Work *work, Fate fate, const GfFinding *finding)
 {
-  g_autofree char *step =
-      gf_choices_make_step (GF_WORDS ("censored", work->typing->cells->name, "limit"));
+  g_autofree char *step = gf_step_new ("censored", work->typing->cells->name, "limit", NULL);
   g_autofree char *remedy = NULL;
 
   if (fate == FATE_CENSORED)

@@ -47,7 +47,8 @@ gf_typing_read_code (const char *code)
 {
   GfMeaning meaning = gf_meaning_of (g_utf8_validate (code, -1, NULL) ? code : "");
 
-  return meaning.kind == GF_KIND_NUMBER ? gf_meaning_get_value (&meaning, GF_WAY_POINT) : (double) NAN;
+  return meaning.kind == GF_KIND_NUMBER ? gf_meaning_get_value (&meaning, GF_WAY_POINT)
+                                        : (double) NAN;
 }
 
 static void
@@ -59,15 +60,17 @@ count_kinds (GfTyping *self, Tally *tally)
   for (guint code = 0; code < texts->n_entries; code++)
     {
       const GfEntry *entry = &texts->entries[code];
-      gboolean unused = entry->count == 0
-                        || g_strv_contains ((const char *const *) self->choices.missing, entry->text);
+      gboolean unused =
+          entry->count == 0
+          || g_strv_contains ((const char *const *) self->choices.missing, entry->text);
       GfMeaning *meaning = &self->meanings[code];
       GfWay way;
 
       *meaning = gf_meaning_of (unused ? "" : entry->text);
       tally->n_cells[meaning->kind] += entry->count;
       if ((way = gf_meaning_get_way (meaning)) != GF_WAY_UNKNOWN)
-        (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] += entry->count;
+        (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] +=
+            entry->count;
       if ((meaning->written & GF_WRITTEN_IDENTIFIER) != 0)
         tally->n_identifiers += entry->count;
       if (meaning->kind == GF_KIND_WORD

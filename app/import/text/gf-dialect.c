@@ -52,7 +52,9 @@ can_separate (char character)
 static gboolean
 parse_separator (const char *value, char *separator, GError **error)
 {
-  static const char *const synonyms[][2] = { { "\\t", "tab" }, { "pipe", "bar" }, { "spaces", "space" } };
+  static const char *const synonyms[][2] = { { "\\t", "tab" },
+                                             { "pipe", "bar" },
+                                             { "spaces", "space" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (synonyms); i++)
     if (g_str_equal (value, synonyms[i][0]))

@@ -125,9 +125,9 @@ static gboolean
 says_total (const Row *row)
 {
   static const char *const words[] = {
-    "total",  "totals", "grand total", "subtotal", "sum",   "sums", "gesamt", "summe", "insgesamt",
-    "gesamtergebnis", "totale", "totales", "totaal", "totalt", "suma", "somme", "итого", "合計",
-    "合计", "σ", NULL,
+    "total", "totals",    "grand total",    "subtotal", "sum",     "sums",   "gesamt",
+    "summe", "insgesamt", "gesamtergebnis", "totale",   "totales", "totaal", "totalt",
+    "suma",  "somme",     "итого",          "合計",     "合计",    "σ",      NULL,
   };
 
   return row->label != NULL && begins_with_any (row->label, words);
@@ -137,9 +137,30 @@ static gboolean
 says_summary (const Row *row)
 {
   static const char *const words[] = {
-    "mean", "average", "avg",     "median",  "sd",  "std",     "stdev",      "se",    "sem",
-    "min",  "max",     "minimum", "maximum", "n",   "count",   "all",        "overall", "variance",
-    "mittelwert", "media", "promedio", "moyenne", "standard deviation", NULL,
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "sd",
+    "std",
+    "stdev",
+    "se",
+    "sem",
+    "min",
+    "max",
+    "minimum",
+    "maximum",
+    "n",
+    "count",
+    "all",
+    "overall",
+    "variance",
+    "mittelwert",
+    "media",
+    "promedio",
+    "moyenne",
+    "standard deviation",
+    NULL,
   };
 
   return row->label != NULL && row->unique && begins_with_any (row->label, words);
@@ -181,7 +202,8 @@ is_surely_summary (const Table *table, const Row *row, gsize index)
   match = match_row (table, index, FALSE);
   if (match.n_sums > 0 || (row->unique && match.n_means == row->n_numbers && match.n_means > 0))
     return TRUE;
-  return says_total (row) && row->unique && (row->n_blank > 0 || 2 * match.n_outside > row->n_numbers);
+  return says_total (row) && row->unique
+         && (row->n_blank > 0 || 2 * match.n_outside > row->n_numbers);
 }
 
 static gboolean

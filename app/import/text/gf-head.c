@@ -192,7 +192,8 @@ score_head (const GfHead *self)
 
   if (self->width < 2 || n_agreeing == 0)
     return 0;
-  if (2 * n_split <= n_rows && self->rows[0].n_fields < 2 && self->rows[self->n_rows - 1].n_values < 2)
+  if (2 * n_split <= n_rows && self->rows[0].n_fields < 2
+      && self->rows[self->n_rows - 1].n_values < 2)
     return 0;
   if (self->separator == ' ' && (n_values == 0 || 2 * n_agreeing <= n_rows))
     return 0;

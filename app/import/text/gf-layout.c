@@ -122,7 +122,8 @@ find_data (const Study *study)
 
   for (guint i = first + 1; !after_names && i + 1 < head->n_rows && 2 * i <= head->n_rows + 1; i++)
     if (is_like_names (study, i) && is_wide (study, &head->rows[i]) && is_like_data (study, i + 1)
-        && head->rows[i].n_values == 0 && (head->rows[i].after_gap || head->rows[first].n_values == 1))
+        && head->rows[i].n_values == 0
+        && (head->rows[i].after_gap || head->rows[first].n_values == 1))
       return i + 1;
   return first;
 }
@@ -229,7 +230,9 @@ is_label_row (const Study *study, guint i)
 
   for (guint column = 0; column < row->n_fields; column++)
     rule = rule && row->texts[column][strspn (row->texts[column], "-=:+ ")] == '\0';
-  if (rule && (strstr (row->texts[0], "---") != NULL || strstr (gf_head_row_get_text (row, 1), "---") != NULL))
+  if (rule
+      && (strstr (row->texts[0], "---") != NULL
+          || strstr (gf_head_row_get_text (row, 1), "---") != NULL))
     return TRUE;
   if (!is_like_names (study, i))
     return FALSE;
@@ -252,7 +255,8 @@ has_row_names (const Study *study, const GfLayout *layout)
     return FALSE;
   for (guint i = layout->first_data; i < head->n_rows; i++)
     {
-      if (recurs (head, i, 0) || (head->rows[i].n_fields + 1 == study->width && i + 1 < head->n_rows))
+      if (recurs (head, i, 0)
+          || (head->rows[i].n_fields + 1 == study->width && i + 1 < head->n_rows))
         return FALSE;
       last_is_used |= head->rows[i].n_used == study->width;
     }

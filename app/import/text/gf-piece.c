@@ -178,7 +178,8 @@ is_line_end (char character)
 static inline gboolean
 is_stop (char character, char separator)
 {
-  return character == separator || is_line_end (character) || (separator == ' ' && character == '\t');
+  return character == separator || is_line_end (character)
+         || (separator == ' ' && character == '\t');
 }
 
 static inline const char *

@@ -89,7 +89,8 @@ fill_leftovers (const GfScan *scan, const GfPiece *piece, const GfFieldBatch *ba
 }
 
 static gboolean
-fill_numbers (const GfScan *scan, const GfPiece *piece, gsize first_row, guint column, GError **error)
+fill_numbers (const GfScan *scan, const GfPiece *piece, gsize first_row, guint column,
+              GError **error)
 {
   GfCells *cells = scan->columns->pdata[column];
   double range[2] = { INFINITY, -INFINITY };

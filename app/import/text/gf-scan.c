@@ -81,7 +81,8 @@ sift_records (const GfScan *scan, Worker *worker)
   guint n_columns = scan->columns->len, n_kept = 0;
 
   worker->n_passed = worker->has_short = worker->misfit.n_fields = 0;
-  for (const GfRecord *record = piece->records; record < piece->records + piece->n_records; record++)
+  for (const GfRecord *record = piece->records; record < piece->records + piece->n_records;
+       record++)
     {
       char initial = piece->text[gf_piece_get_start (piece, record, 0)];
 

@@ -68,7 +68,8 @@ report_titles (Reader *self, const GfHeadRow *top)
         gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE,
                         /* Translators: a count, then the text of the first line. */
                         ngettext ("%s line above the table is skipped: %s.",
-                                  "%s lines above the table are skipped, beginning with %s.", n_above),
+                                  "%s lines above the table are skipped, beginning with %s.",
+                                  n_above),
                         gf_format_count ((double) n_above).text, text));
 }
 
@@ -96,10 +97,11 @@ report_layout (Reader *self)
   for (guint i = layout->header + 1; headed && i < layout->first_data; i++)
     {
       g_autofree char *text = quote_row (&rows[i]);
-      GfFinding *finding = gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE,
-                                           /* Translators: a line number, then its text. */
-                                           _ ("Line %s is skipped, since it holds units or labels: %s."),
-                                           format_line (self, rows[i].start).text, text);
+      GfFinding *finding =
+          gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE,
+                          /* Translators: a line number, then its text. */
+                          _ ("Line %s is skipped, since it holds units or labels: %s."),
+                          format_line (self, rows[i].start).text, text);
 
       gf_choices_set_fix (gf_reading_report (reading, finding), _ ("Keep It"),
                           GF_WORDS ("option", gf_param_keep_rows.id, "true"));
@@ -172,7 +174,8 @@ plan_column (Reader *self, guint column)
   cells->mark = way == GF_WAY_UNKNOWN ? '\0' : ".,"[way];
   self->fills[column] = GF_FILL_NUMBERS;
   if (choices.type != GF_COLUMN_NUMBER
-      && (choices.type == GF_COLUMN_CATEGORY || has_words (self, column) || has_identifiers (self, column)))
+      && (choices.type == GF_COLUMN_CATEGORY || has_words (self, column)
+          || has_identifiers (self, column)))
     self->fills[column] = GF_FILL_WORDS;
 }
 
@@ -276,18 +279,21 @@ drop_footer (Reader *self)
   word = gf_footer_get_label (scan->columns, self->n_rows);
   label = gf_tidy_quote (word != NULL ? word : "");
   if (n_dropped > 1)
-    text = g_strdup_printf (ngettext ("The last %s row is skipped, since it holds totals or notes.",
-                                      "The last %s rows are skipped, since they hold totals or notes.",
-                                      n_dropped),
-                            gf_format_count ((double) n_dropped).text);
+    text = g_strdup_printf (
+        ngettext ("The last %s row is skipped, since it holds totals or notes.",
+                  "The last %s rows are skipped, since they hold totals or notes.", n_dropped),
+        gf_format_count ((double) n_dropped).text);
   else if (word != NULL)
-    text = g_strdup_printf (_ ("The last row, %s, is skipped, since it holds totals or a note."), label);
+    text = g_strdup_printf (_ ("The last row, %s, is skipped, since it holds totals or a note."),
+                            label);
   else
     text = g_strdup (_ ("The last row is skipped, since it holds the totals of the columns."));
 
   gf_choices_set_fix (
-      gf_reading_report (self->reading, gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE, "%s", text)),
-      ngettext ("Keep It", "Keep Them", n_dropped), GF_WORDS ("option", gf_param_keep_rows.id, "true"));
+      gf_reading_report (self->reading,
+                         gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE, "%s", text)),
+      ngettext ("Keep It", "Keep Them", n_dropped),
+      GF_WORDS ("option", gf_param_keep_rows.id, "true"));
   for (guint i = 0; i < scan->columns->len; i++)
     gf_cells_truncate (scan->columns->pdata[i], self->n_rows);
 }
@@ -300,14 +306,15 @@ report_passed (Reader *self)
   if (scan->n_passed > 0)
     gf_reading_report (
         self->reading,
-        gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE,
-                        /* Translators: a count, then a line number. */
-                        ngettext ("%s line is skipped as a comment or a repeat of the header: line %s.",
-                                  "%s lines are skipped as comments or repeats of the header, "
-                                  "beginning with line %s.",
-                                  scan->n_passed),
-                        gf_format_count ((double) scan->n_passed).text,
-                        format_line (self, scan->first_passed).text));
+        gf_finding_new (
+            "skipped-lines", GF_SEVERITY_NOTE,
+            /* Translators: a count, then a line number. */
+            ngettext ("%s line is skipped as a comment or a repeat of the header: line %s.",
+                      "%s lines are skipped as comments or repeats of the header, "
+                      "beginning with line %s.",
+                      scan->n_passed),
+            gf_format_count ((double) scan->n_passed).text,
+            format_line (self, scan->first_passed).text));
 }
 
 static gboolean
@@ -328,7 +335,8 @@ check_short_rows (Reader *self, GError **error)
       g_set_error (error, GF_ERROR, GF_ERROR_READ,
                    _ ("Line %s of “%s” has too few fields, and with spaces between the cells there "
                       "is no telling which is missing. Write NA in the gap."),
-                   format_line (self, self->scan.first_short).text, gf_source_get_name (self->source));
+                   format_line (self, self->scan.first_short).text,
+                   gf_source_get_name (self->source));
       return FALSE;
     }
 
@@ -339,7 +347,8 @@ check_short_rows (Reader *self, GError **error)
                                       "%s rows have too few fields, so their last cells count as "
                                       "missing, beginning with line %s.",
                                       count),
-                            gf_format_count (count).text, format_line (self, self->scan.first_short).text);
+                            gf_format_count (count).text,
+                            format_line (self, self->scan.first_short).text);
   g_array_append_vals (finding->rows, rows->data, MIN (count, MOST_ROWS));
   gf_reading_report (self->reading, finding);
   return TRUE;
@@ -352,7 +361,8 @@ reread_as_words (GPtrArray *wanted, gpointer data, GError **error)
 
   for (guint i = 0, next = 0; i < self->scan.columns->len; i++)
     {
-      gboolean is_wanted = next < wanted->len && wanted->pdata[next] == self->scan.columns->pdata[i];
+      gboolean is_wanted =
+          next < wanted->len && wanted->pdata[next] == self->scan.columns->pdata[i];
 
       self->fills[i] = is_wanted ? GF_FILL_WORDS : GF_FILL_NOTHING;
       next += is_wanted;
@@ -380,7 +390,8 @@ check_head (const Reader *self, GError **error)
 }
 
 static GfTable *
-read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk_size, GError **error)
+read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk_size,
+            GError **error)
 {
   g_auto (Reader) self = { .reading = reading, .source = source, .sheet_width = sheet_width };
 
@@ -402,7 +413,8 @@ read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk
   report_passed (&self);
   if (!check_short_rows (&self, error))
     return NULL;
-  return gf_assembly_make_table (reading, self.scan.columns, self.decimal, reread_as_words, &self, error);
+  return gf_assembly_make_table (reading, self.scan.columns, self.decimal, reread_as_words, &self,
+                                 error);
 }
 
 GfTable *

@@ -1,0 +1,1 @@
+core_sources += files('gf-columns-view.c', 'gf-data-views.c', 'gf-scatter-view.c')

@@ -2,7 +2,7 @@
  * has no name. */
 #pragma once
 
-#include "import/gf-source.h"
+#include "base/gf-source.h"
 
 typedef struct _GfSpool GfSpool;
 

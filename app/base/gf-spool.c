@@ -1,6 +1,6 @@
-#include "import/gf-spool.h"
+#include "base/gf-spool.h"
 
-#include "import/gf-source-private.h"
+#include "base/gf-source-private.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

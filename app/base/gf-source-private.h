@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/gf-source.h"
+#include "base/gf-source.h"
 
 #include <glib/gstdio.h>
 
@@ -14,8 +14,8 @@ struct _GfSource
   GStatBuf status; /* Of the path, when it was opened. */
 
   gsize size;
-  GBytes *bytes; /* Either this, */
-  int fd;        /* or this is the data. */
+  GBytes *bytes;   /* Either this, */
+  int fd;          /* or this is the data. */
   gboolean shared; /* Other programs can write to the file behind fd. */
 };
 

@@ -1,5 +1,5 @@
-#include "import/gf-source-private.h"
-#include "import/gf-spool.h"
+#include "base/gf-source-private.h"
+#include "base/gf-spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -185,7 +185,8 @@ gf_source_read (const GfSource *self, gsize offset, gpointer buffer, gsize lengt
       if (count < 0 && errno != EINTR)
         return refuse_unreadable (self, errno, error);
     }
-  if (done == length && (!self->shared || (fstat (self->fd, &now) == 0 && is_as_loaded (self, &now))))
+  if (done == length
+      && (!self->shared || (fstat (self->fd, &now) == 0 && is_as_loaded (self, &now))))
     return TRUE;
 
   g_set_error (error, GF_ERROR, GF_ERROR_READ,
