@@ -101,8 +101,10 @@ rank_suspects (GArray *suspects, const GfCase *subject)
       double best = suspect->mended != NULL ? MAX (suspect->mended_gain, suspect->gain) : suspect->gain;
 
       /* Where one remedy serves several flaws, the flaw's own gain decides among them. */
-      double strength = 0.8 * best + 0.2 * suspect->gain - (suspect->check->general ? CLEAR_LEAD : 0);
+      double strength = 0.8 * best + 0.2 * suspect->gain;
 
+      if (suspect->check->general)
+        strength = 0.8 * strength - CLEAR_LEAD;
       suspect->finding->strength = suspect->check->reads_all ? strength : scale * strength;
       if (gf_suspect_is_slight (suspect))
         suspect->finding->severity = GF_SEVERITY_NOTE;
