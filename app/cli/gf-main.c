@@ -40,15 +40,6 @@ apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
   return TRUE;
 }
 
-/* Takes over @recipe, and returns what the revision has made of it. */
-static GfRecipe *
-revise (GfCache *cache, GfRecipe *recipe, const GfRevision *revision, GError **error)
-{
-  g_autoptr (GfRecipe) before = recipe;
-
-  return gf_revise (cache, before, revision, NULL, NULL, error);
-}
-
 static GfRecipe *
 make_recipe (GfCache *cache, const GfRequest *request, gboolean *saved, GError **error)
 {
@@ -62,9 +53,13 @@ make_recipe (GfCache *cache, const GfRequest *request, gboolean *saved, GError *
       gf_recipe_set_import (recipe, import);
     }
 
-  for (guint i = 0; recipe != NULL && i < request->steps->len; i++)
-    recipe = revise (cache, recipe,
-                     &(GfRevision){ GF_REVISION_ADD_STEP, .step = request->steps->pdata[i] }, error);
+  if (recipe != NULL && request->steps->len > 0)
+    {
+      g_autoptr (GfRecipe) unedited = recipe;
+      GfRevision revision = { GF_REVISION_ADD_STEPS, (GStrv) request->steps->pdata };
+
+      recipe = gf_revise (cache, unedited, &revision, NULL, NULL, error);
+    }
 
   if (recipe == NULL || !apply_request (recipe, request, error))
     return NULL;

@@ -300,7 +300,7 @@ gf_request_parse (GfRequest *self, char **argv, GError **error)
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_auto (GStrv) words = NULL;
 
-  self->steps = g_ptr_array_new_with_free_func (g_free);
+  self->steps = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   self->reports = g_ptr_array_new_with_free_func (g_free);
   self->plot_kinds = g_ptr_array_new_with_free_func (g_free);
   self->plot_paths = g_ptr_array_new_with_free_func (g_free);

@@ -45,7 +45,7 @@ clear_revision (gpointer data)
 {
   GfRevision *revision = data;
 
-  g_free (revision->step);
+  g_strfreev (revision->steps);
   gf_options_unref (revision->import);
 }
 
@@ -162,11 +162,17 @@ enqueue (GfEngine *self, GfRevision revision)
 }
 
 void
+gf_engine_add_steps (GfEngine *self, const char *const *steps)
+{
+  g_return_if_fail (self->history != NULL);
+
+  enqueue (self, (GfRevision){ GF_REVISION_ADD_STEPS, g_strdupv ((GStrv) steps) });
+}
+
+void
 gf_engine_add_step (GfEngine *self, const char *step)
 {
-  g_return_if_fail (self->history != NULL && step != NULL);
-
-  enqueue (self, (GfRevision){ GF_REVISION_ADD_STEP, .step = g_strdup (step) });
+  gf_engine_add_steps (self, (const char *const[]){ step, NULL });
 }
 
 void
@@ -176,7 +182,7 @@ gf_engine_remove_step (GfEngine *self, guint index)
 
   g_return_if_fail (recipe != NULL && index < g_strv_length (recipe->steps));
 
-  enqueue (self, (GfRevision){ GF_REVISION_REMOVE_STEP, g_strdup (recipe->steps[index]), index });
+  enqueue (self, (GfRevision){ GF_REVISION_REMOVE_STEP, g_strdupv ((char *[]){ recipe->steps[index], NULL }), index });
 }
 
 void

@@ -143,13 +143,13 @@ announce (GfEngine *self, const GfRecipe *before, GfTable *table, guint wanted_s
   gf_cache_focus (self->cache, gf_key_for_file (recipe).text);
 
   gf_engine_stop_job (&self->page_job);
-  if (before == NULL)
-    gf_engine_emit (self, GF_ENGINE_OPENED);
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     gf_engine_outdate_page (
         self, page,
         other_data
             || (self->current != old_slot && (page == GF_PAGE_FIT || page == GF_PAGE_DIAGNOSTICS)));
+  if (before == NULL)
+    gf_engine_emit (self, GF_ENGINE_OPENED);
 
   /* The workers start before the widgets are told, so that the two work side by side. */
   gf_engine_refresh_page (self);

@@ -93,6 +93,7 @@ void gf_engine_restore_rows (GfEngine *self, const GfRowSet *rows);
 /* These change the table, so they take effect, in turn, once it is ready. One that cannot be
  * carried out changes nothing and sends a message. */
 void gf_engine_add_step (GfEngine *self, const char *step);
+void gf_engine_add_steps (GfEngine *self, const char *const *steps);
 void gf_engine_remove_step (GfEngine *self, guint index);
 void gf_engine_set_import (GfEngine *self, GfOptions *import);
 void gf_engine_reload (GfEngine *self);

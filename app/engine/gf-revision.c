@@ -338,6 +338,22 @@ add_step (Work *work, const GfTable *table, const char *step, GError **error)
 }
 
 static gboolean
+add_steps (Work *work, char **steps, GError **error)
+{
+  for (char **step = steps; *step != NULL; step++)
+    {
+      g_autoptr (GfRecipe) so_far = gf_recipe_copy (work->new);
+      g_autoptr (GfTable) table = dup_table (work, so_far, G_MAXUINT, error);
+      Work next = *work;
+
+      next.old = so_far;
+      if (table == NULL || !add_step (&next, table, *step, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
 carry_out (Work *work, const GfRevision *revision, GError **error)
 {
   g_autoptr (GfTable) table = dup_table (work, work->old, G_MAXUINT, error);
@@ -347,16 +363,16 @@ carry_out (Work *work, const GfRevision *revision, GError **error)
 
   switch (revision->kind)
     {
-    case GF_REVISION_ADD_STEP:
-      return add_step (work, table, revision->step, error);
+    case GF_REVISION_ADD_STEPS:
+      return add_steps (work, revision->steps, error);
 
     case GF_REVISION_REMOVE_STEP:
       /* By now an earlier removal may have moved the step, or taken it. */
       for (guint i = MIN (revision->index + 1, g_strv_length (work->new->steps)); i-- > 0;)
-        if (g_str_equal (work->new->steps[i], revision->step))
+        if (g_str_equal (work->new->steps[i], revision->steps[0]))
           {
             remove_step (work->new, i);
-            follow_back (work->new, table, revision->step);
+            follow_back (work->new, table, revision->steps[0]);
             break;
           }
       return check_steps (work, FALSE, error);

@@ -5,7 +5,7 @@
 
 typedef enum
 {
-  GF_REVISION_ADD_STEP, /* A step of table/steps/gf-step.h, or a reading choice. */
+  GF_REVISION_ADD_STEPS, /* Those of table/steps/gf-step.h, or reading choices. */
   GF_REVISION_REMOVE_STEP,
   GF_REVISION_SET_IMPORT,
   GF_REVISION_SET_SOURCE,
@@ -14,7 +14,7 @@ typedef enum
 typedef struct
 {
   GfRevisionKind kind;
-  char *step; /* The one to add or to remove. */
+  GStrv steps; /* Those to add, or the one to remove. */
   guint index; /* Of the step to remove. */
   GfOptions *import;
   GfSource *source;

@@ -1,6 +1,7 @@
 /* A run's table, and the rows that the user asked for. */
 #include "engine/gf-run-private.h"
 #include "import/gf-import.h"
+#include "table/steps/gf-condition.h"
 #include "table/steps/gf-step.h"
 
 #include <glib/gi18n.h>
@@ -150,23 +151,11 @@ gf_run_prepare_rows (GfRun *self, GError **error)
 GfRowSet *
 gf_run_dup_filtered_rows (GfRun *self, GError **error)
 {
-  g_autoptr (GfColumn) column = NULL;
-  const double *passes;
-  GfRowSet *rows;
-
   if (!gf_run_prepare_rows (self, error))
     return NULL;
   if (self->where == NULL)
     return gf_row_set_new ();
-  if ((column = gf_expr_evaluate (self->where, self->table, self->progress, error)) == NULL)
-    return NULL;
-
-  rows = gf_row_set_new ();
-  passes = gf_column_get_numbers (column);
-  for (gsize row = 0, n_rows = gf_column_get_n_rows (column); row < n_rows; row++)
-    if (passes[row] != 1)
-      gf_row_set_add (rows, (guint32) row);
-  return rows;
+  return gf_filter_list_left_out (self->where, self->table, self->progress, error);
 }
 
 /* Takes over @table, and returns it as it is if the step does not apply to it. */

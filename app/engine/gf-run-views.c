@@ -1,8 +1,7 @@
 /* A run's views, and the report that is made of them. */
+#include "engine/gf-edit-list.h"
 #include "engine/gf-run-private.h"
-#include "import/gf-import.h"
 #include "plot/gf-plot.h"
-#include "table/steps/gf-step.h"
 #include "view/gf-model-title.h"
 #include "view/report/gf-report.h"
 
@@ -239,18 +238,14 @@ report_page (GfRun *self, GfReport *report, GfPage page, guint index, GError **e
   return TRUE;
 }
 
-/* Every change to the data as it is in the file, in words. */
 static GStrv
 describe_edits (const GfRecipe *recipe)
 {
   g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
+  g_autoptr (GArray) edits = gf_edit_list_new (recipe);
 
-  for (char **step = recipe->steps; *step != NULL; step++)
-    {
-      g_autofree char *sentence = gf_step_describe (*step);
-
-      g_strv_builder_add (sentences, sentence);
-    }
+  for (guint i = 0; i < edits->len; i++)
+    g_strv_builder_add (sentences, g_array_index (edits, GfEdit, i).sentence);
   return g_strv_builder_end (sentences);
 }
 

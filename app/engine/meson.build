@@ -1,5 +1,6 @@
 core_sources += files(
   'gf-cache.c',
+  'gf-edit-list.c',
   'gf-engine-families.c',
   'gf-engine-files.c',
   'gf-engine-jobs.c',

@@ -6,14 +6,12 @@
 
 #include <glib/gi18n.h>
 
-static gboolean
-check_name (const GfStepInput *input, const char *name, GError **error)
+gboolean
+gf_step_check_name (const GfTable *table, const char *name, GError **error)
 {
-  const GfColumn *holder = gf_table_lookup (input->table, name);
-
   if (name[0] == '\0')
     g_set_error_literal (error, GF_ERROR, GF_ERROR_USAGE, _ ("A column needs a name."));
-  else if (holder != NULL && holder != input->column)
+  else if (gf_table_lookup (table, name) != NULL)
     g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
                  _ ("There is already a column called “%s”. Choose another name."), name);
   else
@@ -24,7 +22,7 @@ check_name (const GfStepInput *input, const char *name, GError **error)
 static GfColumn *
 apply_rename (const GfStepInput *input, GError **error)
 {
-  if (!check_name (input, input->words[1], error))
+  if (!gf_step_check_name (input->table, input->words[1], error))
     return NULL;
   return gf_column_new_renamed (input->column, input->words[1]);
 }
@@ -62,7 +60,7 @@ apply_compute (const GfStepInput *input, GError **error)
                    gf_format_count (GF_MAX_COLUMNS).text);
       return NULL;
     }
-  if (!check_name (input, input->words[0], error)
+  if (!gf_step_check_name (input->table, input->words[0], error)
       || (expr = gf_expr_parse (input->words[1], input->table, error)) == NULL)
     return NULL;
 

@@ -199,8 +199,9 @@ describe_order (const char *const *words)
 {
   g_autofree char *levels = dup_quoted_list (words + 1);
 
-  /* Translators: the second %s is a list of levels. */
-  return g_strdup_printf (_ ("The levels of “%s” were put in the order %s."), words[0], levels);
+  /* Translators: the second %s is one level or a list of them. */
+  return g_strdup_printf (_ ("The levels of “%s” were reordered to begin with %s."), words[0],
+                          levels);
 }
 
 const GfStepKind gf_step_order = {

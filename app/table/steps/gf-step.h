@@ -15,6 +15,9 @@
 /* A new table, which shares with @table every column that the step leaves alone. */
 GfTable *gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error);
 
+/* Refuses a name that a renamed or a computed column cannot take. */
+gboolean gf_step_check_name (const GfTable *table, const char *name, GError **error);
+
 /* What the step does, as a sentence. */
 char *gf_step_describe (const char *step);
 
@@ -25,6 +28,10 @@ GStrv gf_step_split (const char *step, GError **error);
 
 /* The same step, or any text of that form, about the column @name instead of its own. */
 char *gf_step_dup_for_column (const char *step, const char *name);
+
+/* The steps that give the levels of @column the @names, one for each code, and then the @order,
+ * which lists the codes. Levels that share a name are merged, at the place of the first. */
+GStrv gf_step_plan_levels (const GfColumn *column, const char *const *names, const guint *order);
 
 /* What a step means for the models, the filter and the other steps. Each is NULL if it does not
  * apply; the strings are lent by @words, which come from gf_step_split (). */

@@ -1,0 +1,337 @@
+#include "ui/data/gf-data-page.h"
+
+#include "base/gf-format.h"
+#include "engine/gf-edit-list.h"
+#include "table/steps/gf-step.h"
+#include "ui/data/gf-column-dialogs.h"
+#include "ui/data/gf-column-menu.h"
+#include "ui/data/gf-edits-popover.h"
+#include "ui/data/gf-typed-value.h"
+#include "ui/grid/gf-grid.h"
+#include "ui/import/gf-import-bar.h"
+#include "ui/window/gf-application.h"
+#include "ui/window/gf-dialogs.h"
+#include "ui/window/gf-result-page.h"
+#include "view/diagnostics/gf-observations.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_GRID_WIDTH 240
+
+struct _GfDataPage
+{
+  AdwBin parent_instance;
+
+  GfEngine *engine;
+
+  /* What the grid's filtered rows and residuals were made for. */
+  GfRecipe *shown;
+  guint shown_slot;
+  GfRowSet *filtered;
+  GCancellable *filtering, *observing;
+  gboolean reveal_residuals;
+
+  GtkBox *column;
+  GtkLabel *size_label;
+  GtkMenuButton *edits_button;
+  GtkToggleButton *residuals_toggle;
+  GtkPaned *paned;
+  AdwBin *plot_holder;
+  GfImportBar *import_bar;
+  GfGrid *grid;
+};
+
+G_DEFINE_FINAL_TYPE (GfDataPage, gf_data_page, ADW_TYPE_BIN)
+
+static void
+stop (GCancellable **job)
+{
+  g_cancellable_cancel (*job);
+  g_clear_object (job);
+}
+
+static gpointer
+list_filtered (GfRun *run, gpointer data, GError **error)
+{
+  return gf_run_dup_filtered_rows (run, error);
+}
+
+/* The page may be gone once its job has been cancelled, so it is not touched after a failure. */
+static void
+on_filtered (GObject *engine, GAsyncResult *result, gpointer data)
+{
+  GfRowSet *rows = gf_engine_run_finish (GF_ENGINE (engine), result, NULL);
+  GfDataPage *self = data;
+
+  if (rows == NULL)
+    return;
+
+  self->filtered = rows;
+  gf_grid_set_unused_rows (self->grid, self->shown->excluded, rows);
+}
+
+static void
+update_filtered (GfDataPage *self)
+{
+  stop (&self->filtering);
+  g_clear_pointer (&self->filtered, gf_row_set_unref);
+  if (self->shown->where != NULL)
+    gf_engine_run_async (self->engine, NULL, list_filtered, NULL, NULL,
+                         (GDestroyNotify) gf_row_set_unref, self->filtering = g_cancellable_new (),
+                         on_filtered, self);
+}
+
+static gpointer
+observe (GfRun *run, gpointer slot, GError **error)
+{
+  GfFit *fit = gf_run_get_fit (run, GPOINTER_TO_UINT (slot), GF_RUN_OWN_ROWS, error);
+
+  return fit != NULL ? gf_observations_new (fit, GF_OBSERVATIONS_GRID, gf_run_get_recipe (run)->options,
+                                            gf_run_get_progress (run), error)
+                     : NULL;
+}
+
+static void
+on_observed (GObject *engine, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GfTable) extra = gf_engine_run_finish (GF_ENGINE (engine), result, &error);
+  GfDataPage *self = data;
+
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    return;
+
+  if (extra == NULL)
+    {
+      gtk_toggle_button_set_active (self->residuals_toggle, FALSE);
+      gf_dialogs_show_error (GTK_WIDGET (self), _ ("There Are No Residuals to Show"), error);
+      return;
+    }
+
+  gf_grid_set_extra_columns (self->grid, extra);
+  if (self->reveal_residuals)
+    gf_grid_show_column (self->grid, gf_column_get_name (gf_table_get_column (extra, 1)));
+  self->reveal_residuals = FALSE;
+}
+
+/* Residuals are never left standing beside a model that has changed. */
+static void
+update_residuals (GfDataPage *self)
+{
+  stop (&self->observing);
+  gf_grid_set_extra_columns (self->grid, NULL);
+  if (gtk_toggle_button_get_active (self->residuals_toggle) && self->shown_slot != GF_NO_SLOT
+      && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gf_engine_run_async (self->engine, _ ("Computing residuals…"), observe,
+                         GUINT_TO_POINTER (self->shown_slot), NULL, (GDestroyNotify) gf_table_unref,
+                         self->observing = g_cancellable_new (), on_observed, self);
+}
+
+static void
+on_residuals_toggled (GfDataPage *self)
+{
+  self->reveal_residuals = TRUE;
+  update_residuals (self);
+}
+
+static void
+on_changed (GfDataPage *self)
+{
+  GfRecipe *recipe = gf_engine_get_recipe (self->engine);
+  guint slot = gf_engine_get_current (self->engine);
+  g_autoptr (GfRecipe) before = self->shown;
+  gboolean same_model = recipe == before && slot == self->shown_slot;
+
+  self->shown = gf_recipe_ref (recipe);
+  self->shown_slot = slot;
+  if (before == NULL || !gf_recipe_has_same_table (before, recipe)
+      || g_strcmp0 (before->where, recipe->where) != 0)
+    update_filtered (self);
+  gf_grid_set_unused_rows (self->grid, recipe->excluded, self->filtered);
+
+  gtk_widget_set_sensitive (GTK_WIDGET (self->residuals_toggle), slot != GF_NO_SLOT);
+  if (!same_model)
+    update_residuals (self);
+}
+
+static void
+show_size (GfDataPage *self, const GfTable *table)
+{
+  gsize n_rows = gf_table_get_n_rows (table);
+  guint n_columns = gf_table_get_n_columns (table);
+  g_autofree char *rows = g_strdup_printf (ngettext ("%s row", "%s rows", n_rows),
+                                           gf_format_count ((double) n_rows).text);
+  g_autofree char *columns = g_strdup_printf (ngettext ("%s column", "%s columns", n_columns),
+                                              gf_format_count (n_columns).text);
+  g_autofree char *size = g_strconcat (rows, " · ", columns, NULL);
+
+  gtk_label_set_text (self->size_label, size);
+}
+
+/* The column that the latest step has just computed, or NULL. */
+static char *
+dup_added_column (const GfRecipe *before, const GfRecipe *after)
+{
+  guint n_steps = g_strv_length (after->steps);
+  g_auto (GStrv) words = NULL;
+  GfStepEffect effect;
+
+  if (before == NULL || before->serial != after->serial || n_steps <= g_strv_length (before->steps))
+    return NULL;
+
+  effect = gf_step_get_effect (words = gf_step_split (after->steps[n_steps - 1], NULL));
+  return effect.creates ? g_strdup (effect.column) : NULL;
+}
+
+static void
+on_table_changed (GfDataPage *self)
+{
+  const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
+  GfTable *table = gf_engine_get_table (self->engine);
+  g_autoptr (GArray) edits = gf_edit_list_new (recipe);
+  g_autofree char *added = dup_added_column (self->shown, recipe);
+  g_autofree char *label = g_strdup_printf (ngettext ("%u Edit", "%u Edits", edits->len), edits->len);
+
+  gf_grid_set_extra_columns (self->grid, NULL);
+  gf_grid_set_table (self->grid, table);
+  gf_import_bar_set_table (self->import_bar, table);
+  gtk_menu_button_set_label (self->edits_button, edits->len > 0 ? label : _ ("Edits"));
+  show_size (self, table);
+  if (added != NULL)
+    gf_grid_show_column (self->grid, added);
+}
+
+static void
+on_opened (GfDataPage *self)
+{
+  gtk_toggle_button_set_active (self->residuals_toggle, FALSE);
+  gf_grid_set_table (self->grid, NULL);
+}
+
+static void
+on_cell_edited (GfDataPage *self, const char *name, guint row, const char *text)
+{
+  const GfColumn *column = gf_table_lookup (gf_engine_get_table (self->engine), name);
+  g_autofree char *value = column != NULL ? gf_typed_value_dup (column, text) : NULL;
+  g_autofree char *number = g_strdup_printf ("%u", row + 1);
+  g_autofree char *step = value != NULL ? gf_step_new ("set", name, number, value, NULL) : NULL;
+
+  if (step != NULL)
+    gf_engine_add_step (self->engine, step);
+}
+
+static void
+edit_column (GtkWidget *widget, const char *action, GVariant *name)
+{
+  GfEngine *engine = GF_DATA_PAGE (widget)->engine;
+  GfColumn *column = gf_table_lookup (gf_engine_get_table (engine), g_variant_get_string (name, NULL));
+
+  if (column != NULL && g_str_equal (action, "data.rename"))
+    gf_rename_dialog_present (widget, engine, column);
+  else if (column != NULL && g_str_equal (action, "data.levels"))
+    gf_levels_dialog_present (widget, engine, column);
+  else if (column != NULL)
+    gf_missing_dialog_present (widget, engine, column);
+}
+
+static void
+compute (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gf_compute_dialog_present (widget, GF_DATA_PAGE (widget)->engine);
+}
+
+static void
+gf_data_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (gf_data_page_parent_class)->map (widget);
+  update_residuals (GF_DATA_PAGE (widget));
+}
+
+static void
+gf_data_page_unmap (GtkWidget *widget)
+{
+  stop (&GF_DATA_PAGE (widget)->observing);
+  GTK_WIDGET_CLASS (gf_data_page_parent_class)->unmap (widget);
+}
+
+static void
+gf_data_page_dispose (GObject *object)
+{
+  GfDataPage *self = GF_DATA_PAGE (object);
+
+  stop (&self->filtering);
+  stop (&self->observing);
+  G_OBJECT_CLASS (gf_data_page_parent_class)->dispose (object);
+}
+
+static void
+gf_data_page_finalize (GObject *object)
+{
+  GfDataPage *self = GF_DATA_PAGE (object);
+
+  gf_row_set_unref (self->filtered);
+  gf_recipe_unref (self->shown);
+  g_object_unref (self->engine);
+  G_OBJECT_CLASS (gf_data_page_parent_class)->finalize (object);
+}
+
+static void
+gf_data_page_class_init (GfDataPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = gf_data_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = gf_data_page_finalize;
+  widget_class->map = gf_data_page_map;
+  widget_class->unmap = gf_data_page_unmap;
+
+  gtk_widget_class_set_template_from_resource (widget_class, GF_RESOURCES "/data/gf-data-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, column);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, size_label);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, edits_button);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, residuals_toggle);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, paned);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, plot_holder);
+
+  gtk_widget_class_install_action (widget_class, "data.compute", NULL, compute);
+  gtk_widget_class_install_action (widget_class, "data.rename", "s", edit_column);
+  gtk_widget_class_install_action (widget_class, "data.levels", "s", edit_column);
+  gtk_widget_class_install_action (widget_class, "data.missing", "s", edit_column);
+}
+
+static void
+gf_data_page_init (GfDataPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+gf_data_page_new (GfEngine *engine, GfSelection *selection)
+{
+  GfDataPage *self = g_object_new (GF_TYPE_DATA_PAGE, NULL);
+  const GConnectFlags flags = G_CONNECT_SWAPPED;
+
+  self->engine = g_object_ref (engine);
+  self->import_bar = GF_IMPORT_BAR (gf_import_bar_new ());
+  gtk_box_prepend (self->column, GTK_WIDGET (self->import_bar));
+
+  self->grid = GF_GRID (gf_grid_new (selection));
+  gf_grid_set_editable (self->grid, TRUE);
+  gf_grid_set_menu_func (self->grid, gf_column_menu_new, engine);
+  gtk_widget_set_size_request (GTK_WIDGET (self->grid), LEAST_GRID_WIDTH, -1);
+  gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->grid));
+
+  adw_bin_set_child (self->plot_holder, gf_result_page_new (engine, selection, GF_PAGE_DATA));
+  gtk_menu_button_set_popover (self->edits_button, gf_edits_popover_new (engine));
+
+  g_signal_connect_object (engine, "opened", G_CALLBACK (on_opened), self, flags);
+  g_signal_connect_object (engine, "table-changed", G_CALLBACK (on_table_changed), self, flags);
+  g_signal_connect_object (engine, "changed", G_CALLBACK (on_changed), self, flags);
+  g_signal_connect_object (self->grid, "cell-edited", G_CALLBACK (on_cell_edited), self, flags);
+  g_signal_connect_object (self->residuals_toggle, "toggled", G_CALLBACK (on_residuals_toggled), self,
+                           flags);
+
+  on_table_changed (self);
+  on_changed (self);
+  return GTK_WIDGET (self);
+}

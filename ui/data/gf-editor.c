@@ -1,0 +1,139 @@
+#include "ui/data/gf-editor.h"
+
+#include "ui/window/gf-application.h"
+
+#define MOST_LIST_HEIGHT 320
+
+struct _GfEditor
+{
+  AdwWindow parent_instance;
+
+  GfEngine *engine;
+  GfApplyFunc apply;
+  gpointer data;
+  GDestroyNotify free_data;
+
+  GtkButton *apply_button;
+  GtkBox *fields;
+  GtkLabel *error_label;
+};
+
+G_DEFINE_FINAL_TYPE (GfEditor, gf_editor, ADW_TYPE_WINDOW)
+
+void
+gf_editor_show_error (GfEditor *self, const char *message)
+{
+  gtk_label_set_text (self->error_label, message != NULL ? message : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->error_label), message != NULL);
+}
+
+static void
+on_apply (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GfEditor *self = GF_EDITOR (widget);
+  g_autoptr (GError) error = NULL;
+
+  if (self->apply (self->engine, self->data, &error))
+    gtk_window_destroy (GTK_WINDOW (self));
+  else
+    gf_editor_show_error (self, error->message);
+}
+
+void
+gf_editor_add (GfEditor *self, GtkWidget *widget)
+{
+  gtk_box_append (self->fields, widget);
+}
+
+void
+gf_editor_add_scrolling (GfEditor *self, GtkWidget *widget)
+{
+  GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "child", widget, "scroll-to-focus", TRUE, NULL);
+
+  gf_editor_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE,
+                                     "hscrollbar-policy", GTK_POLICY_NEVER,
+                                     "propagate-natural-height", TRUE, "max-content-height",
+                                     MOST_LIST_HEIGHT, NULL));
+}
+
+GtkLabel *
+gf_editor_add_hint (GfEditor *self, const char *text)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 40, "xalign", 0.0, NULL);
+
+  gtk_widget_add_css_class (label, "dim-label");
+  gf_editor_add (self, label);
+  return GTK_LABEL (label);
+}
+
+GtkEditable *
+gf_editor_add_entry (GfEditor *self, const char *label, const char *text)
+{
+  GtkWidget *heading = g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, NULL);
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "activates-default", TRUE, NULL);
+
+  gtk_widget_add_css_class (heading, "heading");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gf_editor_add (self, heading);
+  gf_editor_add (self, entry);
+  if (gtk_window_get_focus (GTK_WINDOW (self)) == NULL)
+    gtk_widget_grab_focus (entry);
+  return GTK_EDITABLE (entry);
+}
+
+GtkWidget *
+gf_icon_button_new (const char *icon, const char *name)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", name,
+                                    "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  return button;
+}
+
+static void
+gf_editor_finalize (GObject *object)
+{
+  GfEditor *self = GF_EDITOR (object);
+
+  self->free_data (self->data);
+  g_object_unref (self->engine);
+  G_OBJECT_CLASS (gf_editor_parent_class)->finalize (object);
+}
+
+static void
+gf_editor_class_init (GfEditorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = gf_editor_finalize;
+  gtk_widget_class_install_action (widget_class, "editor.apply", NULL, on_apply);
+  gtk_widget_class_set_template_from_resource (widget_class, GF_RESOURCES "/data/gf-editor.ui");
+  gtk_widget_class_bind_template_child (widget_class, GfEditor, apply_button);
+  gtk_widget_class_bind_template_child (widget_class, GfEditor, fields);
+  gtk_widget_class_bind_template_child (widget_class, GfEditor, error_label);
+}
+
+static void
+gf_editor_init (GfEditor *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GfEditor *
+gf_editor_new (GtkWidget *parent, GfEngine *engine, const char *title, const char *apply_label,
+               GfApplyFunc apply, gpointer data, GDestroyNotify free_data)
+{
+  GfEditor *self = g_object_new (GF_TYPE_EDITOR, "title", title, "transient-for",
+                                 gtk_widget_get_root (parent), NULL);
+
+  self->engine = g_object_ref (engine);
+  self->apply = apply;
+  self->data = data;
+  self->free_data = free_data;
+  gtk_button_set_label (self->apply_button, apply_label);
+  g_signal_connect_object (engine, "table-changed", G_CALLBACK (gtk_window_destroy), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}

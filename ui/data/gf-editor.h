@@ -1,0 +1,33 @@
+/* The frame of the dialogs that edit the data: a title, Cancel, a button that applies, and fields
+ * above a line for what is wrong. It closes by itself if the table is replaced beneath it. */
+#pragma once
+
+#include "engine/gf-engine.h"
+
+#include <adwaita.h>
+
+#define GF_TYPE_EDITOR (gf_editor_get_type ())
+G_DECLARE_FINAL_TYPE (GfEditor, gf_editor, GF, EDITOR, AdwWindow)
+
+/* Returns TRUE to close the dialog; an error is shown in it. */
+typedef gboolean (*GfApplyFunc) (GfEngine *engine, gpointer data, GError **error);
+
+/* Over the window that holds @parent. @data lives as long as the dialog and all its widgets. */
+GfEditor *gf_editor_new (GtkWidget *parent, GfEngine *engine, const char *title,
+                         const char *apply_label, GfApplyFunc apply, gpointer data,
+                         GDestroyNotify free_data);
+
+void gf_editor_add (GfEditor *self, GtkWidget *widget);
+
+/* For a list, which scrolls once it is taller than a small screen allows. */
+void gf_editor_add_scrolling (GfEditor *self, GtkWidget *widget);
+
+/* Each of these lends the widget that it adds. */
+GtkLabel *gf_editor_add_hint (GfEditor *self, const char *text);
+GtkEditable *gf_editor_add_entry (GfEditor *self, const char *label, const char *text);
+
+/* NULL takes the message away. */
+void gf_editor_show_error (GfEditor *self, const char *message);
+
+/* A flat button that shows an icon, and has @name as its tooltip and accessible name. */
+GtkWidget *gf_icon_button_new (const char *icon, const char *name);
