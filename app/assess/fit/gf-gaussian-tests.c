@@ -44,7 +44,7 @@ find_obstacle (const GfFit *fit, gboolean crowded)
   return NULL;
 }
 
-/* The coefficients of the terms that are made of categories alone. */
+/* The coefficients of the terms that hold a category. */
 static double
 count_levels (const GfFit *fit)
 {
@@ -55,14 +55,14 @@ count_levels (const GfFit *fit)
   for (guint column = 0; column < gf_design_get_n_named (design); column++)
     {
       int position = gf_design_get_term (design, column);
-      gboolean categorical = TRUE;
+      gboolean categorical = FALSE;
       const GfTerm *term;
 
       if (position == GF_INTERCEPT_TERM || gf_design_is_aliased (design, column))
         continue;
       term = terms->pdata[position];
       for (guint i = 0; i < term->variables->len; i++)
-        categorical &= gf_design_get_levels (design, term->variables->pdata[i]) != NULL;
+        categorical |= gf_design_get_levels (design, term->variables->pdata[i]) != NULL;
       n_levels += categorical;
     }
   return n_levels;

@@ -1,0 +1,6 @@
+unit_tests += {
+  'measures': files('test-measures.c'),
+  'fit-tests': files('test-fit-tests.c'),
+  'fit-properties': files('test-fit-properties.c'),
+  'fit-page': files('test-fit-page.c'),
+}
