@@ -56,7 +56,7 @@ subdir('data')
 subdir('app')
 
 # Declared here so that it is built at the top of the build folder.
-goodfit_cli = executable('goodfit-cli', cli_sources, dependencies: core_dep, install: true, build_by_default: false)
+goodfit_cli = executable('goodfit-cli', cli_sources, dependencies: core_dep, install: true)
 
 subdir('ui')
 subdir('po')
