@@ -81,8 +81,15 @@ set_numbers (Axis *axis)
 {
   const GfRuler *ruler = &axis->frame->rulers[axis->direction];
   double em = axis->layout->style.em, length = fabs (ruler->end - ruler->start);
-  double spacing = MAX ((axis->direction == GF_X ? 5.5 : 3.6) * em, length / 9);
-  gboolean apart = try_numbers (axis, spacing);
+  double spacing = MAX ((axis->direction == GF_X ? 5.5 : 3.6) * em, length / 7);
+  double span = ruler->high - ruler->low;
+  gboolean apart;
+
+  /* A short run of whole numbers, such as ten groups, reads best with every one. */
+  if (ruler->axis->scale == GF_SCALE_WHOLE && span < 14 && span > 3 && length / span > 2 * em
+      && try_numbers (axis, length / span))
+    return;
+  apart = try_numbers (axis, spacing);
 
   for (int i = 0; i < 4 && apart && axis->labels->len < 3; i++)
     apart = try_numbers (axis, spacing *= 0.7);

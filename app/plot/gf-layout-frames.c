@@ -127,7 +127,7 @@ measure_labels (Grid *grid)
           grid->label_depth[d] = fmax (
               grid->label_depth[d],
               measure_axis_label (grid, get_label (grid, i, d), d, get_label_room (grid, d)).height
-                  + 0.4 * em);
+                  + (d == GF_Y ? 0.55 : 0.4) * em);
     }
 }
 

@@ -71,6 +71,37 @@ add_layer (Legend *legend, const GfLayer *layer)
     key->symbol = layer;
 }
 
+/* Whether the stretch from @a to @b comes within the padding of @extent. */
+static gboolean
+reaches (const GfExtent *extent, double a, double b)
+{
+  double pad = 0.07 * (extent->high - extent->low);
+
+  return !isunordered (a, b) && MAX (a, b) >= extent->low - pad && MIN (a, b) <= extent->high + pad;
+}
+
+/* A guide may lie wholly beyond the data, and then needs no explaining. */
+static gboolean
+is_in_sight (const GfPlot *plot, const GfMark *guide)
+{
+  GfExtent data[2];
+
+  for (GfDirection d = GF_X; d <= GF_Y; d++)
+    {
+      gf_extent_init (&data[d]);
+      if (plot->axes[d]->from < plot->axes[d]->to)
+        data[d] = (GfExtent){ plot->axes[d]->from, plot->axes[d]->to };
+      for (guint i = 0; i < plot->layers->len; i++)
+        if (!(g_array_index (plot->layers, GfLayer, i).mark.look & GF_LOOK_GUIDE))
+          gf_extent_merge (&data[d], &g_array_index (plot->layers, GfLayer, i).extents[d]);
+    }
+  for (gsize i = 1; i < guide->n; i++)
+    if (reaches (&data[GF_X], guide->x[i - 1], guide->x[i])
+        && reaches (&data[GF_Y], guide->y[i - 1], guide->y[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static Legend
 collect (const GfPlot *plot)
 {
@@ -80,6 +111,9 @@ collect (const GfPlot *plot)
     {
       const GfLayer *layer = &g_array_index (plot->layers, GfLayer, i);
 
+      if (layer->mark.kind == GF_MARK_LINE && (layer->mark.look & GF_LOOK_GUIDE)
+          && layer->mark.label != NULL && !is_in_sight (plot, &layer->mark))
+        continue;
       if (layer->points == NULL || layer->points->shade.bytes == NULL)
         add_layer (&legend, layer);
       else if (layer->points->shade.codes)

@@ -77,7 +77,11 @@ paint_axes (GfPen *pen)
   const GfBox *box = &pen->frame->box;
   double half = get_hairline (pen) / 2, bottom = box->y + box->height;
 
-  cairo_move_to (pen->cr, box->x - half, box->y);
+  cairo_move_to (pen->cr, box->x - half,
+                 pen->frame->rulers[GF_Y].axis->hidden
+                         && pen->frame->rulers[GF_Y].axis->label == NULL
+                     ? bottom + half
+                     : box->y);
   cairo_line_to (pen->cr, box->x - half, bottom + half);
   cairo_line_to (pen->cr, box->x + box->width, bottom + half);
   trace_ticks (pen, GF_X, bottom, bottom + TICK_LENGTH * pen->unit);

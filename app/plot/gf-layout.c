@@ -146,19 +146,24 @@ gf_layout_find_frame (const GfLayout *self, double x, double y)
   return nearest;
 }
 
-/* The height, in ems, that named rows need in the fullest panel; 0 if there are none. */
+/* The height that named rows need in the fullest panel; 0 if there are none. All is in ems. */
 static double
-measure_named_rows (const GfPlot *plot)
+measure_named_rows (const GfPlot *plot, double width)
 {
   guint n_rows = 0;
-  double lanes = 0;
+  double least = 0; /* For one row, by its lanes and by a name that takes two lines. */
 
   for (guint i = 0; i < gf_plot_get_n_panels (plot); i++)
     {
       const GfAxis *axis = gf_plot_get_axis (plot, i, GF_Y);
 
       if (axis->scale == GF_SCALE_CATEGORY && !axis->hidden)
-        n_rows = MAX (n_rows, axis->n_names);
+        {
+          n_rows = MAX (n_rows, axis->n_names);
+          for (guint j = 0; j < MIN (axis->n_names, MOST_NAMED_ROWS); j++)
+            if (axis->names[j] != NULL && 0.45 * g_utf8_strlen (axis->names[j], -1) > 0.4 * width)
+              least = 2.6;
+        }
     }
   for (guint i = 0; i < plot->layers->len; i++)
     {
@@ -166,20 +171,20 @@ measure_named_rows (const GfPlot *plot)
 
       if (layer->points != NULL && n_rows < 12)
         return 0;
-      lanes = MAX (lanes, layer->mark.kind == GF_MARK_ROW_BARS && layer->mark.texts != NULL
+      least = MAX (least, layer->mark.kind == GF_MARK_ROW_BARS && layer->mark.texts != NULL
                               ? 1.75 * MAX (layer->mark.n_lanes, 1)
                               : 0.8 + 0.7 * layer->mark.n_lanes);
     }
   if (n_rows == 0 || n_rows > MOST_NAMED_ROWS)
     return 0;
-  return CLAMP (n_rows * MAX (n_rows > 14 ? 1.45 : 2.2, lanes), 7, 90);
+  return CLAMP (n_rows * MAX (n_rows > 14 ? 1.45 : 2.2, least), plot->panels->len > 1 ? 4 : 7, 90);
 }
 
 double
 gf_layout_suggest_height (const GfPlot *plot, const GfPlotStyle *style, double width,
                           double tallest)
 {
-  double em = style->em, named = measure_named_rows (plot) * em;
+  double em = style->em, named = measure_named_rows (plot, width / em) * em;
   guint n_panels = gf_plot_get_n_panels (plot);
   guint most_across = (guint) CLAMP (width / (NARROWEST_PANEL * em), 1, n_panels == 4 ? 4 : 5);
   guint n_down = (n_panels + most_across - 1) / most_across;

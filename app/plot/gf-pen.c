@@ -160,7 +160,7 @@ gf_pen_fill (GfPen *self, const GfMark *mark)
       return;
     }
   if (mark->look & GF_LOOK_FAINT)
-    alpha *= band ? 0.5 : 0.42;
+    alpha = band ? 0.5 * alpha : 0.33;
   else if (mark->look & GF_LOOK_STRONG)
     alpha = band ? 0.5 : 1;
   if (self->theme & (GF_THEME_CONTRAST | GF_THEME_DARK))
