@@ -1,8 +1,10 @@
 #include "ui/predict/gf-predict-form.h"
 
 #include "base/gf-format.h"
+#include "import/gf-import.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* Nobody types more than this, and each row takes time to build. */
 #define MOST_ROWS 30
@@ -91,23 +93,28 @@ gf_predict_form_new (GfPredictionForm *fields)
 GfTable *
 gf_predict_form_read (GfPredictForm *self, GError **error)
 {
-  const char *texts[MOST_ROWS];
-  guint culprit = 0;
-  GfTable *table;
+  double answers[MOST_ROWS];
+  const GfFormField *unread = NULL;
 
   for (guint k = 0; k < self->n_inputs; k++)
     {
+      const GfFormField *field = gf_prediction_form_get_field (self->fields, k);
       GtkWidget *input = self->inputs[k];
 
-      texts[k] = GTK_IS_DROP_DOWN (input)
-                     ? gtk_string_object_get_string (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (input)))
-                     : gtk_editable_get_text (GTK_EDITABLE (input));
+      answers[k] = GTK_IS_DROP_DOWN (input)
+                       ? gtk_drop_down_get_selected (GTK_DROP_DOWN (input))
+                       : gf_import_parse_cell (gtk_editable_get_text (GTK_EDITABLE (input)), field->type);
       gtk_widget_remove_css_class (input, "error");
+      if (isnan (answers[k]))
+        {
+          gtk_widget_add_css_class (input, "error");
+          unread = field;
+        }
     }
-  table = gf_prediction_form_fill (self->fields, texts, self->n_inputs, &culprit, error);
-  if (table == NULL && culprit < self->n_inputs)
-    gtk_widget_add_css_class (self->inputs[culprit], "error");
-  return table;
+  if (unread == NULL)
+    return gf_prediction_form_fill (self->fields, answers, self->n_inputs);
+  g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("Give “%s” a value such as %s."), unread->name, unread->typical);
+  return NULL;
 }
 
 static void

@@ -164,23 +164,27 @@ try_forms (GfSuspect *suspect, GfExamination *exam, const GfFeature *feature)
       if (as_category)
         gf_suspect_try (suspect, exam, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
       else
-        gf_suspect_try (suspect, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” Instead"), variable->text);
+        gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
     }
 }
 
-static GfFinding *
-new_finding (const GfFeature *feature, double p)
+static void
+accuse (GfExamination *exam, GfSuspect *suspect, const GfFeature *feature, const Shape *shape)
 {
-  GfFinding *finding = gf_finding_new (
-      "curvature", GF_SEVERITY_PROBLEM,
+  suspect->finding = gf_finding_new ("curvature", GF_SEVERITY_PROBLEM, "%s", "");
+  suspect->finding->plot = "predictors";
+  suspect->slight = gf_examination_get_slight_in_mean (exam);
+  gf_feature_name_columns (feature, suspect->finding);
+  try_curves (suspect, exam, feature, shape);
+  try_forms (suspect, exam, feature);
+  gf_suspect_add_sentence (
+      suspect,
       /* Translators: the second %s is like “p = 0.003”. */
       _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
          "in some parts of its range and low in others (%s)."),
-      gf_covariate_get_label (feature->variable), gf_format_p_clause (p).text);
-
-  finding->plot = "predictors";
-  gf_feature_name_columns (feature, finding);
-  return finding;
+      gf_covariate_get_label (feature->variable), gf_format_p_clause (gf_suspect_get_p (suspect)).text);
+  gf_suspect_try_transforms (suspect, exam);
+  gf_suspect_file (suspect, exam);
 }
 
 /* Returns whether there was enough evidence to try remedies. */
@@ -189,7 +193,7 @@ judge (GfExamination *exam, const GfProbe *probe, double n_tested)
 {
   GfCase *subject = exam->subject;
   const GfFeature *feature = gf_case_get_feature (subject, probe->lead.first);
-  GfSuspect suspect = { .p = INFINITY, .gain = -INFINITY };
+  GfSuspect suspect = { .p = INFINITY, .tries = n_tested, .gain = -INFINITY };
   const Shape *best = NULL;
 
   for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++)
@@ -208,13 +212,7 @@ judge (GfExamination *exam, const GfProbe *probe, double n_tested)
   if (best == NULL || suspect.p > exam->alpha)
     return FALSE;
 
-  suspect.finding = new_finding (feature, suspect.p);
-  suspect.tries = n_tested;
-  suspect.slight = GF_SLIGHT_IN_MEAN * subject->information;
-  try_curves (&suspect, exam, feature, best);
-  try_forms (&suspect, exam, feature);
-  gf_suspect_try_transforms (&suspect, exam);
-  gf_suspect_file (&suspect, exam);
+  accuse (exam, &suspect, feature, best);
   return TRUE;
 }
 

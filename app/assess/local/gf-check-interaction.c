@@ -69,18 +69,12 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
   const GfFeature *b = a == first ? second : first;
   GfSpec *spec = gf_spec_copy (subject->spec);
   GfSuspect suspect = {
-    .finding = gf_finding_new (
-        "interaction", GF_SEVERITY_PROBLEM,
-        /* Translators: the third %s is like “p = 0.003”. */
-        _ ("The effect of “%s” depends on “%s”, but the model takes it to be the same throughout "
-           "(%s)."),
-        gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
-        gf_format_p_clause (evidence->p * n_pairs).text),
+    .finding = gf_finding_new ("interaction", GF_SEVERITY_PROBLEM, "%s", ""),
     .p = evidence->p * n_pairs,
     .tries = n_pairs,
     .df = evidence->df,
     .gain = evidence->gain - GF_PARAMETER_COST * evidence->df,
-    .slight = GF_SLIGHT_IN_MEAN * subject->information,
+    .slight = gf_examination_get_slight_in_mean (exam),
   };
 
   suspect.finding->plot = "interaction";
@@ -88,6 +82,12 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
   gf_feature_name_columns (b, suspect.finding);
   gf_spec_add_term (spec, GF_PART_MEAN, (GfVariable *[]){ first->variable, second->variable }, 2);
   gf_suspect_try (&suspect, exam, GF_REMEDY_DIRECT, spec, _ ("Try Adding the Interaction"));
+  gf_suspect_add_sentence (
+      &suspect,
+      /* Translators: the third %s is like “p = 0.003”. */
+      _ ("The effect of “%s” depends on “%s”, but the model takes it to be the same throughout (%s)."),
+      gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
+      gf_format_p_clause (gf_suspect_get_p (&suspect)).text);
   gf_suspect_try_transforms (&suspect, exam);
   gf_suspect_file (&suspect, exam);
 }

@@ -53,7 +53,7 @@ examine_link (GfExamination *exam)
   GfSuspect suspect = {
     .p = evidence.p,
     .gain = evidence.gain - GF_PARAMETER_COST * evidence.df,
-    .slight = GF_SLIGHT_IN_MEAN * exam->subject->information,
+    .slight = gf_examination_get_slight_in_mean (exam),
   };
 
   if (evidence.p > exam->alpha)

@@ -25,6 +25,7 @@ typedef struct
   const GfCheck *check;
   GfFit *mended; /* The best remedy, or NULL. */
   double mended_gain;
+  gboolean indirect; /* It is of the other kind. */
   gboolean tried; /* A direct remedy was fitted, */
   double least_p; /* and this is the strongest likelihood-ratio test of one. */
 } GfSuspect;
@@ -53,9 +54,11 @@ extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance
     gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
     gf_check_clustering, gf_check_collinearity, gf_check_link, gf_check_misfit;
 
-/* The gain for each observation below which a flaw in the mean is too small to matter: it would
- * explain 0.7% of what is left. */
-#define GF_SLIGHT_IN_MEAN 0.007
+/* A difference in gain that clearly favours one explanation. */
+#define GF_CLEAR_LEAD 6.0
+
+/* The gain below which a flaw in the mean is too small to matter. */
+double gf_examination_get_slight_in_mean (const GfExamination *self);
 
 /* For a score test that is only rough: the p-value below which to let a direct remedy decide. */
 double gf_examination_get_gate (const GfExamination *self);
@@ -63,7 +66,8 @@ double gf_examination_get_gate (const GfExamination *self);
 typedef enum
 {
   GF_REMEDY_DIRECT, /* It adds just what was tested for, so it can clear the suspect. */
-  GF_REMEDY_OTHER,  /* It is offered only if it does better. */
+  GF_REMEDY_RIVAL,  /* It answers the same flaw in another way, and is offered if it does better. */
+  GF_REMEDY_OTHER,  /* It changes the model as a whole, so it must do clearly better. */
 } GfRemedyKind;
 
 /* Fits @spec, which it takes over, and keeps it if it is the best so far. The label is for a
@@ -71,12 +75,15 @@ typedef enum
 void gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
                      const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
-/* Remedies that several flaws share, all of the other kind: another family; every other family
+/* Remedies that several flaws share: another family; every other family
  * whose likelihood compares with this one's; the logarithm and square root of the response. */
 void gf_suspect_try_family (GfSuspect *self, GfExamination *exam, GfRemedyKind kind,
                             const GfFamily *family);
 void gf_suspect_try_families (GfSuspect *self, GfExamination *exam);
 void gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam);
+
+/* The p-value to quote: the score test's, unless a direct remedy found less. */
+double gf_suspect_get_p (const GfSuspect *self);
 
 /* Takes over the suspect: it joins the examination's list, unless it has been cleared. */
 void gf_suspect_file (GfSuspect *self, GfExamination *exam);

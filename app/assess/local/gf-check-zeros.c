@@ -72,7 +72,7 @@ try_zero_terms (GfSuspect *suspect, GfExamination *exam)
   gf_spec_set_family (spec, subject->spec->family->zero_inflated);
   for (guint f = 0; f < subject->features->len; f++)
     gf_spec_add_term (spec, GF_PART_ZERO, &gf_case_get_feature (subject, f)->variable, 1);
-  gf_suspect_try (suspect, exam, GF_REMEDY_OTHER, spec, _ ("Try Modelling the Extra Zeros"));
+  gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try Modelling the Extra Zeros"));
 }
 
 static void
@@ -96,9 +96,9 @@ examine (GfExamination *exam)
   suspect.finding = gf_finding_new (
       "excess-zeros", GF_SEVERITY_PROBLEM,
       _ ("There are too many zeros for this family: %s of the counts are 0, where the model expects "
-         "%s. Some rows may have had no chance of a count at all."),
-      gf_format_percent (zeros.observed / subject->summary->n).text,
-      gf_format_percent (zeros.expected / subject->summary->n).text);
+         "about %s. Some rows may have had no chance of a count at all."),
+      gf_format_count (zeros.observed).text,
+      gf_format_fixed (zeros.expected, zeros.expected < 10).text);
   suspect.finding->plot = "rootogram";
   gf_suspect_try_family (&suspect, exam, GF_REMEDY_DIRECT, subject->spec->family->zero_inflated);
   if (suspect.tried && suspect.least_p <= 2 * exam->alpha)

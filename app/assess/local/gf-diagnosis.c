@@ -11,9 +11,6 @@
 /* Shared out among the checks; below 5% since their p-values are not all exact. */
 #define FALSE_ALARMS 0.04
 
-/* A difference in gain that clearly favours one explanation. */
-#define CLEAR_LEAD 6.0
-
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
   &gf_check_curvature, &gf_check_interaction, &gf_check_variance,     &gf_check_dispersion,
@@ -104,7 +101,7 @@ rank_suspects (GArray *suspects, const GfCase *subject)
       double strength = 0.8 * best + 0.2 * suspect->gain;
 
       if (suspect->check->general)
-        strength = 0.8 * strength - CLEAR_LEAD;
+        strength = 0.8 * strength - GF_CLEAR_LEAD;
       suspect->finding->strength = suspect->check->reads_all ? strength : scale * strength;
       if (gf_suspect_is_slight (suspect))
         suspect->finding->severity = GF_SEVERITY_NOTE;
@@ -162,7 +159,7 @@ find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *expl
 
   for (guint k = 1; k < suspects->len; k++)
     explained[k] = first[k].finding->severity == GF_SEVERITY_PROBLEM
-                   && first[k].finding->strength < first->finding->strength - CLEAR_LEAD
+                   && (first[k].indirect || first[k].finding->strength < first->finding->strength - GF_CLEAR_LEAD)
                    && (subject->fit == subject->whole || !first[k].check->reads_all)
                    && !is_problem_among (&first[k], remaining);
   return TRUE;
@@ -176,6 +173,8 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
   if (explained)
     {
       suspect->finding->severity = GF_SEVERITY_NOTE;
+      if (suspect->indirect)
+        gf_finding_set_fix (suspect->finding, NULL, NULL);
       gf_suspect_add_sentence (suspect, _ ("This is probably a side effect: it goes away once the "
                                            "main problem is dealt with."));
     }
@@ -189,7 +188,11 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
                     - 2 * ((double) after->n_parameters - subject->summary->n_parameters);
 
       if (drop > 0 && isfinite (drop) && !gf_family_has (subject->spec->family, GF_TRAIT_PENALISED))
-        gf_suspect_add_sentence (suspect, _ ("The suggested model lowers AIC by %s."),
+        gf_suspect_add_sentence (suspect,
+                                 suspect->indirect && suspect->tried
+                                     ? _ ("Another scale or family for the response does more good "
+                                          "than a further term: it lowers AIC by %s.")
+                                     : _ ("The suggested model lowers AIC by %s."),
                                  gf_format_fixed (drop, 1).text);
     }
   if (from_part)

@@ -12,6 +12,14 @@ gf_examination_get_gate (const GfExamination *self)
   return self->subject->thorough ? MIN (15 * self->alpha, 0.15) : self->alpha;
 }
 
+/* In a large sample, that is one which would explain less than 0.7% of what is left. What shows in
+ * a few thousand observations is never slight: it may be a strong effect in a part of them. */
+double
+gf_examination_get_slight_in_mean (const GfExamination *self)
+{
+  return 0.007 * MAX (self->subject->information - 4000, 0);
+}
+
 /* Twice the rise in log-likelihood, or its like for quasi families; NAN if they do not compare. */
 static double
 compare_fits (const GfFit *fit, const GfFit *mended)
@@ -64,9 +72,12 @@ weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *m
       self->gain = self->tried ? MAX (self->gain, gain) : gain;
       self->tried = TRUE;
     }
-  if (gain <= least || (self->mended != NULL && gain <= self->mended_gain))
+  if (self->mended != NULL)
+    least = self->mended_gain + (kind == GF_REMEDY_OTHER && !self->indirect ? GF_CLEAR_LEAD : 0);
+  if (gain <= least)
     return FALSE;
   self->mended_gain = gain;
+  self->indirect = kind == GF_REMEDY_OTHER;
   return TRUE;
 }
 
@@ -150,6 +161,12 @@ gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam)
         gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                         spec->response->text);
       }
+}
+
+double
+gf_suspect_get_p (const GfSuspect *self)
+{
+  return self->tried ? MAX (self->p, self->least_p * MAX (self->tries, 1)) : self->p;
 }
 
 void

@@ -6,8 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define SECONDS_IN_DAY 86400
-
 typedef struct
 {
   GfFormField shown;
@@ -92,6 +90,7 @@ gf_prediction_form_new (const GfFit *fit, GError **error)
       Field *field = &self->fields[k];
 
       field->shown.name = gf_column_get_name (predictor->column);
+      field->shown.type = gf_column_get_type (predictor->column);
       field->typical = gf_predictor_get_value (predictor, gf_predictor_find_typical (predictor, fit, NULL));
       if (!predictor->as_levels)
         describe_number (field, predictor->column, fit);
@@ -129,61 +128,21 @@ gf_prediction_form_get_field (const GfPredictionForm *self, guint index)
   return &self->fields[index].shown;
 }
 
-static double
-read_date (const char *text)
-{
-  g_autofree char *stamp = g_strconcat (text, "T00:00:00Z", NULL);
-  g_autoptr (GDateTime) time = g_date_time_new_from_iso8601 (stamp, NULL);
-
-  return time != NULL ? (double) g_date_time_to_unix (time) / SECONDS_IN_DAY : (double) NAN;
-}
-
-/* Only the locale's decimal mark counts: the other may be meant to group thousands. */
-static double
-read_number (const char *text)
-{
-  g_autoptr (GString) plain = g_string_new (text);
-  char *end;
-  double value;
-
-  g_string_replace (plain, "\u2212", "-", 0);
-  value = strtod (plain->str, &end);
-  return end > plain->str && *end == '\0' && isfinite (value) ? value : (double) NAN;
-}
-
-static double
-read_field (const Field *field, const GfColumn *column, const char *given, GError **error)
-{
-  g_autofree char *text = g_strstrip (g_strdup (given));
-  double value = NAN;
-
-  for (guint k = 0; field->values != NULL && k < field->values->len; k++)
-    if (g_str_equal (field->shown.choices[k], given))
-      value = g_array_index (field->values, double, k);
-  if (field->values == NULL)
-    value = gf_column_get_type (column) == GF_COLUMN_DATE ? read_date (text) : read_number (text);
-  if (isnan (value))
-    g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("Give “%s” a value such as %s."),
-                 field->shown.name, field->shown.typical);
-  return value;
-}
-
 GfTable *
-gf_prediction_form_fill (const GfPredictionForm *self, const char *const *texts, guint n_texts,
-                         guint *culprit, GError **error)
+gf_prediction_form_fill (const GfPredictionForm *self, const double *answers, guint n_answers)
 {
   g_autofree double *values = g_new (double, self->predictors->len + 1);
 
   for (guint k = 0; k < self->predictors->len; k++)
     {
-      const GfColumn *column = g_array_index (self->predictors, GfPredictor, k).column;
+      const Field *field = &self->fields[k];
 
-      values[k] = k < n_texts ? read_field (&self->fields[k], column, texts[k], error) : self->fields[k].typical;
-      if (isnan (values[k]))
-        {
-          *culprit = k;
-          return NULL;
-        }
+      if (k >= n_answers)
+        values[k] = field->typical;
+      else if (field->values != NULL)
+        values[k] = g_array_index (field->values, double, (guint) answers[k]);
+      else
+        values[k] = answers[k];
     }
   return gf_predictors_make_table (self->predictors, values, NULL, NULL, 1);
 }
