@@ -324,6 +324,7 @@ applies (const GfFit *fit)
 const GfCheck gf_check_variance = {
   .title = N_ ("unequal variance"),
   .share = 2,
+  .by_columns = TRUE,
   .applies = applies,
   .examine = examine,
 };
