@@ -31,9 +31,11 @@ write_parts (int fd, GBytes *const *parts, guint n_parts, GfProgress *progress)
   return g_fsync (fd) == 0 ? 0 : errno;
 }
 
-/* GLib's own functions take one buffer, or write in place when they cannot make a temporary file. */
+/* GLib's own functions take one buffer, or write in place when they cannot make a temporary file.
+ */
 static int
-replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_parts, GfProgress *progress)
+replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_parts,
+         GfProgress *progress)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *temporary = g_build_filename (folder, ".goodfit-XXXXXX", NULL);
@@ -57,7 +59,8 @@ replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_pa
 }
 
 gboolean
-gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfProgress *progress, GError **error)
+gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfProgress *progress,
+                     GError **error)
 {
   /* Writing to the target of a link keeps the link. */
   g_autofree char *target = realpath (path, NULL);
@@ -68,13 +71,15 @@ gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfPr
 
   if (exists && (!S_ISREG (old.st_mode) || g_access (path, W_OK) != 0))
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("“%s” is read-only or is not an ordinary file. Choose another name."), name);
+      g_set_error (error, GF_ERROR, GF_ERROR_WRITE,
+                   _ ("“%s” is read-only or is not an ordinary file. Choose another name."), name);
       return FALSE;
     }
 
   cause = replace (target != NULL ? target : path, exists ? &old : NULL, parts, n_parts, progress);
   if (cause != 0 && gf_progress_check (progress, error))
-    g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("“%s” could not be written: %s."), name, g_strerror (cause));
+    g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("“%s” could not be written: %s."), name,
+                 g_strerror (cause));
   return cause == 0;
 }
 

@@ -7,7 +7,8 @@
 gboolean gf_file_write (const char *path, GBytes *contents, GError **error);
 
 /* The same for contents in several parts; cancelling leaves the old file too. */
-gboolean gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfProgress *progress, GError **error);
+gboolean gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts,
+                              GfProgress *progress, GError **error);
 
 /* Whether two paths lead to the same existing file, through any links. */
 gboolean gf_file_is_same (const char *a, const char *b);

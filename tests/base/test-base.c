@@ -53,7 +53,9 @@ test_sort (void)
         {
           double x = g_rand_double_range (random, -3, 3);
 
-          values[i] = i % 50 == 7 ? (double) NAN : i % 3 == 0 ? round (x) : x * pow (10, (double) (i % 5) * 20);
+          values[i] = i % 50 == 7  ? (double) NAN
+                      : i % 3 == 0 ? round (x)
+                                   : x * pow (10, (double) (i % 5) * 20);
         }
       order = gf_sort_order (values, n, NULL, NULL);
       for (gsize i = 1; i < n; i++)
@@ -87,7 +89,9 @@ test_row_sets (void)
 static void
 test_options (void)
 {
-  static const GfParam groups = { .id = "groups", .type = GF_PARAM_INTEGER, .fallback = "10", .minimum = 3, .maximum = 50 };
+  static const GfParam groups = {
+    .id = "groups", .type = GF_PARAM_INTEGER, .fallback = "10", .minimum = 3, .maximum = 50
+  };
   g_autoptr (GfOptions) six = gf_options_with (NULL, "groups", "6");
   g_autoptr (GfOptions) unset = gf_options_with (six, "groups", NULL);
 
@@ -110,7 +114,8 @@ ask_memo (gsize task, guint worker, gpointer data)
 {
   gpointer *both = data;
 
-  g_assert_cmpstr (gf_memo_get (both[0], "key", count_call, both[1], g_free, NULL, NULL), ==, "value");
+  g_assert_cmpstr (gf_memo_get (both[0], "key", count_call, both[1], g_free, NULL, NULL), ==,
+                   "value");
 }
 
 static void

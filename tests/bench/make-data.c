@@ -65,7 +65,8 @@ static void
 put_table (const Shape *shape)
 {
   const GfFamily *family = shape->family;
-  gboolean binary = gf_family_has (family, GF_TRAIT_BINOMIAL), discrete = gf_family_has (family, GF_TRAIT_DISCRETE);
+  gboolean binary = gf_family_has (family, GF_TRAIT_BINOMIAL),
+           discrete = gf_family_has (family, GF_TRAIT_DISCRETE);
   g_autoptr (gsl_rng) rng = gf_random_new (shape->seed, 0);
   g_autofree double *slopes = g_new (double, shape->n_numbers);
 
@@ -81,10 +82,13 @@ put_table (const Shape *shape)
   for (int i = 0; i < shape->n_rows; i++)
     {
       double eta = put_predictors (shape, slopes, rng) + (binary ? -0.5 : 0.5);
-      GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL), family->own_id != NULL ? 4 : 1, gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.25 : 0, 1 };
+      GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL),
+                            family->own_id != NULL ? 4 : 1,
+                            gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.25 : 0, 1 };
       char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-      puts (g_ascii_formatd (text, sizeof text, discrete ? "%.0f" : "%.17g", family->draw (rng, &outcome)));
+      puts (g_ascii_formatd (text, sizeof text, discrete ? "%.0f" : "%.17g",
+                             family->draw (rng, &outcome)));
     }
 }
 
@@ -108,7 +112,8 @@ main (int argc, char **argv)
 
   gf_init ();
   g_option_context_add_main_entries (context, entries, NULL);
-  if (!g_option_context_parse (context, &argc, &argv, NULL) || family == NULL || (shape.family = gf_family_lookup (family)) == NULL || shape.family->draw == NULL)
+  if (!g_option_context_parse (context, &argc, &argv, NULL) || family == NULL
+      || (shape.family = gf_family_lookup (family)) == NULL || shape.family->draw == NULL)
     {
       g_printerr ("See make-data --help.\n");
       return 2;

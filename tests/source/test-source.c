@@ -23,7 +23,8 @@ typedef void (*Check) (const char *path, const char *text, gconstpointer data);
 static guint
 walk (const char *folder, Check check, gconstpointer data)
 {
-  g_autoptr (GDir) dir = g_dir_open (g_test_get_filename (G_TEST_DIST, "..", folder, NULL), 0, NULL);
+  g_autoptr (GDir) dir =
+      g_dir_open (g_test_get_filename (G_TEST_DIST, "..", folder, NULL), 0, NULL);
   const char *name;
   guint count = 0;
 
@@ -34,7 +35,8 @@ walk (const char *folder, Check check, gconstpointer data)
 
       if (g_regex_match_simple ("\\.(c|h|ui)$", name, 0, 0))
         {
-          g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "..", path, NULL), &text, NULL, NULL));
+          g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "..", path, NULL),
+                                              &text, NULL, NULL));
           check (path, text, data);
           count++;
         }
@@ -49,10 +51,12 @@ check_includes (const char *path, const char *text, gconstpointer data)
 {
   const char *const *layer = data;
   g_auto (GStrv) allowed = g_strsplit (layer[1], " ", -1);
-  g_autoptr (GRegex) include = g_regex_new ("#include (?|\"(\\w+)/|<(gtk|gdk|adwaita))", 0, 0, NULL);
+  g_autoptr (GRegex) include =
+      g_regex_new ("#include (?|\"(\\w+)/|<(gtk|gdk|adwaita))", 0, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
-  for (g_regex_match (include, text, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
+  for (g_regex_match (include, text, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
     {
       g_autofree char *used = g_match_info_fetch (match, 1);
 
@@ -75,7 +79,8 @@ test_layers (void)
 static void
 check_listed (const char *path, const char *text, gconstpointer listed)
 {
-  if (g_regex_match_simple ("\\b(N?C?_|ngettext) \\(|translatable=", text, 0, 0) && !g_str_has_suffix (path, ".h") && !g_strv_contains (listed, path))
+  if (g_regex_match_simple ("\\b(N?C?_|ngettext) \\(|translatable=", text, 0, 0)
+      && !g_str_has_suffix (path, ".h") && !g_strv_contains (listed, path))
     g_test_fail_printf ("%s is missing from po/POTFILES", path);
 }
 
@@ -85,10 +90,12 @@ test_potfiles (void)
   g_autofree char *text = NULL;
   g_auto (GStrv) listed = NULL;
 
-  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "..", "po", "POTFILES", NULL), &text, NULL, NULL));
+  g_assert_true (g_file_get_contents (
+      g_test_get_filename (G_TEST_DIST, "..", "po", "POTFILES", NULL), &text, NULL, NULL));
   listed = g_strsplit (g_strchomp (text), "\n", -1);
   for (char **path = listed; *path != NULL; path++)
-    g_assert_true (g_file_test (g_test_get_filename (G_TEST_DIST, "..", *path, NULL), G_FILE_TEST_EXISTS));
+    g_assert_true (
+        g_file_test (g_test_get_filename (G_TEST_DIST, "..", *path, NULL), G_FILE_TEST_EXISTS));
   g_assert_cmpuint (walk ("app", check_listed, listed), >, 0);
   g_assert_cmpuint (walk ("ui", check_listed, listed), >, 0);
 }

@@ -32,7 +32,8 @@ find_relation (const GfDesign *self, guint named, double *size)
 
   *size = 0;
   for (guint k = 0; k < n_named; k++)
-    if (k == named || fabs (self->combinations[named][k]) * self->norms[k] > NOISE * self->norms[named])
+    if (k == named
+        || fabs (self->combinations[named][k]) * self->norms[k] > NOISE * self->norms[named])
       relation[k] = (GfWide) self->combinations[named][k];
   gf_encoding_to_named (self->encoding, relation);
 
@@ -79,7 +80,8 @@ explain (const GfDesign *self, guint named)
   else if (constant != 0)
     append_addend (sum, constant, NULL);
   /* Translators: the last two make an equation, as in "total = indoor + outdoor". */
-  return g_strdup_printf (_ ("%s is left out, because it adds nothing: %s = %s."), name, name, sum->str);
+  return g_strdup_printf (_ ("%s is left out, because it adds nothing: %s = %s."), name, name,
+                          sum->str);
 }
 
 GfFinding *
@@ -102,7 +104,11 @@ gf_design_explain_aliasing (const GfDesign *self)
   if (n_aliased > n_explained)
     {
       g_string_append_c (text, ' ');
-      g_string_append_printf (text, ngettext ("%s more coefficient is left out for a like reason.", "%s more coefficients are left out for like reasons.", n_aliased - n_explained), gf_format_count (n_aliased - n_explained).text);
+      g_string_append_printf (text,
+                              ngettext ("%s more coefficient is left out for a like reason.",
+                                        "%s more coefficients are left out for like reasons.",
+                                        n_aliased - n_explained),
+                              gf_format_count (n_aliased - n_explained).text);
     }
 
   finding = gf_finding_new ("aliased", GF_SEVERITY_CAUTION, "%s", text->str);

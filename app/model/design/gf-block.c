@@ -58,7 +58,8 @@ load_operand (const GfBlock *self, const GfOperand *operand, guint index, double
     }
 
   if (rows == NULL)
-    gf_products_rescale (values->numbers + self->first, self->n, operand->centre, coding->scale, out);
+    gf_products_rescale (values->numbers + self->first, self->n, operand->centre, coding->scale,
+                         out);
   for (gsize i = 0; rows != NULL && i < self->n; i++)
     out[i] = (values->numbers[rows[self->first + i]] - operand->centre) * coding->scale;
 
@@ -88,10 +89,12 @@ load_product (const GfBlock *self, const GfLayout *layout, guint column, double 
   gboolean started = FALSE;
   double factor[GF_BLOCK];
 
-  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands; operand++)
+  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands;
+       operand++)
     if (!layout->sparse || !is_category (self, operand))
       {
-        load_operand (self, operand, gf_operand_get_index (operand, column), started ? factor : out);
+        load_operand (self, operand, gf_operand_get_index (operand, column),
+                      started ? factor : out);
         for (gsize i = 0; started && i < self->n; i++)
           out[i] *= factor[i];
         started = TRUE;
@@ -107,21 +110,24 @@ load_cells (const GfBlock *self, const GfLayout *layout, gint32 *restrict cells)
   gint32 levels[GF_BLOCK];
 
   memset (cells, 0, self->n_padded * sizeof *cells);
-  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands; operand++)
+  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands;
+       operand++)
     if (is_category (self, operand))
       {
         gint32 first = (gint32) operand->first, stride = (gint32) operand->stride;
 
         load_levels (self, &self->design->frame->variables[operand->variable], levels);
         for (gsize i = 0; i < self->n; i++)
-          cells[i] = levels[i] < first || cells[i] < 0 ? -1 : cells[i] + (levels[i] - first) * stride;
+          cells[i] =
+              levels[i] < first || cells[i] < 0 ? -1 : cells[i] + (levels[i] - first) * stride;
       }
 }
 
 static gboolean
 is_in_first_cell (const GfBlock *self, const GfLayout *layout, guint column)
 {
-  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands; operand++)
+  for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands;
+       operand++)
     if (is_category (self, operand) && gf_operand_get_index (operand, column) != operand->first)
       return FALSE;
   return TRUE;
@@ -154,13 +160,15 @@ load_sparse_term (GfBlock *self, const GfLayout *layout, guint slot)
 }
 
 static void
-combine (const GfBlock *self, guint n_dense, const double *coefficients, guint n_vectors, gsize stride, double *out)
+combine (const GfBlock *self, guint n_dense, const double *coefficients, guint n_vectors,
+         gsize stride, double *out)
 {
   gf_products_combine (self->dense, n_dense, coefficients, n_vectors, stride, self->n_padded, out);
   for (gsize k = 0; k < n_vectors; k++)
     for (gsize slot = 0; slot < self->design->encoding->n_slots; slot++)
       {
-        const double *restrict own = coefficients + k * stride, *restrict values = self->values + slot * GF_STRIDE;
+        const double *restrict own = coefficients + k * stride, *restrict values =
+                                                                    self->values + slot * GF_STRIDE;
         const guint *restrict places = self->places + slot * GF_BLOCK;
         double *restrict sums = out + k * GF_STRIDE;
 
@@ -180,7 +188,8 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
   self->n = n;
   self->n_padded = (n + GF_LANES - 1) / GF_LANES * GF_LANES;
 
-  for (const GfLayout *layout = encoding->layouts; layout < encoding->layouts + encoding->n_layouts; layout++)
+  for (const GfLayout *layout = encoding->layouts; layout < encoding->layouts + encoding->n_layouts;
+       layout++)
     if (layout->sparse)
       slot = load_sparse_term (self, layout, slot);
     else
@@ -188,11 +197,13 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
         load_product (self, layout, column, self->dense + (layout->place + column) * GF_STRIDE);
 
   if (design->n_derived > 0)
-    combine (self, encoding->n_dense, design->recipes, design->n_derived, design->width, self->dense + encoding->n_dense * GF_STRIDE);
+    combine (self, encoding->n_dense, design->recipes, design->n_derived, design->width,
+             self->dense + encoding->n_dense * GF_STRIDE);
 }
 
 void
-gf_block_gather (const GfBlock *self, const double *values, double otherwise, double pad, double *out)
+gf_block_gather (const GfBlock *self, const double *values, double otherwise, double pad,
+                 double *out)
 {
   if (values != NULL)
     memcpy (out, values + self->first, self->n * sizeof (double));
@@ -203,7 +214,8 @@ gf_block_gather (const GfBlock *self, const double *values, double otherwise, do
 }
 
 void
-gf_block_combine (const GfBlock *self, const double *coefficients, guint n_vectors, gsize stride, double *out)
+gf_block_combine (const GfBlock *self, const double *coefficients, guint n_vectors, gsize stride,
+                  double *out)
 {
   combine (self, self->n_dense, coefficients, n_vectors, stride, out);
 }
@@ -211,7 +223,8 @@ gf_block_combine (const GfBlock *self, const double *coefficients, guint n_vecto
 /* Adds each row's sparse values, times the row's entry in each column of @panel, to
  * out[place x place_stride + column x column_stride]. */
 static void
-scatter (const GfBlock *self, const double *panel, guint width, double *restrict out, gsize place_stride, gsize column_stride)
+scatter (const GfBlock *self, const double *panel, guint width, double *restrict out,
+         gsize place_stride, gsize column_stride)
 {
   for (gsize slot = 0; slot < self->design->encoding->n_slots; slot++)
     {
@@ -230,20 +243,24 @@ scatter (const GfBlock *self, const double *panel, guint width, double *restrict
 }
 
 void
-gf_block_add_cross (const GfBlock *self, const double *panel, guint n_vectors, double *out, gsize stride)
+gf_block_add_cross (const GfBlock *self, const double *panel, guint n_vectors, double *out,
+                    gsize stride)
 {
-  gf_products_cross (panel, n_vectors, self->dense, self->n_dense, self->n_padded, FALSE, out, stride);
+  gf_products_cross (panel, n_vectors, self->dense, self->n_dense, self->n_padded, FALSE, out,
+                     stride);
   scatter (self, panel, n_vectors, out, 1, stride);
 }
 
 void
-gf_block_add_gram (GfBlock *self, const GfBlock *other, const double *weights, double *out, gsize stride)
+gf_block_add_gram (GfBlock *self, const GfBlock *other, const double *weights, double *out,
+                   gsize stride)
 {
   gboolean same = self == other;
   double weighted[GF_BLOCK];
 
   gf_products_weigh (self->dense, self->n_dense, weights, self->n_padded, self->weighted);
-  gf_products_cross (self->weighted, self->n_dense, other->dense, other->n_dense, self->n_padded, same, out, stride);
+  gf_products_cross (self->weighted, self->n_dense, other->dense, other->n_dense, self->n_padded,
+                     same, out, stride);
   if (!same)
     {
       scatter (other, self->weighted, self->n_dense, out, 1, stride);

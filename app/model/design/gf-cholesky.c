@@ -21,7 +21,7 @@ gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance, co
   GfCholesky *self = g_new0 (GfCholesky, 1);
 
   self->n = n;
-  self->lower = g_new (double, self->n * n + 1);
+  self->lower = g_new (double, self->n *n + 1);
   self->reciprocal = g_new0 (double, n);
   self->pivots = g_new (double, n);
 
@@ -31,9 +31,11 @@ gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance, co
       double diagonal = matrix[i * n + i];
 
       for (gsize j = 0; j < i; j++)
-        row[j] = (matrix[i * n + j] - gf_products_dot (row, self->lower + j * n, j)) * self->reciprocal[j];
+        row[j] = (matrix[i * n + j] - gf_products_dot (row, self->lower + j * n, j))
+                 * self->reciprocal[j];
       self->pivots[i] = diagonal - gf_products_dot (row, row, i);
-      if (self->pivots[i] > tolerance * fabs (diagonal) && self->pivots[i] > (floors != NULL ? floors[i] : 0))
+      if (self->pivots[i] > tolerance * fabs (diagonal)
+          && self->pivots[i] > (floors != NULL ? floors[i] : 0))
         {
           self->reciprocal[i] = 1 / sqrt (self->pivots[i]);
           self->rank++;
@@ -91,7 +93,9 @@ static void
 substitute_forwards (const GfCholesky *self, gsize first, double *vector)
 {
   for (gsize i = first; i < self->n; i++)
-    vector[i] = (vector[i] - gf_products_dot (self->lower + i * self->n + first, vector + first, i - first)) * self->reciprocal[i];
+    vector[i] =
+        (vector[i] - gf_products_dot (self->lower + i * self->n + first, vector + first, i - first))
+        * self->reciprocal[i];
 }
 
 /* Solves L' x = b in the first @count columns. */
@@ -131,8 +135,8 @@ double *
 gf_cholesky_invert (const GfCholesky *self)
 {
   gsize n = self->n;
-  g_autofree double *columns = g_new0 (double, n * n + 1); /* Those of the inverse of L. */
-  double *inverse = g_new (double, n * n + 1);
+  g_autofree double *columns = g_new0 (double, n *n + 1); /* Those of the inverse of L. */
+  double *inverse = g_new (double, n *n + 1);
 
   for (gsize i = 0; i < n; i++)
     {
@@ -141,7 +145,8 @@ gf_cholesky_invert (const GfCholesky *self)
       column[i] = 1;
       substitute_forwards (self, i, column);
       for (gsize j = 0; j <= i; j++)
-        inverse[i * n + j] = inverse[j * n + i] = gf_products_dot (column + i, columns + j * n + i, n - i);
+        inverse[i * n + j] = inverse[j * n + i] =
+            gf_products_dot (column + i, columns + j * n + i, n - i);
     }
   return inverse;
 }

@@ -11,7 +11,8 @@ typedef struct _GfCholesky GfCholesky;
 GfCholesky *gf_cholesky_new (const double *matrix, guint n, double tolerance);
 
 /* Also sets a column aside when its pivot is no more than its entry in @floors. */
-GfCholesky *gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance, const double *floors);
+GfCholesky *gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance,
+                                         const double *floors);
 void gf_cholesky_free (GfCholesky *self);
 
 guint gf_cholesky_get_rank (const GfCholesky *self);

@@ -24,16 +24,18 @@ visit_gram (GfBlock *const *blocks, double *sums, double *scratch, gpointer data
 }
 
 double *
-gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride, GfProgress *progress, GError **error)
+gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride,
+                       GfProgress *progress, GError **error)
 {
   gsize width = self->width, rank = self->rank;
   GfWalk walk = { { self }, stride, width * width, 1, visit_gram, &(Job){ weights } };
   g_autofree double *sums = gf_walk_run (&walk, progress, error);
-  double *gram = sums != NULL ? g_new (double, rank * rank + 1) : NULL;
+  double *gram = sums != NULL ? g_new (double, rank *rank + 1) : NULL;
 
   for (gsize i = 0; gram != NULL && i < rank; i++)
     for (gsize j = 0; j < rank; j++)
-      gram[i * rank + j] = sums[MAX (self->places[i], self->places[j]) * width + MIN (self->places[i], self->places[j])];
+      gram[i * rank + j] = sums[MAX (self->places[i], self->places[j]) * width
+                                + MIN (self->places[i], self->places[j])];
   return gram;
 }
 
@@ -63,12 +65,15 @@ visit_cross (GfBlock *const *blocks, double *sums, double *scratch, gpointer dat
 }
 
 double *
-gf_design_cross (const GfDesign *self, const double *weights, const double *const *vectors, guint n_vectors, GfProgress *progress, GError **error)
+gf_design_cross (const GfDesign *self, const double *weights, const double *const *vectors,
+                 guint n_vectors, GfProgress *progress, GError **error)
 {
   gsize width = self->width, rank = self->rank;
-  GfWalk walk = { { self }, 1, n_vectors * width, VECTORS_AT_ONCE + 1, visit_cross, &(Job){ weights, vectors, n_vectors } };
+  GfWalk walk = { { self },          1,
+                  n_vectors * width, VECTORS_AT_ONCE + 1,
+                  visit_cross,       &(Job){ weights, vectors, n_vectors } };
   g_autofree double *sums = gf_walk_run (&walk, progress, error);
-  double *cross = sums != NULL ? g_new (double, n_vectors * rank + 1) : NULL;
+  double *cross = sums != NULL ? g_new (double, n_vectors *rank + 1) : NULL;
 
   for (gsize k = 0; cross != NULL && k < n_vectors; k++)
     for (gsize j = 0; j < rank; j++)
@@ -99,12 +104,15 @@ visit_apply (GfBlock *const *blocks, double *sums, double *scratch, gpointer dat
 }
 
 double *
-gf_design_apply (const GfDesign *self, const double *coefficients, GfProgress *progress, GError **error)
+gf_design_apply (const GfDesign *self, const double *coefficients, GfProgress *progress,
+                 GError **error)
 {
   g_autofree double *by_place = g_new (double, self->width + 1);
 
   gf_design_spread (self, coefficients, by_place);
-  return fill_rows (self, &(GfWalk){ { self }, 1, 0, 1, visit_apply, &(Job){ .coefficients = by_place } }, progress, error);
+  return fill_rows (self,
+                    &(GfWalk){ { self }, 1, 0, 1, visit_apply, &(Job){ .coefficients = by_place } },
+                    progress, error);
 }
 
 /* The matrix comes as a lower triangle with the entries below the diagonal doubled. */
@@ -121,7 +129,8 @@ visit_quadratic (GfBlock *const *blocks, double *sums, double *scratch, gpointer
     {
       guint count = MIN (VECTORS_AT_ONCE, block->n_dense - start);
 
-      gf_products_combine (block->dense, start + count, job->coefficients + start * width, count, width, block->n_padded, scratch);
+      gf_products_combine (block->dense, start + count, job->coefficients + start * width, count,
+                           width, block->n_padded, scratch);
       for (gsize k = 0; k < count; k++)
         for (gsize i = 0; i < block->n; i++)
           out[i] += scratch[k * GF_STRIDE + i] * block->dense[(start + k) * GF_STRIDE + i];
@@ -142,16 +151,21 @@ visit_quadratic (GfBlock *const *blocks, double *sums, double *scratch, gpointer
 }
 
 double *
-gf_design_quadratic (const GfDesign *self, const double *matrix, GfProgress *progress, GError **error)
+gf_design_quadratic (const GfDesign *self, const double *matrix, GfProgress *progress,
+                     GError **error)
 {
   gsize width = self->width, rank = self->rank;
-  g_autofree double *lower = g_new0 (double, width * width + 1);
+  g_autofree double *lower = g_new0 (double, width *width + 1);
 
   for (gsize i = 0; i < rank; i++)
     for (gsize j = 0; j < rank; j++)
       if (self->places[j] <= self->places[i])
         lower[self->places[i] * width + self->places[j]] = (i == j ? 1 : 2) * matrix[i * rank + j];
-  return fill_rows (self, &(GfWalk){ { self }, 1, 0, VECTORS_AT_ONCE, visit_quadratic, &(Job){ .coefficients = lower } }, progress, error);
+  return fill_rows (
+      self,
+      &(GfWalk){
+          { self }, 1, 0, VECTORS_AT_ONCE, visit_quadratic, &(Job){ .coefficients = lower } },
+      progress, error);
 }
 
 void
@@ -196,17 +210,20 @@ visit_hash (GfBlock *const *blocks, double *sums, double *scratch, gpointer data
 
   for (gsize i = first; i < end; i++)
     hashes[i] = frame->offset != NULL ? hash_number (0, frame->offset[i]) : 0;
-  for (const GfValues *values = frame->variables; values < frame->variables + frame->n_variables; values++)
+  for (const GfValues *values = frame->variables; values < frame->variables + frame->n_variables;
+       values++)
     for (gsize i = first; i < end; i++)
       {
         gsize row = gf_frame_get_row (frame, i);
 
-        hashes[i] = hash_number (hashes[i], values->numbers != NULL ? values->numbers[row] : values->codes[row]);
+        hashes[i] = hash_number (hashes[i], values->numbers != NULL ? values->numbers[row]
+                                                                    : values->codes[row]);
       }
 }
 
 guint64 *
 gf_design_hash_rows (const GfDesign *self, GfProgress *progress, GError **error)
 {
-  return fill_rows (self, &(GfWalk){ { self }, .visit = visit_hash, .data = &(Job){ NULL } }, progress, error);
+  return fill_rows (self, &(GfWalk){ { self }, .visit = visit_hash, .data = &(Job){ NULL } },
+                    progress, error);
 }

@@ -35,7 +35,8 @@ is_margin_present (const GfEncoding *self, const GfLayout *layout, guint operand
 
 /* Without an intercept, the first category keeps all its levels and so stands in for one. */
 static gboolean
-lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_constant, GError **error)
+lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_constant,
+         GError **error)
 {
   layout->first = self->n_named;
   layout->width = layout->n_cells = 1;
@@ -58,7 +59,10 @@ lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_c
   self->n_named += layout->width;
   if (self->n_named > GF_MAX_COEFFICIENTS)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("The model has more than %s coefficients, which is the limit. Remove terms, or merge levels."), gf_format_count (GF_MAX_COEFFICIENTS).text);
+      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                   _ ("The model has more than %s coefficients, which is the limit. Remove terms, "
+                      "or merge levels."),
+                   gf_format_count (GF_MAX_COEFFICIENTS).text);
       return FALSE;
     }
 
@@ -101,13 +105,15 @@ name_columns (GfEncoding *self, const GfFrame *frame)
   for (guint i = 0; i < self->n_layouts; i++)
     for (guint column = 0; column < self->layouts[i].width; column++)
       {
-        self->names[self->layouts[i].first + column] = name_column (self, frame, &self->layouts[i], column);
+        self->names[self->layouts[i].first + column] =
+            name_column (self, frame, &self->layouts[i], column);
         self->layout_of[self->layouts[i].first + column] = i;
       }
 }
 
 GfEncoding *
-gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample, const double *freq, GfProgress *progress, GError **error)
+gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample,
+                 const double *freq, GfProgress *progress, GError **error)
 {
   g_autoptr (GfEncoding) self = g_atomic_rc_box_new0 (GfEncoding);
   gboolean has_constant = formula->intercept;
@@ -115,7 +121,8 @@ gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sampl
   self->n_variables = frame->n_variables;
   self->codings = g_new0 (GfCoding, self->n_variables);
   for (guint i = 0; i < self->n_variables; i++)
-    if (!gf_coding_learn (&self->codings[i], &frame->variables[i], frame, sample, freq, progress, error))
+    if (!gf_coding_learn (&self->codings[i], &frame->variables[i], frame, sample, freq, progress,
+                          error))
       return NULL;
 
   self->layouts = g_new0 (GfLayout, formula->terms->len + 1);
@@ -127,7 +134,8 @@ gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sampl
       layout->term = i;
       layout->operands = g_new0 (GfOperand, term != NULL ? term->variables->len : 0);
       for (; term != NULL && layout->n_operands < term->variables->len; layout->n_operands++)
-        layout->operands[layout->n_operands].variable = gf_frame_find (frame, term->variables->pdata[layout->n_operands]);
+        layout->operands[layout->n_operands].variable =
+            gf_frame_find (frame, term->variables->pdata[layout->n_operands]);
       if (!lay_out (self, layout, formula->intercept, &has_constant, error))
         return NULL;
     }
@@ -194,7 +202,8 @@ gf_encoding_to_named (const GfEncoding *self, GfWide *coefficients)
           {
             const GfCoding *coding = &self->codings[layout->operands[i].variable];
 
-            for (guint power = gf_operand_get_index (&layout->operands[i], column) + 1; coding->scale != 1 && power > 0; power--)
+            for (guint power = gf_operand_get_index (&layout->operands[i], column) + 1;
+                 coding->scale != 1 && power > 0; power--)
               own[column] *= (GfWide) coding->scale;
             any = TRUE;
           }

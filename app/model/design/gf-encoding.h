@@ -44,7 +44,8 @@ typedef struct
   guint n_cells; /* Combinations of levels; 1 without any category. */
   gboolean has_numbers;
 
-  /* A term of many cells is sparse: each row has a value in one cell only, and only that is kept. */
+  /* A term of many cells is sparse: each row has a value in one cell only, and only that is kept.
+   */
   gboolean sparse;
   guint place; /* Of its first column among the dense ones, or among the sparse ones. */
 } GfLayout;
@@ -62,7 +63,8 @@ typedef struct
 } GfEncoding;
 
 /* Also fills in the levels of @frame. */
-GfEncoding *gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample, const double *freq, GfProgress *progress, GError **error);
+GfEncoding *gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample,
+                             const double *freq, GfProgress *progress, GError **error);
 GfEncoding *gf_encoding_ref (GfEncoding *self);
 void gf_encoding_unref (GfEncoding *self);
 

@@ -38,7 +38,17 @@ gf_products_dot (const double *a, const double *b, gsize n)
 GF_VECTORISED void
 gf_products_rescale (const double *values, gsize n, double centre, double scale, double *out)
 {
-  for (gsize i = 0; i < n; i++)
+  gsize i = 0;
+
+  /* Too many columns are read at once for the processor to see the next block coming. */
+  for (; i + 8 <= n; i += 8)
+    {
+      __builtin_prefetch ((const void *) ((guintptr) (values + i) + GF_BLOCK * sizeof (double)), 0,
+                          2);
+      for (gsize k = 0; k < 8; k += 4)
+        *(Four *) (out + i + k) = (*(const Four *) (values + i + k) - centre) * scale;
+    }
+  for (; i < n; i++)
     out[i] = (values[i] - centre) * scale;
 }
 
@@ -47,12 +57,14 @@ gf_products_weigh (const double *panel, guint width, const double *weights, gsiz
 {
   for (gsize j = 0; j < width; j++)
     for (gsize i = 0; i < n; i += 4)
-      *(Four *) (out + j * GF_STRIDE + i) = *(const Four *) (panel + j * GF_STRIDE + i) * *(const Four *) (weights + i);
+      *(Four *) (out + j * GF_STRIDE + i) =
+          *(const Four *) (panel + j * GF_STRIDE + i) * *(const Four *) (weights + i);
 }
 
 /* A tile at the edge repeats its last column of @b, and drops those sums. */
 INLINE void
-cross_tile (const double *a, gsize tall, const double *b, gsize wide, gsize n, double *out, gsize stride)
+cross_tile (const double *a, gsize tall, const double *b, gsize wide, gsize n, double *out,
+            gsize stride)
 {
   const double *columns[WIDE];
   Four sums[TALL][WIDE] = { 0 };
@@ -74,7 +86,8 @@ cross_tile (const double *a, gsize tall, const double *b, gsize wide, gsize n, d
 }
 
 GF_VECTORISED void
-gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n, gboolean lower, double *out, gsize stride)
+gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n,
+                   gboolean lower, double *out, gsize stride)
 {
   for (gsize start = 0; start < b_width; start += CACHED_COLUMNS)
     for (gsize i = 0, tall; i < a_width; i += tall)
@@ -84,14 +97,17 @@ gf_products_cross (const double *a, guint a_width, const double *b, guint b_widt
         tall = a_width - i >= TALL ? TALL : 1;
         for (gsize j = start; j < end && (!lower || j < i + tall); j += WIDE)
           if (tall == TALL)
-            cross_tile (a + i * GF_STRIDE, TALL, b + j * GF_STRIDE, end - j, n, out + i * stride + j, stride);
+            cross_tile (a + i * GF_STRIDE, TALL, b + j * GF_STRIDE, end - j, n,
+                        out + i * stride + j, stride);
           else
-            cross_tile (a + i * GF_STRIDE, 1, b + j * GF_STRIDE, end - j, n, out + i * stride + j, stride);
+            cross_tile (a + i * GF_STRIDE, 1, b + j * GF_STRIDE, end - j, n, out + i * stride + j,
+                        stride);
       }
 }
 
 INLINE void
-combine_tile (const double *panel, gsize width, const double *coefficients, gsize tall, gsize stride, double *out)
+combine_tile (const double *panel, gsize width, const double *coefficients, gsize tall,
+              gsize stride, double *out)
 {
   Four sums[TALL][WIDE];
 
@@ -112,7 +128,8 @@ combine_tile (const double *panel, gsize width, const double *coefficients, gsiz
 }
 
 GF_VECTORISED void
-gf_products_combine (const double *panel, guint width, const double *coefficients, guint n_vectors, gsize stride, gsize n, double *out)
+gf_products_combine (const double *panel, guint width, const double *coefficients, guint n_vectors,
+                     gsize stride, gsize n, double *out)
 {
   for (gsize k = 0; k < n_vectors; k++)
     memset (out + k * GF_STRIDE, 0, n * sizeof (double));
@@ -126,8 +143,10 @@ gf_products_combine (const double *panel, guint width, const double *coefficient
 
           tall = n_vectors - k >= TALL ? TALL : 1;
           if (tall == TALL)
-            combine_tile (columns, count, coefficients + k * stride + start, TALL, stride, out + k * GF_STRIDE + row);
+            combine_tile (columns, count, coefficients + k * stride + start, TALL, stride,
+                          out + k * GF_STRIDE + row);
           else
-            combine_tile (columns, count, coefficients + k * stride + start, 1, stride, out + k * GF_STRIDE + row);
+            combine_tile (columns, count, coefficients + k * stride + start, 1, stride,
+                          out + k * GF_STRIDE + row);
         }
 }

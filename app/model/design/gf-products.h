@@ -14,10 +14,13 @@ double gf_products_dot (const double *a, const double *b, gsize n);
 void gf_products_rescale (const double *values, gsize n, double centre, double scale, double *out);
 
 /* Each column of @out is that of @panel times @weights. */
-void gf_products_weigh (const double *panel, guint width, const double *weights, gsize n, double *out);
+void gf_products_weigh (const double *panel, guint width, const double *weights, gsize n,
+                        double *out);
 
 /* Adds a_i . b_j to out[i x stride + j]. With @lower, entries with j > i are left undefined. */
-void gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n, gboolean lower, double *out, gsize stride);
+void gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n,
+                        gboolean lower, double *out, gsize stride);
 
 /* Column k of the panel @out becomes the sum over j of coefficients[k x stride + j] x column j. */
-void gf_products_combine (const double *panel, guint width, const double *coefficients, guint n_vectors, gsize stride, gsize n, double *out);
+void gf_products_combine (const double *panel, guint width, const double *coefficients,
+                          guint n_vectors, gsize stride, gsize n, double *out);

@@ -11,10 +11,10 @@
 #include <float.h>
 #include <math.h>
 
-#define SUSPECT 1e-6      /* Of a column's sum of squares. */
+#define SUSPECT 1e-6 /* Of a column's sum of squares. */
 #define CLEARLY_SOUND 1e-3
-#define EXACT_ZERO 1e-11  /* The same for indicators, whose X' X is exact. */
-#define NEGLIGIBLE 1e-11  /* Of a column's length. */
+#define EXACT_ZERO 1e-11 /* The same for indicators, whose X' X is exact. */
+#define NEGLIGIBLE 1e-11 /* Of a column's length. */
 #define ROUNDING (4 * DBL_EPSILON)
 #define MOST_ROUNDS 40
 #define LEAST_SAMPLED_ROWS 4096
@@ -29,7 +29,8 @@ get_noise (const GfDesign *self, guint named, double root_n)
   if (!layout->has_numbers)
     return 0;
   if (layout->n_operands == 1)
-    shift = fabs (layout->operands[0].centre) * self->encoding->codings[layout->operands[0].variable].scale;
+    shift = fabs (layout->operands[0].centre)
+            * self->encoding->codings[layout->operands[0].variable].scale;
   return ROUNDING * (self->norms[named] + shift * root_n);
 }
 
@@ -72,7 +73,8 @@ subtract_regression (GfDesign *self, const GfCholesky *factor, guint column)
 }
 
 static GfCholesky *
-factor_gram (GfDesign *self, const double *gram, double tolerance, gboolean first_round, double root_n, double *floors)
+factor_gram (GfDesign *self, const double *gram, double tolerance, gboolean first_round,
+             double root_n, double *floors)
 {
   for (gsize j = 0; first_round && j < self->rank; j++)
     self->norms[self->sources[j]] = sqrt (gram[j * self->rank + j]);
@@ -95,9 +97,12 @@ review_columns (GfDesign *self, const double *gram, guint round, double root_n)
       {
         guint named = self->sources[j];
         double squares = gram[j * self->rank + j];
-        gboolean is_indicator = round == 0 && !self->encoding->layouts[self->encoding->layout_of[named]].has_numbers;
+        gboolean is_indicator =
+            round == 0 && !self->encoding->layouts[self->encoding->layout_of[named]].has_numbers;
 
-        self->aliased[named] = !(SUSPECT * squares > floors[j]) || round == MOST_ROUNDS || (is_indicator && gf_cholesky_get_pivot (factor, j) <= EXACT_ZERO * squares);
+        self->aliased[named] =
+            !(SUSPECT * squares > floors[j]) || round == MOST_ROUNDS
+            || (is_indicator && gf_cholesky_get_pivot (factor, j) <= EXACT_ZERO * squares);
         doubtful |= !self->aliased[named];
         if (squares > 0)
           subtract_regression (self, factor, j);
@@ -112,10 +117,13 @@ review_columns (GfDesign *self, const double *gram, guint round, double root_n)
 }
 
 gboolean
-gf_design_find_rank (GfDesign *self, const guint *order, const double *freq, GfProgress *progress, GError **error)
+gf_design_find_rank (GfDesign *self, const guint *order, const double *freq, GfProgress *progress,
+                     GError **error)
 {
   gsize n_rows = self->frame->n_rows;
-  guint stride = n_rows / MAX (LEAST_SAMPLED_ROWS, 4 * self->encoding->n_dense + 64 * self->encoding->n_sparse);
+  guint stride =
+      n_rows
+      / MAX (LEAST_SAMPLED_ROWS, 4 * self->encoding->n_dense + 64 * self->encoding->n_sparse);
   gboolean doubtful = TRUE;
   double n = freq != NULL ? 0 : n_rows;
 

@@ -3,9 +3,11 @@
 #include "model/design/gf-response.h"
 
 /* A copy with another @y or other frequencies; NULL keeps them. Nothing is checked. */
-GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const GfSample *sample, const double *y, const double *freq);
+GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *spec,
+                                     const GfSample *sample, const double *y, const double *freq);
 
 /* Sets y_bytes, the event and the non-event of a binomial response that has no trials. */
-gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error);
+gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,
+                                  GfProgress *progress, GError **error);
 
 void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error);

@@ -39,7 +39,8 @@ list_outside (const double *values, const GfSample *sample, Range range)
     {
       double x = values[i];
 
-      if (x < range.least || x > range.most || (range.open && (x == range.least || x == range.most)) || (range.whole && x < 0x1p52 && x != (double) (gint64) x))
+      if (x < range.least || x > range.most || (range.open && (x == range.least || x == range.most))
+          || (range.whole && x < 0x1p52 && x != (double) (gint64) x))
         {
           guint32 row = gf_sample_get_row (sample, i);
 
@@ -50,17 +51,22 @@ list_outside (const double *values, const GfSample *sample, Range range)
 }
 
 static GBytes *
-read_amounts (const GfExpr *expr, gboolean whole, const GfSample *sample, GfProgress *progress, GError **error)
+read_amounts (const GfExpr *expr, gboolean whole, const GfSample *sample, GfProgress *progress,
+              GError **error)
 {
   g_autoptr (GBytes) bytes = gf_frame_evaluate_numbers (expr, sample, progress, error);
-  g_autofree char *rows = bytes != NULL ? list_outside (get_values (bytes), sample, (Range){ 0, HUGE_VAL, FALSE, whole }) : NULL;
+  g_autofree char *rows = bytes != NULL ? list_outside (get_values (bytes), sample,
+                                                        (Range){ 0, HUGE_VAL, FALSE, whole })
+                                        : NULL;
 
   if (rows == NULL)
     return g_steal_pointer (&bytes);
 
   g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                /* Translators: a column, then a phrase such as "rows 3 and 7". */
-               whole ? _ ("“%s” is used as a count, so it must hold whole numbers of 0 or more, and does not in %s.") : _ ("“%s” is used as a weight, which cannot be negative as it is in %s."),
+               whole ? _ ("“%s” is used as a count, so it must hold whole numbers of 0 or more, "
+                          "and does not in %s.")
+                     : _ ("“%s” is used as a weight, which cannot be negative as it is in %s."),
                gf_expr_get_text (expr), rows);
   return NULL;
 }
@@ -78,20 +84,37 @@ check_support (const GfSpec *spec, const double *y, const GfSample *sample, GErr
     return TRUE;
 
   /* Translators: in these, a family, a column, then a phrase such as "rows 3 and 7". */
-  if ((rows = list_outside (y, sample, (Range){ 0, unit ? 1 : HUGE_VAL, open, FALSE })) != NULL && unit)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs values strictly between 0 and 1, and “%s” is not in %s. Divide percentages by 100; for exact 0s and 1s, use the quasi-binomial family."), family, name, rows);
+  if ((rows = list_outside (y, sample, (Range){ 0, unit ? 1 : HUGE_VAL, open, FALSE })) != NULL
+      && unit)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("The %s family needs values strictly between 0 and 1, and “%s” is not in %s. Divide "
+           "percentages by 100; for exact 0s and 1s, use the quasi-binomial family."),
+        family, name, rows);
   else if (rows != NULL && open)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs values above 0, and “%s” is 0 or less in %s. Choose another family, such as quasi-Poisson for amounts with zeros."), family, name, rows);
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 _ ("The %s family needs values above 0, and “%s” is 0 or less in %s. Choose "
+                    "another family, such as quasi-Poisson for amounts with zeros."),
+                 family, name, rows);
   else if (rows != NULL)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs counts, and “%s” is negative in %s. Choose another family."), family, name, rows);
-  else if (gf_family_has (spec->family, GF_TRAIT_COUNTS | GF_TRAIT_LIKELIHOOD) && (rows = list_outside (y, sample, counts)) != NULL)
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs counts, and “%s” is not a whole number in %s. Use the quasi-Poisson family (quasipoisson), or for a rate, the count with an offset."), family, name, rows);
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("The %s family needs counts, and “%s” is negative in %s. Choose another family."),
+        family, name, rows);
+  else if (gf_family_has (spec->family, GF_TRAIT_COUNTS | GF_TRAIT_LIKELIHOOD)
+           && (rows = list_outside (y, sample, counts)) != NULL)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("The %s family needs counts, and “%s” is not a whole number in %s. Use the "
+           "quasi-Poisson family (quasipoisson), or for a rate, the count with an offset."),
+        family, name, rows);
   return rows == NULL;
 }
 
 /* Successes with their trials or failures. */
 static gboolean
-read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
+                  GError **error)
 {
   gsize n = self->shown.n_rows;
   g_autoptr (GBytes) successes = read_amounts (spec->response->expr, TRUE, sample, progress, error);
@@ -99,7 +122,12 @@ read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, Gf
   g_autofree double *y = NULL, *trials = NULL;
   g_autofree char *rows = NULL;
 
-  if (successes == NULL || (others = read_amounts (spec->trials != NULL ? spec->trials : spec->failures, TRUE, sample, progress, error)) == NULL || (y = gf_memory_new (double, n, error)) == NULL || (trials = gf_memory_new (double, n, error)) == NULL)
+  if (successes == NULL
+      || (others = read_amounts (spec->trials != NULL ? spec->trials : spec->failures, TRUE, sample,
+                                 progress, error))
+             == NULL
+      || (y = gf_memory_new (double, n, error)) == NULL
+      || (trials = gf_memory_new (double, n, error)) == NULL)
     return FALSE;
 
   for (gsize i = 0; i < n; i++)
@@ -109,7 +137,10 @@ read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, Gf
     }
   if ((rows = list_outside (y, sample, (Range){ 0, 1 })) != NULL)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has more successes than there are trials in %s. Check which column holds which."), spec->response->label, rows);
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   _ ("“%s” has more successes than there are trials in %s. Check which column "
+                      "holds which."),
+                   spec->response->label, rows);
       return FALSE;
     }
 
@@ -119,11 +150,13 @@ read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, Gf
 }
 
 static gboolean
-read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
+        GError **error)
 {
   const GfTable *table = gf_sample_get_table (sample);
   const char *name = gf_expr_get_column (spec->response->expr);
-  gboolean is_text = name != NULL && gf_column_get_type (gf_table_lookup (table, name)) == GF_COLUMN_CATEGORY;
+  gboolean is_text =
+      name != NULL && gf_column_get_type (gf_table_lookup (table, name)) == GF_COLUMN_CATEGORY;
 
   if (spec->trials != NULL || spec->failures != NULL)
     return read_proportions (self, spec, sample, progress, error);
@@ -132,11 +165,15 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
 
   if (is_text || spec->response->kind == GF_VARIABLE_FACTOR)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("The %s family needs numbers, and “%s” holds categories. For a response with two categories, use the binomial family."), _ (spec->family->title), spec->response->label);
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   _ ("The %s family needs numbers, and “%s” holds categories. For a response with "
+                      "two categories, use the binomial family."),
+                   _ (spec->family->title), spec->response->label);
       return FALSE;
     }
   self->shown.y_bytes = gf_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
-  return self->shown.y_bytes != NULL && check_support (spec, get_values (self->shown.y_bytes), sample, error);
+  return self->shown.y_bytes != NULL
+         && check_support (spec, get_values (self->shown.y_bytes), sample, error);
 }
 
 /* Equal counts or equal proportions can still be fitted, unless they are all at an extreme. */
@@ -145,7 +182,8 @@ check_varies (const GfResponse *self, const GfSpec *spec, GError **error)
 {
   double value = self->y[0];
   gboolean has_trials = gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && self->sizes != NULL;
-  gboolean has_exposure = gf_family_has (spec->family, GF_TRAIT_COUNTS) && spec->parts[GF_PART_MEAN]->offsets->len > 0;
+  gboolean has_exposure =
+      gf_family_has (spec->family, GF_TRAIT_COUNTS) && spec->parts[GF_PART_MEAN]->offsets->len > 0;
 
   for (gsize i = 1; i < self->n_rows; i++)
     if (self->y[i] != value)
@@ -167,9 +205,11 @@ sum_log_slopes (const GfResponse *self, const GfSpec *spec, const GfSample *samp
   const double *x;
   double sum = 0;
 
-  if (gf_expr_get_column (expr) != NULL || names[0] == NULL || names[1] != NULL || gf_family_has (spec->family, GF_TRAIT_DISCRETE))
+  if (gf_expr_get_column (expr) != NULL || names[0] == NULL || names[1] != NULL
+      || gf_family_has (spec->family, GF_TRAIT_DISCRETE))
     return 0;
-  if ((x = gf_column_get_numbers (gf_table_lookup (gf_sample_get_table (sample), names[0]))) == NULL)
+  if ((x = gf_column_get_numbers (gf_table_lookup (gf_sample_get_table (sample), names[0])))
+      == NULL)
     return 0;
 
   for (gsize i = 0; i < self->n_rows; i++)
@@ -209,12 +249,16 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
     return NULL;
   if (spec->weights != NULL && self->sizes != NULL)
     {
-      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL, _ ("The trials already say how much each row weighs. Remove the weights, or use frequencies for repeated rows."));
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                           _ ("The trials already say how much each row weighs. Remove the "
+                              "weights, or use frequencies for repeated rows."));
       return NULL;
     }
-  if (spec->weights != NULL && (self->sizes = read_amounts (spec->weights, FALSE, sample, progress, error)) == NULL)
+  if (spec->weights != NULL
+      && (self->sizes = read_amounts (spec->weights, FALSE, sample, progress, error)) == NULL)
     return NULL;
-  if (spec->freq != NULL && (self->freq = read_amounts (spec->freq, TRUE, sample, progress, error)) == NULL)
+  if (spec->freq != NULL
+      && (self->freq = read_amounts (spec->freq, TRUE, sample, progress, error)) == NULL)
     return NULL;
 
   settle (self);
@@ -231,7 +275,8 @@ share (GBytes *bytes)
 }
 
 GfResponse *
-gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const GfSample *sample, const double *y, const double *freq)
+gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const GfSample *sample,
+                         const double *y, const double *freq)
 {
   const Response *old = (const Response *) original;
   Response *self = g_atomic_rc_box_new0 (Response);
@@ -244,7 +289,8 @@ gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const G
   self->sizes = share (old->sizes);
   self->freq = freq != NULL ? g_bytes_new (freq, size) : share (old->freq);
   settle (self);
-  self->shown.log_jacobian = freq != NULL ? sum_log_slopes (&self->shown, spec, sample) : original->log_jacobian;
+  self->shown.log_jacobian =
+      freq != NULL ? sum_log_slopes (&self->shown, spec, sample) : original->log_jacobian;
   return &self->shown;
 }
 

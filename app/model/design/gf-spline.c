@@ -65,7 +65,8 @@ gf_spline_new (const double *knots, guint n_columns)
 
           gsl_linalg_QR_QTvec (constraints, tau, &values.vector);
           for (guint column = 0; column < n_columns; column++)
-            self->terms[piece * n_columns + column][order] = gsl_vector_get (&values.vector, column + 2) / factorial;
+            self->terms[piece * n_columns + column][order] =
+                gsl_vector_get (&values.vector, column + 2) / factorial;
         }
     }
   return self;

@@ -36,7 +36,8 @@ run_task (gsize task, guint worker, gpointer data)
     space->scratch = g_aligned_alloc (walk->scratch_width + 1, GF_STRIDE * sizeof (double), 64);
   memset (sums, 0, walk->n_sums * sizeof (double));
 
-  for (gsize i = task * pass->n_blocks / pass->n_tasks; i < end && !gf_progress_is_cancelled (pass->progress); i++)
+  for (gsize i = task * pass->n_blocks / pass->n_tasks;
+       i < end && !gf_progress_is_cancelled (pass->progress); i++)
     {
       gsize first = i * MAX (walk->stride, 1) * GF_BLOCK;
 
@@ -58,15 +59,17 @@ gf_walk_run (const GfWalk *walk, GfProgress *progress, GError **error)
   guint n_workers = gf_parallel_get_n_threads ();
   g_autofree Workspace *workspaces = g_new0 (Workspace, n_workers);
   g_autofree double *sums = NULL;
-  Pass pass = { walk, progress, (walk->designs[0]->frame->n_rows + span - 1) / span, .workspaces = workspaces };
+  Pass pass = { walk, progress, (walk->designs[0]->frame->n_rows + span - 1) / span,
+                .workspaces = workspaces };
   gboolean done;
 
   /* Whole cache lines for each task, and fewer tasks when each needs a large matrix. */
   pass.spacing = (walk->n_sums / 8 + 1) * 8;
   pass.n_tasks = CLAMP (SUMS_IN_ALL / pass.spacing, 4, MOST_TASKS);
-  pass.n_tasks = MIN (pass.n_tasks, pass.n_blocks / (walk->designs[0]->width < 64 ? LEAST_BLOCKS_IN_TASK : 2));
+  pass.n_tasks =
+      MIN (pass.n_tasks, pass.n_blocks / (walk->designs[0]->width < 64 ? LEAST_BLOCKS_IN_TASK : 2));
   pass.n_tasks = MAX (pass.n_tasks & ~(gsize) 1, 1);
-  if ((pass.sums = sums = gf_memory_new (double, pass.n_tasks * pass.spacing, error)) == NULL)
+  if ((pass.sums = sums = gf_memory_new (double, pass.n_tasks *pass.spacing, error)) == NULL)
     return NULL;
 
   done = gf_parallel_for (pass.n_tasks, run_task, &pass, progress, error);

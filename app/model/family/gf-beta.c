@@ -38,11 +38,13 @@ derive (const GfRows *rows, GfSlopes *out)
       if (i == 0 || phi != own.mean[i - 1])
         whole = gf_stirling (phi);
       out->value[i] = divergence + 0.5 * logged[2][i] + whole.value - at_a.value - at_b.value;
-      out->score[0][i] = phi * (logged[0][i] - logged[1][i]) + (0.5 - at_a.first) / mean[i] - (0.5 - at_b.first) / rest[i];
+      out->score[0][i] = phi * (logged[0][i] - logged[1][i]) + (0.5 - at_a.first) / mean[i]
+                         - (0.5 - at_b.first) / rest[i];
       out->score[1][i] = divergence + 0.5 + whole.first - at_a.first - at_b.first;
       out->info[0][i] = (phi + curve_a) / mean[i] + (phi + curve_b) / rest[i];
       out->info[GF_PAIR (1, 0)][i] = curve_a - curve_b - (rows->expected ? 0 : out->score[0][i]);
-      out->info[GF_PAIR (1, 1)][i] = 0.5 + at_a.second + at_b.second - whole.second - (rows->expected ? 0 : out->score[1][i]);
+      out->info[GF_PAIR (1, 1)][i] =
+          0.5 + at_a.second + at_b.second - whole.second - (rows->expected ? 0 : out->score[1][i]);
     }
 }
 
@@ -76,7 +78,8 @@ get_deviance (double y, const GfOutcome *outcome)
 {
   double mu = outcome->mu, phi = outcome->own;
   double divergence = mu * log (mu / y) + (1 - mu) * log ((1 - mu) / (1 - y));
-  double remainders = gf_stirling (phi * mu).value + gf_stirling (phi * (1 - mu)).value - gf_stirling (phi * y).value - gf_stirling (phi * (1 - y)).value;
+  double remainders = gf_stirling (phi * mu).value + gf_stirling (phi * (1 - mu)).value
+                      - gf_stirling (phi * y).value - gf_stirling (phi * (1 - y)).value;
 
   return fabs (2 * (phi * divergence + remainders) + log (y * (1 - y) / (mu * (1 - mu))));
 }
@@ -90,7 +93,8 @@ get_tail (double y, const GfOutcome *outcome, GfTail tail)
 static double
 get_quantile (double p, const GfOutcome *outcome)
 {
-  return gf_beta_quantile (p, outcome->mu * outcome->own, (1 - outcome->mu) * outcome->own, GF_TAIL_LOWER);
+  return gf_beta_quantile (p, outcome->mu * outcome->own, (1 - outcome->mu) * outcome->own,
+                           GF_TAIL_LOWER);
 }
 
 static double
@@ -117,10 +121,11 @@ const GfFamily gf_family_beta = {
   .tail = get_tail,
   .quantile = get_quantile,
   .draw = draw,
-  .kernel = &(const GfKernel){
-    .support = GF_SUPPORT_OPEN_UNIT,
-    .derive = derive,
-    .constant = get_constant,
-    .guess_own = guess_precision,
-  },
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_OPEN_UNIT,
+          .derive = derive,
+          .constant = get_constant,
+          .guess_own = guess_precision,
+      },
 };

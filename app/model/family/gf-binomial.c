@@ -28,7 +28,9 @@ derive (const GfRows *rows, GfSlopes *restrict out)
       ratio[0][i] = events + (y[i] == 0 ? 1.0 : 0.0);
       ratio[1][i] = others + (y[i] == 1 ? 1.0 : 0.0);
       out->score[0][i] = size[i] * (events - others);
-      out->info[0][i] = size[i] * (observed * (events * over_mean + others * over_rest) + (1 - observed) * inverse);
+      out->info[0][i] =
+          size[i]
+          * (observed * (events * over_mean + others * over_rest) + (1 - observed) * inverse);
     }
   gf_vector_log (ratio[0], n, logged[0]);
   gf_vector_log (ratio[1], n, logged[1]);
@@ -94,7 +96,13 @@ static const GfKernel kernel = {
   .constant = get_constant,
 };
 
-static const GfLink *const links[] = { &gf_link_logit, &gf_link_probit, &gf_link_cloglog, &gf_link_cauchit, &gf_link_log, &gf_link_identity, NULL };
+static const GfLink *const links[] = { &gf_link_logit,
+                                       &gf_link_probit,
+                                       &gf_link_cloglog,
+                                       &gf_link_cauchit,
+                                       &gf_link_log,
+                                       &gf_link_identity,
+                                       NULL };
 
 const GfFamily gf_family_binomial = {
   .id = "binomial",
@@ -102,7 +110,8 @@ const GfFamily gf_family_binomial = {
   .suits = N_ ("Yes or no, or successes out of a number of trials"),
   .regression = N_ ("Logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
+            | GF_TRAIT_RANDOM_INTERCEPT,
   .links = links,
   .overdispersed = &gf_family_quasibinomial,
   .quasi = &gf_family_quasibinomial,
@@ -135,7 +144,8 @@ const GfFamily gf_family_firth = {
   .suits = N_ ("Yes or no, with few events or a predictor that splits them perfectly"),
   .regression = N_ ("Firth logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION | GF_TRAIT_PENALISED,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
+            | GF_TRAIT_PENALISED,
   .links = (const GfLink *const[]){ &gf_link_logit, NULL },
   .variance = get_variance,
   .deviance = get_deviance,

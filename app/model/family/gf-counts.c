@@ -29,7 +29,8 @@ find_divergences (const GfRows *rows, double *restrict out)
 GF_VECTORISED static void
 derive_poisson (const GfRows *rows, GfSlopes *restrict out)
 {
-  const double *restrict y = rows->y, *restrict size = rows->size, *restrict mean = rows->means->mean;
+  const double *restrict y = rows->y, *restrict size = rows->size,
+                         *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
   gsize n = gf_rows_get_n (rows);
 
@@ -110,7 +111,8 @@ static const GfKernel poisson_kernel = {
   .constant = get_constant,
 };
 
-static const GfLink *const poisson_links[] = { &gf_link_log, &gf_link_identity, &gf_link_sqrt, NULL };
+static const GfLink *const poisson_links[] = { &gf_link_log, &gf_link_identity, &gf_link_sqrt,
+                                               NULL };
 
 const GfFamily gf_family_poisson = {
   .id = "poisson",
@@ -118,7 +120,8 @@ const GfFamily gf_family_poisson = {
   .suits = N_ ("Counts of independent events"),
   .regression = N_ ("Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION
+            | GF_TRAIT_RANDOM_INTERCEPT,
   .links = poisson_links,
   .overdispersed = &gf_family_negbin,
   .zero_inflated = &gf_family_zip,
@@ -213,7 +216,8 @@ derive_negbin (const GfRows *rows, GfSlopes *restrict out)
   for (gsize i = 0; i < n; i++)
     {
       double theta = own.mean[i], u = ratio[i], shrink = 1 / (1 + u), share = u * shrink;
-      double gap = theta * (u < 0.003 ? gf_log1p_less_x (u, logged[i]) + u * share : logged[i] - share);
+      double gap =
+          theta * (u < 0.003 ? gf_log1p_less_x (u, logged[i]) + u * share : logged[i] - share);
       double inverse = 1 / mean[i], residual = (y[i] - mean[i]) * shrink;
 
       out->value[i] += y[i] - divergence[i] - (y[i] + theta) * logged[i];
@@ -236,7 +240,8 @@ get_negbin_deviance (double y, const GfOutcome *outcome)
 {
   double mu = outcome->mu, theta = outcome->own;
 
-  return 2 * fmax ((y > 0 ? y * log (y / mu) : 0) - (y + theta) * log1p ((y - mu) / (mu + theta)), 0);
+  return 2
+         * fmax ((y > 0 ? y * log (y / mu) : 0) - (y + theta) * log1p ((y - mu) / (mu + theta)), 0);
 }
 
 static double
@@ -260,7 +265,8 @@ get_negbin_quantile (double p, const GfOutcome *outcome)
 static double
 draw_negbin (gsl_rng *rng, const GfOutcome *outcome)
 {
-  return draw_poisson (rng, &(GfOutcome){ .mu = gsl_ran_gamma (rng, outcome->own, outcome->mu / outcome->own) });
+  return draw_poisson (
+      rng, &(GfOutcome){ .mu = gsl_ran_gamma (rng, outcome->own, outcome->mu / outcome->own) });
 }
 
 static double
@@ -277,7 +283,8 @@ const GfFamily gf_family_negbin = {
   .mean_ratio = N_ ("Rate ratio"),
   .own_title = N_ ("Theta"),
   .own_id = "theta",
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL
+            | GF_TRAIT_RANDOM_INTERCEPT,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },
   .without_own = &gf_family_poisson,
   .zero_inflated = &gf_family_zinb,
@@ -287,10 +294,11 @@ const GfFamily gf_family_negbin = {
   .tail = get_negbin_tail,
   .quantile = get_negbin_quantile,
   .draw = draw_negbin,
-  .kernel = &(const GfKernel){
-    .support = GF_SUPPORT_NON_NEGATIVE,
-    .derive = derive_negbin,
-    .constant = get_constant,
-    .guess_own = guess_theta,
-  },
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_NON_NEGATIVE,
+          .derive = derive_negbin,
+          .constant = get_constant,
+          .guess_own = guess_theta,
+      },
 };

@@ -4,8 +4,19 @@
 #include <math.h>
 
 static const GfFamily *const families[] = {
-  &gf_family_gaussian, &gf_family_binomial, &gf_family_poisson, &gf_family_negbin, &gf_family_gamma, &gf_family_beta, &gf_family_invgauss,
-  &gf_family_zip, &gf_family_zinb, &gf_family_quasipoisson, &gf_family_quasibinomial, &gf_family_firth, NULL,
+  &gf_family_gaussian,
+  &gf_family_binomial,
+  &gf_family_poisson,
+  &gf_family_negbin,
+  &gf_family_gamma,
+  &gf_family_beta,
+  &gf_family_invgauss,
+  &gf_family_zip,
+  &gf_family_zinb,
+  &gf_family_quasipoisson,
+  &gf_family_quasibinomial,
+  &gf_family_firth,
+  NULL,
 };
 
 const GfFamily *const *
@@ -42,7 +53,8 @@ apply_chain_rule (const GfMeans *restrict means, const GfRows *rows, GfSlopes *r
     {
       double score = out->score[GF_PART_MEAN][i];
 
-      out->info[0][i] = out->info[0][i] * means->slope[i] * means->slope[i] - bend_counts * score * means->bend[i];
+      out->info[0][i] = out->info[0][i] * means->slope[i] * means->slope[i]
+                        - bend_counts * score * means->bend[i];
       out->score[GF_PART_MEAN][i] = score * means->slope[i];
     }
   for (gsize i = 0; rows->log_own != NULL && i < n; i++)
@@ -52,7 +64,8 @@ apply_chain_rule (const GfMeans *restrict means, const GfRows *rows, GfSlopes *r
 }
 
 void
-gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size, const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out)
+gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size,
+                  const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out)
 {
   GfMeans means;
   GfRows rows = { n_padded, y, size, &means, eta[GF_PART_DISPERSION], eta[GF_PART_ZERO], expected };

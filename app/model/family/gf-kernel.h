@@ -59,14 +59,20 @@ struct _GfKernel
 
   /* Where a constant own parameter does not move the mean's estimates: sets it to its maximum for
    * this deviance, and returns the log-likelihood there, less the constant. */
-  double (*profile) (double deviance, const double *sizes, const double *freq, gsize n_rows, double *own);
+  double (*profile) (double deviance, const double *sizes, const double *freq, gsize n_rows,
+                     double *own);
 };
 
 /* Runs the link and the kernel, and restates the derivatives of the mean as those of its linear
  * predictor. @eta has an entry for each part, NULL for those not fitted. */
-void gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size, const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out);
+void gf_family_derive (const GfFamily *self, const GfLink *link, const double *y,
+                       const double *size, const double *const *eta, gsize n_padded,
+                       gboolean expected, GfSlopes *out);
 
 /* The open interval in which the mean's linear predictor gives a mean that the family allows. */
-void gf_family_get_eta_range (const GfFamily *self, const GfLink *link, double *least, double *most);
+void gf_family_get_eta_range (const GfFamily *self, const GfLink *link, double *least,
+                              double *most);
 
-extern const GfFamily gf_family_gaussian, gf_family_gamma, gf_family_invgauss, gf_family_binomial, gf_family_quasibinomial, gf_family_firth, gf_family_poisson, gf_family_quasipoisson, gf_family_negbin, gf_family_zip, gf_family_zinb, gf_family_beta;
+extern const GfFamily gf_family_gaussian, gf_family_gamma, gf_family_invgauss, gf_family_binomial,
+    gf_family_quasibinomial, gf_family_firth, gf_family_poisson, gf_family_quasipoisson,
+    gf_family_negbin, gf_family_zip, gf_family_zinb, gf_family_beta;

@@ -45,13 +45,15 @@ add_dispersion (const GfRows *rows, double power, GfStirling (*remainder) (doubl
       out->score[1][i] = power * score;
       out->info[0][i] *= factor.mean[i];
       out->info[GF_PAIR (1, 0)][i] = rows->expected ? 0 : -power * out->score[0][i];
-      out->info[GF_PAIR (1, 1)][i] = power * power * (0.5 + delta.second - (rows->expected ? 0 : score));
+      out->info[GF_PAIR (1, 1)][i] =
+          power * power * (0.5 + delta.second - (rows->expected ? 0 : score));
     }
 }
 
 /* The sums over rows of ½ log ν - δ (ν) and its first two derivatives by log ν, in that order. */
 static GfStirling
-sum_normalisers (double factor, GfStirling (*remainder) (double), const double *sizes, const double *freq, gsize n_rows)
+sum_normalisers (double factor, GfStirling (*remainder) (double), const double *sizes,
+                 const double *freq, gsize n_rows)
 {
   GfStirling sum = { 0, 0, 0 };
   double count = 0;
@@ -76,7 +78,8 @@ sum_normalisers (double factor, GfStirling (*remainder) (double), const double *
 /* Solves factor x deviance / 2 = the normalisers' slope by Newton's method on the logs of both
  * sides, which is exact at once where there is no remainder. */
 static double
-profile (double deviance, GfStirling (*remainder) (double), const double *sizes, const double *freq, gsize n_rows, double *factor)
+profile (double deviance, GfStirling (*remainder) (double), const double *sizes, const double *freq,
+         gsize n_rows, double *factor)
 {
   GfStirling sum = { 0, 0, 0 };
 
@@ -97,7 +100,8 @@ profile (double deviance, GfStirling (*remainder) (double), const double *sizes,
 GF_VECTORISED static void
 derive_gaussian (const GfRows *rows, GfSlopes *restrict out)
 {
-  const double *restrict y = rows->y, *restrict size = rows->size, *restrict mean = rows->means->mean;
+  const double *restrict y = rows->y, *restrict size = rows->size,
+                         *restrict mean = rows->means->mean;
   gsize n = gf_rows_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
@@ -122,7 +126,8 @@ guess_sigma (double mean, double variance)
 }
 
 static double
-profile_gaussian (double deviance, const double *sizes, const double *freq, gsize n_rows, double *own)
+profile_gaussian (double deviance, const double *sizes, const double *freq, gsize n_rows,
+                  double *own)
 {
   double value = profile (deviance, get_no_remainder, sizes, freq, n_rows, own);
 
@@ -180,7 +185,8 @@ const GfFamily gf_family_gaussian = {
   .mean_ratio = N_ ("Ratio of means"),
   .own_title = N_ ("Sigma"),
   .own_id = "sigma",
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL
+            | GF_TRAIT_RANDOM_INTERCEPT,
   .links = (const GfLink *const[]){ &gf_link_identity, &gf_link_log, &gf_link_inverse, NULL },
   .variance = get_gaussian_variance,
   .deviance = get_gaussian_deviance,
@@ -188,20 +194,22 @@ const GfFamily gf_family_gaussian = {
   .tail = get_gaussian_tail,
   .quantile = get_gaussian_quantile,
   .draw = draw_gaussian,
-  .kernel = &(const GfKernel){
-    .support = GF_SUPPORT_REAL,
-    .canonical = &gf_link_identity,
-    .derive = derive_gaussian,
-    .constant = get_gaussian_constant,
-    .guess_own = guess_sigma,
-    .profile = profile_gaussian,
-  },
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_REAL,
+          .canonical = &gf_link_identity,
+          .derive = derive_gaussian,
+          .constant = get_gaussian_constant,
+          .guess_own = guess_sigma,
+          .profile = profile_gaussian,
+      },
 };
 
 GF_VECTORISED static void
 derive_gamma (const GfRows *rows, GfSlopes *restrict out)
 {
-  const double *restrict y = rows->y, *restrict size = rows->size, *restrict mean = rows->means->mean;
+  const double *restrict y = rows->y, *restrict size = rows->size,
+                         *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
   double ratio[GF_BLOCK], logged[GF_BLOCK];
   gsize n = gf_rows_get_n (rows);
@@ -253,7 +261,8 @@ get_gamma_variance (const GfOutcome *outcome)
 static double
 get_gamma_deviance (double y, const GfOutcome *outcome)
 {
-  return -2 * outcome->size * gf_log1p_less_x ((y - outcome->mu) / outcome->mu, log (y / outcome->mu));
+  return -2 * outcome->size
+         * gf_log1p_less_x ((y - outcome->mu) / outcome->mu, log (y / outcome->mu));
 }
 
 static double
@@ -271,13 +280,15 @@ get_gamma_tail (double y, const GfOutcome *outcome, GfTail tail)
 static double
 get_gamma_quantile (double p, const GfOutcome *outcome)
 {
-  return gf_gamma_quantile (p, get_shape (outcome), outcome->mu / get_shape (outcome), GF_TAIL_LOWER);
+  return gf_gamma_quantile (p, get_shape (outcome), outcome->mu / get_shape (outcome),
+                            GF_TAIL_LOWER);
 }
 
 static double
 draw_gamma (gsl_rng *rng, const GfOutcome *outcome)
 {
-  return outcome->mu * fmax (gsl_ran_gamma (rng, get_shape (outcome), 1 / get_shape (outcome)), 1e-100);
+  return outcome->mu
+         * fmax (gsl_ran_gamma (rng, get_shape (outcome), 1 / get_shape (outcome)), 1e-100);
 }
 
 const GfFamily gf_family_gamma = {
@@ -296,20 +307,22 @@ const GfFamily gf_family_gamma = {
   .tail = get_gamma_tail,
   .quantile = get_gamma_quantile,
   .draw = draw_gamma,
-  .kernel = &(const GfKernel){
-    .support = GF_SUPPORT_POSITIVE,
-    .canonical = &gf_link_inverse,
-    .derive = derive_gamma,
-    .constant = get_gamma_constant,
-    .guess_own = guess_gamma_shape,
-    .profile = profile_gamma,
-  },
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_POSITIVE,
+          .canonical = &gf_link_inverse,
+          .derive = derive_gamma,
+          .constant = get_gamma_constant,
+          .guess_own = guess_gamma_shape,
+          .profile = profile_gamma,
+      },
 };
 
 GF_VECTORISED static void
 derive_invgauss (const GfRows *rows, GfSlopes *restrict out)
 {
-  const double *restrict y = rows->y, *restrict size = rows->size, *restrict mean = rows->means->mean;
+  const double *restrict y = rows->y, *restrict size = rows->size,
+                         *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
   gsize n = gf_rows_get_n (rows);
 
@@ -330,7 +343,8 @@ get_invgauss_constant (double y, double size)
 }
 
 static double
-profile_invgauss (double deviance, const double *sizes, const double *freq, gsize n_rows, double *own)
+profile_invgauss (double deviance, const double *sizes, const double *freq, gsize n_rows,
+                  double *own)
 {
   return profile (deviance, get_no_remainder, sizes, freq, n_rows, own);
 }
@@ -354,7 +368,8 @@ get_invgauss_log_density (double y, const GfOutcome *outcome)
 {
   if (y <= 0)
     return -HUGE_VAL;
-  return 0.5 * (log (get_shape (outcome)) - outcome->own * get_invgauss_deviance (y, outcome)) + get_invgauss_constant (y, outcome->size);
+  return 0.5 * (log (get_shape (outcome)) - outcome->own * get_invgauss_deviance (y, outcome))
+         + get_invgauss_constant (y, outcome->size);
 }
 
 /* Shuster (1968); the second term is formed in logs, since its factors overflow and underflow. */
@@ -366,8 +381,12 @@ get_invgauss_tail (double y, const GfOutcome *outcome, GfTail tail)
   if (y <= 0)
     return tail == GF_TAIL_UPPER;
   root = sqrt (get_shape (outcome) / y);
-  second = exp (2 * get_shape (outcome) / outcome->mu + gf_normal_log_tail (root * (y / outcome->mu + 1), GF_TAIL_UPPER));
-  return fmin (fmax (gf_normal_tail (root * (y / outcome->mu - 1), tail) + (tail == GF_TAIL_LOWER ? second : -second), 0), 1);
+  second = exp (2 * get_shape (outcome) / outcome->mu
+                + gf_normal_log_tail (root * (y / outcome->mu + 1), GF_TAIL_UPPER));
+  return fmin (fmax (gf_normal_tail (root * (y / outcome->mu - 1), tail)
+                         + (tail == GF_TAIL_LOWER ? second : -second),
+                     0),
+               1);
 }
 
 static double
@@ -379,7 +398,8 @@ get_invgauss_quantile (double p, const GfOutcome *outcome)
     {
       double middle = 0.5 * (low + high);
 
-      *(get_invgauss_tail (outcome->mu * exp (middle), outcome, GF_TAIL_LOWER) < p ? &low : &high) = middle;
+      *(get_invgauss_tail (outcome->mu * exp (middle), outcome, GF_TAIL_LOWER) < p ? &low : &high) =
+          middle;
     }
   return outcome->mu * exp (low);
 }
@@ -404,18 +424,20 @@ const GfFamily gf_family_invgauss = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED,
-  .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity, &gf_link_inverse_square, NULL },
+  .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity,
+                                    &gf_link_inverse_square, NULL },
   .variance = get_invgauss_variance,
   .deviance = get_invgauss_deviance,
   .log_density = get_invgauss_log_density,
   .tail = get_invgauss_tail,
   .quantile = get_invgauss_quantile,
   .draw = draw_invgauss,
-  .kernel = &(const GfKernel){
-    .support = GF_SUPPORT_POSITIVE,
-    .canonical = &gf_link_inverse_square,
-    .derive = derive_invgauss,
-    .constant = get_invgauss_constant,
-    .profile = profile_invgauss,
-  },
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_POSITIVE,
+          .canonical = &gf_link_inverse_square,
+          .derive = derive_invgauss,
+          .constant = get_invgauss_constant,
+          .profile = profile_invgauss,
+      },
 };

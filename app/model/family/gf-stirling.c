@@ -4,11 +4,13 @@
 
 #define SERIES_FROM 10
 
-/* The asymptotic series in Bernoulli numbers (Abramowitz and Stegun 6.1.41), and its derivatives. */
+/* The asymptotic series in Bernoulli numbers (Abramowitz and Stegun 6.1.41), and its derivatives.
+ */
 static GfStirling
 sum_series (double x)
 {
-  static const double terms[] = { 1. / 12, -1. / 360, 1. / 1260, -1. / 1680, 1. / 1188, -691. / 360360, 1. / 156 };
+  static const double terms[] = { 1. / 12,   -1. / 360,      1. / 1260, -1. / 1680,
+                                  1. / 1188, -691. / 360360, 1. / 156 };
   double inverse = 1 / x, square = inverse * inverse;
   GfStirling sum = { 0, 0, 0 };
 

@@ -19,7 +19,8 @@ GfStirling gf_stirling (double x);
 static inline double
 gf_log1p_less_x (double x, double logged)
 {
-  double series = -x * x * (1. / 2 - x * (1. / 3 - x * (1. / 4 - x * (1. / 5 - x * (1. / 6 - x / 7)))));
+  double series =
+      -x * x * (1. / 2 - x * (1. / 3 - x * (1. / 4 - x * (1. / 5 - x * (1. / 6 - x / 7)))));
 
   return x * x < 1e-5 ? series : logged - x;
 }

@@ -29,13 +29,15 @@ mix (const GfRows *rows, const GfSlopes *at_zero, GfSlopes *out)
       for (int a = 0; a < n_parts; a++)
         {
           for (int b = 0; b <= a; b++)
-            out->info[GF_PAIR (a, b)][i] = kept * out->info[GF_PAIR (a, b)][i] - lost * at_zero->score[a][i] * at_zero->score[b][i];
+            out->info[GF_PAIR (a, b)][i] = kept * out->info[GF_PAIR (a, b)][i]
+                                           - lost * at_zero->score[a][i] * at_zero->score[b][i];
           out->info[GF_PAIR (GF_PART_ZERO, a)][i] = lost * at_zero->score[a][i];
         }
       for (int a = 0; a < n_parts; a++)
         out->score[a][i] *= is_zero ? r : 1;
       out->info[GF_PAIR (GF_PART_ZERO, GF_PART_ZERO)][i] = extra.slope[i] - lost;
-      out->score[GF_PART_ZERO][i] = is_zero ? not_r * extra.rest[i] - r * extra.mean[i] : -extra.mean[i];
+      out->score[GF_PART_ZERO][i] =
+          is_zero ? not_r * extra.rest[i] - r * extra.mean[i] : -extra.mean[i];
       chance[i] = is_zero ? any_zero : extra.rest[i];
     }
 
@@ -77,7 +79,8 @@ guess_theta (double mean, double variance)
 static double
 get_variance (const GfFamily *counts, const GfOutcome *outcome)
 {
-  return (1 - outcome->zero) * (counts->variance (outcome) + outcome->zero * outcome->mu * outcome->mu);
+  return (1 - outcome->zero)
+         * (counts->variance (outcome) + outcome->zero * outcome->mu * outcome->mu);
 }
 
 static double
@@ -93,7 +96,8 @@ static double
 get_deviance (const GfFamily *counts, double y, const GfOutcome *outcome)
 {
   if (y == 0)
-    return -2 * log (outcome->zero + (1 - outcome->zero) * exp (-0.5 * counts->deviance (0, outcome)));
+    return -2
+           * log (outcome->zero + (1 - outcome->zero) * exp (-0.5 * counts->deviance (0, outcome)));
   return counts->deviance (y, outcome) - 2 * log1p (-outcome->zero);
 }
 
@@ -108,7 +112,8 @@ get_tail (const GfFamily *counts, double y, const GfOutcome *outcome, GfTail tai
 static double
 get_quantile (const GfFamily *counts, double p, const GfOutcome *outcome)
 {
-  return p <= outcome->zero ? 0 : counts->quantile ((p - outcome->zero) / (1 - outcome->zero), outcome);
+  return p <= outcome->zero ? 0
+                            : counts->quantile ((p - outcome->zero) / (1 - outcome->zero), outcome);
 }
 
 static double
@@ -118,13 +123,31 @@ draw (const GfFamily *counts, gsl_rng *rng, const GfOutcome *outcome)
 }
 
 /* Binds the functions above to one family of counts. */
-#define DEFINE_MIXTURE(name, counts) \
-  static double name##_variance (const GfOutcome *outcome) { return get_variance (counts, outcome); } \
-  static double name##_deviance (double y, const GfOutcome *outcome) { return get_deviance (counts, y, outcome); } \
-  static double name##_log_density (double y, const GfOutcome *outcome) { return get_log_density (counts, y, outcome); } \
-  static double name##_tail (double y, const GfOutcome *outcome, GfTail tail) { return get_tail (counts, y, outcome, tail); } \
-  static double name##_quantile (double p, const GfOutcome *outcome) { return get_quantile (counts, p, outcome); } \
-  static double name##_draw (gsl_rng *rng, const GfOutcome *outcome) { return draw (counts, rng, outcome); }
+#define DEFINE_MIXTURE(name, counts)                                                               \
+  static double name##_variance (const GfOutcome *outcome)                                         \
+  {                                                                                                \
+    return get_variance (counts, outcome);                                                         \
+  }                                                                                                \
+  static double name##_deviance (double y, const GfOutcome *outcome)                               \
+  {                                                                                                \
+    return get_deviance (counts, y, outcome);                                                      \
+  }                                                                                                \
+  static double name##_log_density (double y, const GfOutcome *outcome)                            \
+  {                                                                                                \
+    return get_log_density (counts, y, outcome);                                                   \
+  }                                                                                                \
+  static double name##_tail (double y, const GfOutcome *outcome, GfTail tail)                      \
+  {                                                                                                \
+    return get_tail (counts, y, outcome, tail);                                                    \
+  }                                                                                                \
+  static double name##_quantile (double p, const GfOutcome *outcome)                               \
+  {                                                                                                \
+    return get_quantile (counts, p, outcome);                                                      \
+  }                                                                                                \
+  static double name##_draw (gsl_rng *rng, const GfOutcome *outcome)                               \
+  {                                                                                                \
+    return draw (counts, rng, outcome);                                                            \
+  }
 
 DEFINE_MIXTURE (zip, &gf_family_poisson)
 DEFINE_MIXTURE (zinb, &gf_family_negbin)

@@ -22,8 +22,9 @@ gf_newton_get_tolerance (const GfProblem *problem)
 {
   double n = problem->response->n;
 
-  /* The linear predictor is then right to about 1e-8, and closer in a small sample. */
-  return 1e-16 * n * CLAMP (n / 1e5, 1e-3, 1);
+  /* The linear predictors are then right to about 1e-7, or 1e-9 in a small sample; the estimates
+   * get the last step too, which squares that. */
+  return 1e-14 * n * CLAMP (n * n / 1e11, 1e-5, 1);
 }
 
 double

@@ -173,7 +173,8 @@ sum_groups (const Run *run, double (*sums)[3])
       }
 }
 
-/* Newton's method for each group, kept within the bracket that the signs of its slopes give. */
+/* Newton's method for each group, kept within the bracket that the signs of its slopes give.
+ * It starts afresh, since the last point evaluated may have been a wild one. */
 static void
 find_modes (const Run *run, double (*sums)[3])
 {
@@ -185,7 +186,7 @@ find_modes (const Run *run, double (*sums)[3])
 
   for (guint g = 0; g < run->count; g++)
     {
-      run->z[g] = isfinite (self->modes[run->first + g]) ? self->modes[run->first + g] : 0;
+      run->z[g] = 0;
       low[g] = -HUGE_VAL;
       high[g] = HUGE_VAL;
     }

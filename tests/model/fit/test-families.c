@@ -20,14 +20,19 @@ typedef struct
 static Setting
 choose (const GfFamily *family, const GfLink *link, GRand *random)
 {
-  gboolean has_own = family->own_id != NULL && (family->kernel->profile == NULL || gf_family_has (family, GF_TRAIT_DISPERSION_MODEL));
+  gboolean has_own =
+      family->own_id != NULL
+      && (family->kernel->profile == NULL || gf_family_has (family, GF_TRAIT_DISPERSION_MODEL));
   gboolean has_zero = gf_family_has (family, GF_TRAIT_ZERO_INFLATED);
   Setting setting = { family, link, { 0 }, { TRUE, has_own, has_zero } };
 
-  setting.outcome.mu = gf_family_has (family, GF_TRAIT_COUNTS) ? g_rand_double_range (random, 0.5, 9) : g_rand_double_range (random, 0.2, 0.8);
+  setting.outcome.mu = gf_family_has (family, GF_TRAIT_COUNTS)
+                           ? g_rand_double_range (random, 0.5, 9)
+                           : g_rand_double_range (random, 0.2, 0.8);
   setting.outcome.own = has_own ? g_rand_double_range (random, 3, 30) : 1;
   setting.outcome.zero = has_zero ? g_rand_double_range (random, 0.1, 0.6) : 0;
-  setting.outcome.size = gf_family_has (family, GF_TRAIT_BINOMIAL) || gf_family_has (family, GF_TRAIT_SCALED) ? 5 : 1;
+  setting.outcome.size =
+      gf_family_has (family, GF_TRAIT_BINOMIAL) || gf_family_has (family, GF_TRAIT_SCALED) ? 5 : 1;
   setting.eta[GF_PART_MEAN] = link->apply (setting.outcome.mu);
   setting.eta[GF_PART_DISPERSION] = log (setting.outcome.own);
   setting.eta[GF_PART_ZERO] = gf_link_logit.apply (setting.outcome.zero);
@@ -64,10 +69,13 @@ check_derivatives (const Setting *setting, double y)
       {
         derive (setting, y, a, h, FALSE, &above);
         derive (setting, y, a, -h, FALSE, &below);
-        g_assert_cmpfloat_with_epsilon ((above.value[0] - below.value[0]) / (2 * h), at.score[a][0], 1e-6 * (1 + fabs (at.score[a][0])));
+        g_assert_cmpfloat_with_epsilon ((above.value[0] - below.value[0]) / (2 * h), at.score[a][0],
+                                        1e-6 * (1 + fabs (at.score[a][0])));
         for (guint b = 0; b <= a; b++)
           if (setting->fitted[b])
-            g_assert_cmpfloat_with_epsilon ((below.score[b][0] - above.score[b][0]) / (2 * h), at.info[GF_PAIR (a, b)][0], 1e-6 * (1 + fabs (at.info[GF_PAIR (a, b)][0])));
+            g_assert_cmpfloat_with_epsilon ((below.score[b][0] - above.score[b][0]) / (2 * h),
+                                            at.info[GF_PAIR (a, b)][0],
+                                            1e-6 * (1 + fabs (at.info[GF_PAIR (a, b)][0])));
       }
 }
 
@@ -80,9 +88,12 @@ check_value (const Setting *setting, double y)
 
   derive (setting, y, GF_PART_MEAN, 0, FALSE, &at);
   if (!setting->fitted[GF_PART_DISPERSION] && !setting->fitted[GF_PART_ZERO])
-    g_assert_cmpfloat_with_epsilon (-2 * at.value[0], family->deviance (y, &setting->outcome), 1e-11);
+    g_assert_cmpfloat_with_epsilon (-2 * at.value[0], family->deviance (y, &setting->outcome),
+                                    1e-11);
   if (setting->fitted[GF_PART_DISPERSION] || !gf_family_has (family, GF_TRAIT_SCALED))
-    g_assert_cmpfloat_with_epsilon (at.value[0] + family->kernel->constant (y, setting->outcome.size), family->log_density (y, &setting->outcome), 1e-11);
+    g_assert_cmpfloat_with_epsilon (at.value[0]
+                                        + family->kernel->constant (y, setting->outcome.size),
+                                    family->log_density (y, &setting->outcome), 1e-11);
 }
 
 static void
@@ -96,10 +107,12 @@ test_kernel (gconstpointer data)
     for (int round = 0; round < 25; round++)
       {
         Setting setting = choose (family, *link, random);
-        double y = family->draw != NULL ? family->draw (rng, &setting.outcome) : g_rand_int_range (random, 0, 6) / 5.0;
+        double y = family->draw != NULL ? family->draw (rng, &setting.outcome)
+                                        : g_rand_int_range (random, 0, 6) / 5.0;
         GfOutcome at_data = { y, setting.outcome.own, 0, setting.outcome.size };
 
-        gf_assert_near (gf_link_get_mean (*link, setting.eta[GF_PART_MEAN], NULL), setting.outcome.mu, 1e-13);
+        gf_assert_near (gf_link_get_mean (*link, setting.eta[GF_PART_MEAN], NULL),
+                        setting.outcome.mu, 1e-13);
         check_derivatives (&setting, y);
         check_value (&setting, y);
         g_assert_cmpfloat_with_epsilon (family->deviance (y, &at_data), 0, 1e-12);
@@ -135,14 +148,17 @@ test_distribution (gconstpointer data)
   gf_assert_near (information, slopes.info[0][0], 0.13);
   g_assert_cmpfloat_with_epsilon (below, family->tail (cut, outcome, GF_TAIL_LOWER), 0.03);
   g_assert_cmpfloat (family->tail (cut, outcome, GF_TAIL_LOWER), >=, 0.7 - 1e-9);
-  gf_assert_near (family->tail (cut, outcome, GF_TAIL_LOWER) + family->tail (cut, outcome, GF_TAIL_UPPER), 1, 1e-12);
+  gf_assert_near (family->tail (cut, outcome, GF_TAIL_LOWER)
+                      + family->tail (cut, outcome, GF_TAIL_UPPER),
+                  1, 1e-12);
 }
 
 /* The C library's scalar functions are the reference. */
 static void
 test_vector_functions (void)
 {
-  void (*const vectors[]) (const double *, gsize, double *) = { gf_vector_exp, gf_vector_log, gf_vector_log1p, gf_vector_erfc };
+  void (*const vectors[]) (const double *, gsize, double *) = { gf_vector_exp, gf_vector_log,
+                                                                gf_vector_log1p, gf_vector_erfc };
   double (*const scalars[]) (double) = { exp, log, log1p, erfc };
   double x[GF_BLOCK], out[GF_BLOCK];
 
@@ -163,7 +179,8 @@ test_stirling (void)
     {
       double x = pow (1.5, power);
 
-      g_assert_cmpfloat_with_epsilon (gf_stirling (x).value, lgamma (x) - (x - 0.5) * log (x) + x - GF_HALF_LOG_2PI, 2e-13);
+      g_assert_cmpfloat_with_epsilon (
+          gf_stirling (x).value, lgamma (x) - (x - 0.5) * log (x) + x - GF_HALF_LOG_2PI, 2e-13);
     }
 }
 

@@ -43,12 +43,14 @@ test_separation (void)
     {
       g_autofree char *pair = g_strdup_printf ("binomial(%s): y ~ a + b", links[i]);
       g_autofree char *single = g_strdup_printf ("binomial(%s): y ~ g", links[i]);
-      g_autoptr (GfFit) joint = fit_text ("y,a,b\n0,1,4\n0,4,1\n0,2,2\n1,2,5\n1,5,2\n1,3,4\n0,5,0\n1,0,7\n", pair);
+      g_autoptr (GfFit) joint =
+          fit_text ("y,a,b\n0,1,4\n0,4,1\n0,2,2\n1,2,5\n1,5,2\n1,3,4\n0,5,0\n1,0,7\n", pair);
       g_autoptr (GfFit) level = fit_text ("y,g\n0,a\n1,a\n1,b\n1,b\n0,c\n1,c\n1,c\n", single);
 
       assert_finding (joint, "separation", "together");
       g_assert_cmpfloat (get_coefficient (joint, 1).estimate, ==, HUGE_VAL);
-      g_assert_true (g_str_has_prefix (assert_finding (level, "separation", "g[b]")->fix, "firth:"));
+      g_assert_true (
+          g_str_has_prefix (assert_finding (level, "separation", "g[b]")->fix, "firth:"));
       g_assert_true (isnan (get_coefficient (level, 1).p));
       g_assert_cmpint (get_coefficient (level, 2).state, ==, GF_ESTIMATE_FINITE);
       gf_assert_near (gf_fit_get_summary (level)->log_likelihood, log (0.25 * 4 / 27), 1e-8);
@@ -58,7 +60,8 @@ test_separation (void)
 static void
 test_no_false_separation (void)
 {
-  g_autoptr (GfFit) extreme = fit_text ("y,x\n0,-900\n0,-1\n1,-0.01\n0,0.01\n1,1\n1,2\n1,1000000\n", "binomial: y ~ x");
+  g_autoptr (GfFit) extreme =
+      fit_text ("y,x\n0,-900\n0,-1\n1,-0.01\n0,0.01\n1,1\n1,2\n1,1000000\n", "binomial: y ~ x");
 
   g_assert_true (gf_fit_is (extreme, GF_FIT_CONVERGED));
   g_assert_cmpuint (gf_fit_get_findings (extreme)->len, ==, 0);
@@ -91,11 +94,13 @@ test_boundaries (void)
 
   assert_finding (negbin, "boundary", "Theta is infinite");
   g_assert_cmpfloat (gf_fit_get_summary (negbin)->own, ==, HUGE_VAL);
-  gf_assert_near (gf_fit_get_summary (negbin)->log_likelihood, gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
+  gf_assert_near (gf_fit_get_summary (negbin)->log_likelihood,
+                  gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
   assert_finding (zip, "boundary", "extra zeros");
   gf_assert_near (get_coefficient (zip, 0).estimate, log (2.4), 1e-8);
   assert_finding (grouped, "boundary", "variance is estimated as 0");
-  gf_assert_near (gf_fit_get_summary (grouped)->log_likelihood, gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
+  gf_assert_near (gf_fit_get_summary (grouped)->log_likelihood,
+                  gf_fit_get_summary (poisson)->log_likelihood, 1e-9);
   assert_finding (certain, "boundary", "rows 3 and 4");
   gf_assert_near (get_coefficient (certain, 1).estimate, log (2), 1e-7);
   g_assert_true (isnan (get_coefficient (certain, 1).se));
@@ -106,7 +111,9 @@ test_boundaries (void)
 static void
 test_aliasing (void)
 {
-  const char *csv = "y,in,out,total,f,one,g,h\n1,0.1,0.2,0.3,32.18,7,a,p\n3,1.1,0.7,1.8,33.98,7,a,q\n2,2.3,0.1,2.4,36.14,7,b,p\n5,0.7,3.3,4,33.26,7,b,p\n4,1.9,2.2,4.1,35.42,7,a,q\n";
+  const char *csv =
+      "y,in,out,total,f,one,g,h\n1,0.1,0.2,0.3,32.18,7,a,p\n3,1.1,0.7,1.8,33.98,7,a,q\n2,2.3,0.1,2."
+      "4,36.14,7,b,p\n5,0.7,3.3,4,33.26,7,b,p\n4,1.9,2.2,4.1,35.42,7,a,q\n";
   g_autoptr (GfFit) sum = fit_text (csv, "y ~ `in` + out + total");
   g_autoptr (GfFit) units = fit_text (csv, "y ~ `in` + f");
   g_autoptr (GfFit) constant = fit_text (csv, "y ~ one + out");
@@ -120,8 +127,9 @@ test_aliasing (void)
   assert_finding (empty, "aliased", "no row has");
 }
 
-/* Like NIST's Wampler sets: y = 1 + x + ... + x^5 at x = 0 to 20, plus noise orthogonal to those powers.
- * A sixth difference is such noise, so each coefficient is exactly 1 however large it is made. */
+/* Like NIST's Wampler sets: y = 1 + x + ... + x^5 at x = 0 to 20, plus noise orthogonal to those
+ * powers. A sixth difference is such noise, so each coefficient is exactly 1 however large it is
+ * made. */
 static void
 test_polynomial_digits (void)
 {
@@ -130,7 +138,9 @@ test_polynomial_digits (void)
   g_autoptr (GfFit) fit = NULL, years = NULL, powers = NULL, huge = NULL, line = NULL;
 
   for (int x = 0; x <= 20; x++)
-    g_string_append_printf (csv, "%d,%d,%.0f,%.0f\n", x, 2000 + x, 1e15 + x, 1 + x * (1 + x * (1 + x * (1 + x * (1.0 + x)))) + 1e6 * sixth_difference[x % 7]);
+    g_string_append_printf (csv, "%d,%d,%.0f,%.0f\n", x, 2000 + x, 1e15 + x,
+                            1 + x * (1 + x * (1 + x * (1 + x * (1.0 + x))))
+                                + 1e6 * sixth_difference[x % 7]);
   fit = fit_text (csv->str, "y ~ poly(x, 5)");
   for (guint k = 0; k <= 5; k++)
     gf_assert_near (get_coefficient (fit, k).estimate, 1, 1e-13);
@@ -153,7 +163,8 @@ test_perfect_fits (void)
   g_autoptr (GfFit) saturated = fit_text (csv, "curve ~ poly(x, 3)");
 
   assert_finding (line, "perfect-fit", "exact");
-  g_assert_true (isnan (gf_fit_get_summary (line)->log_likelihood) && isnan (get_coefficient (line, 1).p));
+  g_assert_true (isnan (gf_fit_get_summary (line)->log_likelihood)
+                 && isnan (get_coefficient (line, 1).p));
   assert_finding (curve, "perfect-fit", "exact");
   assert_finding (saturated, "perfect-fit", "degrees of freedom");
 }
@@ -174,7 +185,8 @@ test_refusals (void)
     { "x | freq(share) ~ 1", "*“share”*whole numbers*" },
     { "x ~ share + (1 | same)", "*one group*" },
   };
-  g_autoptr (GfTable) table = gf_test_read_text ("x,share,same,arm,gap\n0,0,4,a,\n1,0.5,4,b,1\n2,0.2,4,b,3\n3,1,4,b,2\n");
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("x,share,same,arm,gap\n0,0,4,a,\n1,0.5,4,b,1\n2,0.2,4,b,3\n3,1,4,b,2\n");
   g_autoptr (GfTable) cars = gf_test_read ("mtcars.csv");
   g_autoptr (GError) identifier = NULL;
 
@@ -194,7 +206,10 @@ static void
 test_events (void)
 {
   const char *csv = "a,b,c\ncase,dry,1\ncontrol,wet,2\ncontrol,wet,2\n";
-  static const char *const cases[][2] = { { "binomial: a ~ 1", "case" }, { "binomial: b ~ 1", "wet" }, { "binomial: c ~ 1", "2" }, { "binomial: factor(b, ref=\"wet\") ~ 1", "dry" } };
+  static const char *const cases[][2] = { { "binomial: a ~ 1", "case" },
+                                          { "binomial: b ~ 1", "wet" },
+                                          { "binomial: c ~ 1", "2" },
+                                          { "binomial: factor(b, ref=\"wet\") ~ 1", "dry" } };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -233,7 +248,9 @@ test_wide (void)
         g_string_append_printf (csv, ",%d", (int) (100 * gf_random_at (2, i * 70 + j)));
     }
   fit = fit_text (csv->str, "binomial: y ~ .");
-  score = gf_design_cross (gf_fit_get_design (fit, GF_PART_MEAN), NULL, (const double *[]){ gf_fit_get_rows (fit, GF_ROWS_SCORE, NULL, NULL) }, 1, NULL, NULL);
+  score = gf_design_cross (gf_fit_get_design (fit, GF_PART_MEAN), NULL,
+                           (const double *[]){ gf_fit_get_rows (fit, GF_ROWS_SCORE, NULL, NULL) },
+                           1, NULL, NULL);
   for (guint j = 0; j <= 70; j++)
     g_assert_cmpfloat_with_epsilon (score[j], 0, 1e-6);
 }
@@ -242,7 +259,9 @@ static void
 test_suggestions (void)
 {
   static const char *const cases[][3] = {
-    { "birthwt.csv", "low ~ age", "binomial" }, { "birthwt.csv", "smoke ~ age", "binomial" }, { "birthwt.csv", "bwt ~ age", "gaussian" }, { "birthwt.csv", "age ~ lwt", "gaussian" }, { "mtcars.csv", "carb ~ hp", "poisson" }, { "quine.csv", "Days ~ Age", "negbin" },
+    { "birthwt.csv", "low ~ age", "binomial" }, { "birthwt.csv", "smoke ~ age", "binomial" },
+    { "birthwt.csv", "bwt ~ age", "gaussian" }, { "birthwt.csv", "age ~ lwt", "gaussian" },
+    { "mtcars.csv", "carb ~ hp", "poisson" },   { "quine.csv", "Days ~ Age", "negbin" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -45,11 +45,15 @@ simulate (const GfFamily *family, Recipe recipe)
       double x = round (gsl_ran_ugaussian (rng) * 64) / 64;
       double effect = recipe.group_sd * gf_normal_quantile ((id + 0.5) / N_GROUPS, GF_TAIL_LOWER);
       double eta = truth[0] + truth[1] * x + (level > 0 ? truth[level + 1] : 0) + effect;
-      GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL), family->own_id != NULL ? 3 : 1, gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.3 : 0, 1 };
+      GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL),
+                            family->own_id != NULL ? 3 : 1,
+                            gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.3 : 0, 1 };
       double y = get_sampler (family)->draw (rng, &outcome);
 
       for (guint copy = 0; copy < (recipe.expanded ? freq : 1); copy++)
-        g_string_append_printf (csv, "%s,%s,%s,%c,%u,%u\n", gf_format_exact (y).text, gf_format_exact (x).text, gf_format_exact (1e12 + 64e3 * x).text, 'a' + level, freq, id);
+        g_string_append_printf (csv, "%s,%s,%s,%c,%u,%u\n", gf_format_exact (y).text,
+                                gf_format_exact (x).text, gf_format_exact (1e12 + 64e3 * x).text,
+                                'a' + level, freq, id);
     }
   return gf_test_read_text (csv->str);
 }
@@ -75,9 +79,11 @@ assert_same (GfFit *a, GfFit *b, double tolerance)
   gf_assert_near (gf_fit_get_summary (a)->pearson, gf_fit_get_summary (b)->pearson, tolerance);
   g_assert_cmpfloat (gf_fit_get_summary (a)->df_residual, ==, gf_fit_get_summary (b)->df_residual);
   if (gf_family_has (gf_fit_get_spec (a)->family, GF_TRAIT_LIKELIHOOD))
-    gf_assert_near (gf_fit_get_summary (a)->log_likelihood, gf_fit_get_summary (b)->log_likelihood, tolerance);
+    gf_assert_near (gf_fit_get_summary (a)->log_likelihood, gf_fit_get_summary (b)->log_likelihood,
+                    tolerance);
   for (guint k = 1; k < first->len; k++)
-    gf_assert_near (g_array_index (first, GfCoefficient, k).statistic, g_array_index (second, GfCoefficient, k).statistic, tolerance);
+    gf_assert_near (g_array_index (first, GfCoefficient, k).statistic,
+                    g_array_index (second, GfCoefficient, k).statistic, tolerance);
 }
 
 static void
@@ -87,7 +93,8 @@ assert_recovers (GfFit *fit)
 
   g_assert_cmpuint (list->len, ==, G_N_ELEMENTS (truth));
   for (guint k = 0; k < list->len; k++)
-    g_assert_cmpfloat_with_epsilon (g_array_index (list, GfCoefficient, k).estimate, truth[k], 4 * g_array_index (list, GfCoefficient, k).se);
+    g_assert_cmpfloat_with_epsilon (g_array_index (list, GfCoefficient, k).estimate, truth[k],
+                                    4 * g_array_index (list, GfCoefficient, k).se);
 }
 
 /* Large enough to be rehearsed on a share of its rows, and cut into several tasks. */
@@ -125,13 +132,15 @@ test_invariance (gconstpointer family)
   assert_same (plain, reordered, 1e-7);
   assert_same (near, far, 1e-7);
   assert_same (counted, repeated, 1e-7);
-  gf_assert_near (gf_fit_get_summary (far_product)->deviance, gf_fit_get_summary (plain)->deviance, 1e-7);
+  gf_assert_near (gf_fit_get_summary (far_product)->deviance, gf_fit_get_summary (plain)->deviance,
+                  1e-7);
 }
 
 static double
 get_criterion (GfFit *fit)
 {
-  return gf_fit_is (fit, GF_FIT_SCALED) ? gf_fit_get_summary (fit)->deviance : gf_fit_get_summary (fit)->objective;
+  return gf_fit_is (fit, GF_FIT_SCALED) ? gf_fit_get_summary (fit)->deviance
+                                        : gf_fit_get_summary (fit)->objective;
 }
 
 static void
@@ -143,7 +152,8 @@ check_shortcuts (GfTable *table, const GfFamily *family, const char *full, const
 
   g_assert_true (gf_fit_reduce (fit, &reduction, 1, NULL, NULL));
   g_assert_cmpuint (reduction.n_coefficients, ==, gf_fit_get_summary (smaller)->n_coefficients);
-  gf_assert_near (gf_fit_is (fit, GF_FIT_SCALED) ? reduction.deviance : reduction.objective, get_criterion (smaller), 1e-8);
+  gf_assert_near (gf_fit_is (fit, GF_FIT_SCALED) ? reduction.deviance : reduction.objective,
+                  get_criterion (smaller), 1e-8);
 }
 
 /* Refits and reductions must equal fits made from scratch. */
@@ -153,7 +163,8 @@ test_refits (gconstpointer family)
   g_autoptr (GfTable) table = simulate (family, (Recipe){ 700 });
   g_autoptr (GfFit) fit = fit_family (table, family, "y ~ x + g");
   g_autoptr (GfFit) counted = fit_family (table, family, "y | freq(f) ~ x + g");
-  g_autoptr (GfFit) refit = gf_fit_refit (fit, NULL, gf_fit_get_response (counted)->freq, NULL, NULL);
+  g_autoptr (GfFit) refit =
+      gf_fit_refit (fit, NULL, gf_fit_get_response (counted)->freq, NULL, NULL);
 
   assert_same (refit, counted, 1e-7);
   if (!gf_family_has (family, GF_TRAIT_PENALISED))

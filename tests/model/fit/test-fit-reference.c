@@ -31,12 +31,15 @@ test_line (gconstpointer data)
   if (g_str_equal (fields[FIELD_LOG_LIKELIHOOD], "NA"))
     g_assert_true (isnan (gf_fit_get_summary (fit)->log_likelihood));
   else
-    gf_assert_near (gf_fit_get_summary (fit)->log_likelihood, g_ascii_strtod (fields[FIELD_LOG_LIKELIHOOD], NULL), 1e-7);
+    gf_assert_near (gf_fit_get_summary (fit)->log_likelihood,
+                    g_ascii_strtod (fields[FIELD_LOG_LIKELIHOOD], NULL), 1e-7);
 
   for (guint k = 0; k < list->len; k++)
     {
-      gf_assert_near (g_array_index (list, GfCoefficient, k).estimate, g_ascii_strtod (estimates, &estimates), tolerance);
-      gf_assert_near (g_array_index (list, GfCoefficient, k).se, g_ascii_strtod (errors, &errors), tolerance);
+      gf_assert_near (g_array_index (list, GfCoefficient, k).estimate,
+                      g_ascii_strtod (estimates, &estimates), tolerance);
+      gf_assert_near (g_array_index (list, GfCoefficient, k).se, g_ascii_strtod (errors, &errors),
+                      tolerance);
     }
   g_assert_cmpstr (estimates, ==, "");
 }
@@ -77,7 +80,8 @@ static void
 test_null_deviance_holds_theta (void)
 {
   g_autoptr (GfTable) table = gf_test_read ("ships.csv");
-  g_autoptr (GfFit) fit = gf_test_fit (table, "negbin: incidents ~ factor(year) + offset(log(service + 1))");
+  g_autoptr (GfFit) fit =
+      gf_test_fit (table, "negbin: incidents ~ factor(year) + offset(log(service + 1))");
 
   gf_assert_near (gf_fit_get_null_deviance (fit, NULL, NULL), 49.518879246, 1e-7);
 }
@@ -89,7 +93,8 @@ main (int argc, char **argv)
   g_auto (GStrv) lines = NULL;
 
   gf_test_init (&argc, &argv);
-  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "model", "fit", "reference.tsv", NULL), &text, NULL, NULL));
+  g_assert_true (g_file_get_contents (
+      g_test_get_filename (G_TEST_DIST, "model", "fit", "reference.tsv", NULL), &text, NULL, NULL));
   lines = g_strsplit (g_strchomp (text), "\n", -1);
   for (guint i = 0; lines[i] != NULL; i++)
     {
