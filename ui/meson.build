@@ -18,5 +18,3 @@ subdir('window')
 ui_library = static_library('goodfit-ui', ui_sources, ui_resources, dependencies: ui_deps)
 # Linked whole, since nothing refers to the resources by symbol.
 ui_dep = declare_dependency(link_whole: ui_library, dependencies: ui_deps)
-
-goodfit = executable('goodfit', 'window/main.c', dependencies: ui_dep, build_by_default: false)
