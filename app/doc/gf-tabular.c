@@ -192,6 +192,26 @@ read_fields (GfTabular *self, const GfNode *list)
     }
 }
 
+/* The labels make a header over one line of values. */
+static void
+read_tiles (GfTabular *self, const GfNode *tiles)
+{
+  g_autoptr (GPtrArray) fields = list_shown (tiles, GF_NODE_FIELD, GF_NODE_FIELD);
+  GfEntry *labels, *values;
+
+  if (fields->len == 0)
+    return;
+  allocate (self, fields->len, 2);
+  labels = add_line (self, GF_LINE_HEADER, NULL);
+  values = add_line (self, GF_LINE_BODY, NULL);
+  for (guint i = 0; i < fields->len; i++)
+    {
+      labels[i] = name_entry (fields->pdata[i]);
+      values[i].cell = *gf_node_get_cell (fields->pdata[i], 0);
+      values[i].caption = g_steal_pointer (&labels[i].caption);
+    }
+}
+
 static void
 add_footnote (GfTabular *self, GfEntry *entry, GHashTable *seen)
 {
@@ -292,11 +312,13 @@ gf_tabular_new (const GfNode *node, int digits)
   self->footnotes = g_ptr_array_new_with_free_func (g_free);
   if (node->kind == GF_NODE_TABLE)
     read_table (self, node);
+  else if (node->kind == GF_NODE_TILES)
+    read_tiles (self, node);
   else
     read_fields (self, node);
 
   format_entries (self, digits);
-  for (guint c = 0; c < self->n_columns; c++)
+  for (guint c = 0; node->kind != GF_NODE_TILES && c < self->n_columns; c++)
     align_column (self, c);
   return self;
 }

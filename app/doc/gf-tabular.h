@@ -36,7 +36,7 @@ typedef enum
 typedef struct
 {
   GfLineKind kind;
-  const GfNode *node; /* NULL for the header. */
+  const GfNode *node; /* Its row, group or field, or NULL. */
   GfEntry *entries;
 } GfLine;
 

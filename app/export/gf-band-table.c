@@ -4,11 +4,9 @@
 
 #define TYPE_SIZE 8.5
 #define CAPTION_SIZE 7.0
-#define GAP 10.0
 #define PADDING 3.0
 #define BADGE 11.0
 #define TALLEST_CELL 300.0
-#define SHORT_TABLE 14 /* Lines; no longer than this, it is kept on one page. */
 
 typedef struct
 {
@@ -78,13 +76,13 @@ add_entry (GfBand *band, const Setting *setting, const GfLine *line, guint colum
 static void
 fill_band (GfBand *band, const Setting *setting, const GfSlice *slice, const GfLine *line)
 {
-  double x = GAP / 2, height = 0;
+  double x = GF_CELL_GAP / 2.0, height = 0;
 
   if (line->kind == GF_LINE_GROUP)
-    height = add_entry (band, setting, line, 0, x, slice->width - GAP);
+    height = add_entry (band, setting, line, 0, x, slice->width - GF_CELL_GAP);
   for (guint i = 0; line->kind != GF_LINE_GROUP && i < slice->n_columns; i++)
     {
-      double own = add_entry (band, setting, line, slice->columns[i], x, slice->widths[i] - GAP);
+      double own = add_entry (band, setting, line, slice->columns[i], x, slice->widths[i] - GF_CELL_GAP);
 
       height = MAX (height, own);
       x += slice->widths[i];
@@ -114,7 +112,7 @@ add_slice (GPtrArray *bands, const Setting *setting, const GfSlice *slice, doubl
         gf_band_add_box (band, GF_INK, 0, -0.8, slice->width, 0.8);
 
       band->keep_with_next
-          = l + 1 < n && (n <= SHORT_TABLE || l < 3 || l + 3 >= n || line->kind == GF_LINE_GROUP);
+          = l + 1 < n && (n <= GF_SHORT_TABLE || l < 3 || l + 3 >= n || line->kind == GF_LINE_GROUP);
       band->header = header;
       if (line->kind == GF_LINE_HEADER)
         header = band;
@@ -122,13 +120,16 @@ add_slice (GPtrArray *bands, const Setting *setting, const GfSlice *slice, doubl
 }
 
 void
-gf_bands_add_table (GPtrArray *bands, PangoContext *context, const GfTabular *table, double space)
+gf_bands_add_table (GPtrArray *bands, PangoContext *context, const GfPart *part, double space)
 {
-  Setting setting = { context, table, measure ("0", FALSE, context) };
-  GfRuler ruler = { GF_TEXT_WIDTH, setting.digit, GAP, gf_page_get_table_width (table), measure,
-                    context };
-  g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
+  Setting setting = { context, part->table, measure ("0", FALSE, context) };
+  GfRuler ruler = gf_part_get_ruler (part);
+  g_autoptr (GArray) slices = NULL;
 
+  ruler.digit = setting.digit;
+  ruler.measure = measure;
+  ruler.data = context;
+  slices = gf_slices_new (part->table, &ruler);
   for (guint s = 0; s < slices->len; s++)
     add_slice (bands, &setting, &g_array_index (slices, GfSlice, s), s == 0 ? space : 12);
 }

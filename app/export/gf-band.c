@@ -126,6 +126,21 @@ gf_band_add_badge (GfBand *self, PangoContext *context, guint model, double x, d
                     y + size / 2 - pango_units_to_double (ink.y + ink.height / 2));
 }
 
+void
+gf_band_add_band (GfBand *self, const GfBand *other, double x, double y)
+{
+  for (guint i = 0; i < other->strokes->len; i++)
+    {
+      GfStroke stroke = g_array_index (other->strokes, GfStroke, i);
+
+      stroke.x += x;
+      stroke.y += y;
+      if (stroke.layout != NULL)
+        g_object_ref (stroke.layout);
+      g_array_append_val (self->strokes, stroke);
+    }
+}
+
 static void
 draw_stroke (const GfStroke *stroke, cairo_t *cr)
 {

@@ -60,10 +60,11 @@ void gf_band_add_box (GfBand *self, guint32 colour, double x, double y, double w
                       double height);
 void gf_band_add_badge (GfBand *self, PangoContext *context, guint model, double x, double y,
                         double size);
+void gf_band_add_band (GfBand *self, const GfBand *other, double x, double y);
 void gf_band_draw (const GfBand *self, cairo_t *cr, double x, double y);
 
-/* Typesets one part, or a table, as further bands. */
-void gf_bands_add_part (GPtrArray *bands, PangoContext *context, const GfPart *part,
-                        const GfPart *previous);
-void gf_bands_add_table (GPtrArray *bands, PangoContext *context, const GfTabular *table,
-                         double space);
+/* Typesets @part as further bands, and with it any columns that it opens. Returns the part after
+ * those. @before is the kind of the part before. */
+const GfPart *gf_bands_add_part (GPtrArray *bands, PangoContext *context, const GfPart *part,
+                                 GfPartKind before);
+void gf_bands_add_table (GPtrArray *bands, PangoContext *context, const GfPart *part, double space);

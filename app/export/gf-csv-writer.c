@@ -108,7 +108,7 @@ append_csv_table (GString *out, const GfTabular *table)
 static gboolean
 write_csv (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, FALSE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_TEXT);
   guint n_tables = 0;
 
   /* Without the byte-order mark, Excel takes UTF-8 for the system's own encoding. */

@@ -7,11 +7,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In points, for the type of the tables. */
-#define DIGIT 4.8
-#define GAP 10
-
-#define SHORT_TABLE 14 /* Lines; no longer than this, it is kept on one page. */
 #define EMU_PER_POINT 12700
 #define DRAWING "http://schemas.openxmlformats.org/drawingml/2006/"
 #define SHADING "<w:shd w:val=\"clear\" w:color=\"auto\" w:fill=\"%06X\"/>"
@@ -72,7 +67,7 @@ write_entry (GString *out, const GfLine *line, const GfEntry *entry, gboolean ri
 {
   g_autofree char *properties = g_strdup_printf (
       "%s<w:ind w:right=\"%ld\"/><w:jc w:val=\"%s\"/>", keep ? "<w:keepNext/>" : "",
-      to_twips (entry->indent * DIGIT), right ? "right" : "left");
+      to_twips (entry->indent * GF_DIGIT_WIDTH), right ? "right" : "left");
 
   open_paragraph (out, "TableText", properties);
   write_named (out, gf_entry_is_strong (entry, line) ? BOLD : "", entry->text, entry->cell.model);
@@ -92,7 +87,7 @@ write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint in
   const GfLine *line = &table->lines[index];
   gboolean group = line->kind == GF_LINE_GROUP, header = line->kind == GF_LINE_HEADER;
   gboolean keep
-      = index + 1 < table->n_lines && (table->n_lines <= SHORT_TABLE || index < 2 || group);
+      = index + 1 < table->n_lines && (table->n_lines <= GF_SHORT_TABLE || index < 2 || group);
 
   g_string_append_printf (out, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>",
                           header ? "<w:tblHeader/>" : "");
@@ -129,7 +124,7 @@ open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
                           "<w:tblLayout w:type=\"fixed\"/><w:tblCellMar>"
                           "<w:left w:w=\"%ld\" w:type=\"dxa\"/><w:right w:w=\"%ld\" w:type=\"dxa\"/>"
                           "</w:tblCellMar></w:tblPr><w:tblGrid>",
-                          to_twips (ruled * 0.4 * GAP), to_twips (ruled * 0.4 * GAP));
+                          to_twips (ruled * 0.4 * GF_CELL_GAP), to_twips (ruled * 0.4 * GF_CELL_GAP));
   for (guint i = 0; i < n_columns; i++)
     g_string_append_printf (out, "<w:gridCol w:w=\"%ld\"/>", to_twips (widths[i]));
   g_string_append (out, "</w:tblGrid>\n");
@@ -144,9 +139,10 @@ close_table (GString *out)
 }
 
 static void
-write_table (GString *out, const GfTabular *table)
+write_table (GString *out, const GfPart *part)
 {
-  GfRuler ruler = { GF_TEXT_WIDTH, DIGIT, GAP, gf_page_get_table_width (table) };
+  const GfTabular *table = part->table;
+  GfRuler ruler = gf_part_get_ruler (part);
   g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
@@ -189,24 +185,27 @@ write_figure (GString *out, const GfFigure *figure, GPtrArray *images, gboolean 
       id, id, id, width, height);
   if (figure->caption != NULL)
     write_paragraph (out, "Note",
-                     alone ? "<w:ind w:left=\"1000\" w:right=\"1000\"/>"
+                     alone ? "<w:ind w:left=\"1400\" w:right=\"1300\"/>"
                            : "<w:ind w:left=\"100\" w:right=\"200\"/>",
                      figure->caption, 0);
 }
 
+/* Columns are the cells of a table without rules. */
 static void
-write_pair (GString *out, const GfPart *part, GPtrArray *images)
+write_column_edge (GString *out, GfPartKind edge)
 {
-  open_table (out, FALSE, (const double[]){ GF_TEXT_WIDTH / 2, GF_TEXT_WIDTH / 2 }, 2);
-  g_string_append (out, "<w:tr><w:trPr><w:cantSplit/></w:trPr>");
-  for (guint i = 0; i < 2; i++)
+  if (edge == GF_PART_LEFT)
     {
-      g_string_append (out, "<w:tc>");
-      write_figure (out, &part->figures[i], images, FALSE);
-      g_string_append (out, "</w:tc>");
+      open_table (out, FALSE, (const double[]){ GF_COLUMN_WIDTH, GF_COLUMN_GAP, GF_COLUMN_WIDTH }, 3);
+      g_string_append (out, "<w:tr><w:trPr><w:cantSplit/></w:trPr><w:tc>");
     }
-  g_string_append (out, "</w:tr>");
-  close_table (out);
+  else if (edge == GF_PART_RIGHT)
+    g_string_append (out, "</w:tc><w:tc><w:p/></w:tc><w:tc>");
+  else
+    {
+      g_string_append (out, "</w:tc></w:tr>");
+      close_table (out);
+    }
 }
 
 static void
@@ -242,11 +241,11 @@ write_part (GString *out, const GfPart *part, GPtrArray *images)
   else if (part->kind == GF_PART_CALLOUT)
     write_callout (out, part);
   else if (part->kind == GF_PART_TABLE)
-    write_table (out, part->table);
-  else if (part->n_figures == 1)
-    write_figure (out, &part->figures[0], images, TRUE);
-  else if (part->n_figures == 2)
-    write_pair (out, part, images);
+    write_table (out, part);
+  else if (part->kind == GF_PART_FIGURE)
+    write_figure (out, &part->figure, images, !part->in_column);
+  else if (part->kind >= GF_PART_LEFT)
+    write_column_edge (out, part->kind);
   else
     write_paragraph (out, styles[part->kind], "", part->text, part->model);
 }
@@ -254,7 +253,7 @@ write_part (GString *out, const GfPart *part, GPtrArray *images)
 static gboolean
 write_docx (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_COLUMNS);
   g_autoptr (GPtrArray) images = g_ptr_array_new ();
   g_autoptr (GString) xml = g_string_new (
       GF_DOCX_PROLOGUE "<w:document xmlns:w=\"" GF_DOCX_MAIN "\" xmlns:r=\"" GF_DOCX_RELATIONS

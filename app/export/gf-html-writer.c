@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define PIXELS_PER_POINT 1.7
+#define PIXELS_PER_POINT 1.8
 
 static const char style[]
     = "body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff;\n"
@@ -34,9 +34,9 @@ static const char style[]
       ".long { min-width: 11em } .right { text-align: right } .number { white-space: nowrap }\n"
       ".total { font-weight: bold } .best { font-weight: bold; background: #dcf2e3 }\n"
       "sup { display: inline-block; width: 0; line-height: 0; font-weight: normal }\n"
-      ".figures { display: flex; flex-wrap: wrap; gap: 1.2rem; justify-content: center;\n"
-      "  margin: 1.2em 0 }\n"
-      "figure { margin: 0; max-width: 100%; break-inside: avoid } img { width: 100% }\n"
+      ".columns { display: flex; flex-wrap: wrap; gap: 0 1.8rem }\n"
+      ".columns > div { flex: 1 1 20rem; min-width: 0 } .columns table { width: 100% }\n"
+      "figure { margin: 1em auto; max-width: 100%; break-inside: avoid } img { width: 100% }\n"
       "@media print { body { max-width: none; margin: 0 } nav { display: none } }\n";
 
 static void
@@ -169,11 +169,17 @@ write_part (GString *out, const GfPart *part, guint index)
     case GF_PART_TABLE:
       write_table (out, part->table);
       break;
-    case GF_PART_FIGURES:
-      g_string_append (out, "<div class=\"figures\">\n");
-      for (guint i = 0; i < part->n_figures; i++)
-        write_figure (out, &part->figures[i]);
-      g_string_append (out, "</div>\n");
+    case GF_PART_FIGURE:
+      write_figure (out, &part->figure);
+      break;
+    case GF_PART_LEFT:
+      g_string_append (out, "<div class=\"columns\"><div>\n");
+      break;
+    case GF_PART_RIGHT:
+      g_string_append (out, "</div><div>\n");
+      break;
+    case GF_PART_END:
+      g_string_append (out, "</div></div>\n");
       break;
     default:
       write_element (out, "p", classes[part->kind], part->text, part->model);
@@ -207,7 +213,7 @@ write_contents (GString *out, const GArray *parts)
 static gboolean
 write_html (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_COLUMNS);
   GString *out = output->bytes;
   gboolean has_contents = FALSE;
 

@@ -6,10 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In points, for the type of the tables. */
-#define DIGIT 4.7
-#define GAP 10
-
 static const char packages[]
     = "\\usepackage{array,booktabs,graphicx,iftex,longtable,xcolor}\n"
       "\\ifPDFTeX\n"
@@ -38,6 +34,8 @@ static const char definitions[]
       "% Starts a new page unless this one has the given room left.\n"
       "\\newcommand{\\needroom}[1]{\\par\\penalty0\n"
       "  \\ifdim\\dimexpr\\pagegoal-\\pagetotal\\relax<#1\\newpage\\fi}\n"
+      "\\newenvironment{column}{\\begin{minipage}[t]{0.484\\textwidth}%\n"
+      "  \\setlength{\\parskip}{4pt}\\vspace{0pt}}{\\end{minipage}}\n"
       "\\newcommand{\\badge}[3]{{\\setlength{\\fboxsep}{0.2em}%\n"
       "  \\colorbox[HTML]{#1}{\\textcolor[HTML]{#2}{\\sffamily\\bfseries #3}}}}\n"
       "\\newcommand{\\aside}[1]{{\\footnotesize\\textcolor[HTML]{59636E}{#1}\\par}}\n"
@@ -74,7 +72,7 @@ write_entry (Writing *w, const GfLine *line, const GfEntry *entry)
   if (*entry->mark != '\0')
     g_string_append_printf (w->out, "\\rlap{\\textsuperscript{%s}}", entry->mark);
   if (entry->indent > 0)
-    g_string_append_printf (w->out, "\\hspace*{%ldpt}", lround (entry->indent * DIGIT));
+    g_string_append_printf (w->out, "\\hspace*{%ldpt}", lround (entry->indent * GF_DIGIT_WIDTH));
   g_string_append (w->out, whole ? "}" : "");
   if (entry->caption != NULL)
     write_named (w, "\\par{\\scriptsize ", entry->caption, 0, "\\par}");
@@ -86,7 +84,7 @@ write_line (Writing *w, const GfSlice *slice, const GfLine *line)
   if (line->kind == GF_LINE_GROUP)
     {
       g_string_append_printf (w->out, "\\addlinespace\n\\multicolumn{%u}{L{%d}}{", slice->n_columns,
-                              (int) slice->width - GAP);
+                              (int) slice->width - GF_CELL_GAP);
       write_entry (w, line, &line->entries[0]);
       g_string_append (w->out, "} \\\\*\n");
       return;
@@ -101,70 +99,53 @@ write_line (Writing *w, const GfSlice *slice, const GfLine *line)
   g_string_append (w->out, " \\\\\n");
 }
 
+/* A longtable crosses pages, but cannot stand in a column. */
 static void
-write_slice (Writing *w, const GfTabular *table, const GfSlice *slice)
+write_slice (Writing *w, const GfTabular *table, const GfSlice *slice, gboolean crosses_pages)
 {
   guint first = gf_tabular_has_header (table);
 
-  g_string_append (w->out, "{\\small\n\\begin{longtable}{");
+  g_string_append (w->out, crosses_pages ? "{\\small\n\\begin{longtable}{"
+                                         : "{\\small\n\\begin{tabular}[t]{");
   for (guint i = 0; i < slice->n_columns; i++)
     g_string_append_printf (w->out, "%c{%d}", table->numeric[slice->columns[i]] ? 'R' : 'L',
-                            (int) slice->widths[i] - GAP);
+                            (int) slice->widths[i] - GF_CELL_GAP);
   g_string_append (w->out, "}\n\\toprule\n");
   if (first > 0)
     {
       write_line (w, slice, &table->lines[0]);
       g_string_append (w->out, "\\midrule\n");
     }
-  g_string_append (w->out, "\\endhead\n\\bottomrule\n\\endfoot\n");
+  g_string_append (w->out, crosses_pages ? "\\endhead\n\\bottomrule\n\\endfoot\n" : "");
   for (guint l = first; l < table->n_lines; l++)
     write_line (w, slice, &table->lines[l]);
-  g_string_append (w->out, "\\end{longtable}}\n");
+  g_string_append (w->out,
+                   crosses_pages ? "\\end{longtable}}\n" : "\\bottomrule\n\\end{tabular}\\par}\n");
 }
 
 static void
-write_table (Writing *w, const GfTabular *table)
+write_table (Writing *w, const GfPart *part)
 {
-  GfRuler ruler = { GF_TEXT_WIDTH, DIGIT, GAP, gf_page_get_table_width (table) };
-  g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
+  GfRuler ruler = gf_part_get_ruler (part);
+  g_autoptr (GArray) slices = gf_slices_new (part->table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
-    write_slice (w, table, &g_array_index (slices, GfSlice, s));
+    write_slice (w, part->table, &g_array_index (slices, GfSlice, s),
+                 !part->in_column && part->table->n_lines > GF_SHORT_TABLE);
 }
 
 static void
-write_figures (Writing *w, const GfPart *part)
+write_figure (Writing *w, const GfFigure *figure)
 {
-  g_string_append (w->out, "\\begin{center}\n");
-  for (guint i = 0; i < part->n_figures; i++)
-    {
-      const GfFigure *figure = &part->figures[i];
-      g_autofree char *path = gf_output_add_file (w->output, figure, &gf_plot_format_pdf);
+  g_autofree char *path = gf_output_add_file (w->output, figure, &gf_plot_format_pdf);
 
-      g_string_append_printf (w->out,
-                              "%s\\begin{minipage}[t]{%dpt}\\vspace{0pt}\n"
-                              "\\includegraphics[width=\\linewidth]{%s}\n",
-                              i > 0 ? "\\hfill\n" : "", (int) figure->width, path);
-      if (figure->caption != NULL)
-        write_named (w, "\\aside{", figure->caption, 0, "}\n");
-      g_string_append (w->out, "\\end{minipage}%\n");
-    }
-  g_string_append (w->out, "\\end{center}\n");
-}
-
-/* Roughly how many points the part that follows a run of headings needs on their page. */
-static int
-estimate_room (const GfPart *part, const GfPart *end)
-{
-  int room = 0;
-
-  for (; part < end && part->kind <= GF_PART_CAPTION; part++)
-    room += part->kind == GF_PART_HEADING ? 40 : 22;
-  if (part < end && part->kind == GF_PART_FIGURES)
-    return room + (int) part->figures[0].height + 60;
-  if (part < end && part->kind == GF_PART_TABLE)
-    return room + 30 + 13 * (int) MIN (part->table->n_lines, 12);
-  return room + 50;
+  g_string_append_printf (w->out,
+                          "{\\centering\\begin{minipage}{%dbp}\n"
+                          "\\includegraphics[width=\\linewidth]{%s}\n",
+                          (int) figure->width, path);
+  if (figure->caption != NULL)
+    write_named (w, "\\aside{", figure->caption, 0, "}\n");
+  g_string_append (w->out, "\\end{minipage}\\par}\n");
 }
 
 static void
@@ -200,10 +181,19 @@ write_part (Writing *w, const GfPart *part)
       write_named (w, "{\\small\\ttfamily\\raggedright\\leftskip=1em ", part->text, 0, "\\par}\n");
       break;
     case GF_PART_TABLE:
-      write_table (w, part->table);
+      write_table (w, part);
       break;
-    case GF_PART_FIGURES:
-      write_figures (w, part);
+    case GF_PART_FIGURE:
+      write_figure (w, &part->figure);
+      break;
+    case GF_PART_LEFT:
+      g_string_append (w->out, "\\medskip\\begin{column}");
+      break;
+    case GF_PART_RIGHT:
+      g_string_append (w->out, "\\end{column}\\hfill\\begin{column}");
+      break;
+    case GF_PART_END:
+      g_string_append (w->out, "\\end{column}\\medskip\n");
       break;
     }
 }
@@ -211,7 +201,7 @@ write_part (Writing *w, const GfPart *part)
 static gboolean
 write_latex (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_COLUMNS);
   g_autoptr (GString) body = g_string_new (NULL);
   g_autoptr (GHashTable) unusual = g_hash_table_new (NULL, NULL);
   Writing writing = { output, body, unusual };
@@ -222,10 +212,9 @@ write_latex (const GfNode *document, GfOutput *output, GError **error)
     {
       const GfPart *part = &g_array_index (parts, GfPart, i);
 
-      if (i > 0 && part[-1].kind > GF_PART_CAPTION
-          && (part->kind <= GF_PART_LABEL || part->kind == GF_PART_TABLE))
-        g_string_append_printf (body, "\\needroom{%dpt}\n",
-                                estimate_room (part, part + (parts->len - i)));
+      /* A longtable lets a page break before it, whatever comes first. */
+      if (!part->in_column && part->kind <= GF_PART_LABEL && i > 0 && part[-1].kind > GF_PART_CAPTION)
+        g_string_append (body, "\\needroom{130pt}\n");
       write_part (&writing, part);
       g_string_append_c (body, '\n');
     }

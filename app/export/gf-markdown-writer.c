@@ -130,12 +130,8 @@ write_part (GfOutput *output, const GfPart *part)
     case GF_PART_TABLE:
       write_table (out, part->table);
       break;
-    case GF_PART_FIGURES:
-      for (guint i = 0; i < part->n_figures; i++)
-        {
-          g_string_append (out, i > 0 ? "\n\n" : "");
-          write_figure (output, &part->figures[i]);
-        }
+    case GF_PART_FIGURE:
+      write_figure (output, &part->figure);
       break;
     default:
       write_marked (out, marks[part->kind], part->text, part->model);
@@ -145,7 +141,7 @@ write_part (GfOutput *output, const GfPart *part)
 static gboolean
 write_markdown (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, TRUE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_FIGURES);
 
   if (!gf_parts_render (parts, &gf_plot_format_png, output->progress, error))
     return FALSE;

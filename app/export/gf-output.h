@@ -1,7 +1,7 @@
 /* What a writer writes into, and the document as the flat list of parts that it writes from. */
 #pragma once
 
-#include "doc/gf-tabular.h"
+#include "export/gf-slices.h"
 #include "export/gf-writer.h"
 #include "plot/gf-plot-export.h"
 
@@ -25,14 +25,15 @@ struct _GfOutput
 
 /* The width of a page's text, in points: 17 cm, which suits A4 and Letter alike. */
 #define GF_TEXT_WIDTH 482.0
-#define GF_FIGURE_GAP 14.0
+#define GF_COLUMN_GAP 16.0
+#define GF_COLUMN_WIDTH ((GF_TEXT_WIDTH - GF_COLUMN_GAP) / 2)
 
-/* Tables are widened to one of two widths, so that a page's right edge is not ragged. */
-static inline double
-gf_page_get_table_width (const GfTabular *table)
-{
-  return table->n_columns > 3 ? GF_TEXT_WIDTH : 0.62 * GF_TEXT_WIDTH;
-}
+/* The width of a digit in a table, and the gap between its columns: near enough for any format. */
+#define GF_DIGIT_WIDTH 4.8
+#define GF_CELL_GAP 10
+
+/* In lines: a table no longer than this is kept on one page. */
+#define GF_SHORT_TABLE 14
 
 typedef struct
 {
@@ -53,7 +54,12 @@ typedef enum
   GF_PART_CALLOUT,
   GF_PART_CODE,
   GF_PART_TABLE,
-  GF_PART_FIGURES, /* One, or two side by side. */
+  GF_PART_FIGURE,
+
+  /* Round and between two columns of parts, which fit side by side on one page. */
+  GF_PART_LEFT,
+  GF_PART_RIGHT,
+  GF_PART_END,
 } GfPartKind;
 
 typedef struct
@@ -65,12 +71,29 @@ typedef struct
   guint model;
   GfTone tone;
   GfTabular *table;
-  GfFigure figures[2];
-  guint n_figures;
+  GfFigure figure;
+  gboolean in_column;
 } GfPart;
 
+static inline double
+gf_part_get_width (const GfPart *part)
+{
+  return part->in_column ? GF_COLUMN_WIDTH : GF_TEXT_WIDTH;
+}
+
+/* For a table. It is widened to one of a few widths, so that a page's right edge is not ragged. */
+GfRuler gf_part_get_ruler (const GfPart *part);
+
+/* What a format can show, besides words and tables. */
+typedef enum
+{
+  GF_MEDIUM_TEXT,
+  GF_MEDIUM_FIGURES,
+  GF_MEDIUM_COLUMNS, /* Figures too. */
+} GfMedium;
+
 /* An array of GfPart, which lend from @document. */
-GArray *gf_parts_new (const GfNode *document, int digits, gboolean with_figures);
+GArray *gf_parts_new (const GfNode *document, int digits, GfMedium medium);
 
 /* Gives every figure its image, on all cores. */
 gboolean gf_parts_render (GArray *parts, const GfPlotFormat *format, GfProgress *progress,

@@ -6,7 +6,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define LONE_FIGURE_WIDTH 380.0
+#define LONE_FIGURE_WIDTH 350.0
+#define TALLEST_COLUMN 400.0
 #define TALLEST_FIGURE 600.0
 #define POINTS_PER_INCH 72.0
 
@@ -14,7 +15,8 @@ typedef struct
 {
   GArray *parts;
   int digits;
-  gboolean with_figures;
+  GfMedium medium;
+  gboolean in_column;
 } Flattening;
 
 static void flatten (Flattening *flat, const GfNode *node, guint level);
@@ -25,17 +27,15 @@ clear_part (gpointer data)
   GfPart *part = data;
 
   g_clear_pointer (&part->table, gf_tabular_free);
-  for (guint i = 0; i < part->n_figures; i++)
-    {
-      g_clear_pointer (&part->figures[i].options, gf_options_unref);
-      g_clear_pointer (&part->figures[i].image, g_bytes_unref);
-    }
+  g_clear_pointer (&part->figure.options, gf_options_unref);
+  g_clear_pointer (&part->figure.image, g_bytes_unref);
 }
 
 static void
 add_part (Flattening *flat, GfPart part)
 {
-  if (part.text != NULL || part.model != 0 || part.table != NULL || part.n_figures > 0)
+  part.in_column = flat->in_column;
+  if (part.text != NULL || part.kind >= GF_PART_TABLE)
     g_array_append_val (flat->parts, part);
 }
 
@@ -66,7 +66,7 @@ add_section (Flattening *flat, const GfNode *node, guint level)
   flatten_children (flat, node, level == 0 || node->text != NULL ? level + 1 : level);
 
   /* Without its figures, a section may be left with a heading over nothing. */
-  if (flat->parts->len == first_child && level > 0 && node->model == 0 && !flat->with_figures)
+  if (flat->parts->len == first_child && level > 0 && node->model == 0 && flat->medium == GF_MEDIUM_TEXT)
     g_array_set_size (flat->parts, start);
 }
 
@@ -115,45 +115,86 @@ make_figure (const GfNode *node, double width)
   return figure;
 }
 
-/* @second may be NULL. */
 static void
-add_figures (Flattening *flat, const GfNode *first, const GfNode *second, guint level)
+add_figure (Flattening *flat, const GfNode *node, guint level)
 {
-  double half = (GF_TEXT_WIDTH - GF_FIGURE_GAP) / 2;
-
-  if (!flat->with_figures)
+  if (flat->medium == GF_MEDIUM_TEXT)
     return;
-  if (second == NULL)
-    add_part (flat, (GfPart){ GF_PART_FIGURES, .n_figures = 1,
-                              .figures = { make_figure (first, LONE_FIGURE_WIDTH) } });
-  else
-    add_part (flat, (GfPart){ GF_PART_FIGURES, .n_figures = 2,
-                              .figures = { make_figure (first, half), make_figure (second, half) } });
+  add_part (flat, (GfPart){ GF_PART_FIGURE, .figure = make_figure (node, flat->in_column ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH) });
+  flatten_children (flat, node, level);
+}
 
-  flatten_children (flat, first, level);
-  if (second != NULL)
-    flatten_children (flat, second, level);
+GfRuler
+gf_part_get_ruler (const GfPart *part)
+{
+  double width = gf_part_get_width (part);
+
+  return (GfRuler){ width, GF_DIGIT_WIDTH, GF_CELL_GAP,
+                    part->in_column || part->table->n_columns > 3 ? width : 0.62 * width };
+}
+
+/* Roughly, in points; infinite for a table that needs the whole width. */
+static double
+estimate_height (const GfPart *part)
+{
+  g_autoptr (GArray) slices = NULL;
+  GfRuler ruler;
+
+  if (part->kind == GF_PART_FIGURE)
+    return part->figure.height + 30;
+  if (part->kind != GF_PART_TABLE)
+    return 20 + 12 * GF_DIGIT_WIDTH * gf_text_count_places (part->text) / GF_COLUMN_WIDTH;
+  ruler = gf_part_get_ruler (part);
+  slices = gf_slices_new (part->table, &ruler);
+  return slices->len > 1 ? HUGE_VAL : 16.0 * part->table->n_lines;
+}
+
+/* Adds @node as a column, and returns whether it suits one. */
+static gboolean
+add_column (Flattening *flat, const GfNode *node, GfPartKind side, guint level)
+{
+  guint first = flat->parts->len + 1;
+  double height = 0;
+
+  add_part (flat, (GfPart){ side });
+  flat->in_column = TRUE;
+  flatten (flat, node, level);
+  flat->in_column = FALSE;
+  for (guint i = first; i < flat->parts->len; i++)
+    height += estimate_height (&g_array_index (flat->parts, GfPart, i));
+  return height > 0 && height < TALLEST_COLUMN;
 }
 
 static gboolean
-is_figure (const GfNode *node)
+try_columns (Flattening *flat, const GfNode *left, const GfNode *right, guint level)
 {
-  return node->kind == GF_NODE_FIGURE && !node->hidden;
+  guint start = flat->parts->len;
+
+  if (flat->medium == GF_MEDIUM_COLUMNS && !flat->in_column
+      && add_column (flat, left, GF_PART_LEFT, level)
+      && add_column (flat, right, GF_PART_RIGHT, level))
+    {
+      add_part (flat, (GfPart){ GF_PART_END });
+      return TRUE;
+    }
+  g_array_set_size (flat->parts, start);
+  return FALSE;
 }
 
 static void
 add_grid (Flattening *flat, const GfNode *grid, guint level)
 {
-  for (guint i = 0; i < grid->children->len; i++)
-    {
-      const GfNode *child = gf_node_get_child (grid, i);
+  g_autoptr (GPtrArray) items = g_ptr_array_new ();
 
-      if (i + 1 < grid->children->len && is_figure (child)
-          && is_figure (gf_node_get_child (grid, i + 1)))
-        add_figures (flat, child, gf_node_get_child (grid, ++i), level);
-      else
-        flatten (flat, child, level);
-    }
+  for (guint i = 0; i < grid->children->len; i++)
+    if (gf_node_is_shown (gf_node_get_child (grid, i), FALSE))
+      g_ptr_array_add (items, gf_node_get_child (grid, i));
+
+  for (guint i = 0; i < items->len; i++)
+    if (i + 1 < items->len && try_columns (flat, items->pdata[i], items->pdata[i + 1], level))
+      i++;
+    else
+      flatten (flat, items->pdata[i], level);
 }
 
 static void
@@ -211,7 +252,7 @@ flatten (Flattening *flat, const GfNode *node, guint level)
       add_table (flat, node, level);
       break;
     case GF_NODE_FIGURE:
-      add_figures (flat, node, NULL, level);
+      add_figure (flat, node, level);
       break;
     case GF_NODE_FINDINGS:
       add_findings (flat, node);
@@ -222,9 +263,9 @@ flatten (Flattening *flat, const GfNode *node, guint level)
 }
 
 GArray *
-gf_parts_new (const GfNode *document, int digits, gboolean with_figures)
+gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
-  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfPart)), digits, with_figures };
+  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfPart)), digits, medium };
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);
@@ -255,8 +296,8 @@ gf_parts_render (GArray *parts, const GfPlotFormat *format, GfProgress *progress
   gboolean done;
 
   for (guint p = 0; p < parts->len; p++)
-    for (guint i = 0; i < g_array_index (parts, GfPart, p).n_figures; i++)
-      g_ptr_array_add (figures, &g_array_index (parts, GfPart, p).figures[i]);
+    if (g_array_index (parts, GfPart, p).kind == GF_PART_FIGURE)
+      g_ptr_array_add (figures, &g_array_index (parts, GfPart, p).figure);
 
   errors = g_new0 (GError *, figures->len);
   done = gf_parallel_for (figures->len, render_figure, &(Rendering){ figures, format, errors },

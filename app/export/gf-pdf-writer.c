@@ -111,16 +111,16 @@ set_pages (const GfNode *document, int digits, GfPaper paper, GfProgress *progre
 
   self->paper = paper;
   self->context = gf_type_context_new ();
-  self->parts = gf_parts_new (document, digits, TRUE);
+  self->parts = gf_parts_new (document, digits, GF_MEDIUM_COLUMNS);
   self->bands = gf_bands_new ();
   self->placements = g_array_new (FALSE, FALSE, sizeof (Placement));
-  for (guint i = 0; i < self->parts->len; i++)
+  for (guint i = 0; i < self->parts->len;)
     {
       const GfPart *part = &g_array_index (self->parts, GfPart, i);
 
       if (!gf_progress_check (progress, error))
         return NULL;
-      gf_bands_add_part (self->bands, self->context, part, i > 0 ? part - 1 : NULL);
+      i += gf_bands_add_part (self->bands, self->context, part, i > 0 ? part[-1].kind : GF_PART_TEXT) - part;
     }
   break_pages (self);
   add_footers (self, document->text != NULL ? document->text : "");

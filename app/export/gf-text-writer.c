@@ -202,7 +202,7 @@ write_part (GString *out, const GfPart *part)
 static gboolean
 write_text (const GfNode *document, GfOutput *output, GError **error)
 {
-  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, FALSE);
+  g_autoptr (GArray) parts = gf_parts_new (document, output->digits, GF_MEDIUM_TEXT);
 
   for (guint i = 0; i < parts->len; i++)
     {

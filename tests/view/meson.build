@@ -1,1 +1,1 @@
-subdir('compare')
+unit_tests += {'views': files('test-views.c') + report_test_sources}

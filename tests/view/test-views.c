@@ -189,7 +189,7 @@ use_decimal_commas (void)
   g_unsetenv ("LOCPATH");
 }
 
-/* 227.12 is the deviance of low ~ age + lwt, from R's glm (). */
+/* 233.1233884 is the AIC of low ~ age + lwt, from R's glm (). */
 static void
 test_every_format (void)
 {
@@ -204,15 +204,15 @@ test_every_format (void)
       g_autofree char *path = gf_test_report_save (*writer, document);
       g_autofree char *text = gf_test_report_read (*writer, path);
 
-      gf_assert_holds (text, "227,12");
+      gf_assert_holds (text, "233,12");
       g_assert_false (g_regex_match_simple ("[{ ][0-9]+,[0-9]+(pt|px|bp)", text, 0, 0));
       g_assert_null (strstr (text, "(null)"));
     }
 
   plain = gf_writer_to_text (&gf_writer_text, document, NULL);
   csv = gf_writer_to_text (&gf_writer_csv, document, NULL);
-  gf_assert_holds (plain, "227,12");
-  gf_assert_holds (csv, ",227.12338");
+  gf_assert_holds (plain, "233,12");
+  gf_assert_holds (csv, ",233.12338");
   setlocale (LC_NUMERIC, "C");
 }
 
