@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define LONE_FIGURE_WIDTH 350.0
+#define LONE_FIGURE_WIDTH 320.0
 #define TALLEST_COLUMN 400.0
 #define TALLEST_FIGURE 600.0
 #define POINTS_PER_INCH 72.0
@@ -118,9 +118,19 @@ make_figure (const GfNode *node, double width)
 static void
 add_figure (Flattening *flat, const GfNode *node, guint level)
 {
+  GfFigure figure;
+
   if (flat->medium == GF_MEDIUM_TEXT)
     return;
-  add_part (flat, (GfPart){ GF_PART_FIGURE, .figure = make_figure (node, flat->in_column ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH) });
+  figure = make_figure (node, flat->in_column ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
+
+  /* A tall one has panels or many labels, which want the whole width. */
+  if (!flat->in_column && figure.height > 1.05 * figure.width)
+    {
+      gf_options_unref (figure.options);
+      figure = make_figure (node, GF_TEXT_WIDTH);
+    }
+  add_part (flat, (GfPart){ GF_PART_FIGURE, .figure = figure });
   flatten_children (flat, node, level);
 }
 

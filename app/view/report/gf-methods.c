@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "doc/gf-node-private.h"
+#include "model/fit/gf-coefficients.h"
 
 #include "config.h"
 
@@ -60,6 +61,25 @@ describe_inference (GString *paragraph, const GfFit *fit)
 }
 
 static void
+describe_options (GString *paragraph, const GfOptions *options)
+{
+  g_autofree char *level
+      /* Translators: %s is a percentage. */
+      = g_strdup_printf (_ ("Intervals are Wald or t intervals at the %s level."),
+                         gf_format_percent (gf_options_get_number (options, &gf_param_level)).text);
+  g_autofree char *seed
+      = g_strdup_printf (_ ("Whatever is simulated or drawn at random uses the seed %s."),
+                         gf_options_get_text (options, &gf_param_seed));
+
+  if (!g_str_equal (gf_options_get_text (options, &gf_param_standard_errors),
+                    gf_param_standard_errors.fallback))
+    say (paragraph, _ ("The standard errors of coefficients are robust (HC3) ones, except where a "
+                       "table says otherwise."));
+  say (paragraph, level);
+  say (paragraph, seed);
+}
+
+static void
 add_paragraph (GfNode *methods, const GfViewContext *context)
 {
   g_autoptr (GString) paragraph = g_string_new (NULL);
@@ -75,6 +95,7 @@ add_paragraph (GfNode *methods, const GfViewContext *context)
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL)
       describe_inference (paragraph, context->models[i].fit);
+  describe_options (paragraph, context->options);
   gf_node_add_text (methods, "%s", paragraph->str);
 }
 
