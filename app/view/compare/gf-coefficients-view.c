@@ -1,5 +1,4 @@
 /* The coefficients of all the models in one table and one forest plot. */
-#include "assess/compare/gf-likeness.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"
@@ -72,28 +71,41 @@ add_line (const GfLineup *lineup, GfNode *table, const Line *line)
     }
 }
 
-/* The models whose coefficients are in the same units as those of the first with a predictor. */
 static guint
-find_alike (const GfLineup *lineup)
+find_with_predictors (const GfLineup *lineup)
 {
-  const GfFit *first = NULL;
   guint members = 0;
 
   for (guint i = 0; i < lineup->n; i++)
-    if (gf_fit_get_spec (lineup->fits[i])->parts[GF_PART_MEAN]->terms->len > 0 && first == NULL)
-      first = lineup->fits[i];
-  for (guint i = 0; i < lineup->n && first != NULL; i++)
-    {
-      const GfSpec *a = gf_fit_get_spec (first), *b = gf_fit_get_spec (lineup->fits[i]);
-
-      if (a->link == b->link && g_str_equal (a->response->text, b->response->text))
-        members |= 1U << i;
-    }
+    if (gf_fit_get_spec (lineup->fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
+      members |= 1U << i;
   return members;
 }
 
+/* The largest set of models whose coefficients are in the same units. */
+static guint
+find_alike (const GfLineup *lineup)
+{
+  guint most = 0, candidates = find_with_predictors (lineup);
+
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      const GfSpec *spec = gf_fit_get_spec (lineup->fits[i]);
+      guint members = 0;
+
+      for (guint k = 0; k < lineup->n; k++)
+        if (gf_fit_get_spec (lineup->fits[k])->link == spec->link
+            && g_str_equal (gf_fit_get_spec (lineup->fits[k])->response->text,
+                            spec->response->text))
+          members |= candidates & (1U << k);
+      if (__builtin_popcount (members) > __builtin_popcount (most))
+        most = members;
+    }
+  return most;
+}
+
 static gboolean
-is_plotted (const GfLineup *lineup, const Line *line, guint i)
+is_plotted (const Line *line, guint i)
 {
   return line->of[i].name != NULL && line->of[i].term != GF_INTERCEPT_TERM
          && line->of[i].state == GF_ESTIMATE_FINITE;
@@ -112,7 +124,7 @@ add_panel (const GfLineup *lineup, GfPlot *plot, const Line *line, guint members
       const GfCoefficient *each = &line->of[i];
       GfColour colour = gf_colour_series (lineup->models[i]->slot);
 
-      if ((members & (1U << i)) && is_plotted (lineup, line, i))
+      if ((members & (1U << i)) && is_plotted (line, i))
         {
           gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, colour, .n = 1, .x = &each->lower,
                                         .y = &place, .x2 = &each->upper, .look = GF_LOOK_SOLID });
@@ -152,7 +164,7 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
       gboolean any = FALSE;
 
       for (guint i = 0; i < lineup->n; i++)
-        any |= (members & (1U << i)) && is_plotted (lineup, lines->pdata[k], i);
+        any |= (members & (1U << i)) && is_plotted (lines->pdata[k], i);
       if (any && n_panels++ < MOST_PANELS)
         add_panel (lineup, plot, lines->pdata[k], members);
     }
@@ -164,7 +176,7 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
 static void
 add_notes (const GfLineup *lineup, GfNode *table, guint members, const char *level)
 {
-  guint others = ((1U << lineup->n) - 1) & ~members;
+  guint others = find_with_predictors (lineup) & ~members;
   g_autofree char *letters = gf_lineup_dup_letters (lineup, others);
 
   if (lineup->n <= MOST_WITH_INTERVALS)
@@ -176,7 +188,7 @@ add_notes (const GfLineup *lineup, GfNode *table, guint members, const char *lev
                   "other units and are not plotted with the rest.",
                   "Models %s have another link or response, so their coefficients are "
                   "in other units and are not plotted with the rest.",
-                  (others & (others - 1)) == 0 ? 1 : 2),
+                  __builtin_popcount (others)),
         letters);
 }
 

@@ -11,6 +11,7 @@ extern const GfView gf_view_compare_summary, gf_view_compare_helpers, gf_view_co
 /* The models that have a fit. */
 typedef struct
 {
+  const GfViewContext *context;
   guint n;
   const GfFit *fits[GF_MAX_MODELS];
   const GfViewModel *models[GF_MAX_MODELS];
@@ -23,9 +24,6 @@ const char *gf_lineup_get_letter (const GfLineup *self, guint i);
 
 /* "A, B and D", for the models whose bits are set. */
 char *gf_lineup_dup_letters (const GfLineup *self, guint members);
-
-/* The model's terms in few words, with whatever else sets it apart from the others. */
-char *gf_lineup_dup_label (const GfLineup *self, guint i);
 
 /* A table with a column of row titles, and one for each model, keyed /models/N/@key if given. */
 GfNode *gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *title,

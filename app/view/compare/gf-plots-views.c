@@ -48,7 +48,8 @@ const GfView gf_view_compare_curves = {
 };
 
 static gboolean
-add_deciles (const GfViewContext *context, const GfLineup *lineup, GfNode *parent, GError **error)
+add_deciles (const GfViewContext *context, const GfViewModel *models, guint n_models,
+             GfNode *parent, GError **error)
 {
   guint n_groups = (guint) gf_options_get_number (context->options, &gf_param_groups);
   g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
@@ -56,19 +57,17 @@ add_deciles (const GfViewContext *context, const GfLineup *lineup, GfNode *paren
   guint n_rows = 0;
 
   gf_node_add_column (table, NULL, _ ("Group"));
-  for (guint i = 0; i < lineup->n; i++)
-    if (gf_family_has (gf_fit_get_spec (lineup->fits[i])->family, GF_TRAIT_BINOMIAL))
-      {
-        const GfRisks *risks = gf_fit_get_risks (lineup->fits[i], context->progress, error);
+  for (guint i = 0; i < n_models; i++)
+    {
+      const GfRisks *risks = gf_fit_get_risks (models[i].fit, context->progress, error);
 
-        if (risks == NULL)
-          return FALSE;
-        g_ptr_array_add (lists, gf_risks_list_groups (risks, n_groups));
-        n_rows = MAX (n_rows, ((GArray *) lists->pdata[lists->len - 1])->len);
-        gf_node_set_model (gf_node_add_column (table, NULL, _ ("Observed")),
-                           lineup->models[i]->slot);
-        gf_node_add_column (table, NULL, _ ("Expected"));
-      }
+      if (risks == NULL)
+        return FALSE;
+      g_ptr_array_add (lists, gf_risks_list_groups (risks, n_groups));
+      n_rows = MAX (n_rows, ((GArray *) lists->pdata[i])->len);
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Observed")), models[i].slot);
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Expected")), models[i].slot);
+    }
 
   for (guint g = 0; g < n_rows; g++)
     {
@@ -90,26 +89,40 @@ add_deciles (const GfViewContext *context, const GfLineup *lineup, GfNode *paren
   return TRUE;
 }
 
+/* A model with one risk for everybody has one group, whose bar would dwarf all the others. */
+static guint
+list_graded (const GfViewContext *context, GfViewModel *graded)
+{
+  GfLineup lineup = gf_lineup_of (context);
+  guint n = 0;
+
+  for (guint i = 0; i < lineup.n; i++)
+    if (gf_family_has (gf_fit_get_spec (lineup.fits[i])->family, GF_TRAIT_BINOMIAL)
+        && gf_fit_get_spec (lineup.fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
+      graded[n++] = *lineup.models[i];
+  return n;
+}
+
 static GfNode *
 build_risks (const GfViewContext *context, GError **error)
 {
   GfPlot *(*const makers[]) (const GfViewContext *, const GfViewModel *, guint,
                              GError **) = { gf_calibration_plot_new, gf_roc_plot_new };
-  GfLineup lineup = gf_lineup_of (context);
+  GfViewModel graded[GF_MAX_MODELS];
+  guint n = list_graded (context, graded);
   GError *failure = NULL;
   GfNode *block, *grid;
   GfPlot *deciles;
 
-  if (!wants_plots (context)
-      || !(deciles = gf_decile_plot_new (context, context->models, context->n_models, error)))
+  if (!wants_plots (context) || n == 0
+      || !(deciles = gf_decile_plot_new (context, graded, n, error)))
     return NULL;
   block = gf_node_new (NULL, _ ("Predicted risk against what happened"));
   gf_node_add_control (block, &gf_param_groups,
                        gf_options_get_text (context->options, &gf_param_groups));
   gf_node_add_figure (block, deciles);
-  add_deciles (context, &lineup,
-               lineup.n > 4 ? gf_node_add_details (block, NULL, _ ("The groups as a table"))
-                            : block,
+  add_deciles (context, graded, n,
+               n > 3 ? gf_node_add_details (block, NULL, _ ("The groups as a table")) : block,
                &failure);
   grid = gf_node_add_grid (block);
   for (gsize i = 0; i < G_N_ELEMENTS (makers) && failure == NULL; i++)

@@ -74,15 +74,14 @@ add_verdict (const Contest *self, GfNode *block, guint league)
   g_autofree char *lead = describe_lead (self, league, leader, runner_up);
   g_autofree char *bic = describe_bic (self, league, leader);
   g_autofree char *letters = gf_lineup_dup_letters (&self->lineup, members);
-  GfTone tone = is_clear ? GF_TONE_GOOD : GF_TONE_PLAIN;
-  GfNode *verdict;
+  GfNode *verdict =
+      gf_node_add_verdict (block, is_clear ? GF_TONE_GOOD : GF_TONE_PLAIN, "%s", lead);
 
   if (members == (1U << self->lineup.n) - 1)
-    verdict = gf_node_add_verdict (block, tone, "%s", lead);
+    gf_node_set_caption (verdict, "%s", bic);
   else
-    /* Translators: a list of letters, then a sentence on which model is best. */
-    verdict = gf_node_add_verdict (block, tone, _ ("Among models %s: %s"), letters, lead);
-  gf_node_set_caption (verdict, "%s", bic);
+    /* Translators: a sentence on BIC, then a list of letters. */
+    gf_node_set_caption (verdict, _ ("%s This ranks only models %s."), bic, letters);
   gf_node_set_sentence (
       verdict, _ ("Model %s had the lowest AIC (%s; ΔAIC = %s for model %s; Akaike weight %s)."),
       gf_lineup_get_letter (&self->lineup, leader),
@@ -150,7 +149,10 @@ add_verdicts (const Contest *self, GfNode *block)
       }
   if (anchor == self->lineup.n)
     {
-      gf_node_add_verdict (block, GF_TONE_CAUTION, _ ("AIC and BIC cannot rank these models."));
+      gf_node_set_caption (
+          gf_node_add_verdict (block, GF_TONE_CAUTION, _ ("AIC and BIC cannot rank these models.")),
+          _ ("If they explain the same response, go by cross-validation; if one is nested in "
+             "another, by the test between them."));
       for (anchor = self->lineup.n - 1; anchor > 0; anchor--)
         if (gf_fits_check_comparable (self->lineup.fits[anchor], self->lineup.fits[anchor]) == NULL)
           break;

@@ -76,7 +76,7 @@ test_not_ranked (void)
   assert_says (
       "quine.csv",
       LIST ("Days ~ Eth", "poisson: Days ~ Eth", "negbin: Days ~ Eth", "quasipoisson: Days ~ Eth"),
-      LIST ("Among models B and C: Model C", "Model A is not ranked against model B",
+      LIST ("Model C is clearly", "only models B and C", "Model A is not ranked against model B",
             "Model D is not ranked. A quasi family", "mixture"));
 }
 
