@@ -24,6 +24,9 @@ from typing import Any, TypeVar
 import pyatspi  # type: ignore
 from gi.repository import Gio, GLib  # type: ignore
 
+# AT-SPI grumbles about a cache that GTK offers only a moment after it has announced itself.
+GLib.log_set_handler("dbind", GLib.LogLevelFlags.LEVEL_WARNING, lambda *_: None)
+
 DATA = Path(__file__).resolve().parent.parent / "data"
 PATIENCE = float(os.environ.get("GOODFIT_TEST_PATIENCE", "30"))
 BORDER = 5  # What GTK draws round a window when there is no compositor.

@@ -13,7 +13,8 @@ typedef struct
   GtkLabel *title;
   GtkLabel *subtitle;
   char *text;
-  char *kind; /* The family, link and response. */
+  char *response;
+  char *kind;
 } Entry;
 
 struct _GfModelList
@@ -68,14 +69,29 @@ add_entry (GfModelList *self)
   gtk_list_box_append (self->box, GTK_WIDGET (entry->row));
 }
 
+/* What can tell two models with the same response and terms apart. */
 static char *
 dup_kind (const GfSpec *spec)
 {
-  const char *response = spec->response != NULL ? spec->response->label : _ ("No response");
+  GString *kind = g_string_new (_ (spec->family->title));
 
-  if (spec->link == spec->family->links[0])
-    return g_strdup_printf ("%s · %s", response, _ (spec->family->title));
-  return g_strdup_printf ("%s · %s · %s", response, _ (spec->family->title), _ (spec->link->title));
+  if (spec->link != spec->family->links[0])
+    g_string_append_printf (kind, " (%s)", spec->link->id);
+  if (spec->group != NULL)
+    {
+      g_string_append (kind, " · ");
+      /* Translators: the placeholder is a column's name. */
+      g_string_append_printf (kind, _ ("grouped by %s"), gf_expr_get_text (spec->group));
+    }
+  if (spec->parts[GF_PART_DISPERSION] != NULL)
+    g_string_append_printf (kind, " · %s", _ ("dispersion terms"));
+  if (spec->parts[GF_PART_ZERO] != NULL)
+    g_string_append_printf (kind, " · %s", _ ("zero terms"));
+  if (spec->parts[GF_PART_MEAN]->offsets->len > 0)
+    g_string_append_printf (kind, " · %s", _ ("offset"));
+  if (spec->weights != NULL || spec->freq != NULL)
+    g_string_append_printf (kind, " · %s", _ ("weighted"));
+  return g_string_free (kind, FALSE);
 }
 
 static void
@@ -92,12 +108,14 @@ show_model (GfModelList *self, const GfRecipeModel *model)
   spec = gf_draft_parse (model->text, gf_engine_get_table (self->engine));
   label = gf_spec_dup_label (spec);
   g_free (entry->text);
+  g_free (entry->response);
   g_free (entry->kind);
   entry->text = g_strdup (model->text);
+  entry->response = g_strdup (spec->response != NULL ? spec->response->label : _ ("No response"));
   entry->kind = dup_kind (spec);
 
   gtk_label_set_text (entry->title, label);
-  gtk_label_set_text (entry->subtitle, entry->kind);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (entry->title), label);
   /* Translators: a model's letter, and its predictors. */
   name = g_strdup_printf (_ ("Model %s: %s"), gf_model_get_letter (model->slot), label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry->row), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
@@ -130,22 +148,44 @@ reveal_current (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* A second line appears only when the models differ in more than their terms. */
+static void
+show_subtitles (GfModelList *self, const GfRecipe *recipe)
+{
+  gboolean one_response = TRUE, one_kind = TRUE;
+
+  for (guint i = 1; i < recipe->n_models; i++)
+    {
+      const Entry *first = &self->entries[recipe->models[0].slot];
+      const Entry *entry = &self->entries[recipe->models[i].slot];
+
+      one_response &= g_str_equal (entry->response, first->response);
+      one_kind &= g_str_equal (entry->kind, first->kind);
+    }
+  for (guint i = 0; i < recipe->n_models; i++)
+    {
+      const Entry *entry = &self->entries[recipe->models[i].slot];
+      g_autofree char *both = g_strconcat (entry->response, " · ", entry->kind, NULL);
+
+      gtk_label_set_text (entry->subtitle, one_response ? entry->kind : both);
+      gtk_widget_set_visible (GTK_WIDGET (entry->subtitle), !one_response || !one_kind);
+    }
+}
+
 static void
 update (GfModelList *self)
 {
   const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
   guint current = gf_engine_get_current (self->engine);
   GtkListBoxRow *selected = NULL;
-  gboolean alike = TRUE;
 
   for (guint i = 0; i < recipe->n_models; i++)
     {
       while (self->n_entries <= recipe->models[i].slot)
         add_entry (self);
       show_model (self, &recipe->models[i]);
-      alike &= g_str_equal (self->entries[recipe->models[i].slot].kind,
-                            self->entries[recipe->models[0].slot].kind);
     }
+  show_subtitles (self, recipe);
 
   self->updating = TRUE;
   for (guint slot = 0; slot < self->n_entries; slot++)
@@ -153,7 +193,6 @@ update (GfModelList *self)
       const Entry *entry = &self->entries[slot];
 
       gtk_widget_set_visible (GTK_WIDGET (entry->row), gf_recipe_get_model (recipe, slot) != NULL);
-      gtk_widget_set_visible (GTK_WIDGET (entry->subtitle), !alike);
       if (slot == current)
         selected = entry->row;
     }
@@ -180,6 +219,7 @@ gf_model_list_finalize (GObject *object)
   for (guint slot = 0; slot < self->n_entries; slot++)
     {
       g_free (self->entries[slot].text);
+      g_free (self->entries[slot].response);
       g_free (self->entries[slot].kind);
     }
   g_object_unref (self->engine);

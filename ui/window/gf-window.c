@@ -290,6 +290,22 @@ follow_engine (GfWindow *self)
 }
 
 static void
+add_pages (GfWindow *self)
+{
+  GtkLayoutManager *tabs = gtk_widget_get_layout_manager (self->switcher);
+
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
+    adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), pages[page].name,
+                                         _ (pages[page].title), pages[page].icon);
+  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_page_switched),
+                           self, G_CONNECT_SWAPPED);
+
+  /* Tabs of equal width would leave a small window no room for the file's name. */
+  if (GTK_IS_BOX_LAYOUT (tabs))
+    gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (tabs), FALSE);
+}
+
+static void
 gf_window_init (GfWindow *self)
 {
   self->engine = gf_engine_new ();
@@ -298,11 +314,7 @@ gf_window_init (GfWindow *self)
   self->analysis_cancellable = g_cancellable_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (GfPage page = 0; page < GF_N_PAGES; page++)
-    adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), pages[page].name,
-                                         _ (pages[page].title), pages[page].icon);
-  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_page_switched),
-                           self, G_CONNECT_SWAPPED);
+  add_pages (self);
 
   gtk_window_set_default_size (GTK_WINDOW (self),
                                g_settings_get_int (self->settings, "window-width"),
