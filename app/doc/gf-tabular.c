@@ -271,6 +271,12 @@ measure_tail (const char *tail)
   return width;
 }
 
+static gboolean
+stands_for_number (const GfEntry *entry)
+{
+  return gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED;
+}
+
 static void
 align_column (GfTabular *self, guint column)
 {
@@ -281,7 +287,7 @@ align_column (GfTabular *self, guint column)
     {
       GfEntry *entry = &self->lines[l].entries[column];
 
-      if (gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED)
+      if (stands_for_number (entry))
         {
           entry->padding = g_utf8_strlen (find_tail (entry), -1);
           entry->indent = measure_tail (find_tail (entry));
@@ -297,11 +303,24 @@ align_column (GfTabular *self, guint column)
   for (guint l = 0; l < self->n_lines; l++)
     {
       GfEntry *entry = &self->lines[l].entries[column];
-      gboolean aligned = self->numeric[column] && gf_cell_is_numeric (&entry->cell);
+      gboolean aligned = self->numeric[column] && stands_for_number (entry);
 
       entry->padding = aligned ? longest - entry->padding : 0;
       entry->indent = aligned ? widest - entry->indent : 0;
+
+      /* A lone badge heads the middle of its numbers, not their last decimal. */
+      if (self->numeric[column] && entry->cell.model != 0 && *entry->text == '\0' && entry->caption == NULL)
+        entry->indent = MAX (widest - 2, 0);
     }
+}
+
+/* Numbers set to the right would otherwise run up against words set to the left. */
+static void
+part_numbers_from_words (GfTabular *self)
+{
+  for (guint c = 0; c + 1 < self->n_columns; c++)
+    for (guint l = 0; self->numeric[c] && !self->numeric[c + 1] && l < self->n_lines; l++)
+      self->lines[l].entries[c].indent += 2;
 }
 
 GfTabular *
@@ -320,6 +339,7 @@ gf_tabular_new (const GfNode *node, int digits)
   format_entries (self, digits);
   for (guint c = 0; node->kind != GF_NODE_TILES && c < self->n_columns; c++)
     align_column (self, c);
+  part_numbers_from_words (self);
   return self;
 }
 

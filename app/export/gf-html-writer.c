@@ -118,7 +118,7 @@ write_figure (GString *out, const GfFigure *figure)
   g_string_append_printf (out, "<figure style=\"width: %ldpx\"><img alt=\"",
                           lround (figure->width * PIXELS_PER_POINT));
   gf_markup_append (out, gf_plot_get_description (figure->plot));
-  g_string_append_printf (out, "\" src=\"data:%s;base64,", gf_plot_format_svg.mime_type);
+  g_string_append_printf (out, "\" src=\"data:%s;base64,", gf_plot_format_png.mime_type);
   g_string_append (out, data);
   g_string_append (out, "\">\n");
   if (figure->caption != NULL)
@@ -217,7 +217,7 @@ write_html (const GfNode *document, GfOutput *output, GError **error)
   GString *out = output->bytes;
   gboolean has_contents = FALSE;
 
-  if (!gf_parts_render (parts, &gf_plot_format_svg, output->progress, error))
+  if (!gf_parts_render (parts, &gf_plot_format_png, output->progress, error))
     return FALSE;
 
   g_string_append_printf (out,

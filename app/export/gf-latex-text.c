@@ -13,6 +13,7 @@ static const Spelling in_text[] = {
   { "\"", "\\textquotedbl{}" },  { "'", "\\textquotesingle{}" }, { "`", "\\textasciigrave{}" },
   { "[", "{[}" },                { "]", "{]}" },                { "*", "{*}" },
   { "\u00a0", "~" },             { "\u202f", "\\," },           { "\u2009", "\\," },
+  { "\u2060", "\\nobreak{}" },
   { "\n", "\\leavevmode\\newline " },
 };
 

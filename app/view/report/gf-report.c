@@ -213,39 +213,24 @@ open_document (const GfReport *self)
   return document;
 }
 
-static void
-add_model_list (GfNode *document, const GfViewContext *context)
-{
-  GfNode *table = gf_node_add_table (gf_node_add_section (document, NULL, _ ("Models")), NULL, NULL);
-
-  gf_node_add_column (table, NULL, _ ("Model"));
-  gf_node_add_column (table, NULL, _ ("Model text"));
-  for (guint i = 0; i < context->n_models; i++)
-    {
-      const GfViewModel *model = &context->models[i];
-      g_autofree char *kind = model->fit != NULL ? gf_model_dup_kind (gf_fit_get_spec (model->fit))
-                                                 : g_strdup (_ ("Not fitted"));
-
-      gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (kind), model->slot),
-                       gf_cell_text (model->text));
-    }
-}
-
 GfNode *
 gf_report_finish (GfReport *self)
 {
   const GfViewContext *context = self->context;
   GfNode *document = open_document (self);
 
-  if (context->n_models > 1)
-    add_model_list (document, context);
   gf_node_append (document, self->data);
+
+  /* The answer comes before the many pages on each model. */
+  if (context->n_models > 1)
+    gf_node_append (document, self->comparison);
   for (guint i = 0; i < context->n_models; i++)
     {
       gf_node_append (self->models[i], self->diagnostics[i]);
       gf_node_append (document, self->models[i]);
     }
-  gf_node_append (document, self->comparison);
+  if (context->n_models == 1)
+    gf_node_append (document, self->comparison);
 
   if (find_sample (context) != NULL)
     gf_methods_add (document, context, gf_report_includes_section (context->options, GF_REPORT_DEFINITIONS));

@@ -35,7 +35,7 @@ void gf_report_free (GfReport *self);
  */
 void gf_report_add_block (GfReport *self, GfPage page, guint model, GfNode *block);
 
-/* The document, for gf_writer_save (): title, notes, data, models, comparison and methods. */
+/* The document, for gf_writer_save (): title, notes, data, comparison, models and methods. */
 GfNode *gf_report_finish (GfReport *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfReport, gf_report_free)
