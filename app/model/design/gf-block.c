@@ -221,10 +221,9 @@ gf_block_combine (const GfBlock *self, const double *coefficients, guint n_vecto
 }
 
 /* Adds each row's sparse values, times the row's entry in each column of @panel, to
- * out[place x place_stride + column x column_stride]. */
+ * out[column x stride + place]. */
 static void
-scatter (const GfBlock *self, const double *panel, guint width, double *restrict out,
-         gsize place_stride, gsize column_stride)
+scatter (const GfBlock *self, const double *panel, guint width, double *restrict out, gsize stride)
 {
   for (gsize slot = 0; slot < self->design->encoding->n_slots; slot++)
     {
@@ -234,10 +233,10 @@ scatter (const GfBlock *self, const double *panel, guint width, double *restrict
       for (gsize column = 0; column < width; column++)
         {
           const double *restrict entries = panel + column * GF_STRIDE;
-          double *restrict sums = out + column * column_stride;
+          double *restrict sums = out + column * stride;
 
           for (gsize i = 0; i < self->n; i++)
-            sums[places[i] * place_stride] += values[i] * entries[i];
+            sums[places[i]] += values[i] * entries[i];
         }
     }
 }
@@ -248,7 +247,7 @@ gf_block_add_cross (const GfBlock *self, const double *panel, guint n_vectors, d
 {
   gf_products_cross (panel, n_vectors, self->dense, self->n_dense, self->n_padded, FALSE, out,
                      stride);
-  scatter (self, panel, n_vectors, out, 1, stride);
+  scatter (self, panel, n_vectors, out, stride);
 }
 
 void
@@ -263,10 +262,11 @@ gf_block_add_gram (GfBlock *self, const GfBlock *other, const double *weights, d
                      same, out, stride);
   if (!same)
     {
-      scatter (other, self->weighted, self->n_dense, out, 1, stride);
+      scatter (other, self->weighted, self->n_dense, out, stride);
       gf_products_weigh (other->dense, other->n_dense, weights, self->n_padded, other->weighted);
     }
-  scatter (self, other->weighted, other->n_dense, out, stride, 1);
+  gf_products_scatter (other->weighted, other->n_dense, self->values, self->places,
+                       self->design->encoding->n_slots, self->n, out, stride);
 
   for (gsize a = 0; a < self->design->encoding->n_slots; a++)
     {

@@ -1,9 +1,11 @@
 /* Products with the working columns. */
 #include "base/gf-memory.h"
+#include "base/gf-parallel.h"
 #include "base/gf-random.h"
 #include "model/design/gf-walk.h"
 
 #define VECTORS_AT_ONCE 24
+#define ROWS_HASHED_AT_ONCE 4096
 
 typedef struct
 {
@@ -11,7 +13,7 @@ typedef struct
   const double *const *vectors;
   guint n_vectors;
   const double *coefficients;
-  gpointer out;
+  double *out;
 } Job;
 
 static void
@@ -81,11 +83,11 @@ gf_design_cross (const GfDesign *self, const double *weights, const double *cons
   return cross;
 }
 
-/* Runs a walk that writes one eight-byte value for each row. */
-static gpointer
+/* Runs a walk that writes one value for each row. */
+static double *
 fill_rows (const GfDesign *self, GfWalk *walk, GfProgress *progress, GError **error)
 {
-  g_autofree gpointer out = gf_memory_alloc (self->frame->n_rows, 8, error);
+  g_autofree double *out = gf_memory_new (double, self->frame->n_rows, error);
   g_autofree double *sums = NULL;
 
   ((Job *) walk->data)->out = out;
@@ -100,7 +102,7 @@ visit_apply (GfBlock *const *blocks, double *sums, double *scratch, gpointer dat
   const Job *job = data;
 
   gf_block_combine (blocks[0], job->coefficients, 1, 0, scratch);
-  memcpy ((double *) job->out + blocks[0]->first, scratch, blocks[0]->n * sizeof (double));
+  memcpy (job->out + blocks[0]->first, scratch, blocks[0]->n * sizeof (double));
 }
 
 double *
@@ -122,7 +124,7 @@ visit_quadratic (GfBlock *const *blocks, double *sums, double *scratch, gpointer
   const Job *job = data;
   const GfBlock *block = blocks[0];
   gsize width = block->design->width, n_slots = block->design->encoding->n_slots;
-  double *restrict out = (double *) job->out + block->first;
+  double *restrict out = job->out + block->first;
 
   memset (out, 0, block->n * sizeof (double));
   for (guint start = 0; start < block->n_dense; start += VECTORS_AT_ONCE)
@@ -201,12 +203,18 @@ hash_number (guint64 hash, double value)
   return gf_random_mix (hash + bits + 1);
 }
 
-static void
-visit_hash (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
+typedef struct
 {
-  const GfFrame *frame = blocks[0]->design->frame;
-  guint64 *hashes = ((Job *) data)->out;
-  gsize first = blocks[0]->first, end = first + blocks[0]->n;
+  const GfFrame *frame;
+  guint64 *hashes;
+} Hashing;
+
+static void
+hash_task (gsize task, guint worker, gpointer data)
+{
+  const GfFrame *frame = ((Hashing *) data)->frame;
+  guint64 *restrict hashes = ((Hashing *) data)->hashes;
+  gsize first = task * ROWS_HASHED_AT_ONCE, end = MIN (first + ROWS_HASHED_AT_ONCE, frame->n_rows);
 
   for (gsize i = first; i < end; i++)
     hashes[i] = frame->offset != NULL ? hash_number (0, frame->offset[i]) : 0;
@@ -224,6 +232,11 @@ visit_hash (GfBlock *const *blocks, double *sums, double *scratch, gpointer data
 guint64 *
 gf_design_hash_rows (const GfDesign *self, GfProgress *progress, GError **error)
 {
-  return fill_rows (self, &(GfWalk){ { self }, .visit = visit_hash, .data = &(Job){ NULL } },
-                    progress, error);
+  g_autofree guint64 *hashes = gf_memory_new (guint64, self->frame->n_rows, error);
+
+  if (hashes == NULL
+      || !gf_parallel_for (self->frame->n_rows / ROWS_HASHED_AT_ONCE + 1, hash_task,
+                           &(Hashing){ self->frame, hashes }, progress, error))
+    return NULL;
+  return g_steal_pointer (&hashes);
 }

@@ -150,3 +150,26 @@ gf_products_combine (const double *panel, guint width, const double *coefficient
                           out + k * GF_STRIDE + row);
         }
 }
+
+GF_VECTORISED void
+gf_products_scatter (const double *panel, guint width, const double *values, const guint *places,
+                     guint n_slots, gsize n, double *out, gsize stride)
+{
+  gsize j = 0;
+
+  for (; n_slots > 0 && j + 4 <= width; j += 4)
+    for (gsize i = 0; i < n; i++)
+      {
+        const double *at = panel + j * GF_STRIDE + i;
+        Four row = { at[0], at[GF_STRIDE], at[2 * GF_STRIDE], at[3 * GF_STRIDE] };
+
+        for (gsize slot = 0; slot < n_slots; slot++)
+          *(Four *) (out + places[slot * GF_BLOCK + i] * stride + j) +=
+              values[slot * GF_STRIDE + i] * row;
+      }
+  for (; j < width; j++)
+    for (gsize slot = 0; slot < n_slots; slot++)
+      for (gsize i = 0; i < n; i++)
+        out[places[slot * GF_BLOCK + i] * stride + j] +=
+            values[slot * GF_STRIDE + i] * panel[j * GF_STRIDE + i];
+}

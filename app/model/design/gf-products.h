@@ -24,3 +24,8 @@ void gf_products_cross (const double *a, guint a_width, const double *b, guint b
 /* Column k of the panel @out becomes the sum over j of coefficients[k x stride + j] x column j. */
 void gf_products_combine (const double *panel, guint width, const double *coefficients,
                           guint n_vectors, gsize stride, gsize n, double *out);
+
+/* For each slot and row, adds the row of @panel, times the slot's value, to the row of @out that
+ * the slot's place names. @values is a panel; @places has GF_BLOCK entries for each slot. */
+void gf_products_scatter (const double *panel, guint width, const double *values,
+                          const guint *places, guint n_slots, gsize n, double *out, gsize stride);

@@ -10,6 +10,16 @@
 /* GSL's sampler drifts above this many trials. */
 #define MOST_DRAWN_TRIALS 1e8
 
+static inline gboolean
+are_binary (const double *y, gsize n)
+{
+  gint64 others = 0;
+
+  for (gsize i = 0; i < n; i++)
+    others |= y[i] * (1 - y[i]) != 0 ? 1 : 0;
+  return others == 0;
+}
+
 GF_VECTORISED static void
 derive (const GfRows *rows, GfSlopes *restrict out)
 {
@@ -32,6 +42,18 @@ derive (const GfRows *rows, GfSlopes *restrict out)
           size[i]
           * (observed * (events * over_mean + others * over_rest) + (1 - observed) * inverse);
     }
+
+  /* A response of 0 or 1 has just one of the two logarithms. */
+  if (are_binary (y, n))
+    {
+      for (gsize i = 0; i < n; i++)
+        ratio[0][i] *= ratio[1][i];
+      gf_vector_log (ratio[0], n, logged[0]);
+      for (gsize i = 0; i < n; i++)
+        out->value[i] = -size[i] * logged[0][i];
+      return;
+    }
+
   gf_vector_log (ratio[0], n, logged[0]);
   gf_vector_log (ratio[1], n, logged[1]);
   for (gsize i = 0; i < n; i++)

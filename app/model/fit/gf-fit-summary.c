@@ -49,9 +49,9 @@ invert_block (const GfLink *link, const double *eta, gsize n, GfMeans *out)
 {
   double padded[GF_BLOCK];
 
-  for (gsize i = 0; i < GF_BLOCK; i++)
+  for (gsize i = 0; n < GF_BLOCK && i < GF_BLOCK; i++)
     padded[i] = eta[MIN (i, n - 1)];
-  link->invert (padded, (n + GF_LANES - 1) / GF_LANES * GF_LANES, out);
+  link->invert (n < GF_BLOCK ? padded : eta, (n + GF_LANES - 1) / GF_LANES * GF_LANES, out);
 }
 
 static void
@@ -63,6 +63,9 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   const GfLink *links[GF_N_PARTS] = { self->spec->link, &gf_link_log, &gf_link_logit };
   gboolean has_own = self->eta[GF_PART_DISPERSION] != NULL,
            has_zero = self->eta[GF_PART_ZERO] != NULL;
+  gboolean has_constant =
+      gf_family_has (family, GF_TRAIT_LIKELIHOOD)
+      && (response->sizes != NULL || !gf_family_has (family, GF_TRAIT_BINOMIAL));
   GfMeans means[GF_N_PARTS];
   Sums sums = *out;
 
@@ -85,7 +88,7 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
       sums.pearson += weight * residual * residual;
       sums.size += weight * y * y;
       sums.spread += weight * (y - response->y[0]) * (y - response->y[0]);
-      if (gf_family_has (family, GF_TRAIT_LIKELIHOOD))
+      if (has_constant)
         sums.constant += freq * family->kernel->constant (y, outcome.size);
       if (has_own || has_zero || self->grouping != NULL)
         sums.deviance += freq * family->deviance (y, &outcome);

@@ -167,8 +167,7 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
   if (!gf_maximum_find (&maximum, &problem, start))
     return FALSE;
 
-  if (!gf_problem_has_one_information (&problem)
-      && !gf_family_has (problem.family, GF_TRAIT_ZERO_INFLATED) && !maximum.at_bound
+  if (gf_problem_reports_expected (&problem) && !maximum.point.expected && !maximum.at_bound
       && !gf_problem_evaluate (&problem, GF_WANT_EXPECTED, &maximum.point))
     return FALSE;
 

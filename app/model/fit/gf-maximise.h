@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  GfPoint point; /* With its observed information. */
+  GfPoint point; /* With its information. */
   gboolean converged;
   gboolean at_bound; /* Some rows' means are at the edge of the valid range. */
   GfDivergence divergence;

@@ -203,6 +203,21 @@ finish (const GfProblem *problem, GfPoint *point, const double *step, double gai
   return GF_CLIMB_CONVERGED;
 }
 
+/* In a large sample a step squares the error, so the last pass can be foreseen, and can form the
+ * information that the standard errors will need. */
+static GfWant
+choose_want (const GfProblem *problem, const GfPoint *point, double gain, double tolerance)
+{
+  double n = problem->response->n;
+
+  if (gf_problem_is_quadratic (problem))
+    return GF_WANT_GRADIENT;
+  if (n > 1e4 && gain * gain < 0.1 * tolerance * n && gain < 1e-3 && !point->expected
+      && problem->stride <= 1 && problem->barrier == 0 && gf_problem_reports_expected (problem))
+    return GF_WANT_EXPECTED;
+  return GF_WANT_OBSERVED;
+}
+
 GfClimb
 gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance,
                  GfDivergence *divergence)
@@ -241,8 +256,8 @@ gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance,
       if (gain <= tolerance * scale + noise || (near_top && gain > 0.95 * last_gain))
         return finish (problem, point, step, gain);
 
-      outcome = search_line (problem, quadratic ? GF_WANT_GRADIENT : GF_WANT_OBSERVED, point, step,
-                             gain, &blocked);
+      outcome = search_line (problem, choose_want (problem, point, gain / scale, tolerance), point,
+                             step, gain, &blocked);
       if (outcome != GF_CLIMB_CONVERGED)
         return outcome == GF_CLIMB_STUCK && near_top ? GF_CLIMB_CONVERGED : outcome;
       if (blocked && problem->barrier == 0 && ++n_blocked > MOST_BLOCKED_STEPS)

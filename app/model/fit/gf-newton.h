@@ -20,7 +20,7 @@ double gf_newton_get_tolerance (const GfProblem *problem);
 double gf_newton_get_scale (const GfProblem *problem, const GfPoint *point);
 
 /* Newton's method with step halving, from @point until a step promises less than @tolerance.
- * The point is left with its observed information. @divergence may be NULL. */
+ * The point is left with its information. @divergence may be NULL. */
 GfClimb gf_newton_climb (const GfProblem *problem, GfPoint *point, double tolerance,
                          GfDivergence *divergence);
 

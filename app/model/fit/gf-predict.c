@@ -40,10 +40,16 @@ find_range (gsize variable, guint worker, gpointer data)
   const double *numbers = frame->variables[variable].numbers;
   double least = HUGE_VAL, most = -HUGE_VAL;
 
+  /* A new extreme is rare, so this branch is cheaper than a chain of minima. */
   for (gsize i = 0; numbers != NULL && i < frame->n_rows; i++)
     {
-      least = MIN (least, numbers[gf_frame_get_row (frame, i)]);
-      most = MAX (most, numbers[gf_frame_get_row (frame, i)]);
+      double x = numbers[gf_frame_get_row (frame, i)];
+
+      if (G_UNLIKELY (x < least || x > most))
+        {
+          least = fmin (least, x);
+          most = fmax (most, x);
+        }
     }
   range[0] = least;
   range[1] = most;

@@ -175,6 +175,8 @@ evaluate_penalised (const GfProblem *self, GfWant want, GfPoint *point)
 gboolean
 gf_problem_evaluate (const GfProblem *self, GfWant want, GfPoint *point)
 {
+  if (want != GF_WANT_GRADIENT)
+    point->expected = want == GF_WANT_EXPECTED;
   if (self->quadrature != NULL)
     return gf_quadrature_evaluate (self, want, point);
   if (gf_family_has (self->family, GF_TRAIT_PENALISED))
@@ -193,6 +195,12 @@ gf_problem_has_one_information (const GfProblem *self)
 {
   return self->quadrature != NULL
          || (is_canonical (self) && !gf_family_has (self->family, GF_TRAIT_PENALISED));
+}
+
+gboolean
+gf_problem_reports_expected (const GfProblem *self)
+{
+  return !gf_problem_has_one_information (self) && self->designs[GF_PART_ZERO] == NULL;
 }
 
 gboolean

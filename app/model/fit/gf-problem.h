@@ -46,6 +46,7 @@ typedef struct
   double value; /* Less the family's constant; -HUGE_VAL outside the valid range. */
   double *gradient;
   double *information; /* n x n */
+  gboolean expected;   /* Which information that is. */
 } GfPoint;
 
 void gf_point_init (GfPoint *self, guint n);
@@ -62,6 +63,9 @@ gboolean gf_problem_evaluate (const GfProblem *self, GfWant want, GfPoint *point
 
 /* Whether observed and expected information are the same, or only the former is known. */
 gboolean gf_problem_has_one_information (const GfProblem *self);
+
+/* Whether standard errors come from an expected information that differs from the observed. */
+gboolean gf_problem_reports_expected (const GfProblem *self);
 
 /* Whether the information is the same everywhere, so that one step reaches the maximum. */
 gboolean gf_problem_is_quadratic (const GfProblem *self);
