@@ -1,0 +1,1 @@
+i18n.gettext('goodfit', preset: 'glib', args: ['--add-location=file', '--no-wrap'])
