@@ -44,11 +44,12 @@ static const Verb decimal_verb = {
 };
 static const Verb keep_case_verb = { "keep-case" };
 static const Verb missing_verb = { "missing" };
+static const Verb labels_verb = { "labels" };
 static const Verb option_verb = { "option" };
 
 static const Verb *const verbs[] = {
   &type_verb,      &censored_verb, &date_order_verb, &decimal_verb,
-  &keep_case_verb, &missing_verb,  &option_verb,
+  &keep_case_verb, &missing_verb,  &labels_verb,     &option_verb,
 };
 
 static const Verb *
@@ -130,15 +131,21 @@ get_answer (const GfOptions *options, const Verb *verb, const char *column)
   return find_answer (verb, word != NULL ? word : gf_options_lookup (options, verb->name));
 }
 
+static GStrv
+dup_words (const GfOptions *options, const Verb *verb, const char *column)
+{
+  const char *quoted = look_up (options, verb, column);
+  GStrv words = NULL;
+
+  if (quoted != NULL && g_shell_parse_argv (quoted, NULL, &words, NULL))
+    return words;
+  return g_new0 (char *, 1);
+}
+
 GStrv
 gf_import_dup_missing_codes (const GfOptions *options, const char *column)
 {
-  const char *quoted = look_up (options, &missing_verb, column);
-  GStrv codes = NULL;
-
-  if (quoted != NULL && g_shell_parse_argv (quoted, NULL, &codes, NULL))
-    return codes;
-  return g_new0 (char *, 1);
+  return dup_words (options, &missing_verb, column);
 }
 
 void
@@ -152,6 +159,7 @@ gf_choices_init (GfChoices *self, const GfOptions *options, const char *column)
   self->decimal = get_answer (options, &decimal_verb, column);
   self->date_order = get_answer (options, &date_order_verb, column);
   self->censored = get_answer (options, &censored_verb, column);
+  self->labels = dup_words (options, &labels_verb, column);
   self->keep_case = look_up (options, &keep_case_verb, column) != NULL;
   if (self->censored == GF_CENSORED_CATEGORIES && self->type == GF_ANY_TYPE)
     self->type = GF_COLUMN_CATEGORY;
@@ -172,6 +180,7 @@ void
 gf_choices_clear (GfChoices *self)
 {
   g_clear_pointer (&self->missing, g_strfreev);
+  g_clear_pointer (&self->labels, g_strfreev);
 }
 
 void
@@ -208,7 +217,7 @@ add_option (const GfOptions *options, const char *step, GStrv words, GError **er
 }
 
 static GfOptions *
-add_missing_codes (const GfOptions *options, const char *id, GStrv codes)
+add_words (const GfOptions *options, const char *id, GStrv codes)
 {
   const char *old = gf_options_lookup (options, id);
   g_autofree char *added = gf_step_join ((const char *const *) codes);
@@ -231,8 +240,8 @@ gf_import_add_choice (const GfOptions *options, const char *step, GError **error
     return add_option (options, step, words, error);
 
   id = make_id (verb, words[1]);
-  if (verb == &missing_verb)
-    return add_missing_codes (options, id, words + 2);
+  if (verb == &missing_verb || (verb == &labels_verb && n_words % 2 == 0))
+    return add_words (options, id, words + 2);
   if (n_words != (verb->answers != NULL ? 3 : 2))
     return refuse_step (step, error);
   if (verb->answers == NULL)
@@ -248,6 +257,8 @@ gf_import_describe_choice (const GfOptions *options, const char *id)
   const Verb *verb = name != NULL ? find_verb (name) : NULL;
   int answer;
 
+  if (verb == &labels_verb)
+    return g_strdup_printf (_ ("The codes in “%s” are given their labels."), colon + 1);
   if (verb == &keep_case_verb)
     return g_strdup_printf (_ ("In “%s”, labels that differ in their capitals are kept apart."),
                             colon + 1);

@@ -31,6 +31,7 @@ typedef struct
   GfCensored censored;
   gboolean keep_case;
   GStrv missing;
+  GStrv labels; /* Each code, followed by its label. */
 } GfChoices;
 
 /* With no @column, the choices for the whole file. */

@@ -6,12 +6,10 @@
 #include <langinfo.h>
 #include <math.h>
 
-#define SIGNATURE_BYTES 512
-
 /* Text comes last, since it takes nearly anything. */
 const GfFormat *const gf_import_formats[] = {
-  &gf_import_text,
-  NULL,
+  &gf_import_workbook,      &gf_import_spss, &gf_import_stata, &gf_import_sas,
+  &gf_import_sas_transport, &gf_import_gzip, &gf_import_text,  NULL,
 };
 
 void
@@ -35,17 +33,27 @@ check_options (const GfOptions *options, GError **error)
   return gf_choices_check (options, error);
 }
 
+const GfFormat *
+gf_import_recognise (const guchar *start, gsize length)
+{
+  const GfFormat *const *format = gf_import_formats;
+
+  while (*format != NULL && !(*format)->recognise (start, length))
+    format++;
+  return *format;
+}
+
 static const GfFormat *
 find_format (const GfSource *source, GError **error)
 {
-  guchar start[SIGNATURE_BYTES];
+  guchar start[GF_SIGNATURE_BYTES];
+  const GfFormat *format;
   gsize length = MIN (sizeof start, gf_source_get_size (source));
 
   if (!gf_source_read (source, 0, start, length, error))
     return NULL;
-  for (const GfFormat *const *format = gf_import_formats; *format != NULL; format++)
-    if ((*format)->recognise (start, length))
-      return *format;
+  if ((format = gf_import_recognise (start, length)) != NULL)
+    return format;
 
   g_set_error (error, GF_ERROR, GF_ERROR_READ,
                _ ("“%s” is a binary file, not a table that Goodfit can read. Save the data as CSV "

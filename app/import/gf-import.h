@@ -50,9 +50,10 @@ GfTable *gf_import_preview (GfSource *source, const GfOptions *options, GfImport
  *   type COLUMN number|date|category         censored COLUMN limit|half|missing|categories
  *   missing COLUMN [CODE...]                 date-order COLUMN day-first|month-first
  *   keep-case COLUMN                         decimal COLUMN point|comma
- *   option ID VALUE                          (one of gf_import_params)
+ *   labels COLUMN CODE LABEL...              option ID VALUE (one of gf_import_params)
  *
- * `missing` adds to the column's codes, and with no code clears them. */
+ * `missing` adds to the column's codes, and with no code clears them. `labels` is for the files
+ * of statistics packages. */
 gboolean gf_import_is_choice (const char *step);
 
 /* A copy of @options with the choice made. Refuses one that is malformed. */

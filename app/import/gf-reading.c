@@ -42,6 +42,15 @@ gf_reading_refuse_damaged (const GfReading *self, const char *cause, GError **er
 }
 
 gboolean
+gf_reading_refuse_long_cell (const GfReading *self, gsize line, GError **error)
+{
+  g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+               _ ("Line %s of “%s” has a cell of more than 1 MiB, which is Goodfit’s limit."),
+               gf_format_fixed ((double) line, 0).text, gf_source_get_name (self->source));
+  return FALSE;
+}
+
+gboolean
 gf_reading_refuse_encoding (const GfReading *self, GError **error)
 {
   const char *encoding = gf_options_get_text (self->options, &gf_param_encoding);

@@ -18,3 +18,6 @@ struct _GfColumn
 
 /* For a maker that has counted the missing cells anyway, before it shares the column. */
 void gf_column_set_n_missing (GfColumn *self, gsize n_missing);
+
+/* Days from 1970 in the ISO form, with the time of day if there is one. */
+char *gf_column_dup_date_text (double days);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define SECONDS_A_DAY 86400
+#define MILLISECONDS_A_DAY 86400000
 
 static GfColumn *
 new_column (const char *name, GfColumnType type, GBytes *bytes)
@@ -63,24 +63,27 @@ gf_column_new_undecided (GfColumn *column, const char *refusal)
   return self;
 }
 
-static char *
-dup_date_text (double days)
+char *
+gf_column_dup_date_text (double days)
 {
-  gint64 seconds = llround (days * SECONDS_A_DAY);
-  double day = floor ((double) seconds / SECONDS_A_DAY);
-  int time = (int) (seconds - (gint64) day * SECONDS_A_DAY);
+  gint64 moment = fabs (days) < 1e7 ? llround (days * MILLISECONDS_A_DAY) : 0;
+  double day = floor ((double) moment / MILLISECONDS_A_DAY);
+  int time = (int) (moment - (gint64) day * MILLISECONDS_A_DAY);
+  char fraction[8] = "";
 
-  if (time == 0 || fabs (days) > 1e7)
-    return g_strdup (gf_format_date (day).text);
-  return g_strdup_printf ("%s %02d:%02d:%02d", gf_format_date (day).text, time / 3600,
-                          time / 60 % 60, time % 60);
+  if (time == 0)
+    return g_strdup (gf_format_date (moment != 0 ? day : round (days)).text);
+  if (time % 1000 != 0)
+    g_snprintf (fraction, sizeof fraction, ".%03d", time % 1000);
+  return g_strdup_printf ("%s %02d:%02d:%02d%s", gf_format_date (day).text, time / 3600000,
+                          time / 60000 % 60, time / 1000 % 60, fraction);
 }
 
 /* Levels go into model text and files, so they never follow the locale. */
 static char *
 dup_level_text (GfColumnType type, double value)
 {
-  return type == GF_COLUMN_DATE ? dup_date_text (value)
+  return type == GF_COLUMN_DATE ? gf_column_dup_date_text (value)
                                 : g_strdup (gf_format_exact (value + 0.0).text);
 }
 
@@ -283,7 +286,7 @@ gf_column_dup_text (const GfColumn *self, gsize row)
   if (self->type == GF_COLUMN_CATEGORY)
     return g_strdup (self->levels->pdata[((const gint32 *) cells)[row]]);
   if (self->type == GF_COLUMN_DATE)
-    return dup_date_text (((const double *) cells)[row]);
+    return gf_column_dup_date_text (((const double *) cells)[row]);
   return dup_number_text (((const double *) cells)[row]);
 }
 

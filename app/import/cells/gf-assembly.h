@@ -10,7 +10,8 @@ void gf_assembly_name_columns (GfReading *reading, GPtrArray *columns, const cha
 /* gf_cells_tidy () for each column. */
 gboolean gf_assembly_tidy (GfReading *reading, GPtrArray *columns, gboolean quoted, GError **error);
 
-/* Fills the given GfCells in again, as words, and tidies them. */
+/* Fills the given GfCells in again, as words, and tidies them. A format that keeps numbers and
+ * text apart, and itself heeds the choice of a type, needs none. */
 typedef gboolean (*GfRereadFunc) (GPtrArray *wanted, gpointer data, GError **error);
 
 /* Uses the cells up. @decimal is the mark that the file as a whole suggests. */

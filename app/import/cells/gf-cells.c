@@ -13,18 +13,23 @@ free_cells (gpointer data)
   g_free (self);
 }
 
+GfCells *
+gf_cells_array_add (GPtrArray *array)
+{
+  GfCells *cells = g_new0 (GfCells, 1);
+
+  g_mutex_init (&cells->lock);
+  g_ptr_array_add (array, cells);
+  return cells;
+}
+
 GPtrArray *
 gf_cells_new_array (guint n_columns)
 {
   GPtrArray *array = g_ptr_array_new_full (n_columns, free_cells);
 
   for (guint i = 0; i < n_columns; i++)
-    {
-      GfCells *cells = g_new0 (GfCells, 1);
-
-      g_mutex_init (&cells->lock);
-      g_ptr_array_add (array, cells);
-    }
+    gf_cells_array_add (array);
   return array;
 }
 

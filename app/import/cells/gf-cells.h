@@ -32,6 +32,7 @@ typedef struct
 
 /* An array that owns the cells of @n_columns columns. */
 GPtrArray *gf_cells_new_array (guint n_columns);
+GfCells *gf_cells_array_add (GPtrArray *array);
 
 /* Forgets the cells, and takes @storage, which may be NULL, for new ones. */
 void gf_cells_reset (GfCells *self, GBytes *storage, gboolean words);

@@ -153,6 +153,8 @@ choose_type (GfTyping *self, const Tally *tally)
 
   if (self->choices.type != GF_ANY_TYPE)
     return self->choices.type;
+  if (self->cells->dates && !self->cells->ordered)
+    return GF_COLUMN_DATE;
   if (self->cells->ordered || (n_values == 0 && n_filled + n[GF_KIND_FILLER] > 0))
     return GF_COLUMN_CATEGORY;
   if (!are_few (self, n_filled - n_values, n_values))

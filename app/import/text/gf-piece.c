@@ -312,20 +312,17 @@ gboolean
 gf_piece_refuse (const GfReading *reading, const GfSource *source, GfSplit fault, gsize offset,
                  GError **error)
 {
-  GfText line = gf_format_fixed ((double) gf_piece_find_line (source, offset), 0);
+  gsize line = gf_piece_find_line (source, offset);
 
   if (fault == GF_SPLIT_WIDE)
     return gf_reading_check_shape (reading, 0, G_MAXSIZE, error);
+  if (fault == GF_SPLIT_LONG_CELL)
+    return gf_reading_refuse_long_cell (reading, line, error);
 
-  if (fault == GF_SPLIT_UNCLOSED)
-    g_set_error (error, GF_ERROR, GF_ERROR_READ,
-                 _ ("Line %s of “%s” opens a quote (\") that is not closed at the end of its cell, "
-                    "or within the limit of 1 MiB for a cell. Close the quote or take it out."),
-                 line.text, gf_source_get_name (source));
-  else
-    g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
-                 _ ("Line %s of “%s” has a cell of more than 1 MiB, which is Goodfit’s limit."),
-                 line.text, gf_source_get_name (source));
+  g_set_error (error, GF_ERROR, GF_ERROR_READ,
+               _ ("Line %s of “%s” opens a quote (\") that is not closed at the end of its cell, "
+                  "or within the limit of 1 MiB for a cell. Close the quote or take it out."),
+               gf_format_fixed ((double) line, 0).text, gf_source_get_name (source));
   return FALSE;
 }
 

@@ -1,0 +1,230 @@
+#include "import/formats/gf-package.h"
+
+#include "base/gf-memory.h"
+#include "import/cells/gf-assembly.h"
+#include "import/cells/gf-tidy.h"
+
+#include <glib/gi18n.h>
+
+void
+gf_package_file_init (GfPackageFile *self, GfReading *reading)
+{
+  *self = (GfPackageFile){
+    .reading = reading,
+    .columns = gf_cells_new_array (0),
+    .names = g_ptr_array_new_with_free_func (g_free),
+    .label_names = g_ptr_array_new_with_free_func (g_free),
+    .label_sets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                         (GDestroyNotify) g_hash_table_unref),
+    .declared = g_hash_table_new (NULL, NULL),
+  };
+}
+
+void
+gf_package_file_clear (GfPackageFile *self)
+{
+  g_clear_pointer (&self->columns, g_ptr_array_unref);
+  g_clear_pointer (&self->names, g_ptr_array_unref);
+  g_clear_pointer (&self->label_names, g_ptr_array_unref);
+  g_clear_pointer (&self->label_sets, g_hash_table_unref);
+  g_clear_pointer (&self->declared, g_hash_table_unref);
+}
+
+/* The labels by code, or NULL. Those that the user has given take the place of the file's. */
+static GHashTable *
+dup_labels (const GfPackageFile *self, guint index, const GfChoices *choices)
+{
+  const char *name = self->label_names->pdata[index];
+  GHashTable *labels = name != NULL ? g_hash_table_lookup (self->label_sets, name) : NULL;
+
+  if (*choices->labels == NULL)
+    return labels != NULL ? g_hash_table_ref (labels) : NULL;
+
+  labels = g_hash_table_new (g_str_hash, g_str_equal);
+  for (GStrv pair = choices->labels; pair[0] != NULL && pair[1] != NULL; pair += 2)
+    g_hash_table_insert (labels, pair[0], pair[1]);
+  return labels;
+}
+
+static const char *
+get_label (GHashTable *labels, const GfChoices *choices, const char *code)
+{
+  const char *label = labels != NULL ? g_hash_table_lookup (labels, code) : NULL;
+
+  if (g_strv_contains ((const char *const *) choices->missing, code))
+    return "";
+  return label != NULL ? label : code;
+}
+
+/* The distinct values of a column of numbers, as the levels of categories. */
+static GfColumn *
+list_values (const GfCells *cells, GError **error)
+{
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_from_bytes (cells->storage, 0, cells->n_rows * sizeof (double));
+  g_autoptr (GfColumn) column =
+      gf_column_new_numbers (cells->name, cells->dates ? GF_COLUMN_DATE : GF_COLUMN_NUMBER, bytes);
+
+  return gf_column_new_as_categories (column, error);
+}
+
+static gboolean
+replace_numbers (GfCells *cells, const GfColumn *values, GHashTable *labels,
+                 const GfChoices *choices, GError **error)
+{
+  guint n_values = gf_column_get_n_levels (values);
+  g_autofree gint32 *map = gf_memory_new (gint32, n_values, error);
+  gsize n_rows = cells->n_rows;
+
+  if (map == NULL)
+    return FALSE;
+
+  /* The codes take the place of the numbers, which are wider. */
+  gf_cells_reset (cells, g_bytes_ref (cells->storage), TRUE);
+  cells->n_rows = n_rows;
+  cells->ordered = TRUE;
+  for (guint i = 0; i < n_values; i++)
+    {
+      const char *text = get_label (labels, choices, gf_column_get_level (values, i));
+
+      if ((map[i] = gf_dictionary_add (&cells->texts, text, strlen (text), error)) < 0)
+        return FALSE;
+      cells->texts.entries[map[i]].count += gf_column_get_summary (values)->level_counts[i] - 1;
+    }
+  for (gsize row = 0; row < n_rows; row++)
+    {
+      gint32 code = gf_column_get_codes (values)[row];
+
+      cells->codes[row] = code != GF_NO_LEVEL ? map[code] : GF_NO_LEVEL;
+    }
+  return TRUE;
+}
+
+static gboolean
+label_numbers (GfPackageFile *self, GfCells *cells, GHashTable *labels, const GfChoices *choices,
+               GError **error)
+{
+  g_autoptr (GfColumn) values = list_values (cells, error);
+  g_autoptr (GPtrArray) used = g_ptr_array_new ();
+  g_autofree char *list = NULL;
+  guint n_bare = 0;
+  GfFinding *finding;
+
+  if (values == NULL)
+    return FALSE;
+  for (guint i = 0; i < gf_column_get_n_levels (values); i++)
+    {
+      const char *code = gf_column_get_level (values, i),
+                 *label = get_label (labels, choices, code);
+
+      n_bare += label == code;
+      if (label != code && *label != '\0')
+        g_ptr_array_add (used, (char *) label);
+    }
+  if (choices->type == GF_COLUMN_CATEGORY || (n_bare == 0 && used->len > 0))
+    return replace_numbers (cells, values, labels, choices, error);
+  if (used->len == 0)
+    return TRUE;
+
+  list = gf_tidy_list ((const char *const *) used->pdata, used->len);
+  finding =
+      gf_finding_new ("value-labels", GF_SEVERITY_CAUTION,
+                      /* Translators: a column's name, then a list of labels. */
+                      _ ("“%s” is read as numbers, since only some of its values have labels: %s."),
+                      cells->name, list);
+  gf_finding_add_column (finding, cells->name);
+  gf_choices_set_fix (gf_reading_report (self->reading, finding), _ ("Read as Categories"),
+                      GF_WORDS ("type", cells->name, "category"));
+  return TRUE;
+}
+
+static int
+compare_entries (const void *a, const void *b)
+{
+  return strcmp ((*(const GfEntry *const *) a)->text, (*(const GfEntry *const *) b)->text);
+}
+
+/* Codes that are text have their order too. */
+static gboolean
+label_words (GfCells *cells, GHashTable *labels, const GfChoices *choices, GError **error)
+{
+  guint n_entries = cells->texts.n_entries;
+  g_autoptr (GPtrArray) order = g_ptr_array_sized_new (n_entries);
+  g_autofree gint32 *map = g_new (gint32, n_entries);
+  GfDictionary texts = { NULL };
+
+  for (guint code = 0; code < n_entries; code++)
+    g_ptr_array_add (order, &cells->texts.entries[code]);
+  g_ptr_array_sort (order, compare_entries);
+  for (guint i = 0; i < n_entries; i++)
+    {
+      const GfEntry *entry = order->pdata[i];
+      const char *text = get_label (labels, choices, entry->text);
+      gint32 code = gf_dictionary_add (&texts, text, strlen (text), error);
+
+      if (code < 0)
+        {
+          gf_dictionary_clear (&texts);
+          return FALSE;
+        }
+      texts.entries[code].count += entry->count - 1;
+      map[entry - cells->texts.entries] = code;
+    }
+
+  for (gsize row = 0; row < cells->n_rows; row++)
+    cells->codes[row] = map[cells->codes[row]];
+  gf_dictionary_clear (&cells->texts);
+  cells->texts = texts;
+  cells->ordered = TRUE;
+  return TRUE;
+}
+
+static gboolean
+apply_labels (GfPackageFile *self, guint index, GError **error)
+{
+  GfCells *cells = self->columns->pdata[index];
+  g_auto (GfChoices) choices = { 0 };
+  g_autoptr (GHashTable) labels = NULL;
+
+  gf_choices_init (&choices, self->reading->options, cells->name);
+  labels = dup_labels (self, index, &choices);
+  if (choices.type != GF_COLUMN_CATEGORY && (labels == NULL || choices.type != GF_ANY_TYPE))
+    return TRUE;
+  if (cells->numbers != NULL)
+    return label_numbers (self, cells, labels, &choices, error);
+  return labels == NULL || label_words (cells, labels, &choices, error);
+}
+
+static void
+report_declared (GfPackageFile *self)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    if (g_hash_table_contains (self->declared, self->columns->pdata[i]))
+      g_ptr_array_add (names, ((GfCells *) self->columns->pdata[i])->name);
+  if (names->len == 0)
+    return;
+
+  list = gf_tidy_list ((const char *const *) names->pdata, names->len);
+  gf_reading_report (
+      self->reading,
+      gf_finding_new ("declared-missing", GF_SEVERITY_NOTE,
+                      /* Translators: %s is a list of columns. */
+                      _ ("Codes that the file declares missing count as missing in %s."), list));
+}
+
+GfTable *
+gf_package_file_make_table (GfPackageFile *self, GError **error)
+{
+  gf_assembly_name_columns (self->reading, self->columns, (const char *const *) self->names->pdata);
+  for (guint i = 0; i < self->columns->len; i++)
+    if (!gf_progress_check (self->reading->progress, error) || !apply_labels (self, i, error))
+      return NULL;
+  if (!gf_assembly_tidy (self->reading, self->columns, FALSE, error))
+    return NULL;
+
+  report_declared (self);
+  return gf_assembly_make_table (self->reading, self->columns, GF_WAY_UNKNOWN, NULL, NULL, error);
+}
