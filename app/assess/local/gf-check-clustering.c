@@ -28,6 +28,13 @@ is_named_like_identifier (const GfColumn *column)
                                gf_column_get_name (column), G_REGEX_CASELESS, 0);
 }
 
+/* Enough groups to vary, and enough of them with more than one row. */
+static gboolean
+can_be_groups (guint n_groups, double n)
+{
+  return n_groups >= FEWEST_GROUPS && n_groups <= n / 1.3;
+}
+
 /* Whole numbers that are named as identifiers are, or that come in runs, as those of a file
  * written one subject after another do. */
 static gboolean
@@ -40,7 +47,7 @@ may_identify (const GfColumn *column)
   if (gf_column_get_type (column) == GF_COLUMN_DATE || !gf_column_check_usable (column, NULL))
     return FALSE;
   if (numbers == NULL)
-    return gf_column_get_n_levels (column) >= FEWEST_GROUPS;
+    return can_be_groups (gf_column_get_n_levels (column), (double) gf_column_get_n_rows (column));
   for (gsize i = 0; i < n; i++)
     {
       if (numbers[i] != floor (numbers[i]) && !isnan (numbers[i]))
@@ -181,8 +188,7 @@ examine (GfExamination *exam)
       GfSuspect suspect = { .df = 1, .tries = columns->len };
       double effect;
 
-      if (groups == NULL || groups->len < FEWEST_GROUPS
-          || groups->len > gf_fit_get_summary (subject->whole)->n / 1.3)
+      if (groups == NULL || !can_be_groups (groups->len, gf_fit_get_summary (subject->whole)->n))
         continue;
       effect = test_groups (groups, &suspect);
       suspect.p *= columns->len;

@@ -12,10 +12,10 @@
 #define LARGE_COOK 1.0
 #define NOTABLE_COOK 0.5
 
-/* Outliers matter if one moves the estimates by this many standard errors, or if together they
- * make up this share of an estimated variance. */
-#define LEAST_SHIFT 0.5
-#define LEAST_SHARE 0.05
+/* Outliers are a problem if one moves the estimates by this many standard errors, or if together
+ * they make up this share of an estimated variance. Below half of both, they hardly matter. */
+#define LARGE_SHIFT 1.0
+#define LARGE_SHARE 0.15
 
 typedef struct
 {
@@ -154,14 +154,20 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
   gboolean normal = gf_family_has (gf_fit_get_spec (rows->fit)->family, GF_TRAIT_NORMAL);
   gboolean estimated = normal || gf_fit_is (rows->fit, GF_FIT_SCALED);
   double shift = sqrt (g_array_index (outliers, Outlier, 0).cook * summary->n_coefficients);
-  double removed = 0, share;
+  double removed = 0, share, size;
 
   for (guint k = 0; k < outliers->len; k++)
     removed += g_array_index (outliers, Outlier, k).removed;
   share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
   suspect->gain = estimated ? -summary->n * log1p (-share) : removed;
   suspect->gain -= outliers->len * 2 * log (summary->n);
-  suspect->slight = shift < LEAST_SHIFT && (!estimated || share < LEAST_SHARE) ? INFINITY : -INFINITY;
+  suspect->dominant = outliers->len <= 2 && g_array_index (outliers, Outlier, 0).cook > LARGE_COOK;
+
+  size = MAX (shift / LARGE_SHIFT, estimated ? share / LARGE_SHARE : 0);
+  if (size < 1)
+    suspect->finding->severity = GF_SEVERITY_CAUTION;
+  if (size < 0.5)
+    suspect->slight = INFINITY;
 }
 
 static void

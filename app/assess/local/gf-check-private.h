@@ -20,6 +20,7 @@ typedef struct
   double df;     /* Of what was tested. */
   double gain;   /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
   double slight; /* The gain below which the flaw is too small to matter. */
+  gboolean dominant; /* It is a row or two that wreck the fit by themselves. */
 
   /* Set as remedies are tried. */
   const GfCheck *check;
@@ -44,6 +45,7 @@ struct _GfCheck
   double share;        /* Of the false alarms allowed, against the other checks that apply. */
   gboolean reads_all;  /* It examines the whole fit, never a random part. */
   gboolean by_columns; /* Its suspects are told apart by their columns. */
+  gboolean of_spread; /* Its remedies would also absorb an outlier, by giving it more room. */
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
 
   gboolean (*applies) (const GfFit *fit);

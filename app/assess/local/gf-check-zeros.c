@@ -75,6 +75,26 @@ try_zero_terms (GfSuspect *suspect, GfExamination *exam)
   gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try Modelling the Extra Zeros"));
 }
 
+static GfFinding *
+new_finding (const Zeros *zeros)
+{
+  GfText observed = gf_format_count (zeros->observed);
+  GfFinding *finding;
+
+  if (zeros->expected < 0.5)
+    finding = gf_finding_new ("excess-zeros", GF_SEVERITY_PROBLEM,
+                              _ ("There are too many zeros for this family: %s, where the model "
+                                 "expects almost none."),
+                              observed.text);
+  else
+    finding = gf_finding_new ("excess-zeros", GF_SEVERITY_PROBLEM,
+                              _ ("There are too many zeros for this family: %s, where the model "
+                                 "expects about %s."),
+                              observed.text, gf_format_count (zeros->expected).text);
+  finding->plot = "rootogram";
+  return finding;
+}
+
 static void
 examine (GfExamination *exam)
 {
@@ -93,13 +113,8 @@ examine (GfExamination *exam)
     return;
 
   suspect.gain = MIN (z * z, 2 * zeros.observed * log (zeros.observed / zeros.expected) + z);
-  suspect.finding = gf_finding_new (
-      "excess-zeros", GF_SEVERITY_PROBLEM,
-      _ ("There are too many zeros for this family: %s of the counts are 0, where the model expects "
-         "about %s. Some rows may have had no chance of a count at all."),
-      gf_format_count (zeros.observed).text,
-      gf_format_fixed (zeros.expected, zeros.expected < 10).text);
-  suspect.finding->plot = "rootogram";
+  suspect.finding = new_finding (&zeros);
+  gf_suspect_add_sentence (&suspect, _ ("Some rows may have had no chance of a count at all."));
   gf_suspect_try_family (&suspect, exam, GF_REMEDY_DIRECT, subject->spec->family->zero_inflated);
   if (suspect.tried && suspect.least_p <= 2 * exam->alpha)
     try_zero_terms (&suspect, exam);

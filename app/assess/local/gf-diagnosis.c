@@ -91,6 +91,11 @@ static void
 rank_suspects (GArray *suspects, const GfCase *subject)
 {
   double scale = gf_fit_get_summary (subject->whole)->n / subject->summary->n;
+  double from_outliers = 0;
+
+  for (guint k = 0; k < suspects->len; k++)
+    if (g_array_index (suspects, GfSuspect, k).dominant && subject->fit == subject->whole)
+      from_outliers = g_array_index (suspects, GfSuspect, k).gain;
 
   for (guint k = 0; k < suspects->len; k++)
     {
@@ -100,6 +105,8 @@ rank_suspects (GArray *suspects, const GfCase *subject)
       /* Where one remedy serves several flaws, the flaw's own gain decides among them. */
       double strength = 0.8 * best + 0.2 * suspect->gain;
 
+      if (suspect->check->of_spread)
+        strength -= from_outliers;
       if (suspect->check->general)
         strength = 0.8 * strength - GF_CLEAR_LEAD;
       suspect->finding->strength = suspect->check->reads_all ? strength : scale * strength;
@@ -126,20 +133,20 @@ is_same_flaw (const GfSuspect *a, const GfSuspect *b)
 }
 
 static gboolean
-is_problem_among (const GfSuspect *suspect, const GArray *others)
+is_among (const GfSuspect *suspect, const GArray *others)
 {
   for (guint k = 0; k < others->len; k++)
     {
       const GfSuspect *other = &g_array_index (others, GfSuspect, k);
 
-      if (is_same_flaw (suspect, other) && other->finding->severity == GF_SEVERITY_PROBLEM
+      if (is_same_flaw (suspect, other) && other->finding->severity != GF_SEVERITY_NOTE
           && !gf_suspect_is_slight (other))
         return TRUE;
     }
   return FALSE;
 }
 
-/* Marks in @explained the lesser problems that the best remedy does away with. */
+/* Marks in @explained the lesser findings that the best remedy does away with. */
 static gboolean
 find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *explained, GError **error)
 {
@@ -147,7 +154,8 @@ find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *expl
   g_autoptr (GfCase) mended = NULL;
   g_autoptr (GArray) remaining = NULL;
 
-  if (suspects->len < 2 || first->mended == NULL || first[1].finding->severity != GF_SEVERITY_PROBLEM)
+  if (suspects->len < 2 || first->mended == NULL || first->finding->severity != GF_SEVERITY_PROBLEM
+ || first[1].finding->severity == GF_SEVERITY_NOTE)
     return TRUE;
   mended = gf_case_new (first->mended, subject->options, subject->progress, error);
   if (mended == NULL)
@@ -158,10 +166,10 @@ find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *expl
     return FALSE;
 
   for (guint k = 1; k < suspects->len; k++)
-    explained[k] = first[k].finding->severity == GF_SEVERITY_PROBLEM
+    explained[k] = first[k].finding->severity != GF_SEVERITY_NOTE
                    && (first[k].indirect || first[k].finding->strength < first->finding->strength - GF_CLEAR_LEAD)
                    && (subject->fit == subject->whole || !first[k].check->reads_all)
-                   && !is_problem_among (&first[k], remaining);
+                   && !is_among (&first[k], remaining);
   return TRUE;
 }
 
@@ -179,8 +187,7 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
                                            "main problem is dealt with."));
     }
   else if (gf_suspect_is_slight (suspect))
-    gf_suspect_add_sentence (suspect, _ ("Here, though, it is too small to matter: it shows only "
-                                         "because there is so much data."));
+    gf_suspect_add_sentence (suspect, _ ("With this much data, though, the effect is too small to matter."));
   else if (suspect->mended != NULL && suspect->finding->fix != NULL && !from_part)
     {
       const GfFitSummary *after = gf_fit_get_summary (suspect->mended);

@@ -1,5 +1,5 @@
+#include "view/compare/gf-model-name.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
-#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -68,7 +68,7 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
     if (has_residuals (model))
       {
         g_autoptr (GfCloud) cloud = gf_cloud_new (model->fit, kind, context->options, context->progress, error);
-        g_autofree char *label = n_models > 1 ? gf_model_dup_label (model) : NULL;
+        g_autofree char *label = n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
         Panel panel = { context, model->fit, kind, cloud, label == NULL,
                         label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA };
 

@@ -102,7 +102,7 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
     return NULL;
   plot = gf_plot_new ("histogram", _ ("Histogram of the residuals"),
                       _ ("How common residuals of each size are."));
-  gf_plot_set_caption (plot, normal ? _ ("Good: one hump that roughly follows the bell curve.")
+  gf_plot_set_caption (plot, normal ? _ ("Good: one even hump round 0, shaped like a bell.")
                                     : _ ("Good: no bars far from the rest. For this family, only "
                                          "quantile residuals must form a bell."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ (kind->title) });
@@ -118,7 +118,7 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
     }
 
   /* Where one far residual has made the bars wide, the curve would tower over them. */
-  if (normal && width < 2 * spread)
+  if (normal && width <= 2.5 * spread)
     gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_ACCENT, NULL, CURVE_POINTS, x, y });
   return plot;
 }
