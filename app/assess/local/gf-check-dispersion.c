@@ -149,7 +149,6 @@ applies (const GfFit *fit)
 const GfCheck gf_check_dispersion = {
   .title = N_ ("over- and underdispersion"),
   .share = 2.5,
-  .of_spread = TRUE,
   .applies = applies,
   .examine = examine,
 };

@@ -160,7 +160,6 @@ applies (const GfFit *fit)
 const GfCheck gf_check_normality = {
   .title = N_ ("non-normal errors"),
   .share = 1.5,
-  .of_spread = TRUE,
   .applies = applies,
   .examine = examine,
 };

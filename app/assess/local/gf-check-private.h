@@ -45,7 +45,6 @@ struct _GfCheck
   double share;        /* Of the false alarms allowed, against the other checks that apply. */
   gboolean reads_all;  /* It examines the whole fit, never a random part. */
   gboolean by_columns; /* Its suspects are told apart by their columns. */
-  gboolean of_spread; /* Its remedies would also absorb an outlier, by giving it more room. */
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
 
   gboolean (*applies) (const GfFit *fit);

@@ -325,7 +325,6 @@ const GfCheck gf_check_variance = {
   .title = N_ ("unequal variance"),
   .share = 2,
   .by_columns = TRUE,
-  .of_spread = TRUE,
   .applies = applies,
   .examine = examine,
 };

@@ -87,37 +87,10 @@ compare_suspects (gconstpointer left, gconstpointer right)
   return (a->strength < b->strength) - (a->strength > b->strength);
 }
 
-static void
-rank_suspects (GArray *suspects, const GfCase *subject)
+static GfSuspect *
+get_suspect (const GArray *suspects, guint index)
 {
-  double scale = gf_fit_get_summary (subject->whole)->n / subject->summary->n;
-  double from_outliers = 0;
-
-  for (guint k = 0; k < suspects->len; k++)
-    if (g_array_index (suspects, GfSuspect, k).dominant && subject->fit == subject->whole)
-      from_outliers = g_array_index (suspects, GfSuspect, k).gain;
-
-  for (guint k = 0; k < suspects->len; k++)
-    {
-      GfSuspect *suspect = &g_array_index (suspects, GfSuspect, k);
-      double best = suspect->mended != NULL ? MAX (suspect->mended_gain, suspect->gain) : suspect->gain;
-
-      /* Where one remedy serves several flaws, the flaw's own gain decides among them. */
-      double strength = 0.8 * best + 0.2 * suspect->gain;
-
-      if (suspect->check->of_spread)
-        strength -= from_outliers;
-      if (suspect->check->general)
-        strength = 0.8 * strength - GF_CLEAR_LEAD;
-      suspect->finding->strength = suspect->check->reads_all ? strength : scale * strength;
-      if (gf_suspect_is_slight (suspect))
-        suspect->finding->severity = GF_SEVERITY_NOTE;
-    }
-  g_array_sort (suspects, compare_suspects);
-
-  for (guint k = suspects->len; k > 1; k--)
-    if (g_array_index (suspects, GfSuspect, k - 1).check->general)
-      g_array_remove_index (suspects, k - 1);
+  return &g_array_index (suspects, GfSuspect, index);
 }
 
 static gboolean
@@ -132,45 +105,116 @@ is_same_flaw (const GfSuspect *a, const GfSuspect *b)
   return TRUE;
 }
 
-static gboolean
-is_among (const GfSuspect *suspect, const GArray *others)
+/* The same flaw among @others, unless it is only a note there. */
+static const GfSuspect *
+find_again (const GfSuspect *suspect, const GArray *others)
 {
   for (guint k = 0; k < others->len; k++)
     {
-      const GfSuspect *other = &g_array_index (others, GfSuspect, k);
+      const GfSuspect *other = get_suspect (others, k);
 
       if (is_same_flaw (suspect, other) && other->finding->severity != GF_SEVERITY_NOTE
           && !gf_suspect_is_slight (other))
-        return TRUE;
+        return other;
     }
-  return FALSE;
+  return NULL;
+}
+
+/* What the checks behind @suspects still find in a @mended fit. */
+static GArray *
+check_again (const GArray *suspects, const GfFit *mended, const GfCase *subject, GError **error)
+{
+  g_autoptr (GfCase) again = gf_case_new (mended, subject->options, subject->progress, error);
+
+  if (again == NULL)
+    return NULL;
+  again->thorough = FALSE;
+  return find_suspects (again, suspects, error);
+}
+
+static void
+weigh_suspect (GfSuspect *suspect, const GfCase *subject)
+{
+  double best = suspect->mended != NULL ? MAX (suspect->mended_gain, suspect->gain) : suspect->gain;
+
+  /* Where one remedy serves several flaws, the flaw's own gain decides among them. */
+  double strength = 0.8 * best + 0.2 * suspect->gain;
+
+  if (suspect->check->general)
+    strength = 0.8 * strength - GF_CLEAR_LEAD;
+  if (!suspect->check->reads_all)
+    strength *= gf_fit_get_summary (subject->whole)->n / subject->summary->n;
+  suspect->finding->strength = strength;
+  if (gf_suspect_is_slight (suspect))
+    suspect->finding->severity = GF_SEVERITY_NOTE;
+}
+
+/* Almost any remedy can bend or widen to take in one wild row. So it gets credit only for what it
+ * explains beyond that row, or for what the other rows show by themselves. */
+static gboolean
+discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *subject, GError **error)
+{
+  g_autoptr (GArray) remaining = check_again (suspects, outliers->mended, subject, error);
+
+  for (guint k = 0; remaining != NULL && k < suspects->len; k++)
+    {
+      const GfSuspect *suspect = get_suspect (suspects, k);
+      const GfSuspect *again = find_again (suspect, remaining);
+      double strength = suspect->finding->strength;
+
+      if (suspect != outliers)
+        suspect->finding->strength = CLAMP (again != NULL ? again->gain : -G_MAXDOUBLE,
+                                            strength - MAX (outliers->gain, 0), strength);
+    }
+  return remaining != NULL;
+}
+
+static gboolean
+rank_suspects (GArray *suspects, const GfCase *subject, GError **error)
+{
+  const GfSuspect *outliers = NULL;
+
+  for (guint k = 0; k < suspects->len; k++)
+    {
+      GfSuspect *suspect = get_suspect (suspects, k);
+
+      weigh_suspect (suspect, subject);
+      if (suspect->dominant && suspect->mended != NULL)
+        outliers = suspect;
+    }
+  if (outliers != NULL && suspects->len > 1 && !discount_outliers (suspects, outliers, subject, error))
+    return FALSE;
+
+  g_array_sort (suspects, compare_suspects);
+  for (guint k = suspects->len; k > 1; k--)
+    if (get_suspect (suspects, k - 1)->check->general)
+      g_array_remove_index (suspects, k - 1);
+  return TRUE;
 }
 
 /* Marks in @explained the lesser findings that the best remedy does away with. */
 static gboolean
 find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *explained, GError **error)
 {
-  const GfSuspect *first = &g_array_index (suspects, GfSuspect, 0);
-  g_autoptr (GfCase) mended = NULL;
+  const GfSuspect *first = suspects->len > 1 ? get_suspect (suspects, 0) : NULL;
   g_autoptr (GArray) remaining = NULL;
 
-  if (suspects->len < 2 || first->mended == NULL || first->finding->severity != GF_SEVERITY_PROBLEM
- || first[1].finding->severity == GF_SEVERITY_NOTE)
+  if (first == NULL || first->mended == NULL || first->finding->severity != GF_SEVERITY_PROBLEM
+      || get_suspect (suspects, 1)->finding->severity == GF_SEVERITY_NOTE)
     return TRUE;
-  mended = gf_case_new (first->mended, subject->options, subject->progress, error);
-  if (mended == NULL)
-    return FALSE;
-  mended->thorough = FALSE;
-  remaining = find_suspects (mended, suspects, error);
-  if (remaining == NULL)
-    return FALSE;
+  remaining = check_again (suspects, first->mended, subject, error);
 
-  for (guint k = 1; k < suspects->len; k++)
-    explained[k] = first[k].finding->severity != GF_SEVERITY_NOTE
-                   && (first[k].indirect || first[k].finding->strength < first->finding->strength - GF_CLEAR_LEAD)
-                   && (subject->fit == subject->whole || !first[k].check->reads_all)
-                   && !is_among (&first[k], remaining);
-  return TRUE;
+  for (guint k = 1; remaining != NULL && k < suspects->len; k++)
+    {
+      const GfSuspect *suspect = get_suspect (suspects, k);
+      gboolean outdone = suspect->indirect || suspect->finding->strength < first->finding->strength - GF_CLEAR_LEAD;
+
+      /* A remedy that was fitted to a part of the rows says nothing of a check on them all. */
+      explained[k] = outdone && suspect->finding->severity != GF_SEVERITY_NOTE
+                     && (subject->fit == subject->whole || !suspect->check->reads_all)
+                     && find_again (suspect, remaining) == NULL;
+    }
+  return remaining != NULL;
 }
 
 static void
@@ -227,11 +271,10 @@ diagnose (gpointer data, GfProgress *progress, GError **error)
     return gf_findings_new ();
   subject = gf_case_new (request->fit, request->options, progress, error);
   suspects = subject != NULL ? find_suspects (subject, NULL, error) : NULL;
-  if (suspects == NULL)
+  if (suspects == NULL || !rank_suspects (suspects, subject, error))
     return NULL;
-  rank_suspects (suspects, subject);
   explained = g_new0 (gboolean, suspects->len + 1);
-  if (suspects->len > 0 && !find_side_effects (suspects, subject, explained, error))
+  if (!find_side_effects (suspects, subject, explained, error))
     return NULL;
 
   findings = gf_findings_new ();

@@ -133,6 +133,28 @@ test_two_flaws (void)
   g_assert_true (g_regex_match_simple ("^problem curvature, problem interaction(, note [a-z-]+)+$", text, 0, 0));
 }
 
+/* A row with its two values swapped, which a parabola could reach as well. */
+static void
+test_swapped_row (void)
+{
+  g_autoptr (GString) csv = g_string_new ("height,weight\n57,166\n");
+  g_autoptr (gsl_rng) rng = gf_random_new (1, 0);
+  g_autoptr (GfTable) table = NULL;
+  g_autoptr (GfFit) fit = NULL;
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < 150; i++)
+    {
+      double height = 170 + gsl_ran_gaussian (rng, 9);
+
+      g_string_append_printf (csv, "%.0f,%.0f\n", height, height - 105 + gsl_ran_gaussian (rng, 8));
+    }
+  table = gf_test_read_text (csv->str);
+  fit = gf_test_fit (table, "weight ~ height");
+  text = summarise (fit);
+  g_assert_true (g_regex_match_simple ("^problem influential(, note [a-z-]+)+$", text, 0, 0));
+}
+
 static double
 respond_with_slight_bend (const GfDraw *d)
 {
@@ -206,6 +228,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnosis/score-tests", test_score_tests);
   g_test_add_func ("/diagnosis/collinear", test_collinear);
   g_test_add_func ("/diagnosis/two-flaws", test_two_flaws);
+  g_test_add_func ("/diagnosis/swapped-row", test_swapped_row);
   g_test_add_func ("/diagnosis/huge-sample", test_huge_sample);
   g_test_add_func ("/diagnosis/frequencies", test_frequencies);
   g_test_add_func ("/diagnosis/cancelling", test_cancelling);
