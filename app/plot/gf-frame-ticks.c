@@ -120,7 +120,7 @@ set_names (Axis *axis)
   if (axis->direction == GF_Y)
     try_names (axis, axis->deepest, slot > 2 * line ? 2 : 1, 0);
   else if (slot < line
-           || (!try_names (axis, slot - 0.4 * em, (int) CLAMP (axis->deepest / line, 1, 3), 0)
+           || (!try_names (axis, slot - 0.6 * em, (int) CLAMP (axis->deepest / line, 1, 3), 0)
                && slot < 6.5 * em))
     {
       list_ticks (axis, line / sin (SLANT));

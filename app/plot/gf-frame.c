@@ -6,6 +6,7 @@
 
 #define LARGEST 1e300
 #define JITTER 0.44 /* Of a category. */
+#define MOST_LANES 8
 #define MOST_MEASURED 100
 
 typedef struct
@@ -141,6 +142,13 @@ gf_frame_set_rulers (GfFrame *self, GfLayout *layout)
     }
 }
 
+/* Of all the lanes together, as a share of a category. */
+static double
+get_lanes_width (guint n_lanes)
+{
+  return MIN (0.76, 0.28 * n_lanes);
+}
+
 void
 gf_frame_place_mark (const GfFrame *self, const GfMark *mark, gsize i, gboolean second, double *x,
                      double *y)
@@ -151,12 +159,35 @@ gf_frame_place_mark (const GfFrame *self, const GfMark *mark, gsize i, gboolean 
   if (mark->n_lanes > 1 && mark->kind != GF_MARK_BARS && mark->kind != GF_MARK_ROW_BARS)
     {
       GfDirection across = self->rulers[GF_Y].axis->scale == GF_SCALE_CATEGORY ? GF_Y : GF_X;
-      double all = mark->width > 0 ? mark->width : MIN (0.76, 0.26 * mark->n_lanes);
+      double all = mark->width > 0 ? mark->width : get_lanes_width (mark->n_lanes);
 
       at[across] += all * ((mark->lane + 0.5) / mark->n_lanes - 0.5);
     }
   *x = gf_ruler_place (&self->rulers[GF_X], at[GF_X]);
   *y = gf_ruler_place (&self->rulers[GF_Y], at[GF_Y]);
+}
+
+/* Within their category and, if a few codes colour them, within the lane of their code. */
+static void
+spread_points (const GfPoints *points, GfDirection direction, gsize first, gsize n, double *places)
+{
+  gboolean laned = direction == GF_X && points->shade.codes
+                   && points->shade.bytes != points->x.bytes && points->n_names > 1
+                   && points->n_names <= MOST_LANES;
+  double width = laned ? 0.7 * get_lanes_width (points->n_names) / points->n_names : JITTER;
+  double codes[GF_POINT_BLOCK];
+
+  if (laned)
+    gf_points_read (points, &points->shade, first, n, codes);
+  for (gsize i = 0; i < n; i++)
+    {
+      guint64 bits =
+          gf_random_mix (2 * (guint64) gf_points_get_row (points, first + i) + direction + 1);
+
+      places[i] += width * ((int) (bits >> 40) / (double) (1 << 24) - 0.5);
+      if (laned && !isnan (codes[i]))
+        places[i] += get_lanes_width (points->n_names) * ((codes[i] + 0.5) / points->n_names - 0.5);
+    }
 }
 
 gsize
@@ -171,13 +202,7 @@ gf_frame_place_points (const GfFrame *self, const GfLayer *layer, gsize first, d
 
       gf_points_read (points, d == GF_X ? &points->x : &points->y, first, n, places);
       if (self->rulers[d].axis->scale == GF_SCALE_CATEGORY && !points->spikes)
-        for (gsize i = 0; i < n; i++)
-          {
-            guint64 bits =
-                gf_random_mix (2 * (guint64) gf_points_get_row (points, first + i) + d + 1);
-
-            places[i] += JITTER * ((int) (bits >> 40) / (double) (1 << 24) - 0.5);
-          }
+        spread_points (points, d, first, n, places);
       gf_ruler_place_all (&self->rulers[d], places, n);
     }
   return n;

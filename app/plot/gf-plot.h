@@ -138,7 +138,8 @@ typedef struct
 } GfValues;
 
 /* Observations, in any number, which can be pointed at and selected. On an axis of categories
- * they are spread sideways by a fixed amount for each row. */
+ * they are spread sideways by a fixed amount for each row, in a lane for each code if a few codes
+ * colour them. */
 typedef struct
 {
   GfValues x, y;
