@@ -111,6 +111,18 @@ follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
     gf_recipe_set_where (recipe, gf_expr_get_text (filter));
 }
 
+/* Options such as the axis of a plot name a column. */
+static void
+follow_in_options (GfRecipe *recipe, const GfStepEffect *effect)
+{
+  for (GfPage page = 0; page < GF_N_PAGES && effect->new_name != NULL; page++)
+    for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+      for (const GfParam *const *param = (*view)->params; param != NULL && *param != NULL; param++)
+        if ((*param)->type == GF_PARAM_TEXT
+            && g_strcmp0 (gf_options_lookup (recipe->options, (*param)->id), effect->column) == 0)
+          gf_recipe_set_option (recipe, (*param)->id, effect->new_name);
+}
+
 /* @table is the one that the models and the filter were written for. */
 static void
 follow (GfRecipe *recipe, const GfTable *table, GfStepEffect effect)
@@ -124,6 +136,7 @@ follow (GfRecipe *recipe, const GfTable *table, GfStepEffect effect)
   effect.column = gf_column_get_name (column);
   follow_in_models (recipe, table, &effect);
   follow_in_filter (recipe, table, &effect);
+  follow_in_options (recipe, &effect);
 }
 
 /* Undoes a renaming in the models and the filter. A merge cannot be undone in them. */

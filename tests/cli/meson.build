@@ -1,0 +1,9 @@
+test(
+  'cli',
+  executable('test-cli', 'test-cli.c', dependencies: support_dep),
+  env: test_env + {'GOODFIT_CLI': goodfit_cli.full_path()},
+  depends: goodfit_cli,
+  suite: 'unit',
+  protocol: 'tap',
+  timeout: 300,
+)

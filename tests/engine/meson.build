@@ -1,0 +1,7 @@
+engine_support = files('engine-support.c')
+unit_tests += {
+  'cache': files('test-cache.c'),
+  'engine': files('test-engine.c') + engine_support,
+  'engine-data': files('test-engine-data.c') + engine_support,
+  'engine-files': files('test-engine-files.c') + engine_support,
+}

@@ -1,0 +1,1 @@
+unit_tests += {'steps': files('test-steps.c'), 'conditions': files('test-conditions.c')}

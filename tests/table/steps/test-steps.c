@@ -1,0 +1,197 @@
+/* Expected cells are worked out from the small tables beside them. */
+#include "gf-test.h"
+#include "table/steps/gf-step.h"
+
+#define CLINIC                                                                                     \
+  "arm,dose,day\n"                                                                                 \
+  "high,4,2024-01-05\nlow,1,2024-01-06\nmid,2,2024-01-07\nlow,,2024-01-08\n,3,2024-01-09\n"
+
+/* The steps, which end with NULL, one after another. */
+static GfTable *
+edit (const char *csv, const char *const *steps)
+{
+  GfTable *table = gf_test_read_text (csv);
+
+  for (; *steps != NULL; steps++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (GfTable) before = table;
+
+      table = gf_step_apply (*steps, before, NULL, &error);
+      g_assert_no_error (error);
+    }
+  return table;
+}
+
+#define EDIT(csv, ...) edit ((csv), (const char *const[]){ __VA_ARGS__, NULL })
+
+/* "levels | cells", with a dot for a missing cell. */
+static void
+assert_column (const GfTable *table, const char *name, const char *wanted)
+{
+  const GfColumn *column = gf_table_lookup (table, name);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_assert_nonnull (column);
+  for (guint code = 0; code < gf_column_get_n_levels (column); code++)
+    g_string_append_printf (text, "%s ", gf_column_get_level (column, code));
+  g_string_append_c (text, '|');
+  for (gsize row = 0; row < gf_column_get_n_rows (column); row++)
+    {
+      g_autofree char *cell = gf_column_dup_text (column, row);
+
+      g_string_append_printf (text, " %s", cell != NULL ? cell : ".");
+    }
+  g_assert_cmpstr (text->str, ==, wanted);
+}
+
+static void
+test_columns (void)
+{
+  g_autoptr (GfTable) table
+      = EDIT (CLINIC, "rename dose 'dose (mg)'", "compute twice '2 * `dose (mg)`'",
+              "compute strong 'twice >= 6'", "categories strong");
+
+  g_assert_null (gf_table_lookup (table, "dose"));
+  g_assert_cmpstr (gf_column_get_name (gf_table_get_column (table, 1)), ==, "dose (mg)");
+  assert_column (table, "twice", "| 8 2 4 . 6");
+  assert_column (table, "strong", "0 1 | 1 0 0 . 1");
+}
+
+static void
+test_levels (void)
+{
+  g_autoptr (GfTable) ordered = EDIT (CLINIC, "order arm low mid");
+  g_autoptr (GfTable) merged = EDIT (CLINIC, "merge arm mid high", "rename-level arm mid some");
+
+  assert_column (ordered, "arm", "low mid high | high low mid low .");
+  assert_column (merged, "arm", "low some | some low some low .");
+}
+
+static void
+test_cells (void)
+{
+  g_autoptr (GfTable) table
+      = EDIT (CLINIC, "set dose 4 2.5", "set dose 1 ''", "set arm 1 aaa", "set arm 5 low",
+              "set day 2 2023-12-31", "set day 3 '2024-01-07 12:30:00'");
+
+  assert_column (table, "dose", "| . 1 2 2.5 3");
+  assert_column (table, "arm", "low mid aaa | aaa low mid low low");
+  assert_column (table, "day",
+                 "| 2024-01-05 2023-12-31 2024-01-07 12:30:00 2024-01-08 2024-01-09");
+}
+
+static void
+test_sharing (void)
+{
+  g_autoptr (GfTable) table = gf_test_read_text (CLINIC);
+  g_autoptr (GfTable) edited = gf_step_apply ("set dose 1 9", table, NULL, NULL);
+
+  g_assert_true (gf_table_lookup (edited, "arm") == gf_table_lookup (table, "arm"));
+  assert_column (table, "dose", "| 4 1 2 . 3");
+}
+
+static void
+test_refusals (void)
+{
+  static const char *const cases[][2] = {
+    { "rename dose arm", "already a column called “arm”" },
+    { "rename dose ''", "needs a name" },
+    { "rename does x", "dose" },
+    { "compute arm 'dose + 1'", "already" },
+    { "compute x 'dosage + 1'", "dosage" },
+    { "merge arm low none", "no level called “none”" },
+    { "merge dose 1 2", "no level" },
+    { "rename-level arm low mid", "Merge" },
+    { "set dose 6 1", "no row 6" },
+    { "set dose 0 1", "no row 0" },
+    { "set dose 1 many", "“many” is not one" },
+    { "set dose 1 inf", "is not one" },
+    { "set dose 1 0x10", "is not one" },
+    { "set day 1 2024-02-30", "holds dates" },
+    { "rename dose", "not an edit" },
+    { "shuffle dose", "not an edit" },
+    { "rename 'dose", "not an edit" },
+    { "", "not an edit" },
+  };
+  g_autoptr (GfTable) table = gf_test_read_text (CLINIC);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (gf_step_apply (cases[i][0], table, NULL, &error));
+      if (strstr (error->message, cases[i][1]) == NULL)
+        g_error ("%s: %s", cases[i][0], error->message);
+    }
+}
+
+static void
+test_findings_follow (void)
+{
+  g_autoptr (GfTable) table = EDIT ("g,y\nAA,1\nAa,2\nAA,3\nAa,4\nbb,5\n", "rename g 'geno type'");
+  const GfFinding *finding = gf_findings_find (gf_table_get_findings (table), "similar-levels");
+  g_autoptr (GfTable) mended = gf_step_apply (finding->fix, table, NULL, NULL);
+
+  g_assert_cmpstr (finding->columns->pdata[0], ==, "geno type");
+  g_assert_nonnull (strstr (finding->text, "“geno type”"));
+  g_assert_cmpuint (gf_column_get_n_levels (gf_table_lookup (mended, "geno type")), ==, 2);
+  g_assert_null (gf_findings_find (gf_table_get_findings (mended), "similar-levels"));
+}
+
+/* Any names and any order are reached, swaps and chains of names included. */
+static void
+test_plans (void)
+{
+  static const char *const pool[] = { "a", "b", "c", "d", "e", "a*", "it's", "#x y" };
+  const char *csv = "g\na\nb\nc\nd\ne\n";
+  g_autoptr (GfTable) table = gf_test_read_text (csv);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (7);
+
+  for (int round = 0; round < 200; round++)
+    {
+      g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
+      g_autoptr (GfTable) edited = NULL;
+      g_auto (GStrv) steps = NULL;
+      const GfColumn *column;
+      const char *names[5];
+      guint order[5] = { 0 };
+
+      for (guint i = 0; i < 5; i++)
+        {
+          guint other = (guint) g_rand_int_range (rand, 0, (int) i + 1);
+
+          names[i] = pool[g_rand_int_range (rand, 0, G_N_ELEMENTS (pool))];
+          order[i] = order[other];
+          order[other] = i;
+        }
+      steps = gf_step_plan_levels (gf_table_get_column (table, 0), names, order);
+      edited = edit (csv, (const char *const *) steps);
+      column = gf_table_get_column (edited, 0);
+
+      for (guint i = 0; i < 5; i++)
+        {
+          g_assert_cmpstr (gf_column_get_level (column, (guint) gf_column_get_codes (column)[i]), ==,
+                           names[i]);
+          if (!g_ptr_array_find (wanted, names[order[i]], NULL))
+            g_ptr_array_add (wanted, (char *) names[order[i]]);
+        }
+      g_assert_cmpuint (gf_column_get_n_levels (column), ==, wanted->len);
+      for (guint code = 0; code < wanted->len; code++)
+        g_assert_cmpstr (gf_column_get_level (column, code), ==, wanted->pdata[code]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  gf_test_init (&argc, &argv);
+  g_test_add_func ("/steps/columns", test_columns);
+  g_test_add_func ("/steps/levels", test_levels);
+  g_test_add_func ("/steps/cells", test_cells);
+  g_test_add_func ("/steps/sharing", test_sharing);
+  g_test_add_func ("/steps/refusals", test_refusals);
+  g_test_add_func ("/steps/findings-follow", test_findings_follow);
+  g_test_add_func ("/steps/plans", test_plans);
+  return g_test_run ();
+}
