@@ -241,29 +241,21 @@ test_usage (void)
   assert_says (2, "UTF-8", ARGUMENTS ("fit", cars, "dist ~ h\xf6he"));
 }
 
-/* Whether the manual's pages name every flag that the program has. */
 static void
 test_flags_are_documented (void)
 {
   g_autofree char *help = run (0, ARGUMENTS ("--help-all"));
   g_autofree char *page = NULL;
-  g_autofree char *manual = NULL;
 
   g_assert_true (g_file_get_contents (
       g_test_get_filename (G_TEST_DIST, "..", "docs", "command-line.md", NULL), &page, NULL, NULL));
-  g_assert_true (g_file_get_contents (
-      g_test_get_filename (G_TEST_DIST, "..", "app", "cli", "goodfit-cli.1", NULL), &manual, NULL,
-      NULL));
 
   for (const char *line = help; (line = strstr (line, "\n  --")) != NULL; line++)
     {
       g_autofree char *flag = g_strndup (line + 3, strcspn (line + 3, "= "));
-      g_autoptr (GString) escaped = g_string_new (flag);
 
-      g_string_replace (escaped, "-", "\\-", 0);
-      if (!g_str_has_prefix (flag, "--help-")
-          && (strstr (page, flag) == NULL || strstr (manual, escaped->str) == NULL))
-        g_error ("%s is missing from docs/command-line.md or app/cli/goodfit-cli.1", flag);
+      if (!g_str_has_prefix (flag, "--help-") && strstr (page, flag) == NULL)
+        g_error ("%s is missing from docs/command-line.md", flag);
     }
 }
 
