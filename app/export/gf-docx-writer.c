@@ -68,9 +68,12 @@ write_entry (GString *out, const GfLine *line, const GfEntry *entry, gboolean ri
   g_autofree char *properties = g_strdup_printf (
       "%s<w:ind w:right=\"%ld\"/><w:jc w:val=\"%s\"/>", keep ? "<w:keepNext/>" : "",
       to_twips (entry->indent * GF_DIGIT_WIDTH), right ? "right" : "left");
+  g_autoptr (GString) look = g_string_new (gf_entry_is_strong (entry, line) ? BOLD : "");
 
+  if (entry->cell.tone != GF_TONE_PLAIN)
+    g_string_append_printf (look, "<w:color w:val=\"%06X\"/>", gf_tone_get_ink (entry->cell.tone));
   open_paragraph (out, "TableText", properties);
-  write_named (out, gf_entry_is_strong (entry, line) ? BOLD : "", entry->text, entry->cell.model);
+  write_named (out, look->str, entry->text, entry->cell.model);
   if (*entry->mark != '\0')
     write_run (out, "<w:vertAlign w:val=\"superscript\"/>", entry->mark);
   if (entry->caption != NULL)

@@ -68,7 +68,10 @@ write_entry (Writing *w, const GfLine *line, const GfEntry *entry)
   gboolean whole = gf_cell_is_numeric (&entry->cell);
 
   g_string_append (w->out, whole ? "\\mbox{" : "");
+  if (entry->cell.tone != GF_TONE_PLAIN)
+    g_string_append_printf (w->out, "\\textcolor[HTML]{%06X}{", gf_tone_get_ink (entry->cell.tone));
   write_named (w, strong ? "\\textbf{" : "", entry->text, entry->cell.model, strong ? "}" : "");
+  g_string_append (w->out, entry->cell.tone != GF_TONE_PLAIN ? "}" : "");
   if (*entry->mark != '\0')
     g_string_append_printf (w->out, "\\rlap{\\textsuperscript{%s}}", entry->mark);
   if (entry->indent > 0)

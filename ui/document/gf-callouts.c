@@ -8,7 +8,7 @@
 #include <glib/gi18n.h>
 
 #define PARTS_KEY "gf-parts"
-#define NARROWEST_TILE 130
+#define NARROWEST_TILE 100
 
 typedef struct
 {
@@ -147,7 +147,7 @@ create_tile (const GfStage *stage, const GfNode *node)
   gtk_widget_add_css_class (parts.text, "doc-value");
   g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   g_object_set (parts.text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gtk_label_set_max_width_chars (GTK_LABEL (parts.caption), 12);
+  gtk_label_set_max_width_chars (GTK_LABEL (parts.caption), 10);
   gtk_box_append (GTK_BOX (top), parts.lead);
   gtk_box_append (GTK_BOX (top), parts.tools);
   gtk_box_append (GTK_BOX (tile), top);
@@ -179,7 +179,7 @@ const GfPresenter gf_presenter_tile = { create_tile, update_tile };
 static GtkWidget *
 create_tiles (const GfStage *stage, const GfNode *node)
 {
-  return gf_flow_new (NARROWEST_TILE, 12);
+  return gf_flow_new (NARROWEST_TILE, 10);
 }
 
 static void
