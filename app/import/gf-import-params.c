@@ -68,7 +68,11 @@ const GfParam gf_param_header = {
   .title = N_ ("First row"),
   .help = N_ ("Whether the first row holds the names of the columns"),
   .type = GF_PARAM_CHOICE,
-  .choices = (const GfChoice[]){ { "yes", N_ ("Column names") }, { "no", N_ ("Data") }, { NULL } },
+  .fallback = "auto",
+  .choices = (const GfChoice[]){ { "auto", N_ ("Automatic") },
+                                 { "yes", N_ ("Column names") },
+                                 { "no", N_ ("Data") },
+                                 { NULL } },
 };
 
 const GfParam gf_param_keep_rows = {

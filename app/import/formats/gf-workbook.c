@@ -36,7 +36,7 @@ find_sheet (const GfWorkbook *self, const char *wanted, guint *index, GError **e
     }
 
   list = gf_tidy_list ((const char *const *) self->names->pdata, self->names->len);
-  g_set_error (error, GF_ERROR, GF_ERROR_READ,
+  g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
                /* Translators: a file's name, a sheet's name, then a list of sheets. */
                _ ("“%s” has no sheet called “%s”. It has %s."),
                gf_source_get_name (self->reading->source), valid, list);

@@ -277,7 +277,7 @@ gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width)
   if (gf_options_get_text (options, &gf_param_skip) == NULL)
     top = find_top (&study, find_data (&study));
   layout.first_data = top;
-  if (header != NULL ? g_str_equal (header, "no") : !is_header (&study, top))
+  if (g_str_equal (header, "auto") ? !is_header (&study, top) : g_str_equal (header, "no"))
     return layout;
 
   layout.header = layout.first_data++;

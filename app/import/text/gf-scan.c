@@ -130,7 +130,7 @@ refuse_misfit (const GfScan *scan, const Worker *worker, GError **error)
   const GfPiece *piece = &worker->piece;
   gsize offset = piece->offset + gf_piece_get_start (piece, &worker->misfit, 0);
 
-  g_set_error (error, GF_ERROR, GF_ERROR_READ,
+  g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
                /* Translators: a line number, a file's name, and two counts. */
                _ ("Line %s of “%s” has too many fields: %s, where the header has %s. If a cell "
                   "holds the separator, put it in double quotes; otherwise check the separator "

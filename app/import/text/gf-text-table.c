@@ -83,7 +83,7 @@ report_layout (Reader *self)
 
   report_titles (self, &rows[headed ? layout->header : layout->first_data]);
   gf_reading_set_used (reading, &gf_param_header, headed ? "yes" : "no");
-  if (!headed && gf_options_get_text (reading->options, &gf_param_header) == NULL)
+  if (!headed && g_str_equal (gf_options_get_text (reading->options, &gf_param_header), "auto"))
     gf_choices_set_fix (
         gf_reading_report (reading, gf_finding_new ("no-header", GF_SEVERITY_NOTE,
                                                     _ ("The first row looks like data, so the "
@@ -332,7 +332,7 @@ check_short_rows (Reader *self, GError **error)
 
   if (self->head->separator == ' ')
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_READ,
+      g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
                    _ ("Line %s of “%s” has too few fields, and with spaces between the cells there "
                       "is no telling which is missing. Write NA in the gap."),
                    format_line (self, self->scan.first_short).text,
