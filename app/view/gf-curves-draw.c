@@ -9,7 +9,6 @@
 
 #define CURVE_POINTS 121
 #define GROUP_POINTS 25
-#define MOST_GROUP_LINES 60
 #define SHARE_BINS 10
 #define LEAST_IN_BIN 5
 
@@ -163,8 +162,9 @@ draw_curve (GfPlot *plot, const GfScene *scene, const GfFit *fit, const double *
     return FALSE;
   if (has_category_axis (scene))
     {
-      mark.lane = style.lane;
-      mark.n_lanes = style.n_lanes;
+      /* The observed means take lanes of their own. */
+      mark.lane = scene->by != NULL ? 2 * style.lane + 1 : style.lane + 1;
+      mark.n_lanes = scene->by != NULL ? 2 * style.n_lanes : style.n_lanes + 1;
     }
   if (scene->prediction)
     {
@@ -252,7 +252,7 @@ static gboolean
 draw_groups (GfPlot *plot, const GfScene *scene, GError **error)
 {
   const GfGroups *groups = gf_fit_get_groups (scene->first);
-  guint stride = (groups->n_groups - 1) / MOST_GROUP_LINES + 1;
+  guint stride = (groups->n_groups - 1) / GF_MOST_GROUP_LINES + 1;
   g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   for (guint group = 0; group < groups->n_groups; group += stride)
@@ -263,14 +263,6 @@ draw_groups (GfPlot *plot, const GfScene *scene, GError **error)
   for (guint i = 0; i < members->len; i++)
     if (!draw_group (plot, scene, members->pdata[i], groups->effects[i * stride], error))
       return FALSE;
-
-  if (stride > 1)
-    {
-      g_autofree char *note =
-          g_strdup_printf (_ ("Lines for %u of the %u groups."), members->len, groups->n_groups);
-
-      gf_plot_set_note (plot, note);
-    }
   return TRUE;
 }
 
@@ -336,10 +328,11 @@ draw_observed_means (GfPlot *plot, const GfScene *scene)
       g_autofree double *sums = g_new0 (double, 3 * n);
 
       average_bins (scene, levels ? NULL : &range, lane, n, sums);
-      gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_INK,
-                                    levels ? _ ("Observed mean") : _ ("Observed share"), n,
-                                    sums + n, sums + 2 * n, .look = GF_LOOK_HOLLOW, .lane = lane,
-                                    .n_lanes = n_lanes });
+      gf_plot_add (
+          plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_INK,
+                           levels ? _ ("Observed mean") : _ ("Observed share"), n, sums + n,
+                           sums + 2 * n, .look = GF_LOOK_HOLLOW, .lane = 2 * lane,
+                           .n_lanes = levels ? n_lanes + MAX (n_lanes, scene->models->len) : 0 });
     }
 }
 

@@ -5,6 +5,8 @@
 #include "view/gf-curves.h"
 #include "view/gf-predictors.h"
 
+#define GF_MOST_GROUP_LINES 60
+
 typedef struct
 {
   const GfViewContext *context;

@@ -9,7 +9,7 @@
 
 #define NO_COLUMN "(none)"
 #define MOST_DEFAULT_CURVES 4
-#define MOST_HELD_NAMED 8
+#define MOST_HELD_NAMED 6
 
 static const GfParam param_along = {
   .id = "along",
@@ -288,36 +288,72 @@ hold_predictors (GfScene *scene)
   return g_strdup_printf (_ ("Held at typical values: %s."), list);
 }
 
-static char *
-dup_caption (const GfScene *scene, const char *held)
+/* Gives the plot those of the @n @sentences that are not NULL, if there are any. */
+static void
+set_words (GfPlot *plot, void (*set) (GfPlot *plot, const char *text), const char *const *sentences,
+           gsize n)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < n; i++)
+    if (sentences[i] != NULL)
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", sentences[i]);
+  if (text->len > 0)
+    set (plot, text->str);
+}
+
+static void
+set_caption (GfPlot *plot, const GfScene *scene, gboolean holds)
 {
   GfText level =
       gf_format_percent (gf_options_get_number (scene->context->options, &gf_param_level));
-  GString *caption = g_string_new (NULL);
-
-  if (scene->confidence)
-    /* Translators: %s is a confidence level, such as 95%. */
-    g_string_printf (caption,
-                     scene->along_levels != NULL
-                         ? _ ("Fitted means with %s confidence intervals.")
-                         : _ ("The fitted mean with its %s confidence band."),
-                     level.text);
+  /* Translators: %s is a confidence level, such as 95%. */
+  g_autofree char *band = g_strdup_printf (scene->along_levels != NULL
+                                               ? _ ("Fitted means with %s confidence intervals.")
+                                               : _ ("The fitted mean with its %s confidence band."),
+                                           level.text);
+  /* Translators: %s is a percentage. */
+  g_autofree char *range =
+      g_strdup_printf (_ ("The paler range should hold %s of new observations."), level.text);
   const char *const sentences[] = {
-    scene->prediction ? _ ("The paler range should hold that share of new observations.") : NULL,
-    held,
-    held != NULL ? _ ("The points vary in those too, so they need not centre on the fit.") : NULL,
-    scene->group_lines ? _ ("The bold line is for a typical group, and the thin ones include each "
-                            "group’s own effect.")
+    scene->confidence ? band : NULL,
+    scene->prediction ? range : NULL,
+    holds ? _ ("The points also vary in the other predictors, so they need not centre on the fit.")
+          : NULL,
+    scene->group_lines ? _ (
+        "The bold line is for a typical group, and the thin ones include each group’s own effect.")
                        : NULL,
-    scene->untransform ? _ ("A model of a transformed response is transformed back, so its curve "
-                            "shows the median.")
+    scene->untransform ? _ (
+        "A model of a transformed response is transformed back, so its curve shows the median.")
                        : NULL,
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (sentences); i++)
-    if (sentences[i] != NULL)
-      g_string_append_printf (caption, "%s%s", caption->len > 0 ? " " : "", sentences[i]);
-  return g_string_free (caption, FALSE);
+  set_words (plot, gf_plot_set_caption, sentences, G_N_ELEMENTS (sentences));
+}
+
+/* What an exported plot must still say. */
+static void
+set_note (GfPlot *plot, const GfScene *scene, const char *held)
+{
+  gsize n_excluded = gf_row_set_get_size (scene->context->excluded);
+  g_autofree char *excluded =
+      g_strdup_printf (ngettext ("%s row is excluded.", "%s rows are excluded.", n_excluded),
+                       gf_format_count (n_excluded).text);
+  /* Translators: %s is a condition, such as "age >= 20". */
+  g_autofree char *filter =
+      scene->context->where != NULL
+          ? g_strdup_printf (_ ("Only rows where %s."), gf_expr_get_text (scene->context->where))
+          : NULL;
+  const char *const sentences[] = {
+    held,
+    scene->group_lines && gf_fit_get_groups (scene->first)->n_groups > GF_MOST_GROUP_LINES
+        ? _ ("Only some groups have a line.")
+        : NULL,
+    filter,
+    n_excluded > 0 ? excluded : NULL,
+  };
+
+  set_words (plot, gf_plot_set_note, sentences, G_N_ELEMENTS (sentences));
 }
 
 static void
@@ -377,7 +413,7 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
     .predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor)),
   };
   g_autoptr (GfNode) node = gf_node_new (NULL, NULL);
-  g_autofree char *held = NULL, *caption = NULL;
+  g_autofree char *held = NULL;
   GfPlot *plot;
 
   gather_models (&scene, models, n_models);
@@ -385,7 +421,9 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
     return NULL;
   if ((scene.along = choose_along (&scene)) == NULL)
     {
-      gf_node_add_figure (node, gf_scene_draw_histogram (&scene, id));
+      plot = gf_scene_draw_histogram (&scene, id);
+      set_note (plot, &scene, NULL);
+      gf_node_add_figure (node, plot);
       return g_steal_pointer (&node);
     }
 
@@ -394,9 +432,8 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   held = hold_predictors (&scene);
   if ((plot = gf_scene_draw_curves (&scene, id, error)) == NULL)
     return NULL;
-  caption = dup_caption (&scene, held);
-  if (caption[0] != '\0')
-    gf_plot_set_caption (plot, caption);
+  set_caption (plot, &scene, held != NULL);
+  set_note (plot, &scene, held);
   add_controls (gf_node_add_figure (node, plot), &scene);
   return g_steal_pointer (&node);
 }
