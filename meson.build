@@ -59,7 +59,7 @@ subdir('app')
 goodfit_cli = executable('goodfit-cli', cli_sources, dependencies: core_dep, install: true)
 
 subdir('ui')
-goodfit = executable('goodfit', 'ui/window/main.c', dependencies: ui_dep, build_by_default: false)
+goodfit = executable('goodfit', 'ui/window/main.c', dependencies: ui_dep, install: true)
 
 subdir('po')
 subdir('tests')
