@@ -83,7 +83,10 @@ write_entry (GString *out, const GfTabular *table, const GfLine *line, guint col
                             lround (2 * entry->indent));
   g_string_append_c (out, '>');
 
+  if (entry->cell.tone != GF_TONE_PLAIN)
+    g_string_append_printf (out, "<span style=\"color: #%06x\">", gf_tone_get_ink (entry->cell.tone));
   write_named (out, entry->text, entry->cell.model);
+  g_string_append (out, entry->cell.tone != GF_TONE_PLAIN ? "</span>" : "");
   if (*entry->mark != '\0')
     g_string_append_printf (out, "<sup>%s</sup>", entry->mark);
   if (entry->caption != NULL)

@@ -243,7 +243,7 @@ test_report (void)
 {
   g_autofree char *text = write_report (&cases[1], NULL);
   const char *const parts[]
-      = { "Analysis of airquality.csv", "The filter: Month > 5", "The excluded rows: 62, 117",
+      = { "Analysis of airquality.csv", "The filter: Month > 5", "rows 62 and 117",
           "An edit.", "(Intercept)", "(B) Not fitted", "made with Goodfit", "Definitions" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)

@@ -10,6 +10,9 @@
 
 #include <glib/gi18n.h>
 
+#define FEW_ROWS 8
+#define LONGEST_LIST 2000 /* Characters. */
+
 struct _GfReport
 {
   const GfViewContext *context;
@@ -91,11 +94,13 @@ add_row_choices (GfNode *data, const GfViewContext *context)
     gf_node_add_text (data, "%s", ((const GfFinding *) causes->pdata[i])->text);
   if (context->where != NULL)
     gf_node_add_text (data, _ ("The filter: %s"), gf_expr_get_text (context->where));
-  if (n_excluded > 0)
+
+  /* A finding names only the first few rows. */
+  if (n_excluded > (sample != NULL ? FEW_ROWS : 0))
     {
       g_autofree char *exact = gf_row_set_to_text (context->excluded);
       g_autoptr (GString) rows = g_string_new (exact);
-      const char *cut = rows->len > 2000 ? strchr (rows->str + 2000, ',') : NULL;
+      const char *cut = rows->len > LONGEST_LIST ? strchr (rows->str + LONGEST_LIST, ',') : NULL;
 
       if (cut != NULL)
         g_string_append (g_string_truncate (rows, cut - rows->str), ",…");
