@@ -14,7 +14,8 @@
 
 typedef struct
 {
-  GArray *keys;
+  GfKey keys[MOST_ENTRIES];
+  guint n_keys;
   guint n_left_out;
   const GfLayer *ramp;
 } Legend;
@@ -22,18 +23,16 @@ typedef struct
 static GfKey *
 find_key (Legend *legend, const char *label)
 {
-  GfKey key = { label, .code = GF_NO_CODE };
-
-  for (guint i = 0; i < legend->keys->len; i++)
-    if (g_str_equal (g_array_index (legend->keys, GfKey, i).label, label))
-      return &g_array_index (legend->keys, GfKey, i);
-  if (legend->keys->len == MOST_ENTRIES)
+  for (guint i = 0; i < legend->n_keys; i++)
+    if (g_strcmp0 (legend->keys[i].label, label) == 0)
+      return &legend->keys[i];
+  if (legend->n_keys == MOST_ENTRIES)
     {
       legend->n_left_out++;
       return NULL;
     }
-  g_array_append_val (legend->keys, key);
-  return &g_array_index (legend->keys, GfKey, legend->keys->len - 1);
+  legend->keys[legend->n_keys] = (GfKey){ label, .code = GF_NO_CODE };
+  return &legend->keys[legend->n_keys++];
 }
 
 static void
@@ -105,7 +104,7 @@ is_in_sight (const GfPlot *plot, const GfMark *guide)
 static Legend
 collect (const GfPlot *plot)
 {
-  Legend legend = { g_array_new (FALSE, FALSE, sizeof (GfKey)) };
+  Legend legend = { 0 };
 
   for (guint i = 0; i < plot->layers->len; i++)
     {
@@ -134,17 +133,16 @@ double
 gf_legend_guess_height (const GfPlot *plot, double em, double width)
 {
   Legend legend = collect (plot);
-  g_autoptr (GArray) keys = legend.keys;
   double x = legend.ramp != NULL ? 2 * RAMP_WIDTH * em : 0;
   int n_rows = 1;
 
-  if (keys->len == 0 && legend.ramp == NULL)
+  if (legend.n_keys == 0 && legend.ramp == NULL)
     return 0;
   if (plot->legend_title != NULL)
     x += (0.5 * g_utf8_strlen (plot->legend_title, -1) + ENTRY_GAP) * em;
-  for (guint i = 0; i < keys->len; i++)
+  for (guint i = 0; i < legend.n_keys; i++)
     {
-      const GfKey *key = &g_array_index (keys, GfKey, i);
+      const GfKey *key = &legend.keys[i];
       double entry =
           get_key_width (key, em) + (0.47 * g_utf8_strlen (key->label, -1) + KEY_GAP) * em;
 
@@ -228,15 +226,15 @@ put_entries (Flow *flow, const Legend *legend, double widest)
 {
   double em = flow->layout->style.em;
 
-  for (guint i = 0; i < legend->keys->len; i++)
+  for (guint i = 0; i < legend->n_keys; i++)
     {
-      GfKey key = g_array_index (legend->keys, GfKey, i);
+      GfKey key = legend->keys[i];
       double lead = get_key_width (&key, em) + KEY_GAP * em;
       GfLabel label = gf_layout_measure (flow->layout, key.label, GF_ROLE_LEGEND, widest - lead, 1);
-      gboolean last = i + 1 == legend->keys->len && legend->n_left_out == 0;
+      gboolean last = i + 1 == legend->n_keys && legend->n_left_out == 0;
 
       if (!make_way (flow, lead + label.width, last ? 0 : 6 * em))
-        return legend->keys->len - i;
+        return legend->n_keys - i;
       key.box = take_box (flow, get_key_width (&key, em));
       g_array_append_val (flow->layout->keys, key);
       put_words (flow, label, ENTRY_GAP);
@@ -270,12 +268,11 @@ void
 gf_layout_add_legend (GfLayout *self, GfBox *rest)
 {
   Legend legend = collect (self->plot);
-  g_autoptr (GArray) keys = legend.keys;
   double em = self->style.em, height;
   Flow flow = { self, *rest, rest->x, 0, (int) (0.4 * rest->height / (ROW_HEIGHT * em)) };
   guint n_left_out;
 
-  if ((keys->len == 0 && legend.ramp == NULL) || flow.n_rows < 1)
+  if ((legend.n_keys == 0 && legend.ramp == NULL) || flow.n_rows < 1)
     return;
 
   if (self->plot->legend_title != NULL)

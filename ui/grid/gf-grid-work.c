@@ -108,10 +108,9 @@ on_sorted (GObject *source, GAsyncResult *result, gpointer data)
 void
 gf_grid_sort (GfGrid *self, GfColumn *column, gboolean descending)
 {
-  g_autoptr (GfColumn) old = self->sorted_by;
-
   gf_progress_cancel (self->sorting);
   g_clear_pointer (&self->sorting, gf_progress_unref);
+  g_clear_pointer (&self->sorted_by, gf_column_unref);
   self->sorted_by = column != NULL ? gf_column_ref (column) : NULL;
   self->descending = descending;
 

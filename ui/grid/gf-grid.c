@@ -172,11 +172,12 @@ gf_grid_set_extra_columns (GfGrid *self, GfTable *extra)
 void
 gf_grid_set_unused_rows (GfGrid *self, GfRowSet *excluded, GfRowSet *filtered)
 {
-  g_autoptr (GfRowSet) old_excluded = self->excluded;
-  g_autoptr (GfRowSet) old_filtered = self->filtered;
-
-  self->excluded = gf_row_set_ref (excluded);
-  self->filtered = gf_row_set_ref (filtered);
+  gf_row_set_ref (excluded);
+  gf_row_set_ref (filtered);
+  gf_row_set_unref (self->excluded);
+  gf_row_set_unref (self->filtered);
+  self->excluded = excluded;
+  self->filtered = filtered;
   gf_grid_update_status (self);
 }
 
