@@ -88,12 +88,14 @@ work (GfRun *run, gpointer data, GError **error)
       return answer->form != NULL ? g_steal_pointer (&answer) : NULL;
     }
 
-  rows = request->rows != NULL ? gf_table_ref (request->rows) : gf_run_read_new_rows (run, request->path, error);
+  rows = request->rows != NULL ? gf_table_ref (request->rows)
+                               : gf_run_read_new_rows (run, request->path, error);
   context.new_rows = rows;
   if (rows != NULL)
     answer->block = gf_view_predictions.build (&context, error);
   if (answer->block != NULL)
-    answer->results = gf_predictions_table_new (context.model->fit, rows, context.options, context.progress, error);
+    answer->results = gf_predictions_table_new (context.model->fit, rows, context.options,
+                                                context.progress, error);
   return answer->results != NULL ? g_steal_pointer (&answer) : NULL;
 }
 
@@ -116,7 +118,8 @@ on_answered (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autoptr (Answer) answer = gf_engine_run_finish (GF_ENGINE (source), result, &error);
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (self)) || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (!gtk_widget_get_visible (GTK_WIDGET (self))
+      || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   if (answer == NULL)
     {
@@ -140,7 +143,8 @@ static void
 start_afresh (GfPredictDialog *self, const char *path)
 {
   g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
-  g_autofree char *title = path != NULL ? g_strdup_printf (_ ("Predict “%s”"), name) : g_strdup (_ ("Predict"));
+  g_autofree char *title =
+      path != NULL ? g_strdup_printf (_ ("Predict “%s”"), name) : g_strdup (_ ("Predict"));
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
@@ -163,8 +167,9 @@ ask (GfPredictDialog *self, GfTable *rows)
 
   *request = (Request){ self->slot, rows, g_strdup (self->path) };
   self->cancellable = g_cancellable_new ();
-  gf_engine_run_async (self->engine, NULL, work, request, free_request, (GDestroyNotify) free_answer,
-                       self->cancellable, on_answered, g_object_ref (self));
+  gf_engine_run_async (self->engine, NULL, work, request, free_request,
+                       (GDestroyNotify) free_answer, self->cancellable, on_answered,
+                       g_object_ref (self));
 }
 
 static void
@@ -239,7 +244,8 @@ save (GtkWidget *widget, const char *action, GVariant *parameter)
   const GfFileKind kinds[] = { { _ ("CSV tables"), "csv" }, { NULL } };
 
   gf_dialogs_save (widget, _ ("Save Predictions"), _ ("predictions"), kinds, on_target_chosen,
-                   gf_table_ref (GF_PREDICT_DIALOG (widget)->results), (GDestroyNotify) gf_table_unref);
+                   gf_table_ref (GF_PREDICT_DIALOG (widget)->results),
+                   (GDestroyNotify) gf_table_unref);
 }
 
 GtkWindow *
@@ -253,7 +259,8 @@ gf_predict_dialog_new (GtkWindow *parent, GfEngine *engine)
   gf_document_view_set_options (self->document, gf_engine_get_recipe (engine)->options);
 
   /* The fields and results would belong to data that are no longer there. */
-  g_signal_connect_object (engine, "table-changed", G_CALLBACK (gtk_window_destroy), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "table-changed", G_CALLBACK (gtk_window_destroy), self,
+                           G_CONNECT_SWAPPED);
   predict_typed (self);
   return GTK_WINDOW (self);
 }
@@ -290,7 +297,8 @@ gf_predict_dialog_class_init (GfPredictDialogClass *klass)
   G_OBJECT_CLASS (klass)->dispose = gf_predict_dialog_dispose;
   G_OBJECT_CLASS (klass)->finalize = gf_predict_dialog_finalize;
 
-  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/goodfit/Goodfit/predict/gf-predict-dialog.ui");
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/goodfit/Goodfit/predict/gf-predict-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, GfPredictDialog, title);
   gtk_widget_class_bind_template_child (widget_class, GfPredictDialog, type_button);
   gtk_widget_class_bind_template_child (widget_class, GfPredictDialog, body);

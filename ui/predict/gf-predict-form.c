@@ -51,13 +51,15 @@ static void
 add_row (GfPredictForm *self, const GfFormField *field)
 {
   GtkWidget *input = new_input (self, field);
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "focusable", FALSE, NULL);
+  GtkWidget *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "focusable", FALSE, NULL);
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), field->name);
   if (field->range != NULL)
     adw_action_row_set_subtitle (ADW_ACTION_ROW (row), field->range);
   gtk_widget_set_valign (input, GTK_ALIGN_CENTER);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (input), GTK_ACCESSIBLE_PROPERTY_LABEL, field->name, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (input), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  field->name, -1);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), input);
   adw_preferences_group_add (ADW_PREFERENCES_GROUP (self), row);
   self->inputs[self->n_inputs++] = input;
@@ -80,9 +82,9 @@ gf_predict_form_new (GfPredictionForm *fields)
 {
   guint n_fields = gf_prediction_form_get_n_fields (fields);
   g_autofree char *description = describe (n_fields);
-  GfPredictForm *self = g_object_new (GF_TYPE_PREDICT_FORM, "title", _ ("Predictors"), "description",
-                                      description, "margin-start", 18, "margin-end", 2, "margin-top", 12,
-                                      "margin-bottom", 18, NULL);
+  GfPredictForm *self = g_object_new (GF_TYPE_PREDICT_FORM, "title", _ ("Predictors"),
+                                      "description", description, "margin-start", 18, "margin-end",
+                                      2, "margin-top", 12, "margin-bottom", 18, NULL);
 
   self->fields = fields;
   for (guint k = 0; k < MIN (n_fields, MOST_ROWS); k++)
@@ -101,9 +103,10 @@ gf_predict_form_read (GfPredictForm *self, GError **error)
       const GfFormField *field = gf_prediction_form_get_field (self->fields, k);
       GtkWidget *input = self->inputs[k];
 
-      answers[k] = GTK_IS_DROP_DOWN (input)
-                       ? gtk_drop_down_get_selected (GTK_DROP_DOWN (input))
-                       : gf_import_parse_cell (gtk_editable_get_text (GTK_EDITABLE (input)), field->type);
+      answers[k] =
+          GTK_IS_DROP_DOWN (input)
+              ? gtk_drop_down_get_selected (GTK_DROP_DOWN (input))
+              : gf_import_parse_cell (gtk_editable_get_text (GTK_EDITABLE (input)), field->type);
       gtk_widget_remove_css_class (input, "error");
       if (isnan (answers[k]))
         {
@@ -113,7 +116,8 @@ gf_predict_form_read (GfPredictForm *self, GError **error)
     }
   if (unread == NULL)
     return gf_prediction_form_fill (self->fields, answers, self->n_inputs);
-  g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("Give “%s” a value such as %s."), unread->name, unread->typical);
+  g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("Give “%s” a value such as %s."), unread->name,
+               unread->typical);
   return NULL;
 }
 
@@ -129,7 +133,8 @@ static void
 gf_predict_form_class_init (GfPredictFormClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = gf_predict_form_finalize;
-  g_signal_new ("changed", GF_TYPE_PREDICT_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("changed", GF_TYPE_PREDICT_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void

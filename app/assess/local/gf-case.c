@@ -140,7 +140,7 @@ gf_case_get_covariance (GfCase *self)
       const double *own = gf_fit_get_working_covariance (self->fit, GF_PART_MEAN);
       double scale = gf_fit_get_scale (self->fit);
 
-      self->covariance = g_new (double, (gsize) rank * rank + 1);
+      self->covariance = g_new (double, (gsize) rank *rank + 1);
       for (gsize k = 0; k < (gsize) rank * rank; k++)
         self->covariance[k] = own[k] / scale;
     }

@@ -121,7 +121,8 @@ test_groups (const GArray *groups, GfSuspect *suspect)
   /* As in a balanced one-way analysis of variance. */
   effect = between / squares;
   within = MAX ((n - groups->len * effect) / (n - groups->len), 0.01);
-  suspect->gain = -(n - groups->len) * log (within) - groups->len * log (effect) - GF_PARAMETER_COST;
+  suspect->gain =
+      -(n - groups->len) * log (within) - groups->len * log (effect) - GF_PARAMETER_COST;
   return effect;
 }
 
@@ -171,7 +172,8 @@ examine (GfExamination *exam)
 {
   GfCase *subject = exam->subject;
   g_autoptr (GPtrArray) columns = list_candidates (subject->whole);
-  const double *score = gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
+  const double *score =
+      gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
   const double *weight = NULL;
   GfSuspect best = { .gain = -INFINITY };
   const GfColumn *culprit = NULL;
@@ -184,7 +186,8 @@ examine (GfExamination *exam)
       g_autoptr (GfColumn) column = gf_column_get_codes (columns->pdata[c]) != NULL
                                         ? gf_column_ref (columns->pdata[c])
                                         : gf_column_new_as_categories (columns->pdata[c], NULL);
-      g_autoptr (GArray) groups = column != NULL ? sum_groups (subject->whole, column, score, weight) : NULL;
+      g_autoptr (GArray) groups =
+          column != NULL ? sum_groups (subject->whole, column, score, weight) : NULL;
       GfSuspect suspect = { .df = 1, .tries = columns->len };
       double effect;
 

@@ -50,7 +50,8 @@ stands_alone (const GPtrArray *terms, guint position)
 static void
 offer_to_drop (GfFinding *finding, GfCase *subject, const GArray *inflated)
 {
-  const GfTestResult *tests = gf_fit_get_term_tests (subject->whole, subject->progress, &subject->error);
+  const GfTestResult *tests =
+      gf_fit_get_term_tests (subject->whole, subject->progress, &subject->error);
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
   g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
   g_autofree char *text = NULL;
@@ -93,12 +94,13 @@ accuse (GfExamination *exam, const GArray *inflated)
   gf_suspect_add_sentence (
       &suspect,
       /* Translators: the first %s is a list of predictors; the others are numbers. */
-      ngettext ("%s can nearly be worked out from the other predictors (variance inflation %s), "
-                "which makes its standard error %s times as large. Predictions are not harmed.",
-                "%s overlap heavily with each other or with other predictors (variance inflation up "
-                "to %s), which makes standard errors up to %s times as large. Their separate "
-                "effects are uncertain; predictions are not harmed.",
-                names->len),
+      ngettext (
+          "%s can nearly be worked out from the other predictors (variance inflation %s), "
+          "which makes its standard error %s times as large. Predictions are not harmed.",
+          "%s overlap heavily with each other or with other predictors (variance inflation up "
+          "to %s), which makes standard errors up to %s times as large. Their separate "
+          "effects are uncertain; predictions are not harmed.",
+          names->len),
       list, gf_format_number (worst, 2).text, gf_format_number (sqrt (worst), 2).text);
   suspect.finding->plot = "inflation";
   offer_to_drop (suspect.finding, exam->subject, inflated);
@@ -110,12 +112,14 @@ examine (GfExamination *exam)
 {
   GfCase *subject = exam->subject;
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
-  const GfInflation *inflation = gf_fit_get_inflation (subject->whole, subject->progress, &subject->error);
+  const GfInflation *inflation =
+      gf_fit_get_inflation (subject->whole, subject->progress, &subject->error);
   g_autoptr (GArray) inflated = g_array_new (FALSE, FALSE, sizeof (Inflated));
 
   for (guint t = 0; inflation != NULL && t < terms->len; t++)
     {
-      Inflated term = { t, inflation[t].df > 0 ? pow (inflation[t].vif, 1.0 / inflation[t].df) : 0 };
+      Inflated term = { t,
+                        inflation[t].df > 0 ? pow (inflation[t].vif, 1.0 / inflation[t].df) : 0 };
 
       if (term.inflation > GF_LARGE_INFLATION && stands_alone (terms, t))
         g_array_append_val (inflated, term);

@@ -111,8 +111,9 @@ new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint
     gf_spec_set_form (spec, column, form, degree);
   else
     {
-      g_autoptr (GfVariable) bent = gf_variable_new (
-          form == GF_FORM_POLY ? GF_VARIABLE_POLY : GF_VARIABLE_SPLINE, variable->expr, degree, NULL);
+      g_autoptr (GfVariable) bent =
+          gf_variable_new (form == GF_FORM_POLY ? GF_VARIABLE_POLY : GF_VARIABLE_SPLINE,
+                           variable->expr, degree, NULL);
 
       gf_spec_replace_variable (spec, variable, bent);
     }
@@ -162,9 +163,11 @@ try_forms (GfSuspect *suspect, GfExamination *exam, const GfFeature *feature)
       spec = gf_spec_copy (exam->subject->spec);
       gf_spec_set_form (spec, column, forms[k], 0);
       if (as_category)
-        gf_suspect_try (suspect, exam, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
+        gf_suspect_try (suspect, exam, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"),
+                        column);
       else
-        gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
+        gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"),
+                        variable->text);
     }
 }
 
@@ -182,7 +185,8 @@ accuse (GfExamination *exam, GfSuspect *suspect, const GfFeature *feature, const
       /* Translators: the second %s is like “p = 0.003”. */
       _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
          "in some parts of its range and low in others (%s)."),
-      gf_covariate_get_label (feature->variable), gf_format_p_clause (gf_suspect_get_p (suspect)).text);
+      gf_covariate_get_label (feature->variable),
+      gf_format_p_clause (gf_suspect_get_p (suspect)).text);
   gf_suspect_try_transforms (suspect, exam);
   gf_suspect_file (suspect, exam);
 }

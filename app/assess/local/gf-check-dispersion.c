@@ -81,7 +81,8 @@ new_finding (const GfCase *subject, double ratio, double p)
     finding = gf_finding_new (
         "underdispersion", GF_SEVERITY_PROBLEM,
         /* Translators: the first %s is a number, and the second is like “p = 0.003”. */
-        _ ("The counts vary less than this family implies: their variance is about %s times what it "
+        _ ("The counts vary less than this family implies: their variance is about %s times what "
+           "it "
            "expects (%s). Standard errors and p-values are then too large."),
         times.text, gf_format_p_clause (p).text);
   finding->plot = counts ? "rootogram" : "qq";

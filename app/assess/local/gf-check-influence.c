@@ -48,7 +48,8 @@ find_exact_tail (const GfRows *rows, gsize i)
   double residual = y - gf_outcome_get_mean (&outcome);
   double slope, tail;
 
-  if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD) || gf_family_has (spec->family, GF_TRAIT_NORMAL))
+  if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD)
+      || gf_family_has (spec->family, GF_TRAIT_NORMAL))
     return 0;
 
   gf_link_get_mean (spec->link, eta, &slope);
@@ -79,9 +80,12 @@ measure_row (const GfRows *rows, guint32 i)
   gboolean estimated = scaled || gf_family_has (family, GF_TRAIT_NORMAL);
 
   row.cook = gf_rows_get_cook (rows, i);
-  row.removed = (response->freq != NULL ? response->freq[i] : 1) * deviance / gf_rows_get_slack (rows, i);
-  row.p = 2 * (estimated ? gf_t_tail (fabs (row.studentized), rows->summary->df_residual - 1, GF_TAIL_UPPER)
-                         : gf_normal_tail (fabs (row.studentized), GF_TAIL_UPPER));
+  row.removed =
+      (response->freq != NULL ? response->freq[i] : 1) * deviance / gf_rows_get_slack (rows, i);
+  row.p = 2
+          * (estimated
+                 ? gf_t_tail (fabs (row.studentized), rows->summary->df_residual - 1, GF_TAIL_UPPER)
+                 : gf_normal_tail (fabs (row.studentized), GF_TAIL_UPPER));
   if (!isnan (row.p))
     row.p = rows->summary->n * fmax (row.p, find_exact_tail (rows, i));
   return row;

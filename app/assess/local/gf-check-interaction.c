@@ -65,7 +65,8 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
   const GfFeature *second = gf_case_get_feature (subject, lead.second);
 
   /* A slope that differs between groups is easier to picture than the other way round. */
-  const GfFeature *a = gf_feature_is_number (second) && !gf_feature_is_number (first) ? second : first;
+  const GfFeature *a =
+      gf_feature_is_number (second) && !gf_feature_is_number (first) ? second : first;
   const GfFeature *b = a == first ? second : first;
   GfSpec *spec = gf_spec_copy (subject->spec);
   GfSuspect suspect = {
@@ -82,12 +83,13 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
   gf_feature_name_columns (b, suspect.finding);
   gf_spec_add_term (spec, GF_PART_MEAN, (GfVariable *[]){ first->variable, second->variable }, 2);
   gf_suspect_try (&suspect, exam, GF_REMEDY_DIRECT, spec, _ ("Try Adding the Interaction"));
-  gf_suspect_add_sentence (
-      &suspect,
-      /* Translators: the third %s is like “p = 0.003”. */
-      _ ("The effect of “%s” depends on “%s”, but the model takes it to be the same throughout (%s)."),
-      gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
-      gf_format_p_clause (gf_suspect_get_p (&suspect)).text);
+  gf_suspect_add_sentence (&suspect,
+                           /* Translators: the third %s is like “p = 0.003”. */
+                           _ ("The effect of “%s” depends on “%s”, but the model takes it to be "
+                              "the same throughout (%s)."),
+                           gf_covariate_get_label (a->variable),
+                           gf_covariate_get_label (b->variable),
+                           gf_format_p_clause (gf_suspect_get_p (&suspect)).text);
   gf_suspect_try_transforms (&suspect, exam);
   gf_suspect_file (&suspect, exam);
 }

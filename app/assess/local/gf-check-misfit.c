@@ -22,7 +22,8 @@ try_links (GfSuspect *suspect, GfExamination *exam)
         GfSpec *spec = gf_spec_copy (own);
 
         gf_spec_set_link (spec, *link);
-        gf_suspect_try (suspect, exam, GF_REMEDY_OTHER, spec, _ ("Try the Link “%s”"), _ ((*link)->title));
+        gf_suspect_try (suspect, exam, GF_REMEDY_OTHER, spec, _ ("Try the Link “%s”"),
+                        _ ((*link)->title));
       }
 }
 
@@ -43,7 +44,8 @@ test_link (GfCase *subject)
       probe->columns[i] = trend * trend - 2 * trend * (trend - probe->columns[i]);
       probe->columns[n + i] = trend * trend * trend;
     }
-  return gf_probes_run (probes, subject) ? gf_probe_test (probe, subject, 0, 2) : (GfEvidence){ .p = 1 };
+  return gf_probes_run (probes, subject) ? gf_probe_test (probe, subject, 0, 2)
+                                         : (GfEvidence){ .p = 1 };
 }
 
 static void
@@ -92,7 +94,8 @@ const GfCheck gf_check_link = {
 static gboolean
 is_general (const GfFitTest *test, const GfFit *fit)
 {
-  return test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality && test->applies (fit);
+  return test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
+         && test->applies (fit);
 }
 
 static void
@@ -102,7 +105,8 @@ accuse (GfExamination *exam, const GfFitTest *test, const GfTestResult *result, 
     .finding = gf_finding_new (
         "lack-of-fit", GF_SEVERITY_PROBLEM,
         /* Translators: the first %s is the name of a test, and the second is like “p = 0.003”. */
-        _ ("The data do not follow the model (%s: %s), and none of the specific checks explains why. "
+        _ ("The data do not follow the model (%s: %s), and none of the specific checks explains "
+           "why. "
            "A predictor may be missing, or the family may not suit."),
         _ (test->title), gf_format_p_clause (result->p).text),
     .p = result->p * n_tests,
@@ -141,7 +145,8 @@ examine_tests (GfExamination *exam)
 
       if (!is_general (*test, subject->fit))
         continue;
-      result = gf_fit_test_run (*test, subject->fit, subject->options, subject->progress, &subject->error);
+      result = gf_fit_test_run (*test, subject->fit, subject->options, subject->progress,
+                                &subject->error);
       if (result == NULL)
         return;
       n_tests += !isnan (result->p);

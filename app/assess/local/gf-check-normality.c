@@ -31,7 +31,8 @@ dup_quantiles (GfCase *subject, gsize count)
   values = g_new (double, count);
   for (gsize k = 0, i = 0; k < count; k++)
     {
-      while (passed + gf_case_get_freq (subject, order[i]) < (k + 0.5) / count * subject->summary->n)
+      while (passed + gf_case_get_freq (subject, order[i])
+             < (k + 0.5) / count * subject->summary->n)
         passed += gf_case_get_freq (subject, order[i++]);
       values[k] = residuals[order[i]];
       mean += values[k] / count;
@@ -92,7 +93,8 @@ measure_departure (const double *values, gsize n)
 
   for (guint m = 0; m < G_N_ELEMENTS (modes); m++)
     for (guint k = 0; k < G_N_ELEMENTS (powers); k++)
-      best = MAX (best, fit_two_sides (values, n, gf_sorted_quantile (values, n, modes[m]), powers[k]));
+      best = MAX (best,
+                  fit_two_sides (values, n, gf_sorted_quantile (values, n, modes[m]), powers[k]));
   return 2 * best + log (2 * G_PI * G_E);
 }
 
@@ -131,7 +133,8 @@ examine (GfExamination *exam)
   GfSuspect suspect = { .slight = SLIGHT * n };
   g_autofree double *values = NULL;
 
-  if (test == NULL || !(test->p <= exam->alpha) || (values = dup_quantiles (subject, count)) == NULL)
+  if (test == NULL || !(test->p <= exam->alpha)
+      || (values = dup_quantiles (subject, count)) == NULL)
     return;
 
   suspect.p = test->p;

@@ -15,11 +15,11 @@ typedef struct
 {
   /* Set by the check. */
   GfFinding *finding;
-  double p;      /* Allowing for all the @tries, */
-  double tries;  /* which is how many things the check might have picked; 0 means one. */
-  double df;     /* Of what was tested. */
-  double gain;   /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
-  double slight; /* The gain below which the flaw is too small to matter. */
+  double p;          /* Allowing for all the @tries, */
+  double tries;      /* which is how many things the check might have picked; 0 means one. */
+  double df;         /* Of what was tested. */
+  double gain;       /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
+  double slight;     /* The gain below which the flaw is too small to matter. */
   gboolean dominant; /* It is a row or two that wreck the fit by themselves. */
 
   /* Set as remedies are tried. */
@@ -27,8 +27,8 @@ typedef struct
   GfFit *mended; /* The best remedy, or NULL. */
   double mended_gain;
   gboolean indirect; /* It is of the other kind. */
-  gboolean tried; /* A direct remedy was fitted, */
-  double least_p; /* and this is the strongest likelihood-ratio test of one. */
+  gboolean tried;    /* A direct remedy was fitted, */
+  double least_p;    /* and this is the strongest likelihood-ratio test of one. */
 } GfSuspect;
 
 typedef struct

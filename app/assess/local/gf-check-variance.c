@@ -62,8 +62,9 @@ measure_size (const GfCase *subject, const GfRows *rows, gsize i)
     {
       guint32 group = gf_fit_get_groups (subject->fit)->of_row[i];
 
-      slack *= 1 - subject->shrinkage[group] * subject->weight[i]
-                       / (gf_case_get_freq (subject, i) * subject->group_weight[group]);
+      slack *= 1
+               - subject->shrinkage[group] * subject->weight[i]
+                     / (gf_case_get_freq (subject, i) * subject->group_weight[group]);
     }
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_rows_get_adjusted (rows, i), 2);
@@ -98,11 +99,12 @@ measure_sizes (Sizes *self, const GfRows *rows)
       double excess = self->score[i] - self->mean;
 
       self->score[i] = self->weight[i] * excess;
-      self->weight[i] *= squares ? (self->variance + MAX (excess * excess, self->variance)) / 2
-                                 : self->variance;
+      self->weight[i] *=
+          squares ? (self->variance + MAX (excess * excess, self->variance)) / 2 : self->variance;
     }
 
-  for (guint g = 0; subject->shrinkage != NULL && g < gf_fit_get_groups (subject->fit)->n_groups; g++)
+  for (guint g = 0; subject->shrinkage != NULL && g < gf_fit_get_groups (subject->fit)->n_groups;
+       g++)
     spent += subject->shrinkage[g];
   self->freedom = MAX (1 - spent / subject->summary->n, 0);
 }
@@ -176,11 +178,10 @@ static void
 add_cause (GfSpec *spec, const GfFeature *feature, gboolean bent)
 {
   const char *column = gf_variable_get_column (feature->variable);
-  g_autoptr (GfVariable) variable
-      = gf_feature_is_number (feature)
-            ? gf_variable_new (bent ? GF_VARIABLE_POLY : GF_VARIABLE_PLAIN, feature->variable->expr,
-                               bent ? 2 : 0, NULL)
-            : gf_variable_ref (feature->variable);
+  g_autoptr (GfVariable) variable =
+      gf_feature_is_number (feature) ? gf_variable_new (bent ? GF_VARIABLE_POLY : GF_VARIABLE_PLAIN,
+                                                        feature->variable->expr, bent ? 2 : 0, NULL)
+                                     : gf_variable_ref (feature->variable);
 
   if (bent && column != NULL)
     gf_spec_remove_predictor (spec, GF_PART_DISPERSION, column);
@@ -211,13 +212,15 @@ try_spread_models (GfSuspect *suspect, GfExamination *exam, const GArray *causes
     return;
   for (guint f = 0; f < subject->features->len; f++)
     add_cause (spec, gf_case_get_feature (subject, f), FALSE);
-  gf_suspect_try (suspect, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
+  gf_suspect_try (suspect, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec),
+                  _ ("Try Modelling the Spread"));
 }
 
 static GfFinding *
 new_finding (const GfCase *subject, const Cause *cause, double p)
 {
-  const GfFeature *feature = cause->feature != TREND ? gf_case_get_feature (subject, cause->feature) : NULL;
+  const GfFeature *feature =
+      cause->feature != TREND ? gf_case_get_feature (subject, cause->feature) : NULL;
   const char *name = feature != NULL ? gf_covariate_get_label (feature->variable) : NULL;
   const char *code = "unequal-variance";
   GfText clause = gf_format_p_clause (p);
@@ -229,17 +232,20 @@ new_finding (const GfCase *subject, const Cause *cause, double p)
                               _ ("The spread of the residuals changes with the fitted value (%s)."),
                               clause.text);
   else if (cause->bent || cause->slope == 0)
-    finding = gf_finding_new (code, GF_SEVERITY_PROBLEM,
-                              /* Translators: the second %s is like “p = 0.003”. */
-                              _ ("The spread of the residuals depends on “%s” (%s)."), name, clause.text);
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The spread of the residuals depends on “%s” (%s)."), name, clause.text);
   else if (cause->slope > 0)
-    finding = gf_finding_new (code, GF_SEVERITY_PROBLEM,
-                              /* Translators: the second %s is like “p = 0.003”. */
-                              _ ("The residuals spread out as “%s” rises (%s)."), name, clause.text);
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The residuals spread out as “%s” rises (%s)."), name, clause.text);
   else
-    finding = gf_finding_new (code, GF_SEVERITY_PROBLEM,
-                              /* Translators: the second %s is like “p = 0.003”. */
-                              _ ("The residuals spread out as “%s” falls (%s)."), name, clause.text);
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The residuals spread out as “%s” falls (%s)."), name, clause.text);
 
   finding->plot = feature != NULL ? "predictors" : "scale-location";
   if (feature != NULL)
@@ -260,8 +266,9 @@ accuse (GfExamination *exam, const GArray *causes, double n_tested)
     .slight = SLIGHT * exam->subject->summary->n,
   };
 
-  gf_suspect_add_sentence (&suspect, _ ("Standard errors and intervals are then too narrow for some "
-                                        "rows and too wide for others."));
+  gf_suspect_add_sentence (&suspect,
+                           _ ("Standard errors and intervals are then too narrow for some "
+                              "rows and too wide for others."));
   if (gf_family_has (exam->subject->spec->family, GF_TRAIT_DISPERSION_MODEL))
     try_spread_models (&suspect, exam, causes);
   gf_suspect_try_transforms (&suspect, exam);

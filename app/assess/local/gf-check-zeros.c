@@ -43,8 +43,8 @@ add_row (Zeros *self, const GfCase *subject, gsize i)
   moved = outcome;
   moved.own *= 1 + STEP;
   self->slopes[1] += freq * (exp (family->log_density (0, &moved)) - chance) / STEP;
-  self->information[1]
-      += freq * pow ((family->log_density (y, &moved) - family->log_density (y, &outcome)) / STEP, 2);
+  self->information[1] +=
+      freq * pow ((family->log_density (y, &moved) - family->log_density (y, &outcome)) / STEP, 2);
 }
 
 /* Estimating the parameters draws the expected number towards the observed. */
@@ -56,7 +56,8 @@ compute_z (const Zeros *zeros)
   for (guint k = 0; k < G_N_ELEMENTS (zeros->slopes); k++)
     if (zeros->information[k] > 0)
       variance -= zeros->slopes[k] * zeros->slopes[k] / zeros->information[k];
-  return (zeros->observed - zeros->expected) / sqrt (MAX (variance, 0.02 * zeros->variance + 1e-12));
+  return (zeros->observed - zeros->expected)
+         / sqrt (MAX (variance, 0.02 * zeros->variance + 1e-12));
 }
 
 /* Zeros that come with some predictors more than others. */

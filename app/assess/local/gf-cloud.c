@@ -20,7 +20,8 @@ fill_copies (GfCloud *self, const GfFit *fit, gboolean redraw, guint64 seed)
   self->positions = g_new (guint32, self->n);
   for (gsize k = 0, i = 0; k < self->n; k++)
     {
-      while (i + 1 < response->n_rows && passed + response->freq[i] < (k + 0.5) / self->n * response->n)
+      while (i + 1 < response->n_rows
+             && passed + response->freq[i] < (k + 0.5) / self->n * response->n)
         passed += response->freq[i++];
       self->positions[k] = (guint32) i;
       rows[k] = gf_sample_get_row (gf_fit_get_sample (fit), i);
@@ -161,8 +162,10 @@ gf_normal_band_get_ends (double n, double score, double *lower, double *upper)
 {
   double level = 0.05 / MAX (2 * log (n) * log (log (n + 2)), 2);
   double rank = MAX (gf_normal_tail (fabs (score), GF_TAIL_UPPER) * n + 0.5, 1);
-  double outer = gf_normal_quantile (gf_beta_quantile (level / 2, rank, n + 1 - rank, GF_TAIL_LOWER), GF_TAIL_UPPER);
-  double inner = gf_normal_quantile (gf_beta_quantile (level / 2, rank, n + 1 - rank, GF_TAIL_UPPER), GF_TAIL_UPPER);
+  double outer = gf_normal_quantile (
+      gf_beta_quantile (level / 2, rank, n + 1 - rank, GF_TAIL_LOWER), GF_TAIL_UPPER);
+  double inner = gf_normal_quantile (
+      gf_beta_quantile (level / 2, rank, n + 1 - rank, GF_TAIL_UPPER), GF_TAIL_UPPER);
 
   *lower = score < 0 ? -outer : inner;
   *upper = score < 0 ? -inner : outer;

@@ -13,8 +13,8 @@
 
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
-  &gf_check_curvature, &gf_check_interaction, &gf_check_variance,     &gf_check_dispersion,
-  &gf_check_zeros,     &gf_check_normality,   &gf_check_influence,    &gf_check_clustering,
+  &gf_check_curvature, &gf_check_interaction,  &gf_check_variance,  &gf_check_dispersion,
+  &gf_check_zeros,     &gf_check_normality,    &gf_check_influence, &gf_check_clustering,
   &gf_check_link,      &gf_check_collinearity, &gf_check_misfit,
 };
 
@@ -61,7 +61,8 @@ find_suspects (GfCase *subject, const GArray *earlier, GError **error)
     }
   for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
     {
-      GfExamination exam = { subject, checks[k], FALSE_ALARMS * checks[k]->share / MAX (shares, 4), suspects };
+      GfExamination exam = { subject, checks[k], FALSE_ALARMS * checks[k]->share / MAX (shares, 4),
+                             suspects };
 
       if (applies[k] && (earlier == NULL || has_suspect_of (earlier, checks[k])))
         checks[k]->examine (&exam);
@@ -152,7 +153,8 @@ weigh_suspect (GfSuspect *suspect, const GfCase *subject)
 /* Almost any remedy can bend or widen to take in one wild row. So it gets credit only for what it
  * explains beyond that row, or for what the other rows show by themselves. */
 static gboolean
-discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *subject, GError **error)
+discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *subject,
+                   GError **error)
 {
   g_autoptr (GArray) remaining = check_again (suspects, outliers->mended, subject, error);
 
@@ -182,7 +184,8 @@ rank_suspects (GArray *suspects, const GfCase *subject, GError **error)
       if (suspect->dominant && suspect->mended != NULL)
         outliers = suspect;
     }
-  if (outliers != NULL && suspects->len > 1 && !discount_outliers (suspects, outliers, subject, error))
+  if (outliers != NULL && suspects->len > 1
+      && !discount_outliers (suspects, outliers, subject, error))
     return FALSE;
 
   g_array_sort (suspects, compare_suspects);
@@ -194,7 +197,8 @@ rank_suspects (GArray *suspects, const GfCase *subject, GError **error)
 
 /* Marks in @explained the lesser findings that the best remedy does away with. */
 static gboolean
-find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *explained, GError **error)
+find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *explained,
+                   GError **error)
 {
   const GfSuspect *first = suspects->len > 1 ? get_suspect (suspects, 0) : NULL;
   g_autoptr (GArray) remaining = NULL;
@@ -207,7 +211,8 @@ find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *expl
   for (guint k = 1; remaining != NULL && k < suspects->len; k++)
     {
       const GfSuspect *suspect = get_suspect (suspects, k);
-      gboolean outdone = suspect->indirect || suspect->finding->strength < first->finding->strength - GF_CLEAR_LEAD;
+      gboolean outdone = suspect->indirect
+                         || suspect->finding->strength < first->finding->strength - GF_CLEAR_LEAD;
 
       /* A remedy that was fitted to a part of the rows says nothing of a check on them all. */
       explained[k] = outdone && suspect->finding->severity != GF_SEVERITY_NOTE
@@ -231,7 +236,8 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
                                            "main problem is dealt with."));
     }
   else if (gf_suspect_is_slight (suspect))
-    gf_suspect_add_sentence (suspect, _ ("With this much data, though, the effect is too small to matter."));
+    gf_suspect_add_sentence (suspect,
+                             _ ("With this much data, though, the effect is too small to matter."));
   else if (suspect->mended != NULL && suspect->finding->fix != NULL && !from_part)
     {
       const GfFitSummary *after = gf_fit_get_summary (suspect->mended);

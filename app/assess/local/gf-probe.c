@@ -67,13 +67,13 @@ gf_probes_new (void)
 GfProbe *
 gf_probes_add (GPtrArray *probes, GfCase *subject, GfLead lead, guint width)
 {
-  double *columns = gf_memory_new (double, subject->n_rows * width, &subject->error);
+  double *columns = gf_memory_new (double, subject->n_rows *width, &subject->error);
   GfProbe *self;
 
   if (columns == NULL)
     return NULL;
   self = g_new (GfProbe, 1);
-  *self = (GfProbe){ lead, width, columns, g_new (double, width), g_new (double, width * width) };
+  *self = (GfProbe){ lead, width, columns, g_new (double, width), g_new (double, width *width) };
   g_ptr_array_add (probes, self);
   return self;
 }
@@ -99,8 +99,8 @@ sum_columns (GfProbe *self, const double *score, const double *weight, gsize n)
     {
       self->score[j] = gf_sum_products (self->columns + j * n, score, NULL, n);
       for (guint k = 0; k <= j; k++)
-        self->information[j * self->width + k]
-            = gf_sum_products (self->columns + j * n, self->columns + k * n, weight, n);
+        self->information[j * self->width + k] =
+            gf_sum_products (self->columns + j * n, self->columns + k * n, weight, n);
     }
 }
 
@@ -120,7 +120,8 @@ remove_groups (GfProbe *self, const GfCase *subject)
   for (guint g = 0; g < groups->n_groups; g++)
     {
       double *sum = sums + (gsize) g * self->width;
-      double factor = subject->shrinkage[g] > 0 ? subject->shrinkage[g] / subject->group_weight[g] : 0;
+      double factor =
+          subject->shrinkage[g] > 0 ? subject->shrinkage[g] / subject->group_weight[g] : 0;
 
       for (guint j = 0; j < self->width; j++)
         for (guint k = 0; k <= j; k++)
@@ -219,7 +220,7 @@ gf_probe_run_alone (GfProbe *self, const double *score, const double *weight, gs
 GfEvidence
 gf_probe_measure (const GfProbe *self, guint first, guint count)
 {
-  g_autofree double *matrix = g_new0 (double, count * count);
+  g_autofree double *matrix = g_new0 (double, count *count);
   g_autofree double *score = g_memdup2 (self->score + first, count * sizeof (double));
   g_autoptr (GfCholesky) factor = NULL;
   const double *corner = self->information + first * self->width + first;
@@ -246,8 +247,8 @@ gf_probe_test (const GfProbe *self, const GfCase *subject, guint first, guint co
 
   /* Spread beyond the family's would otherwise pass for a flaw in the mean. */
   if (scaled || (df2 >= DF_FOR_DISPERSION && left > df2 && !subject->binary))
-    evidence.p
-        = gf_f_tail (evidence.statistic / evidence.df / (left / df2), evidence.df, df2, GF_TAIL_UPPER);
+    evidence.p = gf_f_tail (evidence.statistic / evidence.df / (left / df2), evidence.df, df2,
+                            GF_TAIL_UPPER);
   else
     evidence.p = gf_chi_square_tail (evidence.statistic, evidence.df, GF_TAIL_UPPER);
   evidence.gain = scaled ? summary->n * log (summary->pearson / left) : evidence.statistic;

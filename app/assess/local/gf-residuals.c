@@ -113,8 +113,8 @@ fill_quantiles (gsize task, guint worker, gpointer data)
       /* A row keeps its random number when others are left out. */
       double uniform = gf_random_at (job->seed, gf_sample_get_row (sample, i));
 
-      job->out[i] = defined ? gf_quantile_residual (family, response->y[i], &outcome, uniform)
-                            : (double) NAN;
+      job->out[i] =
+          defined ? gf_quantile_residual (family, response->y[i], &outcome, uniform) : (double) NAN;
     }
 }
 
@@ -230,7 +230,8 @@ gf_fit_get_residuals (const GfFit *fit, const GfResidualKind *kind, const GfOpti
                       GfProgress *progress, GError **error)
 {
   Request request = { fit, kind, (guint64) gf_options_get_number (options, &gf_param_seed) };
-  g_autofree char *key = g_strdup_printf ("residuals/%s/%" G_GUINT64_FORMAT, kind->id, request.seed);
+  g_autofree char *key =
+      g_strdup_printf ("residuals/%s/%" G_GUINT64_FORMAT, kind->id, request.seed);
 
   return gf_memo_get (gf_fit_get_memo (fit), key, compute_residuals, &request,
                       (GDestroyNotify) g_bytes_unref, progress, error);

@@ -28,8 +28,8 @@ double
 gf_rows_studentize (const GfRows *self, gsize i, double deviance)
 {
   double slack = gf_rows_get_slack (self, i);
-  double change
-      = deviance * deviance + self->leverage[i] * self->pearson[i] * self->pearson[i] / slack;
+  double change =
+      deviance * deviance + self->leverage[i] * self->pearson[i] * self->pearson[i] / slack;
   double scale = self->scale;
 
   if (gf_fit_is (self->fit, GF_FIT_SCALED) && !isnan (scale))

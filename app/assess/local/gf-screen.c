@@ -1,6 +1,6 @@
 /* Rough statistics that only put candidates in order; the tests proper are in gf-probe.c. */
-#include "assess/local/gf-probe-private.h"
 #include "assess/local/gf-covariates.h"
+#include "assess/local/gf-probe-private.h"
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-simd.h"
@@ -40,8 +40,8 @@ run_screen (Screen *screen, GfTaskFunc func, guint leads_per_feature)
 {
   GfCase *subject = screen->subject;
   g_autoptr (GArray) leads = g_array_new (FALSE, TRUE, sizeof (GfLead));
-  g_autofree double *scratch
-      = gf_memory_new (double, subject->n_rows * gf_parallel_get_n_threads (), &subject->error);
+  g_autofree double *scratch =
+      gf_memory_new (double, subject->n_rows *gf_parallel_get_n_threads (), &subject->error);
 
   g_array_set_size (leads, subject->features->len * leads_per_feature);
   screen->scratch = scratch;
@@ -172,9 +172,9 @@ rank_features (GfCase *subject)
   for (guint f = 0; f < subject->features->len; f++)
     {
       g_array_append_val (ranked, ((GfLead){ f, f, 0 }));
-      g_hash_table_insert (by_key,
-                           (gpointer) gf_covariate_get_key (gf_case_get_feature (subject, f)->variable),
-                           &g_array_index (ranked, GfLead, f));
+      g_hash_table_insert (
+          by_key, (gpointer) gf_covariate_get_key (gf_case_get_feature (subject, f)->variable),
+          &g_array_index (ranked, GfLead, f));
     }
   for (guint k = 0; k < coefficients->len; k++)
     {
@@ -183,7 +183,8 @@ rank_features (GfCase *subject)
 
       for (guint v = 0; term != NULL && v < term->variables->len; v++)
         {
-          GfLead *lead = g_hash_table_lookup (by_key, gf_covariate_get_key (term->variables->pdata[v]));
+          GfLead *lead =
+              g_hash_table_lookup (by_key, gf_covariate_get_key (term->variables->pdata[v]));
 
           lead->promise = fmax (lead->promise, fabs (coefficient->statistic));
         }
@@ -203,7 +204,8 @@ choose_anchors (const GfCase *subject, GArray *ranked)
     all += gf_case_get_feature (subject, f)->width;
   for (; count < ranked->len; count++)
     {
-      guint more = gf_case_get_feature (subject, g_array_index (ranked, GfLead, count).first)->width;
+      guint more =
+          gf_case_get_feature (subject, g_array_index (ranked, GfLead, count).first)->width;
       double cells = (double) (width + more) * subject->n_rows;
 
       if (count >= 2 && (cells * all > MOST_PRODUCTS || cells > MOST_ANCHOR_CELLS))
@@ -262,14 +264,15 @@ gf_screen_pairs (GfCase *subject)
   if (anchors != NULL)
     scaled = dup_scaled_weights (subject, subject->score, subject->weight);
   if (scaled != NULL)
-    products = gf_memory_new (double, n * choose_anchors (subject, anchors) + 1, &subject->error);
+    products = gf_memory_new (double, n *choose_anchors (subject, anchors) + 1, &subject->error);
   if (products == NULL)
     return NULL;
 
   next = products;
   for (guint a = 0; a < anchors->len; a++)
     {
-      const GfFeature *feature = gf_case_get_feature (subject, g_array_index (anchors, GfLead, a).first);
+      const GfFeature *feature =
+          gf_case_get_feature (subject, g_array_index (anchors, GfLead, a).first);
 
       for (guint k = 0; k < feature->width; k++, next += n)
         {
@@ -278,6 +281,7 @@ gf_screen_pairs (GfCase *subject)
             next[i] *= subject->score[i];
         }
     }
-  return run_screen (&(Screen){ subject, .weight = scaled, .anchors = anchors, .products = products },
-                     screen_partner, anchors->len);
+  return run_screen (
+      &(Screen){ subject, .weight = scaled, .anchors = anchors, .products = products },
+      screen_partner, anchors->len);
 }

@@ -76,8 +76,8 @@ GfFit *
 gf_subsample_fit (const GfFit *fit, double information, guint64 seed, GfProgress *progress)
 {
   GfSpec *spec = gf_fit_get_spec (fit);
-  double wanted
-      = MAX (ROWS_WANTED, ROWS_FOR_A_COEFFICIENT * gf_fit_get_summary (fit)->n_coefficients);
+  double wanted =
+      MAX (ROWS_WANTED, ROWS_FOR_A_COEFFICIENT * gf_fit_get_summary (fit)->n_coefficients);
   double share = MAX (wanted / gf_fit_get_response (fit)->n_rows, INFORMATION_WANTED / information);
   g_autoptr (GArray) rows = NULL;
   g_autoptr (GfTable) table = NULL;

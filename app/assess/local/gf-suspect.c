@@ -49,7 +49,8 @@ static gboolean
 weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mended)
 {
   double rise = compare_fits (subject->fit, mended);
-  double added = (double) gf_fit_get_summary (mended)->n_parameters - subject->summary->n_parameters;
+  double added =
+      (double) gf_fit_get_summary (mended)->n_parameters - subject->summary->n_parameters;
   double gain = rise - GF_PARAMETER_COST * MAX (added, 0);
   double least = kind == GF_REMEDY_DIRECT ? -MAX (added, 0) : LEAST_OTHER_GAIN;
 
@@ -106,7 +107,8 @@ gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec 
 
   /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
   mended = gf_fit_new (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
-  if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED) || !weigh (self, subject, kind, mended))
+  if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED)
+      || !weigh (self, subject, kind, mended))
     return;
   offer (self, remedy, label);
   g_clear_pointer (&self->mended, gf_fit_unref);

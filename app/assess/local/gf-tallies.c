@@ -34,7 +34,8 @@ expect_row (GfCountTally *tally, const GfFit *fit, gsize i, double copies)
 
   for (guint k = 0; k < tally->n_bins && below < 1; k++)
     {
-      double through = family->tail (tally->first + (k + 1) * tally->width - 1, &outcome, GF_TAIL_LOWER);
+      double through =
+          family->tail (tally->first + (k + 1) * tally->width - 1, &outcome, GF_TAIL_LOWER);
 
       tally->expected[k] += copies * MAX (through - below, 0);
       below = through;
@@ -46,7 +47,8 @@ gf_fit_tally_counts (const GfFit *fit, GfCountTally *tally, GfProgress *progress
 {
   const GfResponse *response = gf_fit_get_response (fit);
   gsize step = (response->n_rows + MOST_DISTRIBUTIONS - 1) / MOST_DISTRIBUTIONS;
-  g_autofree guint32 *order = gf_sort_order (gf_fit_get_fitted (fit), response->n_rows, progress, error);
+  g_autofree guint32 *order =
+      gf_sort_order (gf_fit_get_fitted (fit), response->n_rows, progress, error);
 
   *tally = (GfCountTally){ 0 };
   if (order == NULL || !choose_bins (tally, response, progress, error))
@@ -72,7 +74,8 @@ gf_fit_tally_counts (const GfFit *fit, GfCountTally *tally, GfProgress *progress
 }
 
 gboolean
-gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *progress, GError **error)
+gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *progress,
+                       GError **error)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const double *pearson = gf_fit_get_rows (fit, GF_ROWS_PEARSON, progress, error);
@@ -99,9 +102,11 @@ gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *prog
 
       rows[k] = gf_sample_get_row (gf_fit_get_sample (fit), i);
       if (self->pooled)
-        shares[k] = patterns->sizes[k] * pow (patterns->means[k] - fitted[i], 2) / (fitted[i] * (1 - fitted[i]));
+        shares[k] = patterns->sizes[k] * pow (patterns->means[k] - fitted[i], 2)
+                    / (fitted[i] * (1 - fitted[i]));
       else
-        shares[k] = (response->freq != NULL ? response->freq[i] : 1) * pearson[i] * pearson[i] / scale;
+        shares[k] =
+            (response->freq != NULL ? response->freq[i] : 1) * pearson[i] * pearson[i] / scale;
     }
   self->shares = g_bytes_new_take (shares, n * sizeof *shares);
   self->rows = g_bytes_new_take (rows, n * sizeof *rows);

@@ -30,7 +30,8 @@ void gf_diagnostics_add_level_means (GfPlot *plot, const GfColumn *column, const
 /* Puts a column's values, or the names of its levels, along the horizontal axis. */
 void gf_diagnostics_set_column_axis (GfPlot *plot, const GfColumn *column, const char *label);
 
-/* Writes the numbers of up to three rows beside the points with the greatest |@key| above @least. */
+/* Writes the numbers of up to three rows beside the points with the greatest |@key| above @least.
+ */
 void gf_diagnostics_name_points (GfPlot *plot, GBytes *rows, const double *x, const double *y,
                                  const double *key, gsize n, double least);
 

@@ -59,7 +59,9 @@ split_points (const GfCloud *cloud, const GfColumn *column, GPtrArray *names)
       g_ptr_array_add (names, g_strdup (_ ("Above its mean")));
     }
   for (gsize i = 0; i < cloud->n; i++)
-    codes[i] = !levels ? values[i] > middle : values[i] < MOST_SERIES ? (gint32) values[i] : GF_NO_LEVEL;
+    codes[i] = !levels                   ? values[i] > middle
+               : values[i] < MOST_SERIES ? (gint32) values[i]
+                                         : GF_NO_LEVEL;
   return g_bytes_new_take (codes, cloud->n * sizeof *codes);
 }
 
@@ -74,14 +76,19 @@ add_series (GfPlot *plot, const GfCloud *cloud, const GfColumn *along, const GfC
   const double *residuals = gf_cloud_get_values (cloud);
 
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  gf_plot_add_points (plot, &(GfPoints){ { x }, { cloud->values }, cloud->rows, .look = GF_LOOK_FAINT,
+  gf_plot_add_points (plot, &(GfPoints){ { x },
+                                         { cloud->values },
+                                         cloud->rows,
+                                         .look = GF_LOOK_FAINT,
                                          .shade = { series, TRUE },
-                                         .names = (const char *const *) names->pdata, .n_names = names->len });
+                                         .names = (const char *const *) names->pdata,
+                                         .n_names = names->len });
   for (guint k = 0; k < names->len; k++)
     {
       for (gsize i = 0; i < cloud->n; i++)
         y[i] = codes[i] == (gint32) k ? residuals[i] : (double) NAN;
-      gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), y, cloud->n, gf_colour_series (k), names->pdata[k]);
+      gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), y, cloud->n, gf_colour_series (k),
+                                names->pdata[k]);
     }
 }
 
@@ -90,7 +97,8 @@ draw_interaction (const GfViewContext *context, const GfFinding *finding, GError
 {
   g_autoptr (GPtrArray) covariates = gf_covariates_list (gf_fit_get_spec (context->model->fit));
   const GfVariable *first = find_covariate (covariates, finding->columns->pdata[0]);
-  const GfVariable *second = find_covariate (covariates, finding->columns->pdata[finding->columns->len - 1]);
+  const GfVariable *second =
+      find_covariate (covariates, finding->columns->pdata[finding->columns->len - 1]);
   g_autoptr (GfPlot) plot = gf_plot_new (finding->plot, _ ("Residuals by two predictors"),
                                          _ ("The residuals along one predictor, with a trend for "
                                             "each group of another."));
@@ -102,7 +110,8 @@ draw_interaction (const GfViewContext *context, const GfFinding *finding, GError
       || (along = gf_covariate_evaluate (first, context->table, context->progress, error)) == NULL
       || (by = gf_covariate_evaluate (second, context->table, context->progress, error)) == NULL)
     return NULL;
-  gf_plot_set_caption (plot, _ ("Good: every trend stays near 0. Trends that cross show an interaction."));
+  gf_plot_set_caption (
+      plot, _ ("Good: every trend stays near 0. Trends that cross show an interaction."));
   gf_plot_set_legend_title (plot, gf_covariate_get_label (second));
   if (gf_column_get_type (by) == GF_COLUMN_CATEGORY && gf_column_get_n_levels (by) > MOST_SERIES)
     gf_plot_set_note (plot, _ ("Only the first few levels are shown."));
@@ -115,8 +124,9 @@ static GfPlot *
 draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **error)
 {
   GfColumn *given = gf_table_lookup (context->table, finding->columns->pdata[0]);
-  g_autoptr (GfPlot) plot = gf_plot_new (finding->plot, _ ("Residuals by group"),
-                                         _ ("The residuals of each group of rows, with their mean."));
+  g_autoptr (GfPlot) plot =
+      gf_plot_new (finding->plot, _ ("Residuals by group"),
+                   _ ("The residuals of each group of rows, with their mean."));
   g_autoptr (GfColumn) column = gf_column_get_type (given) == GF_COLUMN_CATEGORY
                                     ? gf_column_ref (given)
                                     : gf_column_new_as_categories (given, error);
@@ -126,11 +136,13 @@ draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **
   if (cloud == NULL)
     return NULL;
   x = gf_cloud_read_column (cloud, column);
-  gf_plot_set_caption (plot, _ ("Good: every group straddles 0. Groups that lie wholly above or below "
-                                "it show that their rows are not independent."));
+  gf_plot_set_caption (plot,
+                       _ ("Good: every group straddles 0. Groups that lie wholly above or below "
+                          "it show that their rows are not independent."));
   gf_diagnostics_set_column_axis (plot, column, gf_column_get_name (given));
   gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
-  gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud), cloud->n);
+  gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
+                                  gf_cloud_get_values (cloud), cloud->n);
   return g_steal_pointer (&plot);
 }
 
@@ -138,7 +150,8 @@ static GfPlot *
 draw_inflation (const GfViewContext *context, const GfFinding *finding, GError **error)
 {
   const GPtrArray *terms = gf_fit_get_spec (context->model->fit)->parts[GF_PART_MEAN]->terms;
-  const GfInflation *inflation = gf_fit_get_inflation (context->model->fit, context->progress, error);
+  const GfInflation *inflation =
+      gf_fit_get_inflation (context->model->fit, context->progress, error);
   g_autofree double *keys = g_new (double, terms->len);
   g_autofree guint32 *order = NULL;
   double values[MOST_BARS], places[MOST_BARS];
@@ -148,7 +161,8 @@ draw_inflation (const GfViewContext *context, const GfFinding *finding, GError *
 
   for (guint t = 0; inflation != NULL && t < terms->len; t++)
     keys[t] = inflation[t].df > 0 ? -pow (inflation[t].vif, 1.0 / inflation[t].df) : (double) NAN;
-  if (inflation == NULL || (order = gf_sort_order (keys, terms->len, context->progress, error)) == NULL)
+  if (inflation == NULL
+      || (order = gf_sort_order (keys, terms->len, context->progress, error)) == NULL)
     return NULL;
   for (guint k = 0; k < n; k++)
     {
@@ -157,8 +171,9 @@ draw_inflation (const GfViewContext *context, const GfFinding *finding, GError *
       names[k] = ((GfTerm *) terms->pdata[order[k]])->label;
     }
 
-  plot = gf_plot_new (finding->plot, _ ("Overlap between predictors"),
-                      _ ("Bars for the variance inflation of the terms that overlap most with the others."));
+  plot = gf_plot_new (
+      finding->plot, _ ("Overlap between predictors"),
+      _ ("Bars for the variance inflation of the terms that overlap most with the others."));
   gf_plot_set_caption (plot, _ ("Good: every bar ends before the line. A predictor that shares "
                                 "nothing with the others has an inflation of 1."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Variance inflation of a coefficient") });
@@ -185,7 +200,9 @@ build_evidence (const GfViewContext *context, GError **error)
   GfNode *grid = NULL;
 
   if (!gf_diagnostics_has_plots (context)
-      || (findings = gf_fit_diagnose (context->model->fit, context->options, context->progress, error)) == NULL)
+      || (findings =
+              gf_fit_diagnose (context->model->fit, context->options, context->progress, error))
+             == NULL)
     return NULL;
   for (guint k = 0; k < G_N_ELEMENTS (drawings); k++)
     {

@@ -33,10 +33,11 @@ add_all_clear (GfNode *block, const GfFit *fit)
 {
   GfNode *verdict = gf_node_add_verdict (block, GF_TONE_GOOD, _ ("The checks found no problem."));
 
-  gf_node_set_caption (verdict, "%s",
-                       gf_fit_get_summary (fit)->n < FEW_ROWS
-                           ? _ ("With so few rows they can easily miss one, so look at the plots too.")
-                           : _ ("That does not prove the model right, so look at the plots too."));
+  gf_node_set_caption (
+      verdict, "%s",
+      gf_fit_get_summary (fit)->n < FEW_ROWS
+          ? _ ("With so few rows they can easily miss one, so look at the plots too.")
+          : _ ("That does not prove the model right, so look at the plots too."));
 }
 
 static void
@@ -54,8 +55,9 @@ add_scope (GfNode *block, const GfFit *fit, const char **checks)
     }
 
   /* Translators: %s is a list, such as “curvature, unequal variance and influential rows”. */
-  gf_node_add_note (block, _ ("Checked for: %s. A sound model shows a problem less than one time in "
-                              "20, and each p-value allows for the number of predictors or rows tried."),
+  gf_node_add_note (block,
+                    _ ("Checked for: %s. A sound model shows a problem less than one time in "
+                       "20, and each p-value allows for the number of predictors or rows tried."),
                     list);
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (block, _ ("These checks allow for the groups. Those for excess zeros, "

@@ -44,12 +44,14 @@ static gboolean
 run_study (Study *self, GError **error)
 {
   const GfViewContext *context = self->context;
-  double cost = gf_fit_get_response (self->fit)->n_rows * pow (gf_fit_get_summary (self->fit)->n_coefficients, 2);
+  double cost = gf_fit_get_response (self->fit)->n_rows
+                * pow (gf_fit_get_summary (self->fit)->n_coefficients, 2);
   g_autoptr (GArray) positions = gf_fit_list_influential (
       self->fit, cost > COSTLY ? MOST_ROWS_IF_COSTLY : MOST_ROWS, context->progress, error);
 
   if (positions != NULL)
-    self->coefficients = gf_fit_list_coefficients (self->fit, GF_PART_MEAN, context->options, context->progress, error);
+    self->coefficients = gf_fit_list_coefficients (self->fit, GF_PART_MEAN, context->options,
+                                                   context->progress, error);
   if (self->coefficients == NULL)
     return FALSE;
 
@@ -59,11 +61,13 @@ run_study (Study *self, GError **error)
       g_autoptr (GfFit) refit = gf_fit_leave_out (self->fit, position, context->progress, NULL);
       Omission *omission = &self->omissions[self->n++];
 
-      *omission = (Omission){ position, gf_sample_get_row (gf_fit_get_sample (self->fit), position), NULL, NAN };
+      *omission = (Omission){ position, gf_sample_get_row (gf_fit_get_sample (self->fit), position),
+                              NULL, NAN };
       if (refit != NULL && gf_fit_is (refit, GF_FIT_CONVERGED))
         {
           omission->deviance = gf_fit_get_summary (refit)->deviance;
-          omission->coefficients = gf_fit_list_coefficients (refit, GF_PART_MEAN, context->options, context->progress, NULL);
+          omission->coefficients = gf_fit_list_coefficients (refit, GF_PART_MEAN, context->options,
+                                                             context->progress, NULL);
         }
       if (!gf_progress_check (context->progress, error))
         return FALSE;
@@ -122,7 +126,8 @@ add_consequences (GfNode *row, const Study *self, const Omission *omission)
 
   if (omission->coefficients == NULL)
     {
-      gf_node_add_cell (row, gf_cell_undefined (_ ("The model cannot be fitted without this row.")));
+      gf_node_add_cell (row,
+                        gf_cell_undefined (_ ("The model cannot be fitted without this row.")));
       return;
     }
   for (guint j = 0; j < self->coefficients->len; j++)
@@ -130,11 +135,15 @@ add_consequences (GfNode *row, const Study *self, const Omission *omission)
       g_ptr_array_add (changed, (gpointer) get_coefficient (self->coefficients, j)->name);
 
   gf_node_add_cell (row, gf_cell_text (get_coefficient (self->coefficients, moved)->name));
-  gf_node_add_cell (row, isinf (shift) ? gf_cell_undefined (_ ("Without this row, the coefficient has no finite estimate."))
-                                       : gf_cell_tone (gf_cell_fixed (shift, 2), fabs (shift) > 1 ? GF_TONE_CAUTION : GF_TONE_PLAIN));
-  gf_node_add_cell (row, changed->len > 0
-                             ? gf_cell_tone (gf_cell_texts ((const char *const *) changed->pdata, changed->len), GF_TONE_CAUTION)
-                             : gf_cell_text (C_ ("no predictor", "None")));
+  gf_node_add_cell (
+      row, isinf (shift)
+               ? gf_cell_undefined (_ ("Without this row, the coefficient has no finite estimate."))
+               : gf_cell_tone (gf_cell_fixed (shift, 2),
+                               fabs (shift) > 1 ? GF_TONE_CAUTION : GF_TONE_PLAIN));
+  gf_node_add_cell (
+      row, changed->len > 0 ? gf_cell_tone (
+               gf_cell_texts ((const char *const *) changed->pdata, changed->len), GF_TONE_CAUTION)
+                            : gf_cell_text (C_ ("no predictor", "None")));
 }
 
 static GfNode *
@@ -155,7 +164,8 @@ add_summary_columns (GfNode *block, const Study *self)
                    _ ("adjusted residual² × leverage / (coefficients × (1 − leverage))"));
   gf_node_add_column (table, NULL, _ ("Moves most"));
   gf_node_explain (gf_node_add_column (table, NULL, _ ("Shift")),
-                   _ ("How far that coefficient moves without the row, in its standard errors."), NULL);
+                   _ ("How far that coefficient moves without the row, in its standard errors."),
+                   NULL);
   gf_node_explain (gf_node_add_column (table, NULL, _ ("Significance changes")), crossing, NULL);
   return table;
 }
@@ -187,14 +197,18 @@ add_summary (GfNode *block, const Study *self, const double *cook)
       gsize i = omission->position;
       GfNode *row = gf_node_add_row (
           table, NULL, gf_cell_text (name),
-          response->y[i] == floor (response->y[i]) ? gf_cell_count (response->y[i]) : gf_cell_number (response->y[i]),
+          response->y[i] == floor (response->y[i]) ? gf_cell_count (response->y[i])
+                                                   : gf_cell_number (response->y[i]),
           gf_cell_number (gf_fit_get_fitted (self->fit)[i]),
-          isnan (cook[i]) ? gf_cell_undefined (_ ("This row alone decides a coefficient.")) : gf_cell_number (cook[i]));
+          isnan (cook[i]) ? gf_cell_undefined (_ ("This row alone decides a coefficient."))
+                          : gf_cell_number (cook[i]));
 
       add_consequences (gf_node_set_data_row (row, omission->row), self, omission);
     }
   if (response->freq != NULL)
-    gf_node_add_note (table, _ ("Cook’s distance is for one copy of a row; the refits leave out all its copies."));
+    gf_node_add_note (
+        table,
+        _ ("Cook’s distance is for one copy of a row; the refits leave out all its copies."));
   add_buttons (table, self);
 }
 
@@ -221,15 +235,19 @@ add_coefficient_rows (GfNode *table, const Study *self, const GArray *picked, gb
     {
       guint j = g_array_index (picked, guint32, index);
       const GfCoefficient *with = get_coefficient (self->coefficients, j);
-      GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (with->name),
-                                     p_values ? gf_cell_p_value (with->p) : gf_cell_number (with->estimate));
+      GfNode *row =
+          gf_node_add_row (table, NULL, gf_cell_text (with->name),
+                           p_values ? gf_cell_p_value (with->p) : gf_cell_number (with->estimate));
 
-      for (const Omission *omission = self->omissions; omission < self->omissions + self->n; omission++)
+      for (const Omission *omission = self->omissions; omission < self->omissions + self->n;
+           omission++)
         {
           const GfCoefficient *without = get_coefficient (omission->coefficients, j);
-          gboolean marked = p_values ? changes_verdict (self, omission, j) : fabs (measure_shift (self, omission, j)) > 1;
+          gboolean marked = p_values ? changes_verdict (self, omission, j)
+                                     : fabs (measure_shift (self, omission, j)) > 1;
 
-          gf_node_add_cell (row, gf_cell_tone (p_values ? gf_cell_p_value (without->p) : gf_cell_number (without->estimate),
+          gf_node_add_cell (row, gf_cell_tone (p_values ? gf_cell_p_value (without->p)
+                                                        : gf_cell_number (without->estimate),
                                                marked ? GF_TONE_CAUTION : GF_TONE_PLAIN));
         }
     }
@@ -247,12 +265,14 @@ add_refits (GfNode *block, const Study *self)
   for (guint k = 0; k < self->n; k++)
     {
       /* Translators: a column heading; %s is the number of a row. */
-      g_autofree char *title = g_strdup_printf (_ ("Without %s"), gf_format_fixed (self->omissions[k].row + 1.0, 0).text);
+      g_autofree char *title = g_strdup_printf (
+          _ ("Without %s"), gf_format_fixed (self->omissions[k].row + 1.0, 0).text);
 
       gf_node_add_column (table, NULL, title);
     }
 
-  row = gf_node_add_row (table, NULL, gf_cell_text (_ ("Deviance")), gf_cell_number (gf_fit_get_summary (self->fit)->deviance));
+  row = gf_node_add_row (table, NULL, gf_cell_text (_ ("Deviance")),
+                         gf_cell_number (gf_fit_get_summary (self->fit)->deviance));
   for (guint k = 0; k < self->n; k++)
     gf_node_add_cell (row, gf_cell_number (self->omissions[k].deviance));
   gf_node_add_group (table, _ ("Estimates"));
@@ -267,14 +287,16 @@ static GfNode *
 build_left_out (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  g_auto (Study) study = { context, fit, .alpha = 1 - gf_options_get_number (context->options, &gf_param_level) };
+  g_auto (Study) study = { context, fit,
+                           .alpha = 1 - gf_options_get_number (context->options, &gf_param_level) };
   GBytes *cook;
   GfNode *block;
 
   if (context->audience == GF_AUDIENCE_PROGRAM || gf_fit_is (fit, GF_FIT_PERFECT)
       || !gf_fit_is (fit, GF_FIT_CONVERGED) || gf_fit_get_summary (fit)->n_coefficients == 0
       || gf_fit_get_summary (fit)->df_residual < 2
-      || (cook = gf_fit_get_cook (fit, context->progress, error)) == NULL || !run_study (&study, error))
+      || (cook = gf_fit_get_cook (fit, context->progress, error)) == NULL
+      || !run_study (&study, error))
     return NULL;
   block = gf_node_new (NULL, NULL);
   add_summary (block, &study, g_bytes_get_data (cook, NULL));

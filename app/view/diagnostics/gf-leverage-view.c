@@ -15,7 +15,8 @@
 static void
 add_contour (GfPlot *plot, double cook, guint n_coefficients, double reach, GfLook look)
 {
-  g_autofree char *label = g_strdup_printf (_ ("Cook’s distance %s"), gf_format_number (cook, 1).text);
+  g_autofree char *label =
+      g_strdup_printf (_ ("Cook’s distance %s"), gf_format_number (cook, 1).text);
   double x[CONTOUR_POINTS], y[CONTOUR_POINTS];
 
   for (guint k = 0; k < CONTOUR_POINTS; k++)
@@ -53,12 +54,14 @@ add_lone_rows (GfPlot *plot, const GfCloud *cloud, const double *leverage)
   x_bytes = g_bytes_new (x, n * sizeof *x);
   y_bytes = g_bytes_new (zeros, n * sizeof *zeros);
   row_bytes = g_bytes_new (rows, n * sizeof *rows);
-  gf_plot_add_points (plot, &(GfPoints){ { x_bytes }, { y_bytes }, row_bytes, .colour = GF_COLOUR_WARNING });
+  gf_plot_add_points (
+      plot, &(GfPoints){ { x_bytes }, { y_bytes }, row_bytes, .colour = GF_COLOUR_WARNING });
   gf_diagnostics_name_points (plot, row_bytes, x, zeros, x, n, 0);
 }
 
 static void
-add_leverage_marks (GfPlot *plot, const GfFit *fit, const GfCloud *cloud, GBytes *leverage, GBytes *cook)
+add_leverage_marks (GfPlot *plot, const GfFit *fit, const GfCloud *cloud, GBytes *leverage,
+                    GBytes *cook)
 {
   g_autoptr (GBytes) x = gf_cloud_spread (cloud, leverage);
   g_autoptr (GBytes) distances = gf_cloud_spread (cloud, cook);
@@ -70,24 +73,27 @@ add_leverage_marks (GfPlot *plot, const GfFit *fit, const GfCloud *cloud, GBytes
   add_contour (plot, 1, n_coefficients, reach, GF_LOOK_SOLID);
   gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
   add_lone_rows (plot, cloud, g_bytes_get_data (x, NULL));
-  gf_diagnostics_name_points (plot, cloud->rows, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud),
-                              g_bytes_get_data (distances, NULL), cloud->n, 4 / summary.n);
+  gf_diagnostics_name_points (plot, cloud->rows, g_bytes_get_data (x, NULL),
+                              gf_cloud_get_values (cloud), g_bytes_get_data (distances, NULL),
+                              cloud->n, 4 / summary.n);
 }
 
 static GfPlot *
 draw_leverage (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  g_autoptr (GfCloud) cloud = gf_cloud_new (fit, &gf_residual_adjusted, context->options, context->progress, error);
+  g_autoptr (GfCloud) cloud =
+      gf_cloud_new (fit, &gf_residual_adjusted, context->options, context->progress, error);
   GBytes *leverage = cloud != NULL ? gf_fit_get_leverage (fit, context->progress, error) : NULL;
   GBytes *cook = leverage != NULL ? gf_fit_get_cook (fit, context->progress, error) : NULL;
   GfPlot *plot;
 
   if (cook == NULL)
     return NULL;
-  plot = gf_plot_new ("leverage", _ ("Residuals against leverage"),
-                      _ ("Each row’s residual against how unusual its predictors are, with contours "
-                         "of Cook’s distance."));
+  plot =
+      gf_plot_new ("leverage", _ ("Residuals against leverage"),
+                   _ ("Each row’s residual against how unusual its predictors are, with contours "
+                      "of Cook’s distance."));
   gf_plot_set_caption (plot, _ ("Good: no point beyond the contours, which may be out of sight. A "
                                 "row far to the right and far from 0 moves the fit."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Leverage"), .to = 1e-300 });
@@ -117,16 +123,21 @@ draw_contributions (const GfViewContext *context, GError **error)
     numbers[i] = rows[i] + 1.0;
   x = g_bytes_new_take (numbers, n * sizeof *numbers);
 
-  plot = gf_plot_new ("contributions", _ ("Contributions to chi-square"),
-                      _ ("How much each row, or pattern of predictors, adds to Pearson’s chi-square."));
+  plot = gf_plot_new (
+      "contributions", _ ("Contributions to chi-square"),
+      _ ("How much each row, or pattern of predictors, adds to Pearson’s chi-square."));
   gf_plot_set_caption (plot, _ ("Good: most lie below the line, about 1 in 20 above it, and none "
                                 "towers over the rest."));
-  gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ contributions.pooled ? _ ("First row with each pattern of predictors") : _ ("Row"),
-                               GF_SCALE_WHOLE });
+  gf_plot_set_axis (
+      plot, GF_X,
+      &(GfAxis){ contributions.pooled ? _ ("First row with each pattern of predictors") : _ ("Row"),
+                 GF_SCALE_WHOLE });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Contribution"), .to = 4.5 });
-  gf_plot_add_rule (plot, GF_Y, gf_chi_square_quantile (0.05, 1, GF_TAIL_UPPER), GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  gf_plot_add_points (plot, &(GfPoints){ { x }, { contributions.shares }, contributions.rows, .spikes = n <= MOST_SPIKES });
+  gf_plot_add_rule (plot, GF_Y, gf_chi_square_quantile (0.05, 1, GF_TAIL_UPPER), GF_COLOUR_NEUTRAL,
+                    GF_LOOK_DASHED, NULL);
+  gf_plot_add_points (
+      plot, &(GfPoints){
+                { x }, { contributions.shares }, contributions.rows, .spikes = n <= MOST_SPIKES });
   gf_diagnostics_name_points (plot, contributions.rows, numbers, shares, shares, n, 4);
   return plot;
 }
@@ -137,7 +148,8 @@ build_leverage (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Influence"));
   GfNode *grid = gf_node_add_grid (block);
 
-  if (!gf_diagnostics_has_plots (context) || gf_fit_get_summary (context->model->fit)->n_coefficients == 0
+  if (!gf_diagnostics_has_plots (context)
+      || gf_fit_get_summary (context->model->fit)->n_coefficients == 0
       || gf_node_add_figure (grid, draw_leverage (context, error)) == NULL
       || gf_node_add_figure (grid, draw_contributions (context, error)) == NULL)
     return NULL;

@@ -128,7 +128,8 @@ gf_diagnostics_set_column_axis (GfPlot *plot, const GfColumn *column, const char
 
   for (guint k = 0; k < n_levels; k++)
     names[k] = gf_column_get_level (column, k);
-  gf_plot_set_axis (plot, GF_X, &(GfAxis){ label, n_levels > 0 ? GF_SCALE_CATEGORY : scale, names, n_levels });
+  gf_plot_set_axis (plot, GF_X,
+                    &(GfAxis){ label, n_levels > 0 ? GF_SCALE_CATEGORY : scale, names, n_levels });
 }
 
 void
@@ -162,7 +163,8 @@ gf_diagnostics_name_points (GfPlot *plot, GBytes *rows, const double *x, const d
       texts[count] = names[count].text;
     }
   if (count > 0)
-    gf_plot_add (plot, &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, NULL, count, at_x, at_y, .texts = texts });
+    gf_plot_add (plot,
+                 &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, NULL, count, at_x, at_y, .texts = texts });
 }
 
 void
@@ -170,6 +172,7 @@ gf_diagnostics_set_fitted_axis (GfPlot *plot, const GfFit *fit)
 {
   gboolean risks = gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL);
 
-  gf_plot_set_axis (plot, GF_X, &(GfAxis){ risks ? _ ("Fitted probability") : _ ("Fitted value"),
-                                           risks ? GF_SCALE_PERCENT : GF_SCALE_NUMBER });
+  gf_plot_set_axis (plot, GF_X,
+                    &(GfAxis){ risks ? _ ("Fitted probability") : _ ("Fitted value"),
+                               risks ? GF_SCALE_PERCENT : GF_SCALE_NUMBER });
 }

@@ -64,7 +64,9 @@ dup_finite (GBytes *values, gsize n, GError **error)
 static gboolean
 add_result (Sheet *sheet, const char *name, GBytes *values)
 {
-  g_autoptr (GBytes) finite = values != NULL ? dup_finite (values, gf_sample_get_n_rows (sheet->sample), sheet->error) : NULL;
+  g_autoptr (GBytes) finite =
+      values != NULL ? dup_finite (values, gf_sample_get_n_rows (sheet->sample), sheet->error)
+                     : NULL;
 
   return add_column (sheet, name, finite);
 }
@@ -74,7 +76,8 @@ add_row_numbers (Sheet *sheet)
 {
   gsize n = gf_sample_get_n_rows (sheet->sample);
   double *numbers = gf_memory_new (double, n, sheet->error);
-  g_autoptr (GBytes) bytes = numbers != NULL ? g_bytes_new_take (numbers, n * sizeof *numbers) : NULL;
+  g_autoptr (GBytes) bytes =
+      numbers != NULL ? g_bytes_new_take (numbers, n * sizeof *numbers) : NULL;
 
   for (gsize i = 0; numbers != NULL && i < n; i++)
     numbers[i] = gf_sample_get_row (sheet->sample, i) + 1.0;
@@ -89,10 +92,12 @@ add_residuals (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgr
 
   for (const GfResidualKind *const *kind = gf_residual_kind_list (); added && *kind != NULL; kind++)
     if (gf_family_has (gf_fit_get_spec (fit)->family, (*kind)->needs))
-      added = add_result (sheet, (*kind)->id, gf_fit_get_residuals (fit, *kind, options, progress, sheet->error));
+      added = add_result (sheet, (*kind)->id,
+                          gf_fit_get_residuals (fit, *kind, options, progress, sheet->error));
     else if (!sheet->spread)
       {
-        g_autoptr (GBytes) missing = dup_finite (NULL, gf_sample_get_n_rows (sheet->sample), sheet->error);
+        g_autoptr (GBytes) missing =
+            dup_finite (NULL, gf_sample_get_n_rows (sheet->sample), sheet->error);
 
         added = add_column (sheet, (*kind)->id, missing);
       }
@@ -127,7 +132,8 @@ gf_observations_new (const GfFit *fit, GfObservationsLayout layout, const GfOpti
   Sheet sheet = { gf_fit_get_sample (fit), layout == GF_OBSERVATIONS_GRID, columns, error };
 
   if (layout == GF_OBSERVATIONS_FILE
-      && !(add_row_numbers (&sheet) && add_column (&sheet, "observed", gf_fit_get_response (fit)->y_bytes)))
+      && !(add_row_numbers (&sheet)
+           && add_column (&sheet, "observed", gf_fit_get_response (fit)->y_bytes)))
     return NULL;
   if (!add_result (&sheet, "fitted", gf_fit_get_fitted_bytes (fit))
       || !add_residuals (&sheet, fit, options, progress)
@@ -135,5 +141,6 @@ gf_observations_new (const GfFit *fit, GfObservationsLayout layout, const GfOpti
       || !add_result (&sheet, "cook", gf_fit_get_cook (fit, progress, error))
       || !add_dfbetas (&sheet, fit, progress))
     return NULL;
-  return gf_table_new ((GfColumn **) columns->pdata, columns->len, gf_column_get_n_rows (columns->pdata[0]), NULL);
+  return gf_table_new ((GfColumn **) columns->pdata, columns->len,
+                       gf_column_get_n_rows (columns->pdata[0]), NULL);
 }

@@ -69,9 +69,10 @@ describe_number (Field *field, const GfColumn *column, const GfFit *fit)
     digits = 1 + 9 * (fmax (most, -least) >= 1e9);
   field->shown.typical = dup_typed (column, field->typical);
   /* Translators: the least and the greatest value of a predictor. */
-  field->shown.range = g_strdup_printf (_ ("The data run from %s to %s"),
-                                        (dates ? gf_format_date (least) : gf_format_number (least, digits)).text,
-                                        (dates ? gf_format_date (most) : gf_format_number (most, digits)).text);
+  field->shown.range =
+      g_strdup_printf (_ ("The data run from %s to %s"),
+                       (dates ? gf_format_date (least) : gf_format_number (least, digits)).text,
+                       (dates ? gf_format_date (most) : gf_format_number (most, digits)).text);
 }
 
 GfPredictionForm *
@@ -91,7 +92,8 @@ gf_prediction_form_new (const GfFit *fit, GError **error)
 
       field->shown.name = gf_column_get_name (predictor->column);
       field->shown.type = gf_column_get_type (predictor->column);
-      field->typical = gf_predictor_get_value (predictor, gf_predictor_find_typical (predictor, fit, NULL));
+      field->typical =
+          gf_predictor_get_value (predictor, gf_predictor_find_typical (predictor, fit, NULL));
       if (!predictor->as_levels)
         describe_number (field, predictor->column, fit);
       else if (!list_choices (field, predictor, fit, error))

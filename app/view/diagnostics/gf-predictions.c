@@ -111,7 +111,8 @@ plan (Layout *layout, const GfViewContext *context, const GArray *predictions)
   for (guint k = 0; k < predictors->len && predictors->len <= MOST_INPUTS; k++)
     {
       GfColumn *column = gf_table_find (
-          context->new_rows, gf_column_get_name (g_array_index (predictors, GfPredictor, k).column), NULL);
+          context->new_rows, gf_column_get_name (g_array_index (predictors, GfPredictor, k).column),
+          NULL);
 
       if (column != NULL)
         g_ptr_array_add (layout->inputs, column);
@@ -119,13 +120,16 @@ plan (Layout *layout, const GfViewContext *context, const GArray *predictions)
 }
 
 static void
-add_result_columns (GfNode *table, const Layout *layout, const char *prefix, gboolean shown, double level)
+add_result_columns (GfNode *table, const Layout *layout, const char *prefix, gboolean shown,
+                    double level)
 {
   g_autofree char *fitted = g_strconcat (prefix, "fitted", NULL);
   g_autofree char *mean = g_strconcat (prefix, "*", NULL);
   g_autofree char *single = g_strconcat (prefix, "new_*", NULL);
-  g_autofree char *confidence = g_strdup_printf (_ ("%s confidence interval"), gf_format_percent (level).text);
-  g_autofree char *prediction = g_strdup_printf (_ ("%s prediction interval"), gf_format_percent (level).text);
+  g_autofree char *confidence =
+      g_strdup_printf (_ ("%s confidence interval"), gf_format_percent (level).text);
+  g_autofree char *prediction =
+      g_strdup_printf (_ ("%s prediction interval"), gf_format_percent (level).text);
 
   gf_node_add_column (table, fitted, shown ? _ ("Predicted") : NULL);
   gf_node_explain (gf_node_add_column (table, mean, shown ? confidence : NULL),
@@ -195,7 +199,8 @@ add_warning (GfNode *block, const GArray *predictions)
   if (predictions->len > 1)
     gf_node_add_verdict (block, GF_TONE_CAUTION,
                          ngettext ("%s row lies outside what the model has seen, or lacks a value.",
-                                   "%s rows lie outside what the model has seen, or lack a value.", n_flagged),
+                                   "%s rows lie outside what the model has seen, or lack a value.",
+                                   n_flagged),
                          gf_format_count (n_flagged).text);
   else if (first->flags == GF_PREDICTION_EXTRAPOLATED)
     gf_node_set_caption (gf_node_add_verdict (block, GF_TONE_CAUTION, "%s", note),
@@ -210,9 +215,11 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
 {
   g_autofree char *title = gf_model_dup_response_title (fit);
 
-  gf_node_set_caption (table, "%s", layout->transform != NULL ? gf_expr_get_columns (layout->transform)[0] : title);
+  gf_node_set_caption (
+      table, "%s", layout->transform != NULL ? gf_expr_get_columns (layout->transform)[0] : title);
   if (layout->transform != NULL)
-    gf_node_add_note (table, _ ("Transformed back from “%s”, so each is a median rather than a mean."),
+    gf_node_add_note (table,
+                      _ ("Transformed back from “%s”, so each is a median rather than a mean."),
                       gf_model_get_response_name (fit));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (table, _ ("Predictions include no group’s own effect: they are for a typical "
@@ -241,7 +248,8 @@ build_predictions (const GfViewContext *context, GError **error)
 
   if (context->new_rows == NULL)
     return in_window ? new_invitation () : NULL;
-  predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options, context->progress, error);
+  predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options,
+                                context->progress, error);
   if (predictions == NULL)
     return NULL;
 
@@ -249,14 +257,16 @@ build_predictions (const GfViewContext *context, GError **error)
   n_shown = in_window ? MIN (predictions->len, MOST_ROWS_IN_WINDOW) : predictions->len;
   block = gf_node_new (NULL, NULL);
   add_warning (block, predictions);
-  table = gf_node_add_table (block, "predictions", ngettext ("Prediction", "Predictions", predictions->len));
+  table = gf_node_add_table (block, "predictions",
+                             ngettext ("Prediction", "Predictions", predictions->len));
   add_columns (table, &layout, gf_options_get_number (context->options, &gf_param_level));
   for (guint i = 0; i < n_shown; i++)
     add_row (table, &layout, &g_array_index (predictions, GfPrediction, i), i);
   add_notes (table, context->model->fit, &layout);
   if (n_shown < predictions->len)
-    gf_node_add_note (table, _ ("The first %s of %s rows are shown. Save the predictions to get them all."),
-                      gf_format_count (n_shown).text, gf_format_count (predictions->len).text);
+    gf_node_add_note (
+        table, _ ("The first %s of %s rows are shown. Save the predictions to get them all."),
+        gf_format_count (n_shown).text, gf_format_count (predictions->len).text);
   return block;
 }
 
@@ -283,9 +293,11 @@ dup_free_name (const GfTable *table, const char *prefix, const char *wanted)
 }
 
 static void
-add_results (GPtrArray *columns, const GfTable *table, const GArray *predictions, const GfExpr *transform)
+add_results (GPtrArray *columns, const GfTable *table, const GArray *predictions,
+             const GfExpr *transform)
 {
-  static const char *const names[N_RESULTS] = { "fitted", "lower", "upper", "new_lower", "new_upper" };
+  static const char *const names[N_RESULTS] = { "fitted", "lower", "upper", "new_lower",
+                                                "new_upper" };
   double *values[N_RESULTS];
 
   for (guint k = 0; k < N_RESULTS; k++)

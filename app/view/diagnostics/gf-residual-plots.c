@@ -67,10 +67,14 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
   for (const GfViewModel *model = models; model < models + n_models; model++)
     if (has_residuals (model))
       {
-        g_autoptr (GfCloud) cloud = gf_cloud_new (model->fit, kind, context->options, context->progress, error);
-        g_autofree char *label = n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
-        Panel panel = { context, model->fit, kind, cloud, label == NULL,
-                        label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA };
+        g_autoptr (GfCloud) cloud =
+            gf_cloud_new (model->fit, kind, context->options, context->progress, error);
+        g_autofree char *label =
+            n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
+        Panel panel = {
+          context, model->fit,    kind,
+          cloud,   label == NULL, label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA
+        };
 
         if (label != NULL)
           gf_plot_add_panel (plot, label);
@@ -86,8 +90,9 @@ name_far_points (GfPlot *plot, const Panel *panel, GBytes *x)
   const double *y = gf_cloud_get_values (panel->cloud);
 
   if (panel->alone && panel->kind->standard)
-    gf_diagnostics_name_points (plot, panel->cloud->rows, g_bytes_get_data (x, NULL), y, y, panel->cloud->n,
-                                MAX (FAR_OUT, gf_normal_quantile (0.1 / panel->cloud->n, GF_TAIL_UPPER)));
+    gf_diagnostics_name_points (
+        plot, panel->cloud->rows, g_bytes_get_data (x, NULL), y, y, panel->cloud->n,
+        MAX (FAR_OUT, gf_normal_quantile (0.1 / panel->cloud->n, GF_TAIL_UPPER)));
 }
 
 static gboolean
@@ -108,8 +113,9 @@ describe_good_residuals (const GfFit *fit, const GfResidualKind *kind)
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
   if (gf_family_has (family, GF_TRAIT_BINOMIAL) && kind != &gf_residual_quantile)
-    return _ ("Good: the curve stays near 0. Stripes of points come from the events and non-events, "
-              "and are no fault.");
+    return _ (
+        "Good: the curve stays near 0. Stripes of points come from the events and non-events, "
+        "and are no fault.");
   if (!gf_family_has (family, GF_TRAIT_NORMAL) && kind == &gf_residual_response)
     return _ ("Good: the curve stays near 0. For this family, these residuals are meant to spread "
               "out as the fitted value rises.");
@@ -169,12 +175,15 @@ add_normal_band (GfPlot *plot, const Panel *panel)
 static gboolean
 draw_quantiles (GfPlot *plot, const Panel *panel, GError **error)
 {
-  g_autoptr (GBytes) scores = gf_cloud_dup_normal_scores (panel->cloud, panel->context->progress, error);
+  g_autoptr (GBytes) scores =
+      gf_cloud_dup_normal_scores (panel->cloud, panel->context->progress, error);
 
   if (scores == NULL)
     return FALSE;
   add_normal_band (plot, panel);
-  gf_plot_add_points (plot, &(GfPoints){ { scores }, { panel->cloud->values }, panel->cloud->rows,
+  gf_plot_add_points (plot, &(GfPoints){ { scores },
+                                         { panel->cloud->values },
+                                         panel->cloud->rows,
                                          .colour = panel->colour });
   name_far_points (plot, panel, scores);
   return TRUE;
@@ -194,12 +203,13 @@ gf_qq_plot_new (const GfViewContext *context, const GfViewModel *models, guint n
     if (has_residuals (model) && kind != &gf_residual_quantile)
       should_be_normal &= gf_family_has (gf_fit_get_spec (model->fit)->family, GF_TRAIT_NORMAL);
 
-  plot = gf_plot_new (id, _ ("Normal Q-Q plot"),
-                      _ ("The residuals in order, against the values expected of a normal sample."));
-  gf_plot_set_caption (plot, should_be_normal
-                                 ? _ ("Good: the points follow the line and stay within the band.")
-                                 : _ ("For this family, only quantile residuals must follow the line. "
-                                      "With these, look for single points far from the rest."));
+  plot =
+      gf_plot_new (id, _ ("Normal Q-Q plot"),
+                   _ ("The residuals in order, against the values expected of a normal sample."));
+  gf_plot_set_caption (
+      plot, should_be_normal ? _ ("Good: the points follow the line and stay within the band.")
+                             : _ ("For this family, only quantile residuals must follow the line. "
+                                  "With these, look for single points far from the rest."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Expected if normal") });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
   return draw_panels (plot, draw_quantiles, context, models, n_models, kind, error)

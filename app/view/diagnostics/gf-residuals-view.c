@@ -32,7 +32,10 @@ static GfNode *
 build_residuals (const GfViewContext *context, GError **error)
 {
   static GfPlot *(*const makers[]) (const GfViewContext *, GError **) = {
-    gf_binned_plot_new, gf_rootogram_plot_new, gf_scale_location_plot_new, gf_histogram_plot_new,
+    gf_binned_plot_new,
+    gf_rootogram_plot_new,
+    gf_scale_location_plot_new,
+    gf_histogram_plot_new,
   };
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Residuals"));
@@ -44,9 +47,11 @@ build_residuals (const GfViewContext *context, GError **error)
   gf_node_set_caption (block, "%s", _ (kind->meaning));
   add_kind_control (block, context, kind);
   grid = gf_node_add_grid (block);
-  gf_node_add_figure (grid, gf_residual_plot_new (context, context->model, 1, "residuals", kind->id, &failure));
+  gf_node_add_figure (
+      grid, gf_residual_plot_new (context, context->model, 1, "residuals", kind->id, &failure));
   if (failure == NULL)
-    gf_node_add_figure (grid, gf_qq_plot_new (context, context->model, 1, "qq", kind->id, &failure));
+    gf_node_add_figure (grid,
+                        gf_qq_plot_new (context, context->model, 1, "qq", kind->id, &failure));
   for (guint k = 0; k < G_N_ELEMENTS (makers) && failure == NULL; k++)
     gf_node_add_figure (grid, makers[k](context, &failure));
   if (failure != NULL)
@@ -63,7 +68,8 @@ build_residuals (const GfViewContext *context, GError **error)
 const GfView gf_view_residuals = {
   .id = "residuals",
   .title = N_ ("Residual plots"),
-  .plots = (const char *const[]){ "residuals", "qq", "binned", "rootogram", "scale-location", "histogram", NULL },
+  .plots = (const char *const[]){ "residuals", "qq", "binned", "rootogram", "scale-location",
+                                  "histogram", NULL },
   .params = (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, NULL },
   .quick = TRUE,
   .build = build_residuals,
@@ -83,7 +89,8 @@ static GPtrArray *
 pick_panels (const GfViewContext *context, GPtrArray *covariates, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  guint most = gf_fit_get_response (fit)->n_rows > MANY_ROWS ? MOST_PANELS_OF_MANY_ROWS : MOST_PANELS;
+  guint most =
+      gf_fit_get_response (fit)->n_rows > MANY_ROWS ? MOST_PANELS_OF_MANY_ROWS : MOST_PANELS;
   const GPtrArray *findings;
   GPtrArray *picked;
 
@@ -112,9 +119,11 @@ static GfPlot *
 draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError **error)
 {
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
-  g_autoptr (GfCloud) cloud = gf_cloud_new (context->model->fit, kind, context->options, context->progress, error);
-  g_autoptr (GfPlot) plot = gf_plot_new ("predictors", _ ("Residuals against each predictor"),
-                                         _ ("The residuals along each predictor, with their trend."));
+  g_autoptr (GfCloud) cloud =
+      gf_cloud_new (context->model->fit, kind, context->options, context->progress, error);
+  g_autoptr (GfPlot) plot =
+      gf_plot_new ("predictors", _ ("Residuals against each predictor"),
+                   _ ("The residuals along each predictor, with their trend."));
 
   if (cloud == NULL)
     return NULL;
@@ -126,7 +135,8 @@ draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError *
 
   for (guint k = 0; k < picked->len; k++)
     {
-      g_autoptr (GfColumn) column = gf_covariate_evaluate (picked->pdata[k], context->table, context->progress, error);
+      g_autoptr (GfColumn) column =
+          gf_covariate_evaluate (picked->pdata[k], context->table, context->progress, error);
       g_autoptr (GBytes) x = column != NULL ? gf_cloud_read_column (cloud, column) : NULL;
 
       if (x == NULL)
@@ -136,9 +146,11 @@ draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError *
       gf_diagnostics_set_column_axis (plot, column, gf_covariate_get_label (picked->pdata[k]));
       gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
       if (gf_column_get_type (column) == GF_COLUMN_CATEGORY)
-        gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud), cloud->n);
+        gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
+                                        gf_cloud_get_values (cloud), cloud->n);
       else
-        gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud), cloud->n, GF_COLOUR_ACCENT, NULL);
+        gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud),
+                                  cloud->n, GF_COLOUR_ACCENT, NULL);
     }
   return g_steal_pointer (&plot);
 }
@@ -160,9 +172,11 @@ build_by_predictor (const GfViewContext *context, GError **error)
 
   control = gf_node_add_control (figure, &param_predictor, gf_covariate_get_key (picked->pdata[0]));
   for (guint k = 0; k < covariates->len; k++)
-    gf_node_add_choice (control, gf_covariate_get_key (covariates->pdata[k]), gf_covariate_get_label (covariates->pdata[k]));
-  gf_node_add_note (figure, _ ("Shown: %s of the %s predictors, any with findings first. All were checked."),
-                    gf_format_count (picked->len).text, gf_format_count (covariates->len).text);
+    gf_node_add_choice (control, gf_covariate_get_key (covariates->pdata[k]),
+                        gf_covariate_get_label (covariates->pdata[k]));
+  gf_node_add_note (
+      figure, _ ("Shown: %s of the %s predictors, any with findings first. All were checked."),
+      gf_format_count (picked->len).text, gf_format_count (covariates->len).text);
   return g_steal_pointer (&block);
 }
 

@@ -40,15 +40,18 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
   x = gf_cloud_spread (cloud, gf_fit_get_fitted_bytes (fit));
   y = g_bytes_new_take (roots, cloud->n * sizeof *roots);
 
-  plot = gf_plot_new ("scale-location", _ ("Spread against fitted values"),
-                      _ ("A scale-location plot: the size of each residual against its fitted value, "
-                         "with their trend."));
-  gf_plot_set_caption (plot, _ ("Good: a flat curve. One that climbs or falls means that the spread "
-                                "changes with the fitted value."));
+  plot =
+      gf_plot_new ("scale-location", _ ("Spread against fitted values"),
+                   _ ("A scale-location plot: the size of each residual against its fitted value, "
+                      "with their trend."));
+  gf_plot_set_caption (plot,
+                       _ ("Good: a flat curve. One that climbs or falls means that the spread "
+                          "changes with the fitted value."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ label, .to = 1e-300 });
   gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, cloud->rows });
-  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), roots, cloud->n, GF_COLOUR_ACCENT, NULL);
+  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), roots, cloud->n, GF_COLOUR_ACCENT,
+                            NULL);
   return plot;
 }
 
@@ -80,7 +83,8 @@ add_bars (GfPlot *plot, const GfCloud *cloud, const GfCloudSummary *summary)
       from[k] = start + k * width;
       to[k] = from[k] + width;
     }
-  gf_plot_add (plot, &(GfMark){ GF_MARK_BARS, GF_COLOUR_DATA, NULL, n, from, counts, to, .look = GF_LOOK_FAINT });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_BARS, GF_COLOUR_DATA, NULL, n, from, counts, to,
+                                .look = GF_LOOK_FAINT });
   return width;
 }
 
@@ -90,8 +94,9 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
   g_autoptr (GfCloud) cloud = new_cloud (context, kind, error);
   GfCloudSummary summary = cloud != NULL ? gf_cloud_summarise (cloud) : (GfCloudSummary){ 0 };
-  gboolean normal = kind == &gf_residual_quantile
-                    || gf_family_has (gf_fit_get_spec (context->model->fit)->family, GF_TRAIT_NORMAL);
+  gboolean normal =
+      kind == &gf_residual_quantile
+      || gf_family_has (gf_fit_get_spec (context->model->fit)->family, GF_TRAIT_NORMAL);
   double centre = kind->standard ? 0 : summary.mean;
   double spread = kind->standard ? 1 : summary.sd;
   double x[CURVE_POINTS], y[CURVE_POINTS];
@@ -150,17 +155,20 @@ GfPlot *
 gf_binned_plot_new (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  const GfRisks *risks = gf_fit_has_risks (fit) ? gf_fit_get_risks (fit, context->progress, error) : NULL;
+  const GfRisks *risks =
+      gf_fit_has_risks (fit) ? gf_fit_get_risks (fit, context->progress, error) : NULL;
   g_autoptr (GArray) groups = NULL;
   GfPlot *plot;
 
   if (risks == NULL)
     return NULL;
-  groups = gf_risks_list_groups (risks, (guint) CLAMP (sqrt (gf_fit_get_summary (fit)->n), 10, MOST_BINS));
+  groups = gf_risks_list_groups (risks,
+                                 (guint) CLAMP (sqrt (gf_fit_get_summary (fit)->n), 10, MOST_BINS));
   plot = gf_plot_new ("binned", _ ("Binned residuals"),
                       _ ("The mean residual in groups of rows with similar fitted probabilities, "
                          "within a band of two standard errors."));
-  gf_plot_set_caption (plot, _ ("Good: about 19 dots in 20 lie within the band, and they show no pattern."));
+  gf_plot_set_caption (
+      plot, _ ("Good: about 19 dots in 20 lie within the band, and they show no pattern."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Observed minus fitted"), GF_SCALE_PERCENT });
   add_bins (plot, groups);
@@ -192,7 +200,8 @@ gf_rootogram_plot_new (const GfViewContext *context, GError **error)
                                 "that is more common than the model expects."));
   if (tally.width > 1)
     {
-      g_autofree char *note = g_strdup_printf (_ ("Counts are in bins of %s."), gf_format_count (tally.width).text);
+      g_autofree char *note =
+          g_strdup_printf (_ ("Counts are in bins of %s."), gf_format_count (tally.width).text);
 
       gf_plot_set_note (plot, note);
     }
@@ -201,8 +210,9 @@ gf_rootogram_plot_new (const GfViewContext *context, GError **error)
   gf_plot_add (plot, &(GfMark){ GF_MARK_BARS, GF_COLOUR_DATA, _ ("Observed"), tally.n_bins, x, top,
                                 .y2 = foot, .look = GF_LOOK_FAINT });
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_INK, GF_LOOK_THIN, NULL);
-  gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_ACCENT, _ ("Expected"), tally.n_bins, x, top });
-  gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_ACCENT, _ ("Expected"), tally.n_bins, x, top,
-                                .look = GF_LOOK_THIN });
+  gf_plot_add (plot,
+               &(GfMark){ GF_MARK_LINE, GF_COLOUR_ACCENT, _ ("Expected"), tally.n_bins, x, top });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_ACCENT, _ ("Expected"), tally.n_bins, x,
+                                top, .look = GF_LOOK_THIN });
   return plot;
 }

@@ -40,7 +40,8 @@ gf_scenario_simulate (GfResponseFunc response, gsize n_rows, guint64 seed)
       if (d.row % GROUP_SIZE == 0)
         d.effect = gsl_ran_ugaussian (rng);
       for (guint c = 0; c + 1 < G_N_ELEMENTS (names); c++)
-        cells[c * n_rows + d.row] = (double[]){ d.g, d.h, d.x, d.z, d.twin, d.dose, d.size, (double) id }[c];
+        cells[c * n_rows + d.row] =
+            (double[]){ d.g, d.h, d.x, d.z, d.twin, d.dose, d.size, (double) id }[c];
       cells[(G_N_ELEMENTS (names) - 1) * n_rows + d.row] = response (&d);
     }
 

@@ -18,7 +18,8 @@ summarise (const GfFit *fit)
     {
       const GfFinding *finding = findings->pdata[k];
 
-      g_string_append_printf (text, "%s%s %s", k > 0 ? ", " : "", gf_severity_get_id (finding->severity), finding->code);
+      g_string_append_printf (text, "%s%s %s", k > 0 ? ", " : "",
+                              gf_severity_get_id (finding->severity), finding->code);
     }
   return g_string_free (text, FALSE);
 }
@@ -81,7 +82,8 @@ test_square (const char *file, const char *model)
   g_autoptr (GPtrArray) probes = gf_probes_new ();
   GfProbe *probe = gf_probes_add (probes, subject, (GfLead){ 0 }, 1);
 
-  gf_feature_fill (gf_case_get_feature (subject, subject->features->len - 1), subject, 0, probe->columns);
+  gf_feature_fill (gf_case_get_feature (subject, subject->features->len - 1), subject, 0,
+                   probe->columns);
   for (gsize i = 0; i < subject->n_rows; i++)
     probe->columns[i] *= probe->columns[i];
   g_assert_true (gf_probes_run (probes, subject));
@@ -93,7 +95,8 @@ static void
 test_score_tests (void)
 {
   gf_assert_near (test_square ("cars.csv", "dist ~ speed").p, 0.136402432804, 1e-8);
-  gf_assert_near (test_square ("birthwt.csv", "binomial: low ~ age + lwt").statistic, 0.449707509265, 1e-6);
+  gf_assert_near (test_square ("birthwt.csv", "binomial: low ~ age + lwt").statistic,
+                  0.449707509265, 1e-6);
   g_assert_cmpuint (test_square ("cars.csv", "dist ~ poly(speed, 2)").df, ==, 0);
 }
 
@@ -109,7 +112,8 @@ test_collinear (void)
   g_autoptr (GfTable) table = gf_scenario_simulate (respond_plainly, 100, 1);
   g_autoptr (GfFit) twins = gf_test_fit (table, "y ~ x + twin + z");
   g_autoptr (GfFit) powers = gf_test_fit (table, "y ~ x + z + size + I(size^2)");
-  const GfFinding *finding = gf_findings_find (gf_fit_diagnose (twins, NULL, NULL, NULL), "collinear");
+  const GfFinding *finding =
+      gf_findings_find (gf_fit_diagnose (twins, NULL, NULL, NULL), "collinear");
 
   g_assert_cmpuint (finding->columns->len, ==, 2);
   g_assert_cmpint (finding->severity, ==, GF_SEVERITY_CAUTION);
@@ -130,7 +134,8 @@ test_two_flaws (void)
   g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ x + z + g");
   g_autofree char *text = summarise (fit);
 
-  g_assert_true (g_regex_match_simple ("^problem curvature, problem interaction(, note [a-z-]+)+$", text, 0, 0));
+  g_assert_true (g_regex_match_simple ("^problem curvature, problem interaction(, note [a-z-]+)+$",
+                                       text, 0, 0));
 }
 
 /* A row with its two values swapped, which a parabola could reach as well. */

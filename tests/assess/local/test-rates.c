@@ -16,7 +16,8 @@
 #define COUNT(mean) gsl_ran_poisson (d->rng, (mean))
 #define GAMMA(shape, mean) gsl_ran_gamma (d->rng, (shape), (mean) / (shape))
 #define EVENTS(risk) gsl_ran_binomial (d->rng, (risk), (unsigned) d->size)
-#define SHARE(mean, precision) gsl_ran_beta (d->rng, (mean) * (precision), (1 - (mean)) * (precision))
+#define SHARE(mean, precision)                                                                     \
+  gsl_ran_beta (d->rng, (mean) * (precision), (1 - (mean)) * (precision))
 
 RESPONSE (line, d->x - d->z + d->g + NOISE)
 RESPONSE (weighted_line, d->x + d->g + NOISE / sqrt (d->size))
@@ -26,7 +27,7 @@ RESPONSE (rare_coin, CHANCE (RISK (d->x + 0.3 * d->dose - 3.5)))
 RESPONSE (events, EVENTS (RISK (0.7 * d->x - 0.5)))
 RESPONSE (sparse_count, COUNT (exp (0.5 * d->x - 1.5)))
 RESPONSE (count, COUNT (exp (1.5 + 0.3 * d->x)))
-RESPONSE (rate, COUNT (d->size * exp (0.3 * d->x)))
+RESPONSE (rate, COUNT (d->size *exp (0.3 * d->x)))
 RESPONSE (grouped_count, COUNT (exp (1 + 0.3 * d->x + 0.5 * d->effect)))
 RESPONSE (clumped_count, COUNT (GAMMA (2, exp (1.5 + 0.3 * d->x))))
 RESPONSE (zeroed_count, CHANCE (0.25) ? 0 : COUNT (exp (1.5 + 0.3 * d->x)))
@@ -113,7 +114,8 @@ static const Scenario scenarios[] = {
   { "long-tail", 200, ALL, long_tail, "non-normal" },
   { "heavy-tails", 500, ALL, heavy_tails, "non-normal" },
   { "clumped-count", 300, "poisson: " ALL, clumped_count, "overdispersion" },
-  { "clumped-events", 100, "binomial: y | trials(size) ~ x + z + g", clumped_events, "overdispersion" },
+  { "clumped-events", 100, "binomial: y | trials(size) ~ x + z + g", clumped_events,
+    "overdispersion" },
   { "clumped-zip", 300, "zip: " ALL, zeroed_clumps, "overdispersion" },
   { "even-count", 200, "poisson: " ALL, even_count, "underdispersion" },
   { "zeroed-count", 300, "poisson: " ALL, zeroed_count, "excess-zeros" },
@@ -154,7 +156,8 @@ static void
 test_scenario (gconstpointer data)
 {
   const Scenario *scenario = data;
-  guint runs = g_test_slow () ? (scenario->flaw != NULL ? 100 : 400) : (scenario->flaw != NULL ? 4 : 20);
+  guint runs =
+      g_test_slow () ? (scenario->flaw != NULL ? 100 : 400) : (scenario->flaw != NULL ? 4 : 20);
   double allowed = scenario->flaw != NULL ? 0.1 : 0.05;
   g_autoptr (GString) mistakes = g_string_new (NULL);
   guint n_mistakes = 0;
@@ -179,7 +182,8 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   for (guint k = 0; k < G_N_ELEMENTS (scenarios); k++)
     {
-      g_autofree char *path = g_strdup_printf ("/diagnosis/%s/%s", scenarios[k].flaw != NULL ? "flawed" : "sound", scenarios[k].name);
+      g_autofree char *path = g_strdup_printf (
+          "/diagnosis/%s/%s", scenarios[k].flaw != NULL ? "flawed" : "sound", scenarios[k].name);
 
       g_test_add_data_func (path, &scenarios[k], test_scenario);
     }

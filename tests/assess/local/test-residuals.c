@@ -19,21 +19,36 @@ typedef struct
 } Case;
 
 static const Case cases[] = {
-  { "duncan.csv", "prestige ~ income + education", 6,
+  { "duncan.csv",
+    "prestige ~ income + education",
+    6,
     { 34.641225280310, 34.641225280310, 34.641225280310, 2.849416384549, 3.134518583899 },
-    0.173058164601, 0.566379739616 },
-  { "duncan.csv", "prestige | weights(education) ~ income", 6,
+    0.173058164601,
+    0.566379739616 },
+  { "duncan.csv",
+    "prestige | weights(education) ~ income",
+    6,
     { 56.233232234294, 515.386086571369, 515.386086571369, 4.138964259391, 5.273837112165 },
-    0.104916248764, 1.003997052089 },
-  { "trees.csv", "gamma: Volume ~ log(Girth) + log(Height)", 18,
+    0.104916248764,
+    1.003997052089 },
+  { "trees.csv",
+    "gamma: Volume ~ log(Girth) + log(Height)",
+    18,
     { -5.058515997570, -0.155845572174, -0.164768064816, -2.078748327381, -2.329123114671 },
-    0.125504665917, 0.206721166131 },
-  { "menarche.csv", "binomial: Menarche | trials(Total) ~ Age", 10,
+    0.125504665917,
+    0.206721166131 },
+  { "menarche.csv",
+    "binomial: Menarche | trials(Total) ~ Age",
+    10,
     { 0.0628788950671, 1.4023500433700, 1.3675387742816, 1.4771673010812, 1.4441606179394 },
-    0.0987329501126, 0.1195192874690 },
-  { "quine.csv", "poisson: Days ~ Eth + Age", 59,
+    0.0987329501126,
+    0.1195192874690 },
+  { "quine.csv",
+    "poisson: Days ~ Eth + Age",
+    59,
     { 54.4838106814452, 10.5806395520196, 8.4815538967507, 10.7868032950258, 8.7373879677684 },
-    0.0378598878519, 0.9157069620519 },
+    0.0378598878519,
+    0.9157069620519 },
 };
 
 static GfFit *
@@ -64,7 +79,8 @@ test_against_r (void)
       g_autoptr (GfFit) fit = fit_file (c->file, c->model);
 
       for (guint k = 0; k < G_N_ELEMENTS (c->residuals); k++)
-        gf_assert_near (get_residual (fit, gf_residual_kind_list ()[k], NULL, c->row), c->residuals[k], TOLERANCE);
+        gf_assert_near (get_residual (fit, gf_residual_kind_list ()[k], NULL, c->row),
+                        c->residuals[k], TOLERANCE);
       gf_assert_near (at (gf_fit_get_leverage (fit, NULL, NULL), c->row), c->leverage, TOLERANCE);
       gf_assert_near (at (gf_fit_get_cook (fit, NULL, NULL), c->row), c->cook, TOLERANCE);
     }
@@ -95,11 +111,13 @@ test_leave_out (void)
   g_autoptr (GfFit) fit = fit_file (cases[0].file, cases[0].model);
   g_autoptr (GArray) rows = gf_fit_list_influential (fit, 3, NULL, NULL);
   g_autoptr (GfFit) without = gf_fit_leave_out (fit, 5, NULL, NULL);
-  g_autoptr (GArray) coefficients = gf_fit_list_coefficients (without, GF_PART_MEAN, NULL, NULL, NULL);
+  g_autoptr (GArray) coefficients =
+      gf_fit_list_coefficients (without, GF_PART_MEAN, NULL, NULL, NULL);
   const guint32 wanted[] = { 5, 15, 8 };
 
   g_assert_cmpmem (rows->data, rows->len * sizeof (guint32), wanted, sizeof wanted);
-  gf_assert_near (g_array_index (coefficients, GfCoefficient, 1).estimate, 0.731550091176, TOLERANCE);
+  gf_assert_near (g_array_index (coefficients, GfCoefficient, 1).estimate, 0.731550091176,
+                  TOLERANCE);
   gf_assert_near (gf_fit_get_summary (without)->deviance, 6055.55125971, TOLERANCE);
 }
 
@@ -147,7 +165,8 @@ test_normal_scores (void)
 static void
 test_copies (void)
 {
-  g_autoptr (GfFit) fit = fit_file ("admissions.csv", "binomial: Admit | freq(Freq) ~ Gender * Dept");
+  g_autoptr (GfFit) fit =
+      fit_file ("admissions.csv", "binomial: Admit | freq(Freq) ~ Gender * Dept");
   g_autoptr (GfCloud) cloud = gf_cloud_new (fit, &gf_residual_quantile, NULL, NULL, NULL);
   GfCloudSummary summary = gf_cloud_summarise (cloud);
 
