@@ -1,13 +1,13 @@
 /* Do a few rows decide the fit? One that the model cannot explain is a problem; one that only has
  * a strong pull calls for caution. */
 #include "assess/local/gf-check-private.h"
-#include "assess/local/gf-rows-private.h"
+#include "assess/local/gf-outliers-private.h"
 #include "base/gf-format.h"
 
 #include <glib/gi18n.h>
 
-/* With as many outliers as this, the fault lies with the distribution and not with the rows. */
-#define MOST_ROWS 30
+#define MOST_LONE_ROWS 30
+#define MOST_DOMINANT 6
 
 #define LARGE_COOK 1.0
 #define NOTABLE_COOK 0.5
@@ -17,106 +17,10 @@
 #define LARGE_SHIFT 1.0
 #define LARGE_SHARE 0.15
 
-typedef struct
-{
-  guint32 position;
-  double studentized, cook, p;
-  double removed; /* What leaving it out takes from the deviance. */
-} Outlier;
-
-static double
-get_distance (const GfRows *rows, gsize i)
-{
-  return rows->pearson[i] * rows->pearson[i] / gf_rows_get_slack (rows, i);
-}
-
 static double
 get_loneliness (const GfRows *rows, gsize i)
 {
   return isnan (gf_rows_get_slack (rows, i)) ? 1 : (double) NAN;
-}
-
-/* The two-sided tail of the row in the distribution that the other rows predict for it. The normal
- * tail of a residual can be far too small for a skewed family or a small count. */
-static double
-find_exact_tail (const GfRows *rows, gsize i)
-{
-  const GfSpec *spec = gf_fit_get_spec (rows->fit);
-  double y = gf_fit_get_response (rows->fit)->y[i];
-  double eta = gf_fit_get_eta (rows->fit, GF_PART_MEAN)[i];
-  GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
-  double residual = y - gf_outcome_get_mean (&outcome);
-  double slope, tail;
-
-  if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD)
-      || gf_family_has (spec->family, GF_TRAIT_NORMAL))
-    return 0;
-
-  gf_link_get_mean (spec->link, eta, &slope);
-  eta -= rows->leverage[i] / gf_rows_get_slack (rows, i) * residual / slope;
-  outcome.mu = gf_link_get_mean (spec->link, eta, NULL);
-  if (!(outcome.mu > 0) || !(spec->family->variance (&outcome) > 0))
-    return 0;
-
-  tail = spec->family->tail (y, &outcome, residual < 0 ? GF_TAIL_LOWER : GF_TAIL_UPPER);
-  if (residual >= 0 && gf_family_has (spec->family, GF_TRAIT_DISCRETE))
-    tail += exp (spec->family->log_density (y, &outcome));
-  return 2 * tail;
-}
-
-static Outlier
-measure_row (const GfRows *rows, guint32 i)
-{
-  const GfResponse *response = gf_fit_get_response (rows->fit);
-  GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
-  const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
-  gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
-  double deviance = gf_family_has (family, GF_TRAIT_NORMAL)
-                        ? rows->pearson[i] * rows->pearson[i]
-                        : MAX (family->deviance (response->y[i], &outcome), 0);
-  Outlier row = { i, gf_rows_studentize (rows, i, copysign (sqrt (deviance), rows->pearson[i])) };
-
-  /* A Gaussian spread that is modelled or shared with groups was estimated all the same. */
-  gboolean estimated = scaled || gf_family_has (family, GF_TRAIT_NORMAL);
-
-  row.cook = gf_rows_get_cook (rows, i);
-  row.removed =
-      (response->freq != NULL ? response->freq[i] : 1) * deviance / gf_rows_get_slack (rows, i);
-  row.p = 2
-          * (estimated
-                 ? gf_t_tail (fabs (row.studentized), rows->summary->df_residual - 1, GF_TAIL_UPPER)
-                 : gf_normal_tail (fabs (row.studentized), GF_TAIL_UPPER));
-  if (!isnan (row.p))
-    row.p = rows->summary->n * fmax (row.p, find_exact_tail (rows, i));
-  return row;
-}
-
-static int
-compare_outliers (gconstpointer left, gconstpointer right)
-{
-  double a = ((const Outlier *) left)->cook;
-  double b = ((const Outlier *) right)->cook;
-
-  return (a < b) - (a > b);
-}
-
-static GArray *
-list_outliers (const GfRows *rows, double alpha)
-{
-  g_autoptr (GArray) farthest = gf_rows_list_greatest (rows, get_distance, MOST_ROWS);
-  GArray *outliers = g_array_new (FALSE, FALSE, sizeof (Outlier));
-
-  for (guint k = 0; k < farthest->len; k++)
-    {
-      Outlier row = measure_row (rows, g_array_index (farthest, guint32, k));
-
-      if (row.p <= alpha)
-        g_array_append_val (outliers, row);
-    }
-  if (outliers->len >= MIN (MOST_ROWS, MAX (rows->n / 5, 2)))
-    g_array_set_size (outliers, 0);
-  g_array_sort (outliers, compare_outliers);
-  return outliers;
 }
 
 /* A suspect with its rows and no text yet; @list names the rows, for a sentence. */
@@ -131,6 +35,12 @@ start_suspect (const GfRows *rows, GfSeverity severity, const GArray *positions,
   *list = gf_format_rows ((guint32 *) suspect.finding->rows->data, positions->len);
   suspect.finding->plot = "leverage";
   return suspect;
+}
+
+static gboolean
+can_refit (const GfCase *subject)
+{
+  return subject->thorough && subject->fit == subject->whole;
 }
 
 static GfFit *
@@ -155,19 +65,28 @@ static void
 weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
 {
   const GfFitSummary *summary = rows->summary;
-  gboolean normal = gf_family_has (gf_fit_get_spec (rows->fit)->family, GF_TRAIT_NORMAL);
-  gboolean estimated = normal || gf_fit_is (rows->fit, GF_FIT_SCALED);
-  double shift = sqrt (g_array_index (outliers, Outlier, 0).cook * summary->n_coefficients);
-  double removed = 0, share, size;
+  const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
+  gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
+  gboolean normal = gf_family_has (family, GF_TRAIT_NORMAL);
+  double removed = 0, shift = 0, share, size;
 
   for (guint k = 0; k < outliers->len; k++)
-    removed += g_array_index (outliers, Outlier, k).removed;
-  share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
-  suspect->gain = estimated ? -summary->n * log1p (-share) : removed;
-  suspect->gain -= outliers->len * 2 * log (summary->n);
-  suspect->dominant = outliers->len <= 2 && g_array_index (outliers, Outlier, 0).cook > LARGE_COOK;
+    {
+      removed += g_array_index (outliers, GfOutlier, k).removed;
+      shift = MAX (shift, g_array_index (outliers, GfOutlier, k).shift);
+    }
 
-  size = MAX (shift / LARGE_SHIFT, estimated ? share / LARGE_SHARE : 0);
+  /* The true drop is known if the deviance does not depend on a parameter that was fitted anew. */
+  if (suspect->mended != NULL && (scaled || family->own_id == NULL) && !gf_fit_is (rows->fit, GF_FIT_GROUPED))
+    removed = summary->deviance - gf_fit_get_summary (suspect->mended)->deviance;
+  share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
+  if (scaled || normal)
+    removed = -summary->n * log1p (-share);
+  suspect->gain = suspect->mended_gain = removed - outliers->len * 2 * log (summary->n);
+  if (outliers->len <= MOST_DOMINANT && shift * shift > LARGE_COOK * summary->n_coefficients)
+    suspect->dominance = removed;
+
+  size = MAX (shift / LARGE_SHIFT, scaled || normal ? share / LARGE_SHARE : 0);
   if (size < 1)
     suspect->finding->severity = GF_SEVERITY_CAUTION;
   if (size < 0.5)
@@ -178,14 +97,13 @@ static void
 accuse_outliers (GfExamination *exam, const GfRows *rows, const GArray *outliers)
 {
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  const Outlier *worst = &g_array_index (outliers, Outlier, 0);
+  const GfOutlier *worst = &g_array_index (outliers, GfOutlier, 0);
   g_autofree char *list = NULL;
   GfSuspect suspect;
 
   for (guint k = 0; k < outliers->len; k++)
-    g_array_append_val (positions, g_array_index (outliers, Outlier, k).position);
+    g_array_append_val (positions, g_array_index (outliers, GfOutlier, k).position);
   suspect = start_suspect (rows, GF_SEVERITY_PROBLEM, positions, &list);
-  weigh_outliers (&suspect, rows, outliers);
   gf_suspect_add_sentence (
       &suspect,
       /* Translators: the first %s is like “row 7” or “rows 7 and 22”, the second like “p = 0.003”,
@@ -197,9 +115,9 @@ accuse_outliers (GfExamination *exam, const GfRows *rows, const GArray *outliers
                 outliers->len),
       list, gf_format_p_clause (worst->p).text, gf_format_number (worst->cook, 2).text);
 
-  if (exam->subject->thorough && exam->subject->fit == exam->subject->whole)
+  if (can_refit (exam->subject))
     suspect.mended = fit_without (exam->subject, positions);
-  suspect.mended_gain = suspect.gain;
+  weigh_outliers (&suspect, rows, outliers);
   gf_suspect_file (&suspect, exam);
 }
 
@@ -207,7 +125,7 @@ accuse_outliers (GfExamination *exam, const GfRows *rows, const GArray *outliers
 static gboolean
 warn_of_lone_rows (GfExamination *exam, const GfRows *rows)
 {
-  g_autoptr (GArray) positions = gf_rows_list_greatest (rows, get_loneliness, MOST_ROWS);
+  g_autoptr (GArray) positions = gf_rows_list_greatest (rows, get_loneliness, MOST_LONE_ROWS);
   gboolean counted = gf_family_has (exam->subject->spec->family, GF_TRAIT_DISCRETE);
   g_autofree char *list = NULL;
   GfSuspect suspect;
@@ -270,7 +188,14 @@ examine (GfExamination *exam)
 
   if (!gf_rows_init (&rows, subject->whole, subject->progress, &subject->error))
     return;
-  outliers = list_outliers (&rows, exam->alpha);
+  outliers = gf_outliers_list (&rows, exam->alpha);
+  if (can_refit (subject))
+    {
+      g_autoptr (GArray) masked = gf_outliers_list_masked (&rows, exam->alpha / 2, subject->progress);
+
+      if (masked->len > outliers->len)
+        g_array_append_vals (g_array_set_size (outliers, 0), masked->data, masked->len);
+    }
   if (outliers->len > 0)
     accuse_outliers (exam, &rows, outliers);
 

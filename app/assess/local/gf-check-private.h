@@ -20,7 +20,7 @@ typedef struct
   double df;         /* Of what was tested. */
   double gain;       /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
   double slight;     /* The gain below which the flaw is too small to matter. */
-  gboolean dominant; /* It is a row or two that wreck the fit by themselves. */
+  double dominance; /* For a few rows that wreck the fit: their gain, before any cost. */
 
   /* Set as remedies are tried. */
   const GfCheck *check;

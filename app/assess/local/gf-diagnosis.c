@@ -166,7 +166,7 @@ discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *su
 
       if (suspect != outliers)
         suspect->finding->strength = CLAMP (again != NULL ? again->gain : -G_MAXDOUBLE,
-                                            strength - MAX (outliers->gain, 0), strength);
+                                            strength - outliers->dominance, strength);
     }
   return remaining != NULL;
 }
@@ -181,7 +181,7 @@ rank_suspects (GArray *suspects, const GfCase *subject, GError **error)
       GfSuspect *suspect = get_suspect (suspects, k);
 
       weigh_suspect (suspect, subject);
-      if (suspect->dominant && suspect->mended != NULL)
+      if (suspect->dominance > 0 && suspect->mended != NULL)
         outliers = suspect;
     }
   if (outliers != NULL && suspects->len > 1

@@ -115,7 +115,7 @@ gf_fit_list_influential (const GfFit *fit, guint most, GfProgress *progress, GEr
 }
 
 GfFit *
-gf_fit_leave_out (const GfFit *fit, gsize position, GfProgress *progress, GError **error)
+gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress, GError **error)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   g_autofree double *freq = gf_memory_new (double, response->n_rows, error);
@@ -124,6 +124,7 @@ gf_fit_leave_out (const GfFit *fit, gsize position, GfProgress *progress, GError
     return NULL;
   for (gsize i = 0; i < response->n_rows; i++)
     freq[i] = response->freq != NULL ? response->freq[i] : 1;
-  freq[position] = 0;
+  for (guint k = 0; k < n; k++)
+    freq[positions[k]] = 0;
   return gf_fit_refit (fit, NULL, freq, progress, error);
 }

@@ -17,5 +17,5 @@ GBytes *gf_fit_compute_dfbetas (const GfFit *fit, guint named, GfProgress *progr
 GArray *gf_fit_list_influential (const GfFit *fit, guint most, GfProgress *progress,
                                  GError **error);
 
-/* The model fitted again without the row at @position, and all its copies. */
-GfFit *gf_fit_leave_out (const GfFit *fit, gsize position, GfProgress *progress, GError **error);
+/* The model fitted again without the rows at the @n @positions, and all their copies. */
+GfFit *gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress, GError **error);

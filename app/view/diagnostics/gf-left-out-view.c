@@ -58,7 +58,7 @@ run_study (Study *self, GError **error)
   while (self->n < positions->len)
     {
       guint32 position = g_array_index (positions, guint32, self->n);
-      g_autoptr (GfFit) refit = gf_fit_leave_out (self->fit, position, context->progress, NULL);
+      g_autoptr (GfFit) refit = gf_fit_leave_out (self->fit, &position, 1, context->progress, NULL);
       Omission *omission = &self->omissions[self->n++];
 
       *omission = (Omission){ position, gf_sample_get_row (gf_fit_get_sample (self->fit), position),

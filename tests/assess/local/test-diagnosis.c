@@ -138,16 +138,19 @@ test_two_flaws (void)
                                        text, 0, 0));
 }
 
-/* A row with its two values swapped, which a parabola could reach as well. */
+/* Rows with their two values swapped, which a parabola could reach as well. Several such rows
+ * hide one another. */
 static void
-test_swapped_row (void)
+test_swapped_rows (gconstpointer data)
 {
-  g_autoptr (GString) csv = g_string_new ("height,weight\n57,166\n");
+  g_autoptr (GString) csv = g_string_new ("height,weight\n");
   g_autoptr (gsl_rng) rng = gf_random_new (1, 0);
   g_autoptr (GfTable) table = NULL;
   g_autoptr (GfFit) fit = NULL;
   g_autofree char *text = NULL;
 
+  for (guint i = 0; i < GPOINTER_TO_UINT (data); i++)
+    g_string_append_printf (csv, "%u,%u\n", 57 + i, 166 - i);
   for (guint i = 0; i < 150; i++)
     {
       double height = 170 + gsl_ran_gaussian (rng, 9);
@@ -158,6 +161,7 @@ test_swapped_row (void)
   fit = gf_test_fit (table, "weight ~ height");
   text = summarise (fit);
   g_assert_true (g_regex_match_simple ("^problem influential(, note [a-z-]+)+$", text, 0, 0));
+  g_assert_cmpuint (get_first (fit)->rows->len, ==, GPOINTER_TO_UINT (data));
 }
 
 static double
@@ -233,7 +237,8 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnosis/score-tests", test_score_tests);
   g_test_add_func ("/diagnosis/collinear", test_collinear);
   g_test_add_func ("/diagnosis/two-flaws", test_two_flaws);
-  g_test_add_func ("/diagnosis/swapped-row", test_swapped_row);
+  g_test_add_data_func ("/diagnosis/swapped-row", GUINT_TO_POINTER (1), test_swapped_rows);
+  g_test_add_data_func ("/diagnosis/swapped-rows", GUINT_TO_POINTER (4), test_swapped_rows);
   g_test_add_func ("/diagnosis/huge-sample", test_huge_sample);
   g_test_add_func ("/diagnosis/frequencies", test_frequencies);
   g_test_add_func ("/diagnosis/cancelling", test_cancelling);

@@ -56,6 +56,7 @@ RESPONSE (heavy_tails, d->x + d->z + gsl_ran_tdist (d->rng, 3))
 RESPONSE (clumped_events, EVENTS (SHARE (RISK (0.5 * d->x), 5)))
 RESPONSE (even_count, gsl_ran_binomial (d->rng, RISK (0.5 + 0.3 * d->x), 10))
 RESPONSE (one_slip, d->x + d->z + NOISE + 9 * (d->row == 7))
+RESPONSE (steep_tail, d->dose * d->dose + d->x + NOISE)
 RESPONSE (one_wild_count, COUNT (exp (1.5 + 0.3 * d->x)) + 40 * (d->row == 7))
 
 typedef struct
@@ -73,6 +74,7 @@ static const Scenario scenarios[] = {
   { "tiny", 15, "y ~ x + z + g", line },
   { "line", 60, ALL, line },
   { "wide", 100, "y ~ x + z + g + h + dose + size", line },
+  { "skewed-predictor", 30, "y ~ x + z + g + dose", line },
   { "layout", 24, "y ~ g + h", line },
   { "weights", 100, "y | weights(size) ~ x + z + g", weighted_line },
   { "groups", 150, ALL " + (1 | id)", grouped_line },
@@ -98,6 +100,7 @@ static const Scenario scenarios[] = {
   { "parabola", 150, ALL, parabola, "curvature" },
   { "wave", 200, ALL, wave, "curvature" },
   { "logarithm", 150, "y ~ x + dose + g", logarithm, "curvature" },
+  { "steep-tail", 100, "y ~ x + dose", steep_tail, "curvature" },
   { "bent-coin", 600, "binomial: " ALL, bent_coin, "curvature" },
   { "bent-count", 300, "poisson: " ALL, bent_count, "curvature" },
   { "bent-amount", 200, "gamma: " ALL, bent_amount, "curvature" },
@@ -114,6 +117,7 @@ static const Scenario scenarios[] = {
   { "long-tail", 200, ALL, long_tail, "non-normal" },
   { "heavy-tails", 500, ALL, heavy_tails, "non-normal" },
   { "clumped-count", 300, "poisson: " ALL, clumped_count, "overdispersion" },
+  { "few-clumps", 50, "poisson: " ALL, clumped_count, "overdispersion" },
   { "clumped-events", 100, "binomial: y | trials(size) ~ x + z + g", clumped_events,
     "overdispersion" },
   { "clumped-zip", 300, "zip: " ALL, zeroed_clumps, "overdispersion" },

@@ -110,7 +110,7 @@ test_leave_out (void)
 {
   g_autoptr (GfFit) fit = fit_file (cases[0].file, cases[0].model);
   g_autoptr (GArray) rows = gf_fit_list_influential (fit, 3, NULL, NULL);
-  g_autoptr (GfFit) without = gf_fit_leave_out (fit, 5, NULL, NULL);
+  g_autoptr (GfFit) without = gf_fit_leave_out (fit, &(guint32){ 5 }, 1, NULL, NULL);
   g_autoptr (GArray) coefficients =
       gf_fit_list_coefficients (without, GF_PART_MEAN, NULL, NULL, NULL);
   const guint32 wanted[] = { 5, 15, 8 };
