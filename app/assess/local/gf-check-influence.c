@@ -68,7 +68,7 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
   const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
   gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
   gboolean normal = gf_family_has (family, GF_TRAIT_NORMAL);
-  double removed = 0, shift = 0, share, size;
+  double removed = 0, shift = 0, cook, share, size;
 
   for (guint k = 0; k < outliers->len; k++)
     {
@@ -83,7 +83,10 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
   if (scaled || normal)
     removed = -summary->n * log1p (-share);
   suspect->gain = suspect->mended_gain = removed - outliers->len * 2 * log (summary->n);
-  if (outliers->len <= MOST_DOMINANT && shift * shift > LARGE_COOK * summary->n_coefficients)
+
+  /* A yes or a no can be only so wrong, which keeps its distance modest. */
+  cook = shift * shift / summary->n_coefficients;
+  if (outliers->len <= MOST_DOMINANT && cook > (gf_fit_is_binary (rows->fit) ? NOTABLE_COOK : LARGE_COOK))
     suspect->dominance = removed;
 
   size = MAX (shift / LARGE_SHIFT, scaled || normal ? share / LARGE_SHARE : 0);

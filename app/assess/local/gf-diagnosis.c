@@ -11,6 +11,9 @@
 /* Shared out among the checks; below 5% since their p-values are not all exact. */
 #define FALSE_ALARMS 0.04
 
+/* The share of a flaw's gain that must outlast the outliers, for it to be more than their doing. */
+#define LEAST_REMNANT 0.1
+
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
   &gf_check_curvature, &gf_check_interaction,  &gf_check_variance,  &gf_check_dispersion,
@@ -150,8 +153,8 @@ weigh_suspect (GfSuspect *suspect, const GfCase *subject)
     suspect->finding->severity = GF_SEVERITY_NOTE;
 }
 
-/* Almost any remedy can bend or widen to take in one wild row. So it gets credit only for what it
- * explains beyond that row, or for what the other rows show by themselves. */
+/* Almost any remedy can bend or widen to take in one wild row. So where the other rows hardly show
+ * the flaw, its remedy gets credit only for what it explains beyond that row. */
 static gboolean
 discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *subject,
                    GError **error)
@@ -162,11 +165,9 @@ discount_outliers (GArray *suspects, const GfSuspect *outliers, const GfCase *su
     {
       const GfSuspect *suspect = get_suspect (suspects, k);
       const GfSuspect *again = find_again (suspect, remaining);
-      double strength = suspect->finding->strength;
 
-      if (suspect != outliers)
-        suspect->finding->strength = CLAMP (again != NULL ? again->gain : -G_MAXDOUBLE,
-                                            strength - outliers->dominance, strength);
+      if (suspect != outliers && (again == NULL || again->gain < LEAST_REMNANT * suspect->gain))
+        suspect->finding->strength -= outliers->dominance;
     }
   return remaining != NULL;
 }

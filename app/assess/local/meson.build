@@ -15,6 +15,7 @@ core_sources += files(
   'gf-diagnosis.c',
   'gf-features.c',
   'gf-influence.c',
+  'gf-outliers.c',
   'gf-probe.c',
   'gf-residuals.c',
   'gf-rows.c',
