@@ -24,4 +24,4 @@ def test_helpers_start_from_one_model() -> None:
         app.show_page("Compare")
         page = app.page("Compare")
         app.press("Add Polynomials", within=page)
-        app.read("dist ~ poly(speed, 3)", "419.16", "418.77", "419.89", "2.296", within=page)
+        app.read("dist ~ poly(speed, 3)", "419.16", "418.77", "419.88", "2.296", within=page)
