@@ -282,10 +282,11 @@ class App:
 
     def choose_file(self, path: Path | str | None) -> None:
         """Answers the file dialog that is about to appear; with None, takes the name it offers."""
-        chooser = self.find("File Chooser Widget")
-        top = self.wait(lambda: self.root[self.root.childCount - 1])
+        # GTK gives its file dialog no role.
+        chooser = self.wait(lambda: next((top for top in self.root if top is not None and
+                                          top.getRoleName() == "filler"), None), "the file dialog")
         dialog = self.wait(lambda: (active := self._active_window()) and
-                           xdotool("getwindowname", active) == top.name and active, "the focus")
+                           xdotool("getwindowname", active) == chooser.name and active, "the focus")
 
         def focused_entry() -> Widget:
             entries = (w for w in walk(chooser) if w.getRoleName() == "text")
