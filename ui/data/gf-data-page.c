@@ -18,6 +18,10 @@
 
 #define LEAST_GRID_WIDTH 240
 
+/* In a narrower window the table has the page to itself, until the plot is asked for. */
+#define LEAST_WINDOW_FOR_PLOT 1200
+#define GRID_SHARE_OF_WINDOW 0.46
+
 struct _GfDataPage
 {
   AdwBin parent_instance;
@@ -241,6 +245,21 @@ compute (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+gf_data_page_root (GtkWidget *widget)
+{
+  GfDataPage *self = GF_DATA_PAGE (widget);
+  GtkRoot *window = gtk_widget_get_root (widget);
+  int width = gtk_widget_get_width (GTK_WIDGET (window));
+  int height;
+
+  GTK_WIDGET_CLASS (gf_data_page_parent_class)->root (widget);
+  if (width == 0)
+    gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
+  gtk_widget_set_visible (GTK_WIDGET (self->plot_holder), width >= LEAST_WINDOW_FOR_PLOT);
+  gtk_paned_set_position (self->paned, (int) (GRID_SHARE_OF_WINDOW * width));
+}
+
+static void
 gf_data_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (gf_data_page_parent_class)->map (widget);
@@ -282,6 +301,7 @@ gf_data_page_class_init (GfDataPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = gf_data_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = gf_data_page_finalize;
+  widget_class->root = gf_data_page_root;
   widget_class->map = gf_data_page_map;
   widget_class->unmap = gf_data_page_unmap;
 
