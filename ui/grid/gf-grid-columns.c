@@ -259,6 +259,9 @@ gf_grid_allocate_sheet (GfGrid *self, int width, int height)
              width - self->gutter, 6 * self->digit_width);
   configure (self->down, (double) self->n_rows * self->row_height, height - self->header_height,
              self->row_height);
+  if (self->revealing && last != NULL)
+    gf_grid_scroll_to (self, (GfGridCell){ GF_GRID_NONE, self->cursor.column });
+  self->revealing = FALSE;
   if (self->seeking)
     gf_grid_seek_selection (self);
 

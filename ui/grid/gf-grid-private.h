@@ -59,7 +59,8 @@ struct _GfGrid
   GfGridCell cursor, anchor;
   gboolean ranged;    /* The selection is the block of cells from the anchor to the cursor. */
   gboolean selecting; /* The grid itself is changing the selection. */
-  gboolean seeking;   /* A selected row is to be shown, once the grid has a size. */
+  gboolean revealing; /* The cursor's column is to be shown, once the grid has a size. */
+  gboolean seeking;   /* Likewise a selected row. */
 
   GfGridDrag drag;
   int dragged_column, dragged_width;

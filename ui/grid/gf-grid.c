@@ -203,6 +203,7 @@ gf_grid_show_column (GfGrid *self, const char *name)
     return;
   self->cursor.column = self->anchor.column = index;
   self->ranged = FALSE;
-  gf_grid_scroll_to (self, (GfGridCell){ GF_GRID_NONE, index });
+  self->revealing = TRUE;
+  gtk_widget_queue_allocate (self->sheet);
   gf_grid_update_status (self);
 }

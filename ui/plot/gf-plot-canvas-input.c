@@ -14,6 +14,20 @@ get_modifiers (gpointer controller)
   return gtk_event_controller_get_current_event_state (controller);
 }
 
+/* The page would scroll to show all of the plot, and so move it from under the pointer. */
+static void
+take_focus (GfPlotCanvas *self)
+{
+  GtkViewport *page = GTK_VIEWPORT (gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_VIEWPORT));
+  gboolean follows = page != NULL && gtk_viewport_get_scroll_to_focus (page);
+
+  if (follows)
+    gtk_viewport_set_scroll_to_focus (page, FALSE);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  if (follows)
+    gtk_viewport_set_scroll_to_focus (page, TRUE);
+}
+
 static GfPick
 pick_at (GfPlotCanvas *self, double x, double y)
 {
@@ -130,7 +144,7 @@ on_drag_end (GfPlotCanvas *self, double dx, double dy, GtkGesture *gesture)
       gf_selection_set_rows (self->selection, rows);
     }
   if (self->drag != GF_DRAG_NONE)
-    gtk_widget_grab_focus (GTK_WIDGET (self));
+    take_focus (self);
   self->drag = GF_DRAG_NONE;
   gtk_widget_set_cursor (GTK_WIDGET (self), NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -144,7 +158,7 @@ on_click (GfPlotCanvas *self, int n_presses, double x, double y, GtkGesture *ges
 
   if (self->layout == NULL || self->drag != GF_DRAG_NONE)
     return;
-  gtk_widget_grab_focus (GTK_WIDGET (self));
+  take_focus (self);
   gf_plot_canvas_set_pick (self, &pick);
   if (n_presses == 2 && !toggle && gf_plot_canvas_is_zoomed (self))
     gf_plot_canvas_reset_zoom (self);

@@ -146,7 +146,7 @@ gf_plot_tip_snapshot (PangoLayout *tip, GtkSnapshot *snapshot, const GfPick *pic
 
   gsk_rounded_rect_init_from_rect (&box, &GRAPHENE_RECT_INIT (x, y, wide, tall), 7);
   gtk_snapshot_push_rounded_clip (snapshot, &box);
-  gtk_snapshot_append_color (snapshot, &(GdkRGBA){ 0.07F, 0.07F, 0.08F, 0.88F }, &box.bounds);
+  gtk_snapshot_append_color (snapshot, &(GdkRGBA){ 0.07F, 0.07F, 0.08F, 0.94F }, &box.bounds);
   gtk_snapshot_pop (snapshot);
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot,

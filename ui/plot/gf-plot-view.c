@@ -150,6 +150,12 @@ on_activate (GfPlotView *self)
   gtk_widget_activate_action (GTK_WIDGET (self), "plot.enlarge", NULL);
 }
 
+static gboolean
+gf_plot_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GF_PLOT_VIEW (widget)->canvas);
+}
+
 static void
 gf_plot_view_dispose (GObject *object)
 {
@@ -188,6 +194,7 @@ gf_plot_view_class_init (GfPlotViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = gf_plot_view_dispose;
+  widget_class->grab_focus = gf_plot_view_grab_focus;
   gtk_widget_class_set_css_name (widget_class, "plotview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,

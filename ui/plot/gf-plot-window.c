@@ -145,6 +145,6 @@ gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *select
       g_signal_connect_swapped (engine, "page-changed", G_CALLBACK (follow_plot), self);
     }
   g_signal_connect_swapped (engine, "opened", G_CALLBACK (gtk_window_close), self);
-  gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
   gtk_window_present (GTK_WINDOW (self));
 }
