@@ -388,7 +388,7 @@ gf_scene_draw_curves (const GfScene *self, const char *id, GError **error)
     if (!draw_model (plot, self, i, error))
       return NULL;
   if (has_category_axis (self)
-      || (gf_fit_get_response (self->first)->event != NULL && self->by == NULL))
+      || (gf_fit_get_response (self->first)->event != NULL && self->predictors->len == 1))
     draw_observed_means (plot, self);
   return g_steal_pointer (&plot);
 }

@@ -10,6 +10,8 @@
 typedef struct
 {
   const GfViewContext *context;
+  const GfViewModel *all;
+  guint n_all;
   GPtrArray *models; /* The GfViewModel that are drawn. */
   const GfFit *first;
 

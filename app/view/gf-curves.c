@@ -3,9 +3,11 @@
 #include "model/fit/gf-coefficients.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-curves-private.h"
+#include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define NO_COLUMN "(none)"
 #define MOST_DEFAULT_CURVES 4
@@ -93,17 +95,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfScene, clear_scene)
 char *
 gf_scene_dup_label (const GfScene *self, const GfViewModel *model)
 {
-  const GfSpec *spec = gf_fit_get_spec (model->fit);
-  gboolean one_family = TRUE;
-
-  if (self->models->len == 1)
-    return NULL;
-  for (guint i = 0; i < self->models->len; i++)
-    one_family &= gf_fit_get_spec (((const GfViewModel *) self->models->pdata[i])->fit)->family
-                  == spec->family;
-  if (one_family)
-    return gf_model_dup_label (model);
-  return g_strdup_printf ("%s: %s", gf_model_get_letter (model->slot), _ (spec->family->title));
+  return self->n_all > 1 ? gf_model_dup_legend (model, self->all, self->n_all) : NULL;
 }
 
 static gboolean
@@ -170,25 +162,57 @@ gather_models (GfScene *scene, const GfViewModel *models, guint n_models)
     }
 }
 
-static const GfPredictor *
-choose_along (const GfScene *scene)
+/* The largest Wald statistic among the terms of the mean that read the predictor. */
+static double
+find_evidence (const GfFit *fit, const GArray *coefficients, const GfPredictor *predictor)
+{
+  const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
+  double evidence = 0;
+
+  for (guint i = 0; i < coefficients->len; i++)
+    {
+      const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, i);
+      const GfTerm *term = coefficient->term >= 0 ? terms->pdata[coefficient->term] : NULL;
+
+      for (guint k = 0; term != NULL && k < term->variables->len; k++)
+        if (g_strv_contains (
+                gf_expr_get_columns (((const GfVariable *) term->variables->pdata[k])->expr),
+                gf_column_get_name (predictor->column)))
+          evidence = fmax (evidence, coefficient->state == GF_ESTIMATE_INFINITE
+                                         ? HUGE_VAL
+                                         : fabs (coefficient->statistic));
+    }
+  return evidence;
+}
+
+/* Unasked, it is the number, or failing that the category, that matters most. */
+static gboolean
+choose_along (GfScene *scene, GError **error)
 {
   const GfPredictor *chosen = gf_predictors_find (
       scene->predictors, gf_options_get_text (scene->context->options, &param_along));
-  const GfPredictor *first = NULL;
+  g_autoptr (GArray) coefficients = NULL;
+  double best = 0;
 
-  if (chosen != NULL && !chosen->only_offset)
-    return chosen;
-  for (guint i = 0; i < scene->predictors->len; i++)
+  scene->along = chosen != NULL && !chosen->only_offset ? chosen : NULL;
+  if (scene->along != NULL)
+    return TRUE;
+  coefficients =
+      gf_fit_list_coefficients (scene->first, GF_PART_MEAN, NULL, scene->context->progress, error);
+  for (guint i = 0; coefficients != NULL && i < scene->predictors->len; i++)
     {
       const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
+      double evidence = find_evidence (scene->first, coefficients, predictor);
 
-      if (!predictor->only_offset && predictor->as_number)
-        return predictor;
-      if (!predictor->only_offset && first == NULL)
-        first = predictor;
+      if (!predictor->only_offset
+          && (scene->along == NULL || predictor->as_number > scene->along->as_number
+              || (predictor->as_number == scene->along->as_number && evidence > best)))
+        {
+          scene->along = predictor;
+          best = evidence;
+        }
     }
-  return first;
+  return coefficients != NULL;
 }
 
 static gsize
@@ -409,6 +433,8 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
 {
   g_auto (GfScene) scene = {
     .context = context,
+    .all = models,
+    .n_all = n_models,
     .models = g_ptr_array_new (),
     .predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor)),
   };
@@ -417,9 +443,9 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   GfPlot *plot;
 
   gather_models (&scene, models, n_models);
-  if (scene.first == NULL)
+  if (scene.first == NULL || !choose_along (&scene, error))
     return NULL;
-  if ((scene.along = choose_along (&scene)) == NULL)
+  if (scene.along == NULL)
     {
       plot = gf_scene_draw_histogram (&scene, id);
       set_note (plot, &scene, NULL);

@@ -2,11 +2,8 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
-#include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
-
-#define MOST_LABEL 32
 
 const char *
 gf_model_get_letter (guint slot)
@@ -17,13 +14,23 @@ gf_model_get_letter (guint slot)
   return letters[slot % GF_MAX_MODELS];
 }
 
-char *
-gf_model_dup_kind (const GfSpec *spec)
+static char *
+dup_kind (const GfSpec *spec)
 {
   if (spec->link == spec->family->links[0])
     return g_strdup (_ (spec->family->regression));
   /* Translators: a family and a link, as in "Binomial regression (probit link)". */
   return g_strdup_printf (_ ("%s regression (%s link)"), _ (spec->family->title), spec->link->id);
+}
+
+char *
+gf_model_dup_kind (const GfSpec *spec)
+{
+  g_autofree char *kind = dup_kind (spec);
+
+  /* Translators: a model with a random intercept; %s is its kind, such as "Linear regression". */
+  return spec->group != NULL ? g_strdup_printf (_ ("%s (random intercept)"), kind)
+                             : g_steal_pointer (&kind);
 }
 
 const char *
@@ -44,18 +51,6 @@ gf_model_dup_title (const GfFit *fit)
                             event);
   /* Translators: a kind of model and its response, as in "Linear regression of “height”". */
   return g_strdup_printf (_ ("%s of “%s”"), kind, gf_model_get_response_name (fit));
-}
-
-char *
-gf_model_dup_label (const GfViewModel *model)
-{
-  g_autofree char *terms = model->fit != NULL ? gf_spec_dup_label (gf_fit_get_spec (model->fit))
-                                              : g_strdup (model->text);
-  gboolean too_long = g_utf8_strlen (terms, -1) > MOST_LABEL;
-
-  if (too_long)
-    *g_utf8_offset_to_pointer (terms, MOST_LABEL - 1) = '\0';
-  return g_strconcat (gf_model_get_letter (model->slot), ": ", terms, too_long ? "…" : "", NULL);
 }
 
 char *

@@ -12,9 +12,6 @@ char *gf_model_dup_kind (const GfSpec *spec);
 /* "Logistic regression of “low” (event: 1)". */
 char *gf_model_dup_title (const GfFit *fit);
 
-/* "A: age + lwt", shortened to suit a legend. */
-char *gf_model_dup_label (const GfViewModel *model);
-
 /* The response as it was modelled, without backticks: "log(mpg)". Lent. */
 const char *gf_model_get_response_name (const GfFit *fit);
 

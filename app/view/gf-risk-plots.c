@@ -5,6 +5,7 @@
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"
+#include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
@@ -34,7 +35,8 @@ draw_models (GfPlot *plot, void (*draw) (GfPlot *plot, const Series *series),
   for (const GfViewModel *model = models; model < models + n_models; model++)
     if (model->fit != NULL && gf_fit_has_risks (model->fit))
       {
-        g_autofree char *label = n_models > 1 ? gf_model_dup_label (model) : NULL;
+        g_autofree char *label =
+            n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
         Series series = { context, model, gf_fit_get_risks (model->fit, context->progress, error),
                           gf_colour_series (model->slot), label };
 

@@ -130,6 +130,8 @@ dup_axis_label (const GfTestResult *result)
       return g_strdup_printf (_ ("Chi-square on %s df"), df.text);
     case GF_METHOD_F:
       return g_strdup_printf (_ ("F on %s and %s df"), df.text, gf_format_count (result->df2).text);
+    case GF_METHOD_NORMAL:
+      return g_strdup (_ ("z score"));
     default:
       /* Translators: %s is how the p-value was found, such as "Simulation". */
       return g_strdup_printf (_ ("Statistic (%s)"), gf_method_get_title (result->method));

@@ -3,6 +3,7 @@ core_sources += files(
   'gf-curves-histogram.c',
   'gf-curves.c',
   'gf-measure-view.c',
+  'gf-model-name.c',
   'gf-model-title.c',
   'gf-predictors.c',
   'gf-risk-plots.c',

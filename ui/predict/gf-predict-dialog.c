@@ -5,6 +5,7 @@
 #include "ui/predict/gf-predict-form.h"
 #include "ui/window/gf-dialogs.h"
 #include "view/diagnostics/gf-predictions.h"
+#include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
@@ -81,7 +82,7 @@ work (GfRun *run, gpointer data, GError **error)
   if (!gf_run_get_context (run, GF_PAGE_DIAGNOSTICS, request->slot, GF_RUN_OWN_ROWS,
                            GF_AUDIENCE_WINDOW, &context, error))
     return NULL;
-  answer->title = gf_model_dup_label (context.model);
+  answer->title = gf_model_dup_legend (context.model, context.model, 1);
   if (request->rows == NULL && request->path == NULL)
     {
       answer->form = gf_prediction_form_new (context.model->fit, error);

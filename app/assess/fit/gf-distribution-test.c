@@ -162,6 +162,7 @@ applies_distribution (const GfFit *fit)
 const GfFitTest gf_fit_test_distribution = {
   .id = "distribution",
   .title = N_ ("Distribution test"),
+  .p_label = N_ ("Distribution p"),
   .question = N_ ("Does the response vary in the way that this family describes?"),
   .explanation = N_ ("Turns each row into a quantile residual, which follows a normal curve if the "
                      "family is right, and tests whether they do. A small p means that another "

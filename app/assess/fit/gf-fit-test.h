@@ -4,10 +4,14 @@
 #include "assess/fit/gf-test-result.h"
 #include "model/fit/gf-coefficients.h"
 
+/* An F test with fewer denominator df than this has almost no power. */
+#define GF_LEAST_TELLING_DF 5
+
 typedef struct
 {
-  const char *id;    /* The key in JSON: never renamed, never translated. */
-  const char *title; /* This and the next two are marked with N_ (). */
+  const char *id;      /* The key in JSON: never renamed, never translated. */
+  const char *title;   /* This and the next three are marked with N_ (). */
+  const char *p_label; /* Short: "Deviance p". */
   const char *question;
   const char *explanation;
   const GfParam *param; /* The option that it reads, or NULL. */

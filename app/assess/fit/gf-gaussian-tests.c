@@ -88,6 +88,9 @@ compare_with_pure_error (const GfFit *fit, const GfPatterns *patterns, double df
 
   result = gf_test_result_f (lack / df / (pure / df_pure), df, df_pure);
   gf_test_result_set_excess (&result, GF_MISFIT_GAP, df * (result.statistic - 1), response->n);
+  if (df_pure < GF_LEAST_TELLING_DF)
+    result.reason = _ ("Very few rows repeat the same predictor values, so this test can see only "
+                       "a gross misfit.");
   return result;
 }
 
@@ -120,6 +123,7 @@ run_lack_of_fit (const GfFit *fit, const GfOptions *options, GfTestResult *resul
 const GfFitTest gf_fit_test_lack_of_fit = {
   .id = "lack_of_fit",
   .title = N_ ("Lack-of-fit test"),
+  .p_label = N_ ("Lack-of-fit p"),
   .question = N_ ("Does the model pass through the means of repeated measurements?"),
   .explanation = N_ ("Rows with the same predictor values show how much the response varies by "
                      "chance alone. The test compares the model’s misses with that pure error. A "
@@ -222,6 +226,7 @@ run_breusch_pagan (const GfFit *fit, const GfOptions *options, GfTestResult *res
 const GfFitTest gf_fit_test_breusch_pagan = {
   .id = "breusch_pagan",
   .title = N_ ("Breusch–Pagan test"),
+  .p_label = N_ ("Equal-scatter p"),
   .question = N_ ("Is the scatter the same for all values of the predictors?"),
   .explanation = N_ ("Tests whether the predictors can predict the size of the residuals, in "
                      "Koenker’s form. A small p means that the scatter changes, which makes the "
@@ -253,6 +258,7 @@ run_normality (const GfFit *fit, const GfOptions *options, GfTestResult *result,
 const GfFitTest gf_fit_test_normality = {
   .id = "normality",
   .title = N_ ("Normality test"),
+  .p_label = N_ ("Normality p"),
   .question = N_ ("Do the residuals follow a bell-shaped curve?"),
   .explanation = N_ ("Compares the residuals with a normal distribution, by Shapiro–Wilk up to "
                      "5,000 rows and by Anderson–Darling above. A small p means that they are "

@@ -27,6 +27,7 @@ static const GfMeasure *const measures[] = {
   &gf_measure_null_deviance,
   &gf_measure_pearson,
   &gf_measure_df_residual,
+  &gf_measure_dispersion,
 
   &gf_measure_loglik,
   &gf_measure_null_loglik,
@@ -36,7 +37,6 @@ static const GfMeasure *const measures[] = {
   &gf_measure_bic,
   &gf_measure_cross_entropy,
 
-  &gf_measure_dispersion,
   &gf_measure_theta,
   &gf_measure_shape,
   &gf_measure_precision,

@@ -66,6 +66,7 @@ applies_to_binomial (const GfFit *fit)
 const GfFitTest gf_fit_test_hosmer_lemeshow = {
   .id = "hosmer_lemeshow",
   .title = N_ ("Hosmer–Lemeshow test"),
+  .p_label = N_ ("Hosmer–Lemeshow p"),
   .question = N_ ("Do events happen as often as predicted, from low risk to high?"),
   .explanation = N_ ("Sorts the observations by fitted probability into groups of about equal "
                      "size, and compares the events observed in each group with those expected. A "
@@ -133,6 +134,7 @@ applies_le_cessie (const GfFit *fit)
 const GfFitTest gf_fit_test_le_cessie = {
   .id = "le_cessie",
   .title = N_ ("Le Cessie test"),
+  .p_label = N_ ("Le Cessie p"),
   .question = N_ ("Are the errors of prediction as large as the model expects?"),
   .explanation = N_ ("Compares the sum of squared differences between outcomes and fitted "
                      "probabilities with what the model expects. It needs no groups. A small p "

@@ -120,6 +120,7 @@ applies_to_fixed_dispersion (const GfFit *fit)
 const GfFitTest gf_fit_test_deviance = {
   .id = "deviance",
   .title = N_ ("Deviance test"),
+  .p_label = N_ ("Deviance p"),
   .question = N_ ("Would a model that matched every count exactly be much better?"),
   .explanation = N_ ("Compares the likelihood with that of the saturated model, which matches "
                      "every count. Binomial rows with the same predictor values are pooled first. "
@@ -133,6 +134,7 @@ const GfFitTest gf_fit_test_deviance = {
 const GfFitTest gf_fit_test_pearson = {
   .id = "pearson",
   .title = N_ ("Pearson’s test"),
+  .p_label = N_ ("Pearson p"),
   .question = N_ ("Are the counts as close to the fitted values as chance allows?"),
   .explanation = N_ ("Adds up the squared gaps between observed and expected counts, each divided "
                      "by its variance. Binomial rows with the same predictor values are pooled "

@@ -18,7 +18,7 @@ const GfMeasure gf_measure_dispersion = {
       N_ ("The variance of the response, as a multiple of the family’s variance function. Poisson "
           "and binomial counts should give about 1; well above 1, they are overdispersed."),
   .formula = N_ ("Pearson statistic / residual df"),
-  .topic = GF_TOPIC_SPREAD,
+  .topic = GF_TOPIC_ERROR,
   .basis = GF_BASIS_FAMILY,
   .applies = gf_measure_applies_to_independent,
   .compute = compute_dispersion,

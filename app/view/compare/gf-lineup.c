@@ -1,7 +1,7 @@
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
-#include "view/compare/gf-model-name.h"
+#include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
 #define MOST_CAPTIONS 4

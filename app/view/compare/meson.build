@@ -4,7 +4,6 @@ core_sources += files(
   'gf-helpers-view.c',
   'gf-lineup.c',
   'gf-measures-view.c',
-  'gf-model-name.c',
   'gf-pairs-view.c',
   'gf-plots-views.c',
   'gf-summary-view.c',

@@ -1,5 +1,5 @@
-#include "view/compare/gf-model-name.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
+#include "view/gf-model-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -153,6 +153,7 @@ add_error_choice (GfNode *block, const GfViewContext *context)
 {
   const GfFit *fit = context->model->fit;
   const char *asked = gf_options_get_text (context->options, &gf_param_standard_errors);
+  g_autoptr (GfOptions) if_asked = gf_options_with (NULL, gf_param_standard_errors.id, "hc3");
   gboolean robust = gf_fit_uses_robust_errors (fit, context->options);
 
   gf_node_add_field (block, "standard_errors", NULL,
@@ -163,7 +164,8 @@ add_error_choice (GfNode *block, const GfViewContext *context)
   else if (!g_str_equal (asked, gf_param_standard_errors.fallback))
     gf_node_add_note (block, _ ("This model has no robust standard errors, so these are the "
                                 "model’s own."));
-  gf_node_add_control (block, &gf_param_standard_errors, asked);
+  if (gf_fit_uses_robust_errors (fit, if_asked))
+    gf_node_add_control (block, &gf_param_standard_errors, asked);
 }
 
 static GfNode *

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define MOST_TERMS 16
-#define MOST_ON_A_LINE 3
+#define MOST_ON_A_LINE 2
 #define MOST_READINGS 4
 #define DIGITS 4
 
@@ -107,7 +107,7 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
       equation = g_string_append (g_string_new (left), items->len > 0 ? " =" : " = 0");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",
-                                i > 0 && items->len >= MOST_ON_A_LINE ? "\n    " : " ",
+                                i > 0 && items->len > MOST_ON_A_LINE ? "\n    " : " ",
                                 (const char *) items->pdata[i]);
       gf_node_add_code (parent, equation->str);
     }

@@ -8,8 +8,8 @@
 #define MOST_TILES 4
 
 /* Each tile takes the first of its measures that applies. */
-static const char *const tile_choices[][4] = {
-  { "r2", "r2_marginal", "r2_tjur", "r2_deviance" },
+static const char *const tile_choices[][5] = {
+  { "r2", "r2_marginal", "r2_tjur", "r2_deviance", "r2_cox_snell" },
   { "r2_adjusted", "r2_conditional", "auc" },
   { "icc", "sigma", "deviance" },
   { "aic", "dispersion" },
@@ -53,14 +53,12 @@ add_test_tile (GfNode *tiles, const GArray *runs)
   for (guint i = 0; i < runs->len; i++)
     {
       const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
-      g_autofree char *label = NULL;
 
-      if (run->result->method == GF_METHOD_NONE)
+      if (run->result->method == GF_METHOD_NONE || run->result->df2 < GF_LEAST_TELLING_DF)
         continue;
-      /* Translators: the label of a p-value; %s is the name of a test. */
-      label = g_strdup_printf (_ ("%s, p"), _ (run->test->title));
-      gf_node_explain (gf_node_add_field (tiles, NULL, label, gf_cell_p_value (run->result->p)),
-                       _ (run->test->explanation), NULL);
+      gf_node_explain (
+          gf_node_add_field (tiles, NULL, _ (run->test->p_label), gf_cell_p_value (run->result->p)),
+          _ (run->test->explanation), NULL);
       return;
     }
 }

@@ -149,7 +149,7 @@ build_residuals (const GfViewContext *context, GError **error)
              grid, gf_residual_plot_new (context, context->model, 1, "fit-residuals", NULL, error))
              == NULL)
     return NULL;
-  add_shares (grid, fit, shares);
+  add_shares (gf_node_add_section (grid, NULL, NULL), fit, shares);
   return g_steal_pointer (&block);
 }
 

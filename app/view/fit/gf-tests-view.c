@@ -152,7 +152,13 @@ make_plot (const GfViewContext *context, const GfTestRun *run, gboolean *has_lea
   gboolean lead = !*has_lead;
 
   if (run->test->shape_test)
-    return gf_qq_plot_new (context, context->model, 1, QQ_PLOT, NULL, error);
+    {
+      GfPlot *plot = gf_qq_plot_new (context, context->model, 1, QQ_PLOT, NULL, error);
+
+      if (plot != NULL)
+        gf_plot_set_aspect (plot, 1.7);
+      return plot;
+    }
   *has_lead = TRUE;
   return gf_test_view_plot_new (run->result, gf_fit_view_get_level (context),
                                 lead ? GF_LEAD_PLOT : id, _ (run->test->title));

@@ -30,6 +30,7 @@ name_problem (const GfFinding *finding)
     { "underdispersion", N_ ("The counts vary less than the model assumes.") },
     { "excess-zeros", N_ ("There are more zeros than the model allows.") },
     { "influential", N_ ("The results lean heavily on very few rows.") },
+    { "clustered", N_ ("The rows come in groups, and are not independent.") },
     { "collinear", N_ ("Some predictors are too alike for their effects to be told apart.") },
   };
 

@@ -1,4 +1,4 @@
-#include "view/compare/gf-model-name.h"
+#include "view/gf-model-name.h"
 
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-model-title.h"

@@ -1,0 +1,28 @@
+"""The Fit page in the real window. Expected values are R's, from glm and lm."""
+
+import re
+
+from harness import DATA, App
+
+
+def test_logistic_page() -> None:
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model("binomial: low ~ age + lwt + race + smoke + ht + ui")
+        app.show_page("Fit")
+        page = app.page("Fit")
+        app.read(re.compile("^No evidence of poor fit"), "10.907", "219.95", "39%", within=page)
+
+        app.find("Cut-off", "spin button", page).queryValue().currentValue = 0.3
+        app.read("73%", "86", within=page)
+
+
+def test_verdict_offers_the_fix() -> None:
+    with App(DATA / "anscombe.csv") as app:
+        app.set_model("y2 ~ x2")
+        app.show_page("Fit")
+        page = app.page("Fit")
+        app.read(re.compile("^The model misses a bend"), within=page)
+        app.click("Prediction band", within=page)
+        app.read(re.compile("should hold 95% of new observations"), within=page)
+        app.press("Open Diagnostics", within=page)
+        app.page("Diagnostics")
