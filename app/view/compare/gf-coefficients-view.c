@@ -8,7 +8,8 @@
 #include <math.h>
 
 #define MOST_ROWS 200
-#define MOST_WITH_INTERVALS 4 /* Models. */
+#define MOST_WITH_INTERVALS 2 /* Models; with more, the plot alone has the intervals. */
+#define MANY_MODELS 6
 #define MOST_PANELS 12
 
 /* One name's coefficient in each model; that of a model without it has no name. */
@@ -31,6 +32,9 @@ gather (const GfViewContext *context, const GfLineup *lineup, GfPart part, GErro
 
       if (coefficients == NULL)
         return NULL;
+      /* A constant theta or precision is among the measures. */
+      if (part == GF_PART_DISPERSION && gf_fit_get_spec (lineup->fits[i])->parts[part] == NULL)
+        continue;
       for (guint k = 0; k < coefficients->len; k++)
         {
           const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, k);
@@ -49,12 +53,29 @@ gather (const GfViewContext *context, const GfLineup *lineup, GfPart part, GErro
   return g_steal_pointer (&lines);
 }
 
+static GfNode *
+add_table (const GfLineup *lineup, GfNode *parent, const char *level)
+{
+  /* Translators: %s is a percentage, such as 95%. */
+  g_autofree char *interval = g_strdup_printf (_ ("%s interval"), level);
+  GfNode *table;
+
+  if (lineup->n > MOST_WITH_INTERVALS)
+    return gf_lineup_add_table (lineup, parent, NULL);
+  table = gf_node_add_table (parent, NULL, NULL);
+  gf_node_add_column (table, NULL, "");
+  for (guint i = 0; i < lineup->n; i++)
+    {
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Estimate")), lineup->models[i]->slot);
+      gf_node_set_model (gf_node_add_column (table, NULL, interval), lineup->models[i]->slot);
+    }
+  return table;
+}
+
 static void
 add_line (const GfLineup *lineup, GfNode *table, const Line *line)
 {
-  GfNode *estimates = gf_node_add_row (table, NULL, gf_cell_text (line->name));
-  GfNode *intervals =
-      lineup->n <= MOST_WITH_INTERVALS ? gf_node_add_row (table, NULL, gf_cell_text ("")) : NULL;
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (line->name));
 
   for (const GfCoefficient *each = line->of; each < line->of + lineup->n; each++)
     {
@@ -63,11 +84,11 @@ add_line (const GfLineup *lineup, GfNode *table, const Line *line)
               ? gf_cell_undefined (_ ("The other columns already account for this one."))
               : gf_cell_number (each->estimate);
 
-      gf_node_add_cell (estimates, each->name != NULL ? estimate : gf_cell_none ());
-      if (intervals != NULL)
-        gf_node_add_cell (intervals, each->name != NULL && isfinite (each->lower)
-                                         ? gf_cell_interval (each->lower, each->upper)
-                                         : gf_cell_none ());
+      gf_node_add_cell (row, each->name != NULL ? estimate : gf_cell_none ());
+      if (lineup->n <= MOST_WITH_INTERVALS)
+        gf_node_add_cell (row, each->name != NULL && isfinite (each->lower)
+                                   ? gf_cell_interval (each->lower, each->upper)
+                                   : gf_cell_none ());
     }
 }
 
@@ -161,11 +182,12 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
 
   for (guint k = 0; k < lines->len; k++)
     {
-      gboolean any = FALSE;
+      guint n_marks = 0;
 
       for (guint i = 0; i < lineup->n; i++)
-        any |= (members & (1U << i)) && is_plotted (lines->pdata[k], i);
-      if (any && n_panels++ < MOST_PANELS)
+        n_marks += (members & (1U << i)) && is_plotted (lines->pdata[k], i);
+      /* A tall panel with one mark in it compares nothing. */
+      if (n_marks > (n_letters > MANY_MODELS) && n_panels++ < MOST_PANELS)
         add_panel (lineup, plot, lines->pdata[k], members);
     }
   if (n_panels > MOST_PANELS)
@@ -174,13 +196,11 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
 }
 
 static void
-add_notes (const GfLineup *lineup, GfNode *table, guint members, const char *level)
+add_notes (const GfLineup *lineup, GfNode *table, guint members)
 {
   guint others = find_with_predictors (lineup) & ~members;
   g_autofree char *letters = gf_lineup_dup_letters (lineup, others);
 
-  if (lineup->n <= MOST_WITH_INTERVALS)
-    gf_node_add_note (table, _ ("Under each estimate is its %s interval."), level);
   if (members != 0 && others != 0)
     gf_node_add_note (
         table,
@@ -208,7 +228,7 @@ build_coefficients (const GfViewContext *context, GError **error)
   if (lineup.n < 2 || context->audience == GF_AUDIENCE_PROGRAM)
     return NULL;
   block = gf_node_new (NULL, _ ("Coefficients side by side"));
-  table = gf_lineup_add_table (&lineup, block, NULL, NULL);
+  table = add_table (&lineup, block, level.text);
   for (int part = 0; part < GF_N_PARTS; part++)
     {
       g_autoptr (GPtrArray) lines = gather (context, &lineup, part, error);
@@ -224,7 +244,7 @@ build_coefficients (const GfViewContext *context, GError **error)
       if (part == GF_PART_MEAN && context->audience <= GF_AUDIENCE_REPORT)
         gf_node_add_figure (block, plot_forest (&lineup, lines, members, level.text));
     }
-  add_notes (&lineup, table, members, level.text);
+  add_notes (&lineup, table, members);
   return g_steal_pointer (&block);
 }
 

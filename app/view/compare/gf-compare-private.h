@@ -26,8 +26,7 @@ const char *gf_lineup_get_letter (const GfLineup *self, guint i);
 char *gf_lineup_dup_letters (const GfLineup *self, guint members);
 
 /* A table with a column of row titles, and one for each model, keyed /models/N/@key if given. */
-GfNode *gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *title,
-                             const char *key);
+GfNode *gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *key);
 
 /* A plot with the models down its side. */
 void gf_lineup_set_axis (const GfLineup *self, GfPlot *plot, guint members);

@@ -40,9 +40,9 @@ gf_lineup_dup_letters (const GfLineup *self, guint members)
 }
 
 GfNode *
-gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *title, const char *key)
+gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *key)
 {
-  GfNode *table = gf_node_add_table (parent, NULL, title);
+  GfNode *table = gf_node_add_table (parent, NULL, NULL);
 
   gf_node_add_column (table, NULL, "");
   for (guint i = 0; i < self->n; i++)

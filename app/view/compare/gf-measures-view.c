@@ -17,9 +17,8 @@ static const struct
   gboolean charted;
 } criteria[] = { { "aic", TRUE }, { "aicc", FALSE }, { "bic", TRUE } };
 
-/* What decides between models comes first. */
-static const GfTopic topics[] = { GF_TOPIC_LIKELIHOOD, GF_TOPIC_EXPLAINED, GF_TOPIC_ERROR,
-                                  GF_TOPIC_SPREAD };
+/* Up to this many models leave room for two tables abreast. */
+#define MOST_ABREAST 2
 
 static gboolean
 is_criterion (const GfMeasure *measure)
@@ -104,9 +103,10 @@ is_shown (const GfViewContext *context, const GfLineup *lineup, const GfMeasure 
 }
 
 static gboolean
-add_topic (const GfViewContext *context, const GfLineup *lineup, GfNode *table, GfTopic topic,
-           guint *most_leagues, GError **error)
+add_topic (const GfLineup *lineup, GfNode *table, GfTopic topic, guint *most_leagues,
+           GError **error)
 {
+  const GfViewContext *context = lineup->context;
   GfNode *group = NULL;
 
   for (const GfMeasure *const *measure = gf_measure_list (); *measure != NULL; measure++)
@@ -224,24 +224,43 @@ add_chart (const GfViewContext *context, const GfLineup *lineup, GfNode *parent,
 }
 
 static void
-add_notes (const GfLineup *lineup, GfNode *table, guint most_leagues)
+add_notes (GfNode *table, guint most_leagues, const char *on_transforms)
 {
-  gboolean is_transformed = FALSE;
-
-  for (guint i = 0; i < lineup->n; i++)
-    is_transformed |= gf_fit_get_response (lineup->fits[i])->log_jacobian != 0
-                      && gf_fit_keeps_response (lineup->fits[i]);
   if (most_leagues > 1)
     gf_node_add_note (table, _ ("These models fall into sets that cannot be compared with each "
                                 "other, so a row may mark a best value in each set."));
-  else if (most_leagues == 1)
+  else
     gf_node_add_note (table, _ ("The best value in a row is marked, among the models for which it "
                                 "means the same thing."));
-  if (is_transformed)
-    gf_node_add_note (table,
-                      _ ("For a transformed response, the log-likelihood, AIC and BIC are on "
-                         "the original scale and compare fairly. R², deviance and errors "
-                         "are on the transformed scale."));
+  if (on_transforms != NULL)
+    gf_node_add_note (table, "%s", on_transforms);
+}
+
+/* Two tables, so that the models' letters stay near every row. */
+static gboolean
+add_tables (const GfLineup *lineup, GfNode *parent, GError **error)
+{
+  GfNode *ranking = gf_lineup_add_table (lineup, parent, "measures");
+  GfNode *closeness = gf_lineup_add_table (lineup, parent, NULL);
+  guint ranking_leagues = 0, closeness_leagues = 0;
+  gboolean is_transformed = FALSE;
+
+  for (GfTopic topic = 0; topic < GF_N_TOPICS; topic++)
+    if (topic == GF_TOPIC_LIKELIHOOD
+            ? !add_topic (lineup, ranking, topic, &ranking_leagues, error)
+            : !add_topic (lineup, closeness, topic, &closeness_leagues, error))
+      return FALSE;
+  for (guint i = 0; i < lineup->n; i++)
+    is_transformed |= gf_fit_get_response (lineup->fits[i])->log_jacobian != 0
+                      && gf_fit_keeps_response (lineup->fits[i]);
+  add_notes (ranking, ranking_leagues,
+             is_transformed ? _ ("For a transformed response, these are on the original scale.")
+                            : NULL);
+  add_notes (closeness, closeness_leagues,
+             is_transformed ? _ ("For a transformed response, these are on the transformed scale.")
+                            : NULL);
+  return lineup->context->audience == GF_AUDIENCE_PROGRAM
+         || add_hosmer_lemeshow (lineup->context, lineup, closeness, error);
 }
 
 static GfNode *
@@ -249,21 +268,12 @@ build_measures (const GfViewContext *context, GError **error)
 {
   GfLineup lineup = gf_lineup_of (context);
   g_autoptr (GfNode) block = NULL;
-  guint most_leagues = 0;
-  GfNode *table;
 
   if (lineup.n < 2)
     return NULL;
   block = gf_node_new (NULL, _ ("Measures side by side"));
-  table = gf_lineup_add_table (&lineup, block, NULL, "measures");
-  for (gsize t = 0; t < G_N_ELEMENTS (topics); t++)
-    if (!add_topic (context, &lineup, table, topics[t], &most_leagues, error))
-      return NULL;
-  if (context->audience != GF_AUDIENCE_PROGRAM
-      && !add_hosmer_lemeshow (context, &lineup, table, error))
+  if (!add_tables (&lineup, lineup.n <= MOST_ABREAST ? gf_node_add_grid (block) : block, error))
     return NULL;
-  add_notes (&lineup, table, most_leagues);
-
   for (guint league = 0; league < lineup.n && context->audience <= GF_AUDIENCE_REPORT; league++)
     if (!add_chart (context, &lineup, block, league, error))
       return NULL;

@@ -225,8 +225,9 @@ add_tables (const Pairs *self, GfNode *parent, const GPtrArray *tested)
 }
 
 static void
-add_plots (const Pairs *self, GfNode *block, GfNode *grid, const GPtrArray *tested)
+add_plots (const Pairs *self, GfNode *block, const GPtrArray *tested)
 {
+  GfNode *grid = gf_node_add_grid (block);
   guint n_plots = 0;
 
   for (guint i = 0; i < tested->len; i++)
@@ -242,6 +243,8 @@ add_plots (const Pairs *self, GfNode *block, GfNode *grid, const GPtrArray *test
       if (n_plots++ == PLOTS_IN_SIGHT && self->context->audience == GF_AUDIENCE_WINDOW)
         grid = gf_node_add_grid (gf_node_add_details (block, NULL, _ ("Plots of the other tests")));
       add_plot (self, grid, pair, test);
+      if (tested->len == 1 && pair->result.has_f && test != &pair->result.f)
+        add_plot (self, grid, pair, &pair->result.f);
     }
 }
 
@@ -295,7 +298,6 @@ build_pairs (const GfViewContext *context, GError **error)
   g_autofree Pairs *self = g_new0 (Pairs, 1);
   g_autoptr (GfNode) block = NULL;
   g_autoptr (GPtrArray) tested = NULL;
-  GfNode *grid;
 
   self->context = context;
   self->lineup = gf_lineup_of (context);
@@ -313,13 +315,12 @@ build_pairs (const GfViewContext *context, GError **error)
     add_keys (self, block, i);
 
   tested = list_tested (self);
-  grid = tested->len == 1 ? gf_node_add_grid (block) : NULL;
-  add_tables (self, grid != NULL ? grid : block, tested);
+  add_tables (self, block, tested);
   for (const Pair *pair = self->pairs; pair < self->pairs + self->n_pairs; pair++)
     if (get_excuse (pair) != NULL)
       add_excuse (self, block, pair);
   if (context->audience <= GF_AUDIENCE_REPORT)
-    add_plots (self, block, grid != NULL ? grid : gf_node_add_grid (block), tested);
+    add_plots (self, block, tested);
   return g_steal_pointer (&block);
 }
 

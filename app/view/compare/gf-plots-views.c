@@ -141,17 +141,25 @@ const GfView gf_view_compare_risks = {
 static GfNode *
 build_residuals (const GfViewContext *context, GError **error)
 {
+  GfLineup lineup = gf_lineup_of (context);
+  GfViewModel shaped[GF_MAX_MODELS];
+  guint n_shaped = 0;
   GError *failure = NULL;
   GfNode *block;
 
   if (!wants_plots (context))
     return NULL;
+  /* A quasi family claims no shape for a Q-Q plot to check. */
+  for (guint i = 0; i < lineup.n; i++)
+    if (gf_family_has (gf_fit_get_spec (lineup.fits[i])->family, GF_TRAIT_LIKELIHOOD))
+      shaped[n_shaped++] = *lineup.models[i];
+
   block = gf_node_new (NULL, _ ("Residuals side by side"));
   gf_node_add_figure (block, gf_residual_plot_new (context, context->models, context->n_models,
                                                    "compare-residuals", NULL, &failure));
-  if (failure == NULL)
-    gf_node_add_figure (block, gf_qq_plot_new (context, context->models, context->n_models,
-                                               "compare-qq", NULL, &failure));
+  if (failure == NULL && n_shaped > 1)
+    gf_node_add_figure (block,
+                        gf_qq_plot_new (context, shaped, n_shaped, "compare-qq", NULL, &failure));
   return finish (block, failure, error);
 }
 

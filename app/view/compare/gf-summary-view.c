@@ -1,8 +1,11 @@
 /* The head of the Compare page: which model is best, what the models are, and on which rows. */
+#include "assess/compare/gf-comparison.h"
 #include "assess/compare/gf-likeness.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-coefficients.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/gf-model-title.h"
+#include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -160,6 +163,34 @@ add_verdicts (const Contest *self, GfNode *block)
   add_outsiders (self, block, anchor);
 }
 
+/* With just two models, the test between them is part of the answer. */
+static gboolean
+add_test (const GfLineup *lineup, GfNode *block, GError **error)
+{
+  double level = gf_options_get_number (lineup->context->options, &gf_param_level);
+  g_autofree char *clause = NULL;
+  const GfTestResult *test;
+  const char *small, *large;
+  GfComparison pair;
+
+  if (!gf_comparison_init (&pair, lineup->fits[0], lineup->fits[1], lineup->context->progress,
+                           error))
+    return FALSE;
+  test = gf_comparison_get_test (&pair);
+  if (test == NULL)
+    return TRUE;
+  clause = gf_test_view_dup_clause (test);
+  small = gf_lineup_get_letter (lineup, pair.second_is_smaller);
+  large = gf_lineup_get_letter (lineup, !pair.second_is_smaller);
+  gf_node_add_text (
+      block,
+      test->p < 1 - level
+          ? _ ("Model %s contains model %s, and fits better than chance would explain: %s.")
+          : _ ("Model %s contains model %s, and fits no better than chance could explain: %s."),
+      large, small, clause);
+  return TRUE;
+}
+
 /* What fitting all the models on the same rows has cost. */
 static void
 add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
@@ -216,33 +247,51 @@ describe_state (const GfFit *fit)
   return gf_cell_tone (gf_cell_text (state), GF_TONE_CAUTION);
 }
 
-static GfNode *
-add_models (const GfViewContext *context, GfNode *block)
+static void
+add_standing (GfNode *row, const GfStanding *standing)
 {
-  GfNode *table = gf_node_add_table (block, NULL, NULL);
-  gboolean has_remarks = FALSE;
+  gf_node_add_cell (row, standing == NULL || isnan (standing->delta)
+                             ? gf_cell_none ()
+                             : gf_cell_best (gf_cell_fixed (standing->delta, 1), standing->best));
+}
 
-  for (guint i = 0; i < context->n_models; i++)
-    has_remarks |= context->models[i].fit == NULL
-                   || describe_state (context->models[i].fit).kind != GF_CELL_NONE;
+/* A row for each model, so that all of them are in sight however many there are. */
+static GfNode *
+add_models (const Contest *self, GfNode *block)
+{
+  const GfViewContext *context = self->lineup.context;
+  GfNode *table = gf_node_add_table (block, NULL, NULL);
+  gboolean has_remarks = self->lineup.n < context->n_models, has_ranks = FALSE;
+
+  for (guint i = 0; i < self->lineup.n; i++)
+    {
+      has_remarks |= describe_state (self->lineup.fits[i]).kind != GF_CELL_NONE;
+      has_ranks |= !isnan (self->aic.of[i].delta);
+    }
   gf_node_add_column (table, NULL, _ ("Model"));
-  gf_node_add_column (table, NULL, _ ("Kind"));
+  if (has_ranks)
+    {
+      gf_node_add_column (table, NULL, _ ("Behind on AIC"));
+      gf_node_add_column (table, NULL, _ ("Behind on BIC"));
+    }
   if (has_remarks)
     gf_node_add_column (table, NULL, _ ("Remark"));
 
-  for (guint i = 0; i < context->n_models; i++)
+  for (guint k = 0, i = 0; k < context->n_models; i += context->models[k++].fit != NULL)
     {
-      const GfViewModel *model = &context->models[i];
-      g_autofree char *kind =
-          model->fit != NULL ? gf_model_dup_kind (gf_fit_get_spec (model->fit)) : NULL;
+      const GfViewModel *model = &context->models[k];
       GfNode *row =
-          gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (model->text), model->slot),
-                           gf_cell_text (kind));
+          gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (model->text), model->slot));
 
-      if (model->fit == NULL)
-        gf_node_add_cell (row, gf_cell_tone (gf_cell_text (_ ("Not fitted")), GF_TONE_PROBLEM));
-      else if (has_remarks)
-        gf_node_add_cell (row, describe_state (model->fit));
+      if (has_ranks)
+        {
+          add_standing (row, model->fit != NULL ? &self->aic.of[i] : NULL);
+          add_standing (row, model->fit != NULL ? &self->bic.of[i] : NULL);
+        }
+      if (has_remarks)
+        gf_node_add_cell (row, model->fit != NULL ? describe_state (model->fit)
+                                                  : gf_cell_tone (gf_cell_text (_ ("Not fitted")),
+                                                                  GF_TONE_PROBLEM));
     }
   return table;
 }
@@ -276,7 +325,9 @@ build_summary (const GfViewContext *context, GError **error)
   block = gf_node_new (NULL, NULL);
   if (self.lineup.n > 1)
     add_verdicts (&self, block);
-  table = add_models (context, block);
+  if (self.lineup.n == 2 && !add_test (&self.lineup, block, error))
+    return NULL;
+  table = add_models (&self, block);
   if (self.lineup.n > 1)
     add_rows (&self.lineup, block, table);
   add_refusals (context, block);
@@ -287,6 +338,7 @@ const GfView gf_view_compare_summary = {
   .id = "compare-summary",
   .title = N_ ("Which model is best"),
   .section = "comparisons",
+  .params = (const GfParam *const[]){ &gf_param_level, NULL },
   .quick = TRUE,
   .build = build_summary,
 };

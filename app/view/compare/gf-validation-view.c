@@ -153,7 +153,7 @@ add_notes (const Trial *self, GfNode *table, guint i)
 static void
 add_table (const Trial *self, GfNode *parent)
 {
-  GfNode *table = gf_lineup_add_table (&self->lineup, parent, NULL, "cross_validation");
+  GfNode *table = gf_lineup_add_table (&self->lineup, parent, "cross_validation");
   GfNode *folds = gf_node_hide (gf_node_add_row (table, "folds", gf_cell_none ()));
   GfNode *unseen = gf_node_hide (gf_node_add_row (table, "unseen_rows", gf_cell_none ()));
   GfNode *failures = gf_node_hide (gf_node_add_row (table, "reason", gf_cell_none ()));
@@ -329,7 +329,7 @@ build_validation (const GfViewContext *context, GError **error)
     }
 
   add_method (context, &self, block);
-  parent = self.lineup.n <= 3 ? gf_node_add_grid (block) : block;
+  parent = self.lineup.n == 2 ? gf_node_add_grid (block) : block;
   add_table (&self, parent);
   if (context->audience <= GF_AUDIENCE_REPORT)
     gf_node_add_figure (parent, plot_errors (&self));

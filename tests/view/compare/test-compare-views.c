@@ -97,7 +97,7 @@ test_plots (void)
 {
   assert_plots ("birthwt.csv",
                 LIST ("binomial: low ~ age", "binomial: low ~ age + race", "firth: low ~ lwt"),
-                "criteria cross-validation nested-test curves deciles calibration roc forest "
+                "criteria nested-test cross-validation curves deciles calibration roc forest "
                 "compare-residuals compare-qq");
   assert_plots ("duncan.csv", LIST ("prestige/100 ~ 1", "beta: prestige/100 ~ 1"),
                 "criteria cross-validation curves compare-residuals compare-qq");
