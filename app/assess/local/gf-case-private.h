@@ -36,8 +36,11 @@ typedef struct
   GArray *features;  /* GfFeature */
 
   double *score, *weight; /* Of each row, with its frequency multiplied in. */
-  double *shrinkage;      /* With a random intercept: how much of its mean each group takes up. */
-  double *group_weight;
+
+  /* With a random intercept: how far each group's effect moves for a unit of score in its rows,
+   * and the degrees of freedom that the effects take up in all. */
+  double *absorption;
+  double group_df;
 
   GfProgress *progress;
   GError *error; /* The first failure; whoever sets it returns at once. */

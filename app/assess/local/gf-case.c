@@ -4,7 +4,7 @@
 #include "model/design/gf-cholesky.h"
 #include "model/fit/gf-coefficients.h"
 
-/* Rows times coefficients squared, up to which another fit or another X' W X costs little. */
+/* Rows times coefficients squared, up to which another fit costs little. */
 #define CHEAP_FIT 1e9
 
 gboolean
@@ -59,12 +59,16 @@ measure_groups (GfCase *self)
   const GfGroups *groups = gf_fit_get_groups (self->fit);
   double ratio = self->summary->group_sd * self->summary->group_sd / gf_fit_get_scale (self->fit);
 
-  self->group_weight = g_new0 (double, groups->n_groups);
-  self->shrinkage = g_new (double, groups->n_groups);
+  self->absorption = g_new0 (double, groups->n_groups);
   for (gsize i = 0; i < self->n_rows; i++)
-    self->group_weight[groups->of_row[i]] += self->weight[i];
+    self->absorption[groups->of_row[i]] += self->weight[i];
   for (guint g = 0; g < groups->n_groups; g++)
-    self->shrinkage[g] = 1 - 1 / (1 + ratio * self->group_weight[g]);
+    {
+      double weight = self->absorption[g];
+
+      self->absorption[g] = ratio / (1 + ratio * weight);
+      self->group_df += self->absorption[g] * weight;
+    }
 }
 
 GfCase *
@@ -109,48 +113,54 @@ gf_case_free (GfCase *self)
   g_clear_error (&self->error);
   g_free (self->score);
   g_free (self->weight);
-  g_free (self->shrinkage);
-  g_free (self->group_weight);
+  g_free (self->absorption);
   g_free (self->covariance);
   g_free (self);
 }
 
-/* Whether the fit's own covariance is the inverse of the information that the checks work with. */
+/* Takes from X' W X the information that goes into the group effects. */
 static gboolean
-can_reuse_covariance (const GfCase *self)
+remove_groups (GfCase *self, double *gram)
 {
-  if (gf_fit_is (self->fit, GF_FIT_GROUPED))
-    return TRUE;
-  return !self->thorough && !gf_fit_is (self->fit, GF_FIT_SEPARATED)
-         && !gf_fit_is (self->fit, GF_FIT_BOUNDARY)
-         && !gf_family_has (self->spec->family, GF_TRAIT_ZERO_INFLATED);
+  const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
+  const GfGroups *groups = gf_fit_get_groups (self->fit);
+  gsize rank = gf_design_get_rank (design);
+  g_autofree double *sums = gf_memory_new (double, groups->n_groups * rank + 1, &self->error);
+  g_autofree double *rows = g_new (double, GF_BLOCK * rank + 1);
+
+  if (sums == NULL)
+    return FALSE;
+  memset (sums, 0, groups->n_groups * rank * sizeof *sums);
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      if (i % GF_BLOCK == 0)
+        gf_design_get_rows (design, i, MIN (GF_BLOCK, self->n_rows - i), rows);
+      for (gsize j = 0; j < rank; j++)
+        sums[groups->of_row[i] * rank + j] += self->weight[i] * rows[i % GF_BLOCK * rank + j];
+    }
+  for (gsize g = 0; g < groups->n_groups; g++)
+    for (gsize j = 0; j < rank; j++)
+      for (gsize k = 0; k <= j; k++)
+        gram[j * rank + k] -= self->absorption[g] * sums[g * rank + j] * sums[g * rank + k];
+  return gf_progress_check (self->progress, &self->error);
 }
 
+/* The fit's own covariance will not do. A column to be tested may be nearly one of the model's, and
+ * what is left of it is then right only if every sum was made with the very same weights. */
 const double *
 gf_case_get_covariance (GfCase *self)
 {
   const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
-  guint rank = gf_design_get_rank (design);
+  g_autofree double *gram = NULL;
+  g_autoptr (GfCholesky) factor = NULL;
 
   if (self->covariance != NULL)
     return self->covariance;
-
-  if (can_reuse_covariance (self))
-    {
-      const double *own = gf_fit_get_working_covariance (self->fit, GF_PART_MEAN);
-      double scale = gf_fit_get_scale (self->fit);
-
-      self->covariance = g_new (double, (gsize) rank *rank + 1);
-      for (gsize k = 0; k < (gsize) rank * rank; k++)
-        self->covariance[k] = own[k] / scale;
-    }
-  else
-    {
-      g_autofree double *gram = gf_design_gram (design, self->weight, self->progress, &self->error);
-      g_autoptr (GfCholesky) factor = gram != NULL ? gf_cholesky_new (gram, rank, 1e-11) : NULL;
-
-      self->covariance = factor != NULL ? gf_cholesky_invert (factor) : NULL;
-    }
+  gram = gf_design_gram (design, self->weight, self->progress, &self->error);
+  if (gram == NULL || (self->absorption != NULL && !remove_groups (self, gram)))
+    return NULL;
+  factor = gf_cholesky_new (gram, gf_design_get_rank (design), 1e-11);
+  self->covariance = gf_cholesky_invert (factor);
   return self->covariance;
 }
 
@@ -159,7 +169,7 @@ gf_case_fill_trend (GfCase *self, double *out)
 {
   const double *eta = gf_fit_get_eta (self->fit, GF_PART_MEAN);
   const double *offset = gf_design_get_offset (gf_fit_get_design (self->fit, GF_PART_MEAN));
-  const GfGroups *groups = self->shrinkage != NULL ? gf_fit_get_groups (self->fit) : NULL;
+  const GfGroups *groups = self->absorption != NULL ? gf_fit_get_groups (self->fit) : NULL;
   double mean = 0, squares = 0, spread;
 
   for (gsize i = 0; i < self->n_rows; i++)

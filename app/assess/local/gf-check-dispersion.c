@@ -97,7 +97,7 @@ judge (GfExamination *exam, const Excess *excess)
   gboolean over = excess->sum > 0;
 
   /* Estimated zeros or group effects take up some of the spread, so the test is only a guide. */
-  gboolean rough = gf_family_has (family, GF_TRAIT_ZERO_INFLATED) || subject->shrinkage != NULL;
+  gboolean rough = gf_family_has (family, GF_TRAIT_ZERO_INFLATED) || subject->absorption != NULL;
   double scale = excess->third / (4 * excess->variance);
   double shape = excess->variance / (2 * scale * scale);
   double share = over ? SHARE_FOR_OVER : 1 - SHARE_FOR_OVER;
@@ -107,7 +107,7 @@ judge (GfExamination *exam, const Excess *excess)
   GfSuspect suspect = { .p = p / share, .df = 1, .tries = 1 / share };
 
   if (suspect.p > (rough && over ? gf_examination_get_gate (exam) : exam->alpha)
-      || (!over && subject->shrinkage != NULL))
+      || (!over && subject->absorption != NULL))
     return;
 
   suspect.finding = new_finding (subject, ratio, p);

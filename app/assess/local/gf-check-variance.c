@@ -58,14 +58,8 @@ measure_size (const GfCase *subject, const GfRows *rows, gsize i)
   double slack = gf_rows_get_slack (rows, i);
   double y = subject->response->y[i];
 
-  if (subject->shrinkage != NULL)
-    {
-      guint32 group = gf_fit_get_groups (subject->fit)->of_row[i];
-
-      slack *= 1
-               - subject->shrinkage[group] * subject->weight[i]
-                     / (gf_case_get_freq (subject, i) * subject->group_weight[group]);
-    }
+  if (subject->absorption != NULL)
+    slack *= 1 - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i] / gf_case_get_freq (subject, i);
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_rows_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE))
@@ -78,7 +72,7 @@ measure_sizes (Sizes *self, const GfRows *rows)
 {
   const GfCase *subject = self->subject;
   gboolean squares = !gf_family_has (subject->spec->family, GF_TRAIT_LIKELIHOOD);
-  double total = 0, spent = subject->summary->n_coefficients;
+  double total = 0, spent = subject->summary->n_coefficients + subject->group_df;
 
   for (gsize i = 0; i < subject->n_rows; i++)
     {
@@ -103,9 +97,6 @@ measure_sizes (Sizes *self, const GfRows *rows)
           squares ? (self->variance + MAX (excess * excess, self->variance)) / 2 : self->variance;
     }
 
-  for (guint g = 0; subject->shrinkage != NULL && g < gf_fit_get_groups (subject->fit)->n_groups;
-       g++)
-    spent += subject->shrinkage[g];
   self->freedom = MAX (1 - spent / subject->summary->n, 0);
 }
 

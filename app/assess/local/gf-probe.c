@@ -12,7 +12,6 @@
 
 /* With less than this share of its information left, a column is in the model already. */
 #define ALIASED 1e-8
-#define ALIASED_WITH_GROUPS 1e-3
 
 /* The degrees of freedom that it takes to estimate a dispersion which the family fixes. */
 #define DF_FOR_DISPERSION 10
@@ -120,8 +119,7 @@ remove_groups (GfProbe *self, const GfCase *subject)
   for (guint g = 0; g < groups->n_groups; g++)
     {
       double *sum = sums + (gsize) g * self->width;
-      double factor =
-          subject->shrinkage[g] > 0 ? subject->shrinkage[g] / subject->group_weight[g] : 0;
+      double factor = subject->absorption[g];
 
       for (guint j = 0; j < self->width; j++)
         for (guint k = 0; k <= j; k++)
@@ -138,7 +136,7 @@ remove_groups (GfProbe *self, const GfCase *subject)
 /* Partials out the model's columns X, given X' W Z as @cross, X' u and the inverse of X' W X. */
 static void
 partial_out (GfProbe *self, const double *cross, const double *model_score,
-             const double *covariance, guint rank, double tolerance)
+             const double *covariance, guint rank)
 {
   g_autofree double *solved = g_new (double, rank + 1);
 
@@ -152,7 +150,7 @@ partial_out (GfProbe *self, const double *cross, const double *model_score,
       self->score[j] -= gf_sum_products (solved, model_score, NULL, rank);
       for (guint k = 0; k <= j; k++)
         row[k] -= gf_sum_products (solved, cross + k * rank, NULL, rank);
-      if (!(row[j] > tolerance * whole))
+      if (!(row[j] > ALIASED * whole))
         row[j] = 0;
     }
   g_clear_pointer (&self->columns, g_free);
@@ -177,7 +175,7 @@ gf_probes_run (GPtrArray *probes, GfCase *subject)
       GfProbe *probe = probes->pdata[k];
 
       sum_columns (probe, subject->score, subject->weight, n);
-      if (subject->shrinkage != NULL)
+      if (subject->absorption != NULL)
         remove_groups (probe, subject);
       for (guint j = 0; j < probe->width; j++)
         {
@@ -193,8 +191,7 @@ gf_probes_run (GPtrArray *probes, GfCase *subject)
     {
       GfProbe *probe = probes->pdata[k];
 
-      partial_out (probe, cross + (gsize) next * rank, cross, covariance, rank,
-                   subject->shrinkage != NULL ? ALIASED_WITH_GROUPS : ALIASED);
+      partial_out (probe, cross + (gsize) next * rank, cross, covariance, rank);
       next += probe->width;
     }
   return cross != NULL;
@@ -214,7 +211,7 @@ gf_probe_run_alone (GfProbe *self, const double *score, const double *weight, gs
   sum_columns (self, score, weight, n);
   for (guint j = 0; j < self->width; j++)
     cross[j] = gf_sum_products (self->columns + j * n, weight, NULL, n);
-  partial_out (self, cross, &total_score, &(double){ 1 / total_weight }, 1, ALIASED);
+  partial_out (self, cross, &total_score, &(double){ 1 / total_weight }, 1);
 }
 
 GfEvidence

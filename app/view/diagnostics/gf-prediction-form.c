@@ -42,12 +42,12 @@ list_choices (Field *field, const GfPredictor *predictor, const GfFit *fit, GErr
   return TRUE;
 }
 
-/* As it could be typed: in full, and with no grouping. */
+/* As it could be typed: with no grouping, and no zeros at the end. */
 static char *
-dup_typed (const GfColumn *column, double value)
+dup_typed (const GfColumn *column, double value, int digits)
 {
   return gf_column_get_type (column) == GF_COLUMN_DATE ? g_strdup (gf_format_date (value).text)
-                                                       : g_strdup_printf ("%.15g", value);
+                                                       : g_strdup_printf ("%.*g", digits, value);
 }
 
 static void
@@ -57,22 +57,19 @@ describe_number (Field *field, const GfColumn *column, const GfFit *fit)
   const guint32 *rows = gf_sample_get_rows (sample);
   const double *numbers = gf_column_get_numbers (column);
   double least = INFINITY, most = -INFINITY;
-  gboolean dates = gf_column_get_type (column) == GF_COLUMN_DATE;
-  int digits = 4;
+  g_autofree char *from = NULL;
+  g_autofree char *to = NULL;
 
   for (gsize i = 0, n = gf_sample_get_n_rows (sample); i < n; i++)
     {
       least = MIN (least, numbers[rows != NULL ? rows[i] : i]);
       most = MAX (most, numbers[rows != NULL ? rows[i] : i]);
     }
-  if (least == floor (least) && most == floor (most))
-    digits = 1 + 9 * (fmax (most, -least) >= 1e9);
-  field->shown.typical = dup_typed (column, field->typical);
+  from = dup_typed (column, least, 8);
+  to = dup_typed (column, most, 8);
+  field->shown.typical = dup_typed (column, field->typical, 15);
   /* Translators: the least and the greatest value of a predictor. */
-  field->shown.range =
-      g_strdup_printf (_ ("The data run from %s to %s"),
-                       (dates ? gf_format_date (least) : gf_format_number (least, digits)).text,
-                       (dates ? gf_format_date (most) : gf_format_number (most, digits)).text);
+  field->shown.range = g_strdup_printf (_ ("Data: %s to %s"), from, to);
 }
 
 GfPredictionForm *
