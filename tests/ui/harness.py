@@ -126,6 +126,7 @@ class App:
         """Polls until the probe returns something true, or a widget, and returns that."""
         deadline = time.monotonic() + PATIENCE
         while True:
+            running = self.process.poll() is None
             try:
                 result = probe()
                 if result or isinstance(result, pyatspi.Accessible):
@@ -133,7 +134,7 @@ class App:
             except GLib.Error:
                 pass  # A widget went away while it was being read.
             log = self._log.read_text(errors="replace")
-            assert self.process.poll() is None, f"Goodfit ended before {what}:\n{log}"
+            assert running, f"Goodfit ended before {what}:\n{log}"
             assert time.monotonic() < deadline, f"Waited in vain for {what}\n{log}"
             time.sleep(0.03)
 
@@ -224,7 +225,10 @@ class App:
         self.actions += len(keys)
 
     def type(self, text: str) -> None:
-        xdotool("type", "--delay", 2, "--", text)
+        for line in text.splitlines(keepends=True):
+            xdotool("type", "--delay", 2, "--", line.rstrip("\n"))
+            if line.endswith("\n"):
+                xdotool("key", "Return")  # xdotool would type a line feed, which is another key.
         self.actions += 1
 
     def activate(self, action: str, target: str | None = None) -> None:
@@ -288,9 +292,11 @@ class App:
         dialog = self.wait(lambda: (active := self._active_window()) and
                            xdotool("getwindowname", active) == chooser.name and active, "the focus")
 
-        def focused_entry() -> Widget:
-            entries = (w for w in walk(chooser) if w.getRoleName() == "text")
-            return next((w for w in entries if has_state(w, "focused")), None)
+        def find_entry() -> Widget:
+            entry = self.peek(re.compile("^_?Name:|FileChooserEntry"), "text", chooser)
+            if entry is None:
+                xdotool("key", "ctrl+l", "sleep", 0.1)
+            return entry
 
         def accepted() -> bool:
             if xdotool("getactivewindow") != dialog:
@@ -299,8 +305,7 @@ class App:
             return False
 
         if path is not None:
-            xdotool("key", "ctrl+l")
-            entry = self.wait(focused_entry, "the dialog's entry")
+            entry = self.wait(find_entry, "the dialog's entry")
             entry.queryEditableText().setTextContents(str(path))
             self.actions += 1
         self.wait(accepted, "the file dialog to close")
