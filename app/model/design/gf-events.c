@@ -63,7 +63,7 @@ find_distinct (const Cells *cells, gsize n, gsize *positions)
 
   second = get_cell (cells, i);
   for (; i < n; i++)
-    others |= (get_cell (cells, i) != first) & (get_cell (cells, i) != second);
+    others |= (get_cell (cells, i) != first) + (get_cell (cells, i) != second) == 2;
   return 2 + others;
 }
 

@@ -204,9 +204,11 @@ gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *max
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
-      GfFinding *aliasing =
-          self->designs[part] != NULL ? gf_design_explain_aliasing (self->designs[part]) : NULL;
+      GfFinding *aliasing;
 
+      if (self->designs[part] == NULL)
+        continue;
+      aliasing = gf_design_explain_aliasing (self->designs[part]);
       if (maximum->divergence.rows[part] != NULL)
         add_divergence (self, &maximum->divergence, part);
       if (aliasing != NULL)

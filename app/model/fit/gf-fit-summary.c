@@ -60,7 +60,7 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   const GfFit *self = pass->fit;
   const GfFamily *family = self->spec->family;
   const GfResponse *response = self->response;
-  const GfLink *links[GF_N_PARTS] = { self->spec->link, &gf_link_log, &gf_link_logit };
+
   gboolean has_own = self->eta[GF_PART_DISPERSION] != NULL,
            has_zero = self->eta[GF_PART_ZERO] != NULL;
   gboolean has_constant =
@@ -69,9 +69,11 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   GfMeans means[GF_N_PARTS];
   Sums sums = *out;
 
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (self->eta[part] != NULL)
-      invert_block (links[part], gf_fit_get_eta (self, part) + first, n, &means[part]);
+  invert_block (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN) + first, n, &means[0]);
+  if (has_own)
+    invert_block (&gf_link_log, gf_fit_get_eta (self, GF_PART_DISPERSION) + first, n, &means[1]);
+  if (has_zero)
+    invert_block (&gf_link_logit, gf_fit_get_eta (self, GF_PART_ZERO) + first, n, &means[2]);
 
   for (gsize i = 0, row = first; i < n; i++, row++)
     {

@@ -98,7 +98,7 @@ derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *cons
   gsize n = blocks[0]->n_padded;
 
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if (blocks[part] != NULL && !finish_eta (pass, part, blocks[part], rows->freq, columns[part]))
+    if (columns[part] != NULL && !finish_eta (pass, part, blocks[part], rows->freq, columns[part]))
       return -HUGE_VAL;
 
   gf_family_derive (problem->family, problem->link, rows->y, rows->size,
@@ -107,7 +107,7 @@ derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *cons
   if (problem->barrier > 0)
     add_barrier (problem, columns[GF_PART_MEAN], n, &rows->slopes);
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if (blocks[part] != NULL)
+    if (columns[part] != NULL)
       gf_products_weigh (rows->slopes.score[part], 1, rows->freq, n, columns[part]);
   return gf_products_dot (rows->slopes.value, rows->freq, n);
 }
