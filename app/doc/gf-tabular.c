@@ -262,7 +262,7 @@ find_tail (const GfEntry *entry)
 }
 
 static double
-measure_tail (const char *tail)
+measure_in_digits (const char *tail)
 {
   double width = 0;
 
@@ -275,6 +275,21 @@ static gboolean
 stands_for_number (const GfEntry *entry)
 {
   return gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED;
+}
+
+/* Over the middle of its numbers, and not over their last decimal. */
+static void
+centre_heading (GfTabular *self, guint column)
+{
+  GfEntry *heading = &self->lines[0].entries[column];
+  double own = 0.9 * measure_in_digits (heading->text) + (heading->cell.model != 0 ? 2.5 : 0), block = 0;
+
+  for (guint l = 1; l < self->n_lines; l++)
+    if (stands_for_number (&self->lines[l].entries[column]))
+      block = MAX (block, measure_in_digits (self->lines[l].entries[column].text)
+                              + self->lines[l].entries[column].indent);
+  if (heading->caption == NULL)
+    heading->indent = MAX (block - own, 0) / 2;
 }
 
 static void
@@ -290,7 +305,7 @@ align_column (GfTabular *self, guint column)
       if (stands_for_number (entry))
         {
           entry->padding = g_utf8_strlen (find_tail (entry), -1);
-          entry->indent = measure_tail (find_tail (entry));
+          entry->indent = measure_in_digits (find_tail (entry));
           longest = MAX (longest, entry->padding);
           widest = MAX (widest, entry->indent);
           n_numbers++;
@@ -307,11 +322,9 @@ align_column (GfTabular *self, guint column)
 
       entry->padding = aligned ? longest - entry->padding : 0;
       entry->indent = aligned ? widest - entry->indent : 0;
-
-      /* A lone badge heads the middle of its numbers, not their last decimal. */
-      if (self->numeric[column] && entry->cell.model != 0 && *entry->text == '\0' && entry->caption == NULL)
-        entry->indent = MAX (widest - 2, 0);
     }
+  if (self->numeric[column] && gf_tabular_has_header (self))
+    centre_heading (self, column);
 }
 
 /* Numbers set to the right would otherwise run up against words set to the left. */
@@ -341,6 +354,21 @@ gf_tabular_new (const GfNode *node, int digits)
     align_column (self, c);
   part_numbers_from_words (self);
   return self;
+}
+
+void
+gf_tabular_repeat_badges (GfTabular *self)
+{
+  const GfEntry *header = gf_tabular_has_header (self) ? self->lines[0].entries : NULL;
+
+  for (guint l = 2; header != NULL && l < self->n_lines; l++)
+    for (guint c = 1; self->lines[l].node != NULL && self->lines[l].node->kind == GF_NODE_GROUP && c < self->n_columns; c++)
+      if (header[c].cell.model != 0)
+        {
+          self->lines[l].kind = GF_LINE_TOTAL;
+          self->lines[l].entries[c].cell.model = header[c].cell.model;
+          self->lines[l].entries[c].indent = header[c].indent;
+        }
 }
 
 void

@@ -5,6 +5,7 @@
 
 #define GAP 12
 #define NARROWEST_CARD 330
+#define NARROWEST_FIGURE 240
 
 static GtkWidget *
 create_section (const GfStage *stage, const GfNode *node)
@@ -46,6 +47,12 @@ static void
 update_grid (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 {
   gf_present_children (widget, stage, node, GF_SHOW_ALL);
+
+  /* Among cards, a section with a heading is one too. */
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_has_css_class (child, "doc-section"))
+      gf_style_set (child, "card", TRUE);
 }
 
 const GfPresenter gf_presenter_grid = { create_grid, update_grid };
@@ -96,6 +103,7 @@ create_figure (const GfStage *stage, const GfNode *node)
   GtkWidget *figure = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *foot = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
 
+  gtk_widget_set_size_request (figure, NARROWEST_FIGURE, -1);
   gtk_widget_add_css_class (figure, "card");
   gtk_widget_add_css_class (figure, "doc-figure");
   gtk_widget_add_css_class (foot, "doc-foot");

@@ -25,10 +25,12 @@ list_items (GfFlow *self)
     if (gtk_widget_should_layout (child))
       {
         Item item = { child };
+        int request;
 
         gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &item.minimum, &item.width, NULL,
                             NULL);
-        item.width = MAX (item.width, self->least_width);
+        gtk_widget_get_size_request (child, &request, NULL);
+        item.width = MAX (request > 0 ? item.minimum : item.width, self->least_width);
         g_array_append_val (items, item);
       }
   return items;
@@ -155,7 +157,7 @@ gf_flow_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     {
       *minimum = narrowest;
-      *natural = self->least_width > 0 ? widest : total;
+      *natural = widest;
     }
   else
     *minimum = *natural = lay_out (self, for_size < 0 ? total : for_size, FALSE);

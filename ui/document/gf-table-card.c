@@ -12,6 +12,7 @@
 /* A long table is shown a page at a time, which bounds the cost of every update. */
 #define MOST_LINES 48
 #define PAGE_LINES 25
+#define SCREEN_LINES 16
 #define MOST_SENTENCES 20
 
 #define GF_TYPE_TABLE_CARD (gf_table_card_get_type ())
@@ -106,9 +107,10 @@ static void
 copy_table (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   GfTableCard *self = GF_TABLE_CARD (widget);
-  g_autofree char *text = gf_clip_table_as_text (self->table);
+  g_autoptr (GfTabular) table = gf_tabular_new (self->node, self->stage->digits);
+  g_autofree char *text = gf_clip_table_as_text (table);
   GdkContentProvider *forms[] = {
-    offer_as ("text/html", gf_clip_table_as_html (self->table)),
+    offer_as ("text/html", gf_clip_table_as_html (table)),
     gdk_content_provider_new_typed (G_TYPE_STRING, text),
   };
   g_autoptr (GdkContentProvider) both = gdk_content_provider_new_union (forms, 2);
@@ -376,6 +378,8 @@ update_table (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 
   self->node = gf_node_ref (gf_presenter_get_node (widget));
   self->table = gf_tabular_new (node, stage->digits);
+  if (self->table->n_lines > SCREEN_LINES)
+    gf_tabular_repeat_badges (self->table);
   show_page (self);
 
   for (guint i = 0; i < self->table->footnotes->len; i++)

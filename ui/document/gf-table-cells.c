@@ -64,6 +64,26 @@ set_wrapping (GtkWidget *widget, int narrowest, int widest, gboolean numeric)
   gtk_label_set_justify (label, numeric ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT);
 }
 
+/* In some fonts, figures of equal width come with spaces that are far too narrow. */
+static void
+widen_spaces (GtkWidget *label, const GfEntry *entry)
+{
+  const char *first = strchr (entry->text, ' '), *last = strrchr (entry->text, ' ');
+  g_autoptr (PangoAttrList) attributes = NULL;
+
+  if (entry->cell.kind == GF_CELL_INTERVAL && first != NULL)
+    {
+      PangoAttribute *plain = pango_attr_font_features_new ("tnum 0");
+
+      plain->start_index = first - entry->text;
+      plain->end_index = last + 1 - entry->text;
+      attributes = pango_attr_list_new ();
+      pango_attr_list_insert (attributes, plain);
+    }
+  if (attributes != NULL || gtk_label_get_attributes (GTK_LABEL (label)) != NULL)
+    gtk_label_set_attributes (GTK_LABEL (label), attributes);
+}
+
 static void
 style_label (GtkWidget *label, const GfLine *line, const GfEntry *entry, gboolean numeric)
 {
@@ -77,6 +97,8 @@ style_label (GtkWidget *label, const GfLine *line, const GfEntry *entry, gboolea
   if (entry->cell.best != gtk_widget_has_css_class (label, "best"))
     gtk_accessible_update_property (GTK_ACCESSIBLE (label), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                     entry->cell.best ? _ ("The best") : "", -1);
+  widen_spaces (label, entry);
+  gf_style_set (label, "number", gf_cell_is_numeric (&entry->cell));
   gf_style_set (label, "best", entry->cell.best);
   gf_style_set (label, "head", line->kind == GF_LINE_HEADER);
   gf_style_set (label, "group", line->kind == GF_LINE_GROUP);
