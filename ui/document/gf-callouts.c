@@ -145,7 +145,7 @@ create_tile (const GfStage *stage, const GfNode *node)
   gtk_widget_add_css_class (tile, "card");
   gtk_widget_add_css_class (tile, "doc-tile");
   gtk_widget_add_css_class (parts.text, "doc-value");
-  g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "width-chars", -1, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   g_object_set (parts.text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   gtk_label_set_max_width_chars (GTK_LABEL (parts.caption), 10);
   gtk_box_append (GTK_BOX (top), parts.lead);

@@ -2,6 +2,7 @@
 
 #include "export/gf-writer.h"
 #include "ui/document/gf-presenter.h"
+#include "ui/document/gf-prune.h"
 #include "ui/plot/gf-plot-view.h"
 
 #include <glib/gi18n.h>
@@ -13,12 +14,17 @@
 #define PATIENCE 120
 #define HIGHLIGHT_TIME 1500
 
+/* In milliseconds: how long widgets may be made for in each turn. Laying them out costs more. */
+#define TURN 16
+#define BUDGET 5
+
 typedef struct
 {
   char *id;
   GtkWidget *box;
   GfNode *block;
   gboolean pending;
+  gboolean queued; /* The box is still empty, and the block waits for its turn. */
 } Slot;
 
 struct _GfDocumentView
@@ -32,6 +38,8 @@ struct _GfDocumentView
   GPtrArray *slots;
   guint patience_timer;
   gboolean impatient;
+  guint turn_timer;
+  gint64 spent; /* Microseconds, in this turn. */
 
   char *wanted_plot;
   GtkWidget *highlighted; /* Weak. */
@@ -79,7 +87,7 @@ show_waiting (GfDocumentView *self)
     {
       const Slot *slot = self->slots->pdata[i];
 
-      any |= slot->pending;
+      any |= slot->pending || slot->queued;
       any_empty |= slot->pending && slot->block == NULL;
       if (!slot->pending || self->impatient)
         gtk_widget_set_opacity (slot->box, slot->pending ? 0.4 : 1);
@@ -193,13 +201,43 @@ gf_document_view_show_plot (GfDocumentView *self, const char *plot_id)
     seek_plot (self, self->slots->pdata[i]);
 }
 
+static void on_turn (gpointer data);
+
+/* What is on show is replaced at once, so that it is never taken for current. A page that is built
+ * from nothing is spread over several frames. */
 static void
-show_slot (GfDocumentView *self, const Slot *slot)
+show_slot (GfDocumentView *self, Slot *slot)
 {
   g_autoptr (GfNode) holder = gf_node_new (NULL, NULL);
+  gint64 start = g_get_monotonic_time ();
+
+  if (self->turn_timer == 0)
+    self->turn_timer = g_timeout_add_once (TURN, on_turn, self);
+  slot->queued = slot->block != NULL && !gtk_widget_get_visible (slot->box)
+                 && self->spent > BUDGET * G_TIME_SPAN_MILLISECOND;
+  if (slot->queued)
+    return;
 
   gf_node_append (holder, slot->block);
   gf_present_children (slot->box, &self->stage, holder, GF_SHOW_ALL);
+  if (slot->block != NULL)
+    self->spent += g_get_monotonic_time () - start;
+}
+
+static void
+on_turn (gpointer data)
+{
+  GfDocumentView *self = data;
+
+  self->turn_timer = 0;
+  self->spent = 0;
+  for (guint i = 0; i < self->slots->len; i++)
+    if (((Slot *) self->slots->pdata[i])->queued)
+      {
+        show_slot (self, self->slots->pdata[i]);
+        seek_plot (self, self->slots->pdata[i]);
+        update_waiting (self);
+      }
 }
 
 void
@@ -339,6 +377,12 @@ gf_document_view_measure (GtkWidget *widget, GtkOrientation orientation, int for
                       NULL, NULL);
 }
 
+static void
+gf_document_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  gf_snapshot_visible_part (widget, GF_DOCUMENT_VIEW (widget)->child, snapshot);
+}
+
 static GtkSizeRequestMode
 gf_document_view_get_request_mode (GtkWidget *widget)
 {
@@ -365,6 +409,7 @@ gf_document_view_dispose (GObject *object)
 
   end_highlight (self);
   g_clear_handle_id (&self->patience_timer, g_source_remove);
+  g_clear_handle_id (&self->turn_timer, g_source_remove);
   g_clear_pointer (&self->child, gtk_widget_unparent);
   g_clear_pointer (&self->slots, g_ptr_array_unref);
   g_clear_pointer (&self->wanted_plot, g_free);
@@ -381,6 +426,7 @@ gf_document_view_class_init (GfDocumentViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = gf_document_view_dispose;
   widget_class->measure = gf_document_view_measure;
   widget_class->size_allocate = gf_document_view_size_allocate;
+  widget_class->snapshot = gf_document_view_snapshot;
   widget_class->get_request_mode = gf_document_view_get_request_mode;
   widget_class->compute_expand = gf_document_view_compute_expand;
   gtk_widget_class_set_css_name (widget_class, "document");

@@ -9,11 +9,14 @@
 /* Text asks for no more than this, so that it never decides how wide a card is. */
 #define PROSE_CHARS 30
 
+/* Without a least width, a label finds its own by breaking after every letter, which is slow. */
+#define LEAST_CHARS 9
+
 GtkWidget *
 gf_prose_new (const char *style)
 {
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                   "xalign", 0.0, "max-width-chars", PROSE_CHARS, NULL);
+                                   "xalign", 0.0, "width-chars", LEAST_CHARS, "max-width-chars", PROSE_CHARS, NULL);
 
   if (style != NULL)
     gtk_widget_add_css_class (label, style);

@@ -23,6 +23,7 @@ struct _GfTableBody
   int *lefts; /* The edges of the columns before scrolling, and of the rows. */
   int *tops;
   guint current;
+  double dragged;
 };
 
 G_DEFINE_FINAL_TYPE (GfTableBody, gf_table_body, GTK_TYPE_WIDGET)
@@ -319,6 +320,12 @@ activate_current (GfTableBody *self)
 }
 
 static void
+on_pressed (GfTableBody *self)
+{
+  self->dragged = 0;
+}
+
+static void
 on_released (GfTableBody *self, int n_presses, double x, double y)
 {
   on_motion (self, x, y);
@@ -343,6 +350,15 @@ on_scroll (GfTableBody *self, double dx, double dy, GtkEventController *controll
       == GDK_SCROLL_UNIT_WHEEL)
     return scroll_by (self, dx * STEP);
   return fabs (dx) > fabs (dy) && scroll_by (self, dx);
+}
+
+/* The scrollbar of a tall table is often out of sight. */
+static void
+on_drag (GfTableBody *self, double dx, double dy, GtkGesture *gesture)
+{
+  if (fabs (dx) > INSET && fabs (dx) > fabs (dy) && scroll_by (self, self->dragged - dx))
+    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  self->dragged = dx;
 }
 
 /* A screen reader hears the whole line, each value after its heading. */
@@ -517,9 +533,11 @@ gf_table_body_init (GfTableBody *self)
 {
   GtkEventController *motion
       = add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion));
+  GtkEventController *drag = add_controller (self, gtk_gesture_drag_new (), "drag-update", G_CALLBACK (on_drag));
 
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
   add_controller (self, gtk_event_controller_focus_new (), "leave", G_CALLBACK (on_leave));
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_pressed), self);
   add_controller (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
   add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
   add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",

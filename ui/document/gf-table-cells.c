@@ -64,22 +64,22 @@ set_wrapping (GtkWidget *widget, int narrowest, int widest, gboolean numeric)
   gtk_label_set_justify (label, numeric ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT);
 }
 
-/* In some fonts, figures of equal width come with spaces that are far too narrow. */
+/* Ordinary spaces leave the two ends of an interval hard to tell apart. */
 static void
 widen_spaces (GtkWidget *label, const GfEntry *entry)
 {
-  const char *first = strchr (entry->text, ' '), *last = strrchr (entry->text, ' ');
-  g_autoptr (PangoAttrList) attributes = NULL;
+  g_autoptr (PangoAttrList) attributes
+      = entry->cell.kind == GF_CELL_INTERVAL ? pango_attr_list_new () : NULL;
 
-  if (entry->cell.kind == GF_CELL_INTERVAL && first != NULL)
-    {
-      PangoAttribute *plain = pango_attr_font_features_new ("tnum 0");
+  for (guint i = 0; attributes != NULL && entry->text[i] != '\0'; i++)
+    if (entry->text[i] == ' ')
+      {
+        PangoAttribute *wider = pango_attr_letter_spacing_new (2 * PANGO_SCALE);
 
-      plain->start_index = first - entry->text;
-      plain->end_index = last + 1 - entry->text;
-      attributes = pango_attr_list_new ();
-      pango_attr_list_insert (attributes, plain);
-    }
+        wider->start_index = i;
+        wider->end_index = i + 1;
+        pango_attr_list_insert (attributes, wider);
+      }
   if (attributes != NULL || gtk_label_get_attributes (GTK_LABEL (label)) != NULL)
     gtk_label_set_attributes (GTK_LABEL (label), attributes);
 }

@@ -8,6 +8,7 @@ ui_sources += files(
   'gf-manual.c',
   'gf-param-control.c',
   'gf-presenter.c',
+  'gf-prune.c',
   'gf-report-dialog.c',
   'gf-report-print.c',
   'gf-table-body.c',
