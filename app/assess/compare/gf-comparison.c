@@ -4,6 +4,7 @@
 #include "assess/compare/gf-span.h"
 #include "model/fit/gf-refit.h"
 
+#include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -122,6 +123,9 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
 
   /* Exact for one edge (Self and Liang 1987), and an upper bound for more (Kodde and Palm 1986). */
   result = gf_test_result_mixture (statistic, df);
+
+  /* The mixture jumps at 0, and rounding alone must not decide which side of the jump is taken. */
+  result.p = gf_test_result_mixture (fmax (statistic, DBL_MIN), df).p;
   result.reason = n_edges == 1
                       ? _ ("The smaller model sits at the edge of what the larger allows, so p "
                            "comes from a mixture of chi-square distributions. With one degree of "

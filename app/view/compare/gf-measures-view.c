@@ -87,6 +87,9 @@ add_measure (const GfLineup *lineup, GfNode *table, const GfMeasure *measure,
         cell = gf_measure_view_get_cell (measure, lineup->fits[i], standings->of[i].value);
       if (cell.kind != GF_CELL_NONE && gf_measure_is_uncentred (measure, lineup->fits[i]))
         cell = gf_cell_note (cell, _ ("Uncentred: taken about zero, since there is no intercept."));
+      else if (!isnan (standings->of[i].value) && isnan (standings->of[i].delta)
+               && count_leagues (standings) > 0)
+        cell = gf_cell_note (cell, _ ("Not comparable with the other values in this row."));
       gf_node_add_cell (row, gf_cell_best (cell, standings->of[i].best));
     }
 }
@@ -229,9 +232,6 @@ add_notes (GfNode *table, guint most_leagues, const char *on_transforms)
   if (most_leagues > 1)
     gf_node_add_note (table, _ ("These models fall into sets that cannot be compared with each "
                                 "other, so a row may mark a best value in each set."));
-  else
-    gf_node_add_note (table, _ ("The best value in a row is marked, among the models for which it "
-                                "means the same thing."));
   if (on_transforms != NULL)
     gf_node_add_note (table, "%s", on_transforms);
 }

@@ -14,6 +14,8 @@
 #define CLOSE 2
 #define DECISIVE 10
 
+#define COLUMNS_NAMED 5
+
 typedef struct
 {
   GfLineup lineup;
@@ -198,7 +200,7 @@ add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
   const GfSample *sample = gf_fit_get_sample (lineup->fits[0]);
   const char *const *columns = gf_sample_get_incomplete_columns (sample);
   gsize n = gf_sample_get_n_rows (sample), most = n;
-  g_autofree char *names = gf_format_list (columns, g_strv_length ((GStrv) columns), 5);
+  g_autofree char *names = gf_format_list (columns, g_strv_length ((GStrv) columns), COLUMNS_NAMED);
   g_autofree char *letters = NULL;
   guint losers = 0, n_losers = 0;
   GfNode *verdict;
@@ -229,10 +231,11 @@ add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
       gf_format_count ((double) n).text, letters, gf_format_count ((double) (most - n)).text,
       gf_format_count ((double) most).text);
   if (*columns != NULL)
-    gf_node_set_caption (verdict,
-                         _ ("Cells are missing in %s. A model’s Fit page uses all of its own "
-                            "rows, so the numbers there differ from these."),
-                         names);
+    gf_node_set_caption (
+        verdict,
+        _ ("Columns with missing cells: %s. A model’s Fit page uses all of its own "
+           "rows, so the numbers there differ from these."),
+        names);
 }
 
 static GfCell

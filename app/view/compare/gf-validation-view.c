@@ -81,20 +81,27 @@ rank (const Trial *self, const Loss *loss)
   return standings;
 }
 
+/* Why a held-out loss is not a finite number; NULL if it is. */
+static const char *
+get_reason (const Trial *self, guint i, double value)
+{
+  if (isfinite (value))
+    return NULL;
+  if (self->results[i]->failure != NULL)
+    return self->results[i]->failure;
+  if (isinf (value))
+    return _ ("A held-out row was impossible under the model fitted without it.");
+  if (isnan (gf_fit_get_summary (self->lineup.fits[i])->log_likelihood))
+    return _ ("This model has no likelihood.");
+  return _ ("A prediction has no value on the scale of the response.");
+}
+
 static GfCell
 get_cell (const Trial *self, guint i, double value)
 {
-  const char *reason = self->results[i]->failure;
+  const char *reason = get_reason (self, i, value);
 
-  if (isinf (value))
-    return gf_cell_note (gf_cell_number (value),
-                         _ ("A held-out row was impossible under the model fitted without it."));
-  if (!isnan (value))
-    return gf_cell_number (value);
-  if (reason == NULL && isnan (gf_fit_get_summary (self->lineup.fits[i])->log_likelihood))
-    reason = _ ("This model has no likelihood.");
-  return gf_cell_undefined (
-      reason != NULL ? reason : _ ("A prediction has no value on the scale of the response."));
+  return isnan (value) ? gf_cell_undefined (reason) : gf_cell_note (gf_cell_number (value), reason);
 }
 
 static void
@@ -162,9 +169,12 @@ add_table (const Trial *self, GfNode *parent)
     add_loss (self, table, &losses[k]);
   for (guint i = 0; i < self->lineup.n; i++)
     {
+      const GfLoss *held_out = &self->results[i]->held_out;
+
       gf_node_add_cell (folds, gf_cell_count (self->results[i]->n_folds));
       gf_node_add_cell (unseen, gf_cell_count (self->results[i]->n_unseen));
-      gf_node_add_cell (failures, gf_cell_text (self->results[i]->failure));
+      gf_node_add_cell (
+          failures, gf_cell_text (get_reason (self, i, held_out->rmse + held_out->cross_entropy)));
       add_notes (self, table, i);
     }
 }

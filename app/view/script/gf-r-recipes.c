@@ -2,9 +2,10 @@
 #include "view/script/gf-script-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define GLM(family) "glm({formula}, family = " family "(\"{link}\"){weights}{start}"
-#define TIGHT "control = glm.control(epsilon = 1e-12, maxit = 200)"
+#define TIGHT "control = glm.control(epsilon = {epsilon}, maxit = 200)"
 
 #define ZEROINFL(family, dist)                                                                     \
   {                                                                                                \
@@ -42,7 +43,7 @@
   }
 
 static const GfRRecipe recipes[] = {
-  { "gaussian", GF_R_LINEAR, NULL, "lm({formula}{weights}" },
+  { "gaussian", GF_R_LINEAR, NULL, "lm({formula}{weights}{tol}" },
   { "gaussian", GF_R_PLAIN, NULL, GLM ("gaussian"), TIGHT },
   { "binomial", GF_R_PLAIN, NULL, GLM ("binomial"), TIGHT },
   { "quasibinomial", GF_R_PLAIN, NULL, GLM ("quasibinomial"), TIGHT },
@@ -51,15 +52,16 @@ static const GfRRecipe recipes[] = {
   { "firth", GF_R_PLAIN, "brglm2", GLM ("binomial"),
     "method = brglm2::brglmFit, type = \"AS_mean\", epsilon = 1e-10, maxit = 500",
     .note = N_ ("This is the ordinary likelihood at Firth’s estimates, not the penalised one.") },
-  { "gamma", GF_R_PLAIN, "MASS", GLM ("Gamma"), TIGHT,
+  { "gamma", GF_R_PLAIN, "MASS", GLM ("Gamma"), TIGHT, .needs_start = TRUE,
     .loglik = "with(list(k = MASS::gamma.shape({fit}, 100, 1e-12)$alpha * weights({fit})),\n"
               "         sum(dgamma({fit}$y, k, k / fitted({fit}), log = TRUE)))",
     .note = N_ ("R’s own logLik() and AIC() put in a rough value for the shape. Goodfit uses its "
                 "maximum-likelihood estimate, as is done here.") },
-  { "invgauss", GF_R_PLAIN, NULL, GLM ("inverse.gaussian"), TIGHT,
+  { "invgauss", GF_R_PLAIN, NULL, GLM ("inverse.gaussian"), TIGHT, .needs_start = TRUE,
     .loglik =
         "with({fit}, -sum(log(2 * pi * deviance / length(y) * y^3 / prior.weights) + 1) / 2)" },
-  { "negbin", GF_R_PLAIN, "MASS", "MASS::glm.nb({formula}", TIGHT },
+  { "negbin", GF_R_PLAIN, "MASS", "MASS::glm.nb({formula}{start}, init.theta = {own}", TIGHT,
+    .needs_start = TRUE },
   ZEROINFL ("zip", "poisson"),
   ZEROINFL ("zinb", "negbin"),
   BETAREG (GF_R_PLAIN, "{formula}", "", "coef(summary({fit}))$mean"),
@@ -87,6 +89,11 @@ const GfRRecipe *
 gf_r_recipe_find (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
+  /* R would chase an infinite theta until it fails, so it gets the model that this amounts to. */
+  const GfFamily *family =
+      isinf (gf_fit_get_summary (fit)->own) && spec->family->without_own != NULL
+          ? spec->family->without_own
+          : spec->family;
   gboolean has_dispersion = gf_fit_get_design (fit, GF_PART_DISPERSION) != NULL
                             && spec->parts[GF_PART_DISPERSION] != NULL;
   GfRForm form = gf_fit_is (fit, GF_FIT_GROUPED)  ? GF_R_GROUPED
@@ -96,7 +103,7 @@ gf_r_recipe_find (const GfFit *fit)
 
   /* A recipe with no place for something that the model has would fit another model. */
   for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)
-    if (recipe->form == form && g_str_equal (recipe->family, spec->family->id)
+    if (recipe->form == form && g_str_equal (recipe->family, family->id)
         && (spec->weights == NULL || strstr (recipe->call, "{weights}") != NULL)
         && (!has_dispersion || strstr (recipe->call, "{dispersion}") != NULL)
         && (spec->link == spec->family->links[0] || strstr (recipe->call, "{link}") != NULL))
@@ -135,8 +142,8 @@ const char gf_r_hosmer_lemeshow[] =
 
 const char gf_r_likelihood_ratio[] =
     "likelihood_ratio <- function(pair, small, large, boundary = FALSE) {\n"
-    "  statistic <- max(2 * (large$loglik - small$loglik), 0)\n"
+    "  statistic <- max(2 * (large$loglik - small$loglik), 1e-300)\n"
     "  df <- large$parameters - small$parameters\n"
     "  p <- mean(pchisq(statistic, c(df, df - boundary), lower.tail = FALSE))\n"
-    "  cat(sprintf(\"\\n%s: LRT %.8g, df %d, p %.6g\\n\", pair, statistic, df, p))\n"
+    "  cat(sprintf(\"\\n%s: LRT %.6f, df %d, p %.6g\\n\", pair, statistic, df, p))\n"
     "}\n";

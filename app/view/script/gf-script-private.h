@@ -2,8 +2,6 @@
 
 #include "view/script/gf-script.h"
 
-/* How R fits one kind of model. In the texts, {formula}, {link}, {weights}, {start}, {dispersion}
- * and {zero} stand for those parts of the model, and {fit} for the name of the result. */
 typedef enum
 {
   GF_R_PLAIN,
@@ -12,16 +10,19 @@ typedef enum
   GF_R_GROUPED,
 } GfRForm;
 
+/* How R fits one kind of model. In the texts, each {blank} stands for a part of the model, and
+ * {fit} for the name of the result. */
 typedef struct
 {
   const char *family;
   GfRForm form;
-  const char *package; /* NULL if R itself will do. */
-  const char *call;    /* Up to its data argument. */
-  const char *control; /* Any arguments after that. */
-  const char *table;   /* Its estimates and standard errors; NULL for coef (summary ()). */
-  const char *loglik;  /* NULL for logLik (). */
-  const char *note;    /* Where R's convention differs; marked with N_ (). */
+  const char *package;  /* NULL if R itself will do. */
+  const char *call;     /* Up to its data argument. */
+  const char *control;  /* Any arguments after that. */
+  const char *table;    /* Its estimates and standard errors; NULL for coef (summary ()). */
+  const char *loglik;   /* NULL for logLik (). */
+  const char *note;     /* Where R's convention differs; marked with N_ (). */
+  gboolean needs_start; /* Even with the default link. */
 } GfRRecipe;
 
 /* NULL if none of R's usual packages fits this model. */

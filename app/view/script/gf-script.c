@@ -60,17 +60,18 @@ dup_start (Script *self, const Model *model, GError **error)
   g_autoptr (GArray) coefficients = NULL;
   GString *start;
 
-  if (model->spec->link == model->spec->family->links[0] || !strstr (model->recipe->call, "{start}")
-      || gf_fit_is (model->fit, GF_FIT_SEPARATED))
+  if ((model->spec->link == model->spec->family->links[0] && !model->recipe->needs_start)
+      || !strstr (model->recipe->call, "{start}") || gf_fit_is (model->fit, GF_FIT_SEPARATED))
     return g_strdup ("");
   coefficients =
       gf_fit_list_coefficients (model->fit, GF_PART_MEAN, NULL, self->context->progress, error);
   if (coefficients == NULL)
     return NULL;
 
-  gf_r_write_comment (self->body, INDENT,
-                      _ ("R may need starting values for this link. These are Goodfit’s estimates, "
-                         "which R will move away from if they are not the best."));
+  gf_r_write_comment (
+      self->body, INDENT,
+      _ ("R may need starting values for this model. These are Goodfit’s estimates, "
+         "which R will move away from if they are not the best."));
   start = g_string_new (",\n    start = c(");
   for (guint k = 0; k < coefficients->len; k++)
     {
@@ -89,10 +90,13 @@ static void
 fill_blanks (Script *self, Model *model, char *start)
 {
   const GfSpec *spec = model->spec;
+  const GfDesign *design = gf_fit_get_design (model->fit, GF_PART_MEAN);
+  gboolean has_aliases = gf_design_get_rank (design) < gf_design_get_n_named (design);
   char *formula = gf_r_dup_formula (self->data, model->fit);
   g_autofree char *weights =
       spec->weights != NULL ? gf_r_dup_expr (self->data, spec->weights) : NULL;
-  const char *names[] = { "fit", "formula", "link", "weights", "start", "dispersion", "zero" };
+  const char *names[] = { "fit",        "formula", "link", "weights", "start",
+                          "dispersion", "zero",    "own",  "tol",     "epsilon" };
   char *values[] = {
     g_strconcat ("fit_", model->letter, NULL),
     formula,
@@ -101,6 +105,10 @@ fill_blanks (Script *self, Model *model, char *start)
     start,
     gf_r_dup_terms (self->data, spec->parts[GF_PART_DISPERSION]),
     gf_r_dup_terms (self->data, spec->parts[GF_PART_ZERO]),
+    g_strdup (gf_format_exact (gf_fit_get_summary (model->fit)->own).text),
+    /* Both decide what R takes for an aliased column; by default, even a cubic in the year. */
+    g_strdup (has_aliases ? "" : ", tol = 1e-15"),
+    g_strdup (has_aliases ? "1e-8" : "1e-12"),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
@@ -128,7 +136,7 @@ write_notes (Script *self, const Model *model)
                            "the Jacobian, as is done here, to return to the original scale."));
   if (gf_fit_is (model->fit, GF_FIT_SEPARATED) || gf_fit_is (model->fit, GF_FIT_BOUNDARY))
     gf_r_write_comment (self->body, INDENT,
-                        _ ("The best fit lies at a limit. R stops on the way there, and prints "
+                        _ ("The best fit lies at a limit. R may stop on the way there, and print "
                            "large or arbitrary values for what Goodfit reports as infinite or on "
                            "the boundary."));
   for (guint i = 0; i < findings->len; i++)
@@ -229,7 +237,10 @@ write_fit (Script *self, Model *model)
   write_filled (self, model, model->recipe->call);
   g_string_append_printf (self->body, ", data = %s", model->rows);
   if (model->recipe->control != NULL)
-    g_string_append_printf (self->body, ",\n    %s", model->recipe->control);
+    {
+      g_string_append (self->body, ",\n    ");
+      write_filled (self, model, model->recipe->control);
+    }
   g_string_append (self->body, ")\n");
 }
 

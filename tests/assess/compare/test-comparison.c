@@ -73,6 +73,16 @@ test_f (void)
   gf_assert_near (quasi.f.p, 0.01832123078207, 1e-6);
 }
 
+/* These counts vary less than Poisson ones, so theta is infinite and the two fits coincide. */
+static void
+test_on_the_boundary (void)
+{
+  GfComparison result = compare ("mtcars.csv", "poisson: gear ~ wt", "negbin: gear ~ wt");
+
+  g_assert_cmpfloat (result.lrt.statistic, <, 1e-8);
+  gf_assert_near (result.lrt.p, 0.5, 1e-4);
+}
+
 static void
 test_relations (void)
 {
@@ -192,6 +202,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/comparison/likelihood-ratios", test_likelihood_ratios);
   g_test_add_func ("/comparison/f", test_f);
+  g_test_add_func ("/comparison/on-the-boundary", test_on_the_boundary);
   g_test_add_func ("/comparison/relations", test_relations);
   g_test_add_func ("/comparison/firth-ignores-units", test_firth_ignores_units);
   g_test_add_func ("/comparison/standings", test_standings);

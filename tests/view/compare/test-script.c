@@ -50,6 +50,7 @@ static const Case cases[] = {
       "quasibinomial: ptl | trials(ftv + 3) ~ age", "poisson(sqrt): ftv ~ age",
       "quasipoisson: ftv ~ race + offset(log(age))", "gamma: bwt | weights(age) ~ lwt",
       "invgauss(inverse-square): bwt | weights(age) ~ lwt" } },
+  { "hard", "mtcars.csv", 1e-4, 1e-4, { "mpg ~ I(1e9 + hp)", "negbin: gear ~ wt" } },
   { "negbin", "quine.csv", 1e-6, 1e-5, { "poisson: Days ~ Eth", "negbin: Days ~ Eth + Age" } },
   { "firth", "birthwt.csv", 1e-6, 1e-5, { "firth: low ~ lwt + race" } },
   { "beta",
