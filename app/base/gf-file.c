@@ -8,34 +8,59 @@
 
 #define CHUNK_BYTES ((gsize) 4 << 20)
 
-/* Returns 0 or an errno value. */
-static int
-write_parts (int fd, GBytes *const *parts, guint n_parts, GfProgress *progress)
+typedef struct
 {
-  for (guint i = 0; i < n_parts; i++)
+  GBytes *const *parts;
+  guint n_parts;
+  const GfSource *source; /* NULL, or what follows the parts. */
+  GError *unreadable;     /* Why that could not be read. */
+  GfProgress *progress;
+} Contents;
+
+/* This and the next two return 0 or an errno value. */
+static int
+write_all (int fd, const char *data, gsize size, GfProgress *progress)
+{
+  for (gsize done = 0; done < size;)
     {
-      gsize size;
-      const char *data = g_bytes_get_data (parts[i], &size);
+      gssize written = write (fd, data + done, MIN (size - done, CHUNK_BYTES));
 
-      for (gsize done = 0; done < size;)
-        {
-          gssize written = write (fd, data + done, MIN (size - done, CHUNK_BYTES));
-
-          if (written < 0 && errno != EINTR)
-            return errno;
-          if (gf_progress_is_cancelled (progress))
-            return ECANCELED;
-          done += MAX (written, 0);
-        }
+      if (written < 0 && errno != EINTR)
+        return errno;
+      if (gf_progress_is_cancelled (progress))
+        return ECANCELED;
+      done += MAX (written, 0);
     }
-  return g_fsync (fd) == 0 ? 0 : errno;
+  return 0;
+}
+
+static int
+write_contents (int fd, Contents *contents)
+{
+  gsize size = contents->source != NULL ? gf_source_get_size (contents->source) : 0;
+  g_autofree char *piece = g_malloc (MIN (size, CHUNK_BYTES));
+  int cause = 0;
+
+  for (guint i = 0; i < contents->n_parts && cause == 0; i++)
+    cause = write_all (fd, g_bytes_get_data (contents->parts[i], NULL),
+                       g_bytes_get_size (contents->parts[i]), contents->progress);
+
+  for (gsize done = 0; done < size && cause == 0; done += CHUNK_BYTES)
+    {
+      gsize length = MIN (size - done, CHUNK_BYTES);
+
+      gf_progress_set_fraction (contents->progress, (double) done / (double) size);
+      cause = gf_source_read (contents->source, done, piece, length, &contents->unreadable)
+                  ? write_all (fd, piece, length, contents->progress)
+                  : EIO;
+    }
+  return cause != 0 || g_fsync (fd) == 0 ? cause : errno;
 }
 
 /* GLib's own functions take one buffer, or write in place when they cannot make a temporary file.
  */
 static int
-replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_parts,
-         GfProgress *progress)
+replace (const char *path, const GStatBuf *old, Contents *contents)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *temporary = g_build_filename (folder, ".goodfit-XXXXXX", NULL);
@@ -48,7 +73,7 @@ replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_pa
   /* A private file stays private. Some file systems have no modes, which is no reason to fail. */
   if (old != NULL)
     (void) fchmod (fd, old->st_mode & 0777);
-  cause = write_parts (fd, parts, n_parts, progress);
+  cause = write_contents (fd, contents);
   if (close (fd) != 0 && cause == 0)
     cause = errno;
   if (cause == 0 && g_rename (temporary, path) != 0)
@@ -58,9 +83,8 @@ replace (const char *path, const GStatBuf *old, GBytes *const *parts, guint n_pa
   return cause;
 }
 
-gboolean
-gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfProgress *progress,
-                     GError **error)
+static gboolean
+write_file (const char *path, Contents *contents, GError **error)
 {
   /* Writing to the target of a link keeps the link. */
   g_autofree char *target = realpath (path, NULL);
@@ -76,11 +100,27 @@ gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfPr
       return FALSE;
     }
 
-  cause = replace (target != NULL ? target : path, exists ? &old : NULL, parts, n_parts, progress);
-  if (cause != 0 && gf_progress_check (progress, error))
+  cause = replace (target != NULL ? target : path, exists ? &old : NULL, contents);
+  if (contents->unreadable != NULL)
+    g_propagate_error (error, contents->unreadable);
+  else if (cause != 0 && gf_progress_check (contents->progress, error))
     g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("“%s” could not be written: %s."), name,
                  g_strerror (cause));
   return cause == 0;
+}
+
+gboolean
+gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts, GfProgress *progress,
+                     GError **error)
+{
+  return write_file (path, &(Contents){ parts, n_parts, .progress = progress }, error);
+}
+
+gboolean
+gf_file_write_source (const char *path, GBytes *head, const GfSource *source, GfProgress *progress,
+                      GError **error)
+{
+  return write_file (path, &(Contents){ &head, head != NULL, source, .progress = progress }, error);
 }
 
 gboolean

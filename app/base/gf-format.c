@@ -123,12 +123,83 @@ gf_format_date (double days)
   return out;
 }
 
+#ifdef __SIZEOF_INT128__
+__extension__ typedef unsigned __int128 Wide;
+
+/* The shortest of 15 to 17 digits that reads back as @size, from 1e-11 to 1e15, padded to 17
+ * digits; or 0 where a tie or a power of two makes that hard to tell. With size = m 2^e, the number
+ * size 10^k = m 5^k 2^(e + k) is exact in 128 bits, and the gap between doubles is 5^k. */
+static guint64
+find_digits (double size, int exponent)
+{
+  int e, k = 16 - exponent;
+  guint64 m = (guint64) ldexp (frexp (size, &e), 53), gap = 1;
+  int shift = 53 - e - k;
+  Wide exact;
+
+  if (k > 27 || shift < 1 || m == (guint64) 1 << 52)
+    return 0;
+  for (int i = 0; i < k; i++)
+    gap *= 5;
+  exact = (Wide) m * gap;
+
+  for (guint64 unit = 100; unit > 0; unit /= 10)
+    {
+      guint64 digits = (guint64) (exact >> shift) / unit * unit;
+      Wide below = exact - ((Wide) digits << shift), above = ((Wide) unit << shift) - below;
+
+      if (below == above || digits < G_GUINT64_CONSTANT (10000000000000000))
+        return 0;
+      if (2 * MIN (below, above) < gap)
+        return digits + (above < below ? unit : 0);
+    }
+  return 0;
+}
+
+/* The text of "%g" at a tenth of the cost, which counts when a million rows are written. */
+static gboolean
+format_quickly (double value, char *out)
+{
+  double size = fabs (value);
+  int exponent = size >= 1e-11 && size < 1e15 ? (int) floor (log10 (size)) : G_MININT;
+  guint64 number = exponent != G_MININT ? find_digits (size, exponent) : 0;
+  int point = exponent < -4 ? 0 : exponent; /* The last digit before the point. */
+  int n_digits = 17;
+  char digits[17];
+
+  if (number == 0 || number >= G_GUINT64_CONSTANT (100000000000000000))
+    return FALSE;
+  for (int i = 17; i-- > 0; number /= 10)
+    digits[i] = (char) ('0' + number % 10);
+  while (n_digits > point + 1 && digits[n_digits - 1] == '0')
+    n_digits--;
+
+  if (value < 0)
+    *out++ = '-';
+  for (int i = MIN (point, 0); i < n_digits; i++)
+    {
+      if (i == point + 1)
+        *out++ = '.';
+      *out++ = (char) (i >= 0 ? digits[i] : '0');
+    }
+  if (exponent < -4)
+    g_snprintf (out, sizeof "e-00", "e-%02d", -exponent);
+  else
+    *out = '\0';
+  return TRUE;
+}
+#else
+#define format_quickly(value, out) FALSE
+#endif
+
 GfText
 gf_format_exact (double value)
 {
   static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
   GfText out;
 
+  if (format_quickly (value, out.text))
+    return out;
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (g_ascii_strtod (g_ascii_formatd (out.text, sizeof out.text, formats[i], value), NULL)
         == value)

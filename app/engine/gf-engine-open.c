@@ -41,7 +41,7 @@ load (Opening *opening, GfProgress *progress, GError **error)
   g_autoptr (GfSource) kept = NULL;
 
   if (opening->recovery != NULL)
-    opening->keeper = gf_keeper_adopt (opening->recovery, &opening->recipe, error);
+    opening->keeper = gf_keeper_adopt (opening->recovery, &opening->recipe, progress, error);
   else if (opening->path != NULL)
     opening->recipe
         = gf_load_recipe (opening->path, opening->import, TRUE, &opening->saved, progress, error);

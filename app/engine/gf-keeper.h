@@ -10,7 +10,7 @@ typedef struct _GfKeeper GfKeeper;
 GfKeeper *gf_keeper_new (void);
 
 /* Takes over the work that was left under @id, and hands over its recipe. */
-GfKeeper *gf_keeper_adopt (const char *id, GfRecipe **recipe, GError **error);
+GfKeeper *gf_keeper_adopt (const char *id, GfRecipe **recipe, GfProgress *progress, GError **error);
 
 /* The last reference unlocks the folder, and leaves what it holds for recovery. */
 GfKeeper *gf_keeper_ref (GfKeeper *self);

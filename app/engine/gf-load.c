@@ -6,16 +6,14 @@ GfRecipe *
 gf_load_recipe (const char *path, GfOptions *import, gboolean keep, gboolean *saved,
                 GfProgress *progress, GError **error)
 {
-  g_autoptr (GfSource) opened = gf_source_new_for_path (path, error);
-  g_autoptr (GfSource) file = NULL;
-  gboolean is_saved;
+  g_autoptr (GfSource) file = gf_source_new_for_path (path, error);
+  g_autoptr (GfSource) source = NULL;
 
-  if (opened == NULL
-      || (file = keep ? gf_source_keep (opened, progress, error) : gf_source_ref (opened)) == NULL)
+  if (file == NULL)
     return NULL;
+  if ((*saved = gf_saved_recognise (file)))
+    return gf_saved_read (file, progress, error);
 
-  is_saved = gf_saved_recognise (file);
-  if (saved != NULL)
-    *saved = is_saved;
-  return is_saved ? gf_saved_read (file, progress, error) : gf_recipe_new (file, import);
+  source = keep ? gf_source_keep (file, progress, error) : gf_source_ref (file);
+  return source != NULL ? gf_recipe_new (source, import) : NULL;
 }

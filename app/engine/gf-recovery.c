@@ -99,52 +99,46 @@ gf_keeper_unref (GfKeeper *self)
   g_atomic_rc_box_release_full (self, clear_keeper);
 }
 
-/* Files here are only ever replaced, never changed in place, so mapping them is safe. */
-static GBytes *
-map_file (const GfKeeper *self, const char *name)
-{
-  g_autofree char *path = g_build_filename (self->folder, name, NULL);
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
-
-  return file != NULL ? g_mapped_file_get_bytes (file) : NULL;
-}
-
+/* The recipe without its data. */
 static GfRecipe *
 read_recipe (GfKeeper *self)
 {
-  g_autoptr (GBytes) contents = map_file (self, RECIPE_FILE);
+  g_autofree char *path = g_build_filename (self->folder, RECIPE_FILE, NULL);
+  g_autofree char *contents = NULL;
   g_autoptr (GBytes) text = NULL;
-  g_autoptr (GBytes) data = NULL;
-  gsize size = 0, name_length;
-  const char *start = contents != NULL ? g_bytes_get_data (contents, &size) : NULL;
-  const char *end = size > 0 ? memchr (start, '\n', size) : NULL;
-  GfRecipe *recipe;
+  const char *end;
 
-  if (end == NULL)
+  if (!g_file_get_contents (path, &contents, NULL, NULL) || (end = strchr (contents, '\n')) == NULL)
     return NULL;
 
-  name_length = (gsize) (end - start);
-  self->data_name = g_strndup (start, name_length);
-  text = g_bytes_new_from_bytes (contents, name_length + 1, size - name_length - 1);
-  if (!g_uuid_string_is_valid (self->data_name) || (data = map_file (self, self->data_name)) == NULL
-      || (recipe = gf_saved_decode (text, data, NULL)) == NULL)
-    return NULL;
-
-  self->serial = recipe->serial;
-  return recipe;
+  self->data_name = g_strndup (contents, (gsize) (end - contents));
+  text = g_bytes_new (end + 1, strlen (end + 1));
+  return g_uuid_string_is_valid (self->data_name) ? gf_saved_decode (text, NULL) : NULL;
 }
 
 GfKeeper *
-gf_keeper_adopt (const char *id, GfRecipe **recipe, GError **error)
+gf_keeper_adopt (const char *id, GfRecipe **recipe, GfProgress *progress, GError **error)
 {
   g_autoptr (GfKeeper) self = claim (id);
+  g_autoptr (GfRecipe) kept = self != NULL ? read_recipe (self) : NULL;
+  g_autoptr (GfSource) data = NULL;
+  g_autofree char *path = NULL;
 
-  if (self != NULL && (*recipe = read_recipe (self)) != NULL)
-    return g_steal_pointer (&self);
+  if (kept == NULL)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_READ,
+                           _ ("That work is no longer there, or is open in another window."));
+      return NULL;
+    }
 
-  g_set_error_literal (error, GF_ERROR, GF_ERROR_READ,
-                       _ ("That work is no longer there, or is open in another window."));
-  return NULL;
+  path = g_build_filename (self->folder, self->data_name, NULL);
+  if ((data = gf_source_new_for_path (path, error)) == NULL
+      || !gf_saved_fill (kept, data, 0, NULL, progress, error))
+    return NULL;
+
+  self->serial = kept->serial;
+  *recipe = g_steal_pointer (&kept);
+  return g_steal_pointer (&self);
 }
 
 /* Removes every file but the recipe and @data_name, which may be NULL. */
@@ -191,9 +185,8 @@ write_data (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, GError
 {
   g_autofree char *name = g_uuid_string_random ();
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
-  g_autoptr (GBytes) data = gf_source_dup_bytes (recipe->source, progress, error);
 
-  if (data == NULL || !gf_file_write_parts (path, &data, 1, progress, error))
+  if (!gf_file_write_source (path, NULL, recipe->source, progress, error))
     return FALSE;
 
   g_free (self->data_name);

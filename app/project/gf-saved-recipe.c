@@ -218,11 +218,12 @@ read_line (Reader *reader, const char *line)
 }
 
 GfRecipe *
-gf_saved_decode (GBytes *text, GBytes *data, const char *folder)
+gf_saved_decode (GBytes *text, const char *folder)
 {
   gsize size;
   const char *start = g_bytes_get_data (text, &size);
   g_autoptr (GPtrArray) steps = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autoptr (GBytes) data = g_bytes_new (NULL, 0);
   g_autoptr (GfSource) source = NULL;
   g_autoptr (GfRecipe) recipe = NULL;
   g_autofree char *whole = NULL;

@@ -1,42 +1,42 @@
 #include "project/gf-saved.h"
 
 #include "base/gf-file.h"
+#include "base/gf-memory.h"
+#include "base/gf-spool.h"
 
 #include <glib/gi18n.h>
 #include <zlib.h>
 
 #define MAGIC "Goodfit analysis\n"
 #define MAGIC_SIZE (sizeof MAGIC - 1)
-#define MOST_HEADER_BYTES 128
-#define CHECKSUM_BLOCK ((gsize) 8 << 20)
+#define MOST_HEADER_BYTES 256
+#define PIECE ((gsize) 256 << 10)
 
+/* Reads @source from @offset to its end, into @spool unless that is NULL. */
 static gboolean
-compute_checksum (GBytes *bytes, guint64 *checksum, GfProgress *progress, GError **error)
+pass_over (const GfSource *source, gsize offset, GfSpool *spool, guint64 *checksum,
+           GfProgress *progress, GError **error)
 {
-  gsize size;
-  const guchar *data = g_bytes_get_data (bytes, &size);
+  gsize size = gf_source_get_size (source);
+  g_autofree guchar *piece = g_malloc (PIECE);
 
-  *checksum = 0;
-  for (gsize done = 0; done < size; done += CHECKSUM_BLOCK)
+  for (*checksum = 0; offset < size; offset += PIECE)
     {
-      if (!gf_progress_check (progress, error))
+      gsize length = MIN (size - offset, PIECE);
+
+      if (!gf_progress_check (progress, error)
+          || !gf_source_read (source, offset, piece, length, error)
+          || (spool != NULL && !gf_spool_write (spool, piece, length, error)))
         return FALSE;
-      *checksum = crc32_z (*checksum, data + done, MIN (size - done, CHECKSUM_BLOCK));
+      *checksum = crc32_z (*checksum, piece, length);
     }
   return TRUE;
 }
 
-static gboolean
-describe_part (GString *header, const char *keyword, GBytes *part, GfProgress *progress,
-               GError **error)
+static guint64
+compute_checksum (GBytes *bytes)
 {
-  guint64 checksum;
-
-  if (!compute_checksum (part, &checksum, progress, error))
-    return FALSE;
-  g_string_append_printf (header, "%s %" G_GSIZE_FORMAT " %08x\n", keyword, g_bytes_get_size (part),
-                          (guint) checksum);
-  return TRUE;
+  return crc32_z (0, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
 static char *
@@ -51,17 +51,21 @@ gboolean
 gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress, GError **error)
 {
   g_autofree char *folder = dup_folder (path);
-  g_autoptr (GString) lines = g_string_new (MAGIC "version " G_STRINGIFY (GF_SAVED_VERSION) "\n");
   g_autoptr (GBytes) text = gf_saved_encode (recipe, folder);
-  g_autoptr (GBytes) data = gf_source_dup_bytes (recipe->source, progress, error);
-  g_autoptr (GBytes) header = NULL;
+  g_autoptr (GBytes) head = NULL;
+  guint64 checksum;
+  GString *lines;
 
-  if (data == NULL || !describe_part (lines, "recipe", text, progress, error)
-      || !describe_part (lines, "data", data, progress, error))
+  if (!pass_over (recipe->source, 0, NULL, &checksum, progress, error))
     return FALSE;
 
-  header = g_string_free_to_bytes (g_steal_pointer (&lines));
-  return gf_file_write_parts (path, (GBytes *[]){ header, text, data }, 3, progress, error);
+  lines = g_string_new (NULL);
+  g_string_printf (lines, MAGIC "version %d\nrecipe %zu %08x\ndata %zu %08x\n", GF_SAVED_VERSION,
+                   g_bytes_get_size (text), (guint) compute_checksum (text),
+                   gf_source_get_size (recipe->source), (guint) checksum);
+  g_string_append_len (lines, g_bytes_get_data (text, NULL), (gssize) g_bytes_get_size (text));
+  head = g_string_free_to_bytes (lines);
+  return gf_file_write_source (path, head, recipe->source, progress, error);
 }
 
 static gboolean
@@ -82,118 +86,121 @@ gf_saved_recognise (const GfSource *file)
 
 typedef struct
 {
-  const char *name;
-  GBytes *contents;
-  gsize offset; /* Of the next part. */
-  GfProgress *progress;
-} Reader;
+  guint64 size, checksum;
+} Part;
 
-static void
-refuse_damaged (const Reader *reader, const char *cause, GError **error)
+typedef struct
+{
+  gsize size;
+  Part recipe, data;
+} Header;
+
+static gboolean
+refuse_damaged (const GfSource *file, const char *cause, GError **error)
 {
   /* Translators: the second %s is a sentence that says what is wrong. */
   g_set_error (error, GF_ERROR, GF_ERROR_READ,
                _ ("The saved analysis “%s” is damaged. %s Open another copy of it, or its data."),
-               reader->name, cause);
-}
-
-static gboolean
-check_version (const Reader *reader, const char *line, GError **error)
-{
-  guint64 version;
-
-  if (!g_str_has_prefix (line, "version ")
-      || !g_ascii_string_to_unsigned (line + strlen ("version "), 10, 1, G_MAXUINT, &version, NULL))
-    refuse_damaged (reader, _ ("Its first lines cannot be read."), error);
-  else if (version > GF_SAVED_VERSION)
-    g_set_error (error, GF_ERROR, GF_ERROR_READ,
-                 _ ("“%s” was saved by a newer Goodfit, in version %u of the format; this one "
-                    "reads up to version %d. Update Goodfit to open it."),
-                 reader->name, (guint) version, GF_SAVED_VERSION);
-  else
-    return TRUE;
+               gf_source_get_name (file), cause);
   return FALSE;
 }
 
-/* The part that a @line of the header describes, once its checksum has been verified. */
-static GBytes *
-read_part (Reader *reader, const char *line, const char *keyword, GError **error)
+static gboolean
+refuse_changed (const GfSource *file, GError **error)
 {
-  g_auto (GStrv) words = g_strsplit (line, " ", -1);
-  g_autoptr (GBytes) part = NULL;
-  guint64 size, wanted, checksum;
-
-  if (g_strv_length (words) != 3 || !g_str_equal (words[0], keyword)
-      || !g_ascii_string_to_unsigned (words[1], 10, 0, G_MAXSIZE, &size, NULL)
-      || !g_ascii_string_to_unsigned (words[2], 16, 0, G_MAXUINT32, &wanted, NULL))
-    {
-      refuse_damaged (reader, _ ("Its first lines cannot be read."), error);
-      return NULL;
-    }
-  if (size > g_bytes_get_size (reader->contents) - reader->offset)
-    {
-      refuse_damaged (reader, _ ("Its end is missing, as after an unfinished copy."), error);
-      return NULL;
-    }
-
-  part = g_bytes_new_from_bytes (reader->contents, reader->offset, size);
-  reader->offset += size;
-  if (!compute_checksum (part, &checksum, reader->progress, error))
-    return NULL;
-  if (checksum == wanted)
-    return g_steal_pointer (&part);
-
-  refuse_damaged (reader, _ ("Its contents have changed since it was saved."), error);
-  return NULL;
+  return refuse_damaged (file, _ ("Its contents have changed since it was saved."), error);
 }
 
-/* The lines for the version, the recipe and the data; those that are absent are empty. */
-static GStrv
-read_header (Reader *reader)
+static gboolean
+parse_part (const char *line, const char *keyword, Part *part)
 {
-  gsize size;
-  const char *contents = g_bytes_get_data (reader->contents, &size);
-  GStrv lines = g_new0 (char *, 4);
+  g_auto (GStrv) words = g_strsplit (line, " ", -1);
 
-  for (guint i = 0; i < 3; i++)
+  return g_strv_length (words) == 3 && g_str_equal (words[0], keyword)
+         && g_ascii_string_to_unsigned (words[1], 10, 0, G_MAXSIZE / 4, &part->size, NULL)
+         && g_ascii_string_to_unsigned (words[2], 16, 0, G_MAXUINT32, &part->checksum, NULL);
+}
+
+static gboolean
+read_header (const GfSource *file, Header *header, GError **error)
+{
+  char start[MOST_HEADER_BYTES + 1] = { 0 };
+  gsize size = gf_source_get_size (file);
+  g_auto (GStrv) lines = NULL;
+  guint64 version = 0;
+
+  if (!gf_source_read (file, 0, start, MIN (size, MOST_HEADER_BYTES), error))
+    return FALSE;
+  if (!g_str_has_prefix (start, MAGIC))
+    return refuse_damaged (file, _ ("It does not begin as a saved analysis does."), error);
+
+  /* A later version may change all that follows its number. */
+  lines = g_strsplit (start, "\n", 5);
+  if (g_str_has_prefix (lines[1], "version ")
+      && g_ascii_string_to_unsigned (lines[1] + strlen ("version "), 10, 1, G_MAXUINT, &version, NULL)
+      && version > GF_SAVED_VERSION)
     {
-      const char *start = contents + reader->offset;
-      const char *end = memchr (start, '\n', MIN (size - reader->offset, MOST_HEADER_BYTES));
-
-      lines[i] = end != NULL ? g_strndup (start, (gsize) (end - start)) : g_strdup ("");
-      reader->offset += end != NULL ? (gsize) (end - start) + 1 : 0;
+      g_set_error (error, GF_ERROR, GF_ERROR_READ,
+                   _ ("“%s” was saved by a newer Goodfit, in version %u of the format; this one "
+                      "reads up to version %d. Update Goodfit to open it."),
+                   gf_source_get_name (file), (guint) version, GF_SAVED_VERSION);
+      return FALSE;
     }
-  return lines;
+  if (version == 0 || g_strv_length (lines) < 5 || !parse_part (lines[2], "recipe", &header->recipe)
+      || !parse_part (lines[3], "data", &header->data))
+    return refuse_damaged (file, _ ("Its first lines cannot be read."), error);
+
+  header->size = strlen (start) - strlen (lines[4]);
+  if (header->size + header->recipe.size + header->data.size > size)
+    return refuse_damaged (file, _ ("Its end is missing, as after an unfinished copy."), error);
+  return header->size + header->recipe.size + header->data.size == size
+         || refuse_changed (file, error);
+}
+
+static GfRecipe *
+read_recipe (const GfSource *file, const Header *header, GError **error)
+{
+  g_autofree char *folder = dup_folder (gf_source_get_path (file));
+  char *start = gf_memory_new (char, header->recipe.size + 1, error);
+  g_autoptr (GBytes) text = start != NULL ? g_bytes_new_take (start, header->recipe.size) : NULL;
+  GfRecipe *recipe = NULL;
+
+  if (text == NULL || !gf_source_read (file, header->size, start, header->recipe.size, error))
+    return NULL;
+
+  if (compute_checksum (text) != header->recipe.checksum)
+    refuse_changed (file, error);
+  else if ((recipe = gf_saved_decode (text, folder)) == NULL)
+    refuse_damaged (file, _ ("Its models and settings cannot be read."), error);
+  return recipe;
+}
+
+gboolean
+gf_saved_fill (GfRecipe *recipe, const GfSource *file, gsize offset, guint64 *checksum,
+               GfProgress *progress, GError **error)
+{
+  g_autoptr (GfSpool) spool = gf_spool_new ();
+  g_autoptr (GfSource) data = NULL;
+  guint64 unwanted;
+
+  if (!pass_over (file, offset, spool, checksum != NULL ? checksum : &unwanted, progress, error)
+      || (data = gf_spool_finish (spool, recipe->source, error)) == NULL)
+    return FALSE;
+
+  gf_recipe_set_source (recipe, data);
+  return TRUE;
 }
 
 GfRecipe *
-gf_saved_read (GfSource *file, GfProgress *progress, GError **error)
+gf_saved_read (const GfSource *file, GfProgress *progress, GError **error)
 {
-  Reader reader = { .name = gf_source_get_name (file), .offset = MAGIC_SIZE, .progress = progress };
-  g_autofree char *folder = dup_folder (gf_source_get_path (file));
-  g_autoptr (GBytes) contents = NULL;
-  g_autoptr (GBytes) text = NULL;
-  g_autoptr (GBytes) data = NULL;
-  g_auto (GStrv) header = NULL;
-  GfRecipe *recipe = NULL;
+  g_autoptr (GfRecipe) recipe = NULL;
+  Header header = { 0 };
+  guint64 checksum;
 
-  if (!has_magic (file))
-    {
-      refuse_damaged (&reader, _ ("It does not begin as a saved analysis does."), error);
-      return NULL;
-    }
-  if ((reader.contents = contents = gf_source_dup_bytes (file, progress, error)) == NULL)
+  if (!read_header (file, &header, error) || (recipe = read_recipe (file, &header, error)) == NULL
+      || !gf_saved_fill (recipe, file, header.size + header.recipe.size, &checksum, progress, error)
+      || (checksum != header.data.checksum && !refuse_changed (file, error)))
     return NULL;
-
-  header = read_header (&reader);
-  if (!check_version (&reader, header[0], error)
-      || (text = read_part (&reader, header[1], "recipe", error)) == NULL
-      || (data = read_part (&reader, header[2], "data", error)) == NULL)
-    return NULL;
-
-  if (reader.offset != g_bytes_get_size (contents))
-    refuse_damaged (&reader, _ ("Its contents have changed since it was saved."), error);
-  else if ((recipe = gf_saved_decode (text, data, folder)) == NULL)
-    refuse_damaged (&reader, _ ("Its models and settings cannot be read."), error);
-  return recipe;
+  return g_steal_pointer (&recipe);
 }

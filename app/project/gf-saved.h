@@ -10,14 +10,19 @@
 gboolean gf_saved_recognise (const GfSource *file);
 
 /* Refuses a file that is damaged or comes from a newer version. */
-GfRecipe *gf_saved_read (GfSource *file, GfProgress *progress, GError **error);
+GfRecipe *gf_saved_read (const GfSource *file, GfProgress *progress, GError **error);
 
 /* Replaces the file in one step. */
 gboolean gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress,
                          GError **error);
 
 /* The recipe without its data, and back. The data file's path is written relative to @folder,
- * which is absolute, so that the two can move together; or whole, if @folder is NULL. Reading
- * returns NULL if @text is not such a recipe. */
+ * which is absolute, so that the two can move together; or whole, if @folder is NULL. Decoding gives
+ * a recipe whose source has no bytes yet, or NULL if @text is not such a recipe. */
 GBytes *gf_saved_encode (const GfRecipe *recipe, const char *folder);
-GfRecipe *gf_saved_decode (GBytes *text, GBytes *data, const char *folder);
+GfRecipe *gf_saved_decode (GBytes *text, const char *folder);
+
+/* Gives a decoded recipe a private copy of @file from @offset on, as its data. @checksum, which may
+ * be NULL, is their CRC-32. */
+gboolean gf_saved_fill (GfRecipe *recipe, const GfSource *file, gsize offset, guint64 *checksum,
+                        GfProgress *progress, GError **error);

@@ -4,4 +4,5 @@ unit_tests += {
   'engine': files('test-engine.c') + engine_support,
   'engine-data': files('test-engine-data.c') + engine_support,
   'engine-files': files('test-engine-files.c') + engine_support,
+  'table-csv': files('test-table-csv.c'),
 }

@@ -31,19 +31,21 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (GBytes) table = g_bytes_new_static (TABLE, strlen (TABLE));
   g_autoptr (GfSource) file = gf_source_new_for_bytes ("fuzz.goodfit", bytes);
+  g_autoptr (GfSource) rows = gf_source_new_for_bytes ("rows.csv", table);
   g_autoptr (GError) error = NULL;
   g_autoptr (GfRecipe) recipe = gf_saved_read (file, NULL, &error);
   g_autoptr (GfRecipe) again = NULL;
   g_autoptr (GBytes) text = NULL;
 
   g_assert_true ((recipe == NULL) == (error != NULL));
-  if (recipe == NULL && (recipe = gf_saved_decode (bytes, table, "/home/study")) == NULL)
+  if (recipe == NULL && (recipe = gf_saved_decode (bytes, "/home/study")) == NULL)
     return 0;
 
   text = gf_saved_encode (recipe, "/home/study");
-  again = gf_saved_decode (text, table, "/home/study");
+  again = gf_saved_decode (text, "/home/study");
   again->serial = recipe->serial;
   g_assert_true (gf_recipe_equal (again, recipe));
+  g_assert_true (gf_saved_fill (recipe, rows, 0, NULL, NULL, NULL));
   use_recipe (recipe);
   return 0;
 }

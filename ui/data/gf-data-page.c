@@ -200,6 +200,8 @@ on_table_changed (GfDataPage *self)
   gf_grid_set_table (self->grid, table);
   gf_import_bar_set_table (self->import_bar, table);
   gtk_menu_button_set_label (self->edits_button, edits->len > 0 ? label : _ ("Edits"));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->edits_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  gtk_menu_button_get_label (self->edits_button), -1);
   show_size (self, table);
   if (added != NULL)
     gf_grid_show_column (self->grid, added);
