@@ -57,6 +57,46 @@ check_structure (Nest *nest)
   return NULL;
 }
 
+/* Flags the terms of @large that @small lacks; FALSE if that is not all that sets them apart. */
+static gboolean
+find_dropped_terms (const GfFormula *small, const GfFormula *large, gboolean *dropped)
+{
+  guint n_kept = 0;
+
+  for (guint t = 0; t < large->terms->len; t++)
+    {
+      dropped[t] = TRUE;
+      for (guint k = 0; k < small->terms->len; k++)
+        dropped[t] &= !gf_term_contains (large->terms->pdata[t], small->terms->pdata[k])
+                      || !gf_term_contains (small->terms->pdata[k], large->terms->pdata[t]);
+      n_kept += !dropped[t];
+    }
+  for (guint i = 0; i < MIN (small->offsets->len, large->offsets->len); i++)
+    if (!g_str_equal (gf_expr_get_text (small->offsets->pdata[i]),
+                      gf_expr_get_text (large->offsets->pdata[i])))
+      return FALSE;
+  return n_kept == small->terms->len && small->intercept == large->intercept
+         && small->offsets->len == large->offsets->len;
+}
+
+/* Spares the passes over the rows in the commonest case. How an interaction is coded depends on
+ * the other terms, so that is left to the columns. */
+static gboolean
+is_plain_subset (const Nest *nest, GfPart part)
+{
+  const GfFormula *small = gf_fit_get_spec (nest->small)->parts[part];
+  const GfFormula *large = gf_fit_get_spec (nest->large)->parts[part];
+  g_autofree gboolean *dropped = NULL;
+
+  if (small == NULL || large == NULL || !large->intercept)
+    return FALSE;
+  for (guint t = 0; t < small->terms->len; t++)
+    if (((const GfTerm *) small->terms->pdata[t])->variables->len > 1)
+      return FALSE;
+  dropped = g_new (gboolean, large->terms->len + 1);
+  return find_dropped_terms (small, large, dropped);
+}
+
 static gboolean
 check_nesting (Nest *nest, const char **reason, GfProgress *progress, GError **error)
 {
@@ -65,7 +105,7 @@ check_nesting (Nest *nest, const char **reason, GfProgress *progress, GError **e
   *reason = check_structure (nest);
   for (int part = 0; part < GF_N_PARTS && *reason == NULL; part++)
     {
-      if (!nest->vanishes[part]
+      if (!nest->vanishes[part] && !is_plain_subset (nest, part)
           && (gf_fit_get_design (nest->small, part) || gf_fit_get_design (nest->large, part))
           && !gf_fit_spans (nest->large, nest->small, part, &contains, progress, error))
         return FALSE;
@@ -133,28 +173,6 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
                       : _ ("The smaller model sits at more than one edge of what the larger "
                            "allows. This p is an upper bound: the true one is no larger.");
   return result;
-}
-
-/* Flags the terms of @large that @small lacks; FALSE if that is not all that sets them apart. */
-static gboolean
-find_dropped_terms (const GfFormula *small, const GfFormula *large, gboolean *dropped)
-{
-  guint n_kept = 0;
-
-  for (guint t = 0; t < large->terms->len; t++)
-    {
-      dropped[t] = TRUE;
-      for (guint k = 0; k < small->terms->len; k++)
-        dropped[t] &= !gf_term_contains (large->terms->pdata[t], small->terms->pdata[k])
-                      || !gf_term_contains (small->terms->pdata[k], large->terms->pdata[t]);
-      n_kept += !dropped[t];
-    }
-  for (guint i = 0; i < MIN (small->offsets->len, large->offsets->len); i++)
-    if (!g_str_equal (gf_expr_get_text (small->offsets->pdata[i]),
-                      gf_expr_get_text (large->offsets->pdata[i])))
-      return FALSE;
-  return n_kept == small->terms->len && small->intercept == large->intercept
-         && small->offsets->len == large->offsets->len;
 }
 
 /* Two models' own penalties depend on the predictors' units and cannot be subtracted, so the
