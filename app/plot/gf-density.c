@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define MOST_PIXELS 6e6
 #define MOST_REACH 24
 #define LONE_RADIUS 2.3 /* In units. */
 #define LONE_DISTANCE 7 /* A point is lone with at most */
@@ -34,7 +33,7 @@ gf_density_new (const GfBox *box, double pixels, gboolean tinted)
   GfDensity *self = g_new0 (GfDensity, 1);
 
   self->box = *box;
-  self->pixels = MIN (pixels, sqrt (MOST_PIXELS / (box->width * box->height)));
+  self->pixels = pixels;
   self->width = (int) ceil (box->width * self->pixels);
   self->height = (int) ceil (box->height * self->pixels);
   self->n_channels = tinted ? 4 : 1;
@@ -173,10 +172,17 @@ pack (GfRgb rgb, double alpha)
          | (guint32) (rgb.green * scale) << 8 | (guint32) (rgb.blue * scale);
 }
 
-static double
-coarsen (float share)
+/* The mean colour of a cell, in a few steps so that it compresses well. */
+static guint32
+pack_mean (const float *cell, float alpha)
 {
-  return (int) (share * 24 + 0.5F) / 24.0;
+  const float n_steps = 24;
+  float to_steps = n_steps / cell[0], scale = 255 * alpha / n_steps;
+  guint32 pixel = (guint32) (255 * alpha);
+
+  for (int c = 1; c <= 3; c++)
+    pixel = pixel << 8 | (guint32) (0.999F * scale * (float) (int) (cell[c] * to_steps + 0.499F));
+  return pixel;
 }
 
 static void
@@ -207,9 +213,7 @@ tone (const GfDensity *self, const float *cover, guint32 *pixels, GfRgb colour, 
       if (self->n_channels == 1 || t == 0)
         pixels[i] = plain[t];
       else
-        pixels[i] = pack ((GfRgb){ coarsen (cell[1] / cell[0]), coarsen (cell[2] / cell[0]),
-                                   coarsen (cell[3] / cell[0]) },
-                          alphas[t]);
+        pixels[i] = pack_mean (cell, (float) alphas[t]);
     }
 }
 

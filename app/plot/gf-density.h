@@ -6,7 +6,7 @@
 
 typedef struct _GfDensity GfDensity;
 
-/* Covers @box with about @pixels pixels to the unit. If @tinted, each point brings a colour. */
+/* Covers @box with @pixels pixels to the unit. If @tinted, each point brings a colour. */
 GfDensity *gf_density_new (const GfBox *box, double pixels, gboolean tinted);
 void gf_density_free (GfDensity *self);
 

@@ -31,6 +31,7 @@ typedef struct
   double em;          /* The font's size, in the unit of the layout. */
   double pixels;      /* In one unit: of the output, or of any image within vector output. */
   gboolean on_screen; /* Text and straight lines keep to whole pixels. */
+  gboolean draft;     /* Dense points may be coarse, to keep up with a zoom. */
   const char *title;  /* For this and the labels, NULL is the plot's own and "" is none. */
   const char *labels[2];
   GfZoom zoom;

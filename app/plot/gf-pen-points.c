@@ -6,6 +6,10 @@
 
 #define N_RAMP_STEPS 64
 
+/* Of the images of density, over the whole plot. */
+#define MOST_PIXELS 6e6
+#define MOST_DRAFT_PIXELS 2e5
+
 typedef struct
 {
   double x, y;
@@ -77,6 +81,14 @@ get_tint (const Pass *pass, double shade)
   return pass->tints[share > 0 ? (int) (share * (N_RAMP_STEPS - 1) + 0.5) : 0];
 }
 
+static double
+get_image_pixels (const GfLayout *layout)
+{
+  double most = layout->style.draft ? MOST_DRAFT_PIXELS : MOST_PIXELS;
+
+  return MIN (layout->style.pixels, sqrt (most / (layout->width * layout->height)));
+}
+
 static void
 paint_image (const Pass *pass)
 {
@@ -84,7 +96,7 @@ paint_image (const Pass *pass)
   const GfPoints *points = pass->layer->points;
   gboolean tinted = points->shade.bytes != NULL && pass->only == NULL;
   g_autoptr (GfDensity) density =
-      gf_density_new (&pen->frame->box, pen->layout->style.pixels, tinted);
+      gf_density_new (&pen->frame->box, get_image_pixels (pen->layout), tinted);
   double x[GF_POINT_BLOCK], y[GF_POINT_BLOCK], shades[GF_POINT_BLOCK];
   GfRgb tints[GF_POINT_BLOCK];
 

@@ -1,5 +1,7 @@
 #include "plot/gf-ruler.h"
 
+#include "base/gf-simd.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -30,7 +32,7 @@ gf_scale_format (GfScale scale, double value, int digits)
   return gf_format_number (value, digits);
 }
 
-void
+GF_VECTORISED void
 gf_ruler_place_all (const GfRuler *self, double *values, gsize n)
 {
   double slope = (self->end - self->start) / (self->high - self->low);

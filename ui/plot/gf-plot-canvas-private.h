@@ -26,6 +26,7 @@ struct _GfPlotCanvas
   GfPlotStyle asked_style;
   int asked_width, asked_height;
   gboolean outdated;
+  guint settling; /* A timeout that runs while the zoom is changing, when drafts will do. */
 
   GfPick pick; /* The point under the pointer, or the one reached by keyboard. */
   PangoLayout *tip;

@@ -12,6 +12,7 @@
 
 #define LEAST_SHARE 1e-6 /* Of an axis, at the deepest zoom. */
 #define LONGEST_SIDE 16000
+#define SETTLING_MS 250
 
 G_DEFINE_FINAL_TYPE (GfPlotCanvas, gf_plot_canvas, GTK_TYPE_WIDGET)
 
@@ -97,6 +98,7 @@ get_style (GfPlotCanvas *self)
                         .em = MAX (round (size * (self->alone ? 1 : 0.9)), 6),
                         .pixels = gtk_widget_get_scale_factor (GTK_WIDGET (self)),
                         .on_screen = TRUE,
+                        .draft = self->settling != 0,
                         .title = "",
                         .zoom = self->zoom };
 }
@@ -224,6 +226,7 @@ show_selection (GfPlotCanvas *self)
 static void
 stop_painting (GfPlotCanvas *self)
 {
+  g_clear_handle_id (&self->settling, g_source_remove);
   g_cancellable_cancel (self->painting);
   g_clear_object (&self->painting);
 }
@@ -336,6 +339,13 @@ set_zoom (GfPlotCanvas *self, GfZoom zoom)
   g_signal_emit (self, zoomed_signal, 0);
 }
 
+static void
+settle (gpointer data)
+{
+  GF_PLOT_CANVAS (data)->settling = 0;
+  repaint (data);
+}
+
 void
 gf_plot_canvas_move (GfPlotCanvas *self, double x, double y, double factor, double dx, double dy)
 {
@@ -359,6 +369,8 @@ gf_plot_canvas_move (GfPlotCanvas *self, double x, double y, double factor, doub
       zoom.before[d] = CLAMP (before, 0, 1 - wanted);
       zoom.after[d] = 1 - wanted - zoom.before[d];
     }
+  g_clear_handle_id (&self->settling, g_source_remove);
+  self->settling = g_timeout_add_once (SETTLING_MS, settle, self);
   set_zoom (self, zoom);
 }
 
