@@ -18,6 +18,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -286,9 +287,11 @@ class App:
 
     def choose_file(self, path: Path | str | None) -> None:
         """Answers the file dialog that is about to appear; with None, takes the name it offers."""
-        # GTK gives its file dialog no role.
-        chooser = self.wait(lambda: next((top for top in self.root if top is not None and
-                                          top.getRoleName() == "filler"), None), "the file dialog")
+        def is_chooser(top: Widget) -> bool:
+            return top is not None and any(
+                w.name == "GtkFileChooserWidget" for w in islice(walk(top), 8))
+        chooser = self.wait(lambda: next(filter(is_chooser, self.root), None),
+                            "the file dialog")
         dialog = self.wait(lambda: (active := self._active_window()) and
                            xdotool("getwindowname", active) == chooser.name and active, "the focus")
 

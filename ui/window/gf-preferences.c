@@ -3,6 +3,7 @@
 #include "export/gf-writer.h"
 #include "model/fit/gf-coefficients.h"
 #include "ui/document/gf-param-control.h"
+#include "ui/window/gf-application.h"
 
 #include <glib/gi18n.h>
 
@@ -59,13 +60,10 @@ gf_preferences_present (GtkWindow *parent, GSettings *settings, GfEngine *engine
   g_autoptr (GfOptions) stored = read_options (settings);
   const GfRecipe *recipe = gf_engine_get_recipe (engine);
   const GfOptions *options = recipe != NULL ? recipe->options : stored;
-  GObject *dialog = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "transient-for", parent, "modal",
-                                  TRUE, "destroy-with-parent", TRUE, "search-enabled", FALSE,
-                                  "default-width", 560, "default-height", 340, NULL);
-  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
-  AdwPreferencesGroup *group =
-      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Numbers"), "description",
-                    _ ("For this analysis, and for those that you start later."), NULL);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (GF_RESOURCES "/window/preferences.ui");
+  GObject *dialog = gtk_builder_get_object (builder, "dialog");
+  AdwPreferencesGroup *group = ADW_PREFERENCES_GROUP (gtk_builder_get_object (builder, "group"));
 
   g_object_set_data_full (dialog, SETTINGS_KEY, g_object_ref (settings), g_object_unref);
   g_object_set_data_full (dialog, ENGINE_KEY, g_object_ref (engine), g_object_unref);
@@ -73,7 +71,6 @@ gf_preferences_present (GtkWindow *parent, GSettings *settings, GfEngine *engine
     adw_preferences_group_add (group, gf_param_row_new (params[i],
                                                         gf_options_lookup (options, params[i]->id),
                                                         NULL, on_changed, dialog));
-  adw_preferences_page_add (page, group);
-  adw_preferences_window_add (ADW_PREFERENCES_WINDOW (dialog), page);
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), parent);
   gtk_window_present (GTK_WINDOW (dialog));
 }

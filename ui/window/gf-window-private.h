@@ -18,7 +18,7 @@ struct _GfWindow
   gboolean may_close;                 /* The user has saved, or declined to. */
 
   /* From the template. */
-  GtkWidget *header_title, *switcher, *edit_buttons, *export_button;
+  GtkWidget *header_title, *switcher, *edit_buttons, *open_button, *export_button;
   GtkLabel *file_label;
   GMenu *recent_menu, *example_menu;
   GfNotice *recovery_notice, *reload_notice;

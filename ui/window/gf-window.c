@@ -254,6 +254,7 @@ gf_window_class_init (GfWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, GfWindow, edit_buttons);
   gtk_widget_class_bind_template_child (widget_class, GfWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, GfWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, GfWindow, file_label);
   gtk_widget_class_bind_template_child (widget_class, GfWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, GfWindow, example_menu);
@@ -305,6 +306,18 @@ add_pages (GfWindow *self)
     gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (tabs), FALSE);
 }
 
+/* libadwaita gives the arrow a tooltip, but no name. */
+static void
+name_arrow (GtkWidget *button)
+{
+  for (GtkWidget *part = gtk_widget_get_first_child (button); part != NULL;
+       part = gtk_widget_get_next_sibling (part))
+    if (GTK_IS_MENU_BUTTON (part))
+      gtk_accessible_update_property (
+          GTK_ACCESSIBLE (part), GTK_ACCESSIBLE_PROPERTY_LABEL,
+          adw_split_button_get_dropdown_tooltip (ADW_SPLIT_BUTTON (button)), -1);
+}
+
 static void
 gf_window_init (GfWindow *self)
 {
@@ -315,6 +328,8 @@ gf_window_init (GfWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   add_pages (self);
+  name_arrow (self->open_button);
+  name_arrow (self->export_button);
 
   gtk_window_set_default_size (GTK_WINDOW (self),
                                g_settings_get_int (self->settings, "window-width"),

@@ -4,6 +4,7 @@
     <file>gf-result-page.ui</file>
     <file>gf-welcome.ui</file>
     <file>gf-window.ui</file>
+    <file>preferences.ui</file>
     <file>shortcuts.ui</file>
     <file>style.css</file>
   </gresource>
