@@ -100,11 +100,11 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
       if ((coefficients = gf_fit_list_coefficients (fit, part, NULL, context->progress, error))
           == NULL)
         return FALSE;
-      if (coefficients->len == 0 && part != GF_PART_MEAN)
+      if (coefficients->len == 0)
         continue;
       items = list_items (fit, part, coefficients);
       left = dup_left_side (fit, part);
-      equation = g_string_append (g_string_new (left), items->len > 0 ? " =" : " = 0");
+      equation = g_string_append (g_string_new (left), " =");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",
                                 i > 0 && items->len > MOST_ON_A_LINE ? "\n    " : " ",

@@ -103,8 +103,10 @@ add_decile_table (GfNode *parent, const GArray *groups)
   for (guint i = 0; i < groups->len; i++)
     {
       const GfRiskGroup *group = &g_array_index (groups, GfRiskGroup, i);
-      g_autofree char *range = g_strdup_printf ("%s–%s", gf_format_number (group->lower, 2).text,
-                                                gf_format_number (group->upper, 2).text);
+      int digits = group->upper < 0.1 ? 2 : 3;
+      g_autofree char *range =
+          g_strdup_printf ("%s–%s", gf_format_number (group->lower, digits).text,
+                           gf_format_number (group->upper, digits).text);
 
       gf_node_add_row (
           table, NULL, gf_cell_text (range), gf_cell_interval (group->lower, group->upper),
@@ -116,7 +118,8 @@ add_decile_table (GfNode *parent, const GArray *groups)
 }
 
 static gboolean
-add_deciles (GfNode *block, const GfViewContext *context, GError **error)
+add_deciles (GfNode *block, const GfViewContext *context, const GfTestResult *result,
+             GError **error)
 {
   const GfRisks *risks = gf_fit_get_risks (context->model->fit, context->progress, error);
   g_autoptr (GArray) groups = NULL;
@@ -137,7 +140,7 @@ add_deciles (GfNode *block, const GfViewContext *context, GError **error)
 
       sparse |= fmin (group->expected, group->n - group->expected) < 1;
     }
-  if (sparse)
+  if (sparse && result->method != GF_METHOD_NONE)
     gf_node_add_note (table, _ ("Some expected counts are below 1, so a single row can sway the "
                                 "test. Try fewer groups."));
   return !gf_fit_view_has_plots (context)
@@ -233,7 +236,7 @@ build_tests (const GfViewContext *context, GError **error)
           && !add_test (block, context, run, &has_lead, error))
         return NULL;
       if (run->test->param == &gf_param_groups && gf_fit_has_risks (fit)
-          && !add_deciles (block, context, error))
+          && !add_deciles (block, context, run->result, error))
         return NULL;
     }
   return g_steal_pointer (&block);

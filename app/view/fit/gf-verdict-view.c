@@ -184,6 +184,9 @@ build_verdict (const GfViewContext *context, GError **error)
     return NULL;
 
   verdict = weigh (fit, runs, findings, alpha);
+  if (verdict.detail == NULL && context->audience != GF_AUDIENCE_WINDOW
+      && gf_fit_get_findings (fit)->len > 0)
+    verdict.detail = g_strdup (((const GfFinding *) gf_fit_get_findings (fit)->pdata[0])->text);
   second = judge_predictors (overall, alpha);
   block = gf_node_new (NULL, NULL);
   add_verdict (block, &verdict, second);
