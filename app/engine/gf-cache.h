@@ -8,7 +8,7 @@
 
 typedef struct _GfCache GfCache;
 
-#define GF_CACHE_BUDGET ((gsize) 32 << 20)
+#define GF_CACHE_BUDGET ((gsize) 24 << 20)
 
 typedef struct
 {

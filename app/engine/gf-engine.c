@@ -4,6 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #define MERGE_WITHIN G_TIME_SPAN_SECOND
 
 G_DEFINE_FINAL_TYPE (GfEngine, gf_engine, G_TYPE_OBJECT)
@@ -68,6 +72,17 @@ gf_engine_finalize (GObject *object)
   G_OBJECT_CLASS (gf_engine_parent_class)->finalize (object);
 }
 
+/* Left to itself, glibc comes to serve ever larger arrays from each worker's own heap, where they
+ * lie unused once freed: 60 MB for every edit of a model on a million rows. */
+static void
+have_large_arrays_returned (void)
+{
+#ifdef __GLIBC__
+  mallopt (M_MMAP_THRESHOLD, 1 << 20);
+  mallopt (M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
 #define NEW_SIGNAL(name, ...)                                                                      \
   g_signal_new ((name), GF_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,       \
                 __VA_ARGS__)
@@ -77,6 +92,7 @@ gf_engine_class_init (GfEngineClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = gf_engine_dispose;
   G_OBJECT_CLASS (klass)->finalize = gf_engine_finalize;
+  have_large_arrays_returned ();
 
   signals[GF_ENGINE_OPENED] = NEW_SIGNAL ("opened", 0);
   signals[GF_ENGINE_TABLE_CHANGED] = NEW_SIGNAL ("table-changed", 0);
