@@ -125,8 +125,8 @@ remove_groups (GfCase *self, double *gram)
   const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
   const GfGroups *groups = gf_fit_get_groups (self->fit);
   gsize rank = gf_design_get_rank (design);
-  g_autofree double *sums = gf_memory_new (double, groups->n_groups * rank + 1, &self->error);
-  g_autofree double *rows = g_new (double, GF_BLOCK * rank + 1);
+  g_autofree double *sums = gf_memory_new (double, groups->n_groups *rank + 1, &self->error);
+  g_autofree double *rows = g_new (double, GF_BLOCK *rank + 1);
 
   if (sums == NULL)
     return FALSE;

@@ -77,7 +77,8 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
     }
 
   /* The true drop is known if the deviance does not depend on a parameter that was fitted anew. */
-  if (suspect->mended != NULL && (scaled || family->own_id == NULL) && !gf_fit_is (rows->fit, GF_FIT_GROUPED))
+  if (suspect->mended != NULL && (scaled || family->own_id == NULL)
+      && !gf_fit_is (rows->fit, GF_FIT_GROUPED))
     removed = summary->deviance - gf_fit_get_summary (suspect->mended)->deviance;
   share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
   if (scaled || normal)
@@ -86,7 +87,8 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
 
   /* A yes or a no can be only so wrong, which keeps its distance modest. */
   cook = shift * shift / summary->n_coefficients;
-  if (outliers->len <= MOST_DOMINANT && cook > (gf_fit_is_binary (rows->fit) ? NOTABLE_COOK : LARGE_COOK))
+  if (outliers->len <= MOST_DOMINANT
+      && cook > (gf_fit_is_binary (rows->fit) ? NOTABLE_COOK : LARGE_COOK))
     suspect->dominance = removed;
 
   size = MAX (shift / LARGE_SHIFT, scaled || normal ? share / LARGE_SHARE : 0);
@@ -194,7 +196,8 @@ examine (GfExamination *exam)
   outliers = gf_outliers_list (&rows, exam->alpha);
   if (can_refit (subject))
     {
-      g_autoptr (GArray) masked = gf_outliers_list_masked (&rows, exam->alpha / 2, subject->progress);
+      g_autoptr (GArray) masked =
+          gf_outliers_list_masked (&rows, exam->alpha / 2, subject->progress);
 
       if (masked->len > outliers->len)
         g_array_append_vals (g_array_set_size (outliers, 0), masked->data, masked->len);

@@ -15,11 +15,11 @@ typedef struct
 {
   /* Set by the check. */
   GfFinding *finding;
-  double p;          /* Allowing for all the @tries, */
-  double tries;      /* which is how many things the check might have picked; 0 means one. */
-  double df;         /* Of what was tested. */
-  double gain;       /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
-  double slight;     /* The gain below which the flaw is too small to matter. */
+  double p;         /* Allowing for all the @tries, */
+  double tries;     /* which is how many things the check might have picked; 0 means one. */
+  double df;        /* Of what was tested. */
+  double gain;      /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
+  double slight;    /* The gain below which the flaw is too small to matter. */
   double dominance; /* For a few rows that wreck the fit: their gain, before any cost. */
 
   /* Set as remedies are tried. */

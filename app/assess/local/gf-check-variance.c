@@ -59,7 +59,9 @@ measure_size (const GfCase *subject, const GfRows *rows, gsize i)
   double y = subject->response->y[i];
 
   if (subject->absorption != NULL)
-    slack *= 1 - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i] / gf_case_get_freq (subject, i);
+    slack *= 1
+             - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i]
+                   / gf_case_get_freq (subject, i);
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_rows_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE))

@@ -115,7 +115,8 @@ gf_fit_list_influential (const GfFit *fit, guint most, GfProgress *progress, GEr
 }
 
 GfFit *
-gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress, GError **error)
+gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress,
+                  GError **error)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   g_autofree double *freq = gf_memory_new (double, response->n_rows, error);

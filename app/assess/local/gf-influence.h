@@ -18,4 +18,5 @@ GArray *gf_fit_list_influential (const GfFit *fit, guint most, GfProgress *progr
                                  GError **error);
 
 /* The model fitted again without the rows at the @n @positions, and all their copies. */
-GfFit *gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress, GError **error);
+GfFit *gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgress *progress,
+                         GError **error);

@@ -62,9 +62,8 @@ measure_row (const GfRows *rows, guint32 i)
   row.removed =
       (response->freq != NULL ? response->freq[i] : 1) * deviance / gf_rows_get_slack (rows, i);
   row.p = 2
-          * (estimated
-                 ? gf_t_tail (distance, rows->summary->df_residual - 1, GF_TAIL_UPPER)
-                 : gf_normal_tail (distance, GF_TAIL_UPPER));
+          * (estimated ? gf_t_tail (distance, rows->summary->df_residual - 1, GF_TAIL_UPPER)
+                       : gf_normal_tail (distance, GF_TAIL_UPPER));
   if (!isnan (row.p))
     row.p = rows->summary->n * fmax (row.p, find_exact_tail (rows, i));
   return row;
@@ -128,8 +127,8 @@ gf_outliers_list_masked (const GfRows *rows, double alpha, GfProgress *progress)
       positions[k] = positions[0];
       positions[0] = position;
       refit = gf_fit_leave_out (rows->fit, positions + 1, suspects->len - 1, progress, NULL);
-      if (refit == NULL || !gf_fit_is (refit, GF_FIT_CONVERGED) || gf_fit_is (refit, GF_FIT_SEPARATED)
-          || !gf_rows_init (&alone, refit, progress, NULL))
+      if (refit == NULL || !gf_fit_is (refit, GF_FIT_CONVERGED)
+          || gf_fit_is (refit, GF_FIT_SEPARATED) || !gf_rows_init (&alone, refit, progress, NULL))
         continue;
       row = measure_row (&alone, position);
       row.cook = gf_rows_get_cook (rows, position);

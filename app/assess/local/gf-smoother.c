@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define MOST_POINTS 5000
+#define MOST_POINTS 20000
 #define FEWEST_POINTS 8
 
 typedef struct

@@ -12,6 +12,6 @@ typedef struct
   double y[GF_SMOOTH_POINTS];
 } GfSmooth;
 
-/* @weights may be NULL; points with NAN are passed over. Of very many points it reads a few
- * thousand, evenly spread, so it is always quick. */
+/* @weights may be NULL; points with NAN are passed over. Of very many points it reads only some,
+ * evenly spread, so it is always quick. */
 GfSmooth gf_smooth (const double *x, const double *y, const double *weights, gsize n);

@@ -74,7 +74,8 @@ weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *m
       self->tried = TRUE;
     }
   if (self->mended != NULL)
-    least = MAX (least, self->mended_gain + (kind == GF_REMEDY_OTHER && !self->indirect ? GF_CLEAR_LEAD : 0));
+    least = MAX (least, self->mended_gain
+                            + (kind == GF_REMEDY_OTHER && !self->indirect ? GF_CLEAR_LEAD : 0));
   if (gain <= least)
     return FALSE;
   self->mended_gain = gain;

@@ -76,13 +76,16 @@ add_series (GfPlot *plot, const GfCloud *cloud, const GfColumn *along, const GfC
   const double *residuals = gf_cloud_get_values (cloud);
 
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  gf_plot_add_points (plot, &(GfPoints){ { x },
-                                         { cloud->values },
-                                         cloud->rows,
-                                         .look = GF_LOOK_FAINT,
-                                         .shade = { series, TRUE },
-                                         .names = (const char *const *) names->pdata,
-                                         .n_names = names->len });
+
+  /* Between two categories the means tell all, and the points would only dwarf them. */
+  if (gf_column_get_type (along) != GF_COLUMN_CATEGORY)
+    gf_plot_add_points (plot, &(GfPoints){ { x },
+                                           { cloud->values },
+                                           cloud->rows,
+                                           .look = GF_LOOK_FAINT,
+                                           .shade = { series, TRUE },
+                                           .names = (const char *const *) names->pdata,
+                                           .n_names = names->len });
   for (guint k = 0; k < names->len; k++)
     {
       for (gsize i = 0; i < cloud->n; i++)

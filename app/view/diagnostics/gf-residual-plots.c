@@ -1,3 +1,4 @@
+#include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/gf-model-name.h"
 
@@ -60,6 +61,25 @@ choose_kind (const GfViewModel *models, guint n_models, const char *id)
   return NULL;
 }
 
+static void
+note_missing_points (GfPlot *plot, const GfCloud *cloud)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  const double *values = gf_cloud_get_values (cloud);
+  g_autofree char *list = NULL;
+  g_autofree char *note = NULL;
+
+  for (gsize i = 0; i < cloud->n; i++)
+    if (isnan (values[i]))
+      g_array_append_vals (rows, &(guint32){ gf_cloud_get_row (cloud, i) }, 1);
+  if (rows->len == 0)
+    return;
+  list = gf_format_rows ((guint32 *) rows->data, rows->len);
+  /* Translators: %s is like “row 7” or “rows 7 and 22”. */
+  note = g_strdup_printf (_ ("Not shown, since this residual is undefined there: %s."), list);
+  gf_plot_set_note (plot, note);
+}
+
 static gboolean
 draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const GfViewModel *models,
              guint n_models, const GfResidualKind *kind, GError **error)
@@ -80,6 +100,8 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
           gf_plot_add_panel (plot, label);
         if (cloud == NULL || !draw (plot, &panel, error))
           return FALSE;
+        if (panel.alone)
+          note_missing_points (plot, cloud);
       }
   return TRUE;
 }

@@ -152,7 +152,8 @@ run_once (const Scenario *scenario, guint64 seed)
       g_autoptr (GfFit) mended = gf_test_fit (table, first->fix);
 
       if (get_aic (mended) >= get_aic (fit))
-        g_test_fail_printf ("%s, for %s, raises AIC from %g to %g", first->fix, first->code, get_aic (fit), get_aic (mended));
+        g_test_fail_printf ("%s, for %s, raises AIC from %g to %g", first->fix, first->code,
+                            get_aic (fit), get_aic (mended));
     }
   return first->code;
 }
