@@ -30,6 +30,7 @@ core_sources += files(
   'text/gf-footer.c',
   'text/gf-head.c',
   'text/gf-layout.c',
+  'text/gf-piece-regular.c',
   'text/gf-piece.c',
   'text/gf-scan-fill.c',
   'text/gf-scan.c',

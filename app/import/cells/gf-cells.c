@@ -49,20 +49,27 @@ gf_cells_reset (GfCells *self, GBytes *storage, gboolean words)
 }
 
 void
-gf_cells_truncate (GfCells *self, gsize n_rows)
+gf_cells_drop_rows (GfCells *self, const GArray *rows)
 {
-  for (; self->n_rows > n_rows; self->n_rows--)
+  char *cells = self->codes != NULL ? (char *) self->codes : (char *) self->numbers;
+  gsize size = self->codes != NULL ? sizeof *self->codes : sizeof *self->numbers;
+
+  for (guint i = 0; i < rows->len; i++)
     {
-      gint32 code = gf_cells_get_code (self, self->n_rows - 1);
+      gsize row = g_array_index (rows, guint32, i);
+      gsize next = i + 1 < rows->len ? g_array_index (rows, guint32, i + 1) : self->n_rows;
+      gint32 code = gf_cells_get_code (self, row);
 
       if (code != GF_NO_LEVEL)
         self->texts.entries[code].count--;
-      else if (self->numbers != NULL && !isnan (self->numbers[self->n_rows - 1]))
+      else if (self->numbers != NULL && !isnan (self->numbers[row]))
         {
           self->n_plain--;
           self->range[0] = self->range[1] = NAN;
         }
+      memmove (cells + (row - i) * size, cells + (row + 1) * size, (next - row - 1) * size);
     }
+  self->n_rows -= rows->len;
 }
 
 gboolean

@@ -27,7 +27,7 @@ typedef struct
   gboolean dates; /* They count days. */
 
   gboolean ordered; /* The texts were added in the order of their levels. */
-  GMutex lock;      /* Guards all but the cells while several threads fill them in. */
+  GMutex lock;      /* Guards the texts while several threads fill the cells in. */
 } GfCells;
 
 /* An array that owns the cells of @n_columns columns. */
@@ -37,8 +37,8 @@ GfCells *gf_cells_array_add (GPtrArray *array);
 /* Forgets the cells, and takes @storage, which may be NULL, for new ones. */
 void gf_cells_reset (GfCells *self, GBytes *storage, gboolean words);
 
-/* Drops the rows from @n_rows on. */
-void gf_cells_truncate (GfCells *self, gsize n_rows);
+/* Takes out the rising guint32 @rows, and moves the others up. */
+void gf_cells_drop_rows (GfCells *self, const GArray *rows);
 
 /* Tidies the texts, after which none may be added. Text that is not UTF-8 sets @valid to FALSE. */
 gboolean gf_cells_tidy (GfCells *self, gboolean quoted, gboolean *valid, GError **error);

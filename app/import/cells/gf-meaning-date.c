@@ -53,7 +53,7 @@ abbreviates (const char *word, gsize length, const char *name)
 static gboolean
 take_word (const char **at, const char *word)
 {
-  if (g_ascii_strncasecmp (*at, word, strlen (word)) != 0)
+  if ((**at | 0x20) != (*word | 0x20) || g_ascii_strncasecmp (*at, word, strlen (word)) != 0)
     return FALSE;
   *at += strlen (word);
   return TRUE;
@@ -83,7 +83,7 @@ take_part (const char **at, Part *part)
       return part->n_digits != 3;
     }
 
-  for (int month = 0; month < 12; month++)
+  for (int month = 0; month < 12 && length >= 3; month++)
     for (gsize i = 0; i < G_N_ELEMENTS (month_names[0]); i++)
       if (abbreviates (*at, length, month_names[month][i]))
         {

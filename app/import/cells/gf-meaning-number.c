@@ -12,7 +12,7 @@ typedef struct
   gsize n_before_exponent;
 } Body;
 
-static gboolean
+static inline gboolean
 take (const char **at, const char *word)
 {
   if (**at != *word || !g_str_has_prefix (*at, word))
@@ -198,6 +198,11 @@ gf_meaning_parse_number (const char *text, GfMeaning *meaning)
   negative = negative || (found.currency != 0 && take_minus (&at));
   if (!take_body (&at, &body))
     return FALSE;
+  /* Ledgers write 12.50-, but 2- may be a grade. */
+  if (!negative
+      && (memchr (body.text, '.', body.length) != NULL
+          || memchr (body.text, ',', body.length) != NULL))
+    negative = take_minus (&at);
   take_unit (&at, &found);
   if (found.kind == GF_KIND_NUMBER && take (&at, "+"))
     found.kind = GF_KIND_CENSORED;

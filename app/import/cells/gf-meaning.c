@@ -49,13 +49,22 @@ classify_word (const char *text)
   return GF_KIND_WORD;
 }
 
+/* No month or currency begins as S0042 does, and a column may have millions of such cells. */
+static gboolean
+is_like_code (const char *text)
+{
+  return g_ascii_isalpha (text[0]) && g_ascii_isdigit (text[1 + (g_ascii_isupper (text[1]) != 0)]);
+}
+
 GfMeaning
 gf_meaning_of (const char *text)
 {
   GfMeaning meaning = { .readings = { NAN, NAN }, .kind = GF_KIND_BLANK };
 
-  if (*text != '\0' && !gf_meaning_parse_number (text, &meaning)
-      && !gf_meaning_parse_date (text, &meaning))
+  if (*text == '\0')
+    return meaning;
+  if (is_like_code (text)
+      || (!gf_meaning_parse_number (text, &meaning) && !gf_meaning_parse_date (text, &meaning)))
     meaning.kind = classify_word (text);
   return meaning;
 }

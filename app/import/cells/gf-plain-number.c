@@ -10,6 +10,8 @@
 #define MOST_DIGITS 19
 #define MOST_POWER 280
 #define LANES 4
+#define NAN_BITS G_GUINT64_CONSTANT (0x7ff8000000000000)
+#define TWO_TO_52_BITS G_GUINT64_CONSTANT (0x4330000000000000)
 #define INLINE static inline __attribute__ ((always_inline))
 
 __extension__ typedef unsigned __int128 Wide;
@@ -162,172 +164,199 @@ load_digits (const char *text)
   return GUINT64_FROM_LE (word) ^ EACH_BYTE ('0');
 }
 
-INLINE guint64
-find_non_digits (guint64 word)
-{
-  return ((word + EACH_BYTE (0x76)) | word) & EACH_BYTE (0x80);
-}
-
-INLINE guint64
-join_digits (guint64 word)
-{
-  word = (word * (10 << 8 | 1) >> 8) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
-  word = (word * (100 << 16 | 1) >> 16) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
-  return word * (G_GUINT64_CONSTANT (10000) << 32 | 1) >> 32;
-}
-
-/* Up to seven digits, the mark, and up to 24 digits. */
-INLINE double
-parse_long_decimal (const char *start, const char *end, char mark, const Power *powers)
-{
-  static const guint64 tens[] = { 1,    10,   100,  1000, 1e4,  1e5,  1e6,  1e7,  1e8,
-                                  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
-                                  1e18, 0,    0,    0,    0,    0,    0 };
-  static const guint64 window[] = { 0, 0, 0, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64 };
-  gboolean negative = *start == '-';
-  const char *first = start + negative;
-  guint64 whole = load_digits (first), parts[3], keep[3], strays = 0;
-  int n_whole = __builtin_ctzll (find_non_digits (whole) | G_GUINT64_CONSTANT (1) << 63) / 8;
-  gssize n_decimals = end - first - n_whole - 1;
-
-  if (n_whole == 0 || first[n_whole] != mark || (gsize) n_decimals > 24
-      || (n_whole > 1 && *first == '0'))
-    return NAN;
-
-  memcpy (keep, (const char *) window + n_decimals, sizeof keep);
-  for (int i = 0; i < 3; i++)
-    {
-      parts[i] = load_digits (end - 24 + 8 * i) & GUINT64_FROM_LE (keep[i]);
-      strays |= find_non_digits (parts[i]);
-      parts[i] = join_digits (parts[i]);
-    }
-  whole = join_digits (whole << (64 - 8 * n_whole));
-  if (strays != 0 || (n_whole + n_decimals > MOST_DIGITS && (whole != 0 || parts[0] >= 1000)))
-    return NAN;
-  return scale (whole * tens[n_decimals] + parts[0] * tens[16] + parts[1] * tens[8] + parts[2],
-                powers - n_decimals, negative);
-}
-
+/* Each lane of eight digits becomes their value. */
 INLINE void
-join_digit_lanes (const Words *digits, Doubles *values)
+join_digits (Words *words)
 {
-  Pairs pairs = (Pairs) *digits * (10 << 8 | 1) >> 8;
+  Pairs pairs = (Pairs) *words * (10 << 8 | 1) >> 8;
   Words quads = (Words) ((Quads) pairs * (100 << 16 | 1) >> 16);
-  Words sums = (Words) ((Quads) (quads & G_MAXUINT32) * 10000) + (quads >> 32);
 
-  /* The sum goes into the low bits of 2^52. */
-  *values = (Doubles) (sums | G_GUINT64_CONSTANT (0x4330000000000000)) - 0x1p52;
+  *words = (Words) ((Quads) (quads & G_MAXUINT32) * 10000) + (quads >> 32);
 }
 
-/* A word holds the last eight characters of a field. Its shape is how many of them follow the
- * sign, which is in the top bit. Both the digits and the divisor are exact, so the quotient is
- * rounded correctly. Each lane of @misses counts down once for a NAN. */
+/* A word holds the last eight characters of a field, and a shape holds its length and, above that,
+ * its first character. They become its digits without the mark, and a 1 where the mark was. The
+ * signs get the sign bit, and the bits of a NAN for a field that is not a short number. */
 INLINE void
-parse_short_lanes (const guint64 *words, const guint64 *shapes, char mark, double *values,
-                   Words *misses)
+prepare_short (Words *words, Words *shapes, Words *signs, char mark)
 {
-  Words word, shape, length, unused, marks, unit, before, first, bad;
-  Doubles digits, divisor;
+  Words negative = (Words) (*shapes >> 32 == '-');
+  Words length = (*shapes & G_MAXUINT32) + negative;
+  Words unused = (8 - length) * 8 & 63;
+  Words first = *words >> unused, word = first << unused;
+  Words marks = (Words) ((Bytes) word == (guint8) (mark ^ '0')) & (mark != 0 ? G_MAXUINT64 : 0);
+  Words unit = marks & EACH_BYTE (1), whole = (Words) (unit == 0), before = (unit - 1) & ~whole;
+  Words bad = ((Words) ((Bytes) word > 9) & ~marks) | ((length - 1) >> 3);
 
-  memcpy (&word, words, sizeof word);
-  memcpy (&shape, shapes, sizeof shape);
-  length = shape & G_MAXUINT32;
-  unused = (8 - length) * 8 & 63;
-  first = word >> unused;
-  word = first << unused;
-
-  marks = (Words) ((Bytes) word == (guint8) (mark ^ '0')) & (mark != 0 ? G_MAXUINT64 : 0);
-  unit = marks & EACH_BYTE (1);
-  bad = ((Words) ((Bytes) word > 9) & ~marks) | (unit & (unit - 1)) | ((length - 1) >> 3);
+  bad |= unit & (unit - 1);
   /* A lone mark is no number, and a zero may lead only where no digit follows it. */
   bad |= (Words) (length == 1) & unit;
   bad |= (Words) ((first & 0xf0ff) == 0) & (length - 1);
-  bad = (Words) (bad != 0);
 
-  before = (unit - 1) & (Words) (unit != 0);
-  word = (word & ~(before | marks)) | (word & before) << 8;
-  unit |= (Words) (unit == 0) & G_GUINT64_CONSTANT (1) << 56;
-  join_digit_lanes (&word, &digits);
-  join_digit_lanes (&unit, &divisor);
-
-  word = (Words) (digits / divisor) | (shape & G_GUINT64_CONSTANT (1) << 63);
-  word = (word & ~bad) | (bad & G_GUINT64_CONSTANT (0x7ff8000000000000));
-  memcpy (values, &word, sizeof word);
-  *misses += bad;
+  *words = (word & ~(before | marks)) | (word & before) << 8;
+  *shapes = unit | (whole & G_GUINT64_CONSTANT (1) << 56);
+  *signs = negative << 63 | (~(Words) (bad == 0) & NAN_BITS);
 }
 
-/* Takes @n fields, a multiple of LANES, and returns how many it could not read. */
-INLINE guint
+/* Takes @n fields, a multiple of LANES, and returns whether it could read them all. The digits and
+ * the divisor are both exact, so their quotient is rounded correctly. Each step has a loop of its
+ * own, since the processor cannot overlap the turns of a long one. */
+INLINE gboolean
 parse_short (const GfFieldBatch *batch, guint n, char mark, double *values)
 {
-  guint64 words[GF_PLAIN_BATCH], shapes[GF_PLAIN_BATCH], n_missed = 0;
-  Words misses = { 0 };
+  Words words[GF_PLAIN_BATCH / LANES], shapes[GF_PLAIN_BATCH / LANES],
+      signs[GF_PLAIN_BATCH / LANES];
+  const guint32 *bounds = batch->bounds;
+  Words seen = { 0 };
 
-  for (guint i = 0; i < n; i++)
+  for (guint i = 0; i < n; i++, bounds += batch->stride)
     {
-      guint64 negative = batch->text[batch->starts[i]] == '-';
+      guint32 start = bounds[0] + 1, end = bounds[1];
+      guint64 word = load_digits (batch->text + end - 8);
+      guint64 shape = (end - start) | (guint64) (guchar) batch->text[start] << 32;
 
-      words[i] = load_digits (batch->text + batch->ends[i] - 8);
-      shapes[i] = (guint32) (batch->ends[i] - batch->starts[i] - negative) | negative << 63;
+      memcpy ((guint64 *) words + i, &word, sizeof word);
+      memcpy ((guint64 *) shapes + i, &shape, sizeof shape);
     }
-  for (guint i = 0; i < n; i += LANES)
-    parse_short_lanes (words + i, shapes + i, mark, values + i, &misses);
-  for (int lane = 0; lane < LANES; lane++)
-    n_missed -= misses[lane];
-  return (guint) n_missed;
+  for (guint i = 0; i < n / LANES; i++)
+    prepare_short (&words[i], &shapes[i], &signs[i], mark);
+  for (guint i = 0; i < n / LANES; i++)
+    {
+      join_digits (&words[i]);
+      join_digits (&shapes[i]);
+    }
+  for (guint i = 0; i < n / LANES; i++)
+    {
+      /* A whole number becomes a double by way of the low bits of 2^52. */
+      Doubles digits = (Doubles) (words[i] | TWO_TO_52_BITS) - 0x1p52;
+      Doubles divisor = (Doubles) (shapes[i] | TWO_TO_52_BITS) - 0x1p52;
+      Words result = (Words) (digits / divisor) | signs[i];
+
+      memcpy (values + LANES * i, &result, sizeof result);
+      seen |= signs[i];
+    }
+  return ((seen[0] | seen[1] | seen[2] | seen[3]) & NAN_BITS) == 0;
+}
+
+/* A decimal of up to seven digits, the mark and up to 24 digits, in four groups of eight. */
+typedef struct
+{
+  Words groups; /* Any is too large if the field is not such a decimal. */
+  guint8 n_whole, n_decimals, negative;
+} Decimal;
+
+INLINE void
+split_decimal (const char *start, const char *end, char mark, Decimal *decimal)
+{
+  static const guint64 window[2 * LANES] = { 0, 0, 0, 0, -1, -1, -1, -1 };
+  const char *first = start + (*start == '-');
+  guint64 whole = load_digits (first);
+  guint64 others = ((whole + EACH_BYTE (0x76)) | whole) & EACH_BYTE (0x80);
+  guint n_whole = __builtin_ctzll (others | G_GUINT64_CONSTANT (1) << 63) / 8;
+  gsize n_decimals = end - first - n_whole - 1;
+  Words digits, keep, strays;
+
+  if (n_whole == 0 || first[n_whole] != mark || n_decimals > 24
+      || ((n_whole > 1) & (*first == '0')))
+    {
+      *decimal = (Decimal){ { G_MAXUINT64 } };
+      return;
+    }
+
+  memcpy (&digits, end - sizeof digits, sizeof digits);
+  memcpy (&keep, (const char *) window + n_decimals, sizeof keep);
+  digits = (digits ^ EACH_BYTE ('0')) & keep;
+  for (int lane = 0; lane < LANES && G_BYTE_ORDER == G_BIG_ENDIAN; lane++)
+    digits[lane] = GUINT64_FROM_LE (digits[lane]);
+  strays = (Words) ((Words) ((Bytes) digits > 9) != 0);
+  digits |= (Words){ whole << (64 - 8 * n_whole) };
+  join_digits (&digits);
+  decimal->groups = digits | strays;
+  decimal->n_whole = n_whole;
+  decimal->n_decimals = n_decimals;
+  decimal->negative = *start == '-';
+}
+
+INLINE double
+join_decimal (const Decimal *decimal, const Power *powers)
+{
+  static const guint64 tens[25] = { 1,    10,   100,  1000, 1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18 };
+  guint64 groups[LANES];
+
+  memcpy (groups, &decimal->groups, sizeof groups);
+  if (((groups[0] | groups[1] | groups[2] | groups[3]) >> 63
+       | ((decimal->n_whole + decimal->n_decimals > MOST_DIGITS)
+          & ((groups[0] != 0) | (groups[1] >= 1000))))
+      != 0)
+    return NAN;
+  return scale (groups[0] * tens[decimal->n_decimals] + groups[1] * tens[16] + groups[2] * tens[8]
+                    + groups[3],
+                powers - decimal->n_decimals, decimal->negative);
 }
 
 GF_VECTORISED guint
 gf_plain_number_parse_batch (const GfFieldBatch *batch, char mark, double *values)
 {
   const Power *powers = get_powers ();
-  guint n = batch->n_fields, n_tried = 0, n_missed = 0, first = 0;
+  guint n = batch->n_fields, n_tried = 0, n_left = 0, n_missed = 0;
+  Decimal decimals[GF_PLAIN_BATCH];
+  guint left[GF_PLAIN_BATCH];
 
-  if (n >= LANES && MIN (batch->ends[0] - batch->starts[0], batch->ends[1] - batch->starts[1]) < 12)
-    {
-      n_tried = n - n % LANES;
-      if (parse_short (batch, n_tried, mark, values) == 0)
-        first = n_tried;
-    }
-
-  for (guint i = first; i < n; i++)
-    if (i >= n_tried || isnan (values[i]))
+  /* The first fields tell whether the quickest parser is worth a try. */
+  if (n >= LANES
+      && MIN (gf_field_batch_get_end (batch, 0) - batch->bounds[0],
+              gf_field_batch_get_end (batch, 1) - batch->bounds[batch->stride])
+             <= 10)
+    n_tried = n - n % LANES;
+  if (n_tried > 0 && !parse_short (batch, n_tried, mark, values))
+    for (guint i = 0; i < n_tried; i++)
       {
-        const char *start = batch->text + batch->starts[i], *end = batch->text + batch->ends[i];
-        double value = mark != 0 ? parse_long_decimal (start, end, mark, powers) : (double) NAN;
-
-        if (G_UNLIKELY (isnan (value)))
-          {
-            value = gf_plain_number_parse (start, end - start, mark);
-            n_missed += isnan (value) != 0;
-          }
-        values[i] = value;
+        left[n_left] = i;
+        n_left += isnan (values[i]) != 0;
       }
+  for (guint i = n_tried; i < n; i++)
+    left[n_left++] = i;
+
+  for (guint i = 0; i < n_left; i++)
+    split_decimal (batch->text + gf_field_batch_get_start (batch, left[i]),
+                   batch->text + gf_field_batch_get_end (batch, left[i]), mark, &decimals[i]);
+  for (guint i = 0; i < n_left; i++)
+    {
+      double value = mark != 0 ? join_decimal (&decimals[i], powers) : (double) NAN;
+
+      if (G_UNLIKELY (isnan (value)))
+        {
+          guint32 start = gf_field_batch_get_start (batch, left[i]);
+
+          value = gf_plain_number_parse (batch->text + start,
+                                         gf_field_batch_get_end (batch, left[i]) - start, mark);
+          n_missed += isnan (value) != 0;
+        }
+      values[left[i]] = value;
+    }
   return n_missed;
 }
 
+/* After the first few batches of a column, hardly any has a value outside the range. */
 GF_VECTORISED void
 gf_plain_number_widen_range (const double *values, gsize n, double range[2])
 {
-  Doubles least = range[0] - (Doubles){ 0 }, most = range[1] - (Doubles){ 0 };
-  gsize n_whole = n - n % LANES;
+  Words outside = { 0 };
+  gsize first = 0;
 
-  for (gsize i = 0; i < n_whole; i += LANES)
+  for (; first + LANES <= n; first += LANES)
     {
       Doubles next;
-      Words lower, higher;
 
-      memcpy (&next, values + i, sizeof next);
-      lower = (Words) (next < least);
-      higher = (Words) (next > most);
-      least = (Doubles) (((Words) next & lower) | ((Words) least & ~lower));
-      most = (Doubles) (((Words) next & higher) | ((Words) most & ~higher));
+      memcpy (&next, values + first, sizeof next);
+      outside |= (Words) (next < range[0]) | (Words) (next > range[1]);
     }
-  for (int lane = 0; lane < LANES; lane++)
+  if ((outside[0] | outside[1] | outside[2] | outside[3]) != 0)
+    first = 0;
+  for (gsize i = first; i < n; i++)
     {
-      double last = n_whole + lane < n ? values[n_whole + lane] : (double) NAN;
-
-      range[0] = MIN (last, MIN (least[lane], range[0]));
-      range[1] = MAX (last, MAX (most[lane], range[1]));
+      range[0] = MIN (values[i], range[0]);
+      range[1] = MAX (values[i], range[1]);
     }
 }

@@ -6,7 +6,7 @@
 #include <glib.h>
 
 #define GF_PLAIN_MOST_BYTES 400
-#define GF_PLAIN_BATCH 256
+#define GF_PLAIN_BATCH 128
 
 /* Bytes before and after a batch's text that must be readable. */
 #define GF_PLAIN_MARGIN 32
@@ -14,12 +14,26 @@
 /* NAN if the text is not a plain, finite number. */
 double gf_plain_number_parse (const char *text, gsize length, char mark);
 
+/* Field i lies strictly between bounds[i * stride] and the bound after that. */
 typedef struct
 {
   const char *text;
-  guint n_fields;
-  guint32 starts[GF_PLAIN_BATCH], ends[GF_PLAIN_BATCH];
+  const guint32 *bounds;
+  gsize stride;
+  guint n_fields; /* At most GF_PLAIN_BATCH. */
 } GfFieldBatch;
+
+static inline guint32
+gf_field_batch_get_start (const GfFieldBatch *self, guint i)
+{
+  return self->bounds[i * self->stride] + 1;
+}
+
+static inline guint32
+gf_field_batch_get_end (const GfFieldBatch *self, guint i)
+{
+  return self->bounds[i * self->stride + 1];
+}
 
 /* The same for many fields at once. Returns how many of the values are NAN. */
 guint gf_plain_number_parse_batch (const GfFieldBatch *batch, char mark, double *values);

@@ -2,6 +2,7 @@
 
 #define MOST_ROWS 20
 #define SMALL_TABLE 10000
+#define LABEL_COLUMNS 4
 
 typedef struct
 {
@@ -62,14 +63,15 @@ get_number (const Table *table, const GfCells *cells, gsize row)
                                         : (double) NAN;
 }
 
-/* Adds what one column says, from its first @n_rows. */
+/* Adds what one column says, from the rows @first up to @index. */
 static void
-match_column (const Table *table, const GfCells *cells, gsize n_rows, double value, Match *match)
+match_column (const Table *table, const GfCells *cells, gsize first, gsize index, double value,
+              Match *match)
 {
   double sum = 0, least = INFINITY, most = -INFINITY, tolerance = 1e-4 * fabs (value);
   gsize n = 0, n_nonzero = 0;
 
-  for (gsize row = 0; row < n_rows; row++)
+  for (gsize row = first; row < index; row++)
     {
       double number = get_number (table, cells, row);
 
@@ -85,14 +87,14 @@ match_column (const Table *table, const GfCells *cells, gsize n_rows, double val
   if (n == 0)
     return;
 
-  match->n_sums += n_nonzero > 1 && value != 0 && fabs (sum - value) <= tolerance;
+  match->n_sums += (n_nonzero > 1 || first > 0) && value != 0 && fabs (sum - value) <= tolerance;
   match->n_means += least < most && fabs (sum / (double) n - value) <= 50 * tolerance;
   match->n_outside += value < least || value > most;
 }
 
 /* With @all_or_none, gives up at the first number that is no sum. */
 static Match
-match_row (const Table *table, gsize index, gboolean all_or_none)
+match_row (const Table *table, gsize first, gsize index, gboolean all_or_none)
 {
   Match match = { 0 };
 
@@ -102,7 +104,7 @@ match_row (const Table *table, gsize index, gboolean all_or_none)
 
       if (isnan (value))
         continue;
-      match_column (table, table->columns->pdata[i], index, value, &match);
+      match_column (table, table->columns->pdata[i], first, index, value, &match);
       if (all_or_none && match.n_sums < ++n_tried)
         break;
     }
@@ -199,7 +201,7 @@ is_surely_summary (const Table *table, const Row *row, gsize index)
   if (row->unique && is_among_numbers (row))
     return TRUE;
 
-  match = match_row (table, index, FALSE);
+  match = match_row (table, 0, index, FALSE);
   if (match.n_sums > 0 || (row->unique && match.n_means == row->n_numbers && match.n_means > 0))
     return TRUE;
   return says_total (row) && row->unique
@@ -212,7 +214,7 @@ is_bare_total (const Table *table, const Row *row, gsize index)
   if (row->n_numbers != row->n_filled || row->n_numbers + MIN (row->n_blank, 1) < 2
       || index < (row->n_blank > 0 ? 3 : 5) || (row->n_blank == 0 && index > SMALL_TABLE))
     return FALSE;
-  return match_row (table, index, TRUE).n_sums == row->n_numbers;
+  return match_row (table, 0, index, TRUE).n_sums == row->n_numbers;
 }
 
 static gboolean
@@ -250,4 +252,55 @@ gf_footer_find (const GPtrArray *columns, const GArray *short_rows, GfWay decima
         break;
     }
   return top;
+}
+
+static gboolean
+mentions_total (const char *text)
+{
+  return strpbrk (text, "tTmMgG") != NULL
+         && (strcasestr (text, "total") != NULL || strcasestr (text, "summe") != NULL
+             || strcasestr (text, "ergebnis") != NULL);
+}
+
+/* By code, whether a text might label a subtotal; NULL if none does. */
+static guint8 *
+mark_subtotal_labels (const GfCells *cells)
+{
+  guint8 *marks = NULL;
+
+  for (guint code = 0; code < cells->texts.n_entries; code++)
+    if (mentions_total (cells->texts.entries[code].text))
+      {
+        marks = marks != NULL ? marks : g_new0 (guint8, cells->texts.n_entries);
+        marks[code] = TRUE;
+      }
+  return marks;
+}
+
+void
+gf_footer_find_subtotals (const GPtrArray *columns, gsize n_rows, GfWay decimal, GArray *rows)
+{
+  Table table = { columns, decimal };
+
+  for (guint i = 0; i < MIN (columns->len, LABEL_COLUMNS) && rows->len == 0; i++)
+    {
+      g_autofree guint8 *marks = mark_subtotal_labels (columns->pdata[i]);
+      guint n_labelled = 0;
+
+      for (guint32 row = 0, first = 0; row < n_rows && marks != NULL; row++)
+        {
+          gint32 code = gf_cells_get_code (columns->pdata[i], row);
+
+          if (code == GF_NO_LEVEL || !marks[code])
+            continue;
+          n_labelled++;
+          if (match_row (&table, first, row, FALSE).n_sums > 0)
+            g_array_append_val (rows, row);
+          first = row + 1;
+        }
+
+      /* Where “Total” is a level like any other, a few of its rows add up by chance. */
+      if (10 * rows->len < 9 * n_labelled)
+        g_array_set_size (rows, 0);
+    }
 }

@@ -205,19 +205,23 @@ score_head (const GfHead *self)
 static gboolean
 is_one_column (const GfHead *split, const GfHead *whole)
 {
+  gboolean only_values = FALSE;
   guint n_values = 0;
 
   if (split->rows[0].n_fields >= split->width)
     return FALSE;
+  for (const GfHeadRow *row = split->rows; row < split->rows + split->n_rows; row++)
+    if (row->n_fields == split->width && !row->comment)
+      {
+        if (row->n_values == 0 && row->n_filled > 1)
+          return FALSE;
+        only_values |= row->n_values == row->n_filled;
+      }
+
   for (guint i = 0; i < whole->n_rows; i++)
     n_values += whole->rows[i].n_values;
-  if (2 * n_values > whole->n_rows)
-    return TRUE;
-
-  for (const GfHeadRow *row = split->rows; row < split->rows + split->n_rows; row++)
-    if (row->n_fields == split->width && (row->n_values == 0 || row->n_values == row->n_filled))
-      return FALSE;
-  return split->separator == ' ' && split->rows[0].n_fields == 1;
+  return 2 * n_values > whole->n_rows
+         || (!only_values && split->separator == ' ' && split->rows[0].n_fields == 1);
 }
 
 static gboolean

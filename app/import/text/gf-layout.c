@@ -20,6 +20,13 @@ typedef struct
   guint n_values, n_words;
 } Profile;
 
+static gboolean
+repeats_first_row (const GfHead *head, guint i, guint column)
+{
+  return head->rows[i].n_values == 0
+         && g_str_equal (head->rows[i].texts[column], gf_head_row_get_text (head->rows, column));
+}
+
 gboolean
 gf_layout_holds_values (const GfHead *head, guint first_row, guint column)
 {
@@ -27,7 +34,8 @@ gf_layout_holds_values (const GfHead *head, guint first_row, guint column)
 
   for (guint i = first_row; i < head->n_rows; i++)
     if (gf_head_row_get_kind (&head->rows[i], column) == GF_KIND_WORD)
-      balance -= !head->rows[i].comment && head->rows[i].n_filled >= MIN (head->width, 2);
+      balance -= !head->rows[i].comment && head->rows[i].n_filled >= MIN (head->width, 2)
+                 && !repeats_first_row (head, i, column);
     else if (gf_head_row_get_kind (&head->rows[i], column) >= GF_KIND_NUMBER)
       balance++;
   return balance > 0;
@@ -137,7 +145,7 @@ gives_way (const Study *study, guint earlier, guint later)
   if (!is_like_names (study, later) || count_names (row) < count_names (old))
     return FALSE;
   return row->after_gap || old->comment || profile_row (study, old).n_values > 0
-         || 3 * count_names (old) <= 2 * count_names (row) || g_str_has_suffix (old->texts[0], ":");
+         || 3 * old->n_filled <= 2 * row->n_filled || g_str_has_suffix (old->texts[0], ":");
 }
 
 /* Years or dates in rising order can be names too, as in “country,2019,2020”. */
@@ -226,13 +234,12 @@ static gboolean
 is_label_row (const Study *study, guint i)
 {
   const GfHeadRow *row = &study->head->rows[i];
-  gboolean rule = TRUE;
+  gboolean dashes = TRUE;
 
+  /* A rule under the header, or a dash for each column that has no unit. */
   for (guint column = 0; column < row->n_fields; column++)
-    rule = rule && row->texts[column][strspn (row->texts[column], "-=:+ ")] == '\0';
-  if (rule
-      && (strstr (row->texts[0], "---") != NULL
-          || strstr (gf_head_row_get_text (row, 1), "---") != NULL))
+    dashes = dashes && row->texts[column][strspn (row->texts[column], "-=:+ ")] == '\0';
+  if (dashes && study->n_valued > 0)
     return TRUE;
   if (!is_like_names (study, i))
     return FALSE;

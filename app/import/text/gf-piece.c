@@ -3,16 +3,11 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
-#include "base/gf-simd.h"
 #include "import/cells/gf-plain-number.h"
 
 #include <glib/gi18n.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
-#define BLOCK 64
-#define MARGIN (2 * BLOCK)
+#define MARGIN 128 /* Text is looked at in blocks of 64 bytes. */
 #define FIRST_OVERLAP ((gsize) 8 << 10)
 #define LONGEST_RECORD ((gsize) 1 << 30)
 
@@ -61,112 +56,6 @@ gf_piece_load (GfPiece *self, const GfSource *source, gsize offset, gsize length
   self->offset = offset;
   self->length = length;
   return TRUE;
-}
-
-/* One bit for each byte of a block. */
-typedef struct
-{
-  guint64 separators, line_ends, quotes;
-} Marks;
-
-static inline __attribute__ ((always_inline)) Marks
-find_marks (const char *block, char separator)
-{
-  Marks marks = { 0 };
-
-#ifdef __SSE2__
-  for (int at = 0; at < BLOCK; at += 16)
-    {
-      __m128i bytes = _mm_loadu_si128 ((const __m128i *) (block + at));
-
-#define MATCH(character) _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (character))
-#define BITS(matches) ((guint64) (guint) _mm_movemask_epi8 (matches) << at)
-      marks.separators |= BITS (MATCH (separator));
-      marks.line_ends |= BITS (_mm_or_si128 (MATCH ('\n'), MATCH ('\r')));
-      marks.quotes |= BITS (MATCH ('"'));
-    }
-#else
-  for (int at = 0; at < BLOCK; at++)
-    {
-      marks.separators |= (guint64) (block[at] == separator) << at;
-      marks.line_ends |= (guint64) (block[at] == '\n' || block[at] == '\r') << at;
-      marks.quotes |= (guint64) (block[at] == '"') << at;
-    }
-#endif
-  return marks;
-}
-
-/* Each bit becomes the parity of itself and those below it. */
-static inline guint64
-accumulate_parity (guint64 bits)
-{
-  for (int shift = 1; shift < BLOCK; shift *= 2)
-    bits ^= bits << shift;
-  return bits;
-}
-
-/* Writes in rounds of a fixed size, past the last position if need be, since a loop that ends
- * after a varying number of turns is mispredicted. */
-static inline __attribute__ ((always_inline)) void
-write_positions (guint32 *positions, guint32 base, guint64 bits)
-{
-  do
-    for (int i = 0; i < 10; i++, bits &= bits - 1)
-      {
-        guint32 position = base + __builtin_ctzll (bits | G_GUINT64_CONSTANT (1) << 63);
-
-        __asm__("" : "+r"(position)); /* Gathering these into a vector is slower. */
-        *positions++ = position;
-      }
-  while (bits != 0);
-}
-
-/* Text that keeps to RFC 4180, by the method of Langdale and Lemire (2019), "Parsing gigabytes of
- * JSON per second". Returns FALSE at a quote that is out of place, or if the text runs out. */
-GF_VECTORISED static gboolean
-split_regular (GfPiece *self, char separator, gsize start, gsize stop)
-{
-  guint64 quoted = 0, may_open = 1, closed = 0; /* Carried from block to block. */
-  guint32 *ends = self->ends, n_ends = 1, first = 1;
-  GfRecord *record = self->records;
-
-  for (gsize at = start, length = self->length; at < length; at += BLOCK)
-    {
-      Marks marks = find_marks (self->text + at, separator);
-      guint64 stops = marks.separators | marks.line_ends, edges = stops | marks.quotes;
-
-      if ((marks.quotes | quoted | closed) != 0)
-        {
-          guint64 inside = accumulate_parity (marks.quotes) ^ quoted;
-          guint64 closing = marks.quotes & ~inside;
-
-          if ((marks.quotes & inside & ~(edges << 1 | may_open)) != 0
-              || ((closing << 1 | closed) & ~edges) != 0)
-            return FALSE;
-          stops &= ~inside;
-          quoted = -(inside >> 63);
-          closed = closing >> 63;
-        }
-      may_open = edges >> 63;
-
-      write_positions (ends + n_ends, at, stops);
-      for (guint64 lines = marks.line_ends & stops; lines != 0; lines &= lines - 1)
-        {
-          guint32 after = n_ends + __builtin_popcountll (stops & (lines ^ (lines - 1)));
-          gsize next = at + __builtin_ctzll (lines) + 1;
-
-          *record++ = (GfRecord){ first, after - first };
-          first = after;
-          if (next >= stop)
-            {
-              self->n_records = record - self->records;
-              self->next = self->offset + next;
-              return TRUE;
-            }
-        }
-      n_ends += __builtin_popcountll (stops);
-    }
-  return FALSE;
 }
 
 static inline gboolean
@@ -268,7 +157,7 @@ gf_piece_split (GfPiece *self, char separator, gsize start, gsize stop)
   start -= self->offset;
   stop -= self->offset;
   self->ends[0] = (guint32) start - 1;
-  if (separator == ' ' || !split_regular (self, separator, start, stop))
+  if (separator == ' ' || !gf_piece_split_regular (self, separator, start, stop))
     split_irregular (self, separator, start, stop);
 }
 

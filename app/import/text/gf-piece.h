@@ -48,6 +48,10 @@ gboolean gf_piece_load (GfPiece *self, const GfSource *source, gsize offset, gsi
  * a fault, the records before it are there. */
 void gf_piece_split (GfPiece *self, char separator, gsize start, gsize stop);
 
+/* Its fast path, with places in the text. Returns FALSE at a quote that is out of place, or if the
+ * text runs out. */
+gboolean gf_piece_split_regular (GfPiece *self, char separator, gsize start, gsize stop);
+
 /* Loads as much as those records need, and splits them. A fault in the text is not an error. */
 gboolean gf_piece_read (GfPiece *self, const GfSource *source, char separator, gsize start,
                         gsize stop, GError **error);

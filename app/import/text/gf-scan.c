@@ -18,6 +18,7 @@
 typedef struct
 {
   GfPiece piece;
+  GfPlainTally *tallies;
   gsize first_row;
   gsize n_passed, first_passed;
   gboolean has_short;
@@ -212,6 +213,29 @@ pass_turn (Run *run, gsize chunk)
 }
 
 static void
+start_worker (const GfScan *scan, Worker *worker)
+{
+  worker->tallies = g_new (GfPlainTally, scan->columns->len);
+  for (guint i = 0; i < scan->columns->len; i++)
+    worker->tallies[i] = (GfPlainTally){ 0, { INFINITY, -INFINITY } };
+}
+
+static void
+finish_worker (const GfScan *scan, Worker *worker)
+{
+  for (guint i = 0; i < scan->columns->len && worker->tallies != NULL; i++)
+    {
+      GfCells *cells = scan->columns->pdata[i];
+
+      cells->n_plain += worker->tallies[i].count;
+      cells->range[0] = MIN (worker->tallies[i].range[0], cells->range[0]);
+      cells->range[1] = MAX (worker->tallies[i].range[1], cells->range[1]);
+    }
+  g_free (worker->tallies);
+  gf_piece_clear (&worker->piece);
+}
+
+static void
 scan_chunk (gsize chunk, guint index, gpointer data)
 {
   Run *run = data;
@@ -222,6 +246,8 @@ scan_chunk (gsize chunk, guint index, gpointer data)
   GError *error = NULL;
   gboolean taken;
 
+  if (worker->tallies == NULL)
+    start_worker (scan, worker);
   if (!g_atomic_int_get (&run->failed))
     guess = guess_records (run, worker, begin, limit);
 
@@ -233,7 +259,7 @@ scan_chunk (gsize chunk, guint index, gpointer data)
 
   if (taken && worker->piece.n_records > 0
       && worker->first_row + worker->piece.n_records <= run->capacity
-      && !gf_scan_fill (scan, &worker->piece, worker->first_row, &error))
+      && !gf_scan_fill (scan, &worker->piece, worker->first_row, worker->tallies, &error))
     fail (run, chunk, error);
   gf_progress_set_fraction (scan->reading->progress, (double) chunk / (double) run->n_chunks);
 }
@@ -260,7 +286,7 @@ scan_chunks (GfScan *scan, gsize capacity, gsize line_length, GError **error)
   g_cond_clear (&run.turned);
   g_mutex_clear (&run.lock);
   for (guint i = 0; i < n_workers; i++)
-    gf_piece_clear (&workers[i].piece);
+    finish_worker (scan, &workers[i]);
   return done && !run.failed;
 }
 

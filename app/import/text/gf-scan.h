@@ -34,5 +34,13 @@ typedef struct
 /* May be run again, with other fills. The caller supplies the array of short rows. */
 gboolean gf_scan_run (GfScan *self, GError **error);
 
+/* The plain numbers that one worker has met in one column. */
+typedef struct
+{
+  gsize count;
+  double range[2];
+} GfPlainTally;
+
 /* The part of it that stores the records of @piece as the rows from @first_row on. */
-gboolean gf_scan_fill (const GfScan *scan, const GfPiece *piece, gsize first_row, GError **error);
+gboolean gf_scan_fill (const GfScan *scan, const GfPiece *piece, gsize first_row,
+                       GfPlainTally *tallies, GError **error);

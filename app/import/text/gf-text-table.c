@@ -23,7 +23,7 @@ typedef struct
   GfWay decimal;
   GfScan scan;
   GfFill *fills;
-  gsize n_rows; /* Without the footer. */
+  GArray *dropped; /* The rising guint32 rows of totals and notes. */
 } Reader;
 
 static void
@@ -33,6 +33,7 @@ clear_reader (Reader *self)
   g_clear_pointer (&self->scan.header, g_bytes_unref);
   g_clear_pointer (&self->scan.columns, g_ptr_array_unref);
   g_clear_pointer (&self->scan.short_rows, g_array_unref);
+  g_clear_pointer (&self->dropped, g_array_unref);
   g_free (self->fills);
 }
 
@@ -261,41 +262,63 @@ scan_body (Reader *self, GError **error)
   return gf_scan_run (scan, error) && gf_assembly_tidy (self->reading, scan->columns, TRUE, error);
 }
 
+/* Takes over @text. */
 static void
-drop_footer (Reader *self)
+report_dropped (Reader *self, char *text, gsize n_rows)
+{
+  GfFinding *finding = gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE, "%s", text);
+
+  gf_choices_set_fix (gf_reading_report (self->reading, finding),
+                      ngettext ("Keep It", "Keep Them", n_rows),
+                      GF_WORDS ("option", gf_param_keep_rows.id, "true"));
+  g_free (text);
+}
+
+static char *
+describe_footer (const GfScan *scan, gsize top)
+{
+  const char *word = gf_footer_get_label (scan->columns, top);
+  g_autofree char *label = gf_tidy_quote (word != NULL ? word : "");
+  gsize n_rows = scan->n_rows - top;
+
+  if (n_rows > 1)
+    return g_strdup_printf (
+        ngettext ("The last %s row is skipped, since it holds totals or notes.",
+                  "The last %s rows are skipped, since they hold totals or notes.", n_rows),
+        gf_format_count ((double) n_rows).text);
+  if (word != NULL)
+    return g_strdup_printf (_ ("The last row, %s, is skipped, since it holds totals or a note."),
+                            label);
+  return g_strdup (_ ("The last row is skipped, since it holds the totals of the columns."));
+}
+
+static void
+drop_totals (Reader *self)
 {
   const GfScan *scan = &self->scan;
-  g_autofree char *text = NULL, *label = NULL;
-  const char *word;
-  gsize n_dropped;
+  GArray *dropped = self->dropped = g_array_new (FALSE, FALSE, sizeof (guint32));
+  gsize top = scan->n_rows;
 
-  self->n_rows = scan->n_rows;
-  if (scan->stop == gf_source_get_size (self->source)
-      && !gf_options_get_flag (self->reading->options, &gf_param_keep_rows))
-    self->n_rows = gf_footer_find (scan->columns, scan->short_rows, self->decimal);
-  if ((n_dropped = scan->n_rows - self->n_rows) == 0)
+  if (gf_options_get_flag (self->reading->options, &gf_param_keep_rows))
     return;
 
-  word = gf_footer_get_label (scan->columns, self->n_rows);
-  label = gf_tidy_quote (word != NULL ? word : "");
-  if (n_dropped > 1)
-    text = g_strdup_printf (
-        ngettext ("The last %s row is skipped, since it holds totals or notes.",
-                  "The last %s rows are skipped, since they hold totals or notes.", n_dropped),
-        gf_format_count ((double) n_dropped).text);
-  else if (word != NULL)
-    text = g_strdup_printf (_ ("The last row, %s, is skipped, since it holds totals or a note."),
-                            label);
-  else
-    text = g_strdup (_ ("The last row is skipped, since it holds the totals of the columns."));
+  if (scan->stop == gf_source_get_size (self->source))
+    top = gf_footer_find (scan->columns, scan->short_rows, self->decimal);
+  if (top < scan->n_rows)
+    report_dropped (self, describe_footer (scan, top), scan->n_rows - top);
 
-  gf_choices_set_fix (
-      gf_reading_report (self->reading,
-                         gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE, "%s", text)),
-      ngettext ("Keep It", "Keep Them", n_dropped),
-      GF_WORDS ("option", gf_param_keep_rows.id, "true"));
+  gf_footer_find_subtotals (scan->columns, top, self->decimal, dropped);
+  if (dropped->len > 0)
+    report_dropped (self,
+                    g_strdup_printf (ngettext ("%s row of subtotals is skipped.",
+                                               "%s rows of subtotals are skipped.", dropped->len),
+                                     gf_format_count (dropped->len).text),
+                    dropped->len);
+
+  for (guint32 row = top; row < scan->n_rows; row++)
+    g_array_append_val (dropped, row);
   for (guint i = 0; i < scan->columns->len; i++)
-    gf_cells_truncate (scan->columns->pdata[i], self->n_rows);
+    gf_cells_drop_rows (scan->columns->pdata[i], dropped);
 }
 
 static void
@@ -317,16 +340,69 @@ report_passed (Reader *self)
             format_line (self, scan->first_passed).text));
 }
 
+/* Leaves the short rows that were not dropped at the start of their array, and counts them. */
+static guint
+renumber_short_rows (Reader *self)
+{
+  const guint32 *dropped = (const guint32 *) self->dropped->data;
+  guint32 *rows = (guint32 *) self->scan.short_rows->data;
+  guint n_kept = 0, n_before = 0;
+
+  for (guint i = 0; i < self->scan.short_rows->len; i++)
+    {
+      while (n_before < self->dropped->len && dropped[n_before] < rows[i])
+        n_before++;
+      if (n_before == self->dropped->len || dropped[n_before] != rows[i])
+        rows[n_kept++] = rows[i] - n_before;
+    }
+  return n_kept;
+}
+
+/* Two stray quotes, such as ditto marks, make one cell of all that lies between them. That is
+ * sound CSV, but such a cell holds just as many separators as its lines would as rows. */
+static gboolean
+swallows_rows (const Reader *self, const char *text)
+{
+  gsize n_breaks = 0, n_separators = 0;
+
+  if (strchr (text, '\n') == NULL)
+    return FALSE;
+  for (; *text != '\0'; text++)
+    {
+      n_breaks += *text == '\n';
+      n_separators += *text == self->head->separator;
+    }
+  return n_separators == n_breaks * (self->scan.columns->len - 1) && n_separators > 1;
+}
+
+static void
+flag_swallowed_rows (Reader *self, const GfCells *cells)
+{
+  for (guint code = 0; code < cells->texts.n_entries; code++)
+    if (cells->texts.entries[code].count == 1
+        && swallows_rows (self, cells->texts.entries[code].text))
+      {
+        g_autofree char *text = gf_tidy_quote (cells->texts.entries[code].text);
+        GfFinding *finding =
+            gf_finding_new ("swallowed-rows", GF_SEVERITY_CAUTION,
+                            /* Translators: a column's name, then the beginning of a cell. */
+                            _ ("In “%s”, the cell %s looks like whole rows of the table. If it is, "
+                               "the file has a stray quote (\") at each end of it."),
+                            cells->name, text);
+
+        gf_finding_add_column (gf_reading_report (self->reading, finding), cells->name);
+        return;
+      }
+}
+
 static gboolean
 check_short_rows (Reader *self, GError **error)
 {
   const GArray *rows = self->scan.short_rows;
   const GfCells *last = self->scan.columns->pdata[self->scan.columns->len - 1];
-  guint count = rows->len;
+  guint count = renumber_short_rows (self);
   GfFinding *finding;
 
-  while (count > 0 && g_array_index (rows, guint32, count - 1) >= self->n_rows)
-    count--;
   if (count == 0 || (last->unnamed && last->n_plain == 0 && last->texts.n_entries <= 1))
     return TRUE;
 
@@ -370,7 +446,7 @@ reread_as_words (GPtrArray *wanted, gpointer data, GError **error)
   if (!gf_scan_run (&self->scan, error) || !gf_assembly_tidy (self->reading, wanted, TRUE, error))
     return FALSE;
   for (guint i = 0; i < wanted->len; i++)
-    gf_cells_truncate (wanted->pdata[i], self->n_rows);
+    gf_cells_drop_rows (wanted->pdata[i], self->dropped);
   return TRUE;
 }
 
@@ -409,8 +485,10 @@ read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk
     return NULL;
 
   settle_decimal (&self);
-  drop_footer (&self);
+  drop_totals (&self);
   report_passed (&self);
+  for (guint i = 0; i < self.scan.columns->len; i++)
+    flag_swallowed_rows (&self, self.scan.columns->pdata[i]);
   if (!check_short_rows (&self, error))
     return NULL;
   return gf_assembly_make_table (reading, self.scan.columns, self.decimal, reread_as_words, &self,

@@ -1,0 +1,33 @@
+/* What the importer's tests share. Expected tables are written out from the inputs by reading. */
+#pragma once
+
+#include "gf-test.h"
+#include "import/gf-import.h"
+
+typedef struct
+{
+  const char *name;
+  const char *text;
+
+  /* The columns, as in "x=1,2.5,~ d@2023-02-03 g:a,b". A ~ is a missing cell, and a ? follows the
+   * name of a column that waits for a decision. After a "!", words that the refusal must hold. */
+  const char *table;
+  const char *findings; /* Their codes, in order. NULL for none. */
+  const char *choices;  /* Steps, one a line. */
+} GfImportCase;
+
+GfTable *gf_import_check_read (GBytes *bytes, const char *choices, GError **error);
+char *gf_import_check_spell (const GfTable *table);
+
+/* Reads @bytes in place of the case's text. */
+void gf_import_check (GBytes *bytes, const GfImportCase *expected);
+
+/* Adds a test for each case, up to one with no name. With no @run, its text is the file. */
+void gf_import_check_add (const char *path, const GfImportCase *cases, GTestDataFunc run);
+
+void add_text_tests (void);
+void add_cell_tests (void);
+void add_limit_tests (void);
+void add_package_tests (void);
+void add_property_tests (void);
+void add_workbook_tests (void);
