@@ -43,6 +43,7 @@ gather_fields (const Chunk *chunk, guint first, guint n, guint column, Fields *f
   const guint32 *bounds = chunk->piece->ends + column;
 
   fields->batch = (GfFieldBatch){ chunk->piece->text, fields->bounds, 2, n };
+  fields->bounds[0] = 0;
   if (chunk->stride != 0)
     {
       fields->batch.bounds = bounds + records->first - 1;
