@@ -189,12 +189,15 @@ compile_opposite (Compiler *self, GfSyntax *node, const Operand *left)
         return FALSE;
       emit_constant (self, value);
     }
-  else if (!compile (self, node, &right))
-    return FALSE;
-  else if (left->type == GF_EXPR_CATEGORY && right.type == GF_EXPR_CATEGORY)
-    emit_recoding (self, right.column, left->column);
-  else if (!check_number (self, left) || !check_number (self, &right))
-    return FALSE;
+  else
+    {
+      if (!compile (self, node, &right))
+        return FALSE;
+      if (left->type == GF_EXPR_CATEGORY && right.type == GF_EXPR_CATEGORY)
+        emit_recoding (self, right.column, left->column);
+      else if (!check_number (self, left) || !check_number (self, &right))
+        return FALSE;
+    }
 
   /* Without its quotation marks, 2024-01-31 would be a subtraction. */
   if (left->type == GF_EXPR_DATE && right.type == GF_EXPR_NUMBER && right.is_constant)

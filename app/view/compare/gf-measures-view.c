@@ -62,7 +62,7 @@ add_differences (GfNode *table, const GfMeasure *measure, const GfStandings *sta
   for (const GfStanding *each = standings->of; each < standings->of + standings->n; each++)
     {
       gf_node_add_cell (deltas, isnan (each->delta) ? alone : gf_cell_fixed (each->delta, 2));
-      gf_node_add_cell (weights, isnan (each->delta) ? alone : gf_cell_fixed (each->weight, 3));
+      gf_node_add_cell (weights, isnan (each->delta) ? alone : gf_cell_fixed (each->weight, 2));
     }
   if (count_leagues (standings) == 0)
     {
@@ -98,6 +98,9 @@ static gboolean
 is_shown (const GfViewContext *context, const GfLineup *lineup, const GfMeasure *measure)
 {
   if (context->audience == GF_AUDIENCE_PROGRAM ? !is_criterion (measure) : measure->detail)
+    return FALSE;
+  /* The likelihood for each row has its place beside its held-out twin, under cross-validation. */
+  if (measure->topic == GF_TOPIC_LIKELIHOOD && measure->notation == GF_NOTATION_FREE)
     return FALSE;
   for (guint i = 0; i < lineup->n; i++)
     if (gf_measure_applies (measure, lineup->fits[i]))

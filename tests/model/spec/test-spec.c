@@ -29,7 +29,7 @@ test_canonical (void)
     { "gaussian(identity): y ~ 1", "y ~ 1" },
     { "y ~ (a + b + c)^2", "y ~ a + b + c + a:b + a:c + b:c" },
     { "y ~ a*b*c - a:b:c", "y ~ a + b + c + a:b + a:c + b:c" },
-    
+
     { "y ~ b + a + a:b", "y ~ b + a + b:a" },
     { "y ~ a:b + c", "y ~ c + a:b" },
     { "y ~ a * (b + c)", "y ~ a + b + c + a:b + a:c" },
