@@ -39,13 +39,15 @@ static void
 choose_shape (Grid *grid)
 {
   double em = grid->layout->style.em, best = -HUGE_VAL;
+  double named = gf_plot_measure_named_rows (grid->layout->plot, grid->area.width / em);
+  double aspect = named > 0 ? (GF_NARROWEST_PANEL - 4) / named : grid->layout->plot->aspect;
 
   for (guint n_down = 1; n_down <= grid->n_panels; n_down++)
     {
       guint n_across = (grid->n_panels + n_down - 1) / n_down;
       double width = (grid->area.width - 4 * em) / n_across;
-      double height = (grid->area.height - 3 * em) / n_down - 2 * em;
-      double size = MIN (width / grid->layout->plot->aspect, height);
+      double height = (grid->area.height - 3 * em) / n_down - (grid->own[GF_X] ? 4 : 2) * em;
+      double size = MIN (width / aspect, height);
 
       if (size > best)
         {

@@ -4,6 +4,7 @@
 #include "plot/gf-plot-private.h"
 
 #define GF_NO_CODE (-1)
+#define GF_NARROWEST_PANEL 15 /* In ems, where there is a choice. */
 
 /* What is drawn beside an entry of the legend; each layer may be NULL. */
 typedef struct
@@ -42,6 +43,9 @@ void gf_layout_add_frames (GfLayout *self, GfBox rest);
 void gf_layout_add_annotations (GfLayout *self, const GfFrame *frame);
 
 double gf_legend_guess_height (const GfPlot *plot, double em, double width);
+
+/* The height that named rows need in the fullest panel; 0 if there are none. All is in ems. */
+double gf_plot_measure_named_rows (const GfPlot *plot, double width);
 
 /* Sets the frame's rulers from its box, the marks and the zoom. */
 void gf_frame_set_rulers (GfFrame *self, GfLayout *layout);

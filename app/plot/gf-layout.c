@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define NARROWEST_PANEL 15 /* In ems. */
 #define MOST_NAMED_ROWS 60
 
 GfLabel
@@ -146,9 +145,8 @@ gf_layout_find_frame (const GfLayout *self, double x, double y)
   return nearest;
 }
 
-/* The height that named rows need in the fullest panel; 0 if there are none. All is in ems. */
-static double
-measure_named_rows (const GfPlot *plot, double width)
+double
+gf_plot_measure_named_rows (const GfPlot *plot, double width)
 {
   guint n_rows = 0;
   double least = 0; /* For one row, by its lanes and by a name that takes two lines. */
@@ -177,16 +175,17 @@ measure_named_rows (const GfPlot *plot, double width)
     }
   if (n_rows == 0 || n_rows > MOST_NAMED_ROWS)
     return 0;
-  return CLAMP (n_rows * MAX (n_rows > 14 ? 1.45 : 2.2, least), plot->panels->len > 1 ? 4 : 7, 90);
+  return CLAMP (n_rows * MAX (n_rows > 14 || plot->panels->len > 2 ? 1.5 : 2.2, least),
+                plot->panels->len > 1 ? 4 : 7, 90);
 }
 
 double
 gf_layout_suggest_height (const GfPlot *plot, const GfPlotStyle *style, double width,
                           double tallest)
 {
-  double em = style->em, named = measure_named_rows (plot, width / em) * em;
+  double em = style->em, named = gf_plot_measure_named_rows (plot, width / em) * em;
   guint n_panels = gf_plot_get_n_panels (plot);
-  guint most_across = (guint) CLAMP (width / (NARROWEST_PANEL * em), 1, n_panels == 4 ? 4 : 5);
+  guint most_across = (guint) CLAMP (width / (GF_NARROWEST_PANEL * em), 1, n_panels == 4 ? 4 : 5);
   guint n_down = (n_panels + most_across - 1) / most_across;
   guint n_across = (n_panels + n_down - 1) / n_down;
   double panel = CLAMP ((width - 4 * em) / n_across / plot->aspect, 9 * em, tallest);

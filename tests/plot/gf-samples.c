@@ -202,6 +202,22 @@ sample_panels (guint n_panels, gboolean own_axes)
 }
 
 static GfPlot *
+sample_named_panels (void)
+{
+  GfPlot *plot =
+      start ("named", &(GfAxis){ "Estimate" }, &(GfAxis){ NULL, GF_SCALE_CATEGORY, names + 3, 9 });
+
+  for (guint i = 0; i < 11; i++)
+    {
+      gf_plot_add_panel (plot, names[i]);
+      gf_plot_set_axis (plot, GF_X, &(GfAxis){ NULL });
+      gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, .n = 2, .x = (double[]){ 0, i + 1 },
+                                    .y = (double[]){ 0, 8 } });
+    }
+  return plot;
+}
+
+static GfPlot *
 sample_points (const GfAxis *x, guint n_levels, GfPoints points)
 {
   GfPlot *plot = start ("points", x, &(GfAxis){ names[2] });
@@ -225,6 +241,7 @@ gf_samples_new (void)
   g_ptr_array_add (plots, sample_bars (FALSE));
   g_ptr_array_add (plots, sample_bars (TRUE));
   g_ptr_array_add (plots, sample_rootogram ());
+  g_ptr_array_add (plots, sample_named_panels ());
   g_ptr_array_add (plots, sample_panels (5, FALSE));
   g_ptr_array_add (plots, sample_panels (4, TRUE));
   g_ptr_array_add (plots, sample_points (&(GfAxis){ "visit", GF_SCALE_DATE }, 0,

@@ -65,8 +65,7 @@ place_columns (GfGrid *self)
   self->gutter = MAX (g_utf8_strlen (gf_format_fixed ((double) self->n_rows, 0).text, -1), 3)
                      * self->digit_width
                  + 2 * GF_GRID_PADDING;
-  gtk_widget_queue_allocate (self->sheet);
-  gtk_widget_queue_draw (self->sheet);
+  gtk_widget_queue_resize (self->sheet);
 }
 
 static void
@@ -248,18 +247,27 @@ configure (GtkAdjustment *adjustment, double whole, double page, double step)
                             step, 0.9 * page, page);
 }
 
-void
-gf_grid_allocate_sheet (GfGrid *self, int width, int height)
+double
+gf_grid_get_length (GfGrid *self, GtkOrientation orientation)
 {
   const GfGridColumn *last;
 
-  gf_grid_measure_font (self);
-  last = self->columns->len > 0 ? gf_grid_get_column (self, (int) self->columns->len - 1) : NULL;
-  configure (self->across, last != NULL ? last->x + last->width + GF_GRID_PADDING : 0,
+  if (self->columns->len == 0)
+    return 0;
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    return self->header_height + (double) self->n_rows * self->row_height;
+  last = gf_grid_get_column (self, (int) self->columns->len - 1);
+  return self->gutter + last->x + last->width + GF_GRID_PADDING;
+}
+
+void
+gf_grid_allocate_sheet (GfGrid *self, int width, int height)
+{
+  configure (self->across, gf_grid_get_length (self, GTK_ORIENTATION_HORIZONTAL) - self->gutter,
              width - self->gutter, 6 * self->digit_width);
-  configure (self->down, (double) self->n_rows * self->row_height, height - self->header_height,
-             self->row_height);
-  if (self->revealing && last != NULL)
+  configure (self->down, gf_grid_get_length (self, GTK_ORIENTATION_VERTICAL) - self->header_height,
+             height - self->header_height, self->row_height);
+  if (self->revealing && self->columns->len > 0)
     gf_grid_scroll_to (self, (GfGridCell){ GF_GRID_NONE, self->cursor.column });
   self->revealing = FALSE;
   if (self->seeking)

@@ -274,8 +274,7 @@ static int
 paint_columns (const Painter *painter)
 {
   GfGrid *grid = painter->grid;
-  double bottom =
-      MIN (painter->height, grid->header_height + (double) grid->n_rows * grid->row_height);
+  double bottom = fmin (painter->height, gf_grid_get_length (grid, GTK_ORIENTATION_VERTICAL));
   GdkRectangle box = { 0 };
 
   clip (painter, grid->gutter, 0);

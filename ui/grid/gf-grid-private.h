@@ -99,6 +99,9 @@ void gf_grid_resize_column (GfGrid *self, int index, int width);
 GfGridCell gf_grid_find_cell (GfGrid *self, double x, double y);
 GdkRectangle gf_grid_get_bounds (GfGrid *self, GfGridCell cell);
 void gf_grid_scroll_to (GfGrid *self, GfGridCell cell);
+
+/* Of the whole table, with its header or its row numbers. */
+double gf_grid_get_length (GfGrid *self, GtkOrientation orientation);
 void gf_grid_allocate_sheet (GfGrid *self, int width, int height);
 
 /* Words. */

@@ -2,6 +2,8 @@
 
 #include "ui/grid/gf-grid-private.h"
 
+#include <math.h>
+
 struct _GfGridSheet
 {
   GtkWidget parent_instance;
@@ -51,6 +53,24 @@ gf_grid_sheet_set_property (GObject *object, guint id, const GValue *value, GPar
 {
 }
 
+/* The scrolled window needs this to know, before it allocates, which scrollbars it will show. */
+static void
+gf_grid_sheet_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                       int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  const double beyond_any_screen = 1e6;
+
+  *minimum = *natural = (int) fmin (gf_grid_get_length (GF_GRID_SHEET (widget)->grid, orientation),
+                                    beyond_any_screen);
+}
+
+static void
+gf_grid_sheet_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
+{
+  GTK_WIDGET_CLASS (gf_grid_sheet_parent_class)->css_changed (widget, change);
+  gf_grid_measure_font (GF_GRID_SHEET (widget)->grid);
+}
+
 static void
 gf_grid_sheet_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -82,6 +102,8 @@ gf_grid_sheet_class_init (GfGridSheetClass *klass)
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  widget_class->measure = gf_grid_sheet_measure;
+  widget_class->css_changed = gf_grid_sheet_css_changed;
   widget_class->size_allocate = gf_grid_sheet_size_allocate;
   widget_class->snapshot = gf_grid_sheet_snapshot;
   widget_class->state_flags_changed = gf_grid_sheet_state_flags_changed;
