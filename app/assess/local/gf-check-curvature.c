@@ -171,6 +171,19 @@ try_forms (GfSuspect *suspect, GfExamination *exam, const GfFeature *feature)
     }
 }
 
+/* A line that is forced through the origin seems to call for a bend. */
+static void
+try_intercept (GfSuspect *suspect, GfExamination *exam)
+{
+  GfSpec *spec;
+
+  if (gf_design_spans_constant (gf_fit_get_design (exam->subject->fit, GF_PART_MEAN)))
+    return;
+  spec = gf_spec_copy (exam->subject->spec);
+  gf_spec_set_intercept (spec, GF_PART_MEAN, TRUE);
+  gf_suspect_try (suspect, exam, GF_REMEDY_RIVAL, spec, _ ("Try With an Intercept"));
+}
+
 static void
 accuse (GfExamination *exam, GfSuspect *suspect, const GfFeature *feature, const Shape *shape)
 {
@@ -178,6 +191,7 @@ accuse (GfExamination *exam, GfSuspect *suspect, const GfFeature *feature, const
   suspect->finding->plot = "predictors";
   suspect->slight = gf_examination_get_slight_in_mean (exam);
   gf_feature_name_columns (feature, suspect->finding);
+  try_intercept (suspect, exam);
   try_curves (suspect, exam, feature, shape);
   try_forms (suspect, exam, feature);
   gf_suspect_add_sentence (

@@ -130,18 +130,41 @@ gf_suspect_try_family (GfSuspect *self, GfExamination *exam, GfRemedyKind kind,
   gf_suspect_try (self, exam, kind, spec, _ ("Try the Family “%s”"), _ (family->title));
 }
 
+/* The log-normal model, which is the usual rival of a skewed family with a log link. */
+static void
+try_log_normal (GfSuspect *self, GfExamination *exam, const GfFamily *normal)
+{
+  const GfSpec *own = exam->subject->spec;
+  const char *column = gf_expr_get_column (own->response->expr);
+  GfSpec *spec;
+
+  if (column == NULL || own->link != &gf_link_log)
+    return;
+  spec = gf_spec_copy (own);
+  gf_spec_set_family (spec, normal);
+  gf_spec_set_link (spec, &gf_link_identity);
+  gf_spec_set_response (spec, column, GF_FORM_LOG);
+  gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"), spec->response->text);
+}
+
 void
 gf_suspect_try_families (GfSuspect *self, GfExamination *exam)
 {
   const GfFamily *own = exam->subject->spec->family;
   GfTrait kind = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS;
 
-  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD))
+  /* An offset is on the scale of the link, so it would mean something else under another. */
+  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD)
+      || (exam->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0 && !gf_family_has (own, GF_TRAIT_DISCRETE)))
     return;
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     if (*family != own && ((*family)->traits & kind) == (own->traits & kind)
         && !gf_family_has (*family, GF_TRAIT_PENALISED))
-      gf_suspect_try_family (self, exam, GF_REMEDY_OTHER, *family);
+      {
+        gf_suspect_try_family (self, exam, GF_REMEDY_OTHER, *family);
+        if (gf_family_has (*family, GF_TRAIT_NORMAL))
+          try_log_normal (self, exam, *family);
+      }
 }
 
 void

@@ -49,6 +49,7 @@ test_classics (void)
     { "duncan.csv", "prestige ~ income + education", "influential", NULL, 6 },
     { "quine.csv", "poisson: Days ~ Eth + Age", "overdispersion", "negbin: Days ~ Eth + Age" },
     { "toothgrowth.csv", "len ~ supp + dose", "curvature", "len ~ supp + log(dose)" },
+    { "mtcars.csv", "qsec ~ 0 + wt", "curvature", "qsec ~ wt" },
     { "sleepstudy.csv", "Reaction ~ Days", "clustered", "Reaction ~ Days + (1 | Subject)" },
     { "admissions.csv", "binomial: Admit | freq(Freq) ~ Gender + Dept", "interaction",
       "binomial: Admit | freq(Freq) ~ Gender + Dept + Gender:Dept" },
