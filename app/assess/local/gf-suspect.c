@@ -144,7 +144,8 @@ try_log_normal (GfSuspect *self, GfExamination *exam, const GfFamily *normal)
   gf_spec_set_family (spec, normal);
   gf_spec_set_link (spec, &gf_link_identity);
   gf_spec_set_response (spec, column, GF_FORM_LOG);
-  gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"), spec->response->text);
+  gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
+                  spec->response->text);
 }
 
 void
@@ -155,7 +156,8 @@ gf_suspect_try_families (GfSuspect *self, GfExamination *exam)
 
   /* An offset is on the scale of the link, so it would mean something else under another. */
   if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD)
-      || (exam->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0 && !gf_family_has (own, GF_TRAIT_DISCRETE)))
+      || (exam->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0
+          && !gf_family_has (own, GF_TRAIT_DISCRETE)))
     return;
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     if (*family != own && ((*family)->traits & kind) == (own->traits & kind)

@@ -10,6 +10,7 @@
 #define MOST_ROWS 5
 #define MOST_ROWS_IF_COSTLY 3
 #define COSTLY 2e8 /* Rows times coefficients squared. */
+#define NEGLIGIBLE_COOK 0.01
 #define MOST_TERMS 15
 
 /* The model without one row. Its coefficients' names are not kept. */
@@ -27,6 +28,7 @@ typedef struct
   GArray *coefficients;
   Omission omissions[MOST_ROWS];
   guint n;
+  const double *cook;
   double alpha;
 } Study;
 
@@ -40,14 +42,27 @@ clear_study (Study *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Study, clear_study)
 
+/* Where a fit takes long, rows after the first must be able to move something. */
+static guint
+count_worth_refitting (const Study *self, const GArray *positions)
+{
+  double n_coefficients = gf_fit_get_summary (self->fit)->n_coefficients;
+  guint n = MIN (positions->len, 1);
+
+  if (gf_fit_get_response (self->fit)->n_rows * n_coefficients * n_coefficients <= COSTLY)
+    return positions->len;
+  while (n < MIN (positions->len, MOST_ROWS_IF_COSTLY)
+         && !(self->cook[g_array_index (positions, guint32, n)] < NEGLIGIBLE_COOK))
+    n++;
+  return n;
+}
+
 static gboolean
 run_study (Study *self, GError **error)
 {
   const GfViewContext *context = self->context;
-  double cost = gf_fit_get_response (self->fit)->n_rows
-                * pow (gf_fit_get_summary (self->fit)->n_coefficients, 2);
-  g_autoptr (GArray) positions = gf_fit_list_influential (
-      self->fit, cost > COSTLY ? MOST_ROWS_IF_COSTLY : MOST_ROWS, context->progress, error);
+  g_autoptr (GArray) positions =
+      gf_fit_list_influential (self->fit, MOST_ROWS, context->progress, error);
 
   if (positions != NULL)
     self->coefficients = gf_fit_list_coefficients (self->fit, GF_PART_MEAN, context->options,
@@ -55,7 +70,7 @@ run_study (Study *self, GError **error)
   if (self->coefficients == NULL)
     return FALSE;
 
-  while (self->n < positions->len)
+  while (self->n < count_worth_refitting (self, positions))
     {
       guint32 position = g_array_index (positions, guint32, self->n);
       g_autoptr (GfFit) refit = gf_fit_leave_out (self->fit, &position, 1, context->progress, NULL);
@@ -186,7 +201,7 @@ add_buttons (GfNode *table, const Study *self)
 }
 
 static void
-add_summary (GfNode *block, const Study *self, const double *cook)
+add_summary (GfNode *block, const Study *self)
 {
   const GfResponse *response = gf_fit_get_response (self->fit);
   GfNode *table = add_summary_columns (block, self);
@@ -200,8 +215,8 @@ add_summary (GfNode *block, const Study *self, const double *cook)
           response->y[i] == floor (response->y[i]) ? gf_cell_count (response->y[i])
                                                    : gf_cell_number (response->y[i]),
           gf_cell_number (gf_fit_get_fitted (self->fit)[i]),
-          isnan (cook[i]) ? gf_cell_undefined (_ ("This row alone decides a coefficient."))
-                          : gf_cell_number (cook[i]));
+          isnan (self->cook[i]) ? gf_cell_undefined (_ ("This row alone decides a coefficient."))
+                                : gf_cell_number (self->cook[i]));
 
       add_consequences (gf_node_set_data_row (row, omission->row), self, omission);
     }
@@ -295,11 +310,13 @@ build_left_out (const GfViewContext *context, GError **error)
   if (context->audience == GF_AUDIENCE_PROGRAM || gf_fit_is (fit, GF_FIT_PERFECT)
       || !gf_fit_is (fit, GF_FIT_CONVERGED) || gf_fit_get_summary (fit)->n_coefficients == 0
       || gf_fit_get_summary (fit)->df_residual < 2
-      || (cook = gf_fit_get_cook (fit, context->progress, error)) == NULL
-      || !run_study (&study, error))
+      || (cook = gf_fit_get_cook (fit, context->progress, error)) == NULL)
+    return NULL;
+  study.cook = g_bytes_get_data (cook, NULL);
+  if (!run_study (&study, error))
     return NULL;
   block = gf_node_new (NULL, NULL);
-  add_summary (block, &study, g_bytes_get_data (cook, NULL));
+  add_summary (block, &study);
   add_refits (block, &study);
   return block;
 }
