@@ -282,7 +282,7 @@ static void
 centre_heading (GfTabular *self, guint column)
 {
   GfEntry *heading = &self->lines[0].entries[column];
-  double own = 0.9 * measure_in_digits (heading->text) + (heading->cell.model != 0 ? 2.5 : 0), block = 0;
+  double own = 0.9 * measure_in_digits (heading->text), block = 0;
 
   for (guint l = 1; l < self->n_lines; l++)
     if (stands_for_number (&self->lines[l].entries[column]))
@@ -292,9 +292,11 @@ centre_heading (GfTabular *self, guint column)
     heading->indent = MAX (block - own, 0) / 2;
 }
 
+/* Down a list of fields or a model's column the measures differ, and aligning them looks ragged. */
 static void
 align_column (GfTabular *self, guint column)
 {
+  gboolean alike = gf_tabular_has_header (self) && self->lines[0].entries[column].cell.model == 0;
   guint n_numbers = 0, n_texts = 0, longest = 0;
   double widest = 0;
 
@@ -318,12 +320,12 @@ align_column (GfTabular *self, guint column)
   for (guint l = 0; l < self->n_lines; l++)
     {
       GfEntry *entry = &self->lines[l].entries[column];
-      gboolean aligned = self->numeric[column] && stands_for_number (entry);
+      gboolean aligned = alike && self->numeric[column] && stands_for_number (entry);
 
       entry->padding = aligned ? longest - entry->padding : 0;
       entry->indent = aligned ? widest - entry->indent : 0;
     }
-  if (self->numeric[column] && gf_tabular_has_header (self))
+  if (alike && self->numeric[column])
     centre_heading (self, column);
 }
 
@@ -367,7 +369,6 @@ gf_tabular_repeat_badges (GfTabular *self)
         {
           self->lines[l].kind = GF_LINE_TOTAL;
           self->lines[l].entries[c].cell.model = header[c].cell.model;
-          self->lines[l].entries[c].indent = header[c].indent;
         }
 }
 

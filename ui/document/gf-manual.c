@@ -42,7 +42,7 @@ gf_manual_dup_title (const char *page)
 static int
 find_place (const char *page)
 {
-  static const char *const order[] = { "tutorial.md", "reports.md" };
+  static const char *const order[] = { "tutorial.md", "opening-files.md", "editing-data.md", "families.md", "model-text.md", "measures.md", "diagnostics.md", "comparing.md", "plots.md", "reports.md", "saved-analyses.md", "command-line.md", "limits.md", "speed.md" };
   int place = 0;
 
   while (place < (int) G_N_ELEMENTS (order) && !g_str_equal (order[place], page))
@@ -189,7 +189,7 @@ leave_block (MD_BLOCKTYPE type, void *detail, void *data)
 static const char *
 get_tag (MD_SPANTYPE type)
 {
-  return type == MD_SPAN_EM ? "i" : type == MD_SPAN_STRONG ? "b" : type == MD_SPAN_A ? "a" : "tt";
+  return type == MD_SPAN_EM ? "i" : type == MD_SPAN_STRONG ? "b" : type == MD_SPAN_A ? "a" : "span";
 }
 
 static int
@@ -206,6 +206,8 @@ enter_span (MD_SPANTYPE type, void *detail, void *data)
 
       g_string_append_printf (self->markup, "<a href=\"%s\">", uri);
     }
+  else if (type == MD_SPAN_CODE)
+    g_string_append (self->markup, "<span face=\"monospace\" size=\"90%\">");
   else
     g_string_append_printf (self->markup, "<%s>", get_tag (type));
   return 0;

@@ -289,5 +289,6 @@ gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
     add_page_rows (self, page, _ (pages[page]));
   adw_preferences_group_add (self->sections,
                              make_section_row (self, GF_REPORT_DEFINITIONS, _ ("Definitions")));
+  gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->title));
   gtk_window_present (GTK_WINDOW (self));
 }
