@@ -239,8 +239,10 @@ open_context_menu (GfTableCard *self, double x, double y)
 }
 
 static void
-on_secondary_click (GfTableCard *self, int n_presses, double x, double y)
+on_secondary_click (GfTableCard *self, int n_presses, double x, double y, GtkEventController *click)
 {
+  /* The menu takes the release, without which the gesture would miss the next press. */
+  gtk_event_controller_reset (click);
   open_context_menu (self, x, y);
 }
 
