@@ -184,8 +184,8 @@ read_fields (GfTabular *self, const GfNode *list)
   for (guint i = 0; i < fields->len; i++)
     {
       const GfNode *field = fields->pdata[i];
-      GfEntry *entries
-          = add_line (self, field->kind == GF_NODE_GROUP ? GF_LINE_GROUP : GF_LINE_BODY, field);
+      GfEntry *entries =
+          add_line (self, field->kind == GF_NODE_GROUP ? GF_LINE_GROUP : GF_LINE_BODY, field);
 
       entries[0] = name_entry (field);
       entries[1].cell = *gf_node_get_cell (field, 0);
@@ -364,7 +364,9 @@ gf_tabular_repeat_badges (GfTabular *self)
   const GfEntry *header = gf_tabular_has_header (self) ? self->lines[0].entries : NULL;
 
   for (guint l = 2; header != NULL && l < self->n_lines; l++)
-    for (guint c = 1; self->lines[l].node != NULL && self->lines[l].node->kind == GF_NODE_GROUP && c < self->n_columns; c++)
+    for (guint c = 1; self->lines[l].node != NULL && self->lines[l].node->kind == GF_NODE_GROUP
+                      && c < self->n_columns;
+         c++)
       if (header[c].cell.model != 0)
         {
           self->lines[l].kind = GF_LINE_TOTAL;

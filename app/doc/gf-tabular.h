@@ -52,7 +52,8 @@ typedef struct
 GfTabular *gf_tabular_new (const GfNode *node, int digits);
 void gf_tabular_free (GfTabular *self);
 
-/* Shows the models' badges again beside each group's heading, for when the header is out of sight. */
+/* Shows the models' badges again beside each group's heading, for when the header is out of sight.
+ */
 void gf_tabular_repeat_badges (GfTabular *self);
 
 static inline gboolean

@@ -18,8 +18,8 @@ add_lines (GPtrArray *bands, PangoLayout *layout, guint32 colour, double x, doub
   for (GSList *line = pango_layout_get_lines_readonly (layout); line != NULL; line = line->next)
     {
       GfBand *band = gf_bands_add (
-          bands, bands->len == first ? space
-                                     : pango_units_to_double (pango_layout_get_spacing (layout)));
+          bands,
+          bands->len == first ? space : pango_units_to_double (pango_layout_get_spacing (layout)));
       GfStroke stroke = { GF_STROKE_TEXT, x, .colour = colour, .layout = g_object_ref (layout),
                           .line = line->data };
       PangoRectangle extents;
@@ -31,19 +31,19 @@ add_lines (GPtrArray *bands, PangoLayout *layout, guint32 colour, double x, doub
 
       /* Neither the first line nor the last stands alone on a page. */
       remaining--;
-      band->keep_with_next
-          = keep_with_next || remaining == 1 || (remaining > 0 && bands->len == first + 1);
+      band->keep_with_next =
+          keep_with_next || remaining == 1 || (remaining > 0 && bands->len == first + 1);
     }
   g_object_unref (layout);
   return bands->pdata[first];
 }
 
 static void
-add_paragraph (GPtrArray *bands, PangoContext *context, GfType type, const GfPart *part, double space,
-               gboolean keep_with_next)
+add_paragraph (GPtrArray *bands, PangoContext *context, GfType type, const GfPart *part,
+               double space, gboolean keep_with_next)
 {
-  add_lines (bands, gf_type_set (context, type, part->text, gf_part_get_width (part)), type.colour, 0, space,
-             keep_with_next);
+  add_lines (bands, gf_type_set (context, type, part->text, gf_part_get_width (part)), type.colour,
+             0, space, keep_with_next);
 }
 
 static void
@@ -54,8 +54,9 @@ add_heading (GPtrArray *bands, PangoContext *context, const GfPart *part, gboole
   guint level = part->kind == GF_PART_LABEL ? 4 : MIN (part->level, 3);
   GfType type = { sizes[level], GF_INK, .bold = TRUE };
   double indent = part->model != 0 ? 1.65 * type.size : 0;
-  GfBand *first = add_lines (bands, gf_type_set (context, type, part->text, gf_part_get_width (part) - indent),
-                             GF_INK, indent, follows_heading && level > 1 ? 8 : spaces[level], TRUE);
+  GfBand *first =
+      add_lines (bands, gf_type_set (context, type, part->text, gf_part_get_width (part) - indent),
+                 GF_INK, indent, follows_heading && level > 1 ? 8 : spaces[level], TRUE);
 
   if (part->kind == GF_PART_HEADING)
     first->heading = part;
@@ -74,7 +75,8 @@ add_heading (GPtrArray *bands, PangoContext *context, const GfPart *part, gboole
 
 /* Takes over @layout. Text too tall for a box goes without, so that it can cross a page. */
 static void
-add_boxed (GPtrArray *bands, const GfPart *part, PangoLayout *layout, guint32 edge, guint32 wash, double space)
+add_boxed (GPtrArray *bands, const GfPart *part, PangoLayout *layout, guint32 edge, guint32 wash,
+           double space)
 {
   double height = gf_layout_get_height (layout) + 2 * BOX_PADDING;
   GfBand *band;
@@ -95,7 +97,8 @@ static void
 add_callout (GPtrArray *bands, PangoContext *context, const GfPart *part)
 {
   g_autofree char *text = g_strjoin (" ", part->lead, part->text, NULL);
-  PangoLayout *layout = gf_type_set (context, body_type, text, gf_part_get_width (part) - 4 * BOX_PADDING);
+  PangoLayout *layout =
+      gf_type_set (context, body_type, text, gf_part_get_width (part) - 4 * BOX_PADDING);
   PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
 
   bold->end_index = strlen (part->lead);
@@ -116,8 +119,8 @@ add_figure (GPtrArray *bands, PangoContext *context, const GfPart *part)
   band->height = figure->height;
   if (figure->caption != NULL)
     {
-      PangoLayout *caption
-          = gf_type_set (context, note_type, figure->caption, figure->width - BOX_PADDING);
+      PangoLayout *caption =
+          gf_type_set (context, note_type, figure->caption, figure->width - BOX_PADDING);
 
       gf_band_add_text (band, caption, note_type.colour, x + BOX_PADDING, band->height + 1);
       band->height += gf_layout_get_height (caption) + 1;

@@ -18,8 +18,8 @@ typedef struct
 static double
 measure (const char *text, gboolean strong, gpointer context)
 {
-  g_autoptr (PangoLayout) layout
-      = gf_type_set (context, (GfType){ TYPE_SIZE, .bold = strong }, text, -1);
+  g_autoptr (PangoLayout) layout =
+      gf_type_set (context, (GfType){ TYPE_SIZE, .bold = strong }, text, -1);
 
   return gf_layout_get_width (layout);
 }
@@ -47,15 +47,17 @@ add_entry (GfBand *band, const Setting *setting, const GfLine *line, guint colum
   gboolean right = setting->table->numeric[column];
   double badge = entry->cell.model == 0 ? 0 : BADGE + (*entry->text != '\0' ? 3 : 0);
   double room = width - badge - entry->indent * setting->digit;
-  PangoLayout *text = set_cell (setting, (GfType){ TYPE_SIZE, .bold = gf_entry_is_strong (entry, line) },
-                                entry->text, room, right);
+  PangoLayout *text =
+      set_cell (setting, (GfType){ TYPE_SIZE, .bold = gf_entry_is_strong (entry, line) },
+                entry->text, room, right);
   double used = gf_layout_get_width (text), height = gf_layout_get_height (text);
   double start = right ? x + badge + room - used : x + badge;
 
   if (entry->cell.model != 0)
     gf_band_add_badge (band, setting->context, entry->cell.model, start - badge, PADDING - 1.2,
                        BADGE);
-  gf_band_add_text (band, text, entry->cell.tone != GF_TONE_PLAIN ? gf_tone_get_ink (entry->cell.tone) : GF_INK,
+  gf_band_add_text (band, text,
+                    entry->cell.tone != GF_TONE_PLAIN ? gf_tone_get_ink (entry->cell.tone) : GF_INK,
                     x + badge, PADDING + 0.5);
   if (entry->cell.best)
     gf_band_add_box (band, GF_INK_BEST, start - 2.5, PADDING - 1.5, used + 5, height + 3);
@@ -64,8 +66,8 @@ add_entry (GfBand *band, const Setting *setting, const GfLine *line, guint colum
                       start + used + 0.6, PADDING - 0.8);
   if (entry->caption != NULL)
     {
-      PangoLayout *caption
-          = set_cell (setting, (GfType){ CAPTION_SIZE }, entry->caption, width, right);
+      PangoLayout *caption =
+          set_cell (setting, (GfType){ CAPTION_SIZE }, entry->caption, width, right);
 
       gf_band_add_text (band, caption, GF_INK_FAINT, x, PADDING + height + 2.5);
       height += gf_layout_get_height (caption) + 2.5;
@@ -82,7 +84,8 @@ fill_band (GfBand *band, const Setting *setting, const GfSlice *slice, const GfL
     height = add_entry (band, setting, line, 0, x, slice->width - GF_CELL_GAP);
   for (guint i = 0; line->kind != GF_LINE_GROUP && i < slice->n_columns; i++)
     {
-      double own = add_entry (band, setting, line, slice->columns[i], x, slice->widths[i] - GF_CELL_GAP);
+      double own =
+          add_entry (band, setting, line, slice->columns[i], x, slice->widths[i] - GF_CELL_GAP);
 
       height = MAX (height, own);
       x += slice->widths[i];
@@ -111,8 +114,8 @@ add_slice (GPtrArray *bands, const Setting *setting, const GfSlice *slice, doubl
       if (l == 0)
         gf_band_add_box (band, GF_INK, 0, -0.8, slice->width, 0.8);
 
-      band->keep_with_next
-          = l + 1 < n && (n <= GF_SHORT_TABLE || l < 3 || l + 3 >= n || line->kind == GF_LINE_GROUP);
+      band->keep_with_next =
+          l + 1 < n && (n <= GF_SHORT_TABLE || l < 3 || l + 3 >= n || line->kind == GF_LINE_GROUP);
       band->header = header;
       if (line->kind == GF_LINE_HEADER)
         header = band;

@@ -70,13 +70,13 @@ make_styles (void)
       gf_markup_get_language ());
   for (gsize i = 0; i < G_N_ELEMENTS (styles); i++)
     {
-      g_string_append_printf (xml,
-                              "<w:style w:type=\"paragraph\" w:styleId=\"%s\"><w:name w:val=\"%s\"/>"
-                              "<w:basedOn w:val=\"Normal\"/><w:qFormat/><w:pPr>%s"
-                              "<w:spacing w:before=\"%d\" w:after=\"%d\"/>",
-                              styles[i].id, styles[i].name,
-                              styles[i].keep_with_next ? "<w:keepNext/>" : "", styles[i].before,
-                              styles[i].after);
+      g_string_append_printf (
+          xml,
+          "<w:style w:type=\"paragraph\" w:styleId=\"%s\"><w:name w:val=\"%s\"/>"
+          "<w:basedOn w:val=\"Normal\"/><w:qFormat/><w:pPr>%s"
+          "<w:spacing w:before=\"%d\" w:after=\"%d\"/>",
+          styles[i].id, styles[i].name, styles[i].keep_with_next ? "<w:keepNext/>" : "",
+          styles[i].before, styles[i].after);
       if (styles[i].outline > 0)
         g_string_append_printf (xml, "<w:outlineLvl w:val=\"%d\"/>", styles[i].outline - 1);
       g_string_append_printf (xml, "</w:pPr><w:rPr>%s<w:sz w:val=\"%d\"/></w:rPr></w:style>",
@@ -101,8 +101,8 @@ static GString *
 make_relations (guint n_images)
 {
   static const char *const parts[] = { "styles", "settings", "footer" };
-  GString *xml
-      = g_string_new (GF_DOCX_PROLOGUE "<Relationships xmlns=\"" PACKAGE "relationships\">");
+  GString *xml =
+      g_string_new (GF_DOCX_PROLOGUE "<Relationships xmlns=\"" PACKAGE "relationships\">");
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     g_string_append_printf (

@@ -36,9 +36,9 @@ write_named (GString *out, const char *properties, const char *text, guint model
 {
   if (model != 0)
     {
-      g_autofree char *look
-          = g_strdup_printf (BOLD "<w:color w:val=\"%06X\"/>" SHADING,
-                             gf_model_get_letter_colour (model), gf_model_get_colour (model));
+      g_autofree char *look =
+          g_strdup_printf (BOLD "<w:color w:val=\"%06X\"/>" SHADING,
+                           gf_model_get_letter_colour (model), gf_model_get_colour (model));
       g_autofree char *letter = g_strdup_printf ("\u00a0%c\u00a0", gf_model_letter (model));
 
       write_run (out, look, letter);
@@ -89,8 +89,8 @@ write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint in
 {
   const GfLine *line = &table->lines[index];
   gboolean group = line->kind == GF_LINE_GROUP, header = line->kind == GF_LINE_HEADER;
-  gboolean keep
-      = index + 1 < table->n_lines && (table->n_lines <= GF_SHORT_TABLE || index < 2 || group);
+  gboolean keep =
+      index + 1 < table->n_lines && (table->n_lines <= GF_SHORT_TABLE || index < 2 || group);
 
   g_string_append_printf (out, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>",
                           header ? "<w:tblHeader/>" : "");
@@ -103,7 +103,8 @@ write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint in
       if (group)
         g_string_append_printf (out, "<w:gridSpan w:val=\"%u\"/>", slice->n_columns);
       if (header || line->kind == GF_LINE_TOTAL)
-        g_string_append_printf (out, "<w:tcBorders><w:%s w:val=\"single\" w:sz=\"4\"/></w:tcBorders>",
+        g_string_append_printf (out,
+                                "<w:tcBorders><w:%s w:val=\"single\" w:sz=\"4\"/></w:tcBorders>",
                                 header ? "bottom" : "top");
       if (group || entry->cell.best)
         g_string_append_printf (out, SHADING, group ? GF_INK_WASH : GF_INK_BEST);
@@ -123,11 +124,12 @@ open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
                           "<w:bottom w:val=\"single\" w:sz=\"8\"/>"
                           "<w:insideH w:val=\"single\" w:sz=\"2\" w:color=\"D1D9E0\"/>"
                           "</w:tblBorders>");
-  g_string_append_printf (out,
-                          "<w:tblLayout w:type=\"fixed\"/><w:tblCellMar>"
-                          "<w:left w:w=\"%ld\" w:type=\"dxa\"/><w:right w:w=\"%ld\" w:type=\"dxa\"/>"
-                          "</w:tblCellMar></w:tblPr><w:tblGrid>",
-                          to_twips (ruled * 0.4 * GF_CELL_GAP), to_twips (ruled * 0.4 * GF_CELL_GAP));
+  g_string_append_printf (
+      out,
+      "<w:tblLayout w:type=\"fixed\"/><w:tblCellMar>"
+      "<w:left w:w=\"%ld\" w:type=\"dxa\"/><w:right w:w=\"%ld\" w:type=\"dxa\"/>"
+      "</w:tblCellMar></w:tblPr><w:tblGrid>",
+      to_twips (ruled * 0.4 * GF_CELL_GAP), to_twips (ruled * 0.4 * GF_CELL_GAP));
   for (guint i = 0; i < n_columns; i++)
     g_string_append_printf (out, "<w:gridCol w:w=\"%ld\"/>", to_twips (widths[i]));
   g_string_append (out, "</w:tblGrid>\n");
@@ -137,8 +139,9 @@ open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
 static void
 close_table (GString *out)
 {
-  g_string_append (out, "</w:tbl><w:p><w:pPr><w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
-                        "w:lineRule=\"exact\"/></w:pPr></w:p>\n");
+  g_string_append (out,
+                   "</w:tbl><w:p><w:pPr><w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
+                   "w:lineRule=\"exact\"/></w:pPr></w:p>\n");
 }
 
 static void
@@ -199,7 +202,8 @@ write_column_edge (GString *out, GfPartKind edge)
 {
   if (edge == GF_PART_LEFT)
     {
-      open_table (out, FALSE, (const double[]){ GF_COLUMN_WIDTH, GF_COLUMN_GAP, GF_COLUMN_WIDTH }, 3);
+      open_table (out, FALSE, (const double[]){ GF_COLUMN_WIDTH, GF_COLUMN_GAP, GF_COLUMN_WIDTH },
+                  3);
       g_string_append (out, "<w:tr><w:trPr><w:cantSplit/></w:trPr><w:tc>");
     }
   else if (edge == GF_PART_RIGHT)
@@ -268,13 +272,13 @@ write_docx (const GfNode *document, GfOutput *output, GError **error)
     return FALSE;
   for (guint i = 0; i < parts->len; i++)
     write_part (xml, &g_array_index (parts, GfPart, i), images);
-  g_string_append_printf (xml,
-                          "<w:sectPr><w:footerReference w:type=\"default\" r:id=\"footer\"/>"
-                          "<w:pgSz w:w=\"%ld\" w:h=\"%ld\"/><w:pgMar w:top=\"1080\" w:right=\"%ld\" "
-                          "w:bottom=\"1240\" w:left=\"%ld\" w:header=\"560\" w:footer=\"560\" "
-                          "w:gutter=\"0\"/></w:sectPr></w:body></w:document>\n",
-                          to_twips (output->paper.width), to_twips (output->paper.height), side,
-                          side);
+  g_string_append_printf (
+      xml,
+      "<w:sectPr><w:footerReference w:type=\"default\" r:id=\"footer\"/>"
+      "<w:pgSz w:w=\"%ld\" w:h=\"%ld\"/><w:pgMar w:top=\"1080\" w:right=\"%ld\" "
+      "w:bottom=\"1240\" w:left=\"%ld\" w:header=\"560\" w:footer=\"560\" "
+      "w:gutter=\"0\"/></w:sectPr></w:body></w:document>\n",
+      to_twips (output->paper.width), to_twips (output->paper.height), side, side);
   gf_docx_package (output->bytes, xml, document->text != NULL ? document->text : "", images);
   return TRUE;
 }

@@ -8,36 +8,36 @@
 
 #define PIXELS_PER_POINT 1.8
 
-static const char style[]
-    = "body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff;\n"
-      "  max-width: 54rem; margin: 2.5rem auto; padding: 0 1.25rem; overflow-wrap: break-word }\n"
-      "h1, h2, h3, h4, h5, h6 { line-height: 1.25; margin: 1.6em 0 .4em; break-after: avoid }\n"
-      "h1 { margin-top: 0 }\n"
-      "h2 { margin-top: 2.2em; padding-bottom: .25em; border-bottom: 1px solid #d1d9e0 }\n"
-      "p { margin: .6em 0; white-space: pre-line }\n"
-      "nav { margin: 1.2em 0; line-height: 1.9 } nav a { color: #1c63b7; text-decoration: none }\n"
-      ".label { font-weight: bold; margin: 1.3em 0 .2em; break-after: avoid }\n"
-      ".caption { color: #59636e; margin-top: 0 }\n"
-      ".note, figcaption, small { color: #59636e; font-size: .85rem; font-weight: normal }\n"
-      ".note { margin: .25em 0 } small { display: block }\n"
-      ".callout { padding: .6em .9em; border-left: 4px solid; border-radius: 4px }\n"
-      "pre { background: #f4f6f8; padding: .6em .9em; border-radius: 4px; white-space: pre-wrap }\n"
-      ".badge { display: inline-block; width: 1.5em; line-height: 1.5em; border-radius: 50%;\n"
-      "  font-size: .85em; font-weight: bold; text-align: center; print-color-adjust: exact }\n"
-      ".table { overflow-x: auto; margin: .6em 0 }\n"
-      "table { border-collapse: collapse; min-width: 60%; font-size: .9rem;\n"
-      "  font-variant-numeric: tabular-nums; border-block: 1.5px solid #1f2328 }\n"
-      "th, td { padding: .25em .6em; text-align: left; vertical-align: top; min-width: 2em }\n"
-      "tr { border-top: 1px solid #e9edf1; break-inside: avoid }\n"
-      "thead th { border-bottom: 1px solid #1f2328 }\n"
-      "tr > :first-child { position: sticky; left: 0; background: #fff }\n"
-      ".long { min-width: 11em } .right { text-align: right } .number { white-space: nowrap }\n"
-      ".total { font-weight: bold } .best { font-weight: bold; background: #dcf2e3 }\n"
-      "sup { display: inline-block; width: 0; line-height: 0; font-weight: normal }\n"
-      ".columns { display: flex; flex-wrap: wrap; gap: 0 1.8rem }\n"
-      ".columns > div { flex: 1 1 20rem; min-width: 0 } .columns table { width: 100% }\n"
-      "figure { margin: 1em auto; max-width: 100%; break-inside: avoid } img { width: 100% }\n"
-      "@media print { body { max-width: none; margin: 0 } nav { display: none } }\n";
+static const char style[] =
+    "body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff;\n"
+    "  max-width: 54rem; margin: 2.5rem auto; padding: 0 1.25rem; overflow-wrap: break-word }\n"
+    "h1, h2, h3, h4, h5, h6 { line-height: 1.25; margin: 1.6em 0 .4em; break-after: avoid }\n"
+    "h1 { margin-top: 0 }\n"
+    "h2 { margin-top: 2.2em; padding-bottom: .25em; border-bottom: 1px solid #d1d9e0 }\n"
+    "p { margin: .6em 0; white-space: pre-line }\n"
+    "nav { margin: 1.2em 0; line-height: 1.9 } nav a { color: #1c63b7; text-decoration: none }\n"
+    ".label { font-weight: bold; margin: 1.3em 0 .2em; break-after: avoid }\n"
+    ".caption { color: #59636e; margin-top: 0 }\n"
+    ".note, figcaption, small { color: #59636e; font-size: .85rem; font-weight: normal }\n"
+    ".note { margin: .25em 0 } small { display: block }\n"
+    ".callout { padding: .6em .9em; border-left: 4px solid; border-radius: 4px }\n"
+    "pre { background: #f4f6f8; padding: .6em .9em; border-radius: 4px; white-space: pre-wrap }\n"
+    ".badge { display: inline-block; width: 1.5em; line-height: 1.5em; border-radius: 50%;\n"
+    "  font-size: .85em; font-weight: bold; text-align: center; print-color-adjust: exact }\n"
+    ".table { overflow-x: auto; margin: .6em 0 }\n"
+    "table { border-collapse: collapse; min-width: 60%; font-size: .9rem;\n"
+    "  font-variant-numeric: tabular-nums; border-block: 1.5px solid #1f2328 }\n"
+    "th, td { padding: .25em .6em; text-align: left; vertical-align: top; min-width: 2em }\n"
+    "tr { border-top: 1px solid #e9edf1; break-inside: avoid }\n"
+    "thead th { border-bottom: 1px solid #1f2328 }\n"
+    "tr > :first-child { position: sticky; left: 0; background: #fff }\n"
+    ".long { min-width: 11em } .right { text-align: right } .number { white-space: nowrap }\n"
+    ".total { font-weight: bold } .best { font-weight: bold; background: #dcf2e3 }\n"
+    "sup { display: inline-block; width: 0; line-height: 0; font-weight: normal }\n"
+    ".columns { display: flex; flex-wrap: wrap; gap: 0 1.8rem }\n"
+    ".columns > div { flex: 1 1 20rem; min-width: 0 } .columns table { width: 100% }\n"
+    "figure { margin: 1em auto; max-width: 100%; break-inside: avoid } img { width: 100% }\n"
+    "@media print { body { max-width: none; margin: 0 } nav { display: none } }\n";
 
 static void
 write_named (GString *out, const char *text, guint model)
@@ -66,9 +66,9 @@ write_entry (GString *out, const GfTabular *table, const GfLine *line, guint col
   gboolean number = gf_cell_is_numeric (&entry->cell);
   const char *classes[] = {
     table->numeric[column] ? " right" : "",
-    number                               ? " number"
+    number                                 ? " number"
     : g_utf8_strlen (entry->text, -1) > 24 ? " long"
-                                         : "",
+                                           : "",
     entry->cell.best ? " best" : "",
   };
   g_autofree char *joined = g_strconcat (classes[0], classes[1], classes[2], NULL);
@@ -84,7 +84,8 @@ write_entry (GString *out, const GfTabular *table, const GfLine *line, guint col
   g_string_append_c (out, '>');
 
   if (entry->cell.tone != GF_TONE_PLAIN)
-    g_string_append_printf (out, "<span style=\"color: #%06x\">", gf_tone_get_ink (entry->cell.tone));
+    g_string_append_printf (out, "<span style=\"color: #%06x\">",
+                            gf_tone_get_ink (entry->cell.tone));
   write_named (out, entry->text, entry->cell.model);
   g_string_append (out, entry->cell.tone != GF_TONE_PLAIN ? "</span>" : "");
   if (*entry->mark != '\0')
@@ -115,8 +116,8 @@ write_table (GString *out, const GfTabular *table)
 static void
 write_figure (GString *out, const GfFigure *figure)
 {
-  g_autofree char *data = g_base64_encode (g_bytes_get_data (figure->image, NULL),
-                                           g_bytes_get_size (figure->image));
+  g_autofree char *data =
+      g_base64_encode (g_bytes_get_data (figure->image, NULL), g_bytes_get_size (figure->image));
 
   g_string_append_printf (out, "<figure style=\"width: %ldpx\"><img alt=\"",
                           lround (figure->width * PIXELS_PER_POINT));
@@ -247,8 +248,8 @@ clip_entry (GString *out, const GfTabular *table, const GfLine *line, guint colu
   const GfEntry *entry = &line->entries[column];
   gboolean number = gf_cell_is_numeric (&entry->cell);
   gboolean strong = gf_entry_is_strong (entry, line);
-  g_autofree char *text
-      = number ? gf_clip_number (entry) : gf_text_with_model (entry->text, entry->cell.model);
+  g_autofree char *text =
+      number ? gf_clip_number (entry) : gf_text_with_model (entry->text, entry->cell.model);
 
   /* Excel and LibreOffice each have a way to say that a cell is text, and no formula or date. */
   g_string_append_printf (out, "<td align=\"%s\"%s>%s", table->numeric[column] ? "right" : "left",

@@ -114,8 +114,8 @@ put_cell (Branch *root, Branch *here, const char *path, const GfCell *cell)
                                               side == 0 ? "lower" : "upper", star + 1);
       double value = side == 0 ? cell->value : cell->upper;
 
-      become (enter (root, here, end), BRANCH_CELL)->cell
-          = gf_cell_number (cell->kind == GF_CELL_INTERVAL ? value : (double) NAN);
+      become (enter (root, here, end), BRANCH_CELL)->cell =
+          gf_cell_number (cell->kind == GF_CELL_INTERVAL ? value : (double) NAN);
     }
 }
 

@@ -6,41 +6,41 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static const char packages[]
-    = "\\usepackage{array,booktabs,graphicx,iftex,longtable,xcolor}\n"
-      "\\ifPDFTeX\n"
-      "  \\usepackage[T1]{fontenc}\n"
-      "  \\usepackage{lmodern}\n"
-      "  % A character that pdfLaTeX lacks is printed as its code. LuaLaTeX can print it, given\n"
-      "  % a font that has it.\n"
-      "  \\newcommand{\\standin}[2]{\\ifcsname u8:\\detokenize{#1}\\endcsname\\else\n"
-      "    \\DeclareUnicodeCharacter{#2}{{[U+#2]}}\\fi}\n";
+static const char packages[] =
+    "\\usepackage{array,booktabs,graphicx,iftex,longtable,xcolor}\n"
+    "\\ifPDFTeX\n"
+    "  \\usepackage[T1]{fontenc}\n"
+    "  \\usepackage{lmodern}\n"
+    "  % A character that pdfLaTeX lacks is printed as its code. LuaLaTeX can print it, given\n"
+    "  % a font that has it.\n"
+    "  \\newcommand{\\standin}[2]{\\ifcsname u8:\\detokenize{#1}\\endcsname\\else\n"
+    "    \\DeclareUnicodeCharacter{#2}{{[U+#2]}}\\fi}\n";
 
-static const char definitions[]
-    = "\\else\n"
-      "  \\usepackage{fontspec}\n"
-      "\\fi\n"
-      "\\setcounter{secnumdepth}{0}\n"
-      "\\setlength{\\parindent}{0pt}\n"
-      "\\setlength{\\parskip}{5pt plus 1pt}\n"
-      "\\setlength{\\tabcolsep}{5pt}\n"
-      "\\setlength{\\LTleft}{0pt}\n"
-      "\\setlength{\\LTpre}{4pt}\n"
-      "\\setlength{\\LTpost}{0pt}\n"
-      "\\setlength{\\emergencystretch}{3em}\n"
-      "\\raggedbottom\n"
-      "\\newcolumntype{L}[1]{>{\\raggedright\\arraybackslash}p{#1pt}}\n"
-      "\\newcolumntype{R}[1]{>{\\raggedleft\\arraybackslash}p{#1pt}}\n"
-      "% Starts a new page unless this one has the given room left.\n"
-      "\\newcommand{\\needroom}[1]{\\par\\penalty0\n"
-      "  \\ifdim\\dimexpr\\pagegoal-\\pagetotal\\relax<#1\\newpage\\fi}\n"
-      "\\newenvironment{column}{\\begin{minipage}[t]{0.484\\textwidth}%\n"
-      "  \\setlength{\\parskip}{4pt}\\vspace{0pt}}{\\end{minipage}}\n"
-      "\\newcommand{\\badge}[3]{{\\setlength{\\fboxsep}{0.2em}%\n"
-      "  \\colorbox[HTML]{#1}{\\textcolor[HTML]{#2}{\\sffamily\\bfseries #3}}}}\n"
-      "\\newcommand{\\aside}[1]{{\\footnotesize\\textcolor[HTML]{59636E}{#1}\\par}}\n"
-      "\\newcommand{\\callout}[2]{\\par{\\setlength{\\fboxsep}{6pt}%\n"
-      "  \\colorbox[HTML]{#1}{\\parbox{\\dimexpr\\linewidth-12pt}{#2}}}\\par}\n";
+static const char definitions[] =
+    "\\else\n"
+    "  \\usepackage{fontspec}\n"
+    "\\fi\n"
+    "\\setcounter{secnumdepth}{0}\n"
+    "\\setlength{\\parindent}{0pt}\n"
+    "\\setlength{\\parskip}{5pt plus 1pt}\n"
+    "\\setlength{\\tabcolsep}{5pt}\n"
+    "\\setlength{\\LTleft}{0pt}\n"
+    "\\setlength{\\LTpre}{4pt}\n"
+    "\\setlength{\\LTpost}{0pt}\n"
+    "\\setlength{\\emergencystretch}{3em}\n"
+    "\\raggedbottom\n"
+    "\\newcolumntype{L}[1]{>{\\raggedright\\arraybackslash}p{#1pt}}\n"
+    "\\newcolumntype{R}[1]{>{\\raggedleft\\arraybackslash}p{#1pt}}\n"
+    "% Starts a new page unless this one has the given room left.\n"
+    "\\newcommand{\\needroom}[1]{\\par\\penalty0\n"
+    "  \\ifdim\\dimexpr\\pagegoal-\\pagetotal\\relax<#1\\newpage\\fi}\n"
+    "\\newenvironment{column}{\\begin{minipage}[t]{0.484\\textwidth}%\n"
+    "  \\setlength{\\parskip}{4pt}\\vspace{0pt}}{\\end{minipage}}\n"
+    "\\newcommand{\\badge}[3]{{\\setlength{\\fboxsep}{0.2em}%\n"
+    "  \\colorbox[HTML]{#1}{\\textcolor[HTML]{#2}{\\sffamily\\bfseries #3}}}}\n"
+    "\\newcommand{\\aside}[1]{{\\footnotesize\\textcolor[HTML]{59636E}{#1}\\par}}\n"
+    "\\newcommand{\\callout}[2]{\\par{\\setlength{\\fboxsep}{6pt}%\n"
+    "  \\colorbox[HTML]{#1}{\\parbox{\\dimexpr\\linewidth-12pt}{#2}}}\\par}\n";
 
 typedef struct
 {
@@ -216,7 +216,8 @@ write_latex (const GfNode *document, GfOutput *output, GError **error)
       const GfPart *part = &g_array_index (parts, GfPart, i);
 
       /* A longtable lets a page break before it, whatever comes first. */
-      if (!part->in_column && part->kind <= GF_PART_LABEL && i > 0 && part[-1].kind > GF_PART_CAPTION)
+      if (!part->in_column && part->kind <= GF_PART_LABEL && i > 0
+          && part[-1].kind > GF_PART_CAPTION)
         g_string_append (body, "\\needroom{130pt}\n");
       write_part (&writing, part);
       g_string_append_c (body, '\n');

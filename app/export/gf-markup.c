@@ -10,7 +10,10 @@ gf_markup_append (GString *out, const char *text)
       gunichar c = g_utf8_get_char (text);
 
       if (c == '&' || c == '<' || c == '>' || c == '"')
-        g_string_append (out, c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;");
+        g_string_append (out, c == '&'   ? "&amp;"
+                              : c == '<' ? "&lt;"
+                              : c == '>' ? "&gt;"
+                                         : "&quot;");
       else if ((g_unichar_iscntrl (c) && c != '\n') || c == 0xfffe || c == 0xffff)
         g_string_append_c (out, ' ');
       else

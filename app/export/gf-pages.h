@@ -1,4 +1,5 @@
-/* A document set as numbered pages, for a PDF file or a printer. One thread at a time may use it. */
+/* A document set as numbered pages, for a PDF file or a printer. One thread at a time may use it.
+ */
 #pragma once
 
 #include "base/gf-progress.h"

@@ -66,7 +66,8 @@ add_section (Flattening *flat, const GfNode *node, guint level)
   flatten_children (flat, node, level == 0 || node->text != NULL ? level + 1 : level);
 
   /* Without its figures, a section may be left with a heading over nothing. */
-  if (flat->parts->len == first_child && level > 0 && node->model == 0 && flat->medium == GF_MEDIUM_TEXT)
+  if (flat->parts->len == first_child && level > 0 && node->model == 0
+      && flat->medium == GF_MEDIUM_TEXT)
     g_array_set_size (flat->parts, start);
 }
 

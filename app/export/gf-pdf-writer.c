@@ -120,7 +120,9 @@ set_pages (const GfNode *document, int digits, GfPaper paper, GfProgress *progre
 
       if (!gf_progress_check (progress, error))
         return NULL;
-      i += gf_bands_add_part (self->bands, self->context, part, i > 0 ? part[-1].kind : GF_PART_TEXT) - part;
+      i +=
+          gf_bands_add_part (self->bands, self->context, part, i > 0 ? part[-1].kind : GF_PART_TEXT)
+          - part;
     }
   break_pages (self);
   add_footers (self, document->text != NULL ? document->text : "");
@@ -188,8 +190,8 @@ add_bookmarks (const GfPages *self, cairo_surface_t *surface)
         continue;
       title = gf_text_with_model (heading->text, heading->model);
       link = g_strdup_printf ("page=%u pos=[0 %d]", placement->page + 1, (int) placement->y - 12);
-      parents[heading->level]
-          = cairo_pdf_surface_add_outline (surface, parents[heading->level - 1], title, link, 0);
+      parents[heading->level] =
+          cairo_pdf_surface_add_outline (surface, parents[heading->level - 1], title, link, 0);
     }
 }
 
@@ -211,14 +213,15 @@ write_pdf (const GfNode *document, GfOutput *output, GError **error)
 
   if (pages == NULL)
     return FALSE;
-  surface
-      = cairo_pdf_surface_create_for_stream (append_bytes, output->bytes, paper.width, paper.height);
+  surface =
+      cairo_pdf_surface_create_for_stream (append_bytes, output->bytes, paper.width, paper.height);
   if (document->text != NULL)
     cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, document->text);
   cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Goodfit " GF_VERSION);
 
   cr = cairo_create (surface);
-  for (guint page = 0; page < pages->n_pages && !gf_progress_is_cancelled (output->progress); page++)
+  for (guint page = 0; page < pages->n_pages && !gf_progress_is_cancelled (output->progress);
+       page++)
     {
       gf_pages_draw (pages, page, cr, paper.width, paper.height);
       cairo_show_page (cr);

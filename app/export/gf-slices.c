@@ -55,8 +55,8 @@ measure_entry (const GfRuler *ruler, const GfLine *line, const GfEntry *entry)
   if (*entry->mark != '\0')
     extra += measure (ruler, entry->mark, FALSE);
   if (heading)
-    least = MIN (measure_longest_word (ruler, entry->text, strong),
-                 NARROWEST_HEADING * ruler->digit);
+    least =
+        MIN (measure_longest_word (ruler, entry->text, strong), NARROWEST_HEADING * ruler->digit);
   else if (!gf_cell_is_numeric (&entry->cell))
     least = MIN (natural, NARROWEST_TEXT * ruler->digit);
 
@@ -99,8 +99,8 @@ share_out (GfSlice *slice, const Demand *demands, const GfRuler *ruler)
         n_short += slice->widths[i] < demands[slice->columns[i]].natural;
       for (guint i = 0; i < slice->n_columns && n_short > 0 && spare > 0; i++)
         {
-          double width
-              = MIN (demands[slice->columns[i]].natural, slice->widths[i] + spare / n_short);
+          double width =
+              MIN (demands[slice->columns[i]].natural, slice->widths[i] + spare / n_short);
 
           slice->width += width - slice->widths[i];
           slice->widths[i] = width;

@@ -72,7 +72,8 @@ make_output (const GfOptions *options, GfProgress *progress)
     .digits = (int) gf_options_get_number (options, &gf_param_digits),
     .paper = gf_paper_from_options (options),
     .progress = progress,
-    .files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref),
+    .files =
+        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref),
   };
 }
 

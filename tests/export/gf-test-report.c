@@ -59,8 +59,8 @@ read_member (GsfInfile *zip, const char *path)
   g_auto (GStrv) steps = g_strsplit (path, "/", -1);
   GsfInput *member = gsf_infile_child_by_aname (zip, (const char **) steps);
   gsf_off_t size = gsf_input_size (member);
-  char *text = take_content (
-      xmlReadMemory ((const char *) gsf_input_read (member, size, NULL), (int) size, NULL, NULL, 0));
+  char *text = take_content (xmlReadMemory ((const char *) gsf_input_read (member, size, NULL),
+                                            (int) size, NULL, NULL, 0));
 
   g_object_unref (member);
   return text;

@@ -30,12 +30,14 @@ def test_taking_results_away() -> None:
 
         table = app.find("Std. error", within=page).parent
         app.click("age", within=table, button=3)
-        app.press("Copy Table", None, page)
+        app.find("Copy Table", "menu item", page)
+        app.key("Return")
         app.wait(lambda: "\nage\t-0.03979\t0.03229\t" in clipboard(), "the table")
         assert '<td align="right">-0.03979</td>' in clipboard("text/html")
 
-        app.click("age", within=table, button=3)
-        app.press("Save as CSV…", None, page)
+        app.click("(Intercept)", within=table, button=3)
+        app.find("Save as CSV…", "menu item", page)
+        app.key("Up", "Return")
         path = app.home / "table.csv"
         app.choose_file(path)
         app.wait(path.exists, "the file")

@@ -66,9 +66,9 @@ analyse (const Case *c)
     {
       GfFit *fit = gf_fit_new (specs->pdata[i], sample, NULL, &self->refusals[i]);
 
-      self->models[i] = (GfViewModel){ i, c->models[i], fit,
-                                       fit == NULL ? self->refusals[i]->message : NULL,
-                                       gf_sample_get_n_rows (sample) };
+      self->models[i] =
+          (GfViewModel){ i, c->models[i], fit, fit == NULL ? self->refusals[i]->message : NULL,
+                         gf_sample_get_n_rows (sample) };
     }
   context->model = context->models = self->models;
   context->n_models = specs->len;
@@ -242,13 +242,19 @@ static void
 test_report (void)
 {
   g_autofree char *text = write_report (&cases[1], NULL);
-  const char *const parts[]
-      = { "Analysis of airquality.csv", "The filter: Month > 5", "rows 62 and 117",
-          "An edit.", "(Intercept)", "(B) Not fitted", "made with Goodfit", "Definitions" };
+  const char *const parts[] = { "Analysis of airquality.csv",
+                                "The filter: Month > 5",
+                                "rows 62 and 117",
+                                "An edit.",
+                                "(Intercept)",
+                                "(B) Not fitted",
+                                "made with Goodfit",
+                                "Definitions" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     gf_assert_holds (text, parts[i]);
-  g_assert_true (g_regex_match_simple ("Rows read +153\nRows left out +65\nRows used +88", text, 0, 0));
+  g_assert_true (
+      g_regex_match_simple ("Rows read +153\nRows left out +65\nRows used +88", text, 0, 0));
 }
 
 static void
@@ -256,8 +262,8 @@ test_outline (void)
 {
   g_autoptr (GfOptions) titled = gf_options_with (NULL, gf_param_report_title.id, "Looms");
   g_autoptr (GfOptions) noted = gf_options_with (titled, gf_param_report_notes.id, "One.\n\nTwo.");
-  g_autoptr (GfOptions) options
-      = gf_options_with (noted, gf_param_report_omit.id, "coefficients,definitions");
+  g_autoptr (GfOptions) options =
+      gf_options_with (noted, gf_param_report_omit.id, "coefficients,definitions");
   g_autofree char *text = write_report (&cases[3], options);
 
   g_assert_true (g_str_has_prefix (text, "Looms\n"));

@@ -44,12 +44,12 @@ gf_badge_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   GfBadge *self = GF_BADGE (widget);
   gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
-  GfRgb colour
-      = gf_palette_get (gf_colour_series (self->slot), dark ? GF_THEME_DARK : GF_THEME_LIGHT);
+  GfRgb colour =
+      gf_palette_get (gf_colour_series (self->slot), dark ? GF_THEME_DARK : GF_THEME_LIGHT);
   GdkRGBA paper = to_rgba (colour), ink = to_rgba (gf_palette_get_text_on (colour));
   g_autoptr (PangoLayout) layout = make_layout (self);
-  graphene_rect_t bounds
-      = GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
+  graphene_rect_t bounds =
+      GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
   GskRoundedRect disc;
   int width, height;
 

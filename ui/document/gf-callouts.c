@@ -53,8 +53,8 @@ create_callout (const GfStage *stage, const GfNode *node)
 static void
 update_callout (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 {
-  static const char *const icons[]
-      = { "gf-note-symbolic", "gf-good-symbolic", "gf-caution-symbolic", "gf-problem-symbolic" };
+  static const char *const icons[] = { "gf-note-symbolic", "gf-good-symbolic",
+                                       "gf-caution-symbolic", "gf-problem-symbolic" };
   static const char *const names[] = { N_ ("Note"), N_ ("Good"), N_ ("Caution"), N_ ("Problem") };
   const Parts *parts = g_object_get_data (G_OBJECT (widget), PARTS_KEY);
 
@@ -145,7 +145,8 @@ create_tile (const GfStage *stage, const GfNode *node)
   gtk_widget_add_css_class (tile, "card");
   gtk_widget_add_css_class (tile, "doc-tile");
   gtk_widget_add_css_class (parts.text, "doc-value");
-  g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "width-chars", -1, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "width-chars", -1, "ellipsize",
+                PANGO_ELLIPSIZE_END, NULL);
   g_object_set (parts.text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   gtk_label_set_max_width_chars (GTK_LABEL (parts.caption), 10);
   gtk_box_append (GTK_BOX (top), parts.lead);

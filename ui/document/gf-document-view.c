@@ -308,8 +308,8 @@ gf_document_view_set_embedded (GfDocumentView *self, gboolean embedded)
     {
       GtkWidget *clamp = g_object_new (ADW_TYPE_CLAMP, "child", column, "maximum-size", WIDEST_PAGE,
                                        "tightening-threshold", WIDEST_PAGE, NULL);
-      GtkWidget *viewport
-          = g_object_new (GTK_TYPE_VIEWPORT, "child", clamp, "scroll-to-focus", TRUE, NULL);
+      GtkWidget *viewport =
+          g_object_new (GTK_TYPE_VIEWPORT, "child", clamp, "scroll-to-focus", TRUE, NULL);
 
       self->child = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hscrollbar-policy",
                                   GTK_POLICY_NEVER, "hexpand", TRUE, "vexpand", TRUE, NULL);
@@ -349,8 +349,8 @@ gf_document_view_size_allocate (GtkWidget *widget, int width, int height, int ba
 {
   GfDocumentView *self = GF_DOCUMENT_VIEW (widget);
   GtkWidget *anchor = find_anchor (self);
-  double offset
-      = anchor != NULL ? gtk_adjustment_get_value (self->adjustment) - get_top (self, anchor) : 0;
+  double offset =
+      anchor != NULL ? gtk_adjustment_get_value (self->adjustment) - get_top (self, anchor) : 0;
 
   gtk_widget_allocate (self->child, width, height, baseline, NULL);
   if (self->must_scroll && self->highlighted != NULL && self->adjustment != NULL)

@@ -100,7 +100,8 @@ matches_search (GtkListBoxRow *row, gpointer data)
 
   return *words == '\0'
          || g_str_match_string (
-             words, gf_manual_get_text (self->pages->pdata[gtk_list_box_row_get_index (row)]), TRUE);
+             words, gf_manual_get_text (self->pages->pdata[gtk_list_box_row_get_index (row)]),
+             TRUE);
 }
 
 static void

@@ -42,7 +42,11 @@ gf_manual_dup_title (const char *page)
 static int
 find_place (const char *page)
 {
-  static const char *const order[] = { "tutorial.md", "opening-files.md", "editing-data.md", "families.md", "model-text.md", "measures.md", "diagnostics.md", "comparing.md", "plots.md", "reports.md", "saved-analyses.md", "command-line.md", "limits.md", "speed.md" };
+  static const char *const order[] = { "tutorial.md",    "opening-files.md",  "editing-data.md",
+                                       "families.md",    "model-text.md",     "measures.md",
+                                       "diagnostics.md", "comparing.md",      "plots.md",
+                                       "reports.md",     "saved-analyses.md", "command-line.md",
+                                       "limits.md",      "speed.md" };
   int place = 0;
 
   while (place < (int) G_N_ELEMENTS (order) && !g_str_equal (order[place], page))
@@ -62,8 +66,8 @@ compare_pages (gconstpointer a, gconstpointer b)
 GPtrArray *
 gf_manual_list_pages (void)
 {
-  g_auto (GStrv) names
-      = g_resources_enumerate_children (GF_MANUAL_PATH, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  g_auto (GStrv) names =
+      g_resources_enumerate_children (GF_MANUAL_PATH, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   GPtrArray *pages = g_ptr_array_new_with_free_func (g_free);
 
   for (char **name = names; *name != NULL; name++)

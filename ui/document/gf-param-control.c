@@ -79,9 +79,8 @@ on_changed (GtkWidget *control)
 static void
 set_up_choice (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer data)
 {
-  gtk_list_item_set_child (item,
-                           g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "max-width-chars", 28,
-                                         "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "max-width-chars", 28,
+                                               "ellipsize", PANGO_ELLIPSIZE_END, NULL));
 }
 
 static void
@@ -176,8 +175,8 @@ gf_param_control_new (const GfParam *param, const char *value, const GfChoice *c
                       GfParamFunc changed, gpointer data)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-  GtkWidget *input
-      = attach_editor (box, (Editor){ param, .changed = changed, .data = data }, value, choices);
+  GtkWidget *input =
+      attach_editor (box, (Editor){ param, .changed = changed, .data = data }, value, choices);
 
   if (!GTK_IS_CHECK_BUTTON (input))
     gtk_box_append (GTK_BOX (box), gtk_label_new (_ (param->title)));

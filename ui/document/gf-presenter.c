@@ -15,8 +15,9 @@
 GtkWidget *
 gf_prose_new (const char *style)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                   "xalign", 0.0, "width-chars", LEAST_CHARS, "max-width-chars", PROSE_CHARS, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                    "width-chars", LEAST_CHARS, "max-width-chars", PROSE_CHARS, NULL);
 
   if (style != NULL)
     gtk_widget_add_css_class (label, style);

@@ -57,5 +57,6 @@ gf_snapshot_visible_part (GtkWidget *parent, GtkWidget *child, GtkSnapshot *snap
   if (node != NULL)
     append_part (
         snapshot, node,
-        GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (parent), gtk_widget_get_height (parent)), FALSE);
+        GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (parent), gtk_widget_get_height (parent)),
+        FALSE);
 }

@@ -142,12 +142,11 @@ add_file_rows (GfReportDialog *self, GObject *window)
 
       g_array_append_val (formats, choice);
     }
-  adw_preferences_group_add (self->file_group,
-                             gf_param_row_new (&format_param, g_object_get_data (window, FORMAT_KEY),
-                                               (GfChoice *) formats->data, on_format_changed,
-                                               window));
   adw_preferences_group_add (
-      self->file_group, gf_param_row_new (&gf_param_paper, self->paper, NULL, on_paper_changed, self));
+      self->file_group, gf_param_row_new (&format_param, g_object_get_data (window, FORMAT_KEY),
+                                          (GfChoice *) formats->data, on_format_changed, window));
+  adw_preferences_group_add (self->file_group, gf_param_row_new (&gf_param_paper, self->paper, NULL,
+                                                                 on_paper_changed, self));
 }
 
 static GtkWidget *
@@ -156,8 +155,8 @@ make_section_row (GfReportDialog *self, const char *id, const char *title)
   gboolean active = gf_report_includes_section (gf_engine_get_recipe (self->engine)->options, id);
   GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "name", id, "active", active, "valign",
                                    GTK_ALIGN_CENTER, NULL);
-  GtkWidget *row
-      = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable-widget", check, NULL);
+  GtkWidget *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable-widget", check, NULL);
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
@@ -269,8 +268,8 @@ gf_report_dialog_init (GfReportDialog *self)
 void
 gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
 {
-  static const char *const pages[GF_N_PAGES]
-      = { N_ ("Data"), N_ ("Fit"), N_ ("Diagnostics"), N_ ("Compare") };
+  static const char *const pages[GF_N_PAGES] = { N_ ("Data"), N_ ("Fit"), N_ ("Diagnostics"),
+                                                 N_ ("Compare") };
   const GfRecipe *recipe = gf_engine_get_recipe (engine);
   const char *title = gf_options_get_text (recipe->options, &gf_param_report_title);
   const char *notes = gf_options_get_text (recipe->options, &gf_param_report_notes);

@@ -205,10 +205,12 @@ snapshot_rules (GfTableBody *self, GtkSnapshot *snapshot, int width)
   for (guint r = 0; r < self->n_rows; r++)
     {
       GfLineKind kind = get_line (self, r)->kind;
-      gboolean strong = r > 0 && (get_line (self, r - 1)->kind == GF_LINE_HEADER || kind == GF_LINE_TOTAL);
+      gboolean strong =
+          r > 0 && (get_line (self, r - 1)->kind == GF_LINE_HEADER || kind == GF_LINE_TOTAL);
 
       if (r > 0)
-        shade (self, snapshot, strong ? 0.22F : 0.08F, (GdkRectangle){ 0, self->tops[r], width, 1 });
+        shade (self, snapshot, strong ? 0.22F : 0.08F,
+               (GdkRectangle){ 0, self->tops[r], width, 1 });
       if (r == self->current && kind != GF_LINE_HEADER && kind != GF_LINE_GROUP)
         shade (self, snapshot, 0.06F,
                (GdkRectangle){ 0, self->tops[r], width, self->tops[r + 1] - self->tops[r] });
@@ -531,17 +533,18 @@ add_controller (GfTableBody *self, gpointer controller, const char *signal, GCal
 static void
 gf_table_body_init (GfTableBody *self)
 {
-  GtkEventController *motion
-      = add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion));
-  GtkEventController *drag = add_controller (self, gtk_gesture_drag_new (), "drag-update", G_CALLBACK (on_drag));
+  GtkEventController *motion =
+      add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion));
+  GtkEventController *drag =
+      add_controller (self, gtk_gesture_drag_new (), "drag-update", G_CALLBACK (on_drag));
 
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
   add_controller (self, gtk_event_controller_focus_new (), "leave", G_CALLBACK (on_leave));
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_pressed), self);
   add_controller (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_released));
   add_controller (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key));
-  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
-          G_CALLBACK (on_scroll));
+  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                  "scroll", G_CALLBACK (on_scroll));
 
   self->adjustment = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   g_signal_connect_object (self->adjustment, "value-changed",

@@ -1,10 +1,12 @@
-/* A table or a field list as a card, with its title, its pages and the ways to take it elsewhere. */
+/* A table or a field list as a card, with its title, its pages and the ways to take it elsewhere.
+ */
 #include "base/gf-format.h"
 #include "engine/gf-engine.h"
 #include "export/gf-clip.h"
 #include "export/gf-writer.h"
 #include "ui/document/gf-table-body.h"
 #include "ui/document/gf-tools.h"
+#include "ui/plot/gf-popup.h"
 #include "ui/window/gf-dialogs.h"
 
 #include <glib/gi18n.h>
@@ -227,22 +229,15 @@ create_menu (GtkMenuButton *button, gpointer self)
 static void
 open_context_menu (GfTableCard *self, double x, double y)
 {
-  g_autoptr (GMenuModel) menu
-      = make_menu (self, gf_table_body_get_current (GF_TABLE_BODY (self->body)));
+  g_autoptr (GMenuModel) menu =
+      make_menu (self, gf_table_body_get_current (GF_TABLE_BODY (self->body)));
 
-  g_clear_pointer (&self->context_menu, gtk_widget_unparent);
-  self->context_menu = gtk_popover_menu_new_from_model (menu);
-  gtk_widget_set_parent (self->context_menu, GTK_WIDGET (self));
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->context_menu),
-                               &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->context_menu));
+  gf_popup_show (&self->context_menu, GTK_WIDGET (self), menu, x, y);
 }
 
 static void
-on_secondary_click (GfTableCard *self, int n_presses, double x, double y, GtkEventController *click)
+on_secondary_click (GfTableCard *self, int n_presses, double x, double y)
 {
-  /* The menu takes the release, without which the gesture would miss the next press. */
-  gtk_event_controller_reset (click);
   open_context_menu (self, x, y);
 }
 
@@ -268,8 +263,8 @@ on_line_activated (GfTableCard *self, guint line)
 static void
 on_extent_changed (GfTableCard *self, GtkAdjustment *adjustment)
 {
-  gboolean scrolls
-      = gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment);
+  gboolean scrolls =
+      gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment);
 
   gtk_widget_set_opacity (self->scrollbar, scrolls);
   gtk_widget_set_can_target (self->scrollbar, scrolls);

@@ -68,8 +68,8 @@ set_wrapping (GtkWidget *widget, int narrowest, int widest, gboolean numeric)
 static void
 widen_spaces (GtkWidget *label, const GfEntry *entry)
 {
-  g_autoptr (PangoAttrList) attributes
-      = entry->cell.kind == GF_CELL_INTERVAL ? pango_attr_list_new () : NULL;
+  g_autoptr (PangoAttrList) attributes =
+      entry->cell.kind == GF_CELL_INTERVAL ? pango_attr_list_new () : NULL;
 
   for (guint i = 0; attributes != NULL && entry->text[i] != '\0'; i++)
     if (entry->text[i] == ' ')

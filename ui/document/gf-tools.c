@@ -58,9 +58,9 @@ create_explanations (GtkMenuButton *button, gpointer data)
 {
   const GfNode *node = gf_presenter_get_node (GTK_WIDGET (button));
   GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 14);
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
-                                      GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
-                                      "max-content-height", POPOVER_HEIGHT, NULL);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                    "propagate-natural-height", TRUE, "max-content-height", POPOVER_HEIGHT, NULL);
 
   gtk_widget_add_css_class (list, "doc-explanations");
   add_explanation (list, node);

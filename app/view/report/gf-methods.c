@@ -67,9 +67,9 @@ describe_options (GString *paragraph, const GfOptions *options)
       /* Translators: %s is a percentage. */
       = g_strdup_printf (_ ("Intervals are Wald or t intervals at the %s level."),
                          gf_format_percent (gf_options_get_number (options, &gf_param_level)).text);
-  g_autofree char *seed
-      = g_strdup_printf (_ ("Whatever is simulated or drawn at random uses the seed %s."),
-                         gf_options_get_text (options, &gf_param_seed));
+  g_autofree char *seed =
+      g_strdup_printf (_ ("Whatever is simulated or drawn at random uses the seed %s."),
+                       gf_options_get_text (options, &gf_param_seed));
 
   if (!g_str_equal (gf_options_get_text (options, &gf_param_standard_errors),
                     gf_param_standard_errors.fallback))

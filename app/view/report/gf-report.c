@@ -105,8 +105,8 @@ add_row_choices (GfNode *data, const GfViewContext *context)
       if (cut != NULL)
         g_string_append (g_string_truncate (rows, cut - rows->str), ",…");
       g_string_replace (rows, ",", ", ", 0);
-      gf_node_add_text (data, ngettext ("The excluded row: %s", "The excluded rows: %s", n_excluded),
-                        rows->str);
+      gf_node_add_text (
+          data, ngettext ("The excluded row: %s", "The excluded rows: %s", n_excluded), rows->str);
     }
 }
 
@@ -166,7 +166,8 @@ gf_report_new (const GfViewContext *context, const char *source, const char *con
   self->context = context;
   self->source = g_strdup (source);
   self->data = describe_data (context, source, steps);
-  self->comparison = gf_node_new (NULL, context->n_models > 1 ? _ ("Comparison") : _ ("Validation"));
+  self->comparison =
+      gf_node_new (NULL, context->n_models > 1 ? _ ("Comparison") : _ ("Validation"));
   for (guint i = 0; i < context->n_models; i++)
     {
       self->models[i] = open_model (&context->models[i]);
@@ -238,6 +239,7 @@ gf_report_finish (GfReport *self)
     gf_node_append (document, self->comparison);
 
   if (find_sample (context) != NULL)
-    gf_methods_add (document, context, gf_report_includes_section (context->options, GF_REPORT_DEFINITIONS));
+    gf_methods_add (document, context,
+                    gf_report_includes_section (context->options, GF_REPORT_DEFINITIONS));
   return document;
 }
