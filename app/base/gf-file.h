@@ -10,7 +10,8 @@ gboolean gf_file_write (const char *path, GBytes *contents, GError **error);
 gboolean gf_file_write_parts (const char *path, GBytes *const *parts, guint n_parts,
                               GfProgress *progress, GError **error);
 
-/* The same for @head, unless NULL, followed by the bytes of @source, which are never all in memory. */
+/* The same for @head, unless NULL, followed by the bytes of @source, which are never all in memory.
+ */
 gboolean gf_file_write_source (const char *path, GBytes *head, const GfSource *source,
                                GfProgress *progress, GError **error);
 

@@ -43,8 +43,8 @@ apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
 static GfRecipe *
 make_recipe (GfCache *cache, const GfRequest *request, gboolean *saved, GError **error)
 {
-  g_autoptr (GfRecipe) recipe
-      = gf_load_recipe (request->file, request->import, FALSE, saved, NULL, error);
+  g_autoptr (GfRecipe) recipe =
+      gf_load_recipe (request->file, request->import, FALSE, saved, NULL, error);
 
   if (recipe != NULL && *saved && request->import != NULL)
     {

@@ -62,8 +62,8 @@ take_only (const char *flag, const char *value, GfRequest *self, GError **error)
   for (char **section = sections; *section != NULL; section++)
     {
       /* The coefficients of every part of a model are one section. */
-      const char *name
-          = g_str_has_suffix (g_strstrip (*section), "_coefficients") ? "coefficients" : *section;
+      const char *name =
+          g_str_has_suffix (g_strstrip (*section), "_coefficients") ? "coefficients" : *section;
 
       if (!check_known (flag, name, known, error))
         return FALSE;
@@ -82,7 +82,8 @@ take_where (const char *flag, const char *value, GfRequest *self, GError **error
 {
   g_autofree char *earlier = self->where;
 
-  self->where = earlier != NULL ? g_strdup_printf ("(%s) & (%s)", earlier, value) : g_strdup (value);
+  self->where =
+      earlier != NULL ? g_strdup_printf ("(%s) & (%s)", earlier, value) : g_strdup (value);
   return check_text (value, error);
 }
 
@@ -106,8 +107,9 @@ take_step (const char *flag, const char *value, GfRequest *self, GError **error)
 static gboolean
 take_threads (const char *flag, const char *value, GfRequest *self, GError **error)
 {
-  static const GfParam threads
-      = { .id = "threads", .type = GF_PARAM_INTEGER, .minimum = 1, .maximum = MOST_THREADS };
+  static const GfParam threads = {
+    .id = "threads", .type = GF_PARAM_INTEGER, .minimum = 1, .maximum = MOST_THREADS
+  };
 
   if (!check_text (value, error) || !gf_param_check (&threads, value, error))
     return FALSE;
@@ -131,7 +133,8 @@ take_plot (const char *flag, const char *value, GfRequest *self, GError **error)
 
   g_ptr_array_add (self->plot_kinds, kind = g_strndup (value, (gsize) (sign - value)));
   g_ptr_array_add (self->plot_paths, g_strdup (sign + 1));
-  return check_known (flag, kind, known, error) && gf_plot_format_for_path (sign + 1, error) != NULL;
+  return check_known (flag, kind, known, error)
+         && gf_plot_format_for_path (sign + 1, error) != NULL;
 }
 
 static gboolean

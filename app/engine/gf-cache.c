@@ -149,7 +149,8 @@ gf_cache_get (GfCache *self, GPtrArray *lease, const char *key, const GfCacheKin
               gpointer data, GfProgress *progress, GError **error)
 {
   Entry *entry = take_entry (self, lease, key);
-  gpointer value = gf_memo_get (entry->memo, "", kind->compute, data, kind->destroy, progress, error);
+  gpointer value =
+      gf_memo_get (entry->memo, "", kind->compute, data, kind->destroy, progress, error);
   gsize weight = value != NULL ? kind->weigh (value) : 0;
 
   g_mutex_lock (&self->lock);

@@ -73,7 +73,8 @@ void
 gf_engine_export_async (GfEngine *self, const char *path, GfJobFunc make, gpointer data,
                         GDestroyNotify free_data, GAsyncReadyCallback callback, gpointer user_data)
 {
-  start_export (self, path, (Export){ write_made, .make = make, .data = data, .free_data = free_data },
+  start_export (self, path,
+                (Export){ write_made, .make = make, .data = data, .free_data = free_data },
                 callback, user_data);
 }
 
@@ -87,8 +88,8 @@ void
 gf_engine_export_table_async (GfEngine *self, const char *path, GfTable *table,
                               GAsyncReadyCallback callback, gpointer user_data)
 {
-  Export job
-      = { write_table, .data = gf_table_ref (table), .free_data = (GDestroyNotify) gf_table_unref };
+  Export job = { write_table, .data = gf_table_ref (table),
+                 .free_data = (GDestroyNotify) gf_table_unref };
 
   start_export (self, path, job, callback, user_data);
 }
@@ -151,10 +152,10 @@ gf_engine_export_plots_async (GfEngine *self, const char *folder, const char *ex
 {
   g_return_if_fail (self->history != NULL);
 
-  start_export (
-      self, folder,
-      (Export){ write_plots, .extension = g_strdup (extension), .options = gf_options_ref (options) },
-      callback, user_data);
+  start_export (self, folder,
+                (Export){ write_plots, .extension = g_strdup (extension),
+                          .options = gf_options_ref (options) },
+                callback, user_data);
 }
 
 gboolean
@@ -303,8 +304,8 @@ keep (gpointer data)
   if (self->keep_job == NULL && revision != self->kept_revision)
     {
       gf_keeper_ref (job.keeper);
-      gf_engine_start_job (self, &self->keep_job, NULL, keep_in_thread, g_memdup2 (&job, sizeof job),
-                           free_keep_job, NULL, on_kept);
+      gf_engine_start_job (self, &self->keep_job, NULL, keep_in_thread,
+                           g_memdup2 (&job, sizeof job), free_keep_job, NULL, on_kept);
     }
   return G_SOURCE_REMOVE;
 }

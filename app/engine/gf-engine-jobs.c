@@ -122,8 +122,8 @@ gf_engine_run_async (GfEngine *self, const char *activity, GfJobFunc func, gpoin
   job->free_result = free_result;
   job->answer = g_task_new (self, cancellable, callback, user_data);
   if (cancellable != NULL)
-    job->cancel_handler
-        = g_cancellable_connect (cancellable, G_CALLBACK (cancel_progress), job->progress, NULL);
+    job->cancel_handler =
+        g_cancellable_connect (cancellable, G_CALLBACK (cancel_progress), job->progress, NULL);
   if (self->closed)
     gf_progress_cancel (job->progress);
 

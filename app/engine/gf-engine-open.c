@@ -1,4 +1,5 @@
-/* Opening: all is read on another thread, and the analysis is replaced only once that has worked. */
+/* Opening: all is read on another thread, and the analysis is replaced only once that has worked.
+ */
 #include "engine/gf-engine-private.h"
 #include "engine/gf-load.h"
 #include "engine/gf-revision.h"
@@ -43,8 +44,8 @@ load (Opening *opening, GfProgress *progress, GError **error)
   if (opening->recovery != NULL)
     opening->keeper = gf_keeper_adopt (opening->recovery, &opening->recipe, progress, error);
   else if (opening->path != NULL)
-    opening->recipe
-        = gf_load_recipe (opening->path, opening->import, TRUE, &opening->saved, progress, error);
+    opening->recipe =
+        gf_load_recipe (opening->path, opening->import, TRUE, &opening->saved, progress, error);
   else if ((kept = gf_source_keep (opening->recipe->source, progress, error)) != NULL)
     gf_recipe_set_source (opening->recipe, kept);
   else
@@ -80,7 +81,8 @@ open_in_thread (GfRun *run, gpointer task, GError **error)
 
   if (opening->mode == GF_OPEN_KEEP_MODELS && fresh && opening->recipe->n_models == 0
       && run->recipe != NULL && run->recipe->n_models > 0)
-    with_models = gf_revision_adopt_models (run->cache, opening->recipe, run->recipe, run->progress);
+    with_models =
+        gf_revision_adopt_models (run->cache, opening->recipe, run->recipe, run->progress);
   if (with_models != NULL)
     return gf_prepared_new (run, with_models, error);
   return gf_progress_check (run->progress, error) ? g_steal_pointer (&prepared) : NULL;
@@ -110,8 +112,8 @@ install (GfEngine *self, Opening *opening, const GfPrepared *prepared)
   self->current = GF_NO_SLOT;
   self->n_openings++;
 
-  self->saved_revision
-      = holds_unsaved_work (opening, prepared->recipe) ? 0 : gf_history_get_revision (self->history);
+  self->saved_revision =
+      holds_unsaved_work (opening, prepared->recipe) ? 0 : gf_history_get_revision (self->history);
   g_free (self->saved_path);
   self->saved_path = opening->saved ? g_canonicalize_filename (opening->path, NULL) : NULL;
 
@@ -166,9 +168,9 @@ void
 gf_engine_open_file_async (GfEngine *self, const char *path, GfOptions *import, GfOpenMode mode,
                            GAsyncReadyCallback callback, gpointer user_data)
 {
-  start_opening (self,
-                 (Opening){ .path = g_strdup (path), .import = gf_options_ref (import), .mode = mode },
-                 callback, user_data);
+  start_opening (
+      self, (Opening){ .path = g_strdup (path), .import = gf_options_ref (import), .mode = mode },
+      callback, user_data);
 }
 
 void

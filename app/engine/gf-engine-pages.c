@@ -272,8 +272,8 @@ gf_engine_refresh_page (GfEngine *self)
   job->empty = is_empty (self, self->page);
   job->trim = self->open_job == NULL && self->table_job == NULL;
   job->answers = g_async_queue_new_full (free_answer);
-  gf_engine_start_job (self, &self->page_job, _ (activities[self->page]), build_page, job, unref_job,
-                       NULL, on_page_built);
+  gf_engine_start_job (self, &self->page_job, _ (activities[self->page]), build_page, job,
+                       unref_job, NULL, on_page_built);
   job->cancellable = g_object_ref (self->page_job);
 
   set_state (self, job->page, job->empty ? GF_PAGE_EMPTY : GF_PAGE_WORKING, NULL);

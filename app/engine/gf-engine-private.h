@@ -84,9 +84,9 @@ void gf_engine_arrive (GfEngine *self, int distance, GfTable *table);
 void gf_engine_stop_job (GCancellable **place);
 
 /* As gf_engine_run_async (), in place of the job in @place. The callback gets @data. */
-void gf_engine_start_job (GfEngine *self, GCancellable **place, const char *activity, GfJobFunc func,
-                          gpointer data, GDestroyNotify free_data, GDestroyNotify free_result,
-                          GAsyncReadyCallback callback);
+void gf_engine_start_job (GfEngine *self, GCancellable **place, const char *activity,
+                          GfJobFunc func, gpointer data, GDestroyNotify free_data,
+                          GDestroyNotify free_result, GAsyncReadyCallback callback);
 
 /* Whether @result is that of the job that is still in @place, which is then emptied. */
 gboolean gf_engine_end_job (GCancellable **place, GAsyncResult *result);

@@ -182,7 +182,8 @@ gf_engine_remove_step (GfEngine *self, guint index)
 
   g_return_if_fail (recipe != NULL && index < g_strv_length (recipe->steps));
 
-  enqueue (self, (GfRevision){ GF_REVISION_REMOVE_STEP, g_strdupv ((char *[]){ recipe->steps[index], NULL }), index });
+  enqueue (self, (GfRevision){ GF_REVISION_REMOVE_STEP,
+                               g_strdupv ((char *[]){ recipe->steps[index], NULL }), index });
 }
 
 void

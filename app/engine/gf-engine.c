@@ -78,7 +78,7 @@ static void
 have_large_arrays_returned (void)
 {
 #ifdef __GLIBC__
-  mallopt (M_MMAP_THRESHOLD, 1 << 20);
+  mallopt (M_MMAP_THRESHOLD, 256 << 10);
   mallopt (M_TRIM_THRESHOLD, 4 << 20);
 #endif
 }
@@ -280,10 +280,11 @@ gf_engine_add_models (GfEngine *self, const char *lines)
   if (n_left_out == 0)
     return;
   message = g_strdup_printf (
-      ngettext ("%u model was not added, since an analysis holds at most %d. Remove some to make room.",
-                "%u models were not added, since an analysis holds at most %d. Remove some to make "
-                "room.",
-                n_left_out),
+      ngettext (
+          "%u model was not added, since an analysis holds at most %d. Remove some to make room.",
+          "%u models were not added, since an analysis holds at most %d. Remove some to make "
+          "room.",
+          n_left_out),
       n_left_out, GF_MAX_MODELS);
   gf_engine_emit (self, GF_ENGINE_MESSAGE, message);
 }
@@ -317,8 +318,8 @@ gf_engine_set_option (GfEngine *self, const char *id, const char *value)
 {
   g_autofree char *option = g_strdup (id);
   gint64 now = g_get_monotonic_time ();
-  gboolean merge
-      = g_strcmp0 (self->last_option, id) == 0 && now - self->last_option_time < MERGE_WITHIN;
+  gboolean merge =
+      g_strcmp0 (self->last_option, id) == 0 && now - self->last_option_time < MERGE_WITHIN;
   GfRecipe *recipe;
 
   g_return_if_fail (self->history != NULL);

@@ -209,8 +209,8 @@ gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, G
       && !write_data (self, recipe, progress, error))
     return FALSE;
 
-  first_line = g_bytes_new_take (g_strconcat (self->data_name, "\n", NULL),
-                                 strlen (self->data_name) + 1);
+  first_line =
+      g_bytes_new_take (g_strconcat (self->data_name, "\n", NULL), strlen (self->data_name) + 1);
   if (!gf_file_write_parts (path, (GBytes *[]){ first_line, text }, 2, progress, error))
     return FALSE;
 

@@ -90,8 +90,8 @@ follow_in_models (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
 static void
 follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *effect)
 {
-  g_autoptr (GfExpr) original
-      = recipe->where != NULL ? gf_expr_parse_filter (recipe->where, table, NULL) : NULL;
+  g_autoptr (GfExpr) original =
+      recipe->where != NULL ? gf_expr_parse_filter (recipe->where, table, NULL) : NULL;
   g_autoptr (GfExpr) filter = NULL;
 
   if (original == NULL)
@@ -104,8 +104,8 @@ follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
     {
       g_autoptr (GfExpr) before = filter;
 
-      filter = gf_expr_new_relabelled (before, effect->column, effect->old_levels[k],
-                                       effect->new_level);
+      filter =
+          gf_expr_new_relabelled (before, effect->column, effect->old_levels[k], effect->new_level);
     }
   if (!g_str_equal (gf_expr_get_text (filter), gf_expr_get_text (original)))
     gf_recipe_set_where (recipe, gf_expr_get_text (filter));
@@ -127,8 +127,8 @@ follow_in_options (GfRecipe *recipe, const GfStepEffect *effect)
 static void
 follow (GfRecipe *recipe, const GfTable *table, GfStepEffect effect)
 {
-  const GfColumn *column
-      = effect.column != NULL ? gf_table_find (table, effect.column, NULL) : NULL;
+  const GfColumn *column =
+      effect.column != NULL ? gf_table_find (table, effect.column, NULL) : NULL;
 
   if (column == NULL || (effect.new_name == NULL && effect.new_level == NULL))
     return;

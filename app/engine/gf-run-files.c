@@ -111,8 +111,8 @@ typedef struct
 static gboolean
 add_to_album (GfRun *self, Album *album, const char *prefix, GfPlot *plot, GError **error)
 {
-  g_autofree char *id = g_strcanon (g_strdup (gf_plot_get_id (plot)),
-                                    G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+  g_autofree char *id =
+      g_strcanon (g_strdup (gf_plot_get_id (plot)), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
   g_autofree char *path = NULL;
   char *name = g_strdup_printf ("%s-%s.%s", prefix, id, album->extension);
 
@@ -139,7 +139,8 @@ add_page_to_album (GfRun *self, Album *album, const char *prefix, GfPage page, g
 
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
     {
-      GfNode *block = (*view)->plots != NULL ? gf_run_get_block (self, *view, &context, NULL) : NULL;
+      GfNode *block =
+          (*view)->plots != NULL ? gf_run_get_block (self, *view, &context, NULL) : NULL;
       g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
 
       for (guint i = 0; plots != NULL && i < plots->len; i++)

@@ -2,7 +2,8 @@
 
 #include "engine/gf-run.h"
 
-/* A cache key: the key of the file as read, then a digest of all else that the result depends on. */
+/* A cache key: the key of the file as read, then a digest of all else that the result depends on.
+ */
 typedef struct
 {
   char text[96];

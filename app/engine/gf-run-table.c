@@ -85,8 +85,8 @@ weigh_edited (gconstpointer table)
   return 2 * gf_table_get_n_rows (table) * sizeof (double) + 64 * gf_table_get_n_columns (table);
 }
 
-static const GfCacheKind edited_kind
-    = { apply_steps, (GDestroyNotify) gf_table_unref, weigh_edited };
+static const GfCacheKind edited_kind = { apply_steps, (GDestroyNotify) gf_table_unref,
+                                         weigh_edited };
 
 GfTable *
 gf_run_get_table (GfRun *self, GError **error)
@@ -144,7 +144,8 @@ gf_run_prepare_rows (GfRun *self, GError **error)
     }
 
   excluded = gf_row_set_to_text (self->recipe->excluded);
-  self->rows_key = gf_key_derive (&self->table_key, "rows", where != NULL ? where : "", excluded, NULL);
+  self->rows_key =
+      gf_key_derive (&self->table_key, "rows", where != NULL ? where : "", excluded, NULL);
   return TRUE;
 }
 
@@ -186,8 +187,8 @@ edit_like_data (GfTable *table, const char *step, GfProgress *progress)
     {
       const char *old = effect.old_levels[i];
       g_autofree char *merge = gf_step_new ("merge", effect.column, effect.new_level, old, NULL);
-      g_autofree char *rename
-          = gf_step_new ("rename-level", effect.column, old, effect.new_level, NULL);
+      g_autofree char *rename =
+          gf_step_new ("rename-level", effect.column, old, effect.new_level, NULL);
 
       table = try_step (try_step (table, merge, progress), rename, progress);
     }
@@ -198,8 +199,8 @@ GfTable *
 gf_run_read_new_rows (GfRun *self, const char *path, GError **error)
 {
   /* These say how cells are written; the other settings describe one file's layout. */
-  const GfParam *const shared[]
-      = { &gf_param_decimal, &gf_param_encoding, &gf_param_date_order, &gf_param_missing };
+  const GfParam *const shared[] = { &gf_param_decimal, &gf_param_encoding, &gf_param_date_order,
+                                    &gf_param_missing };
   g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
   g_autoptr (GfOptions) import = NULL;
   GfTable *table;

@@ -77,9 +77,9 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
 static GfKey
 add_model_key (const GfRun *self, const GfKey *key, const GfViewModel *model)
 {
-  return gf_key_derive (key, gf_model_get_letter (model->slot), model->text,
-                        model->fit != NULL ? self->models[model->slot].fit_key.text : model->refusal,
-                        NULL);
+  return gf_key_derive (
+      key, gf_model_get_letter (model->slot), model->text,
+      model->fit != NULL ? self->models[model->slot].fit_key.text : model->refusal, NULL);
 }
 
 static GfKey
@@ -87,8 +87,8 @@ get_block_key (const GfRun *self, const GfView *view, const GfViewContext *conte
 {
   g_autofree char *inputs = g_strdup_printf ("%p %d %p", (gconstpointer) view, context->audience,
                                              (gconstpointer) context->new_rows);
-  g_autofree char *excluded
-      = self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;
+  g_autofree char *excluded =
+      self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;
   GfKey key = gf_key_derive (&self->table_key, self->rows_key.text, inputs, excluded, NULL);
 
   for (const GfParam *const *param = view->params; param != NULL && *param != NULL; param++)
@@ -261,7 +261,8 @@ gf_run_build_report (GfRun *self, GError **error)
                            GF_AUDIENCE_REPORT, &context, error))
     return NULL;
 
-  report = gf_report_new (&context, gf_source_get_name (recipe->source), (const char *const *) edits);
+  report =
+      gf_report_new (&context, gf_source_get_name (recipe->source), (const char *const *) edits);
   if (!report_page (self, report, GF_PAGE_DATA, 0, error))
     return NULL;
 

@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* A fit with its residuals, leverages and other memos holds about this many numbers for each row. */
+/* A fit with its residuals, leverages and other memos holds about this many numbers for each row.
+ */
 #define FIT_VALUES_PER_ROW 12
 
 GfRun *
@@ -74,14 +75,14 @@ weigh_sample (gconstpointer sample)
   return gf_sample_get_n_rows (sample) * sizeof (guint32);
 }
 
-static const GfCacheKind sample_kind
-    = { make_sample, (GDestroyNotify) gf_sample_unref, weigh_sample };
+static const GfCacheKind sample_kind = { make_sample, (GDestroyNotify) gf_sample_unref,
+                                         weigh_sample };
 
 static gboolean
 choose_family (GfRun *run, GfSpec *spec, GfProgress *progress, GError **error)
 {
-  g_autoptr (GfSample) sample
-      = make_sample (&(Input){ .run = run, .specs = &spec, .n_specs = 1 }, progress, error);
+  g_autoptr (GfSample) sample =
+      make_sample (&(Input){ .run = run, .specs = &spec, .n_specs = 1 }, progress, error);
   const GfFamily *family = sample != NULL ? gf_suggest_family (spec, sample, progress) : NULL;
 
   /* A suggestion that was cut short must not be kept. */
@@ -132,10 +133,11 @@ gf_run_get_spec (GfRun *self, guint slot, GError **error)
   if (model->spec != NULL || !gf_run_prepare_rows (self, error))
     return model->spec;
 
-  key = gf_key_derive (&self->rows_key, input.model->choice == GF_FAMILY_TO_CHOOSE ? "draft" : "spec",
-                       input.model->text, NULL);
-  model->spec
-      = gf_cache_get (self->cache, self->lease, key.text, &spec_kind, &input, self->progress, error);
+  key =
+      gf_key_derive (&self->rows_key, input.model->choice == GF_FAMILY_TO_CHOOSE ? "draft" : "spec",
+                     input.model->text, NULL);
+  model->spec =
+      gf_cache_get (self->cache, self->lease, key.text, &spec_kind, &input, self->progress, error);
   if (model->spec != NULL)
     model->text = gf_spec_to_text (model->spec);
   return model->spec;

@@ -26,9 +26,9 @@ typedef struct
 typedef struct
 {
   GfSource *source;
-  guint serial;      /* Tells this source from every other in the process. */
-  char *path;        /* Of the data file, even when a saved analysis supplied the source; or NULL. */
-  char *credit;      /* Whom the data of an example come from, or NULL. */
+  guint serial; /* Tells this source from every other in the process. */
+  char *path;   /* Of the data file, even when a saved analysis supplied the source; or NULL. */
+  char *credit; /* Whom the data of an example come from, or NULL. */
   GfOptions *import; /* How the source is read. Like any GfOptions, it may be NULL. */
   GStrv steps;       /* Edits of the data as text (table/steps/gf-step.h), in order. Never NULL. */
 

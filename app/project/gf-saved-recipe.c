@@ -68,8 +68,8 @@ gf_saved_encode (const GfRecipe *recipe, const char *folder)
 {
   GString *text = g_string_new (NULL);
   g_autofree char *path = dup_relative_path (recipe->path, folder);
-  g_autofree char *excluded
-      = recipe->excluded != NULL ? gf_row_set_to_text (recipe->excluded) : NULL;
+  g_autofree char *excluded =
+      recipe->excluded != NULL ? gf_row_set_to_text (recipe->excluded) : NULL;
 
   add_line (text, "name", gf_source_get_name (recipe->source), NULL);
   add_line (text, "path", path, NULL);

@@ -137,7 +137,8 @@ read_header (const GfSource *file, Header *header, GError **error)
   /* A later version may change all that follows its number. */
   lines = g_strsplit (start, "\n", 5);
   if (g_str_has_prefix (lines[1], "version ")
-      && g_ascii_string_to_unsigned (lines[1] + strlen ("version "), 10, 1, G_MAXUINT, &version, NULL)
+      && g_ascii_string_to_unsigned (lines[1] + strlen ("version "), 10, 1, G_MAXUINT, &version,
+                                     NULL)
       && version > GF_SAVED_VERSION)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_READ,

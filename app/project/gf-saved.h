@@ -17,8 +17,8 @@ gboolean gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *p
                          GError **error);
 
 /* The recipe without its data, and back. The data file's path is written relative to @folder,
- * which is absolute, so that the two can move together; or whole, if @folder is NULL. Decoding gives
- * a recipe whose source has no bytes yet, or NULL if @text is not such a recipe. */
+ * which is absolute, so that the two can move together; or whole, if @folder is NULL. Decoding
+ * gives a recipe whose source has no bytes yet, or NULL if @text is not such a recipe. */
 GBytes *gf_saved_encode (const GfRecipe *recipe, const char *folder);
 GfRecipe *gf_saved_decode (GBytes *text, const char *folder);
 

@@ -1,6 +1,6 @@
 test(
   'cli',
-  executable('test-cli', 'test-cli.c', dependencies: support_dep),
+  executable('test-cli', 'test-cli.c', '../engine/scratch.c', dependencies: support_dep),
   env: test_env + {'GOODFIT_CLI': goodfit_cli.full_path()},
   depends: goodfit_cli,
   suite: 'unit',

@@ -1,7 +1,7 @@
 /* Runs the real program. Expected numbers are R's, from lm, glm and anova. */
+#include "../engine/scratch.h"
 #include "gf-test.h"
 
-#include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
 
 #define DATA(name) g_test_get_filename (G_TEST_DIST, "data", (name), NULL)
@@ -17,6 +17,7 @@ run (int status, const char *const *arguments)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "LC_ALL", "C", TRUE);
   g_auto (GStrv) argv = NULL;
+  g_autofree char *folder = dup_scratch_path (NULL);
   g_autofree char *out = NULL;
   g_autofree char *err = NULL;
   int wait_status;
@@ -24,9 +25,8 @@ run (int status, const char *const *arguments)
   g_strv_builder_add (builder, g_getenv ("GOODFIT_CLI"));
   g_strv_builder_addv (builder, (const char **) arguments);
   argv = g_strv_builder_end (builder);
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
-  g_assert_true (g_spawn_sync (g_get_user_data_dir (), argv, environment, G_SPAWN_DEFAULT, NULL, NULL,
-                               &out, &err, &wait_status, NULL));
+  g_assert_true (g_spawn_sync (folder, argv, environment, G_SPAWN_DEFAULT, NULL, NULL, &out, &err,
+                               &wait_status, NULL));
 
   if (!WIFEXITED (wait_status) || WEXITSTATUS (wait_status) != status)
     g_error ("Wait status %d, not an exit with %d: %s", wait_status, status, err);
@@ -71,19 +71,12 @@ find (JsonNode *node, const char *path)
 #define assert_value(root, path, wanted, tolerance)                                                \
   gf_assert_near (json_node_get_double (find ((root), (path))), (wanted), (tolerance))
 
-static void
-write_file (const char *name, const char *contents)
-{
-  g_autofree char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
-
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
-  g_assert_true (g_file_set_contents (path, contents, -1, NULL));
-}
+#define write_file(name, contents) g_free (write_scratch ((name), (contents)))
 
 static void
 assert_file_begins (const char *name, const char *start)
 {
-  g_autofree char *path = g_build_filename (g_get_user_data_dir (), name, NULL);
+  g_autofree char *path = dup_scratch_path (name);
   g_autofree char *contents = NULL;
 
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
@@ -131,9 +124,9 @@ test_describe (void)
 static void
 test_rows (void)
 {
-  g_autoptr (JsonNode) root
-      = RUN_JSON ("fit", DATA ("cars.csv"), "dist ~ speed", "--exclude", "23", "--exclude", "35",
-                  "--where", "speed > 4", "--where", "dist != 120", "--level", "0.9");
+  g_autoptr (JsonNode) root =
+      RUN_JSON ("fit", DATA ("cars.csv"), "dist ~ speed", "--exclude", "23", "--exclude", "35",
+                "--where", "speed > 4", "--where", "dist != 120", "--level", "0.9");
 
   assert_value (root, "rows/used", 45, 0);
   assert_value (root, "models/0/coefficients/1/lower", 3.13283416463, 1e-9);
@@ -142,8 +135,8 @@ test_rows (void)
 static void
 test_version_1 (void)
 {
-  g_autoptr (JsonNode) root
-      = RUN_JSON ("fit", g_test_get_filename (G_TEST_DIST, "project", "version-1.goodfit", NULL));
+  g_autoptr (JsonNode) root =
+      RUN_JSON ("fit", g_test_get_filename (G_TEST_DIST, "project", "version-1.goodfit", NULL));
 
   assert_value (root, "rows/used", 45, 0);
   assert_value (root, "models/0/coefficients/1/estimate", 3.76154914901, 1e-9);
@@ -156,7 +149,8 @@ test_save (void)
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;
 
-  write_file ("data.csv", "größe;<b>&;=1+1\n1,5;2;a\n2,5;-9;b\n3;5;a\n4;4;b\n5;7;a\n6;9;b\n7;8;a\n");
+  write_file ("data.csv",
+              "größe;<b>&;=1+1\n1,5;2;a\n2,5;-9;b\n3;5;a\n4;4;b\n5;7;a\n6;9;b\n7;8;a\n");
   first = run (0, ARGUMENTS ("fit", "data.csv", "`<b>&` ~ größe + `\"); x(\"`", "--missing", "-9",
                              "--step", "rename =1+1 '\"); x(\"'", "--folds", "3", "--seed", "5",
                              "--save", "study.goodfit", "--format", "json", "--threads", "1"));
@@ -171,9 +165,10 @@ test_save (void)
 static void
 test_files (void)
 {
-  g_free (run (0, ARGUMENTS ("fit", DATA ("cars.csv"), "dist ~ speed", "--observations", "rows.csv",
-                             "--plot", "fit=fit.png", "--plot", "residuals=residuals.svg", "--plot",
-                             "scatter=scatter.pdf", "--report", "report.html", "--script", "check.R")));
+  g_free (
+      run (0, ARGUMENTS ("fit", DATA ("cars.csv"), "dist ~ speed", "--observations", "rows.csv",
+                         "--plot", "fit=fit.png", "--plot", "residuals=residuals.svg", "--plot",
+                         "scatter=scatter.pdf", "--report", "report.html", "--script", "check.R")));
   assert_file_begins ("rows.csv", "row,observed,fitted,residual,");
   assert_file_begins ("fit.png", "\x89PNG");
   assert_file_begins ("residuals.svg", "<?xml");
@@ -205,8 +200,9 @@ test_inputs_are_safe (void)
   assert_says (1, "never overwrites",
                ARGUMENTS ("fit", "data.csv", "y ~ x", "--observations", "./data.csv"));
   assert_says (1, "never overwrites", ARGUMENTS ("describe", "data.csv", "--save", "data.csv"));
-  assert_says (1, "being read",
-               ARGUMENTS ("fit", "data.csv", "y ~ x", "--predict", "new.csv", "--script", "new.csv"));
+  assert_says (
+      1, "being read",
+      ARGUMENTS ("fit", "data.csv", "y ~ x", "--predict", "new.csv", "--script", "new.csv"));
   assert_file_begins ("data.csv", contents);
   assert_file_begins ("new.csv", "x\n5\n");
 }
@@ -262,7 +258,7 @@ test_flags_are_documented (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_with_scratch (&argc, &argv);
   g_test_add_func ("/cli/compare", test_compare);
   g_test_add_func ("/cli/only", test_only);
   g_test_add_func ("/cli/describe", test_describe);

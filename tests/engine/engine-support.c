@@ -1,44 +1,9 @@
 #include "engine-support.h"
 
-#include "base/gf-init.h"
 #include "export/gf-writer.h"
 
 #include <json-glib/json-glib.h>
 #include <math.h>
-
-void
-init_engine_tests (int *argc, char ***argv)
-{
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  g_setenv ("GIO_USE_VFS", "local", TRUE);
-  gf_init ();
-}
-
-char *
-dup_scratch_path (const char *name)
-{
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
-  return g_build_filename (g_get_user_data_dir (), name, NULL);
-}
-
-char *
-write_scratch (const char *name, const char *contents)
-{
-  char *path = dup_scratch_path (name);
-
-  g_assert_true (g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-  return path;
-}
-
-char *
-copy_to_scratch (const char *data_name)
-{
-  g_autofree char *original = g_test_build_filename (G_TEST_DIST, "data", data_name, NULL);
-  g_autofree char *contents = NULL;
-
-  g_assert_true (g_file_get_contents (original, &contents, NULL, NULL));
-  return write_scratch (data_name, contents);
-}
 
 void
 settle (GfEngine *engine)

@@ -3,13 +3,7 @@
 
 #include "engine/gf-engine.h"
 #include "gf-test.h"
-
-/* Starts the tests, each with a home of its own. */
-void init_engine_tests (int *argc, char ***argv);
-
-char *dup_scratch_path (const char *name);
-char *write_scratch (const char *name, const char *contents);
-char *copy_to_scratch (const char *data_name);
+#include "scratch.h"
 
 /* Runs the main loop until the engine has nothing left to do. */
 void settle (GfEngine *engine);

@@ -1,4 +1,4 @@
-engine_support = files('engine-support.c')
+engine_support = files('engine-support.c', 'scratch.c')
 unit_tests += {
   'cache': files('test-cache.c'),
   'engine': files('test-engine.c') + engine_support,

@@ -96,8 +96,8 @@ get_block (GfRun *run, const char *section)
 {
   GfViewContext context;
 
-  g_assert_true (
-      gf_run_get_context (run, GF_PAGE_FIT, 0, GF_RUN_OWN_ROWS, GF_AUDIENCE_PROGRAM, &context, NULL));
+  g_assert_true (gf_run_get_context (run, GF_PAGE_FIT, 0, GF_RUN_OWN_ROWS, GF_AUDIENCE_PROGRAM,
+                                     &context, NULL));
   return gf_run_get_block (run, find_view (section), &context, NULL);
 }
 

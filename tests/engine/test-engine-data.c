@@ -140,7 +140,8 @@ test_failed_open (void)
   gf_engine_open_file_async (engine, latin, NULL, GF_OPEN_AFRESH, store_result, &result);
   g_assert_false (gf_engine_open_finish (engine, wait_for (&result), &error));
   g_assert_error (error, GF_ERROR, GF_ERROR_ENCODING);
-  g_assert_cmpstr (gf_source_get_name (gf_engine_open_get_source (engine, result)), ==, "latin.csv");
+  g_assert_cmpstr (gf_source_get_name (gf_engine_open_get_source (engine, result)), ==,
+                   "latin.csv");
 
   assert_slope (engine, CARS_SLOPE);
   g_assert_true (gf_engine_can_undo (engine));
@@ -185,7 +186,7 @@ test_newer_open_wins (void)
 int
 main (int argc, char **argv)
 {
-  init_engine_tests (&argc, &argv);
+  init_with_scratch (&argc, &argv);
   g_test_add_func ("/engine/rename", test_rename);
   g_test_add_func ("/engine/choices", test_choices);
   g_test_add_func ("/engine/refused-step", test_refused_step);

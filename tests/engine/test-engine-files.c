@@ -83,6 +83,7 @@ test_data_file_is_safe (void)
   g_autofree char *data = write_scratch ("A-fit.svg", contents);
   g_autofree char *alias = dup_scratch_path ("alias.html");
   g_autofree char *saved = dup_scratch_path ("study.goodfit");
+  g_autofree char *folder = dup_scratch_path (NULL);
   g_autofree char *after = NULL;
   g_autoptr (Engine) engine = new_engine (data, "y ~ x");
   GAsyncResult *result = NULL;
@@ -100,7 +101,7 @@ test_data_file_is_safe (void)
   assert_guarded (engine, &result);
   gf_engine_export_observations_async (engine, data, store_result, &result);
   assert_guarded (engine, &result);
-  gf_engine_export_plots_async (engine, g_get_user_data_dir (), "svg", NULL, store_result, &result);
+  gf_engine_export_plots_async (engine, folder, "svg", NULL, store_result, &result);
   assert_guarded (engine, &result);
 
   g_assert_true (g_file_get_contents (data, &after, NULL, NULL));
@@ -112,8 +113,8 @@ test_table_export (void)
 {
   g_autofree char *path = dup_scratch_path ("out.csv");
   g_autofree char *contents = NULL;
-  g_autoptr (GfTable) table
-      = gf_test_read_text ("=1+1,<b>&,day\n\"a,\"\"b\",0.1,2024-03-01\n=2+2,-1e-300,\n");
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("=1+1,<b>&,day\n\"a,\"\"b\",0.1,2024-03-01\n=2+2,-1e-300,\n");
   g_autoptr (Engine) engine = new_engine (NULL, NULL);
   GAsyncResult *result = NULL;
 
@@ -156,7 +157,7 @@ count_recoveries (void)
   return list->len;
 }
 
-static int
+static void
 work_until_killed (const char *data)
 {
   GfEngine *engine = new_engine (data, "dist ~ speed");
@@ -165,21 +166,7 @@ work_until_killed (const char *data)
   wait_until_kept ("dist ~ speed", TRUE);
   gf_engine_exclude_rows (engine, rows);
   wait_until_kept ("exclude\t49", TRUE);
-  return raise (SIGKILL);
-}
-
-static const char *program;
-
-static void
-leave_work_behind (const char *data)
-{
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
-  g_autoptr (GSubprocess) other = NULL;
-
-  g_subprocess_launcher_setenv (launcher, "XDG_STATE_HOME", g_get_user_state_dir (), TRUE);
-  other = g_subprocess_launcher_spawn (launcher, NULL, program, "--until-killed", data, NULL);
-  g_assert_true (g_subprocess_wait (other, NULL, NULL));
-  g_assert_cmpint (g_subprocess_get_term_sig (other), ==, SIGKILL);
+  raise (SIGKILL);
 }
 
 static void
@@ -192,7 +179,12 @@ test_recovery (void)
   g_autoptr (GPtrArray) list = NULL;
   const GfRecovery *work;
 
-  leave_work_behind (data);
+  if (g_test_subprocess ())
+    work_until_killed (data);
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_failed ();
+  g_test_trap_assert_stderr ("");
+
   g_assert_cmpint (g_remove (data), ==, 0);
   list = gf_recovery_list ();
   g_assert_cmpuint (list->len, ==, 1);
@@ -228,11 +220,7 @@ test_closing (void)
 int
 main (int argc, char **argv)
 {
-  if (argc == 3 && g_str_equal (argv[1], "--until-killed"))
-    return work_until_killed (argv[2]);
-
-  program = argv[0];
-  init_engine_tests (&argc, &argv);
+  init_with_scratch (&argc, &argv);
   g_test_add_func ("/engine/save", test_save);
   g_test_add_func ("/engine/edit-during-save", test_edit_during_save);
   g_test_add_func ("/engine/data-file-is-safe", test_data_file_is_safe);

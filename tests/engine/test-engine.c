@@ -153,7 +153,8 @@ check_answer (GfEngine *engine, guint page, guint index)
 
   if (g_strcmp0 (result->view->section, "coefficients") == 0 && !isnan (slope)
       && strstr (result->view->id, "coefficients") != NULL)
-    gf_assert_near (slope, strstr (get_model_text (engine), "wt") ? WEIGHT_SLOPE : POWER_SLOPE, 1e-9);
+    gf_assert_near (slope, strstr (get_model_text (engine), "wt") ? WEIGHT_SLOPE : POWER_SLOPE,
+                    1e-9);
 }
 
 static void
@@ -212,7 +213,7 @@ test_races (void)
 int
 main (int argc, char **argv)
 {
-  init_engine_tests (&argc, &argv);
+  init_with_scratch (&argc, &argv);
   g_test_add_func ("/engine/states", test_states);
   g_test_add_func ("/engine/undo", test_undo);
   g_test_add_func ("/engine/add-models", test_add_models);

@@ -1,1 +1,1 @@
-unit_tests += {'history': files('test-history.c'), 'saved': files('test-saved.c')}
+unit_tests += {'history': files('test-history.c'), 'saved': files('test-saved.c', '../engine/scratch.c')}

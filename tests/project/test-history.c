@@ -19,7 +19,8 @@ test_slots (void)
 
   for (guint slot = 0; slot < GF_MAX_MODELS; slot++)
     g_assert_cmpuint (gf_recipe_add_model (recipe, "x ~ 1", GF_FAMILY_CHOSEN, NULL), ==, slot);
-  g_assert_cmpuint (gf_recipe_add_model (recipe, "x ~ 1", GF_FAMILY_CHOSEN, &error), ==, GF_NO_SLOT);
+  g_assert_cmpuint (gf_recipe_add_model (recipe, "x ~ 1", GF_FAMILY_CHOSEN, &error), ==,
+                    GF_NO_SLOT);
   g_assert_error (error, GF_ERROR, GF_ERROR_LIMIT);
 
   /* The others keep their letters, and the next model takes the free one. */

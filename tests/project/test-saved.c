@@ -1,3 +1,4 @@
+#include "../engine/scratch.h"
 #include "project/gf-saved.h"
 
 #include <glib/gstdio.h>
@@ -5,13 +6,6 @@
 #include <sys/resource.h>
 
 #define AWKWARD "<b>& 50%_a$ =1+1 \"); x(\" \t\r\n\\ %41 é 😀 "
-
-static char *
-dup_scratch_path (const char *name)
-{
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
-  return g_build_filename (g_get_user_data_dir (), name, NULL);
-}
 
 static GfRecipe *
 new_recipe (gsize n_bytes)
@@ -68,10 +62,11 @@ static void
 test_round_trip (void)
 {
   g_autofree char *path = dup_scratch_path ("<b>& 50%.goodfit");
+  g_autofree char *folder = dup_scratch_path (NULL);
   g_autofree char *contents = NULL;
   g_autoptr (GfRecipe) recipe = new_recipe (1000);
 
-  recipe->path = g_canonicalize_filename ("../raw/caf\xe9.csv", g_get_user_data_dir ());
+  recipe->path = g_canonicalize_filename ("../raw/caf\xe9.csv", folder);
   g_assert_true (gf_saved_write (recipe, path, NULL, NULL));
   assert_holds (path, recipe);
 
@@ -128,8 +123,8 @@ test_newer (void)
 static void
 test_version_1 (void)
 {
-  g_autoptr (GfRecipe) recipe
-      = read_path (g_test_get_filename (G_TEST_DIST, "project", "version-1.goodfit", NULL));
+  g_autoptr (GfRecipe) recipe =
+      read_path (g_test_get_filename (G_TEST_DIST, "project", "version-1.goodfit", NULL));
   g_autofree char *excluded = gf_row_set_to_text (recipe->excluded);
 
   g_assert_cmpstr (gf_source_get_name (recipe->source), ==, "cars.csv");
@@ -145,7 +140,8 @@ test_version_1 (void)
 static guint
 count_files (void)
 {
-  g_autoptr (GDir) folder = g_dir_open (g_get_user_data_dir (), 0, NULL);
+  g_autofree char *path = dup_scratch_path (NULL);
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
   guint count = 0;
 
   while (g_dir_read_name (folder) != NULL)
@@ -210,12 +206,11 @@ test_kill (void)
 
       signal (SIGXFSZ, die);
       limit_file_size (1 << 16);
-      gf_saved_write (large, g_getenv ("GF_TEST_TARGET"), NULL, NULL);
+      gf_saved_write (large, path, NULL, NULL);
       return;
     }
 
   g_assert_true (gf_saved_write (old, path, NULL, NULL));
-  g_setenv ("GF_TEST_TARGET", path, TRUE);
   g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
   g_test_trap_assert_failed ();
   g_test_trap_assert_stderr ("");
@@ -236,7 +231,7 @@ test_no_folder (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  init_with_scratch (&argc, &argv);
   g_test_add_func ("/saved/round-trip", test_round_trip);
   g_test_add_func ("/saved/damage", test_damage);
   g_test_add_func ("/saved/newer", test_newer);

@@ -60,8 +60,8 @@ void
 gf_rename_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
 {
   Fields *fields = new_fields (column);
-  GfEditor *editor = gf_editor_new (parent, engine, _ ("Rename Column"), _ ("_Rename"), apply_rename,
-                                    fields, free_fields);
+  GfEditor *editor = gf_editor_new (parent, engine, _ ("Rename Column"), _ ("_Rename"),
+                                    apply_rename, fields, free_fields);
 
   fields->entry = gf_editor_add_entry (editor, _ ("New name"), gf_column_get_name (column));
   gf_editor_add_hint (editor, _ ("Models and the filter follow. Your file is not changed."));
@@ -101,8 +101,8 @@ gf_missing_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column
          "semicolons between them, as in 9999; -99."),
       gf_column_get_name (column));
   Fields *fields = new_fields (column);
-  GfEditor *editor = gf_editor_new (parent, engine, _ ("Missing Codes"), _ ("_Apply"), apply_missing,
-                                    fields, free_fields);
+  GfEditor *editor = gf_editor_new (parent, engine, _ ("Missing Codes"), _ ("_Apply"),
+                                    apply_missing, fields, free_fields);
 
   fields->entry = gf_editor_add_entry (editor, _ ("Codes for a missing value"), text);
   gf_editor_add_hint (editor, hint);

@@ -38,14 +38,15 @@ show_condition (GfConditionRow *self)
   GfColumnType type = name != NULL ? gf_column_get_type (condition->column) : GF_COLUMN_NUMBER;
   gboolean has_value = name != NULL && condition->relation < GF_RELATION_MISSING;
   const char *relation = gf_relation_get_title (condition->relation, type);
-  g_autofree char *levels
-      = gf_format_list ((const char *const *) values->pdata, values->len, MOST_NAMED);
+  g_autofree char *levels =
+      gf_format_list ((const char *const *) values->pdata, values->len, MOST_NAMED);
 
   gf_picker_set_current (self->column, name, name != NULL ? name : _ ("Choose a column"));
   gf_picker_set_current (self->relation, relation, relation);
   gf_picker_set_current (self->level, values->len > 0 ? levels : NULL,
                          values->len > 0 ? levels : _ ("Choose a level"));
-  gtk_entry_set_placeholder_text (self->value, type == GF_COLUMN_DATE ? "2024-03-31" : _ ("Number"));
+  gtk_entry_set_placeholder_text (self->value,
+                                  type == GF_COLUMN_DATE ? "2024-03-31" : _ ("Number"));
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->relation), name != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->level), has_value && type == GF_COLUMN_CATEGORY);
@@ -76,8 +77,8 @@ on_column_picked (GfConditionRow *self, const char *name)
     return;
 
   condition->column = column;
-  condition->relation
-      = gf_column_get_type (column) == GF_COLUMN_CATEGORY ? GF_RELATION_IS : GF_RELATION_AT_LEAST;
+  condition->relation =
+      gf_column_get_type (column) == GF_COLUMN_CATEGORY ? GF_RELATION_IS : GF_RELATION_AT_LEAST;
   g_ptr_array_set_size (condition->values, 0);
   gtk_editable_set_text (GTK_EDITABLE (self->value), "");
   announce (self);
@@ -89,8 +90,8 @@ list_relations (GfConditionRow *self, GfPicker *picker)
 {
   for (GfRelation relation = 0; relation < GF_N_RELATIONS; relation++)
     {
-      const char *title
-          = gf_relation_get_title (relation, gf_column_get_type (self->condition->column));
+      const char *title =
+          gf_relation_get_title (relation, gf_column_get_type (self->condition->column));
 
       if (title != NULL)
         gf_picker_add (picker, title, title, NULL, NULL);
@@ -119,9 +120,9 @@ list_levels (GfConditionRow *self, GfPicker *picker)
   for (guint code = 0; code < gf_column_get_n_levels (condition->column); code++)
     {
       const char *level = gf_column_get_level (condition->column, code);
-      gboolean listed
-          = takes_several (condition)
-            && g_ptr_array_find_with_equal_func (condition->values, level, g_str_equal, NULL);
+      gboolean listed =
+          takes_several (condition)
+          && g_ptr_array_find_with_equal_func (condition->values, level, g_str_equal, NULL);
 
       gf_picker_add (picker, level, level, listed ? _ ("In the list; pick to remove") : NULL, NULL);
     }
@@ -145,8 +146,8 @@ on_level_picked (GfConditionRow *self, const char *level)
 static void
 on_value_typed (GfConditionRow *self, GtkEditable *entry)
 {
-  g_autofree char *value
-      = gf_typed_value_dup (self->condition->column, gtk_editable_get_text (entry));
+  g_autofree char *value =
+      gf_typed_value_dup (self->condition->column, gtk_editable_get_text (entry));
 
   g_ptr_array_set_size (self->condition->values, 0);
   if (value[0] != '\0')
@@ -177,8 +178,8 @@ gf_condition_row_class_init (GfConditionRowClass *klass)
 {
   g_signal_new ("changed", GF_TYPE_CONDITION_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
-  g_signal_new ("remove", GF_TYPE_CONDITION_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                0);
+  g_signal_new ("remove", GF_TYPE_CONDITION_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void
@@ -186,14 +187,15 @@ gf_condition_row_init (GfConditionRow *self)
 {
   GtkWidget *remove = gf_icon_button_new ("window-close-symbolic", _ ("Remove Condition"));
 
-  self->column
-      = add_picker (self, _ ("Column"), G_CALLBACK (list_columns), G_CALLBACK (on_column_picked));
+  self->column =
+      add_picker (self, _ ("Column"), G_CALLBACK (list_columns), G_CALLBACK (on_column_picked));
   self->relation = add_picker (self, _ ("Relation"), G_CALLBACK (list_relations),
                                G_CALLBACK (on_relation_picked));
-  self->level = add_picker (self, _ ("Level"), G_CALLBACK (list_levels), G_CALLBACK (on_level_picked));
+  self->level =
+      add_picker (self, _ ("Level"), G_CALLBACK (list_levels), G_CALLBACK (on_level_picked));
   gtk_widget_set_hexpand (GTK_WIDGET (self->level), TRUE);
-  self->value = g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 10, "activates-default",
-                              TRUE, NULL);
+  self->value = g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "width-chars", 10,
+                              "activates-default", TRUE, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->value), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Value"), -1);
   self->blank = g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, NULL);

@@ -90,9 +90,10 @@ observe (GfRun *run, gpointer slot, GError **error)
 {
   GfFit *fit = gf_run_get_fit (run, GPOINTER_TO_UINT (slot), GF_RUN_OWN_ROWS, error);
 
-  return fit != NULL ? gf_observations_new (fit, GF_OBSERVATIONS_GRID, gf_run_get_recipe (run)->options,
-                                            gf_run_get_progress (run), error)
-                     : NULL;
+  return fit != NULL
+             ? gf_observations_new (fit, GF_OBSERVATIONS_GRID, gf_run_get_recipe (run)->options,
+                                    gf_run_get_progress (run), error)
+             : NULL;
 }
 
 static void
@@ -194,13 +195,15 @@ on_table_changed (GfDataPage *self)
   GfTable *table = gf_engine_get_table (self->engine);
   g_autoptr (GArray) edits = gf_edit_list_new (recipe);
   g_autofree char *added = dup_added_column (self->shown, recipe);
-  g_autofree char *label = g_strdup_printf (ngettext ("%u Edit", "%u Edits", edits->len), edits->len);
+  g_autofree char *label =
+      g_strdup_printf (ngettext ("%u Edit", "%u Edits", edits->len), edits->len);
 
   gf_grid_set_extra_columns (self->grid, NULL);
   gf_grid_set_table (self->grid, table);
   gf_import_bar_set_table (self->import_bar, table);
   gtk_menu_button_set_label (self->edits_button, edits->len > 0 ? label : _ ("Edits"));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->edits_button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->edits_button),
+                                  GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   gtk_menu_button_get_label (self->edits_button), -1);
   show_size (self, table);
   if (added != NULL)
@@ -230,7 +233,8 @@ static void
 edit_column (GtkWidget *widget, const char *action, GVariant *name)
 {
   GfEngine *engine = GF_DATA_PAGE (widget)->engine;
-  GfColumn *column = gf_table_lookup (gf_engine_get_table (engine), g_variant_get_string (name, NULL));
+  GfColumn *column =
+      gf_table_lookup (gf_engine_get_table (engine), g_variant_get_string (name, NULL));
 
   if (column != NULL && g_str_equal (action, "data.rename"))
     gf_rename_dialog_present (widget, engine, column);
@@ -350,8 +354,8 @@ gf_data_page_new (GfEngine *engine, GfSelection *selection)
   g_signal_connect_object (engine, "table-changed", G_CALLBACK (on_table_changed), self, flags);
   g_signal_connect_object (engine, "changed", G_CALLBACK (on_changed), self, flags);
   g_signal_connect_object (self->grid, "cell-edited", G_CALLBACK (on_cell_edited), self, flags);
-  g_signal_connect_object (self->residuals_toggle, "toggled", G_CALLBACK (on_residuals_toggled), self,
-                           flags);
+  g_signal_connect_object (self->residuals_toggle, "toggled", G_CALLBACK (on_residuals_toggled),
+                           self, flags);
 
   on_table_changed (self);
   on_changed (self);

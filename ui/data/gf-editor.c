@@ -48,19 +48,21 @@ gf_editor_add (GfEditor *self, GtkWidget *widget)
 void
 gf_editor_add_scrolling (GfEditor *self, GtkWidget *widget)
 {
-  GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "child", widget, "scroll-to-focus", TRUE, NULL);
+  GtkWidget *viewport =
+      g_object_new (GTK_TYPE_VIEWPORT, "child", widget, "scroll-to-focus", TRUE, NULL);
 
-  gf_editor_add (self, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE,
-                                     "hscrollbar-policy", GTK_POLICY_NEVER,
-                                     "propagate-natural-height", TRUE, "max-content-height",
-                                     MOST_LIST_HEIGHT, NULL));
+  gf_editor_add (self,
+                 g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vexpand", TRUE,
+                               "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height",
+                               TRUE, "max-content-height", MOST_LIST_HEIGHT, NULL));
 }
 
 GtkLabel *
 gf_editor_add_hint (GfEditor *self, const char *text)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", 40, "xalign", 0.0, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                    "max-width-chars", 40, "xalign", 0.0, NULL);
 
   gtk_widget_add_css_class (label, "dim-label");
   gf_editor_add (self, label);

@@ -44,9 +44,9 @@ on_remove (GtkWidget *button, GfEditsPopover *self)
 static GtkWidget *
 new_text (const char *text)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                       "xalign", 0.0, "hexpand", TRUE, "width-chars", WIDTH_CHARACTERS,
-                       "max-width-chars", WIDTH_CHARACTERS, NULL);
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "hexpand", TRUE, "width-chars",
+                       WIDTH_CHARACTERS, "max-width-chars", WIDTH_CHARACTERS, NULL);
 }
 
 static void
@@ -75,13 +75,14 @@ show_edits (GfEditsPopover *self)
   for (guint i = 0; i < self->edits->len; i++)
     add_row (self, &g_array_index (self->edits, GfEdit, i));
 
-  gtk_label_set_text (self->hint,
-                      self->edits->len > 0
-                          ? _ ("Edits belong to the analysis. Your file is never changed.")
-                          : _ ("The data are as in the file. To edit a column, open the menu in its "
-                               "heading; to correct a cell, double-click it."));
-  gtk_widget_set_visible (gtk_widget_get_ancestor (GTK_WIDGET (self->list), GTK_TYPE_SCROLLED_WINDOW),
-                          self->edits->len > 0);
+  gtk_label_set_text (
+      self->hint, self->edits->len > 0
+                      ? _ ("Edits belong to the analysis. Your file is never changed.")
+                      : _ ("The data are as in the file. To edit a column, open the menu in its "
+                           "heading; to correct a cell, double-click it."));
+  gtk_widget_set_visible (
+      gtk_widget_get_ancestor (GTK_WIDGET (self->list), GTK_TYPE_SCROLLED_WINDOW),
+      self->edits->len > 0);
 }
 
 static void

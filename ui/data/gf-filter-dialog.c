@@ -40,9 +40,9 @@ static gpointer
 count_rows (GfRun *run, gpointer filter, GError **error)
 {
   GfTable *table = gf_run_get_table (run, error);
-  g_autoptr (GfRowSet) left_out
-      = table != NULL ? gf_filter_list_left_out (filter, table, gf_run_get_progress (run), error)
-                      : NULL;
+  g_autoptr (GfRowSet) left_out =
+      table != NULL ? gf_filter_list_left_out (filter, table, gf_run_get_progress (run), error)
+                    : NULL;
   gsize n_rows;
 
   if (left_out == NULL)
@@ -80,7 +80,8 @@ try_text (Builder *builder)
   gf_editor_show_error (builder->editor, NULL);
   if (filter == NULL)
     {
-      gtk_label_set_text (builder->count, error != NULL ? error->message : _ ("Every row is kept."));
+      gtk_label_set_text (builder->count,
+                          error != NULL ? error->message : _ ("Every row is kept."));
       return NULL;
     }
 
@@ -199,8 +200,8 @@ add_clicking_part (Builder *builder)
   builder->rows = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
   gf_editor_add_scrolling (builder->editor, GTK_WIDGET (builder->rows));
 
-  builder->add = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add C_ondition"), "use-underline", TRUE,
-                               "halign", GTK_ALIGN_START, "margin-bottom", 6, NULL);
+  builder->add = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add C_ondition"), "use-underline",
+                               TRUE, "halign", GTK_ALIGN_START, "margin-bottom", 6, NULL);
   g_signal_connect_swapped (builder->add, "clicked", G_CALLBACK (add_condition), builder);
   gf_editor_add (builder->editor, builder->add);
 }
@@ -218,8 +219,8 @@ gf_filter_dialog_present (GtkWidget *parent, GfEngine *engine)
                                    builder, free_builder);
 
   add_clicking_part (builder);
-  builder->text
-      = gf_editor_add_entry (builder->editor, _ ("The filter as text"), where != NULL ? where : "");
+  builder->text =
+      gf_editor_add_entry (builder->editor, _ ("The filter as text"), where != NULL ? where : "");
   gtk_widget_add_css_class (GTK_WIDGET (builder->text), "monospace");
   builder->count = gf_editor_add_hint (builder->editor, "");
   g_signal_connect_swapped (builder->text, "changed", G_CALLBACK (read_text), builder);

@@ -165,18 +165,18 @@ new_row (Draft *draft, guint place)
   Level *level = &draft->levels[draft->order[place]];
   const char *old = gf_column_get_level (draft->column, level->code);
   guint32 n_rows = gf_column_get_summary (draft->column)->level_counts[level->code];
-  g_autofree char *count
-      = g_strdup_printf (ngettext ("%s row", "%s rows", n_rows), gf_format_count (n_rows).text);
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%s row", "%s rows", n_rows), gf_format_count (n_rows).text);
   g_autofree char *entry_name = g_strdup_printf (_ ("New name for “%s”"), old);
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "active", level->ticked, NULL);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", old, "tooltip-text", old, "xalign", 0.0,
                                    "ellipsize", PANGO_ELLIPSIZE_END, "single-line-mode", TRUE,
                                    "width-chars", 13, "max-width-chars", 13, NULL);
-  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", draft->names[level->code], "hexpand", TRUE,
-                                   "width-chars", 10, "activates-default", TRUE, NULL);
-  GtkWidget *tally
-      = g_object_new (GTK_TYPE_LABEL, "label", count, "xalign", 1.0, "width-chars", 10, NULL);
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", draft->names[level->code], "hexpand",
+                                   TRUE, "width-chars", 10, "activates-default", TRUE, NULL);
+  GtkWidget *tally =
+      g_object_new (GTK_TYPE_LABEL, "label", count, "xalign", 1.0, "width-chars", 10, NULL);
 
   gtk_check_button_set_child (GTK_CHECK_BUTTON (check), label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (check), GTK_ACCESSIBLE_PROPERTY_LABEL, old, -1);
@@ -191,10 +191,11 @@ new_row (Draft *draft, guint place)
   gtk_box_append (GTK_BOX (row), tally);
   level->up = add_mover (row, level, "go-up-symbolic", g_strdup_printf (_ ("Move “%s” Up"), old),
                          place > 0);
-  level->down = add_mover (row, level, "go-down-symbolic",
-                           g_strdup_printf (_ ("Move “%s” Down"), old), place + 1 < draft->n_levels);
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", row, "activatable", FALSE, "focusable", FALSE,
-                       NULL);
+  level->down =
+      add_mover (row, level, "go-down-symbolic", g_strdup_printf (_ ("Move “%s” Down"), old),
+                 place + 1 < draft->n_levels);
+  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", row, "activatable", FALSE, "focusable",
+                       FALSE, NULL);
 }
 
 static void
@@ -218,9 +219,10 @@ show_levels (Draft *draft)
     }
 
   if (n_matches > MOST_SHOWN)
-    more = g_strdup_printf (ngettext ("%s more level: search to find it.",
-                                      "%s more levels: search to find them.", n_matches - MOST_SHOWN),
-                            gf_format_count (n_matches - MOST_SHOWN).text);
+    more =
+        g_strdup_printf (ngettext ("%s more level: search to find it.",
+                                   "%s more levels: search to find them.", n_matches - MOST_SHOWN),
+                         gf_format_count (n_matches - MOST_SHOWN).text);
   gtk_label_set_text (draft->more, more != NULL ? more : _ ("No level matches."));
   gtk_widget_set_visible (GTK_WIDGET (draft->more), more != NULL || n_matches == 0);
 }
@@ -230,8 +232,8 @@ gf_levels_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
 {
   g_autofree char *title = g_strdup_printf (_ ("Levels of “%s”"), gf_column_get_name (column));
   Draft *draft = new_draft (column);
-  GfEditor *editor
-      = gf_editor_new (parent, engine, title, _ ("_Apply"), apply_levels, draft, free_draft);
+  GfEditor *editor =
+      gf_editor_new (parent, engine, title, _ ("_Apply"), apply_levels, draft, free_draft);
 
   gf_editor_add_hint (editor, _ ("Type a new name beside a level; levels with the same name are "
                                  "merged. Models compare the other levels with the first."));
@@ -248,8 +250,9 @@ gf_levels_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
   gf_editor_add_scrolling (editor, GTK_WIDGET (draft->list));
   draft->more = gf_editor_add_hint (editor, "");
 
-  draft->merge = g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Merge Ticked Levels"), "use-underline",
-                               TRUE, "halign", GTK_ALIGN_START, "sensitive", FALSE, NULL);
+  draft->merge =
+      g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Merge Ticked Levels"), "use-underline", TRUE,
+                    "halign", GTK_ALIGN_START, "sensitive", FALSE, NULL);
   g_signal_connect_swapped (draft->merge, "clicked", G_CALLBACK (merge_ticked), draft);
   gf_editor_add (editor, draft->merge);
 

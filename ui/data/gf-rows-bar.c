@@ -82,9 +82,9 @@ dup_excluded_text (GfRowsBar *self, const GfRowSet *rows)
 
   list = dup_row_list (self, rows);
   /* Translators: %s is the number of a row, or a list of them. */
-  return g_strdup_printf (
-      ngettext ("Row %s is excluded from every model.", "Rows %s are excluded from every model.", n),
-      list);
+  return g_strdup_printf (ngettext ("Row %s is excluded from every model.",
+                                    "Rows %s are excluded from every model.", n),
+                          list);
 }
 
 static void
@@ -92,7 +92,8 @@ show_selection (GfRowsBar *self)
 {
   const GfRowSet *rows = gf_selection_get_rows (self->selection);
   const GfRowSet *excluded = gf_engine_get_recipe (self->engine)->excluded;
-  g_autoptr (GfRowSet) in_use = excluded != NULL ? gf_row_set_new_difference (rows, excluded) : NULL;
+  g_autoptr (GfRowSet) in_use =
+      excluded != NULL ? gf_row_set_new_difference (rows, excluded) : NULL;
   gsize n_in_use = gf_row_set_get_size (excluded != NULL ? in_use : rows);
   g_autofree char *text = rows != NULL ? dup_selected_text (self, rows) : NULL;
 
@@ -105,13 +106,13 @@ static void
 show_all (GfRowsBar *self)
 {
   const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
-  g_autofree char *excluded
-      = recipe->excluded != NULL ? dup_excluded_text (self, recipe->excluded) : NULL;
-  g_autofree char *where
-      = recipe->where != NULL ? dup_shortened (recipe->where, MOST_FILTER_CHARACTERS) : NULL;
+  g_autofree char *excluded =
+      recipe->excluded != NULL ? dup_excluded_text (self, recipe->excluded) : NULL;
+  g_autofree char *where =
+      recipe->where != NULL ? dup_shortened (recipe->where, MOST_FILTER_CHARACTERS) : NULL;
   /* Translators: %s is a condition, such as age >= 20. */
-  g_autofree char *filtered
-      = where != NULL ? g_strdup_printf (_ ("Models use only the rows where %s"), where) : NULL;
+  g_autofree char *filtered =
+      where != NULL ? g_strdup_printf (_ ("Models use only the rows where %s"), where) : NULL;
 
   gf_notice_set_text (self->excluded, excluded);
   gf_notice_set_text (self->filtered, filtered);

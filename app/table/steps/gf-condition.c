@@ -19,10 +19,13 @@ static const struct
   [GF_RELATION_LESS] = { GF_OP_LESS, "<", { N_ ("is less than"), N_ ("is before") } },
   [GF_RELATION_AMONG] = { GF_OP_IN, "%in%", { [GF_COLUMN_CATEGORY] = N_ ("is one of") } },
   [GF_RELATION_NOT_AMONG] = { GF_OP_IN, "%in%", { [GF_COLUMN_CATEGORY] = N_ ("is none of") } },
-  [GF_RELATION_MISSING]
-  = { GF_OP_NONE, NULL, { N_ ("is missing"), N_ ("is missing"), N_ ("is missing") } },
-  [GF_RELATION_NOT_MISSING]
-  = { GF_OP_NONE, NULL, { N_ ("is not missing"), N_ ("is not missing"), N_ ("is not missing") } },
+  [GF_RELATION_MISSING] = { GF_OP_NONE,
+                            NULL,
+                            { N_ ("is missing"), N_ ("is missing"), N_ ("is missing") } },
+  [GF_RELATION_NOT_MISSING] = { GF_OP_NONE,
+                                NULL,
+                                { N_ ("is not missing"), N_ ("is not missing"),
+                                  N_ ("is not missing") } },
 };
 
 GfCondition *

@@ -32,7 +32,8 @@ GfCondition *gf_condition_new (void);
 /* An empty list that owns its conditions. */
 GPtrArray *gf_conditions_new (void);
 
-/* Words such as "is at least", or for a date "is on or after"; NULL if it does not suit the type. */
+/* Words such as "is at least", or for a date "is on or after"; NULL if it does not suit the type.
+ */
 const char *gf_relation_get_title (GfRelation relation, GfColumnType type);
 
 /* The filter that a list of GfCondition makes. Those that are unfinished are left out. */

@@ -65,7 +65,8 @@ add_step (GPtrArray *steps, const GfStepKind *kind, const GfColumn *column, GPtr
 
 /* @holders leads from each present name to its group. Takes over @name. */
 static void
-rename_group (GPtrArray *steps, const GfColumn *column, GHashTable *holders, Group *group, char *name)
+rename_group (GPtrArray *steps, const GfColumn *column, GHashTable *holders, Group *group,
+              char *name)
 {
   g_ptr_array_add (steps, gf_step_new (gf_step_rename_level.verb, gf_column_get_name (column),
                                        group->now, name, NULL));

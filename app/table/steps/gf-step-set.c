@@ -105,8 +105,8 @@ set_level (const GfColumn *column, guint32 row, const char *text, GError **error
   if ((bytes = replace_cell (column, row, &code, sizeof code, error)) == NULL)
     return NULL;
   if (old != GF_NO_LEVEL)
-    drop_unused_level ((gint32 *) g_bytes_get_data (bytes, NULL), gf_column_get_n_rows (column), old,
-                       levels);
+    drop_unused_level ((gint32 *) g_bytes_get_data (bytes, NULL), gf_column_get_n_rows (column),
+                       old, levels);
   return gf_column_new_categories (gf_column_get_name (column), bytes,
                                    (const char *const *) levels->pdata, levels->len);
 }

@@ -158,8 +158,8 @@ follow_findings (const GfTable *table, const GfColumn *before, const GfColumn *a
   for (guint i = 0; i < old->len; i++)
     {
       GfFinding *finding = old->pdata[i];
-      gboolean concerned
-          = finding->columns->len == 1 && g_strcmp0 (finding->columns->pdata[0], from) == 0;
+      gboolean concerned =
+          finding->columns->len == 1 && g_strcmp0 (finding->columns->pdata[0], from) == 0;
 
       if (concerned && g_strcmp0 (from, to) != 0)
         g_ptr_array_add (findings, rename_finding (finding, from, to));

@@ -38,7 +38,11 @@ static void
 test_too_complex (void)
 {
   static const char *const filters[] = {
-    "age > 1 & (age < 5 | age > 60)", "log(age) > 1", "age > age", "30 < age", "!(age > 3)",
+    "age > 1 & (age < 5 | age > 60)",
+    "log(age) > 1",
+    "age > age",
+    "30 < age",
+    "!(age > 3)",
     "age %in% c(30, 61)",
   };
   g_autoptr (GfTable) table = gf_test_read_text (PEOPLE);

@@ -48,9 +48,9 @@ assert_column (const GfTable *table, const char *name, const char *wanted)
 static void
 test_columns (void)
 {
-  g_autoptr (GfTable) table
-      = EDIT (CLINIC, "rename dose 'dose (mg)'", "compute twice '2 * `dose (mg)`'",
-              "compute strong 'twice >= 6'", "categories strong");
+  g_autoptr (GfTable) table =
+      EDIT (CLINIC, "rename dose 'dose (mg)'", "compute twice '2 * `dose (mg)`'",
+            "compute strong 'twice >= 6'", "categories strong");
 
   g_assert_null (gf_table_lookup (table, "dose"));
   g_assert_cmpstr (gf_column_get_name (gf_table_get_column (table, 1)), ==, "dose (mg)");
@@ -71,14 +71,13 @@ test_levels (void)
 static void
 test_cells (void)
 {
-  g_autoptr (GfTable) table
-      = EDIT (CLINIC, "set dose 4 2.5", "set dose 1 ''", "set arm 1 aaa", "set arm 5 low",
-              "set day 2 2023-12-31", "set day 3 '2024-01-07 12:30:00'");
+  g_autoptr (GfTable) table =
+      EDIT (CLINIC, "set dose 4 2.5", "set dose 1 ''", "set arm 1 aaa", "set arm 5 low",
+            "set day 2 2023-12-31", "set day 3 '2024-01-07 12:30:00'");
 
   assert_column (table, "dose", "| . 1 2 2.5 3");
   assert_column (table, "arm", "low mid aaa | aaa low mid low low");
-  assert_column (table, "day",
-                 "| 2024-01-05 2023-12-31 2024-01-07 12:30:00 2024-01-08 2024-01-09");
+  assert_column (table, "day", "| 2024-01-05 2023-12-31 2024-01-07 12:30:00 2024-01-08 2024-01-09");
 }
 
 static void
@@ -171,8 +170,8 @@ test_plans (void)
 
       for (guint i = 0; i < 5; i++)
         {
-          g_assert_cmpstr (gf_column_get_level (column, (guint) gf_column_get_codes (column)[i]), ==,
-                           names[i]);
+          g_assert_cmpstr (gf_column_get_level (column, (guint) gf_column_get_codes (column)[i]),
+                           ==, names[i]);
           if (!g_ptr_array_find (wanted, names[order[i]], NULL))
             g_ptr_array_add (wanted, (char *) names[order[i]]);
         }
