@@ -25,3 +25,13 @@ def test_helpers_start_from_one_model() -> None:
         page = app.page("Compare")
         app.press("Add Polynomials", within=page)
         app.read("dist ~ poly(speed, 3)", "419.16", "418.77", "419.88", "2.296", within=page)
+
+
+def test_leave_one_out() -> None:
+    with App(DATA / "mtcars.csv") as app:
+        app.set_model("mpg ~ wt + hp")
+        app.show_page("Compare")
+        page = app.page("Compare")
+        app.find("RMSE, held out", within=page)
+        app.click("Leave one out", "check box", page)
+        app.read("2.775", within=page)

@@ -66,7 +66,13 @@ add_button (Helpers *self, GfNode *parent, const char *label, const char *explan
                      explanation, NULL);
 }
 
-/* The one asked for, or else that with the most parameters. */
+static guint
+get_size (const GfFit *fit)
+{
+  return gf_fit_get_summary (fit)->n_coefficients + gf_fit_is (fit, GF_FIT_GROUPED);
+}
+
+/* The one asked for, or else the largest. */
 static guint
 choose_base (const Helpers *self)
 {
@@ -76,8 +82,7 @@ choose_base (const Helpers *self)
   for (guint i = 0; i < self->lineup.n; i++)
     if (g_strcmp0 (wanted, gf_lineup_get_letter (&self->lineup, i)) == 0)
       return i;
-    else if (gf_fit_get_summary (self->lineup.fits[i])->n_coefficients
-             > gf_fit_get_summary (self->lineup.fits[base])->n_coefficients)
+    else if (get_size (self->lineup.fits[i]) > get_size (self->lineup.fits[base]))
       base = i;
   return base;
 }
