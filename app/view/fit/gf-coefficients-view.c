@@ -2,9 +2,11 @@
 #include "view/fit/gf-fit-views.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #define MOST_REFERENCES 6
+#define MOST_EFFECTS 8
 
 static const char *
 get_ratio_title (const GfFit *fit, GfPart part)
@@ -18,11 +20,17 @@ get_ratio_title (const GfFit *fit, GfPart part)
   return spec->link->ratio == GF_RATIO_MEAN ? _ (spec->family->mean_ratio) : NULL;
 }
 
+static char *
+dup_interval_title (GfText level)
+{
+  /* Translators: %s is a confidence level, such as 95%. */
+  return g_strdup_printf (_ ("%s interval"), level.text);
+}
+
 static void
 add_columns (GfNode *table, const GfFit *fit, const char *ratio, GfText level)
 {
-  /* Translators: %s is a confidence level, such as 95%. */
-  g_autofree char *interval = g_strdup_printf (_ ("%s interval"), level.text);
+  g_autofree char *interval = dup_interval_title (level);
 
   gf_node_add_column (table, "term", _ ("Term"));
   gf_node_explain (gf_node_add_column (table, "estimate", _ ("Estimate")),
@@ -87,6 +95,69 @@ add_row (GfNode *table, const GfCoefficient *c, const char *ratio, GfText level)
                           gf_format_number (as_ratio ? exp (c->lower) : c->lower, 3).text,
                           gf_format_number (as_ratio ? exp (c->upper) : c->upper, 3).text,
                           gf_format_p_clause (c->p).text);
+}
+
+/* The least evidence, as a Wald statistic, that earns a coefficient its place in the short table.
+ */
+static double
+find_entry_bar (const GArray *coefficients, double *evidence)
+{
+  double strongest[MOST_EFFECTS];
+
+  for (guint i = 0; i < coefficients->len; i++)
+    {
+      const GfCoefficient *c = &g_array_index (coefficients, GfCoefficient, i);
+
+      evidence[i] = c->state == GF_ESTIMATE_INFINITE ? HUGE_VAL : fmax (fabs (c->statistic), 0);
+      if (c->term == GF_INTERCEPT_TERM || c->state == GF_ESTIMATE_ALIASED)
+        evidence[i] = -1;
+    }
+  if (coefficients->len <= MOST_EFFECTS)
+    return 0;
+  gsl_sort_largest (strongest, MOST_EFFECTS, evidence, 1, coefficients->len);
+  return fmax (strongest[MOST_EFFECTS - 1], 0);
+}
+
+gboolean
+gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  const char *ratio = get_ratio_title (fit, GF_PART_MEAN);
+  g_autoptr (GArray) coefficients =
+      gf_fit_list_coefficients (fit, GF_PART_MEAN, context->options, context->progress, error);
+  g_autofree char *interval =
+      dup_interval_title (gf_format_percent (gf_fit_view_get_level (context)));
+  g_autofree double *evidence = NULL;
+  guint n_shown = 0, n_effects = 0;
+  GfNode *table;
+  double bar;
+
+  if (coefficients == NULL || gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
+    return coefficients != NULL;
+  bar = find_entry_bar (coefficients, evidence = g_new (double, coefficients->len));
+  table = gf_node_add_table (parent, NULL, NULL);
+  gf_node_add_column (table, NULL, _ ("Term"));
+  gf_node_add_column (table, NULL, ratio != NULL ? ratio : _ ("Estimate"));
+  gf_node_add_column (table, NULL, interval);
+  gf_node_add_column (table, NULL, _ ("p"));
+  for (guint i = 0; i < coefficients->len; i++)
+    {
+      const GfCoefficient *c = &g_array_index (coefficients, GfCoefficient, i);
+
+      n_effects += evidence[i] >= 0;
+      if (evidence[i] < bar || n_shown == MOST_EFFECTS)
+        continue;
+      gf_node_add_row (table, NULL, gf_cell_text (c->name),
+                       gf_cell_number (ratio != NULL ? exp (c->estimate) : c->estimate),
+                       ratio != NULL ? gf_cell_interval (exp (c->lower), exp (c->upper))
+                                     : gf_cell_interval (c->lower, c->upper),
+                       gf_cell_p_value (c->p));
+      n_shown++;
+    }
+  if (n_shown < n_effects)
+    gf_node_add_note (table, _ ("The clearest %u of %u; all are listed below."), n_shown,
+                      n_effects);
+  return TRUE;
 }
 
 static void
@@ -188,6 +259,10 @@ build_coefficients (const GfViewContext *context, GError **error)
         add_part (block, context, part, coefficients);
     }
   add_error_choice (block, context);
+  if (context->audience != GF_AUDIENCE_PROGRAM
+      && !gf_fit_view_add_equations (gf_node_add_section (block, NULL, _ ("Equation")), context,
+                                     error))
+    return NULL;
   return g_steal_pointer (&block);
 }
 

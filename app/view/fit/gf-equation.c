@@ -8,7 +8,7 @@
 
 #define MOST_TERMS 16
 #define MOST_ON_A_LINE 2
-#define MOST_READINGS 4
+#define MOST_READINGS 3
 #define DIGITS 4
 
 static char *

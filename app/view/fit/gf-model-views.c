@@ -63,7 +63,7 @@ build_fitted (const GfViewContext *context, GError **error)
       gf_node_append (grid, curves);
     }
   words = gf_node_add_section (grid, NULL, _ ("What the model says"));
-  if (!gf_fit_view_add_equations (words, context, error)
+  if ((context->audience == GF_AUDIENCE_WINDOW && !gf_fit_view_add_effects (words, context, error))
       || !gf_fit_view_add_readings (words, context, error))
     return NULL;
   return g_steal_pointer (&block);
@@ -71,7 +71,7 @@ build_fitted (const GfViewContext *context, GError **error)
 
 const GfView gf_view_fitted = {
   .id = "fitted",
-  .title = N_ ("Fitted model and equation"),
+  .title = N_ ("Fitted model"),
   .plots = (const char *const[]){ "fit", NULL },
   .params = gf_curves_params,
   .quick = TRUE,

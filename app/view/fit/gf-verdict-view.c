@@ -26,8 +26,8 @@ name_problem (const GfFinding *finding)
     { "interaction", N_ ("The model misses an interaction between predictors.") },
     { "unequal-variance", N_ ("The scatter is not as even as the model assumes.") },
     { "non-normal", N_ ("The residuals do not have the shape that the model assumes.") },
-    { "overdispersion", N_ ("The counts vary more than the model allows.") },
-    { "underdispersion", N_ ("The counts vary less than the model assumes.") },
+    { "overdispersion", N_ ("The model does not fit: the data are overdispersed.") },
+    { "underdispersion", N_ ("The model does not fit: the data are underdispersed.") },
     { "excess-zeros", N_ ("There are more zeros than the model allows.") },
     { "influential", N_ ("The results lean heavily on very few rows.") },
     { "clustered", N_ ("The rows come in groups, and are not independent.") },
@@ -187,7 +187,8 @@ build_verdict (const GfViewContext *context, GError **error)
   if (verdict.detail == NULL && context->audience != GF_AUDIENCE_WINDOW
       && gf_fit_get_findings (fit)->len > 0)
     verdict.detail = g_strdup (((const GfFinding *) gf_fit_get_findings (fit)->pdata[0])->text);
-  second = judge_predictors (overall, alpha);
+  /* A model with a problem has p-values that cannot be trusted. */
+  second = verdict.tone != GF_TONE_PROBLEM ? judge_predictors (overall, alpha) : NULL;
   block = gf_node_new (NULL, NULL);
   add_verdict (block, &verdict, second);
   g_free (verdict.detail);

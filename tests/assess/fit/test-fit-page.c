@@ -107,7 +107,8 @@ test_words (void)
   assert_page_says ("anscombe.csv", "y1 ~ x1", "No evidence of poor fit.");
   assert_page_says ("anscombe.csv", "y1 ~ x1", "mean y1 = 3.000 + 0.5001 × x1");
   assert_page_says ("anscombe.csv", "y2 ~ x2", "misses a bend");
-  assert_page_says ("quine.csv", "poisson: Days ~ Eth + Sex + Age + Lrn", "vary more");
+  assert_page_says ("quine.csv", "poisson: Days ~ Eth + Sex + Age + Lrn",
+                    "the data are overdispersed");
   assert_page_says ("birthwt.csv", "binomial: low ~ smoke",
                     "Where “smoke” is yes rather than no, the odds are 2.02 times as high");
   assert_page_says ("mtcars.csv", "mpg ~ 0 + wt", "(uncentred)");
