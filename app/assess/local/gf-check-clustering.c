@@ -131,7 +131,7 @@ accuse (GfExamination *exam, GfSuspect *suspect, const char *name, double effect
 {
   GfSpec *spec = gf_spec_copy (exam->subject->spec);
 
-  suspect->slight = effect < SLIGHT_EFFECT ? INFINITY : -INFINITY;
+  suspect->slight = effect < SLIGHT_EFFECT ? HUGE_VAL : -HUGE_VAL;
   suspect->finding = gf_finding_new (
       "clustered", GF_SEVERITY_PROBLEM,
       /* Translators: the second %s is like “p = 0.003”. */
@@ -175,7 +175,7 @@ examine (GfExamination *exam)
   const double *score =
       gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
   const double *weight = NULL;
-  GfSuspect best = { .gain = -INFINITY };
+  GfSuspect best = { .gain = -HUGE_VAL };
   const GfColumn *culprit = NULL;
   double best_effect = 0;
 

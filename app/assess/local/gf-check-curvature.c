@@ -211,7 +211,7 @@ judge (GfExamination *exam, const GfProbe *probe, double n_tested)
 {
   GfCase *subject = exam->subject;
   const GfFeature *feature = gf_case_get_feature (subject, probe->lead.first);
-  GfSuspect suspect = { .p = INFINITY, .tries = n_tested, .gain = -INFINITY };
+  GfSuspect suspect = { .p = HUGE_VAL, .tries = n_tested, .gain = -HUGE_VAL };
   const Shape *best = NULL;
 
   for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++)

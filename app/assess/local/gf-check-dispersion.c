@@ -113,7 +113,7 @@ judge (GfExamination *exam, const Excess *excess)
   suspect.finding = new_finding (subject, ratio, p);
   suspect.gain = estimate_gain (excess, ratio) - GF_PARAMETER_COST;
   if (fabs (log (ratio)) < log (SLIGHT_RATIO) && !rough)
-    suspect.slight = INFINITY;
+    suspect.slight = HUGE_VAL;
   if (over)
     gf_suspect_try_family (&suspect, exam, GF_REMEDY_DIRECT, family->overdispersed);
   if (suspect.finding->fix == NULL && !suspect.tried)

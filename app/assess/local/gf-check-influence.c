@@ -95,7 +95,7 @@ weigh_outliers (GfSuspect *suspect, const GfRows *rows, const GArray *outliers)
   if (size < 1)
     suspect->finding->severity = GF_SEVERITY_CAUTION;
   if (size < 0.5)
-    suspect->slight = INFINITY;
+    suspect->slight = HUGE_VAL;
 }
 
 static void

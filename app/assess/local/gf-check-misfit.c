@@ -110,7 +110,7 @@ accuse (GfExamination *exam, const GfFitTest *test, const GfTestResult *result, 
            "A predictor may be missing, or the family may not suit."),
         _ (test->title), gf_format_p_clause (result->p).text),
     .p = result->p * n_tests,
-    .slight = gf_test_result_is_slight (result) ? INFINITY : -INFINITY,
+    .slight = gf_test_result_is_slight (result) ? HUGE_VAL : -HUGE_VAL,
   };
 
   if (test == &gf_fit_test_distribution)

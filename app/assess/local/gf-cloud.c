@@ -112,7 +112,7 @@ GfCloudSummary
 gf_cloud_summarise (const GfCloud *self)
 {
   const double *values = gf_cloud_get_values (self);
-  GfCloudSummary summary = { .least = INFINITY, .most = -INFINITY };
+  GfCloudSummary summary = { .least = HUGE_VAL, .most = -HUGE_VAL };
   double squares = 0;
 
   for (gsize i = 0; i < self->n; i++)

@@ -101,7 +101,7 @@ gf_fit_compute_dfbetas (const GfFit *fit, guint named, GfProgress *progress, GEr
 static double
 get_influence (const GfRows *rows, gsize i)
 {
-  return isnan (gf_rows_get_slack (rows, i)) ? (double) INFINITY : gf_rows_get_cook (rows, i);
+  return isnan (gf_rows_get_slack (rows, i)) ? HUGE_VAL : gf_rows_get_cook (rows, i);
 }
 
 GArray *

@@ -48,7 +48,7 @@ gf_rows_list_greatest (const GfRows *self, double (*key) (const GfRows *self, gs
 {
   GArray *positions = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (double));
-  double least = -INFINITY;
+  double least = -HUGE_VAL;
 
   for (guint32 i = 0; i < self->n; i++)
     {

@@ -10,7 +10,7 @@
 #define MOST_ROWS 5
 #define MOST_ROWS_IF_COSTLY 3
 #define COSTLY 2e8 /* Rows times coefficients squared. */
-#define NEGLIGIBLE_COOK 0.01
+#define NEGLIGIBLE_SHIFT 0.1
 #define MOST_TERMS 15
 
 /* The model without one row. Its coefficients' names are not kept. */
@@ -42,17 +42,19 @@ clear_study (Study *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Study, clear_study)
 
-/* Where a fit takes long, rows after the first must be able to move something. */
+/* Where a fit takes long, a row must be able to move something. No coefficient moves by more
+ * standard errors than the root of Cook's distance times the number of coefficients. */
 static guint
 count_worth_refitting (const Study *self, const GArray *positions)
 {
   double n_coefficients = gf_fit_get_summary (self->fit)->n_coefficients;
-  guint n = MIN (positions->len, 1);
+  guint n = 0;
 
   if (gf_fit_get_response (self->fit)->n_rows * n_coefficients * n_coefficients <= COSTLY)
     return positions->len;
   while (n < MIN (positions->len, MOST_ROWS_IF_COSTLY)
-         && !(self->cook[g_array_index (positions, guint32, n)] < NEGLIGIBLE_COOK))
+         && !(self->cook[g_array_index (positions, guint32, n)] * n_coefficients
+              < NEGLIGIBLE_SHIFT * NEGLIGIBLE_SHIFT))
     n++;
   return n;
 }
@@ -87,7 +89,7 @@ run_study (Study *self, GError **error)
       if (!gf_progress_check (context->progress, error))
         return FALSE;
     }
-  return self->n > 0;
+  return TRUE;
 }
 
 static const GfCoefficient *
@@ -107,7 +109,7 @@ measure_shift (const Study *self, const Omission *omission, guint j)
 
   if (!(with->se > 0) || omission->coefficients == NULL)
     return 0;
-  return isfinite (without) ? (without - with->estimate) / with->se : (double) INFINITY;
+  return isfinite (without) ? (without - with->estimate) / with->se : HUGE_VAL;
 }
 
 static gboolean
@@ -316,6 +318,13 @@ build_left_out (const GfViewContext *context, GError **error)
   if (!run_study (&study, error))
     return NULL;
   block = gf_node_new (NULL, NULL);
+  if (study.n == 0)
+    {
+      gf_node_add_text (block,
+                        _ ("No single row moves any coefficient by as much as a tenth of its "
+                           "standard error."));
+      return block;
+    }
   add_summary (block, &study);
   add_refits (block, &study);
   return block;

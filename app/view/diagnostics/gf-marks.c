@@ -140,7 +140,7 @@ gf_diagnostics_name_points (GfPlot *plot, GBytes *rows, const double *x, const d
   double at_x[MOST_NAMED], at_y[MOST_NAMED];
   GfText names[MOST_NAMED];
   const char *texts[MOST_NAMED];
-  double ceiling = INFINITY;
+  double ceiling = HUGE_VAL;
   guint count = 0;
 
   for (; count < MOST_NAMED; count++)

@@ -56,7 +56,7 @@ describe_number (Field *field, const GfColumn *column, const GfFit *fit)
   const GfSample *sample = gf_fit_get_sample (fit);
   const guint32 *rows = gf_sample_get_rows (sample);
   const double *numbers = gf_column_get_numbers (column);
-  double least = INFINITY, most = -INFINITY;
+  double least = HUGE_VAL, most = -HUGE_VAL;
   g_autofree char *from = NULL;
   g_autofree char *to = NULL;
 

@@ -103,7 +103,7 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
   GfPlot *plot;
   double width;
 
-  if (!(summary.most > summary.least))
+  if (cloud == NULL || !(summary.most > summary.least))
     return NULL;
   plot = gf_plot_new ("histogram", _ ("Histogram of the residuals"),
                       _ ("How common residuals of each size are."));
