@@ -1,0 +1,68 @@
+"""Work is never lost or replaced without a word. Slopes are R's, from lm."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from harness import DATA, App
+
+
+def test_closing_asks_and_saves() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "stopping.goodfit")
+        with App(DATA / "cars.csv") as app:
+            app.set_model("dist ~ speed")
+            app.activate("win.open-example", "fuel")
+            app.wait_for_dialog()
+            app.key("Escape")
+            app.wait_for_dialog(gone=True)
+
+            app.key("ctrl+w")
+            app.press("_Save")
+            app.choose_file(saved.with_suffix(""))
+            assert app.process.wait(30) == 0
+        with App(saved) as app:
+            app.read("3.932", within=app.page("Fit"))
+
+
+def test_recovery_after_a_kill() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        with App(DATA / "cars.csv", home=home) as app:
+            app.set_model("dist ~ speed")
+            app.wait(lambda: any(b"dist ~ speed" in path.read_bytes()
+                                 for path in home.rglob("recipe")), "the recovery copy")
+        with App(home=home) as app:
+            app.press("Recover")
+            app.read("3.932", within=app.page("Fit"))
+
+
+def test_the_data_file_is_watched_and_never_replaced() -> None:
+    with App() as app:
+        data = Path(shutil.copy(DATA / "cars.csv", app.home))
+        app.activate("win.open")
+        app.choose_file(data)
+        app.set_model("dist ~ speed")
+
+        app.activate("win.export-observations")
+        app.choose_file(data.with_suffix(""))
+        app.find(re.compile("is the file that the data came from"))
+        app.key("Escape")
+        assert data.read_bytes() == (DATA / "cars.csv").read_bytes()
+
+        data.write_text("speed,dist\n1,2\n2,5\n3,6\n4,9.5\n")
+        app.press("Reload")
+        app.show_page("Fit")
+        app.read("2.350", within=app.page("Fit"))
+
+
+def test_a_bad_file_leaves_the_models() -> None:
+    with App(DATA / "cars.csv") as app:
+        (app.home / "empty.csv").touch()
+        app.set_model("dist ~ speed")
+        app.activate("win.open")
+        app.choose_file(app.home / "empty.csv")
+        app.press("_Discard")
+        app.find(re.compile("“empty.csv”"))
+        app.find("Model A: speed")
