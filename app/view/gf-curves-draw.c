@@ -94,7 +94,7 @@ make_even_grid (const GfScene *scene, const GArray *positions, gsize n)
   const guint32 *rows = gf_sample_get_rows (sample);
   const double *numbers = gf_column_get_numbers (scene->along->column);
   gsize n_rows = positions != NULL ? positions->len : gf_sample_get_n_rows (sample);
-  double least = INFINITY, most = -INFINITY;
+  double least = HUGE_VAL, most = -HUGE_VAL;
   Grid grid = { n, g_new (double, n) };
 
   for (gsize i = 0; i < n_rows; i++)
@@ -198,12 +198,14 @@ draw_model (GfPlot *plot, const GfScene *scene, guint index, GError **error)
   g_autofree double *held = g_memdup2 (scene->held, scene->predictors->len * sizeof (double));
 
   if (by == NULL)
-    return draw_curve (
-        plot, scene, model->fit, held,
-        (Style){ gf_colour_series (model->slot),
-                 label == NULL && has_category_axis (scene) ? _ ("Fitted mean") : label, index,
-                 scene->models->len },
-        error);
+    return draw_curve (plot, scene, model->fit, held,
+                       (Style){ gf_colour_series (model->slot),
+                                label == NULL && has_category_axis (scene)
+                                    ? (scene->predictors->len > 1 ? _ ("Fitted at typical values")
+                                                                  : _ ("Fitted mean"))
+                                    : label,
+                                index, scene->models->len },
+                       error);
 
   for (guint level = 0; level < by->names->len; level++)
     if (by->rows[level] != GF_NO_ROW)

@@ -1,5 +1,6 @@
 /* The response's histogram under each fitted distribution, for models with no predictors. */
 #include "view/gf-curves-private.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -29,7 +30,7 @@ static Bins
 choose_bins (const GfScene *scene)
 {
   const GfResponse *response = gf_fit_get_response (scene->first);
-  double least = INFINITY, most = -INFINITY;
+  double least = HUGE_VAL, most = -HUGE_VAL;
   double wanted = fmin (2.5 * cbrt (response->n) + 4, MOST_BINS);
   Bins bins = { .whole = TRUE, .total = response->n };
 
@@ -122,7 +123,8 @@ draw_distribution (GfPlot *plot, const GfScene *scene, const GfViewModel *model,
       below = value;
       peak = fmax (peak, y[i]);
     }
-  gf_plot_add (plot, &mark);
+  if (n > 2)
+    gf_plot_add (plot, &mark);
   mark.kind = GF_MARK_DOTS;
   if (discrete)
     gf_plot_add (plot, &mark);
@@ -155,8 +157,15 @@ draw_bars (GfPlot *plot, const GfScene *scene, const Bins *bins)
 GfPlot *
 gf_scene_draw_histogram (const GfScene *self, const char *id)
 {
-  g_autofree char *description = g_strdup_printf (
-      _ ("A histogram of %s, with the fitted distribution drawn over it."), self->response_title);
+  const char *event = gf_fit_get_response (self->first)->event;
+  /* Translators: an axis title; a column, and the level of it that counts as the event. */
+  g_autofree char *label = event != NULL
+                               ? g_strdup_printf (_ ("1 where %s is %s, else 0"),
+                                                  gf_model_get_response_name (self->first), event)
+                               : g_strdup (self->response_title);
+  g_autofree char *description =
+      g_strdup_printf (_ ("A histogram of %s, with the fitted distribution drawn over it."),
+                       gf_model_get_response_name (self->first));
   GfPlot *plot = gf_plot_new (
       id, ngettext ("Fitted distribution", "Fitted distributions", self->models->len), description);
   Bins bins = choose_bins (self);
@@ -172,8 +181,7 @@ gf_scene_draw_histogram (const GfScene *self, const char *id)
     }
   gf_plot_set_caption (plot, _ ("If the family suits the data, its curve follows the tops of the "
                                 "bars."));
-  gf_plot_set_axis (
-      plot, GF_X, &(GfAxis){ self->response_title, bins.whole ? GF_SCALE_WHOLE : GF_SCALE_NUMBER });
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ label, bins.whole ? GF_SCALE_WHOLE : GF_SCALE_NUMBER });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Observations"), .to = fmin (peak, 1.5 * tallest) });
   return plot;
 }

@@ -275,9 +275,10 @@ set_scene (GfScene *scene, GError **error)
           && (scene->by_levels = gf_level_rows_new (scene->by, sample, error)) == NULL))
     return FALSE;
 
-  scene->confidence = gf_options_get_text (options, &param_confidence) != NULL
-                          ? gf_options_get_flag (options, &param_confidence)
-                          : scene->models->len <= 2;
+  scene->confidence =
+      gf_options_get_text (options, &param_confidence) != NULL
+          ? gf_options_get_flag (options, &param_confidence)
+          : scene->models->len <= 2 && !(scene->by != NULL && offers_group_lines (scene));
   scene->prediction = offers_prediction (scene) && gf_options_get_flag (options, &param_prediction);
   scene->null_line = gf_options_get_flag (options, &param_null_line);
   scene->segments = scene->models->len == 1 && gf_options_get_flag (options, &param_segments);

@@ -144,7 +144,7 @@ invert_gram (const GfFit *fit, GfProgress *progress, GError **error)
 
   if (gf_fit_is (fit, GF_FIT_LINEAR) && response->sizes == NULL)
     {
-      double *inverse = g_new (double, rank *rank);
+      double *inverse = g_new0 (double, (gsize) rank *rank);
 
       for (gsize i = 0; i < rank * rank; i++)
         inverse[i] = gf_fit_get_working_covariance (fit, GF_PART_MEAN)[i]

@@ -92,7 +92,7 @@ compute_patterns (gpointer data, GfProgress *progress, GError **error)
   if ((self->sizes = gf_memory_new (double, self->n_patterns, error)) == NULL
       || (self->means = gf_memory_new (double, self->n_patterns, error)) == NULL)
     return NULL;
-  self->first = g_renew (guint32, self->first, self->n_patterns);
+
   pool_rows (self, response);
   return g_steal_pointer (&self);
 }

@@ -74,7 +74,7 @@ deal_share (gsize share, guint worker, gpointer data)
 static void
 insert_all (const double *from, double *to, gsize n)
 {
-  double last = -INFINITY, before = -INFINITY;
+  double last = -HUGE_VAL, before = -HUGE_VAL;
 
   for (gsize i = 0; i < n; i++)
     {
@@ -100,7 +100,7 @@ insert_all (const double *from, double *to, gsize n)
 static gboolean
 sort_run (double *run, gsize n, int depth)
 {
-  double least = INFINITY, most = -INFINITY, per_unit;
+  double least = HUGE_VAL, most = -HUGE_VAL, per_unit;
   g_autofree guint32 *ends = NULL;
   g_autofree double *spare = NULL;
 
@@ -118,7 +118,7 @@ sort_run (double *run, gsize n, int depth)
       return TRUE;
     }
 
-  if ((ends = g_try_new0 (guint32, n + 1)) == NULL || (spare = g_try_new (double, n)) == NULL)
+  if ((ends = g_try_new0 (guint32, n + 1)) == NULL || (spare = g_try_new0 (double, n)) == NULL)
     return FALSE;
   for (gsize i = 0; i < n; i++)
     ends[(int) ((run[i] - least) * per_unit) + 1]++;
@@ -149,7 +149,7 @@ rank_singly (GfRanking *self, const double *values, const double *marks, GfProgr
              GError **error)
 {
   g_autofree Deal *deal = g_new (Deal, 1);
-  double most = -INFINITY;
+  double most = -HUGE_VAL;
   guint32 start = 0;
 
   *deal = (Deal){ values, marks, self->n, INFINITY, .sorted = self->values };

@@ -232,7 +232,7 @@ compute_inflation (gpointer data, GfProgress *progress, GError **error)
 {
   const GfDesign *design = gf_fit_get_design (data, GF_PART_MEAN);
   guint n_terms = get_terms (data)->len;
-  GfInflation *inflation = g_new (GfInflation, n_terms + 1);
+  GfInflation *inflation = g_new0 (GfInflation, n_terms + 1);
   g_autoptr (GArray) named = g_array_new (FALSE, FALSE, sizeof (guint));
 
   for (guint term = 0; term < n_terms; term++)
