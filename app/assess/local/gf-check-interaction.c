@@ -6,7 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_SUSPECTS 3
+/* A plot for each pair that may be accused. */
+static const char *const plots[] = { "interaction", "interaction-2", "interaction-3" };
 
 /* Between two large categories, only this many contrasts of each are crossed. */
 #define MOST_CROSSED 6
@@ -58,7 +59,8 @@ fill_products (const GfCase *subject, const GfFeature *a, const GfFeature *b, do
 }
 
 static void
-accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_pairs)
+accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_pairs,
+        const char *plot)
 {
   GfCase *subject = exam->subject;
   const GfFeature *first = gf_case_get_feature (subject, lead.first);
@@ -78,7 +80,7 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
     .slight = gf_examination_get_slight_in_mean (exam),
   };
 
-  suspect.finding->plot = "interaction";
+  suspect.finding->plot = plot;
   gf_feature_name_columns (a, suspect.finding);
   gf_feature_name_columns (b, suspect.finding);
   gf_spec_add_term (spec, GF_PART_MEAN, (GfVariable *[]){ first->variable, second->variable }, 2);
@@ -122,15 +124,14 @@ examine (GfExamination *exam)
 
   if (!gf_probes_run (probes, subject))
     return;
-  for (guint k = 0, found = 0; k < probes->len && found < MOST_SUSPECTS; k++)
+  for (guint k = 0, found = 0; k < probes->len && found < G_N_ELEMENTS (plots); k++)
     {
       const GfProbe *probe = probes->pdata[k];
       GfEvidence evidence = gf_probe_test (probe, subject, 0, probe->width);
 
       if (evidence.p * n_pairs > exam->alpha)
         continue;
-      accuse (exam, probe->lead, &evidence, n_pairs);
-      found++;
+      accuse (exam, probe->lead, &evidence, n_pairs, plots[found++]);
     }
 }
 

@@ -186,45 +186,53 @@ draw_inflation (const GfViewContext *context, const GfFinding *finding, GError *
   return plot;
 }
 
+typedef GfPlot *(*DrawFunc) (const GfViewContext *context, const GfFinding *finding,
+                             GError **error);
+
+static DrawFunc
+find_drawing (const GfFinding *finding)
+{
+  if (g_str_equal (finding->code, "interaction"))
+    return draw_interaction;
+  if (g_str_equal (finding->code, "clustered"))
+    return draw_clusters;
+  return g_str_equal (finding->code, "collinear") ? draw_inflation : NULL;
+}
+
 static GfNode *
 build_evidence (const GfViewContext *context, GError **error)
 {
-  static const struct
-  {
-    const char *code;
-    GfPlot *(*draw) (const GfViewContext *context, const GfFinding *finding, GError **error);
-  } drawings[] = {
-    { "interaction", draw_interaction },
-    { "clustered", draw_clusters },
-    { "collinear", draw_inflation },
-  };
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
+  GfNode *grids[2] = { NULL }; /* For problems and cautions, and for notes. */
   const GPtrArray *findings;
-  GfNode *grid = NULL;
 
   if (!gf_diagnostics_has_plots (context)
       || (findings =
               gf_fit_diagnose (context->model->fit, context->options, context->progress, error))
              == NULL)
     return NULL;
-  for (guint k = 0; k < G_N_ELEMENTS (drawings); k++)
+  for (guint k = 0; k < findings->len; k++)
     {
-      const GfFinding *finding = gf_findings_find (findings, drawings[k].code);
+      const GfFinding *finding = findings->pdata[k];
+      DrawFunc draw = find_drawing (finding);
+      gboolean is_note = finding->severity == GF_SEVERITY_NOTE;
 
-      if (finding == NULL)
+      if (draw == NULL || (is_note && context->audience != GF_AUDIENCE_WINDOW))
         continue;
-      if (grid == NULL)
-        grid = gf_node_add_grid (block);
-      if (gf_node_add_figure (grid, drawings[k].draw (context, finding, error)) == NULL)
+      if (grids[is_note] == NULL)
+        grids[is_note] = gf_node_add_grid (
+            is_note ? gf_node_add_details (block, NULL, _ ("Plots for the notes")) : block);
+      if (gf_node_add_figure (grids[is_note], draw (context, finding, error)) == NULL)
         return NULL;
     }
-  return grid != NULL ? g_steal_pointer (&block) : NULL;
+  return grids[0] != NULL || grids[1] != NULL ? g_steal_pointer (&block) : NULL;
 }
 
 const GfView gf_view_evidence = {
   .id = "evidence",
   .title = N_ ("Plots of the findings"),
-  .plots = (const char *const[]){ "interaction", "clusters", "inflation", NULL },
+  .plots = (const char *const[]){ "interaction", "interaction-2", "interaction-3", "clusters",
+                                  "inflation", NULL },
   .params = (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, NULL },
   .build = build_evidence,
 };

@@ -25,7 +25,10 @@ const GfView gf_view_diagnosed_model = {
 static gboolean
 has_trouble (const GPtrArray *findings)
 {
-  return findings->len > 0 && ((GfFinding *) findings->pdata[0])->severity != GF_SEVERITY_NOTE;
+  for (guint k = 0; k < findings->len; k++)
+    if (((GfFinding *) findings->pdata[k])->severity != GF_SEVERITY_NOTE)
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -65,6 +68,30 @@ add_scope (GfNode *block, const GfFit *fit, const char **checks)
                                 "they were not made."));
 }
 
+/* In the window, several notes are folded away, so that they do not bury what matters. */
+static void
+add_lists (GfNode *block, const GfViewContext *context, const GPtrArray *findings)
+{
+  g_autoptr (GPtrArray) notes = gf_findings_new ();
+  g_autoptr (GPtrArray) others = gf_findings_new ();
+  g_autofree char *title = NULL;
+
+  for (guint k = 0; k < findings->len; k++)
+    g_ptr_array_add (((GfFinding *) findings->pdata[k])->severity == GF_SEVERITY_NOTE ? notes
+                                                                                      : others,
+                     gf_finding_ref (findings->pdata[k]));
+  if (context->audience != GF_AUDIENCE_WINDOW || others->len == 0 || notes->len < 2)
+    {
+      gf_node_add_findings (block, "findings", findings, GF_ACTION_ADD_MODEL);
+      return;
+    }
+  title = g_strdup_printf (ngettext ("%s lesser note", "%s lesser notes", notes->len),
+                           gf_format_count (notes->len).text);
+  gf_node_add_findings (block, "findings", others, GF_ACTION_ADD_MODEL);
+  gf_node_add_findings (gf_node_add_details (block, NULL, title), "findings", notes,
+                        GF_ACTION_ADD_MODEL);
+}
+
 static GfNode *
 build_findings (const GfViewContext *context, GError **error)
 {
@@ -85,9 +112,9 @@ build_findings (const GfViewContext *context, GError **error)
 
   block = gf_node_new (NULL, _ ("Findings"));
   checks = gf_fit_list_checks (fit);
-  if (checks[0] != NULL && !has_trouble (findings))
+  if (checks[0] != NULL && !has_trouble (diagnosis) && !has_trouble (gf_fit_get_findings (fit)))
     add_all_clear (block, fit);
-  gf_node_add_findings (block, "findings", findings, GF_ACTION_ADD_MODEL);
+  add_lists (block, context, findings);
   add_scope (block, fit, checks);
   return block;
 }
