@@ -17,33 +17,6 @@ gf_import_check_read (GBytes *bytes, const char *choices, GError **error)
   return gf_import_read (source, options, NULL, NULL, error);
 }
 
-char *
-gf_import_check_spell (const GfTable *table)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < gf_table_get_n_columns (table); i++)
-    {
-      const GfColumn *column = gf_table_get_column (table, i);
-      gsize n_missing = 0;
-
-      g_assert_cmpuint (gf_column_get_n_rows (column), ==, gf_table_get_n_rows (table));
-      g_string_append_printf (text, "%s%s%s", i > 0 ? " " : "", gf_column_get_name (column),
-                              gf_column_check_usable (column, NULL) ? "" : "?");
-      for (gsize row = 0; row < gf_table_get_n_rows (table); row++)
-        {
-          g_autofree char *cell = gf_column_dup_text (column, row);
-
-          n_missing += cell == NULL;
-          g_string_append_printf (text, "%c%s", row > 0 ? ',' : "=@:"[gf_column_get_type (column)],
-                                  cell != NULL ? cell : "~");
-        }
-      g_assert_cmpuint (gf_column_get_n_missing (column), ==, n_missing);
-    }
-  g_string_replace (text, "−", "-", 0);
-  return g_string_free (text, FALSE);
-}
-
 void
 gf_import_check (GBytes *bytes, const GfImportCase *expected)
 {
@@ -61,7 +34,7 @@ gf_import_check (GBytes *bytes, const GfImportCase *expected)
     }
 
   g_assert_no_error (error);
-  spelt = gf_import_check_spell (table);
+  spelt = gf_test_spell_table (table);
   g_assert_cmpstr (spelt, ==, expected->table);
   for (guint i = 0; i < gf_table_get_findings (table)->len; i++)
     g_string_append_printf (codes, "%s%s", i > 0 ? " " : "",

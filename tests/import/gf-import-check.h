@@ -1,23 +1,21 @@
 /* What the importer's tests share. Expected tables are written out from the inputs by reading. */
 #pragma once
 
+#include "gf-test-import.h"
 #include "gf-test.h"
-#include "import/gf-import.h"
 
 typedef struct
 {
   const char *name;
   const char *text;
 
-  /* The columns, as in "x=1,2.5,~ d@2023-02-03 g:a,b". A ~ is a missing cell, and a ? follows the
-   * name of a column that waits for a decision. After a "!", words that the refusal must hold. */
+  /* As gf_test_spell_table () gives it; or, after a "!", words that the refusal must hold. */
   const char *table;
   const char *findings; /* Their codes, in order. NULL for none. */
   const char *choices;  /* Steps, one a line. */
 } GfImportCase;
 
 GfTable *gf_import_check_read (GBytes *bytes, const char *choices, GError **error);
-char *gf_import_check_spell (const GfTable *table);
 
 /* Reads @bytes in place of the case's text. */
 void gf_import_check (GBytes *bytes, const GfImportCase *expected);

@@ -3,7 +3,6 @@
 #include "base/gf-parallel.h"
 #include "gf-import-check.h"
 #include "import/cells/gf-plain-number.h"
-#include "import/text/gf-text-table.h"
 
 #include <math.h>
 
@@ -110,7 +109,7 @@ write_field (GString *file, const Dialect *dialect, const char *cell)
                           dialect->padding);
 }
 
-/* Writes a random cell into the file, and as gf_import_check_spell () will give it back. */
+/* Writes a random cell into the file, and as gf_test_spell_table () will give it back. */
 static void
 add_cell (GString *file, GString *expected, const Dialect *dialect, int kind,
           gboolean may_be_missing)
@@ -179,19 +178,6 @@ write_table (const Dialect *dialect, GString *expected)
   return g_string_free_to_bytes (file);
 }
 
-static char *
-read_in_chunks (GBytes *bytes, gsize chunk_size)
-{
-  g_autoptr (GfSource) source = gf_source_new_for_bytes ("file", bytes);
-  g_autoptr (GPtrArray) findings = gf_findings_new ();
-  g_auto (GfImportInfo) info = { NULL };
-  GfReading reading = { .source = source, .info = &info, .findings = findings };
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GfTable) table = gf_text_table_read (&reading, source, chunk_size, &error);
-
-  return table != NULL ? gf_import_check_spell (table) : g_strdup (error->message);
-}
-
 static void
 test_dialects (void)
 {
@@ -213,7 +199,7 @@ test_dialects (void)
       bytes = write_table (&dialect, expected);
 
       gf_parallel_set_n_threads (seed % 4 + 1);
-      got = read_in_chunks (bytes, g_rand_int_range (random, 16, seed % 2 == 0 ? 200 : 5000));
+      got = gf_test_spell_text (bytes, g_rand_int_range (random, 16, seed % 2 == 0 ? 200 : 5000));
       if (!g_str_equal (got, expected->str))
         g_error ("Seed %u:\n%.600s\nis read as\n%.600s", seed,
                  (const char *) g_bytes_get_data (bytes, NULL), got);

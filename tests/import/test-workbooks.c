@@ -1,48 +1,15 @@
 #include "gf-import-check.h"
 
-#include <gsf/gsf.h>
-
-#define RELATIONSHIP "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 #define TEXT(reference, text) "<c r='" reference "' t='inlineStr'><is><t>" text "</t></is></c>"
 #define XY "<row>" TEXT ("A1", "x") TEXT ("B1", "y") "</row>"
 #define ROW(cells) "<t:table-row>" cells "</t:table-row>"
 #define WORD(text) "<t:table-cell o:value-type='string'><x:p>" text "</x:p></t:table-cell>"
 #define NUMBER(value, more) "<t:table-cell o:value-type='float' o:value='" value "' " more "/>"
 
-/* From pairs of a path and its text, ended by NULL. */
-static GBytes *
-make_zip (const char *const *parts)
-{
-  g_autoptr (GObject) memory = G_OBJECT (gsf_output_memory_new ());
-  g_autoptr (GObject) zip = G_OBJECT (gsf_outfile_zip_new (GSF_OUTPUT (memory), NULL));
-
-  for (; *parts != NULL; parts += 2)
-    {
-      g_autoptr (GObject) part =
-          G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), parts[0], FALSE));
-
-      gsf_output_puts (GSF_OUTPUT (part), parts[1]);
-      gsf_output_close (GSF_OUTPUT (part));
-    }
-  gsf_output_close (GSF_OUTPUT (zip));
-  return g_bytes_new (gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
-                      gsf_output_size (GSF_OUTPUT (memory)));
-}
-
-/* A cover sheet, and then one with the given content. */
 static GBytes *
 make_xlsx (const char *content, const char *properties)
 {
   g_autofree char *sheet = g_strdup_printf ("<worksheet>%s</worksheet>", content);
-  g_autofree char *book = g_strdup_printf ("<workbook xmlns:r='" RELATIONSHIP
-                                           "'>%s<sheets><sheet name='Notes' r:id='a'/>"
-                                           "<sheet name='R&amp;D' r:id='b'/></sheets></workbook>",
-                                           properties);
-  const char *relationships =
-      "<Relationships><Relationship Id='a' Type='" RELATIONSHIP "/worksheet' Target='a.xml'/>"
-      "<Relationship Id='b' Type='" RELATIONSHIP "/worksheet' Target='/xl/b.xml'/>"
-      "<Relationship Id='c' Type='" RELATIONSHIP "/sharedStrings' Target='strings.xml'/>"
-      "<Relationship Id='d' Type='" RELATIONSHIP "/styles' Target='styles.xml'/></Relationships>";
   const char *strings = "<sst><si><t>plain</t></si><si><r><t>ri</t></r><r><t>ch_x0021_</t></"
                         "r><rPh><t>no</t></rPh></si></sst>";
   const char *styles = "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='d\\-mmm\\ hh:mm'/>"
@@ -50,11 +17,8 @@ make_xlsx (const char *content, const char *properties)
                        "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs><cellXfs><xf numFmtId='0'/>"
                        "<xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/><xf "
                        "numFmtId='20'/></cellXfs></styleSheet>";
-  const char *cover = "<worksheet><row>" TEXT ("A1", "Read me") "</row></worksheet>";
 
-  return make_zip ((const char *[]){ "xl/workbook.xml", book, "xl/_rels/workbook.xml.rels",
-                                     relationships, "xl/strings.xml", strings, "xl/styles.xml",
-                                     styles, "xl/a.xml", cover, "xl/b.xml", sheet, NULL });
+  return gf_test_make_xlsx (sheet, strings, styles, properties);
 }
 
 static const GfImportCase xlsx_cases[] = {
@@ -189,7 +153,7 @@ run_ods_case (gconstpointer data)
       "<o:document-content xmlns:o='urn:o' xmlns:t='urn:t' xmlns:x='urn:x'><o:spreadsheet>"
       "<t:table t:name='Data'>%s</t:table></o:spreadsheet></o:document-content>",
       ((const GfImportCase *) data)->text);
-  g_autoptr (GBytes) bytes = make_zip ((const char *[]){ "content.xml", content, NULL });
+  g_autoptr (GBytes) bytes = gf_test_make_zip ((const char *[]){ "content.xml", content, NULL });
 
   gf_import_check (bytes, data);
 }
@@ -206,9 +170,9 @@ test_dates_from_1904 (void)
 static void
 test_not_a_workbook (void)
 {
-  g_autoptr (GBytes) other = make_zip ((const char *[]){ "data.csv", "x\n1\n", NULL });
+  g_autoptr (GBytes) other = gf_test_make_zip ((const char *[]){ "data.csv", "x\n1\n", NULL });
   g_autoptr (GBytes) cut = g_bytes_new_from_bytes (other, 0, 40);
-  g_autoptr (GBytes) entities = make_zip (
+  g_autoptr (GBytes) entities = gf_test_make_zip (
       (const char *[]){ "content.xml", "<!DOCTYPE a [<!ENTITY e 'x'>]><a>&e;</a>", NULL });
 
   gf_import_check (other, &(GfImportCase){ .table = "!unpack it" });

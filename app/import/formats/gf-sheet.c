@@ -170,6 +170,16 @@ gf_sheet_add_cell (GfSheet *self, GfXml *xml, const GfSheetCell *cell)
 }
 
 static gboolean
+skip_rows (GfSheet *self, gsize row, GError **error)
+{
+  gsize n_empty = row - self->n_lines;
+  g_autofree char *lines = n_empty > 0 ? g_strnfill (n_empty, '\n') : NULL;
+
+  self->n_lines = row;
+  return n_empty == 0 || gf_spool_write (self->spool, lines, n_empty, error);
+}
+
+static gboolean
 write_rows (GfSheet *self, gsize row, gsize n_repeats, GError **error)
 {
   guint64 size = gf_spool_get_size (self->spool) + (guint64) n_repeats * (self->line->len + 1);
@@ -181,11 +191,13 @@ write_rows (GfSheet *self, gsize row, gsize n_repeats, GError **error)
     return FALSE;
 
   g_string_append_c (self->line, '\n');
+  if (self->reading->preview)
+    n_repeats = MIN (n_repeats, 2 * GF_PREVIEW_BYTES / self->line->len + 1);
+  if (!skip_rows (self, row, error))
+    return FALSE;
   for (; self->n_lines < row + n_repeats; self->n_lines++)
     if (!gf_progress_check (self->reading->progress, error)
-        || !(self->n_lines < row
-                 ? gf_spool_write (self->spool, "\n", 1, error)
-                 : gf_spool_write (self->spool, self->line->str, self->line->len, error)))
+        || !gf_spool_write (self->spool, self->line->str, self->line->len, error))
       return FALSE;
 
   self->n_rows += n_repeats;
