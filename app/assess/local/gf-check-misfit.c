@@ -165,7 +165,7 @@ tests_apply (const GfFit *fit)
 {
   for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
     if (is_general (*test, fit))
-      return !gf_fit_is (fit, GF_FIT_GROUPED);
+      return gf_fit_get_test_obstacle (fit) == NULL;
   return FALSE;
 }
 

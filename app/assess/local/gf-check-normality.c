@@ -157,7 +157,7 @@ examine (GfExamination *exam)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_test_normality.applies (fit);
+  return gf_fit_test_normality.applies (fit) && gf_fit_get_test_obstacle (fit) == NULL;
 }
 
 const GfCheck gf_check_normality = {

@@ -63,9 +63,9 @@ add_scope (GfNode *block, const GfFit *fit, const char **checks)
                        "20, and each p-value allows for the number of predictors or rows tried."),
                     list);
   if (gf_fit_is (fit, GF_FIT_GROUPED))
-    gf_node_add_note (block, _ ("These checks allow for the groups. Those for excess zeros, "
-                                "underdispersion and general lack of fit need independent rows, so "
-                                "they were not made."));
+    gf_node_add_note (block, _ ("These checks allow for the groups. Those for non-normal errors, "
+                                "excess zeros, underdispersion and general lack of fit need "
+                                "independent rows, so they were not made."));
 }
 
 /* In the window, several notes are folded away, so that they do not bury what matters. */
