@@ -7,7 +7,6 @@ from harness import DATA, App, Widget, has_state, text_of
 
 def go_to_cell(app: App, row: int, column: int) -> None:
     """Rows and columns count from 1."""
-    app.point_at(app.find("Data table"), 0.3, 0.5)
     app.click("Data table")
     app.key("ctrl+Home", *["Down"] * (row - 1), *["Right"] * (column - 1))
 

@@ -33,7 +33,8 @@ struct _GfDataPage
   guint shown_slot;
   GfRowSet *filtered;
   GCancellable *filtering, *observing;
-  gboolean reveal_residuals;
+  gboolean residuals_shown;
+  gboolean residuals_asked; /* Just now, so that the user awaits them or a reason. */
 
   GtkBox *column;
   GtkLabel *size_label;
@@ -106,17 +107,18 @@ on_observed (GObject *engine, GAsyncResult *result, gpointer data)
   if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
     return;
 
-  if (extra == NULL)
+  if (extra != NULL)
+    gf_grid_set_extra_columns (self->grid, extra);
+  self->residuals_shown = extra != NULL;
+
+  if (self->residuals_asked && extra != NULL)
+    gf_grid_show_column (self->grid, gf_column_get_name (gf_table_get_column (extra, 1)));
+  else if (self->residuals_asked)
     {
       gtk_toggle_button_set_active (self->residuals_toggle, FALSE);
       gf_dialogs_show_error (GTK_WIDGET (self), _ ("There Are No Residuals to Show"), error);
-      return;
     }
-
-  gf_grid_set_extra_columns (self->grid, extra);
-  if (self->reveal_residuals)
-    gf_grid_show_column (self->grid, gf_column_get_name (gf_table_get_column (extra, 1)));
-  self->reveal_residuals = FALSE;
+  self->residuals_asked = FALSE;
 }
 
 /* Residuals are never left standing beside a model that has changed. */
@@ -125,6 +127,7 @@ update_residuals (GfDataPage *self)
 {
   stop (&self->observing);
   gf_grid_set_extra_columns (self->grid, NULL);
+  self->residuals_shown = FALSE;
   if (gtk_toggle_button_get_active (self->residuals_toggle) && self->shown_slot != GF_NO_SLOT
       && gtk_widget_get_mapped (GTK_WIDGET (self)))
     gf_engine_run_async (self->engine, _ ("Computing residuals…"), observe,
@@ -135,8 +138,22 @@ update_residuals (GfDataPage *self)
 static void
 on_residuals_toggled (GfDataPage *self)
 {
-  self->reveal_residuals = TRUE;
+  self->residuals_asked = gtk_toggle_button_get_active (self->residuals_toggle);
   update_residuals (self);
+}
+
+/* Given two recipes with the same table and filter. */
+static gboolean
+have_same_residuals (const GfRecipe *a, const GfRecipe *b, guint slot)
+{
+  const GfRecipeModel *first = gf_recipe_get_model (a, slot);
+  const GfRecipeModel *second = gf_recipe_get_model (b, slot);
+
+  return first != NULL && second != NULL && first->choice == second->choice
+         && g_str_equal (first->text, second->text) && a->excluded == b->excluded
+         && g_strcmp0 (gf_options_lookup (a->options, gf_param_seed.id),
+                       gf_options_lookup (b->options, gf_param_seed.id))
+                == 0;
 }
 
 static void
@@ -145,17 +162,19 @@ on_changed (GfDataPage *self)
   GfRecipe *recipe = gf_engine_get_recipe (self->engine);
   guint slot = gf_engine_get_current (self->engine);
   g_autoptr (GfRecipe) before = self->shown;
-  gboolean same_model = recipe == before && slot == self->shown_slot;
+  gboolean same_rows = before != NULL && gf_recipe_has_same_table (before, recipe)
+                       && g_strcmp0 (before->where, recipe->where) == 0;
+  gboolean same_residuals =
+      same_rows && slot == self->shown_slot && have_same_residuals (before, recipe, slot);
 
   self->shown = gf_recipe_ref (recipe);
   self->shown_slot = slot;
-  if (before == NULL || !gf_recipe_has_same_table (before, recipe)
-      || g_strcmp0 (before->where, recipe->where) != 0)
+  if (!same_rows)
     update_filtered (self);
   gf_grid_set_unused_rows (self->grid, recipe->excluded, self->filtered);
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->residuals_toggle), slot != GF_NO_SLOT);
-  if (!same_model)
+  if (!same_residuals)
     update_residuals (self);
 }
 
@@ -269,7 +288,8 @@ static void
 gf_data_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (gf_data_page_parent_class)->map (widget);
-  update_residuals (GF_DATA_PAGE (widget));
+  if (!GF_DATA_PAGE (widget)->residuals_shown)
+    update_residuals (GF_DATA_PAGE (widget));
 }
 
 static void

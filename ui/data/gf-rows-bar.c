@@ -16,6 +16,8 @@ struct _GfRowsBar
 
   GfEngine *engine;
   GfSelection *selection;
+  guint serial; /* Of the source, */
+  gsize n_rows; /* and of the table, that the selection was made in. */
   GfNotice *selected, *excluded, *filtered;
   GtkWidget *exclude, *restore;
 };
@@ -120,6 +122,18 @@ show_all (GfRowsBar *self)
 }
 
 static void
+on_table_changed (GfRowsBar *self)
+{
+  guint serial = gf_engine_get_recipe (self->engine)->serial;
+  gsize n_rows = gf_table_get_n_rows (gf_engine_get_table (self->engine));
+
+  if (serial != self->serial || n_rows != self->n_rows)
+    gf_selection_set_rows (self->selection, NULL);
+  self->serial = serial;
+  self->n_rows = n_rows;
+}
+
+static void
 clear_selection (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gf_selection_set_rows (GF_ROWS_BAR (widget)->selection, NULL);
@@ -210,6 +224,9 @@ gf_rows_bar_new (GfEngine *engine, GfSelection *selection)
   g_signal_connect_object (engine, "changed", G_CALLBACK (show_all), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (selection, "changed", G_CALLBACK (show_selection), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "table-changed", G_CALLBACK (on_table_changed), self,
+                           G_CONNECT_SWAPPED);
+  on_table_changed (self);
   show_all (self);
   return GTK_WIDGET (self);
 }

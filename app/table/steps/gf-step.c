@@ -10,13 +10,15 @@ static const GfStepKind *const kinds[] = {
 char *
 gf_step_join (const char *const *words)
 {
-  GString *text = g_string_new (words[0]);
+  GString *text = g_string_new (NULL);
 
-  for (const char *const *word = words + 1; *word != NULL; word++)
+  for (const char *const *word = words; *word != NULL; word++)
     {
-      g_autofree char *quoted = g_shell_quote (*word);
+      gsize n_plain = strspn (*word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-");
+      g_autofree char *quoted =
+          n_plain > 0 && (*word)[n_plain] == '\0' ? g_strdup (*word) : g_shell_quote (*word);
 
-      g_string_append_printf (text, " %s", quoted);
+      g_string_append_printf (text, "%s%s", word > words ? " " : "", quoted);
     }
   return g_string_free (text, FALSE);
 }

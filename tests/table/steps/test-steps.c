@@ -81,6 +81,18 @@ test_cells (void)
 }
 
 static void
+test_words (void)
+{
+  const char *const words[] = { "not known", "-9.5", "", "#", "it's", "a\nb", NULL };
+  g_autofree char *text = gf_step_join (words);
+  g_autofree char *nothing = gf_step_join (words + G_N_ELEMENTS (words) - 1);
+  g_auto (GStrv) again = gf_step_split (text, NULL);
+
+  g_assert_cmpstrv (again, words);
+  g_assert_cmpstr (nothing, ==, "");
+}
+
+static void
 test_sharing (void)
 {
   g_autoptr (GfTable) table = gf_test_read_text (CLINIC);
@@ -188,6 +200,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/columns", test_columns);
   g_test_add_func ("/steps/levels", test_levels);
   g_test_add_func ("/steps/cells", test_cells);
+  g_test_add_func ("/steps/words", test_words);
   g_test_add_func ("/steps/sharing", test_sharing);
   g_test_add_func ("/steps/refusals", test_refusals);
   g_test_add_func ("/steps/findings-follow", test_findings_follow);
