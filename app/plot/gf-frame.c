@@ -31,23 +31,42 @@ measure_bar_texts (GfLayout *layout, const GfMark *mark, double room)
   return most;
 }
 
+/* A band that is only a guide is still shown whole, if that takes little room. */
+static void
+admit_bands (GfExtent *extent, const GfExtent *bands)
+{
+  double spare = 0.25 * (extent->high - extent->low);
+
+  if (bands->low > extent->low - spare)
+    extent->low = MIN (extent->low, bands->low);
+  if (bands->high < extent->high + spare)
+    extent->high = MAX (extent->high, bands->high);
+}
+
 static Reach
 find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
 {
   const GfPlot *plot = layout->plot;
   const GfAxis *axis = gf_plot_get_axis (plot, self->panel, direction);
   Reach reach = { 0 };
+  GfExtent bands;
 
+  gf_extent_init (&bands);
   gf_extent_init (&reach.extent);
   for (guint i = 0; i < plot->layers->len; i++)
     {
       const GfLayer *layer = &g_array_index (plot->layers, GfLayer, i);
       GfMarkKind kind = layer->mark.kind;
 
-      if ((layer->mark.look & GF_LOOK_GUIDE)
-          || (layer->panel != GF_EVERY_PANEL
-              && gf_plot_get_axis (plot, layer->panel, direction) != axis))
+      if (layer->panel != GF_EVERY_PANEL
+          && gf_plot_get_axis (plot, layer->panel, direction) != axis)
         continue;
+      if (layer->mark.look & GF_LOOK_GUIDE)
+        {
+          if (kind == GF_MARK_BAND && direction == GF_Y)
+            gf_extent_merge (&bands, &layer->extents[direction]);
+          continue;
+        }
       gf_extent_merge (&reach.extent, &layer->extents[direction]);
       if (kind == (direction == GF_Y ? GF_MARK_BARS : GF_MARK_ROW_BARS))
         {
@@ -58,6 +77,7 @@ find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
       reach.grounded |= kind == GF_MARK_BAND && direction == GF_Y && layer->mark.y2[0] == 0
                         && layer->mark.y2[layer->mark.n - 1] == 0;
     }
+  admit_bands (&reach.extent, &bands);
   return reach;
 }
 

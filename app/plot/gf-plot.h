@@ -99,7 +99,7 @@ typedef enum
   GF_LOOK_FAINT = 1 << 4,  /* Paler: a prediction band behind a confidence band. */
   GF_LOOK_STRONG = 1 << 5, /* Deeper: the shaded tail of a density. */
   GF_LOOK_HOLLOW = 1 << 6, /* Outlines alone, of bars and symbols. */
-  GF_LOOK_GUIDE = 1 << 7,  /* Does not widen the axes: a diagonal, a contour, a wild band. */
+  GF_LOOK_GUIDE = 1 << 7,  /* Does not widen the axes, but for a band that nearly fits. */
 } GfLook;
 
 typedef struct

@@ -159,6 +159,20 @@ test_shared_axes (void)
   g_assert_cmpfloat_with_epsilon (get_frame (layout, 0)->rulers[GF_Y].high, 95, 5);
 }
 
+static void
+test_guide_band (void)
+{
+  g_autoptr (GfPlot) plot = new_line (0, 10);
+  g_autoptr (GfLayout) layout = NULL;
+
+  gf_plot_add (plot,
+               &(GfMark){ GF_MARK_BAND, .n = 2, .x = (double[]){ 0, 10 }, .y = (double[]){ -2, 8 },
+                          .y2 = (double[]){ 2, 500 }, .look = GF_LOOK_GUIDE });
+  layout = gf_layout_new (plot, &screen, 500, 300);
+  g_assert_cmpfloat (get_frame (layout, 0)->rulers[GF_Y].low, <, -2);
+  g_assert_cmpfloat (get_frame (layout, 0)->rulers[GF_Y].high, <, 11);
+}
+
 /* Rows 4, 2 and 0 of a column that is missing in row 2, against values of their own. */
 static GfPlot *
 new_sampled (void)
@@ -225,6 +239,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/suggested-size", test_suggested_size);
   g_test_add_func ("/layout/odd-ranges", test_odd_ranges);
   g_test_add_func ("/layout/shared-axes", test_shared_axes);
+  g_test_add_func ("/layout/guide-band", test_guide_band);
   g_test_add_func ("/layout/pick", test_pick);
   g_test_add_func ("/layout/zoom", test_zoom);
   return g_test_run ();
