@@ -15,7 +15,7 @@ gf_model_get_letter (guint slot)
 }
 
 static char *
-dup_kind (const GfSpec *spec)
+dup_regression (const GfSpec *spec)
 {
   if (spec->link == spec->family->links[0])
     return g_strdup (_ (spec->family->regression));
@@ -23,10 +23,10 @@ dup_kind (const GfSpec *spec)
   return g_strdup_printf (_ ("%s regression (%s link)"), _ (spec->family->title), spec->link->id);
 }
 
-char *
-gf_model_dup_kind (const GfSpec *spec)
+static char *
+dup_kind (const GfSpec *spec)
 {
-  g_autofree char *kind = dup_kind (spec);
+  g_autofree char *kind = dup_regression (spec);
 
   /* Translators: a model with a random intercept; %s is its kind, such as "Linear regression". */
   return spec->group != NULL ? g_strdup_printf (_ ("%s (random intercept)"), kind)
@@ -42,7 +42,7 @@ gf_model_get_response_name (const GfFit *fit)
 char *
 gf_model_dup_title (const GfFit *fit)
 {
-  g_autofree char *kind = gf_model_dup_kind (gf_fit_get_spec (fit));
+  g_autofree char *kind = dup_kind (gf_fit_get_spec (fit));
   const char *event = gf_fit_get_response (fit)->event;
 
   if (event != NULL)

@@ -6,9 +6,6 @@
 /* "A" for slot 0. */
 const char *gf_model_get_letter (guint slot);
 
-/* "Logistic regression", "Binomial regression (probit link)". */
-char *gf_model_dup_kind (const GfSpec *spec);
-
 /* "Logistic regression of “low” (event: 1)". */
 char *gf_model_dup_title (const GfFit *fit);
 
