@@ -182,7 +182,10 @@ search_line (const GfProblem *problem, GfWant want, GfPoint *point, const double
           GfPoint old = *point;
 
           if (want == GF_WANT_GRADIENT)
-            trial.information = g_steal_pointer (&old.information);
+            {
+              old.information = trial.information;
+              trial.information = point->information;
+            }
           *point = trial;
           trial = old;
           return GF_CLIMB_CONVERGED;
