@@ -8,7 +8,9 @@ from harness import DATA, App, Widget, has_state, xdotool
 
 def open_scatter(app: App) -> Widget:
     app.show_page("Data")
-    return app.find("education against income", "image")
+    plot = app.find("education against income", "image")
+    app.wait(lambda: app.extents(plot)[2] > 0, "the plot to be laid out")
+    return plot
 
 
 def wait_for_point(app: App, plot: Widget, key: str) -> str:

@@ -72,13 +72,16 @@ add_heading (Tip *tip, guint32 row, const GfColumn *labels)
     g_string_printf (tip->text, _ ("Row %s"), number.text);
 }
 
+/* An axis named after a column of @table, which may be NULL, gives the cell with all its digits. */
 static void
-add_axis (Tip *tip, const GfPick *pick, GfDirection direction)
+add_axis (Tip *tip, const GfPick *pick, GfDirection direction, const GfTable *table)
 {
-  g_autofree char *value = gf_pick_dup_value (pick, direction);
+  const char *label = gf_pick_get_label (pick, direction);
+  const GfColumn *column = table != NULL && label != NULL ? gf_table_lookup (table, label) : NULL;
+  g_autofree char *value = column != NULL ? gf_column_dup_text (column, pick->row) : gf_pick_dup_value (pick, direction);
 
   if (value != NULL)
-    add_value (tip, gf_pick_get_label (pick, direction), value);
+    add_value (tip, label, value);
 }
 
 static void
@@ -112,8 +115,8 @@ gf_plot_tip_new (GtkWidget *widget, const GfPick *pick, const GfTable *table)
   if (is_row)
     add_heading (&tip, pick->row, gf_table_get_label_column (table));
   mark_since (&tip, 0, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
-  add_axis (&tip, pick, GF_Y);
-  add_axis (&tip, pick, GF_X);
+  add_axis (&tip, pick, GF_Y, is_row ? table : NULL);
+  add_axis (&tip, pick, GF_X, is_row ? table : NULL);
   if (is_row)
     add_cells (&tip, table, pick->row);
 
