@@ -66,4 +66,6 @@ subdir('ui')
 goodfit = executable('goodfit', 'ui/window/main.c', dependencies: ui_dep, install: true)
 
 subdir('po')
+alias_target('programs', goodfit, goodfit_cli, compiled_schemas, translations)
+
 subdir('tests')

@@ -1,1 +1,2 @@
-i18n.gettext('goodfit', preset: 'glib', args: ['--add-location=file', '--no-wrap'])
+translations = i18n.gettext('goodfit', preset: 'glib', args: ['--add-location=file', '--no-wrap'])[0]
+meson.add_devenv({'GOODFIT_LOCALE_DIR': meson.current_build_dir()})

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include <glib.h>
 #include <gsl/gsl_errno.h>
 #include <libintl.h>
 #include <locale.h>
@@ -9,8 +10,11 @@
 void
 gf_init (void)
 {
+  /* The build folder's environment names its own translations. */
+  const char *locale_dir = g_getenv ("GOODFIT_LOCALE_DIR");
+
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, GF_LOCALE_DIR);
+  bindtextdomain (GETTEXT_PACKAGE, locale_dir != NULL ? locale_dir : GF_LOCALE_DIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 
