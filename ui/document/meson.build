@@ -14,6 +14,7 @@ ui_sources += files(
   'gf-table-body.c',
   'gf-table-card.c',
   'gf-table-cells.c',
+  'gf-table-input.c',
   'gf-tools.c',
 )
 ui_deps += dependency('md4c', include_type: 'system')
