@@ -112,7 +112,7 @@ add_line (GfTabular *self, GfLineKind kind, const GfNode *node)
 {
   GfLine *line = &self->lines[self->n_lines++];
 
-  line->kind = node != NULL && node->emphasised && kind == GF_LINE_BODY ? GF_LINE_TOTAL : kind;
+  line->kind = kind;
   line->node = node;
   line->entries = g_new0 (GfEntry, self->n_columns);
   return line->entries;
@@ -130,7 +130,7 @@ name_entry (const GfNode *node)
 static void
 add_row (GfTabular *self, const GfNode *row, const GArray *sources)
 {
-  GfEntry *entries = add_line (self, GF_LINE_BODY, row);
+  GfEntry *entries = add_line (self, row->emphasised ? GF_LINE_TOTAL : GF_LINE_BODY, row);
 
   for (guint c = 0; c < self->n_columns; c++)
     entries[c].cell = *gf_node_get_cell (row, g_array_index (sources, guint, c));
@@ -184,8 +184,11 @@ read_fields (GfTabular *self, const GfNode *list)
   for (guint i = 0; i < fields->len; i++)
     {
       const GfNode *field = fields->pdata[i];
-      GfEntry *entries =
-          add_line (self, field->kind == GF_NODE_GROUP ? GF_LINE_GROUP : GF_LINE_BODY, field);
+      GfEntry *entries = add_line (self,
+                                   field->kind == GF_NODE_GROUP ? GF_LINE_GROUP
+                                   : field->emphasised          ? GF_LINE_TOTAL
+                                                                : GF_LINE_BODY,
+                                   field);
 
       entries[0] = name_entry (field);
       entries[1].cell = *gf_node_get_cell (field, 0);

@@ -16,7 +16,7 @@ test_cells (void)
 {
   check_format (gf_cell_number (-0.0397879), 4, "−0.03979");
   check_format (gf_cell_number (NAN), 4, "—");
-  check_format (gf_cell_number (-INFINITY), 4, "−∞");
+  check_format (gf_cell_number (-HUGE_VAL), 4, "−∞");
   check_format (gf_cell_count (189), 4, "189");
   check_format (gf_cell_count (2.5), 4, "2.500");
   check_format (gf_cell_fixed (219.9481, 2), 4, "219.95");

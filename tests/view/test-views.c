@@ -117,6 +117,7 @@ check_json (const GfNode *block)
   g_autoptr (JsonNode) root = json_from_string (text, &error);
 
   g_assert_no_error (error);
+  g_assert_true (JSON_NODE_HOLDS_OBJECT (root));
 }
 
 /* Adds to @document the block of each view that has none there yet. */

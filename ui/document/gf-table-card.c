@@ -369,10 +369,10 @@ static void
 update_table (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 {
   GfTableCard *self = GF_TABLE_CARD (widget);
-  g_autoptr (GfNode) old_node = self->node;
-  g_autoptr (GfTabular) old_table = self->table;
   g_autoptr (GString) footnotes = g_string_new (NULL);
 
+  g_clear_pointer (&self->table, gf_tabular_free);
+  g_clear_pointer (&self->node, gf_node_unref);
   self->node = gf_node_ref (gf_presenter_get_node (widget));
   self->table = gf_tabular_new (node, stage->digits);
   if (self->table->n_lines > SCREEN_LINES)
