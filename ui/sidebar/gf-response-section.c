@@ -159,6 +159,8 @@ update_response (GfResponseSection *self, const GfSpec *spec)
     gf_picker_set_current (self->response, spec->response->text, spec->response->label);
   else
     gf_picker_set_current (self->response, NULL, _ ("Choose…"));
+  gtk_widget_set_css_classes (GTK_WIDGET (self->response),
+                              (const char *[]){ spec->response == NULL ? "wanted" : NULL, NULL });
 
   for (guint i = 0; i < G_N_ELEMENTS (transforms); i++)
     if (form == transforms[i].form)
