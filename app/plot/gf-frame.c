@@ -81,7 +81,7 @@ find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
   return reach;
 }
 
-/* The range of the values, on the even scale and never empty. */
+/* The range of the values, never empty. */
 static void
 set_range (GfRuler *ruler, GfExtent extent)
 {
@@ -92,16 +92,13 @@ set_range (GfRuler *ruler, GfExtent extent)
     {
       if (axis->fixed)
         gf_extent_init (&extent);
-      gf_extent_merge (&extent,
-                       &(GfExtent){ axis->from, axis->to, axis->from > 0 ? axis->from : axis->to });
+      gf_extent_merge (&extent, &(GfExtent){ axis->from, axis->to });
     }
-  if (axis->scale == GF_SCALE_LOG)
-    extent.low = extent.least_positive;
   if (!(extent.low <= extent.high))
-    extent.low = extent.high = axis->scale == GF_SCALE_LOG;
+    extent.low = extent.high = 0;
 
-  ruler->low = gf_scale_apply (axis->scale, CLAMP (extent.low, -LARGEST, LARGEST));
-  ruler->high = gf_scale_apply (axis->scale, CLAMP (extent.high, -LARGEST, LARGEST));
+  ruler->low = CLAMP (extent.low, -LARGEST, LARGEST);
+  ruler->high = CLAMP (extent.high, -LARGEST, LARGEST);
   if (ruler->high - ruler->low > MAX (2e-15 * fabs (ruler->high), 1 / LARGEST))
     return;
   spread = fabs (ruler->high) > 1 / LARGEST ? 0.1 * fabs (ruler->high) : 1;

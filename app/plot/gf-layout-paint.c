@@ -121,7 +121,7 @@ paint_frame (GfPen *pen, const GfRowSet *selected)
     else
       gf_pen_paint_mark (pen, layer);
   while (selected != NULL && (layer = gf_plot_next_layer (plot, frame->panel, layer)) != NULL)
-    if (layer->points != NULL && !layer->points->anonymous)
+    if (layer->points != NULL)
       gf_pen_paint_points (pen, layer, most, selected);
   pen->crowded = FALSE;
   cairo_restore (pen->cr);

@@ -7,7 +7,7 @@
 static gboolean
 has_rows (const GfLayer *layer)
 {
-  return layer->points != NULL && !layer->points->anonymous;
+  return layer->points != NULL;
 }
 
 gboolean

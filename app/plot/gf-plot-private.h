@@ -11,7 +11,6 @@
 typedef struct
 {
   double low, high;
-  double least_positive;
 } GfExtent;
 
 typedef struct
@@ -60,7 +59,7 @@ const GfLayer *gf_plot_next_layer (const GfPlot *self, guint panel, const GfLaye
 void gf_extent_init (GfExtent *self);
 void gf_extent_merge (GfExtent *self, const GfExtent *other);
 
-/* The table row of point @i, or its position if the points are not rows. */
+/* The table row of point @i. */
 guint32 gf_points_get_row (const GfPoints *points, gsize i);
 
 /* Copies @n of @values, from point @first on; a missing code becomes NAN. */

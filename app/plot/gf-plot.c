@@ -93,6 +93,15 @@ gf_plot_set_note (GfPlot *self, const char *note)
 }
 
 void
+gf_plot_extend_note (GfPlot *self, const char *sentence)
+{
+  g_autofree char *note =
+      self->note != NULL ? g_strconcat (self->note, " ", sentence, NULL) : g_strdup (sentence);
+
+  gf_plot_set_note (self, note);
+}
+
+void
 gf_plot_set_aspect (GfPlot *self, double aspect)
 {
   g_return_if_fail (aspect > 0);
@@ -186,7 +195,7 @@ gf_plot_next_layer (const GfPlot *self, guint panel, const GfLayer *layer)
 void
 gf_extent_init (GfExtent *self)
 {
-  *self = (GfExtent){ HUGE_VAL, -HUGE_VAL, HUGE_VAL };
+  *self = (GfExtent){ HUGE_VAL, -HUGE_VAL };
 }
 
 void
@@ -194,7 +203,6 @@ gf_extent_merge (GfExtent *self, const GfExtent *other)
 {
   self->low = MIN (self->low, other->low);
   self->high = MAX (self->high, other->high);
-  self->least_positive = MIN (self->least_positive, other->least_positive);
 }
 
 static void
@@ -205,11 +213,9 @@ extend (GfExtent *extent, const double *values, gsize n)
   for (gsize i = 0; values != NULL && i < n; i++)
     if (isfinite (values[i]))
       {
-        double positive = values[i] > 0 ? values[i] : HUGE_VAL;
 
         found.low = MIN (found.low, values[i]);
         found.high = MAX (found.high, values[i]);
-        found.least_positive = MIN (found.least_positive, positive);
       }
   *extent = found;
 }

@@ -24,8 +24,9 @@ void gf_plot_unref (GfPlot *self);
 /* A line shown under the plot, and not within it: what good looks like, what was held fixed. */
 void gf_plot_set_caption (GfPlot *self, const char *caption);
 
-/* A small line within the plot, which every export keeps: "Rows 3 and 7 are excluded." */
+/* A small line within the plot, which every export keeps: "Counts are in bins of 3." */
 void gf_plot_set_note (GfPlot *self, const char *note);
+void gf_plot_extend_note (GfPlot *self, const char *sentence);
 
 /* The width over the height that suits one panel; 1.5 unless set. Categories on the vertical
  * axis decide the height themselves. */
@@ -51,8 +52,6 @@ typedef enum
   GF_SCALE_WHOLE,    /* Ticks at whole numbers only. */
   GF_SCALE_PERCENT,  /* 0.25 is labelled 25%. */
   GF_SCALE_DATE,     /* Days from 1970-01-01. */
-  GF_SCALE_LOG,      /* Values are given as they are; those not above 0 are off the scale. */
-  GF_SCALE_SQRT,     /* Likewise; -4 lies as far below 0 as 4 lies above. */
   GF_SCALE_CATEGORY, /* The names sit at 0, 1, 2 ..., from the left or from the top. */
 } GfScale;
 
@@ -143,8 +142,7 @@ typedef struct
 typedef struct
 {
   GfValues x, y;
-  GBytes *rows;       /* guint32 table rows, in any order. NULL: point i is row i, */
-  gboolean anonymous; /* unless the points are not rows at all. */
+  GBytes *rows; /* guint32 table rows, in any order. NULL: point i is row i. */
   GfColour colour;
   const char *label; /* In the legend, or NULL. */
   GfLook look;

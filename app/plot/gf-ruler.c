@@ -10,16 +10,6 @@
 #define JULIAN_1970 719163
 #define DAYS_IN_YEAR 365.25
 
-double
-gf_scale_apply (GfScale scale, double value)
-{
-  if (scale == GF_SCALE_LOG)
-    return value <= 0 ? -HUGE_VAL : log10 (value);
-  if (scale == GF_SCALE_SQRT)
-    return copysign (sqrt (fabs (value)), value);
-  return value;
-}
-
 GfText
 gf_scale_format (GfScale scale, double value, int digits)
 {
@@ -37,11 +27,7 @@ gf_ruler_place_all (const GfRuler *self, double *values, gsize n)
 {
   double slope = (self->end - self->start) / (self->high - self->low);
   double low = self->low, start = self->start;
-  GfScale scale = self->axis->scale;
 
-  if (scale == GF_SCALE_LOG || scale == GF_SCALE_SQRT)
-    for (gsize i = 0; i < n; i++)
-      values[i] = gf_scale_apply (scale, values[i]);
   for (gsize i = 0; i < n; i++)
     {
       double place = start + (values[i] - low) * slope;
@@ -145,46 +131,6 @@ add_even_ticks (GArray *ticks, GfScale scale, double low, double high, double st
 }
 
 static void
-add_log_ticks (GArray *ticks, double low, double high, double step)
-{
-  static const double leads[][4] = { { 1, 2, 5 }, { 1, 3 }, { 1 } };
-  const double *lead = leads[step < 0.42 ? 0 : step < 0.7 ? 1 : 2];
-  int stride = (int) MAX (round_step (step), 1);
-  gboolean powers = low < -4.5 || high > 6.5;
-
-  for (int decade = (int) floor (low / stride) * stride; decade <= high; decade += stride)
-    for (int i = 0; lead[i] != 0; i++)
-      {
-        double power = pow (10, decade), value = lead[i] * power;
-
-        if (log10 (value) >= low - 1e-9 && log10 (value) <= high + 1e-9)
-          add_tick (ticks, value,
-                    powers ? format_power (value, decade, 0) : format_tick (value, power, value));
-      }
-}
-
-/* Even steps in the root, each moved to a round value nearby. */
-static void
-add_root_ticks (GArray *ticks, double low, double high, double step)
-{
-  double first = floor (low / step), last = -HUGE_VAL;
-
-  for (int i = 0; i < MOST_TICKS && (first + i - 1) * step <= high; i++)
-    {
-      double root = (first + i) * step;
-      double grain = root != 0 ? round_step (1.2 * fabs (root) * step) : 1;
-      double value = round (root * fabs (root) / grain) * grain;
-
-      root = gf_scale_apply (GF_SCALE_SQRT, value);
-      if (root >= low && root <= high && root - last > 0.55 * step)
-        {
-          add_tick (ticks, value, format_tick (value, grain, value != 0 ? value : 1));
-          last = root;
-        }
-    }
-}
-
-static void
 add_month_ticks (GArray *ticks, double low, double high, int stride)
 {
   GDate date = { 0 };
@@ -251,13 +197,6 @@ gf_ruler_list_ticks (const GfRuler *self, double spacing)
     add_category_ticks (ticks, self, step);
   else if (scale == GF_SCALE_DATE)
     add_date_ticks (ticks, low, high, step);
-  else if (scale == GF_SCALE_SQRT)
-    add_root_ticks (ticks, low, high, step);
-  else if (scale == GF_SCALE_LOG && high - low > 0.9)
-    add_log_ticks (ticks, low, high, step);
-  else if (scale == GF_SCALE_LOG)
-    add_even_ticks (ticks, scale, pow (10, low), pow (10, high),
-                    share * (pow (10, high) - pow (10, low)));
   else
     add_even_ticks (ticks, scale, low, high, step);
   return ticks;

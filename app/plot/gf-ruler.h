@@ -7,7 +7,7 @@
 typedef struct
 {
   const GfAxis *axis;
-  double low, high;  /* After gf_scale_apply (), */
+  double low, high;  /* The values at its ends, */
   double start, end; /* and where those two fall on the paper. */
 } GfRuler;
 
@@ -16,9 +16,6 @@ typedef struct
   double value;
   GfText text;
 } GfTick;
-
-/* To the units in which the scale is even. */
-double gf_scale_apply (GfScale scale, double value);
 
 /* A value on the scale, for people. Not for categories. */
 GfText gf_scale_format (GfScale scale, double value, int digits);

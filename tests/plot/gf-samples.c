@@ -115,14 +115,15 @@ sample_density (void)
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_INK, NULL, N, x, y });
   gf_plot_add_rule (plot, GF_X, 11.07, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, "Critical value 11.07");
   gf_plot_add_rule (plot, GF_X, x[20], GF_COLOUR_WARNING, 0, "Statistic 8.2");
-  gf_plot_set_note (plot, "Rows 3 and 7 are excluded.");
+  gf_plot_set_note (plot, "The tail is shaded.");
+  gf_plot_extend_note (plot, "Rows 3 and 7 are excluded.");
   return plot;
 }
 
 static GfPlot *
 sample_forest (guint n_terms, guint n_models)
 {
-  GfPlot *plot = start ("forest", &(GfAxis){ "Odds ratio", GF_SCALE_LOG },
+  GfPlot *plot = start ("forest", &(GfAxis){ "Odds ratio" },
                         &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, n_terms });
 
   gf_plot_add_rule (plot, GF_X, 1, GF_COLOUR_NEUTRAL, 0, NULL);
@@ -135,7 +136,7 @@ sample_forest (guint n_terms, guint n_models)
         {
           y[i] = i;
           x[i] = exp (noise (3, i) + 0.2 * noise (m, i));
-          low[i] = i == 2 ? 0 : x[i] / 2;
+          low[i] = i == 2 ? -HUGE_VAL : x[i] / 2;
           high[i] = i == 1 ? HUGE_VAL : x[i] * 2;
         }
       gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, gf_colour_series (m), letter, n_terms, low,
@@ -164,8 +165,8 @@ sample_bars (gboolean lying)
 static GfPlot *
 sample_rootogram (void)
 {
-  GfPlot *plot = start ("rootogram", &(GfAxis){ "Count", GF_SCALE_WHOLE },
-                        &(GfAxis){ "Frequency", GF_SCALE_SQRT });
+  GfPlot *plot =
+      start ("rootogram", &(GfAxis){ "Count", GF_SCALE_WHOLE }, &(GfAxis){ "Frequency" });
   double x[12], top[12], foot[12];
 
   for (int i = 0; i < 12; i++)

@@ -89,6 +89,8 @@ test_suggested_size (void)
 
       check_words (layout);
       g_assert_nonnull (find_label (layout, plot->title));
+      g_assert_true (plot->note == NULL
+                     || find_label (layout, "The tail is shaded. Rows 3 and 7 are excluded."));
       for (guint j = 0; j < layout->frames->len; j++)
         for (GfDirection d = GF_X; d <= GF_Y; d++)
           {

@@ -8,7 +8,7 @@ static GArray *
 list_ticks (GfScale scale, double from, double to, double n_wanted)
 {
   GfAxis axis = { .scale = scale };
-  GfRuler ruler = { &axis, gf_scale_apply (scale, from), gf_scale_apply (scale, to), 0, 600 };
+  GfRuler ruler = { &axis, from, to, 0, 600 };
 
   return gf_ruler_list_ticks (&ruler, 600 / n_wanted);
 }
@@ -32,9 +32,6 @@ test_labels (void)
       "1000000000001.5 1000000000002.0" },
     { GF_SCALE_WHOLE, -0.1, 2.1, "0 1 2" },
     { GF_SCALE_PERCENT, 0, 1, "0% 20% 40% 60% 80% 100%" },
-    { GF_SCALE_LOG, 0.15, 12, "0.2 0.5 1 2 5 10" },
-    { GF_SCALE_LOG, 1e-10, 2, "10⁻¹⁰ 10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻² 10⁰" },
-    { GF_SCALE_LOG, 0.85, 1.35, "0.9 1.0 1.1 1.2 1.3" },
     { GF_SCALE_DATE, 18628, 18660, "2021-01-04 2021-01-11 2021-01-18 2021-01-25 2021-02-01" },
     { GF_SCALE_DATE, 18620, 19000, "2021-01 2021-04 2021-07 2021-10 2022-01" },
     { GF_SCALE_DATE, -400, 3300, "1970 1972 1974 1976 1978" },
@@ -57,13 +54,13 @@ static void
 test_any_range (void)
 {
   static const GfScale scales[] = { GF_SCALE_NUMBER, GF_SCALE_WHOLE, GF_SCALE_PERCENT,
-                                    GF_SCALE_DATE,   GF_SCALE_LOG,   GF_SCALE_SQRT };
+                                    GF_SCALE_DATE };
 
   for (guint64 i = 0; i < 6000; i++)
     {
       GfScale scale = scales[i % G_N_ELEMENTS (scales)];
       double size = pow (10, 32 * gf_random_at (1, i) - 16);
-      double from = scale != GF_SCALE_LOG && gf_random_at (2, i) < 0.4 ? -size : size;
+      double from = gf_random_at (2, i) < 0.4 ? -size : size;
       double to = from + size * pow (10, 12 * gf_random_at (3, i) - 8);
       double slack = 1e-6 * (to - from);
       g_autoptr (GArray) ticks = list_ticks (scale, from, to, 6);
@@ -86,11 +83,10 @@ test_any_range (void)
 static void
 test_places (void)
 {
-  GfRuler ruler = { &(GfAxis){ .scale = GF_SCALE_LOG }, -1, 1, 300, 100 };
+  GfRuler ruler = { &(GfAxis){ NULL }, -1, 1, 300, 100 };
 
-  g_assert_cmpfloat (gf_ruler_place (&ruler, 1), ==, 200);
-  g_assert_cmpfloat (gf_ruler_place (&ruler, 10), ==, 100);
-  g_assert_true (isfinite (gf_ruler_place (&ruler, 0)) && gf_ruler_place (&ruler, 0) > 1e6);
+  g_assert_cmpfloat (gf_ruler_place (&ruler, 0), ==, 200);
+  g_assert_cmpfloat (gf_ruler_place (&ruler, 1), ==, 100);
   g_assert_true (isfinite (gf_ruler_place (&ruler, HUGE_VAL)));
   g_assert_true (isnan (gf_ruler_place (&ruler, (double) NAN)));
 }
