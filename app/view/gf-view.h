@@ -67,3 +67,7 @@ extern const GfView *const gf_diagnostics_views[];
 extern const GfView *const gf_compare_views[];
 
 const GfView *const *gf_view_list (GfPage page);
+
+/* The view's block, each plot in it noting any filter and exclusions, so that no export hides them.
+ */
+GfNode *gf_view_build (const GfView *self, const GfViewContext *context, GError **error);
