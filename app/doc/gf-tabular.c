@@ -166,11 +166,10 @@ read_table (GfTabular *self, const GfNode *table)
   for (guint r = 0; r < rows->len; r++)
     {
       const GfNode *row = rows->pdata[r];
-      const GfNode *next = r + 1 < rows->len ? rows->pdata[r + 1] : NULL;
 
       if (row->kind == GF_NODE_ROW)
         add_row (self, row, sources);
-      else if (next != NULL && next->kind == GF_NODE_ROW)
+      else if (r + 1 < rows->len && ((const GfNode *) rows->pdata[r + 1])->kind == GF_NODE_ROW)
         add_line (self, GF_LINE_GROUP, row)[0] = name_entry (row);
     }
 }

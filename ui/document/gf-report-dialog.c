@@ -2,6 +2,7 @@
 
 #include "export/gf-writer.h"
 #include "ui/document/gf-param-control.h"
+#include "ui/document/gf-write-notice.h"
 #include "ui/window/gf-dialogs.h"
 #include "view/report/gf-report.h"
 
@@ -66,24 +67,11 @@ gf_report_dialog_close_request (GtkWindow *window)
 }
 
 static void
-on_exported (GObject *engine, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GtkWidget) window = data;
-  g_autoptr (GError) error = NULL;
-  gboolean saved = gf_engine_write_finish (GF_ENGINE (engine), result, &error);
-
-  if (!gtk_widget_get_visible (window))
-    return;
-  if (saved)
-    gf_dialogs_toast (window, "%s", _ ("Report saved"));
-  else
-    gf_dialogs_show_error (window, _ ("The Report Was Not Saved"), error);
-}
-
-static void
 on_path_chosen (GtkWidget *window, const char *path, gpointer engine)
 {
-  gf_engine_export_report_async (engine, path, on_exported, g_object_ref (window));
+  gf_engine_export_report_async (
+      engine, path, gf_write_notice_show,
+      gf_write_notice_new (window, _ ("Report saved"), _ ("The Report Was Not Saved")));
 }
 
 static char *

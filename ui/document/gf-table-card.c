@@ -6,6 +6,7 @@
 #include "export/gf-writer.h"
 #include "ui/document/gf-table-body.h"
 #include "ui/document/gf-tools.h"
+#include "ui/document/gf-write-notice.h"
 #include "ui/plot/gf-popup.h"
 #include "ui/window/gf-dialogs.h"
 
@@ -136,26 +137,12 @@ make_csv (GfRun *run, gpointer document, GError **error)
 }
 
 static void
-on_saved (GObject *engine, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GtkWidget) window = data;
-  g_autoptr (GError) error = NULL;
-  gboolean saved = gf_engine_write_finish (GF_ENGINE (engine), result, &error);
-
-  if (!gtk_widget_get_visible (window))
-    return;
-  if (saved)
-    gf_dialogs_toast (window, "%s", _ ("Table saved"));
-  else
-    gf_dialogs_show_error (window, _ ("The Table Was Not Saved"), error);
-}
-
-static void
 on_path_chosen (GtkWidget *widget, const char *path, gpointer document)
 {
-  gf_engine_export_async (GF_TABLE_CARD (widget)->stage->engine, path, make_csv,
-                          gf_node_ref (document), (GDestroyNotify) gf_node_unref, on_saved,
-                          g_object_ref (gtk_widget_get_root (widget)));
+  gf_engine_export_async (
+      GF_TABLE_CARD (widget)->stage->engine, path, make_csv, gf_node_ref (document),
+      (GDestroyNotify) gf_node_unref, gf_write_notice_show,
+      gf_write_notice_new (widget, _ ("Table saved"), _ ("The Table Was Not Saved")));
 }
 
 static void

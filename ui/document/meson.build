@@ -16,6 +16,7 @@ ui_sources += files(
   'gf-table-cells.c',
   'gf-table-input.c',
   'gf-tools.c',
+  'gf-write-notice.c',
 )
 ui_deps += dependency('md4c', include_type: 'system')
 

@@ -1,0 +1,34 @@
+#include "ui/document/gf-write-notice.h"
+
+#include "engine/gf-engine.h"
+#include "ui/window/gf-dialogs.h"
+
+typedef struct
+{
+  GtkWidget *window;
+  const char *toast, *failure;
+} Notice;
+
+gpointer
+gf_write_notice_new (GtkWidget *parent, const char *toast, const char *failure)
+{
+  Notice notice = { g_object_ref (GTK_WIDGET (gtk_widget_get_root (parent))), toast, failure };
+
+  return g_memdup2 (&notice, sizeof notice);
+}
+
+void
+gf_write_notice_show (GObject *engine, GAsyncResult *result, gpointer notice)
+{
+  g_autofree Notice *self = notice;
+  g_autoptr (GtkWidget) window = self->window;
+  g_autoptr (GError) error = NULL;
+  gboolean written = gf_engine_write_finish (GF_ENGINE (engine), result, &error);
+
+  if (!gtk_widget_get_visible (window))
+    return;
+  if (written)
+    gf_dialogs_toast (window, "%s", self->toast);
+  else
+    gf_dialogs_show_error (window, self->failure, error);
+}
