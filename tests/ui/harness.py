@@ -20,7 +20,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pyatspi  # type: ignore
 from gi.repository import Gio, GLib  # type: ignore
@@ -34,7 +34,6 @@ BORDER = 5  # What GTK draws round a window when there is no compositor.
 
 Widget = Any
 Name = str | re.Pattern[str] | None
-T = TypeVar("T")
 
 
 def xdotool(*arguments: object) -> str:
@@ -123,7 +122,7 @@ class App:
 
     # Looking
 
-    def wait(self, probe: Callable[[], T | None], what: str = "a condition") -> T:
+    def wait(self, probe: Callable[[], object], what: str = "a condition") -> Any:
         """Polls until the probe returns something true, or a widget, and returns that."""
         deadline = time.monotonic() + PATIENCE
         while True:
@@ -131,7 +130,7 @@ class App:
             try:
                 result = probe()
                 if result or isinstance(result, pyatspi.Accessible):
-                    return result  # type: ignore[return-value]
+                    return result
             except GLib.Error:
                 pass  # A widget went away while it was being read.
             log = self._log.read_text(errors="replace")

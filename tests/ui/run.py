@@ -53,12 +53,13 @@ def run_on_new_display(command: list[str]) -> int:
         env["DBUS_SESSION_BUS_ADDRESS"] = stack.enter_context(
             started("dbus-daemon", "--session", "--print-address", env=env))
         stack.enter_context(started("openbox", "--sm-disable", "--startup", "echo ready", env=env))
-        return subprocess.run(command, env=env).returncode
+        status = subprocess.run(command, env=env).returncode
+    return status
 
 
 def run_tests(wanted: list[str]) -> int:
     count = failures = 0
-    for entry in wanted or map(str, sorted(HERE.glob("test_*.py"))):
+    for entry in wanted or sorted(str(path) for path in HERE.glob("test_*.py")):
         path, _, only = entry.partition("::")
         for name, test in runpy.run_path(path).items():
             if not name.startswith("test_") or only not in ("", name):
