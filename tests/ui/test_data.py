@@ -48,7 +48,7 @@ def test_columns_and_cells() -> None:
         read_fit(app, "3.640")
 
         app.show_page("Data")
-        app.press("2 Edits", None)
+        app.click("2 Edits")
         app.press("Remove This Edit")
         app.find("1 Edit")
         app.key("Escape")

@@ -79,8 +79,6 @@ gf_editor_add_entry (GfEditor *self, const char *label, const char *text)
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gf_editor_add (self, heading);
   gf_editor_add (self, entry);
-  if (gtk_window_get_focus (GTK_WINDOW (self)) == NULL)
-    gtk_widget_grab_focus (entry);
   return GTK_EDITABLE (entry);
 }
 
@@ -92,6 +90,14 @@ gf_icon_button_new (const char *icon, const char *name)
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   return button;
+}
+
+/* The keyboard starts in the first field, not on Cancel. */
+static void
+gf_editor_show (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (gf_editor_parent_class)->show (widget);
+  gtk_widget_child_focus (GTK_WIDGET (GF_EDITOR (widget)->fields), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -110,6 +116,7 @@ gf_editor_class_init (GfEditorClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = gf_editor_finalize;
+  widget_class->show = gf_editor_show;
   gtk_widget_class_install_action (widget_class, "editor.apply", NULL, on_apply);
   gtk_widget_class_set_template_from_resource (widget_class, GF_RESOURCES "/data/gf-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, GfEditor, apply_button);

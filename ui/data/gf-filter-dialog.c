@@ -185,6 +185,7 @@ add_clicking_part (Builder *builder)
 {
   const char *const joints[] = { _ ("Keep the rows that meet every condition"),
                                  _ ("Keep the rows that meet any condition"), NULL };
+  GtkBox *list = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 8));
 
   builder->joint = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (joints));
   gtk_widget_set_halign (GTK_WIDGET (builder->joint), GTK_ALIGN_START);
@@ -198,12 +199,13 @@ add_clicking_part (Builder *builder)
   gtk_widget_hide (GTK_WIDGET (builder->too_complex));
 
   builder->rows = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
-  gf_editor_add_scrolling (builder->editor, GTK_WIDGET (builder->rows));
+  gtk_box_append (list, GTK_WIDGET (builder->rows));
 
   builder->add = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Add C_ondition"), "use-underline",
                                TRUE, "halign", GTK_ALIGN_START, "margin-bottom", 6, NULL);
   g_signal_connect_swapped (builder->add, "clicked", G_CALLBACK (add_condition), builder);
-  gf_editor_add (builder->editor, builder->add);
+  gtk_box_append (list, builder->add);
+  gf_editor_add_scrolling (builder->editor, GTK_WIDGET (list));
 }
 
 void
@@ -226,8 +228,6 @@ gf_filter_dialog_present (GtkWidget *parent, GfEngine *engine)
   g_signal_connect_swapped (builder->text, "changed", G_CALLBACK (read_text), builder);
 
   read_text (builder);
-  gtk_window_set_focus (GTK_WINDOW (builder->editor), NULL);
-  gtk_widget_child_focus (GTK_WIDGET (builder->rows), GTK_DIR_TAB_FORWARD);
   gtk_window_set_default_size (GTK_WINDOW (builder->editor), 600, 430);
   gtk_window_present (GTK_WINDOW (builder->editor));
 }

@@ -257,7 +257,6 @@ gf_levels_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
   gf_editor_add (editor, draft->merge);
 
   show_levels (draft);
-  gtk_widget_child_focus (GTK_WIDGET (draft->list), GTK_DIR_TAB_FORWARD);
   gtk_window_set_default_size (GTK_WINDOW (editor), 560, -1);
   gtk_window_present (GTK_WINDOW (editor));
 }
