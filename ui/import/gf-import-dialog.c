@@ -100,11 +100,16 @@ show_table (GfImportDialog *self, GfTable *table, gboolean whole)
 static void
 show_refusal (GfImportDialog *self, const GError *error)
 {
-  g_autofree char *markup = g_markup_escape_text (error->message, -1);
+  gboolean encoding = g_error_matches (error, GF_ERROR, GF_ERROR_ENCODING);
+  g_autofree char *markup = g_markup_escape_text (
+      encoding ? _ ("The file is not text in the encoding that is chosen. Excel usually saves CSV "
+                    "files in the Windows encoding for your language, such as Western, and "
+                    "“Unicode Text” in UTF-16. Choose one, and check the letters in the preview.")
+               : error->message,
+      -1);
 
-  adw_status_page_set_title (self->refusal, g_error_matches (error, GF_ERROR, GF_ERROR_ENCODING)
-                                                ? _ ("Choose an Encoding")
-                                                : _ ("Not Readable With These Settings"));
+  adw_status_page_set_title (self->refusal, encoding ? _ ("Choose an Encoding")
+                                                     : _ ("Not Readable With These Settings"));
   adw_status_page_set_description (self->refusal, markup);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->refusal));
   gtk_widget_set_visible (self->notice, FALSE);

@@ -1,0 +1,57 @@
+"""The import bar and the import settings in the real window."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from harness import DATA, App, Widget
+
+LEAD = """Laborbuch
+
+Größe;Blei
+1,5;2
+2,5;<2
+3,5;3
+4,5;6
+"""
+
+
+def choose(app: App, dialog: Widget, setting: str, choice: str) -> None:
+    drop_down = app.find(re.compile("^" + setting), "combo box", dialog)
+    app.click(drop_down)
+    app.click(choice, "label", app.find(role="list", within=drop_down))
+
+
+def open_file(app: App, path: Path) -> None:
+    app.activate("win.open")
+    app.choose_file(path)
+
+
+def test_encoding_is_chosen_and_remembered() -> None:
+    with tempfile.TemporaryDirectory() as folder, App() as app:
+        path = Path(folder) / "lead.csv"
+        path.write_bytes(LEAD.encode("cp1252"))
+        open_file(app, path)
+        dialog = app.find("Import Settings", "frame")
+        choose(app, dialog, "Encoding", "Western (Windows-1252)")
+        app.read(re.compile("^Rows: 4. Columns: 2."), "Semicolon", within=dialog)
+        app.press(re.compile("Import$"), within=dialog)
+
+        # R: coef(lm(c(2, 1, 3, 6) ~ c(1.5, 2.5, 3.5, 4.5)))
+        app.press("Use Half the Limit", within=app.find("How the file was read"))
+        app.find(re.compile("count as half of it"))
+        app.set_model("Blei ~ Größe")
+        app.show_page("Fit")
+        app.read("1.400", "−1.200")
+
+        open_file(app, path)
+        app.press(re.compile("Discard"))
+        app.read(re.compile("chose last time"), re.compile("^Rows: 4."),
+                 within=app.find("Import Settings", "frame"))
+
+
+def test_scatter_plot_gives_the_correlation() -> None:
+    # R: cor.test(cars$speed, cars$dist)
+    with App(DATA / "cars.csv") as app:
+        app.click("Scatter Plot")
+        app.find(re.compile(r"^Correlation r = 0\.807 \(95% interval 0\.682 to 0\.886\)"))
