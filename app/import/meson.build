@@ -34,5 +34,7 @@ core_sources += files(
   'text/gf-piece.c',
   'text/gf-scan-fill.c',
   'text/gf-scan.c',
+  'text/gf-text-decimal.c',
+  'text/gf-text-rows.c',
   'text/gf-text-table.c',
 )

@@ -17,6 +17,8 @@ static const GfImportCase numbers[] = {
     "x=1234.5,1234567,1000 y=1,2,3" },
   { "indian-groups", "x\ty\n12,34,567\t1\n5\t2\n", "x=1234567,5 y=1,2" },
   { "either-mark", "x;y\n1.234;1\n987;2\n", "x?=~,987 y=1,2", "ambiguous-numbers" },
+  { "three-decimals", "x\ty\n1.234\t1\n5.678\t2\n", "x=1.234,5.678 y=1,2", FORMAT },
+  { "three-decimals-or-thousands", "x\n1.234\n987\n", "x?=~,987", "ambiguous-numbers" },
   { "either-mark-chosen", "x;y\n1.234;1\n987;2\n", "x=1234,987 y=1,2", FORMAT " " FORMAT,
     "option decimal ," },
   { "either-mark-for-a-column", "x;y\n1.234;1\n987;2\n", "x=1.234,987 y=1,2", NULL,

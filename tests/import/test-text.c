@@ -51,6 +51,7 @@ static const GfImportCase dialects[] = {
   { "empty", "", "!is empty" },
   { "blank", " \n,,\n", "!is empty" },
   { "header-only", "x,y\n", "!no rows" },
+  { "noise", "\1\2\3\4\5\6\7\16\17\20\21\22\23\24\25\26\27\xf0", "!binary" },
   { "binary", "%PDF-1.7\n", "!binary" },
   { NULL },
 };
@@ -60,6 +61,7 @@ static const GfImportCase layouts[] = {
   { "title-above-whole-numbers", "Cars\nx,y\n4,2\n4,10\n7,4\n", "x=4,4,7 y=2,10,4", SKIPPED },
   { "padded-title", "Kiln log,\n,\nx,y\n1,2.5\n3,4\n", XY, SKIPPED },
   { "title-with-a-comma", "Kiln log, north site\n\nx,y\n1,2.5\n3,4\n", XY, SKIPPED },
+  { "title-with-a-comma-and-no-gap", "Acme, Inc.\nx,y\n1,2.5\n3,4\n", XY, SKIPPED },
   { "export-lines", "Exported,2024-01-31\nOperator:,Ann\nx,y\n1,2.5\n3,4\n", XY, SKIPPED },
   { "settings-above-labels", "Rate,10\nGain,2\n\ng,y\na,1\nb,2\nc,3\n", "g:a,b,c y=1,2,3",
     SKIPPED },

@@ -19,7 +19,13 @@ Größe;Blei
 def choose(app: App, dialog: Widget, setting: str, choice: str) -> None:
     drop_down = app.find(re.compile("^" + setting), "combo box", dialog)
     app.click(drop_down)
-    app.click(choice, "label", app.find(role="list", within=drop_down))
+    items = app.find(role="list", within=drop_down)
+    item = app.wait(lambda: next((item for item in items if choice in app.labels(item)), None))
+    app.key("Tab", "Home", *["Down"] * item.getIndexInParent(), "Return")
+
+
+def find_settings(app: App) -> Widget:
+    return app.wait(lambda: next((w for w in app.root if w and w.name == "Import Settings"), None))
 
 
 def open_file(app: App, path: Path) -> None:
@@ -32,7 +38,7 @@ def test_encoding_is_chosen_and_remembered() -> None:
         path = Path(folder) / "lead.csv"
         path.write_bytes(LEAD.encode("cp1252"))
         open_file(app, path)
-        dialog = app.find("Import Settings", "frame")
+        dialog = find_settings(app)
         choose(app, dialog, "Encoding", "Western (Windows-1252)")
         app.read(re.compile("^Rows: 4. Columns: 2."), "Semicolon", within=dialog)
         app.press(re.compile("Import$"), within=dialog)
@@ -47,11 +53,11 @@ def test_encoding_is_chosen_and_remembered() -> None:
         open_file(app, path)
         app.press(re.compile("Discard"))
         app.read(re.compile("chose last time"), re.compile("^Rows: 4."),
-                 within=app.find("Import Settings", "frame"))
+                 within=find_settings(app))
 
 
 def test_scatter_plot_gives_the_correlation() -> None:
     # R: cor.test(cars$speed, cars$dist)
     with App(DATA / "cars.csv") as app:
-        app.click("Scatter Plot")
+        app.show_page("Data")
         app.find(re.compile(r"^Correlation r = 0\.807 \(95% interval 0\.682 to 0\.886\)"))

@@ -15,11 +15,10 @@ struct _GfImportBar
 
   GPtrArray *findings;
   GHashTable *dismissed; /* The texts that were on show when the bar was closed. */
-  gboolean expanded;
 
   GtkWidget *frame;
-  GtkBox *list;
-  GtkButton *more_button;
+  GtkBox *list, *more_list;
+  GtkMenuButton *more_button;
   GtkWidget *close_button;
 };
 
@@ -57,10 +56,11 @@ make_row (const GfFinding *finding)
   gtk_box_append (GTK_BOX (row), body);
   gtk_box_append (GTK_BOX (body),
                   g_object_new (GTK_TYPE_LABEL, "label", finding->text, "xalign", 0.0, "hexpand",
-                                TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "margin-top",
-                                fixes->len > 1 ? 5 : 0, NULL));
+                                TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                "max-width-chars", 50, "margin-top", fixes->len > 1 ? 5 : 0, NULL));
   for (guint i = 0; i < fixes->len; i++)
     gtk_widget_set_parent (make_button (fixes->pdata[i], finding), buttons);
+  gtk_widget_set_valign (buttons, GTK_ALIGN_CENTER);
   gtk_box_append (GTK_BOX (body), buttons);
   return row;
 }
@@ -79,43 +79,48 @@ has_news (const GfImportBar *self)
   return FALSE;
 }
 
+static char *
+count_more (guint count)
+{
+  /* Translators: further notes; %s is how many. */
+  return g_strdup_printf (ngettext ("%s More", "%s More", count), gf_format_count (count).text);
+}
+
+static void
+fill_list (GtkBox *list, const GPtrArray *findings, guint first, guint end)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (list))) != NULL)
+    gtk_box_remove (list, child);
+  for (guint i = first; i < MIN (end, findings->len); i++)
+    gtk_box_append (list, make_row (findings->pdata[i]));
+}
+
 static void
 refresh (GfImportBar *self)
 {
   guint n_findings = self->findings->len;
-  guint n_shown = MIN (n_findings, self->expanded ? MOST_SHOWN : FIRST_SHOWN);
-  g_autofree char *more = NULL;
+  g_autofree char *more = count_more (n_findings - MIN (n_findings, FIRST_SHOWN));
+  g_autofree char *unlisted = count_more (n_findings - MIN (n_findings, MOST_SHOWN));
   GfSeverity worst;
-  GtkWidget *child;
 
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->list))) != NULL)
-    gtk_box_remove (self->list, child);
+  gtk_menu_button_popdown (self->more_button);
+  fill_list (self->list, self->findings, 0, FIRST_SHOWN);
+  fill_list (self->more_list, self->findings, FIRST_SHOWN, MOST_SHOWN);
+  if (n_findings > MOST_SHOWN)
+    gtk_box_append (self->more_list, gtk_label_new (unlisted));
+  gtk_menu_button_set_label (self->more_button, more);
+  gtk_widget_set_visible (GTK_WIDGET (self->more_button), n_findings > FIRST_SHOWN);
   gtk_widget_set_visible (GTK_WIDGET (self), has_news (self));
   if (n_findings == 0)
     return;
-
-  for (guint i = 0; i < n_shown; i++)
-    gtk_box_append (self->list, make_row (self->findings->pdata[i]));
-  /* Translators: a button that shows further notes; %s is how many. */
-  more = g_strdup_printf (ngettext ("%s More", "%s More", n_findings - n_shown),
-                          gf_format_count (n_findings - n_shown).text);
-  if (self->expanded && n_shown < n_findings)
-    gtk_box_append (self->list, gtk_label_new (more));
-  gtk_button_set_label (self->more_button, self->expanded ? _ ("Fewer") : more);
-  gtk_widget_set_visible (GTK_WIDGET (self->more_button), n_findings > FIRST_SHOWN);
 
   /* A question stays until it is answered, since there is nowhere else to answer it. */
   worst = ((const GfFinding *) self->findings->pdata[0])->severity;
   gtk_widget_set_visible (self->close_button, worst != GF_SEVERITY_PROBLEM);
   gtk_widget_set_css_classes (self->frame,
                               (const char *[]){ "import-bar", gf_severity_get_id (worst), NULL });
-}
-
-static void
-toggle_expanded (GfImportBar *self)
-{
-  self->expanded = !self->expanded;
-  refresh (self);
 }
 
 static void
@@ -163,9 +168,10 @@ gf_import_bar_class_init (GfImportBarClass *class)
       widget_class, "/io/github/goodfit/Goodfit/import/gf-import-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, GfImportBar, frame);
   gtk_widget_class_bind_template_child (widget_class, GfImportBar, list);
+  gtk_widget_class_bind_template_child (widget_class, GfImportBar, more_list);
   gtk_widget_class_bind_template_child (widget_class, GfImportBar, more_button);
   gtk_widget_class_bind_template_child (widget_class, GfImportBar, close_button);
-  gtk_widget_class_bind_template_callback (widget_class, toggle_expanded);
+
   gtk_widget_class_bind_template_callback (widget_class, dismiss);
 }
 

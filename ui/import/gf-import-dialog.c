@@ -18,7 +18,7 @@ struct _GfImportDialog
   GfOptions *options;
   GSettings *settings;
   GfProgress *progress; /* Of the one reading whose answer is wanted, or NULL. */
-  gboolean touched;
+  gboolean answered;    /* A reading has been shown. */
 
   AdwWindowTitle *heading;
   GtkWidget *accept_button, *reset_button, *notice, *preview, *grid;
@@ -120,7 +120,7 @@ offer_last_encoding (GfImportDialog *self, const GError *error)
 {
   g_autofree char *encoding = g_settings_get_string (self->settings, ENCODING_KEY);
 
-  if (!g_error_matches (error, GF_ERROR, GF_ERROR_ENCODING) || self->touched || *encoding == '\0'
+  if (!g_error_matches (error, GF_ERROR, GF_ERROR_ENCODING) || self->answered || *encoding == '\0'
       || gf_options_lookup (self->options, gf_param_encoding.id) != NULL)
     return FALSE;
 
@@ -143,6 +143,9 @@ on_read (GObject *object, GAsyncResult *result, gpointer unused)
 
   gtk_spinner_stop (self->spinner);
   gf_import_form_update (self->form, self->options, &job->info);
+  if (!self->answered)
+    gtk_widget_child_focus (GTK_WIDGET (self->form), GTK_DIR_TAB_FORWARD);
+  self->answered = TRUE;
   gtk_widget_set_sensitive (self->accept_button, table != NULL);
   if (table == NULL)
     {
@@ -188,7 +191,7 @@ change_setting (GfImportDialog *self, const char *id, const char *value)
     }
   if (g_str_equal (id, gf_param_encoding.id))
     gtk_widget_set_visible (self->notice, FALSE);
-  self->touched = TRUE;
+
   start_reading (self, FALSE);
 }
 
@@ -287,6 +290,7 @@ gf_import_dialog_init (GfImportDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->settings = gf_settings_new ();
   self->grid = gf_grid_new (NULL);
+
   gtk_widget_set_vexpand (self->grid, TRUE);
   gtk_box_prepend (GTK_BOX (self->preview), self->grid);
 }

@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_SIMILAR 5
+#define LEVEL_OVERHEAD 48
 
 typedef struct
 {
@@ -434,7 +435,8 @@ gf_typing_make_levels (GfTyping *self, GError **error)
   g_autofree const char **levels = NULL;
   g_autoptr (GPtrArray) merged = g_ptr_array_new ();
   g_autoptr (GBytes) bytes = NULL;
-  gsize n_present = 0;
+  g_autofree char *room = NULL;
+  gsize n_present = 0, size = 0;
   Work work;
 
   if ((labels = gf_memory_new (Label, n_entries, error)) == NULL
@@ -453,7 +455,13 @@ gf_typing_make_levels (GfTyping *self, GError **error)
     {
       levels[i] = labels[i].text;
       n_present += labels[i].count;
+      size += strlen (levels[i]) + LEVEL_OVERHEAD;
     }
+  /* The column copies its levels, and cannot refuse if there is no room for them. */
+  if ((room = gf_memory_new (char, size, error)) == NULL)
+    return FALSE;
+  g_clear_pointer (&room, g_free);
+
   for (gsize row = 0; row < cells->n_rows; row++)
     cells->codes[row] = map[cells->codes[row] + 1];
 

@@ -2,6 +2,19 @@
 
 #include <glib/gi18n.h>
 
+/* Text uses few of the control characters, unless they are halves of UTF-16. */
+static gboolean
+looks_random (const guchar *start, gsize length)
+{
+  guint32 controls = 0;
+
+  if (length < 2 || (start[0] >= 0xfe && start[1] >= 0xfe))
+    return FALSE;
+  for (gsize i = 0; i < length; i++)
+    controls |= start[i] < ' ' ? 1U << start[i] : 0;
+  return __builtin_popcount (controls) > 16;
+}
+
 /* No encoding of text has four zero bytes in a row, and nearly every binary format begins with
  * some; those that do not have signatures. */
 static gboolean
@@ -21,7 +34,7 @@ recognise_text (const guchar *start, gsize length)
     if (length >= strlen (signatures[i])
         && memcmp (start, signatures[i], strlen (signatures[i])) == 0)
       return FALSE;
-  return memmem (start, length, "\0\0\0\0", 4) == NULL;
+  return memmem (start, length, "\0\0\0\0", 4) == NULL && !looks_random (start, length);
 }
 
 static GfTable *

@@ -54,6 +54,7 @@ add_row (GfHead *self, const GfPiece *piece, const GfRecord *record, gboolean af
       guint32 length = gf_piece_get_end (piece, record, field) - start;
       char *text = g_string_chunk_insert_len (self->strings, piece->text + start, length);
 
+      row->spaced |= field > 0 && *text == ' ';
       gf_tidy_unquote (text, length);
       gf_tidy_spaces (text);
       row->texts[field] = text;

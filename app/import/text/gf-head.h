@@ -10,6 +10,7 @@ typedef struct
   gsize start, end; /* In the file; the end is just past its line end. */
   gboolean after_gap;
   gboolean comment;
+  gboolean spaced; /* A space follows a separator, as it does a comma in a sentence. */
   guint n_fields;
   guint n_used; /* Up to the last that is not blank. */
   guint n_filled, n_values;

@@ -144,8 +144,11 @@ gives_way (const Study *study, guint earlier, guint later)
 
   if (!is_like_names (study, later) || count_names (row) < count_names (old))
     return FALSE;
-  return row->after_gap || old->comment || profile_row (study, old).n_values > 0
-         || 3 * old->n_filled <= 2 * row->n_filled || g_str_has_suffix (old->texts[0], ":");
+  return row->after_gap || old->comment
+         || (old->spaced && !row->spaced && study->head->separator == ','
+             && !study->head->rows[study->head->n_rows - 1].spaced && old->n_fields == 2)
+         || profile_row (study, old).n_values > 0 || 3 * old->n_filled <= 2 * row->n_filled
+         || g_str_has_suffix (old->texts[0], ":");
 }
 
 /* Years or dates in rising order can be names too, as in “country,2019,2020”. */
