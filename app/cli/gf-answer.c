@@ -44,8 +44,6 @@ static gboolean
 count_used_rows (GfRun *run, gsize *n_used, GError **error)
 {
   const GfRecipe *recipe = gf_run_get_recipe (run);
-  g_autoptr (GfRowSet) filtered = NULL;
-  g_autoptr (GfRowSet) unused = NULL;
 
   for (guint i = 0; i < recipe->n_models; i++)
     {
@@ -59,13 +57,6 @@ count_used_rows (GfRun *run, gsize *n_used, GError **error)
         return FALSE;
       *n_used = gf_sample_get_n_rows (gf_fit_get_sample (fit));
     }
-  if (recipe->n_models > 0)
-    return TRUE;
-
-  if ((filtered = gf_run_dup_filtered_rows (run, error)) == NULL)
-    return FALSE;
-  unused = gf_row_set_new_union (filtered, recipe->excluded);
-  *n_used -= gf_row_set_get_size (unused);
   return TRUE;
 }
 
@@ -77,7 +68,7 @@ gf_answer_new (GfRun *run, const GfRequest *request, GError **error)
   GfTable *table = gf_run_get_table (run, error);
   gsize n_used = table != NULL ? gf_table_get_n_rows (table) : 0;
 
-  if (table == NULL || !count_used_rows (run, &n_used, error))
+  if (table == NULL || (!request->describe && !count_used_rows (run, &n_used, error)))
     return NULL;
 
   gf_node_add_field (root, "rows/read", NULL, gf_cell_count ((double) gf_table_get_n_rows (table)));

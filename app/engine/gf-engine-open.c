@@ -159,9 +159,10 @@ start_opening (GfEngine *self, Opening opening, GAsyncReadyCallback callback, gp
 void
 gf_engine_set_defaults (GfEngine *self, GfOptions *options)
 {
-  g_autoptr (GfOptions) old = self->defaults;
+  GfOptions *old = self->defaults;
 
   self->defaults = gf_options_ref (options);
+  gf_options_unref (old);
 }
 
 void

@@ -161,9 +161,9 @@ static gboolean
 deliver (gpointer data)
 {
   PageJob *job = data;
-  g_autoptr (GfEngine) engine = job->engine;
 
   show_answer (job);
+  g_object_unref (job->engine);
   return G_SOURCE_REMOVE;
 }
 

@@ -45,9 +45,6 @@ GfKey gf_key_derive (const GfKey *parent, ...) G_GNUC_NULL_TERMINATED;
 /* Makes the table, the filter and the rows key ready. */
 gboolean gf_run_prepare_rows (GfRun *self, GError **error);
 
-/* Lends the rows that a model would use alone. */
-GfSample *gf_run_get_own_sample (GfRun *self, guint slot, GError **error);
-
 /* Whether @error ends the whole run, rather than one model or view of it. */
 static inline gboolean
 gf_error_is_cancellation (const GError *error)

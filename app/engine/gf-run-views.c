@@ -119,7 +119,7 @@ make_block (gpointer data, GfProgress *progress, GError **error)
 {
   const BlockInput *input = data;
   GError *cause = NULL;
-  g_autoptr (GfNode) node = input->view->build (input->context, &cause);
+  g_autoptr (GfNode) node = gf_view_build (input->view, input->context, &cause);
   g_autoptr (GPtrArray) plots = node != NULL ? gf_node_list_plots (node) : g_ptr_array_new ();
   Block *block;
 

@@ -143,8 +143,9 @@ gf_run_get_spec (GfRun *self, guint slot, GError **error)
   return model->spec;
 }
 
-GfSample *
-gf_run_get_own_sample (GfRun *self, guint slot, GError **error)
+/* Lends the rows that a model would use alone. */
+static GfSample *
+get_own_sample (GfRun *self, guint slot, GError **error)
 {
   GfSpec *spec = gf_run_get_spec (self, slot, error);
   Input input = { .run = self, .specs = &spec, .n_specs = 1 };
@@ -174,7 +175,7 @@ get_shared_sample (GfRun *self, GfKey *key, GError **error)
     {
       guint slot = self->recipe->models[i].slot;
 
-      if (gf_run_get_own_sample (self, slot, NULL) == NULL)
+      if (get_own_sample (self, slot, NULL) == NULL)
         continue;
       specs[input.n_specs++] = self->models[slot].spec;
       *key = gf_key_derive (key, "sample", self->models[slot].text, NULL);
@@ -208,7 +209,7 @@ static const GfCacheKind fit_kind = { make_fit, (GDestroyNotify) gf_fit_unref, w
 GfFit *
 gf_run_get_fit (GfRun *self, guint slot, GfRunRows rows, GError **error)
 {
-  Input input = { .sample = gf_run_get_own_sample (self, slot, error), .n_specs = 1 };
+  Input input = { .sample = get_own_sample (self, slot, error), .n_specs = 1 };
   GfKey rows_key = self->rows_key;
   GfRunModel *model;
 

@@ -73,9 +73,10 @@ void
 gf_history_amend (GfHistory *self, GfRecipe *recipe)
 {
   State *state = &g_array_index (self->states, State, self->present);
-  g_autoptr (GfRecipe) old = state->recipe;
+  GfRecipe *old = state->recipe;
 
   state->recipe = gf_recipe_ref (recipe);
+  gf_recipe_unref (old);
 }
 
 void
