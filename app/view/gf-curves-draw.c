@@ -379,8 +379,8 @@ gf_scene_draw_curves (const GfScene *self, const char *id, GError **error)
   g_autofree char *description =
       g_strdup_printf (_ ("%s against %s: the data, with the fitted values drawn over them."),
                        self->response_title, gf_column_get_name (self->along->column));
-  g_autoptr (GfPlot) plot =
-      gf_plot_new (id, ngettext ("Fitted model", "Fitted models", self->models->len), description);
+  g_autoptr (GfPlot) plot = gf_plot_new (
+      id, self->models->len == 1 ? _ ("Fitted model") : _ ("Fitted models"), description);
 
   draw_data (plot, self);
   if ((self->null_line && !draw_null_line (plot, self, error))

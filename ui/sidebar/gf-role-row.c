@@ -32,7 +32,7 @@ static const struct
   gboolean numbers_only;
   void (*set) (GfSpec *spec, const char *column);
 } roles[GF_N_ROLES] = {
-  [GF_ROLE_TRIALS] = { N_ ("Trials"), N_ ("The number of tries that the response counts out of"),
+  [GF_ROLE_TRIALS] = { N_ ("Trials"), N_ ("How many attempts each count of successes comes from"),
                        GF_TRAIT_BINOMIAL, TRUE, gf_spec_set_trials },
   [GF_ROLE_GROUP] = { N_ ("Rows are grouped by"),
                       N_ ("The subject, class or site that was measured more than once"), 0, FALSE,

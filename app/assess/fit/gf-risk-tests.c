@@ -65,8 +65,8 @@ applies_to_binomial (const GfFit *fit)
 
 const GfFitTest gf_fit_test_hosmer_lemeshow = {
   .id = "hosmer_lemeshow",
-  .title = N_ ("Hosmer–Lemeshow test"),
-  .p_label = N_ ("Hosmer–Lemeshow p"),
+  .title = N_ ("Hosmer-Lemeshow test"),
+  .p_label = N_ ("Hosmer-Lemeshow p"),
   .question = N_ ("Do events happen as often as predicted, from low risk to high?"),
   .explanation = N_ ("Sorts the observations by fitted probability into groups of about equal "
                      "size, and compares the events observed in each group with those expected. A "

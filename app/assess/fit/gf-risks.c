@@ -13,7 +13,7 @@
 const GfParam gf_param_groups = {
   .id = "groups",
   .title = N_ ("Groups"),
-  .help = N_ ("The number of risk groups in the Hosmer–Lemeshow test"),
+  .help = N_ ("The number of risk groups in the Hosmer-Lemeshow test"),
   .type = GF_PARAM_INTEGER,
   .fallback = "10",
   .minimum = 3,

@@ -237,8 +237,8 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
                                            "main problem is dealt with."));
     }
   else if (gf_suspect_is_slight (suspect))
-    gf_suspect_add_sentence (suspect,
-                             _ ("With this much data, though, the effect is too small to matter."));
+    gf_suspect_add_sentence (
+        suspect, _ ("It is too small to matter, and shows only because there are so many rows."));
   else if (suspect->mended != NULL && suspect->finding->fix != NULL && !from_part)
     {
       const GfFitSummary *after = gf_fit_get_summary (suspect->mended);

@@ -87,7 +87,8 @@ report_layout (GfTextReader *self)
                           _ ("Line %s is skipped, since it holds units or labels: %s."),
                           gf_text_reader_format_line (self, rows[i].start).text, text);
 
-      gf_choices_set_fix (gf_reading_report (reading, finding), _ ("Keep It"),
+      gf_choices_set_fix (gf_reading_report (reading, finding),
+                          ngettext ("Keep It", "Keep Them", 1),
                           GF_WORDS ("option", gf_param_keep_rows.id, "true"));
     }
 }

@@ -116,8 +116,8 @@ add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
     finding->text = describe_separation (self, divergence, names, count);
   else if (part == GF_PART_ZERO)
     finding->text =
-        g_strdup_printf (_ ("In the zero part, some rows have no extra zeros or nothing else "
-                            "(separation), so these have no finite estimate: %s. The other "
+        g_strdup_printf (_ ("In the zero part, some rows’ chance of an extra zero is exactly 0 or "
+                            "1 (separation), so these have no finite estimate: %s. The other "
                             "estimates and the likelihood-ratio tests still hold."),
                          names);
   else

@@ -196,11 +196,10 @@ build_helpers (const GfViewContext *context, GError **error)
   if (self.is_short_of_room)
     gf_node_add_note (
         block,
-        ngettext ("There is room for %u more model, so a button may not add all of its "
-                  "own.",
-                  "There is room for %u more models, so a button may not add all of "
-                  "its own.",
-                  GF_MAX_MODELS - context->n_models),
+        ngettext (
+            "There is room for %u more model, so these buttons may add fewer than they offer.",
+            "There is room for %u more models, so these buttons may add fewer than they offer.",
+            GF_MAX_MODELS - context->n_models),
         GF_MAX_MODELS - context->n_models);
   return g_steal_pointer (&block);
 }

@@ -122,9 +122,9 @@ add_tests_table (const Pairs *self, GfNode *parent, gboolean has_lrt, gboolean h
                           "for least squares, and in small samples the one to trust."),
                        "F = ((D₀ − D₁) / df) / φ₁");
       gf_node_add_column (table, NULL, _ ("Residual df"));
-      gf_node_add_column (table, NULL, _ ("p of F"));
+      gf_node_add_column (table, NULL, _ ("p (F test)"));
     }
-  gf_node_add_column (table, NULL, _ ("Reading"));
+  gf_node_add_column (table, NULL, _ ("Conclusion"));
   return table;
 }
 

@@ -280,7 +280,7 @@ add_controls (const GfViewContext *context, GfNode *block)
     gf_node_add_control (block, &gf_param_leave_one_out,
                          gf_options_get_text (context->options, &gf_param_leave_one_out));
   choices = gf_node_add_control (block, &gf_param_fold_column, by_column ? column : "");
-  gf_node_add_choice (choices, "", _ ("A random deal"));
+  gf_node_add_choice (choices, "", _ ("At random"));
   for (guint i = 0; i < gf_table_get_n_columns (context->table); i++)
     {
       const char *name = gf_column_get_name (gf_table_get_column (context->table, i));

@@ -283,7 +283,7 @@ add_refits (GfNode *block, const Study *self)
     {
       /* Translators: a column heading; %s is the number of a row. */
       g_autofree char *title = g_strdup_printf (
-          _ ("Without %s"), gf_format_fixed (self->omissions[k].row + 1.0, 0).text);
+          _ ("Without row %s"), gf_format_fixed (self->omissions[k].row + 1.0, 0).text);
 
       gf_node_add_column (table, NULL, title);
     }

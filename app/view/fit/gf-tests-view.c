@@ -50,8 +50,8 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
                               gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SHAPE:
       /* Translators: %s is a percentage. */
-      return g_strdup_printf (_ ("Below any value, the share of residuals differs from the "
-                                 "expected share by about %s of the rows at most."),
+      return g_strdup_printf (_ ("The residuals’ distribution departs from the expected one by "
+                                 "about %s of the rows at most."),
                               share.text);
     default:
       /* Translators: %s is a percentage. */
