@@ -32,6 +32,7 @@ typedef struct
   double information; /* The number of observations, with rare events counted for what they tell. */
   const GfOptions *options;
   gboolean binary;
+  gboolean costly;   /* Another fit would take long. */
   gboolean thorough; /* Remedies are fitted, and not just named. */
   GArray *features;  /* GfFeature */
 

@@ -66,6 +66,24 @@ cube_beyond (double x, double knot)
   return excess * excess * excess;
 }
 
+/* Takes out the straight line in @x, which is most of a spline column and is in the model already.
+ */
+static void
+remove_line (const GfCase *subject, const double *x, double *column)
+{
+  gsize n = subject->n_rows;
+  double total = 0, centre, mean, slope;
+
+  for (gsize i = 0; i < n; i++)
+    total += subject->weight[i];
+  centre = gf_sum_products (x, subject->weight, NULL, n) / total;
+  mean = gf_sum_products (column, subject->weight, NULL, n) / total;
+  slope = (gf_sum_products (x, column, subject->weight, n) - total * centre * mean)
+          / (gf_sum_products (x, x, subject->weight, n) - total * centre * centre);
+  for (gsize i = 0; i < n; i++)
+    column[i] -= mean + slope * (x[i] - centre);
+}
+
 /* The square, then the truncated-power basis of the natural spline (Hastie, Tibshirani and
  * Friedman, 5.4), whose first two columns have knots at the tertiles alone. */
 static void
@@ -89,6 +107,8 @@ fill_bends (const GfCase *subject, const GfFeature *feature, double *columns)
       for (gsize i = 0; i < n; i++)
         columns[j * n + i] = own * cube_beyond (x[i], knot) - base * cube_beyond (x[i], knots[4])
                              - (own - base) * cube_beyond (x[i], last);
+      if (subject->costly)
+        remove_line (subject, x, columns + j * n);
     }
   for (gsize i = 0; i < n; i++)
     x[i] *= x[i];
