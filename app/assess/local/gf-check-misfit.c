@@ -75,11 +75,16 @@ examine_link (GfExamination *exam)
   gf_suspect_file (&suspect, exam);
 }
 
+/* With many coefficients, each row's own value shapes its linear predictor, and fakes a bend. */
 static gboolean
 link_applies (const GfFit *fit)
 {
-  return gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0
-         && gf_fit_get_summary (fit)->n_coefficients > 1 && !gf_fit_is (fit, GF_FIT_SEPARATED);
+  const GfFitSummary *summary = gf_fit_get_summary (fit);
+
+  if (gf_fit_is_binary (fit) && summary->n_coefficients > MAX (6, summary->n / 30))
+    return FALSE;
+  return gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0 && summary->n_coefficients > 1
+         && !gf_fit_is (fit, GF_FIT_SEPARATED);
 }
 
 const GfCheck gf_check_link = {

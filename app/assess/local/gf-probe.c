@@ -230,6 +230,16 @@ gf_probe_measure (const GfProbe *self, guint first, guint count)
   return (GfEvidence){ gf_cholesky_solve (factor, score), gf_cholesky_get_rank (factor), 1, 0 };
 }
 
+/* With many coefficients for its events, a binomial model overfits, and its test statistics run
+ * larger than chi-square by about this factor (Sur and Candès 2019). */
+static double
+get_overfit (const GfCase *subject)
+{
+  if (!gf_family_has (subject->spec->family, GF_TRAIT_BINOMIAL))
+    return 1;
+  return 1 + MIN (1.3 * subject->summary->n_coefficients / subject->information, 1);
+}
+
 GfEvidence
 gf_probe_test (const GfProbe *self, const GfCase *subject, guint first, guint count)
 {
@@ -247,7 +257,8 @@ gf_probe_test (const GfProbe *self, const GfCase *subject, guint first, guint co
     evidence.p = gf_f_tail (evidence.statistic / evidence.df / (left / df2), evidence.df, df2,
                             GF_TAIL_UPPER);
   else
-    evidence.p = gf_chi_square_tail (evidence.statistic, evidence.df, GF_TAIL_UPPER);
+    evidence.p =
+        gf_chi_square_tail (evidence.statistic / get_overfit (subject), evidence.df, GF_TAIL_UPPER);
   evidence.gain = scaled ? summary->n * log (summary->pearson / left) : evidence.statistic;
   return evidence;
 }
