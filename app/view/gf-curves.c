@@ -360,22 +360,11 @@ set_caption (GfPlot *plot, const GfScene *scene, gboolean holds)
 static void
 set_note (GfPlot *plot, const GfScene *scene, const char *held)
 {
-  gsize n_excluded = gf_row_set_get_size (scene->context->excluded);
-  g_autofree char *excluded =
-      g_strdup_printf (ngettext ("%s row is excluded.", "%s rows are excluded.", n_excluded),
-                       gf_format_count (n_excluded).text);
-  /* Translators: %s is a condition, such as "age >= 20". */
-  g_autofree char *filter =
-      scene->context->where != NULL
-          ? g_strdup_printf (_ ("Only rows where %s."), gf_expr_get_text (scene->context->where))
-          : NULL;
   const char *const sentences[] = {
     held,
     scene->group_lines && gf_fit_get_groups (scene->first)->n_groups > GF_MOST_GROUP_LINES
         ? _ ("Only some groups have a line.")
         : NULL,
-    filter,
-    n_excluded > 0 ? excluded : NULL,
   };
 
   set_words (plot, gf_plot_set_note, sentences, G_N_ELEMENTS (sentences));

@@ -2,6 +2,7 @@
 
 import re
 import struct
+import subprocess
 
 from harness import DATA, App, Widget, has_state, xdotool
 
@@ -77,3 +78,16 @@ def test_export() -> None:
         app.choose_file(path)
         app.wait(path.exists, "the file")
         assert struct.unpack(">II", path.read_bytes()[16:24]) == (3000, 1500)
+
+
+def test_export_tells_of_exclusions() -> None:
+    with App(DATA / "duncan.csv", size=(1400, 900)) as app:
+        app.activate("win.exclude-rows", "6,16")
+        app.show_page("Data")
+        app.read(re.compile("from 43 rows"))
+        app.press("Export Plot", within=open_scatter(app).parent)
+        app.press("Export…", within=app.wait_for_dialog())
+        path = app.home / "figure.pdf"
+        app.choose_file(path)
+        app.wait(path.exists, "the file")
+        assert b"2 rows are excluded." in subprocess.check_output(["pdftotext", path, "-"])
