@@ -35,11 +35,12 @@ mime_file = i18n.merge_file(
 install_data(app_id + '.gschema.xml', install_dir: data_dir / 'glib-2.0/schemas')
 compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
 
+# A machine without the program that updates one of these caches has no desktop to read it.
 gnome.post_install(
   glib_compile_schemas: true,
-  gtk_update_icon_cache: true,
-  update_desktop_database: true,
-  update_mime_database: true,
+  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false).found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
 )
 
 validators = {
