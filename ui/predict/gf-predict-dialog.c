@@ -2,6 +2,7 @@
 
 #include "base/gf-file.h"
 #include "ui/document/gf-document-view.h"
+#include "ui/document/gf-write-notice.h"
 #include "ui/predict/gf-predict-form.h"
 #include "ui/window/gf-dialogs.h"
 #include "view/diagnostics/gf-predictions.h"
@@ -23,7 +24,6 @@ struct _GfPredictDialog
   GfPredictForm *form; /* NULL until the model's fields are known. */
   GfDocumentView *document;
 
-  GWeakRef parent;
   GfEngine *engine;
   guint slot;
   GCancellable *cancellable; /* Of the one job that matters. */
@@ -206,24 +206,6 @@ type_values (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_saved (GObject *source, GAsyncResult *result, gpointer data)
-{
-  g_autoptr (GfPredictDialog) self = data;
-  g_autoptr (GtkWidget) parent = g_weak_ref_get (&self->parent);
-  GtkWidget *place = gtk_widget_get_visible (GTK_WIDGET (self)) ? GTK_WIDGET (self) : parent;
-  g_autoptr (GError) error = NULL;
-  gboolean saved = gf_engine_write_finish (GF_ENGINE (source), result, &error);
-
-  /* The dialog may have been closed meanwhile, and so may its window. */
-  if (place == NULL || !gtk_widget_get_visible (place))
-    return;
-  if (saved)
-    gf_dialogs_toast (place, _ ("The predictions were saved"));
-  else
-    gf_dialogs_show_error (place, _ ("Could Not Save the Predictions"), error);
-}
-
-static void
 on_target_chosen (GtkWidget *widget, const char *path, gpointer data)
 {
   GfPredictDialog *self = GF_PREDICT_DIALOG (widget);
@@ -231,7 +213,9 @@ on_target_chosen (GtkWidget *widget, const char *path, gpointer data)
 
   if (self->path == NULL || !gf_file_is_same (path, self->path))
     {
-      gf_engine_export_table_async (self->engine, path, data, on_saved, g_object_ref (self));
+      gf_engine_export_table_async (self->engine, path, data, gf_write_notice_show,
+                                    gf_write_notice_new (widget, _ ("The predictions were saved"),
+                                                         _ ("Could Not Save the Predictions")));
       return;
     }
   g_set_error (&error, GF_ERROR, GF_ERROR_WRITE,
@@ -256,7 +240,6 @@ gf_predict_dialog_new (GtkWindow *parent, GfEngine *engine)
 
   self->engine = g_object_ref (engine);
   self->slot = gf_engine_get_current (engine);
-  g_weak_ref_set (&self->parent, parent);
   gf_document_view_set_options (self->document, gf_engine_get_recipe (engine)->options);
 
   /* The fields and results would belong to data that are no longer there. */
@@ -284,7 +267,6 @@ gf_predict_dialog_finalize (GObject *object)
   GfPredictDialog *self = GF_PREDICT_DIALOG (object);
 
   g_clear_pointer (&self->results, gf_table_unref);
-  g_weak_ref_clear (&self->parent);
   g_free (self->path);
 
   G_OBJECT_CLASS (gf_predict_dialog_parent_class)->finalize (object);
