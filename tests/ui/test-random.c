@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define N_ACTIONS 2000
+#define PATIENCE (30 * G_TIME_SPAN_SECOND)
 #define SEED 20270102
 #define LARGE_ROWS 30000
 
@@ -79,15 +80,31 @@ list_widgets (gpointer top, gboolean (*wanted) (GtkWidget *))
   return found;
 }
 
+/* GTK's file chooser leaks, and has nothing of ours in it. */
+static gboolean
+opens_chooser (GtkWidget *widget)
+{
+  const char *label = GTK_IS_BUTTON (widget) ? gtk_button_get_label (GTK_BUTTON (widget)) : NULL;
+  gboolean in_dialog = !GF_IS_WINDOW (gtk_widget_get_root (widget));
+
+  return gtk_widget_get_ancestor (widget, ADW_TYPE_SPLIT_BUTTON) != NULL
+         || (label != NULL && g_str_has_suffix (label, "…")
+             && (in_dialog || g_str_has_prefix (label, "Open")));
+}
+
 /* Menus are left shut: their actions are run directly, but for printing and quitting. */
 static gboolean
 is_control (GtkWidget *widget)
 {
-  return gtk_widget_get_mapped (widget) && gtk_widget_get_ancestor (widget, GTK_TYPE_MENU_BUTTON) == NULL
-         && gtk_widget_get_ancestor (widget, GTK_TYPE_DROP_DOWN) == (GTK_IS_DROP_DOWN (widget) ? widget : NULL)
-         && (GTK_IS_BUTTON (widget) || GTK_IS_CHECK_BUTTON (widget) || GTK_IS_EXPANDER (widget)
-             || GTK_IS_DROP_DOWN (widget) || GTK_IS_RANGE (widget) || GTK_IS_TEXT (widget)
-             || GTK_IS_LIST_BOX_ROW (widget) || GTK_IS_TEXT_VIEW (widget));
+  GtkWidget *parent = gtk_widget_get_parent (widget);
+
+  if (parent == NULL || !gtk_widget_get_mapped (widget) || opens_chooser (widget)
+      || gtk_widget_get_ancestor (parent, GTK_TYPE_MENU_BUTTON) != NULL
+      || gtk_widget_get_ancestor (parent, GTK_TYPE_DROP_DOWN) != NULL)
+    return FALSE;
+  return GTK_IS_BUTTON (widget) || GTK_IS_CHECK_BUTTON (widget) || GTK_IS_EXPANDER (widget)
+         || GTK_IS_DROP_DOWN (widget) || GTK_IS_RANGE (widget) || GTK_IS_TEXT (widget)
+         || GTK_IS_LIST_BOX_ROW (widget) || GTK_IS_TEXT_VIEW (widget);
 }
 
 static gboolean
@@ -107,17 +124,18 @@ pick_column (Monkey *self)
 {
   GfTable *table = gf_engine_get_table (get_engine (self));
 
-  return table != NULL ? gf_column_get_name (gf_table_get_column (
-                             table, draw (self, gf_table_get_n_columns (table))))
+  return table != NULL ? gf_column_get_name (
+             gf_table_get_column (table, draw (self, gf_table_get_n_columns (table))))
                        : "x";
 }
 
 static char *
 make_model (Monkey *self)
 {
-  static const char *const wrappers[][2]
-      = { { "", "" },       { "", "" },        { "", "" },       { "log(", ")" },
-          { "ns(", ", 3)" }, { "poly(", ", 2)" }, { "factor(", ")" }, { "(1 | ", ")" } };
+  static const char *const wrappers[][2] = { { "", "" },         { "", "" },
+                                             { "", "" },         { "log(", ")" },
+                                             { "ns(", ", 3)" },  { "poly(", ", 2)" },
+                                             { "factor(", ")" }, { "(1 | ", ")" } };
   const GfFamily *const *families = gf_family_list ();
   guint n_families = g_strv_length ((GStrv) families);
   GString *text = g_string_new (families[draw (self, 2) ? 0 : draw (self, n_families)]->id);
@@ -146,7 +164,8 @@ operate (Monkey *self, GtkWidget *widget)
   else if (GTK_IS_DROP_DOWN (widget))
     gtk_drop_down_set_selected (
         GTK_DROP_DOWN (widget),
-        draw (self, MAX (1, g_list_model_get_n_items (gtk_drop_down_get_model (GTK_DROP_DOWN (widget))))));
+        draw (self, MAX (1, g_list_model_get_n_items (
+                                gtk_drop_down_get_model (GTK_DROP_DOWN (widget))))));
   else if (GTK_IS_RANGE (widget))
     gtk_range_set_value (GTK_RANGE (widget), g_rand_double (self->rand));
   else if (GTK_IS_TEXT_VIEW (widget))
@@ -164,8 +183,8 @@ static void
 operate_within (Monkey *self, gpointer top)
 {
   g_autoptr (GPtrArray) popovers = list_widgets (top, is_popover);
-  g_autoptr (GPtrArray) controls
-      = list_widgets (popovers->len > 0 ? popovers->pdata[0] : top, is_control);
+  g_autoptr (GPtrArray) controls =
+      list_widgets (popovers->len > 0 ? popovers->pdata[0] : top, is_control);
 
   if (controls->len > 0)
     operate (self, controls->pdata[draw (self, controls->len)]);
@@ -200,8 +219,7 @@ answer_dialog (Monkey *self, GtkWindow *dialog, gboolean dismiss)
       adw_message_dialog_response (ADW_MESSAGE_DIALOG (held), "discard");
       gtk_window_destroy (held);
     }
-  /* File choosers and the About window lead out of Goodfit. */
-  else if (dismiss || GTK_IS_DIALOG (dialog) || ADW_IS_ABOUT_WINDOW (dialog) || draw (self, 4) == 0)
+  else if (dismiss || GTK_IS_DIALOG (dialog) || draw (self, 4) == 0)
     gtk_window_close (dialog);
   else
     operate_within (self, dialog);
@@ -210,12 +228,29 @@ answer_dialog (Monkey *self, GtkWindow *dialog, gboolean dismiss)
 /* The check */
 
 static gboolean
-shows (const GPtrArray *labels, const char *text)
+shows (Monkey *self, const char *text)
 {
+  g_autoptr (GPtrArray) labels = list_widgets (self->window, is_label);
+
   for (guint i = 0; i < labels->len; i++)
     if (strstr (gtk_label_get_text (labels->pdata[i]), text) != NULL)
       return TRUE;
   return FALSE;
+}
+
+/* A new page is built over several frames. */
+static void
+expect (Monkey *self, const char *text)
+{
+  gint64 deadline = g_get_monotonic_time () + PATIENCE;
+
+  while (!shows (self, text))
+    {
+      if (g_get_monotonic_time () > deadline)
+        g_error ("The page does not show “%s”", text);
+      g_usleep (5000);
+      settle (self);
+    }
 }
 
 static GfFit *
@@ -224,10 +259,10 @@ fit_afresh (GfEngine *engine, const char *text)
   const GfRecipe *recipe = gf_engine_get_recipe (engine);
   GfTable *table = gf_engine_get_table (engine);
   g_autoptr (GfSpec) spec = gf_spec_parse (text, table, NULL);
-  g_autoptr (GfExpr) where
-      = recipe->where != NULL ? gf_expr_parse_filter (recipe->where, table, NULL) : NULL;
-  g_autoptr (GfSample) sample
-      = spec != NULL ? gf_sample_new (table, &spec, 1, where, recipe->excluded, NULL, NULL) : NULL;
+  g_autoptr (GfExpr) where =
+      recipe->where != NULL ? gf_expr_parse_filter (recipe->where, table, NULL) : NULL;
+  g_autoptr (GfSample) sample =
+      spec != NULL ? gf_sample_new (table, &spec, 1, where, recipe->excluded, NULL, NULL) : NULL;
 
   return sample != NULL ? gf_fit_new (spec, sample, NULL, NULL) : NULL;
 }
@@ -237,10 +272,11 @@ check_fit_page (Monkey *self)
 {
   const GfRecipeModel *model;
   g_autoptr (GfFit) fit = NULL;
-  g_autoptr (GPtrArray) labels = NULL;
   g_autofree char *title = NULL;
   double aic;
 
+  /* Text that was typed and has not yet taken effect would change the model under the check. */
+  gtk_window_set_focus (GTK_WINDOW (self->window), NULL);
   activate (self, "show-page", "fit");
   settle (self);
   if (self->window == NULL
@@ -254,10 +290,10 @@ check_fit_page (Monkey *self)
   g_assert_nonnull (fit);
 
   title = gf_model_dup_title (fit);
-  labels = list_widgets (self->window, is_label);
   aic = 2 * (gf_fit_get_summary (fit)->n_parameters - gf_fit_get_summary (fit)->log_likelihood);
-  g_assert_true (shows (labels, title));
-  g_assert_true (!isfinite (aic) || shows (labels, gf_format_fixed (aic, 2).text));
+  expect (self, title);
+  if (isfinite (aic))
+    expect (self, gf_format_fixed (aic, 2).text);
   self->n_checks++;
 }
 
@@ -281,12 +317,30 @@ static void
 run_command (Monkey *self)
 {
   static const char *const commands[][2] = {
-    { "undo" }, { "undo" }, { "redo" }, { "copy-model" }, { "remove-model", "" }, { "remove-model", "A" },
-    { "next-model" }, { "previous-model" }, { "add-empty-model" }, { "add-null-model" },
-    { "show-page", "data" }, { "show-page", "fit" }, { "show-page", "diagnostics" },
-    { "show-page", "compare" }, { "show-plot", "qq" }, { "select-rows", "2-5,9" },
-    { "exclude-rows", "" }, { "exclude-rows", "1,7" }, { "restore-rows", "" }, { "resume" },
-    { "reload" }, { "choose-response" }, { "search-predictors" }, { "edit-model-text" },
+    { "undo" },
+    { "undo" },
+    { "redo" },
+    { "copy-model" },
+    { "remove-model", "" },
+    { "remove-model", "A" },
+    { "next-model" },
+    { "previous-model" },
+    { "add-empty-model" },
+    { "add-null-model" },
+    { "show-page", "data" },
+    { "show-page", "fit" },
+    { "show-page", "diagnostics" },
+    { "show-page", "compare" },
+    { "show-plot", "qq" },
+    { "select-rows", "2-5,9" },
+    { "exclude-rows", "" },
+    { "exclude-rows", "1,7" },
+    { "restore-rows", "" },
+    { "resume" },
+    { "reload" },
+    { "choose-response" },
+    { "search-predictors" },
+    { "edit-model-text" },
   };
   const char *const *command = PICK (self, commands);
 
@@ -297,8 +351,8 @@ static void
 open_dialog (Monkey *self)
 {
   static const char *const commands[][2] = {
-    { "filter" }, { "predict", "" }, { "import-settings" }, { "export-report" }, { "export-plots" },
-    { "preferences" }, { "try-families" },
+    { "filter" },       { "predict", "" }, { "import-settings" }, { "export-report" },
+    { "export-plots" }, { "preferences" }, { "try-families" },
   };
   const char *const *command = PICK (self, commands);
 
@@ -309,7 +363,10 @@ static void
 edit_data (Monkey *self)
 {
   static const char *const steps[][2] = {
-    { "type", "category" }, { "type", "number" }, { "missing", "1" }, { "rename", "other" },
+    { "type", "category" },
+    { "type", "number" },
+    { "missing", "1" },
+    { "rename", "other" },
   };
   const char *const *words = PICK (self, steps);
   g_autofree char *column = g_shell_quote (pick_column (self));
@@ -359,8 +416,9 @@ static const struct
   guint weight;
   void (*run) (Monkey *self);
 } actions[] = {
-  { 110, click }, { 40, edit_model }, { 80, run_command }, { 6, open_dialog }, { 8, edit_data },
-  { 6, cancel },  { 2, save },        { 8, open_something }, { 1, close_in_mid_fit }, { 12, check_fit_page },
+  { 110, click },          { 40, edit_model },     { 80, run_command }, { 6, open_dialog },
+  { 8, edit_data },        { 6, cancel },          { 2, save },         { 8, open_something },
+  { 1, close_in_mid_fit }, { 12, check_fit_page },
 };
 
 static void
@@ -416,7 +474,7 @@ write_large_table (Monkey *self)
 static void
 finish (Monkey *self)
 {
-  gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND;
+  gint64 deadline = g_get_monotonic_time () + PATIENCE;
 
   for (GtkWindow *dialog; (dialog = find_dialog (self)) != NULL; settle (self))
     answer_dialog (self, dialog, TRUE);
@@ -434,6 +492,8 @@ static void
 test_random_actions (void)
 {
   const char *seed = g_getenv ("GOODFIT_TEST_SEED");
+  const char *count = g_getenv ("GOODFIT_TEST_ACTIONS");
+  guint n_actions = count != NULL ? (guint) g_ascii_strtoull (count, NULL, 10) : N_ACTIONS;
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed != NULL ? g_str_hash (seed) : SEED);
   g_autoptr (GfApplication) application = gf_application_new ();
   g_autofree char *large = g_build_filename (g_get_home_dir (), "large.csv", NULL);
@@ -444,7 +504,7 @@ test_random_actions (void)
   g_signal_connect_swapped (application, "window-removed", G_CALLBACK (on_window_removed), &self);
   write_large_table (&self);
 
-  for (guint i = 0; i < N_ACTIONS; i++)
+  for (guint i = 0; i < n_actions; i++)
     {
       GtkWindow *dialog = find_dialog (&self);
 
@@ -463,7 +523,7 @@ test_random_actions (void)
     }
 
   finish (&self);
-  g_assert_cmpuint (self.n_checks, >=, 5);
+  g_assert_cmpuint (self.n_checks, >=, n_actions / 400);
 }
 
 int
