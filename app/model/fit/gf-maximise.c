@@ -11,6 +11,8 @@
 #define WIDE_FROM 64
 #define BARRIER_LEVELS 10
 #define TOUCHING 1e-6
+#define MOST_ROWS_WITH_PEAKS 5000
+#define HARDLY_ANY (-5.0) /* A logit. */
 
 double
 gf_problem_get_slack (const GfProblem *problem, double eta)
@@ -132,6 +134,59 @@ climb_independent (GfMaximum *self, GfProblem *problem, gboolean is_warm)
   return outcome;
 }
 
+/* Climbs with the zero part's coefficients held from the @first on, then lets them go. */
+static GfClimb
+climb_in_stages (GfMaximum *self, GfProblem *problem, guint first)
+{
+  const gboolean *fixed = problem->fixed;
+  g_autofree gboolean *held = g_new (gboolean, problem->n);
+  GfClimb outcome;
+
+  for (guint j = 0; j < problem->n; j++)
+    held[j] = j >= problem->starts[GF_PART_ZERO] + first || (fixed != NULL && fixed[j]);
+  problem->fixed = held;
+  outcome = gf_newton_climb (problem, &self->point, 1e-5, NULL);
+  problem->fixed = fixed;
+  return outcome == GF_CLIMB_ERROR ? outcome : climb_independent (self, problem, TRUE);
+}
+
+/* Zeros can be put down to the counts or to the zero part, and a small sample may have a peak for
+ * each. So it also starts from hardly any extra zeros, and from a constant share of them. */
+static GfClimb
+climb_mixture (GfMaximum *self, GfProblem *problem)
+{
+  const GfDesign *zeros = problem->designs[GF_PART_ZERO];
+  GfClimb best = climb_independent (self, problem, FALSE);
+
+  for (guint first = 0; first < MIN (zeros->rank, 2) && best != GF_CLIMB_ERROR; first++)
+    {
+      g_auto (GfMaximum) other = { 0 };
+      GfClimb outcome;
+
+      gf_point_init (&other.point, problem->n);
+      gf_problem_guess (problem, other.point.coefficients);
+      for (guint j = 0; first == 0 && j < zeros->rank; j++)
+        other.point.coefficients[problem->starts[GF_PART_ZERO] + j] = HARDLY_ANY * zeros->unit[j];
+
+      if ((outcome = climb_in_stages (&other, problem, first)) == GF_CLIMB_ERROR)
+        return outcome;
+      if (outcome == GF_CLIMB_CONVERGED
+          && other.point.value > self->point.value + (best == GF_CLIMB_CONVERGED ? 1e-6 : -1e-6))
+        {
+          GfMaximum worse = *self;
+
+          *self = other;
+          other = worse;
+          best = outcome;
+        }
+    }
+
+  /* This puts the linear predictors back. */
+  return best != GF_CLIMB_ERROR && gf_problem_evaluate (problem, GF_WANT_GRADIENT, &self->point)
+             ? best
+             : GF_CLIMB_ERROR;
+}
+
 /* Adds quadrature nodes until more of them no longer change the likelihood. */
 static GfClimb
 climb_grouped (GfMaximum *self, GfProblem *problem, gboolean is_warm)
@@ -178,8 +233,13 @@ gf_maximum_find (GfMaximum *self, GfProblem *problem, const double *start)
   else
     gf_problem_guess (problem, self->point.coefficients);
 
-  outcome = (problem->quadrature != NULL ? climb_grouped : climb_independent) (self, problem,
-                                                                               start != NULL);
+  if (problem->quadrature != NULL)
+    outcome = climb_grouped (self, problem, start != NULL);
+  else if (start == NULL && problem->designs[GF_PART_ZERO] != NULL
+           && problem->response->n_rows <= MOST_ROWS_WITH_PEAKS)
+    outcome = climb_mixture (self, problem);
+  else
+    outcome = climb_independent (self, problem, start != NULL);
   if (start != NULL && outcome != GF_CLIMB_CONVERGED && outcome != GF_CLIMB_ERROR)
     {
       gf_maximum_clear (self);

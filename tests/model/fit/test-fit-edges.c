@@ -108,6 +108,21 @@ test_boundaries (void)
   gf_assert_near (get_coefficient (nothing, 1).estimate, 4, 1e-7);
 }
 
+/* These simulated counts have a lower peak with extra zeros. The family includes having none. */
+static void
+test_two_peaks (void)
+{
+  const char *csv =
+      "y,x\n25,0.74\n17,-0.97\n1,-0.21\n0,-0.29\n0,2.36\n0,-0.94\n0,1.38\n2,0.12\n2,1.02\n2,-0."
+      "0\n2,0.39\n26,0.49\n12,0.11\n3,0.65\n1,0.35\n0,1.23\n0,1.81\n0,-0.09\n1,-0.19\n0,0.41\n0,-1."
+      "66\n0,0.31\n13,-0.52\n25,-0.82\n8,-1.58\n4,-0.22\n1,0.51\n1,-0.53\n8,-0.91\n1,-0.56\n";
+  g_autoptr (GfFit) plain = fit_text (csv, "negbin: y ~ x");
+  g_autoptr (GfFit) inflated = fit_text (csv, "zinb: y ~ x");
+
+  g_assert_cmpfloat (gf_fit_get_summary (inflated)->log_likelihood, >,
+                     gf_fit_get_summary (plain)->log_likelihood - 1e-7);
+}
+
 static void
 test_aliasing (void)
 {
@@ -282,6 +297,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fit/no-false-separation", test_no_false_separation);
   g_test_add_func ("/fit/level-of-zeros", test_level_of_zeros);
   g_test_add_func ("/fit/boundaries", test_boundaries);
+  g_test_add_func ("/fit/two-peaks", test_two_peaks);
   g_test_add_func ("/fit/aliasing", test_aliasing);
   g_test_add_func ("/fit/polynomial-digits", test_polynomial_digits);
   g_test_add_func ("/fit/perfect-fits", test_perfect_fits);
