@@ -20,7 +20,7 @@ summarise_levels (const GfColumn *column)
   for (guint level = 0; level < n_levels; level++)
     summary->n_distinct += counts[level] > 0;
   summary->level_counts = counts;
-  summary->min = summary->max = summary->mean = summary->sd = NAN;
+  summary->min = summary->max = summary->mean = summary->sd = (double) NAN;
   return summary;
 }
 
@@ -28,7 +28,7 @@ summarise_levels (const GfColumn *column)
 static void
 find_range (GfColumnSummary *summary, const double *values, gsize n_rows)
 {
-  double min = INFINITY, max = -INFINITY;
+  double min = HUGE_VAL, max = -HUGE_VAL;
 
   for (gsize row = 0; row < n_rows; row++)
     {
@@ -112,7 +112,7 @@ summarise_numbers (const GfColumn *column)
   GfColumnSummary *summary = g_new0 (GfColumnSummary, 1);
   g_autoptr (GfValueSet) set = gf_value_set_new ();
 
-  summary->min = summary->max = summary->mean = summary->sd = NAN;
+  summary->min = summary->max = summary->mean = summary->sd = (double) NAN;
   if (n_present == 0)
     return summary;
 

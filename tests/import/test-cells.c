@@ -19,8 +19,7 @@ static const GfImportCase numbers[] = {
   { "either-mark", "x;y\n1.234;1\n987;2\n", "x?=~,987 y=1,2", "ambiguous-numbers" },
   { "three-decimals", "x\ty\n1.234\t1\n5.678\t2\n", "x=1.234,5.678 y=1,2", FORMAT },
   { "three-decimals-or-thousands", "x\n1.234\n987\n", "x?=~,987", "ambiguous-numbers" },
-  { "either-mark-chosen", "x;y\n1.234;1\n987;2\n", "x=1234,987 y=1,2", FORMAT " " FORMAT,
-    "option decimal ," },
+  { "either-mark-chosen", "x;y\n1.234;1\n987;2\n", "x=1234,987 y=1,2", FORMAT, "option decimal ," },
   { "either-mark-for-a-column", "x;y\n1.234;1\n987;2\n", "x=1.234,987 y=1,2", NULL,
     "decimal x point" },
   { "both-marks", "x;y\n1.5;1\n2.5;2\n3,5;3\n", "x=1.5,2.5,3.5 y=1,2,3", FORMAT },
@@ -74,6 +73,7 @@ static const GfImportCase dates[] = {
     "ambiguous-dates" },
   { "no-such-day", "d\n2023-02-28\n2023-02-30\n2023-03-01\n2023-03-02\n",
     "d@2023-02-28,~,2023-03-01,2023-03-02", UNREADABLE },
+  { "digits-alone", "d\n20230203\n44960\n", "d@2023-02-03,~", UNREADABLE, "type d date" },
   { "versions", "d\n1.2.10\n1.3.11\n", "d:1.2.10,1.3.11" },
   { NULL },
 };

@@ -147,8 +147,13 @@ write_table (const Dialect *dialect, GString *expected)
   GRand *random = dialect->random;
   int n_columns = g_rand_int_range (random, 2, 7), n_rows = g_rand_int_range (random, 3, 150);
   GString *file = g_string_new (PICK (random, "", "", "\xef\xbb\xbf", "Field notes\n\n"));
-  GString *columns[7];
-  int kinds[7];
+  g_autoptr (GPtrArray) texts = g_ptr_array_new ();
+  GString **columns;
+  int kinds[7] = { 0 };
+
+  for (int i = 0; i < n_columns; i++)
+    g_ptr_array_add (texts, g_string_append_c (g_string_new ("v"), 'a' + i));
+  columns = (GString **) texts->pdata;
 
   for (int row = -1; row < n_rows; row++)
     {
@@ -162,7 +167,6 @@ write_table (const Dialect *dialect, GString *expected)
               continue;
             }
           kinds[i] = i > 0 ? g_rand_int_range (random, 0, 3) : 0;
-          columns[i] = g_string_append_c (g_string_new ("v"), 'a' + i);
           write_field (file, dialect, columns[i]->str);
         }
       g_string_append_printf (file, "%s%s%s", dialect->trailing ? dialect->separator : "",

@@ -44,8 +44,8 @@ gf_cells_reset (GfCells *self, GBytes *storage, gboolean words)
   self->numbers = words ? NULL : room;
   self->codes = words ? room : NULL;
   self->n_rows = self->n_plain = 0;
-  self->range[0] = INFINITY;
-  self->range[1] = -INFINITY;
+  self->range[0] = HUGE_VAL;
+  self->range[1] = -HUGE_VAL;
 }
 
 void
@@ -65,7 +65,7 @@ gf_cells_drop_rows (GfCells *self, const GArray *rows)
       else if (self->numbers != NULL && !isnan (self->numbers[row]))
         {
           self->n_plain--;
-          self->range[0] = self->range[1] = NAN;
+          self->range[0] = self->range[1] = (double) NAN;
         }
       memmove (cells + (row - i) * size, cells + (row + 1) * size, (next - row - 1) * size);
     }

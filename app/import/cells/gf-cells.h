@@ -61,8 +61,8 @@ gf_cells_get_code (const GfCells *self, gsize row)
 {
   guint64 bits;
 
-  if (self->codes != NULL)
-    return self->codes[row];
+  if (self->numbers == NULL)
+    return self->codes != NULL ? self->codes[row] : GF_NO_LEVEL;
   memcpy (&bits, &self->numbers[row], sizeof bits);
   return bits >> 32 == GF_TEXT_TAG >> 32 ? (gint32) (bits & G_MAXINT32) : GF_NO_LEVEL;
 }

@@ -28,8 +28,8 @@ looks_like_code (double value)
 static void
 find_rest (const double *values, gsize n_rows, double code, double sign, double rest[2])
 {
-  rest[0] = INFINITY;
-  rest[1] = -INFINITY;
+  rest[0] = HUGE_VAL;
+  rest[1] = -HUGE_VAL;
   for (gsize row = 0; row < n_rows; row++)
     if (sign * values[row] < sign * code)
       {

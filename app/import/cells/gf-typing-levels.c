@@ -295,12 +295,13 @@ report_merged (Work *work)
   const char *name = work->typing->cells->name;
   g_autofree char *list =
       gf_tidy_list ((const char *const *) work->merged->pdata, work->merged->len);
-  GfFinding *finding =
-      gf_finding_new ("merged-levels", GF_SEVERITY_NOTE,
-                      /* Translators: a column's name, then a list of labels. */
-                      _ ("In “%s”, labels that differ only in their capitals are merged into the "
-                         "most common spelling: %s."),
-                      name, list);
+  GfFinding *finding = gf_finding_new (
+      "merged-levels", GF_SEVERITY_NOTE,
+      /* Translators: a column's name, then a list of labels. */
+      ngettext ("In “%s”, %s is merged with a label that differs only in its capitals.",
+                "In “%s”, %s are merged with labels that differ only in their capitals.",
+                work->merged->len),
+      name, list);
 
   gf_choices_set_fix (gf_typing_report (work->typing, finding), _ ("Keep Them Apart"),
                       GF_WORDS ("keep-case", name));

@@ -298,14 +298,18 @@ report_group (Work *work, Fate fate)
 }
 
 static void
-report_units (Work *work)
+report_units (Work *work, const double *values)
 {
   GfTyping *typing = work->typing;
+  gboolean plain_commas = typing->cells->n_plain > 0 && typing->cells->mark == ',';
 
   if (work->n_percent > 0)
     typing->styles |= GF_STYLE_PERCENT;
-  if (typing->cells->n_plain > 0 && typing->cells->mark == ',')
-    typing->styles |= GF_STYLE_DECIMAL_COMMA;
+  for (gsize row = 0; row < typing->cells->n_rows && plain_commas
+                      && (typing->styles & GF_STYLE_DECIMAL_COMMA) == 0;
+       row++)
+    if (values[row] > floor (values[row]))
+      typing->styles |= GF_STYLE_DECIMAL_COMMA;
 
   if (work->n_percent > 0 && work->n_percent < work->n_read + typing->cells->n_plain)
     gf_typing_report (typing,
@@ -341,12 +345,12 @@ finish_column (Work *work, GBytes *bytes, gsize n_present)
 
       if (n_declared > 0 || n_present != cells->n_plain || isnan (cells->range[0]))
         {
-          cells->range[0] = INFINITY;
-          cells->range[1] = -INFINITY;
+          cells->range[0] = HUGE_VAL;
+          cells->range[1] = -HUGE_VAL;
           gf_plain_number_widen_range (values, cells->n_rows, cells->range);
         }
       n_present -= n_declared;
-      report_units (work);
+      report_units (work, values);
       gf_typing_flag_missing_codes (typing, values, cells->range);
     }
 

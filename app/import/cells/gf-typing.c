@@ -51,6 +51,18 @@ gf_typing_read_code (const char *code)
                                         : (double) NAN;
 }
 
+/* 20230203 is a date only where the user says that the column holds dates. */
+static GfMeaning
+read_text (const GfTyping *self, const char *text)
+{
+  char dashed[sizeof "2023-02-03"];
+
+  if (self->choices.type != GF_COLUMN_DATE || strspn (text, G_CSET_DIGITS) != 8 || text[8] != '\0')
+    return gf_meaning_of (text);
+  g_snprintf (dashed, sizeof dashed, "%.4s-%.2s-%.2s", text, text + 4, text + 6);
+  return gf_meaning_of (dashed);
+}
+
 static void
 count_kinds (GfTyping *self, Tally *tally)
 {
@@ -66,7 +78,7 @@ count_kinds (GfTyping *self, Tally *tally)
       GfMeaning *meaning = &self->meanings[code];
       GfWay way;
 
-      *meaning = gf_meaning_of (unused ? "" : entry->text);
+      *meaning = read_text (self, unused ? "" : entry->text);
       tally->n_cells[meaning->kind] += entry->count;
       if ((way = gf_meaning_get_way (meaning)) != GF_WAY_UNKNOWN)
         (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] +=

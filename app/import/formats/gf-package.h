@@ -32,7 +32,7 @@ void gf_package_file_init (GfPackageFile *self, GfReading *reading);
 void gf_package_file_clear (GfPackageFile *self);
 
 /* Adds what @source holds. @dates ends with a NULL prefix; the first that matches counts. */
-gboolean gf_package_file_load (GfPackageFile *self, const GfSource *source, GfParseFunc parse,
+gboolean gf_package_file_load (GfPackageFile *file, const GfSource *source, GfParseFunc parse,
                                const GfDateFormat *dates, GError **error);
 
 /* A variable whose values all have labels becomes categories, in the order of its codes. */

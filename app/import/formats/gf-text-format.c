@@ -20,15 +20,8 @@ looks_random (const guchar *start, gsize length)
 static gboolean
 recognise_text (const guchar *start, gsize length)
 {
-  static const char *const signatures[] = { "%PDF-",
-                                            "\x89PNG",
-                                            "\xff\xd8\xff",
-                                            "GIF89a",
-                                            "BZh9",
-                                            "\xfd"
-                                            "7zXZ",
-                                            "\x28\xb5\x2f\xfd",
-                                            "PAR1\x15" };
+  static const char *const signatures[] = { "%PDF-", "\x89PNG",  "\xff\xd8\xff",     "GIF89a",
+                                            "BZh9",  "\3757zXZ", "\x28\xb5\x2f\xfd", "PAR1\x15" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
     if (length >= strlen (signatures[i])

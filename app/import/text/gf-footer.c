@@ -68,7 +68,7 @@ static void
 match_column (const Table *table, const GfCells *cells, gsize first, gsize index, double value,
               Match *match)
 {
-  double sum = 0, least = INFINITY, most = -INFINITY, tolerance = 1e-4 * fabs (value);
+  double sum = 0, least = HUGE_VAL, most = -HUGE_VAL, tolerance = 1e-4 * fabs (value);
   gsize n = 0, n_nonzero = 0;
 
   for (gsize row = first; row < index; row++)

@@ -217,7 +217,7 @@ start_worker (const GfScan *scan, Worker *worker)
 {
   worker->tallies = g_new (GfPlainTally, scan->columns->len);
   for (guint i = 0; i < scan->columns->len; i++)
-    worker->tallies[i] = (GfPlainTally){ 0, { INFINITY, -INFINITY } };
+    worker->tallies[i] = (GfPlainTally){ 0, { HUGE_VAL, -HUGE_VAL } };
 }
 
 static void

@@ -127,7 +127,7 @@ plan_column (GfTextReader *self, guint column)
   cells->mark = way == GF_WAY_UNKNOWN ? '\0' : ".,"[way];
   self->fills[column] = GF_FILL_NUMBERS;
   if (choices.type != GF_COLUMN_NUMBER
-      && (choices.type == GF_COLUMN_CATEGORY || has_words (self, column)
+      && (choices.type != GF_ANY_TYPE || has_words (self, column)
           || has_identifiers (self, column)))
     self->fills[column] = GF_FILL_WORDS;
 }

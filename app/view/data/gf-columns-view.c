@@ -79,8 +79,12 @@ format_end (const GfColumn *column, double value)
 {
   if (gf_column_get_type (column) == GF_COLUMN_DATE)
     return gf_format_date (value);
-  return gf_column_get_summary (column)->whole ? gf_format_fixed (value, 0)
-                                               : gf_format_number (value, 4);
+
+  /* No more decimals than the value has. */
+  for (int decimals = 0, scale = 1; decimals < 4; decimals++, scale *= 10)
+    if (round (value * scale) / scale == value)
+      return gf_format_fixed (value, decimals);
+  return gf_format_number (value, 4);
 }
 
 static void

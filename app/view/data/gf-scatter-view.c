@@ -57,7 +57,7 @@ rate_column (const GfColumn *column)
 {
   const double *values = gf_column_get_numbers (column);
   gsize n_rows = MIN (gf_column_get_n_rows (column), ROWS_TRIED);
-  double least = INFINITY, most = -INFINITY;
+  double least = HUGE_VAL, most = -HUGE_VAL;
   gboolean counts_rows = TRUE, fractions = FALSE;
 
   if (!suits_axis (column) || values == NULL)
