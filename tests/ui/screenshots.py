@@ -10,14 +10,14 @@ IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
 
 
 def take(app: App, name: str) -> None:
-    """Waits for two pictures in a row to be the same, and keeps one with a small palette."""
+    """Waits for two pictures in a row to be the same, and keeps one."""
     path, previous = IMAGES / name, b""
     xdotool("mousemove", 1900, 1090)
     while True:
         time.sleep(1)
         app.screenshot(path)
-        subprocess.run(["mogrify", "-shave", f"{BORDER}x{BORDER}", "+repage", "-strip", "+dither",
-                        "-colors", "255", "-define", "png:exclude-chunks=date,time", path],
+        subprocess.run(["mogrify", "-shave", f"{BORDER}x{BORDER}", "+repage", "-strip",
+                        "-define", "png:exclude-chunks=date,time", path],
                        check=True)
         if path.read_bytes() == previous:
             return
