@@ -2,7 +2,17 @@
 window_runner = find_program('run.py')
 window_options = {'depends': compiled_schemas, 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
 
-test('window', window_runner, args: goodfit, kwargs: window_options)
+# The test of leaks is below; the toolkit's own would drown them here.
+leak_env = {'ASAN_OPTIONS': 'detect_leaks=0'}
+
+window_tests = run_command(
+  'sh', '-c', 'cd "$0" && ls test_*.py', meson.current_source_dir(),
+  check: true,
+).stdout().split()
+foreach file : window_tests
+  name = 'window-' + file.substring(5, -3)
+  test(name, window_runner, args: [goodfit, files(file)], env: leak_env, kwargs: window_options)
+endforeach
 
 random_program = executable('test-random', 'test-random.c', dependencies: [support_dep, ui_dep])
 random_env = test_env + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
@@ -10,7 +20,8 @@ test(
   'random-actions',
   window_runner,
   args: ['--program', random_program],
-  env: random_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+  env: random_env + leak_env,
+  priority: 1,
   kwargs: window_options,
 )
 
@@ -22,10 +33,9 @@ if get_option('b_sanitize').contains('address')
     args: ['--program', 'env', 'GTK_A11Y=none', random_program],
     env: random_env + {
       'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
-      'G_SLICE': 'always-malloc',
       'GOODFIT_TEST_ACTIONS': '250',
-      'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
     },
+    priority: 1,
     kwargs: window_options,
   )
 endif
