@@ -68,6 +68,16 @@ gf_model_dup_response_title (const GfFit *fit)
   return g_strdup (name);
 }
 
+char *
+gf_title_dup_in_sentence (const char *title)
+{
+  /* Translators: this is not shown. Write "keep" if a title such as "Odds ratio" keeps its capitals
+   * inside a sentence, as in German, and "lower" if it loses them. */
+  gboolean keep = g_str_equal (C_ ("capitals inside a sentence", "lower"), "keep");
+
+  return keep ? g_strdup (title) : g_utf8_strdown (title, -1);
+}
+
 GfNode *
 gf_model_heading_new (const GfViewModel *model)
 {

@@ -15,5 +15,8 @@ const char *gf_model_get_response_name (const GfFit *fit);
 /* What the fitted values are, for an axis: "mpg", "Probability that low is 1". */
 char *gf_model_dup_response_title (const GfFit *fit);
 
+/* A title such as "Odds ratio", as the user's language writes it inside a sentence. */
+char *gf_title_dup_in_sentence (const char *title);
+
 /* A section headed by the model's badge and title, with the number of rows used. */
 GfNode *gf_model_heading_new (const GfViewModel *model);

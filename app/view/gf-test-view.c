@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -47,7 +48,7 @@ gf_test_view_dup_clause (const GfTestResult *result)
   if (result->method == GF_METHOD_MOMENTS || result->method == GF_METHOD_SIMULATION
       || result->method == GF_METHOD_MIXTURE)
     {
-      g_autofree char *method = g_utf8_strdown (gf_method_get_title (result->method), -1);
+      g_autofree char *method = gf_title_dup_in_sentence (gf_method_get_title (result->method));
 
       g_string_append_printf (clause, " (%s)", method);
     }

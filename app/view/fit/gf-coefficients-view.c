@@ -1,5 +1,6 @@
 #include "base/gf-format.h"
 #include "view/fit/gf-fit-views.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -80,7 +81,7 @@ add_row (GfNode *table, const GfCoefficient *c, const char *ratio, GfText level)
                                  gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
                                  gf_cell_fixed (c->statistic, 2), gf_cell_p_value (c->p));
   gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
-  g_autofree char *measure = g_utf8_strdown (as_ratio ? ratio : _ ("Coefficient"), -1);
+  g_autofree char *measure = gf_title_dup_in_sentence (as_ratio ? ratio : _ ("Coefficient"));
 
   if (as_ratio)
     {
