@@ -66,6 +66,7 @@ subdir('ui')
 goodfit = executable('goodfit', 'ui/window/main.c', dependencies: ui_dep, install: true)
 
 subdir('po')
-alias_target('programs', goodfit, goodfit_cli, compiled_schemas, translations)
+# All that is run or installed, without the tests.
+alias_target('programs', goodfit, goodfit_cli, compiled_schemas, translations, desktop_file, metainfo_file, mime_file)
 
 subdir('tests')

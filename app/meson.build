@@ -3,7 +3,8 @@ core_deps = [
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('gsl', include_type: 'system'),
   dependency('json-glib-1.0', include_type: 'system'),
-  dependency('libRmath', include_type: 'system'),
+  # Static, since Debian's package of the shared library brings all of R with it.
+  dependency('libRmath', static: true, include_type: 'system'),
   dependency('libgsf-1', include_type: 'system'),
   dependency('libxml-2.0', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),

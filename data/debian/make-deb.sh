@@ -9,9 +9,12 @@ stage=$PWD/debian/goodfit
 version=$(sed -n 's/^#define GF_VERSION "\(.*\)"/\1/p' config.h)
 rm -rf debian
 mkdir -p "$stage/DEBIAN"
-meson install --quiet --destdir "$stage"
+ninja programs
+meson install --no-rebuild --quiet --destdir "$stage"
 gzip -9n "$stage"/usr/share/man/man1/*.1
 install -Dm644 "$here/copyright" "$stage/usr/share/doc/goodfit/copyright"
+gzip -9n <"$here/../../CHANGELOG.md" >"$stage/usr/share/doc/goodfit/changelog.gz"
+(cd "$stage" && find usr -type f -exec md5sum {} + | sort -k2 >DEBIAN/md5sums)
 
 # dpkg-shlibdeps reads the libraries off the programs, and wants a debian/control to be there.
 : >debian/control
