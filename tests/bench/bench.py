@@ -61,6 +61,15 @@ SPECIAL = [
     Workload("grouped-logistic", "binomial", "logit", 100_000, "--numbers 4 --groups 5000", MIXED),
 ]
 
+# Tables, each with the scenes of window.c that are played on it.
+SCENES = [
+    (LOGISTIC._replace(rows=10_000), "start tick"),
+    (LOGISTIC, "tick-large plot work cancel compare"),
+    (LOGISTIC._replace(rows=10_000_000, shape="--numbers 5"), "rows"),
+    (LOGISTIC._replace(rows=2_000, shape="--numbers 2000"), "columns"),
+    (LOGISTIC._replace(rows=300), "edits"),
+]
+
 
 class Bench:
     def __init__(self, options, scratch):
@@ -143,6 +152,17 @@ class Bench:
         for name, times in zip(tasks, zip(*columns)):
             row(name, *(f"{t:.3f} s" for t in times))
 
+    def window(self):
+        build = self.options.build.resolve()
+        command = [sys.executable, HERE.parent / "ui/run.py", "--program",
+                   build / "tests/bench/window", *(["--cpu"] if self.options.cpu else [])]
+        env = {**os.environ, "GSETTINGS_SCHEMA_DIR": str(build / "data")}
+        heading("In the window", "Target", "Median", "Worst")
+        for work, scenes in SCENES:
+            path = self.make(work)
+            for scene in scenes.split():
+                subprocess.run([*command, scene, path], cwd=self.scratch, env=env, check=True)
+
 
 def row(*cells):
     print("|", " | ".join(cells), "|", flush=True)
@@ -158,9 +178,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", type=lambda text: text.split(","),
-                        help="names of workloads, or features, with commas between")
+                        help="names of workloads, features or window, with commas between")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the row counts")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cpu", action="store_true",
+                        help="for the window on a busy machine: processor time, of the main "
+                             "thread / of all threads")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
@@ -168,6 +191,8 @@ def main():
         bench.against_peers(SPECIAL)
         if not options.only or "features" in options.only:
             bench.features()
+        if not options.only or "window" in options.only:
+            bench.window()
 
 
 if __name__ == "__main__":

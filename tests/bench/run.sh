@@ -4,5 +4,5 @@
 set -eu
 build=$1
 shift
-ninja -C "$build" tests/bench/make-data >/dev/null
+ninja -C "$build" tests/bench/make-data tests/bench/window data/gschemas.compiled >/dev/null
 exec python3 -B "$(dirname "$0")/bench.py" "$build" "$@"
