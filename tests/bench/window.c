@@ -110,7 +110,7 @@ shows_coefficients_and_plot (Stage *self)
   for (guint i = 0; (result = gf_engine_get_result (self->engine, GF_PAGE_FIT, i)) != NULL; i++)
     if (result->pending
         && (g_str_equal (result->view->id, "coefficients")
-            || g_str_equal (result->view->id, "fit")))
+            || g_str_equal (result->view->id, "fitted")))
       return FALSE;
   self->canvas = find (self->window, is_of_type, "GfPlotCanvas");
   return shows_plot (self);
@@ -527,6 +527,7 @@ main (int argc, char **argv)
   char **words = argv + 1 + processor_time;
 
   gf_init ();
+  setvbuf (stdout, NULL, _IOLBF, 0);
   watch_start (processor_time);
   if (g_strcmp0 (words[0], "start") == 0)
     {
