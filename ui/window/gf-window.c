@@ -163,14 +163,14 @@ on_progress (GfWindow *self)
 
   gtk_widget_set_visible (self->activity, activity != NULL);
   gf_window_update_actions (self);
-  if (activity == NULL)
-    return;
+  if (activity != NULL)
+    gtk_label_set_text (self->activity_label, activity);
 
-  gtk_label_set_text (self->activity_label, activity);
-  if (fraction >= 0)
-    gtk_progress_bar_set_fraction (self->activity_bar, fraction);
-  else
+  /* Even when hidden, a bar that has pulsed asks for every frame until it is given a fraction. */
+  if (activity != NULL && fraction < 0)
     gtk_progress_bar_pulse (self->activity_bar);
+  else
+    gtk_progress_bar_set_fraction (self->activity_bar, MAX (fraction, 0));
 }
 
 static void
