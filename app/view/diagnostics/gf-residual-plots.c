@@ -135,13 +135,14 @@ describe_good_residuals (const GfFit *fit, const GfResidualKind *kind)
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
   if (gf_family_has (family, GF_TRAIT_BINOMIAL) && kind != &gf_residual_quantile)
-    return _ (
-        "Good: the curve stays near 0. Stripes of points come from the events and non-events, "
-        "and are no fault.");
+    return _ ("In a good fit: the curve stays near 0. Stripes of points come from the events and "
+              "non-events, "
+              "and are no fault.");
   if (!gf_family_has (family, GF_TRAIT_NORMAL) && kind == &gf_residual_response)
-    return _ ("Good: the curve stays near 0. For this family, these residuals are meant to spread "
+    return _ ("In a good fit: the curve stays near 0. For this family, these residuals are meant "
+              "to spread "
               "out as the fitted value rises.");
-  return _ ("Good: an even band round 0, with a curve that stays nearly flat.");
+  return _ ("In a good fit: an even band round 0, with a curve that stays nearly flat.");
 }
 
 GfPlot *
@@ -229,9 +230,10 @@ gf_qq_plot_new (const GfViewContext *context, const GfViewModel *models, guint n
       gf_plot_new (id, _ ("Normal Q-Q plot"),
                    _ ("The residuals in order, against the values expected of a normal sample."));
   gf_plot_set_caption (
-      plot, should_be_normal ? _ ("Good: the points follow the line and stay within the band.")
-                             : _ ("For this family, only quantile residuals must follow the line. "
-                                  "With these, look for single points far from the rest."));
+      plot, should_be_normal
+                ? _ ("In a good fit: the points follow the line and stay within the band.")
+                : _ ("For this family, only quantile residuals must follow the line. "
+                     "With these, look for single points far from the rest."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Expected if normal") });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
   return draw_panels (plot, draw_quantiles, context, models, n_models, kind, error)

@@ -44,9 +44,9 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
       gf_plot_new ("scale-location", _ ("Spread against fitted values"),
                    _ ("A scale-location plot: the size of each residual against its fitted value, "
                       "with their trend."));
-  gf_plot_set_caption (plot,
-                       _ ("Good: a flat curve. One that climbs or falls means that the spread "
-                          "changes with the fitted value."));
+  gf_plot_set_caption (
+      plot, _ ("In a good fit: a flat curve. One that climbs or falls means that the spread "
+               "changes with the fitted value."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ label, .to = 1e-300 });
   gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, cloud->rows });
@@ -107,9 +107,10 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
     return NULL;
   plot = gf_plot_new ("histogram", _ ("Histogram of the residuals"),
                       _ ("How common residuals of each size are."));
-  gf_plot_set_caption (plot, normal ? _ ("Good: one even hump round 0, shaped like a bell.")
-                                    : _ ("Good: no bars far from the rest. For this family, only "
-                                         "quantile residuals must form a bell."));
+  gf_plot_set_caption (
+      plot, normal ? _ ("In a good fit: one even hump round 0, shaped like a bell.")
+                   : _ ("In a good fit: no bars far from the rest. For this family, only "
+                        "quantile residuals must form a bell."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ (kind->title) });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Share of the rows"), GF_SCALE_PERCENT });
   width = add_bars (plot, cloud, &summary);
@@ -168,7 +169,8 @@ gf_binned_plot_new (const GfViewContext *context, GError **error)
                       _ ("The mean residual in groups of rows with similar fitted probabilities, "
                          "within a band of two standard errors."));
   gf_plot_set_caption (
-      plot, _ ("Good: about 19 dots in 20 lie within the band, and they show no pattern."));
+      plot,
+      _ ("In a good fit: about 19 dots in 20 lie within the band, and they show no pattern."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Observed minus fitted"), GF_SCALE_PERCENT });
   add_bins (plot, groups);
@@ -196,8 +198,9 @@ gf_rootogram_plot_new (const GfViewContext *context, GError **error)
   plot = gf_plot_new ("rootogram", _ ("Rootogram"),
                       _ ("Bars for how often each count was observed, hanging from a curve of how "
                          "often the model expects it."));
-  gf_plot_set_caption (plot, _ ("Good: every bar ends near 0. A bar that hangs below marks a count "
-                                "that is more common than the model expects."));
+  gf_plot_set_caption (
+      plot, _ ("In a good fit: every bar ends near 0. A bar that hangs below marks a count "
+               "that is more common than the model expects."));
   if (tally.width > 1)
     {
       g_autofree char *note =
