@@ -258,6 +258,28 @@ dup_canonical_text (GfEngine *self, const char *text)
   return spec != NULL ? gf_spec_to_text (spec) : g_strdup (text);
 }
 
+/* A lone model is a remedy to go on with, unless it is a null model, which is only a yardstick. */
+static guint
+choose_current (GfEngine *self, const GfRecipe *recipe, const char *const *texts)
+{
+  g_autoptr (GfSpec) spec = NULL;
+  g_autofree char *wanted = NULL;
+
+  if (texts[0] == NULL || (texts[1] != NULL && *texts[1] != '\0')
+      || (spec = gf_spec_parse_draft (texts[0], self->table, NULL)) == NULL
+      || spec->parts[GF_PART_MEAN]->terms->len == 0)
+    return self->current;
+  wanted = gf_spec_to_text (spec);
+  for (guint i = 0; i < recipe->n_models; i++)
+    {
+      g_autofree char *text = dup_canonical_text (self, recipe->models[i].text);
+
+      if (g_str_equal (text, wanted))
+        return recipe->models[i].slot;
+    }
+  return self->current;
+}
+
 void
 gf_engine_add_models (GfEngine *self, const char *lines)
 {
@@ -265,7 +287,7 @@ gf_engine_add_models (GfEngine *self, const char *lines)
   g_auto (GStrv) texts = g_strsplit (lines, "\n", -1);
   g_autofree char *message = NULL;
   GfRecipe *recipe;
-  guint n_left_out = 0;
+  guint n_left_out = 0, current;
 
   g_return_if_fail (self->history != NULL);
 
@@ -275,7 +297,9 @@ gf_engine_add_models (GfEngine *self, const char *lines)
   for (char **text = texts; *text != NULL; text++)
     if (**text != '\0' && g_hash_table_add (known, dup_canonical_text (self, *text)))
       n_left_out += gf_recipe_add_model (recipe, *text, GF_FAMILY_CHOSEN, NULL) == GF_NO_SLOT;
-  commit (self, recipe, self->current, FALSE);
+  current = choose_current (self, recipe, (const char *const *) texts);
+  if (!commit (self, recipe, current, FALSE) && current != self->current)
+    gf_engine_set_current (self, current);
 
   if (n_left_out == 0)
     return;

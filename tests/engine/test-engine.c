@@ -85,6 +85,13 @@ test_add_models (void)
   g_assert_true (g_str_has_prefix (get_message (engine), "2 models were not added"));
   gf_engine_undo (engine);
   g_assert_cmpuint (gf_engine_get_recipe (engine)->n_models, ==, 1);
+
+  /* A remedy becomes the current model, even if it was there already. The null model does not. */
+  gf_engine_add_models (engine, "log(dist) ~ speed");
+  gf_engine_add_models (engine, "log(dist) ~ 1");
+  g_assert_cmpstr (get_model_text (engine), ==, "log(dist) ~ speed");
+  gf_engine_add_models (engine, "dist~speed");
+  g_assert_cmpstr (get_model_text (engine), ==, "dist ~ speed");
 }
 
 static void
