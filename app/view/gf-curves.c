@@ -255,11 +255,31 @@ offers_prediction (const GfScene *scene)
          && !gf_family_has (family, GF_TRAIT_BINOMIAL);
 }
 
+/* If each group has just one value on the axis, its line would have no length. */
+static gboolean
+varies_within_groups (const GfScene *scene)
+{
+  const GfGroups *groups = gf_fit_get_groups (scene->first);
+  const GfSample *sample = gf_fit_get_sample (scene->first);
+  const double *numbers = gf_column_get_numbers (scene->along->column);
+  g_autofree const double **seen = g_new0 (const double *, groups->n_groups);
+
+  for (gsize i = 0; i < gf_sample_get_n_rows (sample); i++)
+    {
+      const double *value = &numbers[gf_sample_get_row (sample, i)];
+
+      if (seen[groups->of_row[i]] != NULL && *seen[groups->of_row[i]] != *value)
+        return TRUE;
+      seen[groups->of_row[i]] = value;
+    }
+  return FALSE;
+}
+
 static gboolean
 offers_group_lines (const GfScene *scene)
 {
   return scene->models->len == 1 && gf_fit_is (scene->first, GF_FIT_GROUPED)
-         && scene->along_levels == NULL;
+         && scene->along_levels == NULL && varies_within_groups (scene);
 }
 
 static gboolean
@@ -347,7 +367,9 @@ set_caption (GfPlot *plot, const GfScene *scene, gboolean holds)
           : NULL,
     scene->group_lines ? _ (
         "The bold line is for a typical group, and the thin ones include each group’s own effect.")
-                       : NULL,
+    : gf_fit_is (scene->first, GF_FIT_GROUPED) && scene->models->len == 1
+        ? _ ("The fit is for a typical group.")
+        : NULL,
     scene->untransform ? _ (
         "A model of a transformed response is transformed back, so its curve shows the median.")
                        : NULL,

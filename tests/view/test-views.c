@@ -4,6 +4,7 @@
 #include "doc/gf-node-private.h"
 #include "gf-test.h"
 #include "plot/gf-plot.h"
+#include "view/data/gf-data-views.h"
 #include "view/report/gf-report.h"
 
 #include <json-glib/json-glib.h>
@@ -274,6 +275,15 @@ test_outline (void)
   g_assert_null (strstr (text, "Definitions"));
 }
 
+static void
+test_scatter_plot_is_asked_for (void)
+{
+  g_autoptr (GfOptions) chosen = gf_options_with (NULL, "scatter-x", "age");
+
+  g_assert_false (gf_report_includes (NULL, &gf_view_scatter));
+  g_assert_true (gf_report_includes (chosen, &gf_view_scatter));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -282,5 +292,6 @@ main (int argc, char **argv)
   g_test_add_func ("/views/every-format", test_every_format);
   g_test_add_func ("/views/report", test_report);
   g_test_add_func ("/views/outline", test_outline);
+  g_test_add_func ("/views/scatter-plot-is-asked-for", test_scatter_plot_is_asked_for);
   return g_test_run ();
 }

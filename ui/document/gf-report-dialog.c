@@ -199,7 +199,7 @@ add_page_rows (GfReportDialog *self, GfPage page, const char *title)
   run->checks = self->checks;
   run->first = self->checks->len;
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-    if (gf_report_offers (*view))
+    if (gf_report_offers (gf_engine_get_recipe (self->engine)->options, *view))
       {
         adw_expander_row_add_row (ADW_EXPANDER_ROW (row),
                                   make_section_row (self, (*view)->id, _ ((*view)->title)));

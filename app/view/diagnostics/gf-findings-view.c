@@ -1,8 +1,11 @@
 /* The top of the Diagnostics page: the model, and what the checks found. */
+#include "assess/fit/gf-risks.h"
 #include "assess/local/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
+#include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
+#include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
 
@@ -41,6 +44,31 @@ add_all_clear (GfNode *block, const GfFit *fit)
       gf_fit_get_summary (fit)->n < FEW_ROWS
           ? _ ("With so few rows they can easily miss one, so look at the plots too.")
           : _ ("That does not prove the model right, so look at the plots too."));
+}
+
+/* Where the checks found nothing, a test of fit may still object, as the Fit page then says. */
+static gboolean
+add_no_findings (GfNode *block, const GfViewContext *context, GError **error)
+{
+  g_autoptr (GArray) runs = gf_fit_view_run_tests (context, error);
+  g_autofree char *clause = NULL;
+  const GfTestRun *run;
+
+  if (runs == NULL)
+    return FALSE;
+  if ((run = gf_fit_view_find_objection (runs, 1 - gf_fit_view_get_level (context))) == NULL)
+    {
+      add_all_clear (block, context->model->fit);
+      return TRUE;
+    }
+  clause = gf_test_view_dup_clause (run->result);
+  gf_node_set_caption (
+      gf_node_add_verdict (block, GF_TONE_CAUTION,
+                           _ ("A test shows poor fit, but these checks could not find the cause.")),
+      /* Translators: the name of a test, and its result. */
+      _ ("%s: %s. Look in the plots for a bend, a funnel or a few stray rows."),
+      _ (run->test->title), clause);
+  return TRUE;
 }
 
 static void
@@ -99,7 +127,7 @@ build_findings (const GfViewContext *context, GError **error)
   const GPtrArray *diagnosis = gf_fit_diagnose (fit, context->options, context->progress, error);
   g_autoptr (GPtrArray) findings = gf_findings_new ();
   g_autofree const char **checks = NULL;
-  GfNode *block;
+  g_autoptr (GfNode) block = NULL;
 
   if (diagnosis == NULL)
     return NULL;
@@ -112,17 +140,18 @@ build_findings (const GfViewContext *context, GError **error)
 
   block = gf_node_new (NULL, _ ("Findings"));
   checks = gf_fit_list_checks (fit);
-  if (checks[0] != NULL && !has_trouble (diagnosis) && !has_trouble (gf_fit_get_findings (fit)))
-    add_all_clear (block, fit);
+  if (context->audience != GF_AUDIENCE_PROGRAM && checks[0] != NULL && !has_trouble (diagnosis)
+      && !has_trouble (gf_fit_get_findings (fit)) && !add_no_findings (block, context, error))
+    return NULL;
   add_lists (block, context, findings);
   add_scope (block, fit, checks);
-  return block;
+  return g_steal_pointer (&block);
 }
 
 const GfView gf_view_findings = {
   .id = "findings",
   .title = N_ ("Findings"),
   .section = "findings",
-  .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
   .build = build_findings,
 };

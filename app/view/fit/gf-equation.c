@@ -1,5 +1,6 @@
 /* The fitted model as an equation, and its coefficients as sentences. */
 #include "base/gf-format.h"
+#include "model/spec/gf-spec-edit.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 
@@ -139,32 +140,98 @@ get_lone_variable (const GfFormula *formula, int position)
   return variable;
 }
 
-static char *
-dup_effect (const GfFit *fit, const GfCoefficient *coefficient)
+/* The column that @variable is the logarithm of, to any base; or NULL. */
+static const char *
+get_logged_column (const GfVariable *variable)
 {
-  const GfLink *link = gf_fit_get_spec (fit)->link;
-  const char *name = gf_model_get_response_name (fit);
-  double change = expm1 (coefficient->estimate);
-  GfText size = gf_format_number (fabs (coefficient->estimate), 3);
-  GfText share = gf_format_percent (fabs (change));
-  GfText times = gf_format_number (1 + change, 3);
+  static const char *const functions[] = { "log", "log2", "log10" };
+  const char *name = gf_variable_get_column (variable);
+  g_autoptr (GfExpr) column = name != NULL ? gf_expr_new_column (name) : NULL;
 
-  if (link->is_identity)
-    /* Translators: the response, and an amount. */
-    return g_strdup_printf (change < 0 ? _ ("the mean of “%s” is %s lower")
-                                       : _ ("the mean of “%s” is %s higher"),
-                            name, size.text);
-  if (link->ratio == GF_RATIO_ODDS && (change >= 1 || fabs (change) < 0.001))
-    return g_strdup_printf (_ ("the odds are %s times as high"), times.text);
-  if (link->ratio == GF_RATIO_ODDS)
-    /* Translators: %s is a percentage. */
-    return g_strdup_printf (change < 0 ? _ ("the odds are %s lower") : _ ("the odds are %s higher"),
-                            share.text);
-  if (change >= 1 || fabs (change) < 0.001)
-    return g_strdup_printf (_ ("the mean of “%s” is %s times as high"), name, times.text);
-  return g_strdup_printf (change < 0 ? _ ("the mean of “%s” is %s lower")
-                                     : _ ("the mean of “%s” is %s higher"),
-                          name, share.text);
+  for (gsize i = 0; column != NULL && i < G_N_ELEMENTS (functions); i++)
+    {
+      g_autoptr (GfExpr) call = gf_expr_new_call (functions[i], column);
+
+      if (g_str_equal (gf_expr_get_text (call), gf_expr_get_text (variable->expr)))
+        return name;
+    }
+  return NULL;
+}
+
+static gboolean
+suits_percentage (double change)
+{
+  return change < 1 && change > -0.99 && fabs (change) >= 0.001;
+}
+
+/* With the digits that it takes to tell the factor from 1. */
+static GfText
+format_factor (double change)
+{
+  return gf_format_number (1 + change, (int) fmin (fmax (2 - floor (log10 (fabs (change))), 3), 9));
+}
+
+static char *
+dup_odds_effect (double change)
+{
+  if (!suits_percentage (change))
+    return g_strdup_printf (_ ("the odds are %s times as high"), format_factor (change).text);
+  /* Translators: %s is a percentage. */
+  return g_strdup_printf (change < 0 ? _ ("the odds are %s lower") : _ ("the odds are %s higher"),
+                          gf_format_percent (fabs (change)).text);
+}
+
+static char *
+dup_median_effect (const char *name, double change)
+{
+  if (!suits_percentage (change))
+    return g_strdup_printf (_ ("the median of “%s” is %s times as high"), name,
+                            format_factor (change).text);
+  /* Translators: the response, and a percentage. */
+  return g_strdup_printf (change < 0 ? _ ("the median of “%s” is %s lower")
+                                     : _ ("the median of “%s” is %s higher"),
+                          name, gf_format_percent (fabs (change)).text);
+}
+
+/* What it does to the response to add @shift to the linear predictor. */
+static char *
+dup_effect (const GfFit *fit, double shift)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  const char *name = gf_model_get_response_name (fit), *logged = get_logged_column (spec->response);
+  double change = expm1 (shift);
+
+  /* Normal errors make the mean of the logarithm its median too, and medians transform back. */
+  if (spec->link->is_identity && logged != NULL && gf_family_has (spec->family, GF_TRAIT_NORMAL))
+    return dup_median_effect (logged, gf_expr_invert (spec->response->expr, shift) - 1);
+  if (spec->link->ratio == GF_RATIO_ODDS)
+    return dup_odds_effect (change);
+  if (!spec->link->is_identity && !suits_percentage (change))
+    return g_strdup_printf (_ ("the mean of “%s” is %s times as high"), name,
+                            format_factor (change).text);
+  /* Translators: the response, and an amount or a percentage. */
+  return g_strdup_printf (
+      shift < 0 ? _ ("the mean of “%s” is %s lower") : _ ("the mean of “%s” is %s higher"), name,
+      spec->link->is_identity ? gf_format_number (fabs (shift), 3).text
+                              : gf_format_percent (fabs (change)).text);
+}
+
+/* The power of ten to quote an effect for: 1, unless that is far too small or too large a step for
+ * the column. */
+static double
+choose_step (const GfFit *fit, const GfVariable *variable, double estimate)
+{
+  const char *name = gf_expr_get_column (variable->expr);
+  const GfColumnSummary *summary;
+
+  if (name == NULL)
+    return 1;
+  summary =
+      gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name));
+  if ((summary->sd >= 10 && fabs (estimate) < 0.01)
+      || (summary->sd > 0 && summary->max - summary->min < 1))
+    return pow (10, floor (log10 (summary->sd)));
+  return 1;
 }
 
 /* @coefficient is the one at @index among those of its term. */
@@ -175,7 +242,11 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
       get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term);
   const char *const *levels =
       gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variable);
-  g_autofree char *effect = dup_effect (fit, coefficient);
+  const char *logged = levels == NULL ? get_logged_column (variable) : NULL;
+  double slope, step = logged != NULL   ? gf_expr_apply (variable->expr, 2, &slope)
+                       : levels == NULL ? choose_step (fit, variable, coefficient->estimate)
+                                        : 1;
+  g_autofree char *effect = dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 
   if (levels != NULL)
@@ -183,10 +254,14 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
      * p-value. */
     gf_node_add_text (parent, _ ("Where “%s” is %s rather than %s, %s (%s)."), variable->label,
                       levels[index + 1], levels[0], effect, p.text);
-  else
+  else if (logged != NULL)
     /* Translators: a predictor, a clause such as "the odds are 20% higher", and a p-value. */
-    gf_node_add_text (parent, _ ("For each 1 more in “%s”, %s (%s)."), variable->label, effect,
-                      p.text);
+    gf_node_add_text (parent, _ ("For each doubling of “%s”, %s (%s)."), logged, effect, p.text);
+  else
+    /* Translators: an amount such as 1 or 100, a predictor, a clause such as "the odds are 20%
+     * higher", and a p-value. */
+    gf_node_add_text (parent, _ ("For each %s more in “%s”, %s (%s)."),
+                      gf_format_number (step, 1).text, variable->label, effect, p.text);
 }
 
 static int

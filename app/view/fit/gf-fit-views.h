@@ -32,6 +32,9 @@ typedef struct
 /* A GfTestRun for each test of goodness of fit that applies to the model. */
 GArray *gf_fit_view_run_tests (const GfViewContext *context, GError **error);
 
+/* The test among @runs that shows poor fit beyond doubt, if there is one. */
+const GfTestRun *gf_fit_view_find_objection (const GArray *runs, double alpha);
+
 /* A sentence on the size of the misfit, or NULL. */
 char *gf_fit_view_describe_misfit (const GfTestResult *result);
 

@@ -144,7 +144,8 @@ build_residuals (const GfViewContext *context, GError **error)
   if (gf_fit_is (fit, GF_FIT_PERFECT)
       || !gf_fit_get_residual_shares (fit, shares, context->progress, error))
     return NULL;
-  if (gf_fit_view_has_plots (context) && gf_fit_test_overall.applies (fit)
+  /* On paper, the same plot follows among the diagnostics. */
+  if (context->audience == GF_AUDIENCE_WINDOW && gf_fit_test_overall.applies (fit)
       && gf_node_add_figure (
              grid, gf_residual_plot_new (context, context->model, 1, "fit-residuals", NULL, error))
              == NULL)

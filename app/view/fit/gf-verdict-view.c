@@ -80,20 +80,35 @@ cite_test (const GfTestRun *run, const char *comment)
   return g_strjoin (" ", citation, comment != NULL ? comment : misfit, NULL);
 }
 
-/* With several tests, one small p is to be expected, so each is held to its share of @alpha. */
-static Verdict
-weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
+static guint
+count_tests (const GArray *runs)
 {
-  const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
   guint n_tests = 0;
 
   for (guint i = 0; i < runs->len; i++)
     n_tests += !isnan (g_array_index (runs, GfTestRun, i).result->p);
-  if (n_tests == 0)
+  return n_tests;
+}
+
+/* With several tests, one small p is to be expected, so each is held to its share of @alpha. */
+const GfTestRun *
+gf_fit_view_find_objection (const GArray *runs, double alpha)
+{
+  const GfTestRun *marked = find_strongest (runs, FALSE);
+
+  return marked != NULL && marked->result->p < alpha / count_tests (runs) ? marked : NULL;
+}
+
+static Verdict
+weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
+{
+  const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
+
+  if (count_tests (runs) == 0)
     return (Verdict){ GF_TONE_PLAIN, _ ("No formal test of fit is valid for this model."),
                       g_strdup (_ ("The checks of its residuals found no problem, but look at the "
                                    "plots too.")) };
-  if (marked != NULL && marked->result->p < alpha / n_tests)
+  if (marked != NULL && marked == gf_fit_view_find_objection (runs, alpha))
     return (Verdict){ GF_TONE_CAUTION, _ ("There is evidence of poor fit."),
                       cite_test (marked, NULL) };
   if (slight != NULL && slight->result->p < alpha)
@@ -192,6 +207,10 @@ build_verdict (const GfViewContext *context, GError **error)
   block = gf_node_new (NULL, NULL);
   add_verdict (block, &verdict, second);
   g_free (verdict.detail);
+  if (context->audience == GF_AUDIENCE_WINDOW
+      && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
+    gf_node_add_text (block, _ ("This model has no predictors. Tick some in the sidebar to see "
+                                "what goes with the response."));
   return block;
 }
 

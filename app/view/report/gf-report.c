@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "view/data/gf-data-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/report/gf-methods.h"
@@ -53,17 +54,28 @@ gf_report_includes_section (const GfOptions *options, const char *id)
   return !g_strv_contains ((const char *const *) ids, id);
 }
 
-/* A model's heading opens its chapter whatever is left out. */
-gboolean
-gf_report_offers (const GfView *view)
+static gboolean
+was_adjusted (const GfOptions *options, const GfView *view)
 {
-  return view->title != NULL && view != &gf_view_heading;
+  for (const GfParam *const *param = view->params; *param != NULL; param++)
+    if (gf_options_lookup (options, (*param)->id) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* A model's heading opens its chapter whatever is left out. Until the user chooses its columns,
+ * the scatter plot shows an arbitrary pair, which has no place in a report. */
+gboolean
+gf_report_offers (const GfOptions *options, const GfView *view)
+{
+  return view->title != NULL && view != &gf_view_heading
+         && (view != &gf_view_scatter || was_adjusted (options, view));
 }
 
 gboolean
 gf_report_includes (const GfOptions *options, const GfView *view)
 {
-  return gf_report_offers (view) && gf_report_includes_section (options, view->id);
+  return gf_report_offers (options, view) && gf_report_includes_section (options, view->id);
 }
 
 char *

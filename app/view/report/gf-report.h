@@ -14,7 +14,7 @@ extern const GfParam gf_param_report_omit; /* The ids of views, joined by commas
 gboolean gf_report_includes_section (const GfOptions *options, const char *id);
 
 /* Whether @view is a section that the user may leave out. */
-gboolean gf_report_offers (const GfView *view);
+gboolean gf_report_offers (const GfOptions *options, const GfView *view);
 
 /* Whether the report wants the block of @view; if not, it need not be built. */
 gboolean gf_report_includes (const GfOptions *options, const GfView *view);

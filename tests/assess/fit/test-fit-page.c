@@ -114,6 +114,41 @@ test_words (void)
   assert_page_says ("mtcars.csv", "mpg ~ 0 + wt", "(uncentred)");
 }
 
+/* The numbers are from R's lm and glm. */
+static void
+test_readings (void)
+{
+  assert_page_says ("mtcars.csv", "log(mpg) ~ log(hp)",
+                    "For each doubling of “hp”, the median of “mpg” is 31% lower");
+  assert_page_says ("mtcars.csv", "log10(mpg) ~ log2(hp)",
+                    "For each doubling of “hp”, the median of “mpg” is 31% lower");
+  assert_page_says ("mtcars.csv", "mpg ~ log10(hp)",
+                    "For each doubling of “hp”, the mean of “mpg” is 7.46 lower");
+  assert_page_says ("mtcars.csv", "mpg ~ wt",
+                    "For each 1 more in “wt”, the mean of “mpg” is 5.34 lower");
+  assert_page_says ("birthwt.csv", "binomial: smoke ~ bwt",
+                    "For each 100 more in “bwt”, the odds are 5.4% lower");
+}
+
+static void
+test_group_lines (void)
+{
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("y,site,day,height\n1,a,1,5\n2,a,2,5\n4,a,3,5\n8,b,1,7\n9,b,2,7\n9,b,3,7\n"
+                         "3,c,1,9\n5,c,2,9\n5,c,3,9\n11,d,1,12\n14,d,2,12\n13,d,3,12\n");
+  const char *const models[] = { "y ~ height + (1 | site)", "y ~ day + (1 | site)" };
+
+  for (gsize varies = 0; varies < G_N_ELEMENTS (models); varies++)
+    {
+      g_autoptr (GfNode) page = build_page (table, models[varies], NULL, GF_AUDIENCE_REPORT);
+      g_autoptr (GPtrArray) plots = gf_node_list_plots (page);
+
+      g_assert_cmpint (strstr (gf_plot_get_caption (plots->pdata[0]), "thin ones") != NULL, ==,
+                       varies);
+      g_assert_cmpuint (count_plots (page, "fit-residuals"), ==, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -121,5 +156,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fit-page/every-family", test_every_family);
   g_test_add_func ("/fit-page/other-parts", test_other_parts);
   g_test_add_func ("/fit-page/words", test_words);
+  g_test_add_func ("/fit-page/readings", test_readings);
+  g_test_add_func ("/fit-page/group-lines", test_group_lines);
   return g_test_run ();
 }
