@@ -89,12 +89,12 @@ test_null_deviance_holds_theta (void)
 int
 main (int argc, char **argv)
 {
-  g_autofree char *text = NULL;
+  g_autofree char *file = NULL, *text = NULL;
   g_auto (GStrv) lines = NULL;
 
   gf_test_init (&argc, &argv);
-  g_assert_true (g_file_get_contents (
-      g_test_get_filename (G_TEST_DIST, "model", "fit", "reference.tsv", NULL), &text, NULL, NULL));
+  file = g_test_build_filename (G_TEST_DIST, "model", "fit", "reference.tsv", NULL);
+  g_assert_true (g_file_get_contents (file, &text, NULL, NULL));
   lines = g_strsplit (g_strchomp (text), "\n", -1);
   for (guint i = 0; lines[i] != NULL; i++)
     {
