@@ -173,13 +173,23 @@ update_response (GfResponseSection *self, const GfSpec *spec)
           && (form != GF_FORM_AS_IS || !gf_family_has (spec->family, GF_TRAIT_BINOMIAL)));
 }
 
+/* Counts of successes need their trials before anything fits, so those are asked for here. */
+gboolean
+gf_response_section_shows_trials (GfDraft *draft)
+{
+  const GfSpec *spec = gf_draft_get_spec (draft);
+
+  return gf_role_get_expr (GF_ROLE_TRIALS, spec) != NULL
+         || (gf_draft_get_objection (draft, spec->family) != NULL
+             && gf_draft_get_response (draft) != NULL);
+}
+
 static void
 update (GfResponseSection *self)
 {
   const GfSpec *spec = gf_draft_get_spec (self->draft);
   const char *event = gf_draft_get_event (self->draft);
   const char *objection = gf_draft_get_objection (self->draft, spec->family);
-  const GfColumn *column = gf_draft_get_response (self->draft);
 
   update_response (self, spec);
 
@@ -187,9 +197,7 @@ update (GfResponseSection *self)
   if (event != NULL)
     gf_picker_set_current (self->event, gf_draft_get_non_event (self->draft), event);
 
-  /* Counts of successes need their trials before anything fits, so those are asked for here. */
-  gtk_widget_set_visible (self->trials, gf_role_get_expr (GF_ROLE_TRIALS, spec) != NULL
-                                            || (objection != NULL && column != NULL));
+  gtk_widget_set_visible (self->trials, gf_response_section_shows_trials (self->draft));
 
   gf_picker_set_current (self->family, spec->family->id, _ (spec->family->title));
   gtk_label_set_text (self->suits, objection != NULL ? objection : _ (spec->family->suits));

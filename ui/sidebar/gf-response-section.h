@@ -10,4 +10,7 @@ G_DECLARE_FINAL_TYPE (GfResponseSection, gf_response_section, GF, RESPONSE_SECTI
 
 GtkWidget *gf_response_section_new (GfDraft *draft);
 
+/* Whether the section has a row for the trials. */
+gboolean gf_response_section_shows_trials (GfDraft *draft);
+
 void gf_response_section_choose (GfResponseSection *self);

@@ -30,6 +30,7 @@ struct _GfSidebar
 
   Fold terms[GF_N_PARTS];
   Fold options;
+  GtkWidget *trials;
   GtkCheckButton *intercept, *robust;
   gboolean updating;
 };
@@ -103,6 +104,7 @@ update (GfSidebar *self)
   for (GfRole role = 0; role < GF_N_ROLES; role++)
     n_options += role != GF_ROLE_TRIALS && gf_role_get_expr (role, spec) != NULL;
   show_count (&self->options, n_options);
+  gtk_widget_set_visible (self->trials, !gf_response_section_shows_trials (self->draft));
 
   self->updating = TRUE;
   gtk_check_button_set_active (self->intercept, intercept);
@@ -162,7 +164,9 @@ add_options (GfSidebar *self)
   self->options = add_fold (self, _ ("Groups, weights and more"));
   for (GfRole role = GF_ROLE_GROUP; role < GF_N_ROLES; role++)
     gtk_box_append (self->options.content, gf_role_row_new (self->draft, role, labels));
-  gtk_box_append (self->options.content, gf_role_row_new (self->draft, GF_ROLE_TRIALS, labels));
+  self->trials = g_object_new (ADW_TYPE_BIN, "child",
+                               gf_role_row_new (self->draft, GF_ROLE_TRIALS, labels), NULL);
+  gtk_box_append (self->options.content, self->trials);
   self->intercept =
       add_check (self, _ ("Intercept"), _ ("Without it, the model is forced through zero"),
                  G_CALLBACK (on_intercept_toggled));
