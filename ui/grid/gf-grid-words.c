@@ -39,9 +39,9 @@ gf_grid_get_type_name (const GfGridColumn *column)
 char *
 gf_grid_dup_missing (const GfGridColumn *column)
 {
-  gsize n = gf_column_get_n_missing (column->column);
+  gsize n = column->extra ? 0 : gf_column_get_n_missing (column->column);
 
-  if (n == 0 || column->extra)
+  if (n == 0)
     return NULL;
   /* Translators: how many of a column's cells are empty; keep it short. */
   return g_strdup_printf (ngettext ("%s missing", "%s missing", n), gf_format_count (n).text);

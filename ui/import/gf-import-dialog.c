@@ -65,6 +65,10 @@ read_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GfTable *table = (job->whole ? gf_import_read : gf_import_preview) (
       job->source, job->options, &job->info, job->progress, &error);
 
+  /* The grid shows these counts, and must not be the one to make them. */
+  for (guint i = 0; table != NULL && i < gf_table_get_n_columns (table); i++)
+    gf_column_get_n_missing (gf_table_get_column (table, i));
+
   if (table == NULL)
     g_task_return_error (task, error);
   else
