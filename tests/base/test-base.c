@@ -8,6 +8,7 @@
 #include "base/gf-sort.h"
 #include "gf-test.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <math.h>
 
@@ -162,6 +163,36 @@ test_replacing_a_file (void)
   g_assert_no_errno (g_rmdir (folder));
 }
 
+/* The file itself may be written, so only its folder stands in the way. */
+static void
+test_read_only_folder (void)
+{
+  const uid_t nobody = 65534;
+  gboolean root = geteuid () == 0;
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "file", NULL);
+  g_autoptr (GBytes) new = g_bytes_new_static ("new", 3);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  g_assert_true (g_file_set_contents (path, "old", -1, NULL));
+  g_assert_no_errno (g_chmod (path, 0666));
+  g_assert_no_errno (g_chmod (folder, 0555));
+
+  /* No folder is read-only to root. */
+  g_assert_no_errno (root ? seteuid (nobody) : 0);
+  g_assert_false (gf_file_write (path, new, &error));
+  g_assert_no_errno (root ? seteuid (0) : 0);
+
+  g_assert_error (error, GF_ERROR, GF_ERROR_WRITE);
+  g_assert_nonnull (strstr (error->message, g_strerror (EACCES)));
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_cmpstr (text, ==, "old");
+  g_assert_no_errno (g_chmod (folder, 0700));
+  g_assert_no_errno (g_unlink (path));
+  g_assert_no_errno (g_rmdir (folder));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -173,5 +204,6 @@ main (int argc, char **argv)
   g_test_add_func ("/base/options", test_options);
   g_test_add_func ("/base/memo-computes-once", test_memo_computes_once);
   g_test_add_func ("/base/replacing-a-file", test_replacing_a_file);
+  g_test_add_func ("/base/read-only-folder", test_read_only_folder);
   return g_test_run ();
 }
