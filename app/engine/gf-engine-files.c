@@ -44,13 +44,50 @@ export_in_thread (GfRun *run, gpointer data, GError **error)
   return job->write (run, job, error) ? data : NULL;
 }
 
+typedef struct
+{
+  GAsyncReadyCallback callback;
+  gpointer user_data;
+} Caller;
+
+/* Returns the data for end_write (). */
+static Caller *
+begin_write (GfEngine *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  self->n_writes++;
+  return g_memdup2 (&(Caller){ callback, user_data }, sizeof (Caller));
+}
+
+static void
+end_write (GObject *source, GAsyncResult *result, gpointer data)
+{
+  GfEngine *self = GF_ENGINE (source);
+  g_autofree Caller *caller = data;
+  gboolean written = !g_task_had_error (G_TASK (result));
+
+  /* The user may have meant to stop only a fit, and would otherwise count on the file. */
+  if (!written && self->writes_stopped)
+    gf_engine_emit (self, GF_ENGINE_MESSAGE, _ ("Stopped before the file was written."));
+  if (--self->n_writes == 0)
+    self->writes_stopped = FALSE;
+  if (caller->callback != NULL)
+    caller->callback (source, result, caller->user_data);
+  gf_engine_emit (self, GF_ENGINE_WRITE_ENDED, written);
+}
+
+gboolean
+gf_engine_is_writing (GfEngine *self)
+{
+  return self->n_writes > 0;
+}
+
 static void
 start_export (GfEngine *self, const char *path, Export job, GAsyncReadyCallback callback,
               gpointer user_data)
 {
   job.path = g_strdup (path);
   gf_engine_run_async (self, _ ("Exporting…"), export_in_thread, g_memdup2 (&job, sizeof job),
-                       free_export, NULL, NULL, callback, user_data);
+                       free_export, NULL, NULL, end_write, begin_write (self, callback, user_data));
 }
 
 gboolean
@@ -237,7 +274,7 @@ gf_engine_save_async (GfEngine *self, const char *path, GAsyncReadyCallback call
   /* What has been saved stays a step of its own in the history. */
   g_clear_pointer (&self->last_option, g_free);
 
-  task = g_task_new (self, NULL, callback, user_data);
+  task = g_task_new (self, NULL, end_write, begin_write (self, callback, user_data));
   g_task_set_task_data (task, job, free_export);
   g_queue_push_tail (&self->saves, task);
   if (self->saves.length == 1)

@@ -327,6 +327,7 @@ gf_engine_cancel (GfEngine *self)
   gf_engine_stop_job (&self->family_job);
   gf_engine_abandon_table_work (self);
   gf_engine_cancel_jobs (self, FALSE);
+  self->writes_stopped = gf_engine_is_writing (self);
   if (working)
     set_state (self, self->page, GF_PAGE_CANCELLED, NULL);
 }

@@ -43,7 +43,9 @@ struct _GfEngine
   guint n_openings;
   guint saved_revision; /* Of the history; 0 if none of its states is saved. */
   char *saved_path;
-  GQueue saves; /* GTask; the first is being written. */
+  GQueue saves;            /* GTask; the first is being written. */
+  guint n_writes;          /* The saves and exports that have not ended. */
+  gboolean writes_stopped; /* gf_engine_cancel () was called during them. */
 
   GfKeeper *keeper;
   guint keep_timer;
@@ -63,6 +65,7 @@ typedef enum
   GF_ENGINE_PROGRESS,
   GF_ENGINE_MESSAGE,
   GF_ENGINE_SOURCE_CHANGED,
+  GF_ENGINE_WRITE_ENDED,
   GF_ENGINE_N_SIGNALS,
 } GfEngineSignal;
 

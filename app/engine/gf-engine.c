@@ -102,6 +102,7 @@ gf_engine_class_init (GfEngineClass *klass)
   signals[GF_ENGINE_PROGRESS] = NEW_SIGNAL ("progress", 0);
   signals[GF_ENGINE_MESSAGE] = NEW_SIGNAL ("message", 1, G_TYPE_STRING);
   signals[GF_ENGINE_SOURCE_CHANGED] = NEW_SIGNAL ("source-changed", 0);
+  signals[GF_ENGINE_WRITE_ENDED] = NEW_SIGNAL ("write-ended", 1, G_TYPE_BOOLEAN);
 }
 
 static void

@@ -12,6 +12,7 @@
  *   message (const char *text)          An edit was refused, or had an effect that the user should
  *                                       hear of. Plain text.
  *   source-changed ()     The data file is no longer what was read: offer gf_engine_reload ().
+ *   write-ended (gboolean written)      A save or an export has ended, and its callback has run.
  *
  * The callbacks of _async functions may be NULL. Cancelled work ends with G_IO_ERROR_CANCELLED. */
 #pragma once
@@ -205,6 +206,9 @@ void gf_engine_export_observations_async (GfEngine *self, const char *path,
 void gf_engine_export_plots_async (GfEngine *self, const char *folder, const char *extension,
                                    GfOptions *options, GAsyncReadyCallback callback,
                                    gpointer user_data);
+
+/* Whether a save or an export is under way, which gf_engine_close () would cut short. */
+gboolean gf_engine_is_writing (GfEngine *self);
 
 /* Ends a save or any export. */
 gboolean gf_engine_write_finish (GfEngine *self, GAsyncResult *result, GError **error);

@@ -26,6 +26,18 @@ def test_closing_asks_and_saves() -> None:
             app.read("3.932", within=app.page("Fit"))
 
 
+def test_closing_waits_for_an_export() -> None:
+    with App() as app:
+        app.activate("win.open-example", "articles")
+        app.activate("win.export-report")
+        app.press("Export…", within=app.wait_for_dialog())
+        app.choose_file(app.home / "report.pdf")
+        app.wait_for_dialog(gone=True)
+        app.key("ctrl+w")
+        assert app.process.wait(60) == 0
+        assert (app.home / "report.pdf").read_bytes().endswith(b"%%EOF\n")
+
+
 def test_recovery_after_a_kill() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)

@@ -21,7 +21,8 @@ struct _GfPlotDialog
   gboolean all;
   GfOptions *options;
   GCancellable *painting;
-  char *destination; /* The name of the file or folder being written. */
+  char *destination;      /* The name of the file or folder being written. */
+  GtkWindow *main_window; /* Held meanwhile, to be told even if the dialog is closed. */
   GtkWidget *export_button, *stage, *preview, *summary, *settings, *sizes, *texts;
   GtkWidget *width_row, *height_row, *resolution_row;
 };
@@ -243,14 +244,18 @@ on_written (GObject *engine, GAsyncResult *result, gpointer data)
   g_autoptr (GfPlotDialog) self = data;
   g_autoptr (GError) error = NULL;
   gboolean written = gf_engine_write_finish (GF_ENGINE (engine), result, &error);
-  GtkWindow *parent = gtk_window_get_transient_for (GTK_WINDOW (self));
+  g_autoptr (GtkWindow) main_window = g_steal_pointer (&self->main_window);
+  gboolean showing = gtk_widget_get_visible (GTK_WIDGET (self));
+  GtkWindow *parent = showing ? gtk_window_get_transient_for (GTK_WINDOW (self)) : main_window;
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (self)) || parent == NULL)
+  if (parent == NULL || !gtk_widget_get_visible (GTK_WIDGET (parent)))
     return;
-  gtk_widget_set_sensitive (self->export_button, TRUE);
+  if (showing)
+    gtk_widget_set_sensitive (self->export_button, TRUE);
   if (!written)
     {
-      gf_dialogs_show_error (GTK_WIDGET (self), _ ("The Plot Was Not Exported"), error);
+      gf_dialogs_show_error (showing ? GTK_WIDGET (self) : GTK_WIDGET (parent),
+                             _ ("The Plot Was Not Exported"), error);
       return;
     }
   gf_dialogs_toast (GTK_WIDGET (parent), _ ("Exported to “%s”"), self->destination);
@@ -265,6 +270,7 @@ export_to (GtkWidget *widget, const char *path, gpointer data)
   remember_options (self);
   g_free (self->destination);
   self->destination = g_filename_display_basename (path);
+  g_set_object (&self->main_window, gf_dialogs_get_main_window (widget));
   gtk_widget_set_sensitive (self->export_button, FALSE);
   if (self->all)
     gf_engine_export_plots_async (self->engine, path, get_format (self)->id, self->options,

@@ -60,9 +60,8 @@ get_window (GtkWidget *widget)
   return GTK_WINDOW (gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW));
 }
 
-/* The window that @widget's window, if it is a dialog, finally belongs to. */
-static GtkWindow *
-get_main_window (GtkWidget *widget)
+GtkWindow *
+gf_dialogs_get_main_window (GtkWidget *widget)
 {
   GtkWindow *window = get_window (widget);
 
@@ -152,7 +151,7 @@ static void
 finish_save (GtkFileChooser *chooser, Request *request)
 {
   const char *source =
-      g_object_get_data (G_OBJECT (get_main_window (request->parent)), PROTECTED_KEY);
+      g_object_get_data (G_OBJECT (gf_dialogs_get_main_window (request->parent)), PROTECTED_KEY);
   gboolean as_typed = has_offered_extension (chooser, request->path);
   g_autofree char *name = NULL;
 
@@ -202,7 +201,7 @@ on_chooser_response (GtkNativeDialog *dialog, int response, Request *request)
       return;
     }
 
-  g_object_set_data_full (G_OBJECT (get_main_window (request->parent)), FOLDER_KEY,
+  g_object_set_data_full (G_OBJECT (gf_dialogs_get_main_window (request->parent)), FOLDER_KEY,
                           g_file_get_parent (file), g_object_unref);
   if (gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
     finish_save (chooser, request);
@@ -217,7 +216,8 @@ chooser_new (Request *request, const char *title, GtkFileChooserAction action, c
 {
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (
       gtk_file_chooser_native_new (title, get_window (request->parent), action, accept, NULL));
-  GFile *folder = g_object_get_data (G_OBJECT (get_main_window (request->parent)), FOLDER_KEY);
+  GFile *folder =
+      g_object_get_data (G_OBJECT (gf_dialogs_get_main_window (request->parent)), FOLDER_KEY);
 
   for (const GfFileKind *kind = kinds; kind != NULL && kind->title != NULL; kind++)
     {
@@ -337,7 +337,7 @@ static AdwToastOverlay *
 find_overlay (GtkWidget *widget)
 {
   GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
-  GtkWindow *window = get_main_window (widget);
+  GtkWindow *window = gf_dialogs_get_main_window (widget);
 
   if (overlay == NULL && ADW_IS_APPLICATION_WINDOW (window))
     overlay = adw_application_window_get_content (ADW_APPLICATION_WINDOW (window));

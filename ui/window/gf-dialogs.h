@@ -32,6 +32,9 @@ void gf_dialogs_save (GtkWidget *parent, const char *title, const char *name,
 void gf_dialogs_choose_folder (GtkWidget *parent, const char *title, GfPathFunc callback,
                                gpointer data, GDestroyNotify destroy);
 
+/* The window that @widget's window, if it is a dialog, finally belongs to. */
+GtkWindow *gf_dialogs_get_main_window (GtkWidget *widget);
+
 /* The data file, or NULL, that no save from @window or from its dialogs may replace. */
 void gf_dialogs_protect (GtkWindow *window, const char *path);
 

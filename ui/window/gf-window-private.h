@@ -16,6 +16,7 @@ struct _GfWindow
   GCancellable *analysis_cancellable; /* For work that means nothing once another is opened. */
   gboolean closed;                    /* Work that ends after this must leave the widgets alone. */
   gboolean may_close;                 /* The user has saved, or declined to. */
+  gboolean close_when_written;        /* Closing was asked for during a save or an export. */
 
   /* From the template. */
   GtkWidget *header_title, *switcher, *edit_buttons, *open_button, *export_button;

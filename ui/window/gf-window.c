@@ -196,11 +196,30 @@ close_now (GfWindow *self, const char *text)
   gtk_window_close (GTK_WINDOW (self));
 }
 
+/* After a failure the window stays, to show it. */
+static void
+on_write_ended (GfWindow *self, gboolean written)
+{
+  if (!written)
+    self->close_when_written = FALSE;
+  if (self->close_when_written && !gf_engine_is_writing (self->engine))
+    gtk_window_close (GTK_WINDOW (self));
+}
+
 static gboolean
 gf_window_close_request (GtkWindow *window)
 {
   GfWindow *self = GF_WINDOW (window);
   int width, height;
+
+  self->close_when_written = gf_engine_is_writing (self->engine);
+  if (self->close_when_written)
+    {
+      self->may_close = FALSE;
+      gf_dialogs_tell (GTK_WIDGET (self),
+                       _ ("The window will close once the file has been written."));
+      return TRUE;
+    }
 
   if (!self->may_close && gf_engine_is_modified (self->engine))
     {
@@ -283,6 +302,7 @@ follow_engine (GfWindow *self)
     { "progress", G_CALLBACK (on_progress) },
     { "message", G_CALLBACK (on_message) },
     { "source-changed", G_CALLBACK (on_source_changed) },
+    { "write-ended", G_CALLBACK (on_write_ended) },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (handlers); i++)
