@@ -357,7 +357,7 @@ present (GtkWidget *parent, GfEngine *engine, GfPlot *plot, gboolean all)
     {
       gtk_widget_set_visible (self->stage, FALSE);
       gtk_widget_set_hexpand (self->settings, TRUE);
-      gtk_window_set_default_size (GTK_WINDOW (self), 420, 360);
+      gtk_window_set_default_size (GTK_WINDOW (self), 420, 390);
     }
   add_rows (self);
   update (self);
