@@ -32,6 +32,9 @@ DATA = Path(__file__).resolve().parent.parent / "data"
 PATIENCE = float(os.environ.get("GOODFIT_TEST_PATIENCE", "30"))
 BORDER = 5  # What GTK draws round a window when there is no compositor.
 
+# What newer versions of GTK and AT-SPI call some of the same widgets.
+NEWER_ROLES = {"push button": ("button", "toggle button"), "text": ("entry",)}
+
 Widget = Any
 Name = str | re.Pattern[str] | None
 
@@ -69,7 +72,7 @@ def matches(widget: Widget, name: Name, role: str | None) -> bool:
             return False
     elif name is not None and not name.search(widget.name):
         return False
-    return role is None or widget.getRoleName() == role
+    return role is None or widget.getRoleName() in (role, *NEWER_ROLES.get(role, ()))
 
 
 class App:
@@ -287,15 +290,16 @@ class App:
     def choose_file(self, path: Path | str | None) -> None:
         """Answers the file dialog that is about to appear; with None, takes the name it offers."""
         def is_chooser(top: Widget) -> bool:
+            # Newer GTKs do not name the widget, but list the home folder near its start.
             return top is not None and any(
-                w.name == "GtkFileChooserWidget" for w in islice(walk(top), 8))
+                w.name in ("GtkFileChooserWidget", "Home") for w in islice(walk(top), 50))
         chooser = self.wait(lambda: next(filter(is_chooser, self.root), None),
                             "the file dialog")
         dialog = self.wait(lambda: (active := self._active_window()) and
                            xdotool("getwindowname", active) == chooser.name and active, "the focus")
 
         def find_entry() -> Widget:
-            entry = self.peek(re.compile("^_?Name:|FileChooserEntry"), "text", chooser)
+            entry = self.peek(re.compile("^_?Name:|FileChooserEntry|^Location$"), "text", chooser)
             if entry is None:
                 xdotool("key", "ctrl+l", "sleep", 0.1)
             return entry

@@ -49,7 +49,7 @@ def run_on_new_display(command: list[str]) -> int:
         env.update({INSIDE: "1", "DISPLAY": ":" + number, "HOME": home, "XDG_RUNTIME_DIR": home,
                     "XDG_CONFIG_DIRS": home, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
                     "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "LC_ALL": "C.UTF-8",
-                    "ADW_DISABLE_PORTAL": "1", "GDK_DEBUG": "gl-disable",
+                    "ADW_DISABLE_PORTAL": "1", "GDK_DEBUG": "gl-disable", "GDK_DISABLE": "gl",
                     "PYTHONDONTWRITEBYTECODE": "1"})
         env["DBUS_SESSION_BUS_ADDRESS"] = stack.enter_context(
             started("dbus-daemon", "--session", "--print-address", env=env))

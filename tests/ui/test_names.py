@@ -5,7 +5,7 @@ import pyatspi
 from harness import App, Widget, walk
 
 CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo box", "text",
-            "entry",            "spin button", "slider", "page tab", "menu item"}
+            "button", "entry", "spin button", "slider", "page tab", "menu item"}
 
 
 def is_named(widget: Widget) -> bool:

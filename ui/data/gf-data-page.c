@@ -331,6 +331,7 @@ gf_data_page_class_init (GfDataPageClass *klass)
   widget_class->map = gf_data_page_map;
   widget_class->unmap = gf_data_page_unmap;
 
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, GF_RESOURCES "/data/gf-data-page.ui");
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, column);
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, size_label);

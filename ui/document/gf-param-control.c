@@ -106,6 +106,8 @@ make_drop_down (Editor *self, const GfChoice *choices)
 
   drop_down = gtk_drop_down_new (
       G_LIST_MODEL (titles), gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string"));
+  /* Newer GTKs would name it after the choice that it shows. */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_drop_down_set_enable_search (GTK_DROP_DOWN (drop_down), self->ids->len > MANY_CHOICES);
 
   /* A column's name may be of any length. */

@@ -40,6 +40,8 @@ new_input (GfPredictForm *self, const GfFormField *field)
     }
 
   input = gtk_drop_down_new_from_strings ((const char *const *) field->choices);
+  /* Newer GTKs would name it after the choice that it shows. */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (input), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   for (guint k = 0; field->choices[k] != NULL; k++)
     if (g_strcmp0 (field->choices[k], field->typical) == 0)
       gtk_drop_down_set_selected (GTK_DROP_DOWN (input), k);

@@ -227,6 +227,7 @@ gf_sidebar_class_init (GfSidebarClass *klass)
   G_OBJECT_CLASS (klass)->finalize = gf_sidebar_finalize;
   widget_class->realize = gf_sidebar_realize;
   gtk_widget_class_set_css_name (widget_class, "modelsidebar");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/goodfit/Goodfit/sidebar/gf-sidebar.ui");
   gtk_widget_class_bind_template_child (widget_class, GfSidebar, column);

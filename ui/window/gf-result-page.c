@@ -120,6 +120,7 @@ gf_result_page_class_init (GfResultPageClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = gf_result_page_finalize;
   g_type_ensure (GF_TYPE_NOTICE);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                GF_RESOURCES "/window/gf-result-page.ui");
   gtk_widget_class_bind_template_child (widget_class, GfResultPage, stopped);
