@@ -43,9 +43,15 @@ gnome.post_install(
   update_mime_database: find_program('update-mime-database', required: false).found(),
 )
 
+# Goodfit has no home page to name, which AppStream 1.0 began to ask for.
+metainfo_options = ['--no-net']
+if find_program('appstreamcli', version: '>= 1.0', required: false).found()
+  metainfo_options += '--override=url-homepage-missing=info'
+endif
+
 validators = {
   'desktop-file': ['desktop-file-validate', desktop_file],
-  'metainfo': ['appstreamcli', 'validate', '--no-net', metainfo_file],
+  'metainfo': ['appstreamcli', 'validate', metainfo_options, metainfo_file],
   'mime-type': ['xmllint', '--noout', mime_file],
   'schema': ['glib-compile-schemas', '--strict', '--dry-run', meson.current_source_dir()],
 }
