@@ -259,18 +259,27 @@ dup_canonical_text (GfEngine *self, const char *text)
   return spec != NULL ? gf_spec_to_text (spec) : g_strdup (text);
 }
 
-/* A lone model is a remedy to go on with, unless it is a null model, which is only a yardstick. */
+static gboolean
+has_predictors (GfEngine *self, const char *text)
+{
+  g_autoptr (GfSpec) spec = gf_spec_parse_draft (text, self->table, NULL);
+
+  return spec != NULL && spec->parts[GF_PART_MEAN]->terms->len > 0;
+}
+
+/* A lone model is a remedy to go on with, unless it is the current one's null model, a yardstick.
+ */
 static guint
 choose_current (GfEngine *self, const GfRecipe *recipe, const char *const *texts)
 {
-  g_autoptr (GfSpec) spec = NULL;
+  const GfRecipeModel *current = gf_recipe_get_model (recipe, self->current);
   g_autofree char *wanted = NULL;
 
   if (texts[0] == NULL || (texts[1] != NULL && *texts[1] != '\0')
-      || (spec = gf_spec_parse_draft (texts[0], self->table, NULL)) == NULL
-      || spec->parts[GF_PART_MEAN]->terms->len == 0)
+      || (current != NULL && has_predictors (self, current->text)
+          && !has_predictors (self, texts[0])))
     return self->current;
-  wanted = gf_spec_to_text (spec);
+  wanted = dup_canonical_text (self, texts[0]);
   for (guint i = 0; i < recipe->n_models; i++)
     {
       g_autofree char *text = dup_canonical_text (self, recipe->models[i].text);

@@ -72,7 +72,7 @@ void gf_engine_edit (GfEngine *self, GfRecipe *recipe);
 guint gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice);
 
 /* Model texts, one a line, as one edit. Those already there are skipped; a message tells of any
- * that found no room. A single model with predictors becomes the current one. */
+ * that found no room. A single model becomes the current one, unless it is a null model. */
 void gf_engine_add_models (GfEngine *self, const char *lines);
 
 /* With GF_FAMILY_TO_CHOOSE, the engine finds a safe family in the background, then writes it into

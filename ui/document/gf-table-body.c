@@ -1,10 +1,15 @@
 #include "ui/document/gf-table-body-private.h"
 
+#include "ui/document/gf-presenter.h"
+
 #include <math.h>
 
 #define GAP 4        /* Between columns, besides the labels' own padding. */
 #define PADDING 4    /* Above and below a line. */
 #define GROUP_LEAD 8 /* More, above a group's heading. */
+
+/* Such a table is set more tightly, so as to fit in the smallest window. */
+#define MANY_COLUMNS 8
 
 G_DEFINE_FINAL_TYPE (GfTableBody, gf_table_body, GTK_TYPE_WIDGET)
 
@@ -244,6 +249,7 @@ gf_table_body_show (GfTableBody *self, const GfTabular *table, guint first, guin
   GtkWidget *previous = NULL;
 
   resize (self, n_lines + gf_tabular_has_header (table), table->n_columns);
+  gf_style_set (GTK_WIDGET (self), "dense", table->n_columns >= MANY_COLUMNS);
   self->table = table;
   self->first = first;
   for (guint r = 0; r < self->n_rows; r++)

@@ -10,6 +10,7 @@
 #define LONG_TEXT 48
 #define SHORT_CAPTION 11
 #define LONG_HEADING 20
+#define SHORT_MODEL_NAME 13
 
 #define BADGE_INSET 6
 
@@ -87,8 +88,11 @@ widen_spaces (GtkWidget *label, const GfEntry *entry)
 static void
 style_label (GtkWidget *label, const GfLine *line, const GfEntry *entry, gboolean numeric)
 {
+  /* Breaking a word in a model's name is better than hiding the last model's numbers. */
+  int narrowest = entry->cell.model != 0 ? SHORT_MODEL_NAME : SHORT_TEXT;
+
   if (line->kind == GF_LINE_HEADER)
-    set_wrapping (label, MIN (count_longest_word (entry->text) + 2, SHORT_TEXT), LONG_HEADING,
+    set_wrapping (label, MIN (count_longest_word (entry->text) + 2, narrowest), LONG_HEADING,
                   numeric);
   else
     set_wrapping (label, gf_cell_is_numeric (&entry->cell) ? G_MAXINT : SHORT_TEXT, LONG_TEXT,

@@ -139,9 +139,8 @@ draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **
   if (cloud == NULL)
     return NULL;
   x = gf_cloud_read_column (cloud, column);
-  gf_plot_set_caption (
-      plot, _ ("In a good fit: every group straddles 0. Groups that lie wholly above or below "
-               "it show that their rows are not independent."));
+  gf_plot_set_caption (plot, _ ("In a good fit: every group straddles 0. Groups that lie wholly "
+                                "above or below it show that their rows are not independent."));
   gf_diagnostics_set_column_axis (plot, column, gf_column_get_name (given));
   gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
   gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
@@ -177,9 +176,8 @@ draw_inflation (const GfViewContext *context, const GfFinding *finding, GError *
   plot = gf_plot_new (
       finding->plot, _ ("Overlap between predictors"),
       _ ("Bars for the variance inflation of the terms that overlap most with the others."));
-  gf_plot_set_caption (plot,
-                       _ ("In a good fit: every bar ends before the line. A predictor that shares "
-                          "nothing with the others has an inflation of 1."));
+  gf_plot_set_caption (plot, _ ("In a good fit: every bar ends before the line. A predictor that "
+                                "shares nothing with the others has an inflation of 1."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Variance inflation of a coefficient") });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, n });
   gf_plot_add (plot, &(GfMark){ GF_MARK_ROW_BARS, GF_COLOUR_DATA, NULL, n, values, places });

@@ -94,9 +94,8 @@ draw_leverage (const GfViewContext *context, GError **error)
       gf_plot_new ("leverage", _ ("Residuals against leverage"),
                    _ ("Each row’s residual against how unusual its predictors are, with contours "
                       "of Cook’s distance."));
-  gf_plot_set_caption (
-      plot, _ ("In a good fit: no point beyond the contours, which may be out of sight. A "
-               "row far to the right and far from 0 moves the fit."));
+  gf_plot_set_caption (plot, _ ("In a good fit: no point beyond the contours, which may be out of "
+                                "sight. A row far to the right and far from 0 moves the fit."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Leverage"), .to = 1e-300 });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (gf_residual_adjusted.title) });
   add_leverage_marks (plot, fit, cloud, leverage, cook);
@@ -127,9 +126,8 @@ draw_contributions (const GfViewContext *context, GError **error)
   plot = gf_plot_new (
       "contributions", _ ("Contributions to chi-square"),
       _ ("How much each row, or pattern of predictors, adds to Pearson’s chi-square."));
-  gf_plot_set_caption (
-      plot, _ ("In a good fit: most lie below the line, about 1 in 20 above it, and none "
-               "towers over the rest."));
+  gf_plot_set_caption (plot, _ ("In a good fit: most lie below the line, about 1 in 20 above it, "
+                                "and none towers over the rest."));
   gf_plot_set_axis (
       plot, GF_X,
       &(GfAxis){ contributions.pooled ? _ ("First row with each pattern of predictors") : _ ("Row"),

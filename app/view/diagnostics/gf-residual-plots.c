@@ -1,6 +1,7 @@
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/gf-model-name.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -26,6 +27,7 @@ typedef struct
   const GfCloud *cloud;
   gboolean alone;
   GfColour colour;
+  gboolean own_scale; /* The fitted values of the models are in different units. */
 } Panel;
 
 typedef gboolean (*DrawFunc) (GfPlot *plot, const Panel *panel, GError **error);
@@ -81,6 +83,16 @@ note_missing_points (GfPlot *plot, const GfCloud *cloud)
 }
 
 static gboolean
+differ_in_response (const GfViewModel *models, guint n_models, const GfFit *fit)
+{
+  for (const GfViewModel *model = models; model < models + n_models; model++)
+    if (has_residuals (model)
+        && !g_str_equal (gf_model_get_response_name (model->fit), gf_model_get_response_name (fit)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const GfViewModel *models,
              guint n_models, const GfResidualKind *kind, GError **error)
 {
@@ -91,10 +103,13 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
             gf_cloud_new (model->fit, kind, context->options, context->progress, error);
         g_autofree char *label =
             n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
-        Panel panel = {
-          context, model->fit,    kind,
-          cloud,   label == NULL, label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA
-        };
+        Panel panel = { context,
+                        model->fit,
+                        kind,
+                        cloud,
+                        label == NULL,
+                        label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA,
+                        differ_in_response (models, n_models, model->fit) };
 
         if (label != NULL)
           gf_plot_add_panel (plot, label);
@@ -122,6 +137,8 @@ draw_residuals (GfPlot *plot, const Panel *panel, GError **error)
 {
   g_autoptr (GBytes) x = gf_cloud_spread (panel->cloud, gf_fit_get_fitted_bytes (panel->fit));
 
+  if (panel->own_scale)
+    gf_diagnostics_set_fitted_axis (plot, panel->fit);
   gf_diagnostics_add_cloud (plot, panel->cloud, x, panel->colour);
   gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (panel->cloud),
                             panel->cloud->n, panel->alone ? GF_COLOUR_ACCENT : GF_COLOUR_INK, NULL);
@@ -136,12 +153,10 @@ describe_good_residuals (const GfFit *fit, const GfResidualKind *kind)
 
   if (gf_family_has (family, GF_TRAIT_BINOMIAL) && kind != &gf_residual_quantile)
     return _ ("In a good fit: the curve stays near 0. Stripes of points come from the events and "
-              "non-events, "
-              "and are no fault.");
+              "non-events, and are no fault.");
   if (!gf_family_has (family, GF_TRAIT_NORMAL) && kind == &gf_residual_response)
     return _ ("In a good fit: the curve stays near 0. For this family, these residuals are meant "
-              "to spread "
-              "out as the fitted value rises.");
+              "to spread out as the fitted value rises.");
   return _ ("In a good fit: an even band round 0, with a curve that stays nearly flat.");
 }
 

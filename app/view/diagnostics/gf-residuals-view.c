@@ -127,9 +127,8 @@ draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError *
 
   if (cloud == NULL)
     return NULL;
-  gf_plot_set_caption (plot,
-                       _ ("In a good fit: an even band round 0. A bend calls for a curve in that "
-                          "predictor, and a funnel for a model of the spread."));
+  gf_plot_set_caption (plot, _ ("In a good fit: an even band round 0. A bend calls for a curve in "
+                                "that predictor, and a funnel for a model of the spread."));
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
   if (picked->len == 1)
     gf_plot_set_aspect (plot, 2.6);

@@ -44,9 +44,8 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
       gf_plot_new ("scale-location", _ ("Spread against fitted values"),
                    _ ("A scale-location plot: the size of each residual against its fitted value, "
                       "with their trend."));
-  gf_plot_set_caption (
-      plot, _ ("In a good fit: a flat curve. One that climbs or falls means that the spread "
-               "changes with the fitted value."));
+  gf_plot_set_caption (plot, _ ("In a good fit: a flat curve. One that climbs or falls means that "
+                                "the spread changes with the fitted value."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ label, .to = 1e-300 });
   gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, cloud->rows });
@@ -107,10 +106,10 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
     return NULL;
   plot = gf_plot_new ("histogram", _ ("Histogram of the residuals"),
                       _ ("How common residuals of each size are."));
-  gf_plot_set_caption (
-      plot, normal ? _ ("In a good fit: one even hump round 0, shaped like a bell.")
-                   : _ ("In a good fit: no bars far from the rest. For this family, only "
-                        "quantile residuals must form a bell."));
+  gf_plot_set_caption (plot, normal
+                                 ? _ ("In a good fit: one even hump round 0, shaped like a bell.")
+                                 : _ ("In a good fit: no bars far from the rest. For this family, "
+                                      "only quantile residuals must form a bell."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ (kind->title) });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Share of the rows"), GF_SCALE_PERCENT });
   width = add_bars (plot, cloud, &summary);
@@ -198,9 +197,8 @@ gf_rootogram_plot_new (const GfViewContext *context, GError **error)
   plot = gf_plot_new ("rootogram", _ ("Rootogram"),
                       _ ("Bars for how often each count was observed, hanging from a curve of how "
                          "often the model expects it."));
-  gf_plot_set_caption (
-      plot, _ ("In a good fit: every bar ends near 0. A bar that hangs below marks a count "
-               "that is more common than the model expects."));
+  gf_plot_set_caption (plot, _ ("In a good fit: every bar ends near 0. A bar that hangs below "
+                                "marks a count that is more common than the model expects."));
   if (tally.width > 1)
     {
       g_autofree char *note =

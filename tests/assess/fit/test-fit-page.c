@@ -2,6 +2,7 @@
 #include "export/gf-writer.h"
 #include "gf-test.h"
 #include "plot/gf-plot.h"
+#include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/gf-view.h"
 
 #include <json-glib/json-glib.h>
@@ -149,6 +150,23 @@ test_group_lines (void)
     }
 }
 
+/* R's bptest gives 7.34 here, yet no single check names a cause. */
+static void
+test_diagnostics_agree (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("birthwt.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "bwt ~ age");
+  GfViewModel model = { 0, "bwt ~ age", fit };
+  GfViewContext context = { GF_AUDIENCE_TERMINAL, table, .model = &model };
+  g_autoptr (GfNode) block = gf_view_findings.build (&context, NULL);
+  g_autofree char *text = gf_writer_to_text (&gf_writer_text, block, NULL);
+
+  assert_page_says ("birthwt.csv", "bwt ~ age", "There is evidence of poor fit.");
+  g_assert_nonnull (strstr (text, "A test shows poor fit"));
+  g_assert_nonnull (strstr (text, "7.34"));
+  g_assert_null (strstr (text, "found no problem"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -158,5 +176,6 @@ main (int argc, char **argv)
   g_test_add_func ("/fit-page/words", test_words);
   g_test_add_func ("/fit-page/readings", test_readings);
   g_test_add_func ("/fit-page/group-lines", test_group_lines);
+  g_test_add_func ("/fit-page/diagnostics-agree", test_diagnostics_agree);
   return g_test_run ();
 }
