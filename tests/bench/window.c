@@ -438,6 +438,7 @@ play_columns (Stage *self)
   scroll (self, show_grid (self, "opening 2,000 columns")->across, "Scroll across them");
 }
 
+/* Nine edits in ten are overtaken by the next. */
 static void
 play_edits (Stage *self)
 {
@@ -454,11 +455,14 @@ play_edits (Stage *self)
         activate (self, i % 20 == 0 ? "restore-rows" : "exclude-rows", i % 20 == 0 ? "" : text);
       else
         put_model (self, "set-model", ~(i * 37 % 4096));
-      await_engine (self);
+      if (i % 10 == 5)
+        await_engine (self);
+      g_main_context_iteration (NULL, FALSE);
       if (i % (N_EDITS / 3) == 0)
         {
           g_autofree char *what = g_strdup_printf ("after %u edits", i);
 
+          settle (self);
           print_memory (what, FALSE);
         }
     }
