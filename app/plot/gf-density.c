@@ -1,7 +1,10 @@
 #include "plot/gf-density.h"
 
+#include "base/gf-simd.h"
+
 #include <math.h>
 
+#define BATCH 256
 #define MOST_REACH 24
 #define LONE_RADIUS 2.3 /* In units. */
 #define LONE_DISTANCE 7 /* A point is lone with at most */
@@ -48,8 +51,9 @@ gf_density_free (GfDensity *self)
   g_free (self);
 }
 
-void
-gf_density_add (GfDensity *self, const double *x, const double *y, const GfRgb *tints, gsize n)
+/* The cell of each point, or -1. */
+GF_VECTORISED static void
+find_cells (const GfDensity *self, const double *x, const double *y, gsize n, int *cells)
 {
   GfDensity local = *self;
 
@@ -57,21 +61,45 @@ gf_density_add (GfDensity *self, const double *x, const double *y, const GfRgb *
     {
       double across = (x[i] - local.box.x) * local.pixels;
       double down = (y[i] - local.box.y) * local.pixels;
-      float *cell;
+      int inside = (across >= 0) & (across < local.width) & (down >= 0) & (down < local.height);
 
-      if (!(across >= 0 && across < local.width && down >= 0 && down < local.height))
-        continue;
-      cell = local.cells + (gsize) ((int) down * local.width + (int) across) * local.n_channels;
+      cells[i] = (int) (inside ? down : 0) * local.width + (int) (inside ? across : -1);
+    }
+}
+
+/* Points out of sight are sifted out without a branch, which their order would make a lottery. */
+static void
+add_batch (GfDensity *self, const double *x, const double *y, const GfRgb *tints, gsize n)
+{
+  int cells[BATCH], seen[BATCH];
+  gsize n_seen = 0;
+
+  find_cells (self, x, y, n, cells);
+  for (gsize i = 0; i < n; i++)
+    {
+      seen[n_seen] = (int) i;
+      n_seen += cells[i] >= 0;
+    }
+  for (gsize k = 0; k < n_seen; k++)
+    {
+      float *cell = self->cells + (gsize) cells[seen[k]] * self->n_channels;
+
       cell[0] += 1;
-      local.n_points++;
       if (tints != NULL)
         {
-          cell[1] += (float) tints[i].red;
-          cell[2] += (float) tints[i].green;
-          cell[3] += (float) tints[i].blue;
+          cell[1] += (float) tints[seen[k]].red;
+          cell[2] += (float) tints[seen[k]].green;
+          cell[3] += (float) tints[seen[k]].blue;
         }
     }
-  self->n_points = local.n_points;
+  self->n_points += n_seen;
+}
+
+void
+gf_density_add (GfDensity *self, const double *x, const double *y, const GfRgb *tints, gsize n)
+{
+  for (gsize i = 0; i < n; i += BATCH)
+    add_batch (self, x + i, y + i, tints != NULL ? tints + i : NULL, MIN (n - i, BATCH));
 }
 
 static void

@@ -29,11 +29,14 @@ typedef struct
 static gsize
 place_block (const Pass *pass, gsize first, double *x, double *y)
 {
+  /* Looked up, since a branch on whether a row is chosen could not be foreseen. */
+  static const double shifts[] = { (double) NAN, 0 };
+  GBytes *bytes = pass->layer->points->rows;
+  const guint32 *rows = bytes != NULL ? g_bytes_get_data (bytes, NULL) : NULL;
   gsize n = gf_frame_place_points (pass->pen->frame, pass->layer, first, x, y);
 
   for (gsize i = 0; pass->only != NULL && i < n; i++)
-    if (!gf_row_set_contains (pass->only, gf_points_get_row (pass->layer->points, first + i)))
-      x[i] = (double) NAN;
+    x[i] += shifts[gf_row_set_contains (pass->only, rows != NULL ? rows[first + i] : first + i)];
   return n;
 }
 
