@@ -79,14 +79,14 @@ read_cell (const Work *work, gsize index, Cell *cell)
 {
   double size = 1, weight;
 
-  cell->row = work->patterns != NULL ? work->patterns->first[index] : index;
+  cell->row = work->patterns != NULL ? gf_patterns_get_first (work->patterns, index) : index;
   cell->copies = work->patterns == NULL && work->freq != NULL ? work->freq[index] : 1;
   weight = work->weights[cell->row];
   if (work->patterns != NULL)
     {
       const double *sizes = gf_fit_get_response (work->fit)->sizes;
 
-      size = work->patterns->sizes[index];
+      size = gf_patterns_get_size (work->patterns, index);
       weight *= size / (sizes != NULL ? sizes[cell->row] : 1);
     }
   cell->root_weight = sqrt (weight);
@@ -193,7 +193,7 @@ sum_cells (Work *work, GfProgress *progress, GError **error)
         return FALSE;
       memset (work->leverages, 0, work->n_cells * sizeof (double));
       for (gsize i = 0; i < gf_fit_get_response (work->fit)->n_rows; i++)
-        work->leverages[work->patterns->of_row[i]] +=
+        work->leverages[gf_patterns_find (work->patterns, i)] +=
             leverages[i] * (work->freq != NULL ? work->freq[i] : 1);
       leverages = work->leverages;
     }
@@ -297,7 +297,7 @@ set_misfit (const Work *work, GfShare share, GfTestResult *result)
       return;
     }
   for (gsize i = 0; i < work->n_cells; i++)
-    n_trials += work->patterns->sizes[i];
+    n_trials += gf_patterns_get_size (work->patterns, i);
   gf_test_result_set_excess (result, GF_MISFIT_GAP, excess, n_trials);
 }
 

@@ -77,11 +77,14 @@ compare_with_pure_error (const GfFit *fit, const GfPatterns *patterns, double df
   GfTestResult result;
 
   for (gsize i = 0; i < response->n_rows; i++)
-    pure += (response->sizes != NULL ? response->sizes[i] : 1)
-            * (response->freq != NULL ? response->freq[i] : 1)
-            * pow (response->y[i] - patterns->means[patterns->of_row[i]], 2);
+    pure +=
+        (response->sizes != NULL ? response->sizes[i] : 1)
+        * (response->freq != NULL ? response->freq[i] : 1)
+        * pow (response->y[i] - gf_patterns_get_mean (patterns, gf_patterns_find (patterns, i)), 2);
   for (gsize i = 0; i < patterns->n_patterns; i++)
-    lack += patterns->sizes[i] * pow (patterns->means[i] - fitted[patterns->first[i]], 2);
+    lack +=
+        gf_patterns_get_size (patterns, i)
+        * pow (gf_patterns_get_mean (patterns, i) - fitted[gf_patterns_get_first (patterns, i)], 2);
   if (!(pure > NEGLIGIBLE * lack))
     return gf_test_result_withheld (_ ("Rows with the same predictor values also have the same "
                                        "response, so there is no pure error to compare with."));

@@ -52,14 +52,20 @@ number_patterns (GfPatterns *self, const guint64 *hashes, gsize n, GfProgress *p
   return TRUE;
 }
 
+static double
+get_row_size (const GfResponse *response, gsize i)
+{
+  return (response->sizes != NULL ? response->sizes[i] : 1)
+         * (response->freq != NULL ? response->freq[i] : 1);
+}
+
 static void
 pool_rows (GfPatterns *self, const GfResponse *response)
 {
   for (gsize i = 0; i < response->n_rows; i++)
     {
       guint32 pattern = self->of_row[i];
-      double size = (response->sizes != NULL ? response->sizes[i] : 1)
-                    * (response->freq != NULL ? response->freq[i] : 1);
+      double size = get_row_size (response, i);
 
       if (self->first[pattern] == i)
         {
@@ -89,6 +95,14 @@ compute_patterns (gpointer data, GfProgress *progress, GError **error)
       || !number_patterns (self, hashes, response->n_rows, progress, error))
     return NULL;
   g_clear_pointer (&hashes, g_free);
+  self->response = response;
+  if (self->n_patterns == response->n_rows)
+    {
+      g_clear_pointer (&self->of_row, g_free);
+      g_clear_pointer (&self->first, g_free);
+      return g_steal_pointer (&self);
+    }
+
   if ((self->sizes = gf_memory_new (double, self->n_patterns, error)) == NULL
       || (self->means = gf_memory_new (double, self->n_patterns, error)) == NULL)
     return NULL;
@@ -102,4 +116,28 @@ gf_fit_get_patterns (const GfFit *fit, GfProgress *progress, GError **error)
 {
   return gf_memo_get (gf_fit_get_memo (fit), "patterns", compute_patterns, (gpointer) fit,
                       (GDestroyNotify) free_patterns, progress, error);
+}
+
+gsize
+gf_patterns_find (const GfPatterns *self, gsize row)
+{
+  return self->of_row != NULL ? self->of_row[row] : row;
+}
+
+gsize
+gf_patterns_get_first (const GfPatterns *self, gsize pattern)
+{
+  return self->first != NULL ? self->first[pattern] : pattern;
+}
+
+double
+gf_patterns_get_size (const GfPatterns *self, gsize pattern)
+{
+  return self->sizes != NULL ? self->sizes[pattern] : get_row_size (self->response, pattern);
+}
+
+double
+gf_patterns_get_mean (const GfPatterns *self, gsize pattern)
+{
+  return self->means != NULL ? self->means[pattern] : self->response->y[pattern];
 }

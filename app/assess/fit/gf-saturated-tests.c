@@ -28,13 +28,15 @@ pool_statistics (const GfFit *fit, const GfPatterns *patterns, double statistics
     statistics[GF_SHARE_DEVIANCE] = statistics[GF_SHARE_PEARSON] = 0;
   for (gsize i = 0; i < patterns->n_patterns; i++)
     {
-      GfOutcome outcome = { fitted[patterns->first[i]], 1, 0, patterns->sizes[i] };
-      double gap = patterns->means[i] - outcome.mu;
+      GfOutcome outcome = { fitted[gf_patterns_get_first (patterns, i)], 1, 0,
+                            gf_patterns_get_size (patterns, i) };
+      double gap = gf_patterns_get_mean (patterns, i) - outcome.mu;
 
       n_trials += outcome.size;
       if (as_given || gap == 0)
         continue;
-      statistics[GF_SHARE_DEVIANCE] += family->deviance (patterns->means[i], &outcome);
+      statistics[GF_SHARE_DEVIANCE] +=
+          family->deviance (gf_patterns_get_mean (patterns, i), &outcome);
       statistics[GF_SHARE_PEARSON] += gap * gap / family->variance (&outcome);
     }
   return n_trials;

@@ -98,11 +98,12 @@ gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *prog
   rows = g_new (guint32, n);
   for (gsize k = 0; k < n; k++)
     {
-      gsize i = self->pooled ? patterns->first[k] : k;
+      gsize i = self->pooled ? gf_patterns_get_first (patterns, k) : k;
 
       rows[k] = gf_sample_get_row (gf_fit_get_sample (fit), i);
       if (self->pooled)
-        shares[k] = patterns->sizes[k] * pow (patterns->means[k] - fitted[i], 2)
+        shares[k] = gf_patterns_get_size (patterns, k)
+                    * pow (gf_patterns_get_mean (patterns, k) - fitted[i], 2)
                     / (fitted[i] * (1 - fitted[i]));
       else
         shares[k] =
