@@ -14,6 +14,8 @@ typedef struct
   guint n_parts;
   const GfSource *source; /* NULL, or what follows the parts. */
   GError *unreadable;     /* Why that could not be read. */
+  GfFileFunc produce;     /* Likewise. */
+  gpointer data;
   GfProgress *progress;
 } Contents;
 
@@ -44,6 +46,18 @@ write_contents (int fd, Contents *contents)
   for (guint i = 0; i < contents->n_parts && cause == 0; i++)
     cause = write_all (fd, g_bytes_get_data (contents->parts[i], NULL),
                        g_bytes_get_size (contents->parts[i]), contents->progress);
+
+  while (contents->produce != NULL && cause == 0)
+    {
+      g_autoptr (GBytes) part = contents->produce (contents->data, contents->progress);
+
+      if (gf_progress_is_cancelled (contents->progress))
+        return ECANCELED;
+      if (part == NULL)
+        break;
+      cause = write_all (fd, g_bytes_get_data (part, NULL), g_bytes_get_size (part),
+                         contents->progress);
+    }
 
   for (gsize done = 0; done < size && cause == 0; done += CHUNK_BYTES)
     {
@@ -121,6 +135,14 @@ gf_file_write_source (const char *path, GBytes *head, const GfSource *source, Gf
                       GError **error)
 {
   return write_file (path, &(Contents){ &head, head != NULL, source, .progress = progress }, error);
+}
+
+gboolean
+gf_file_write_stream (const char *path, GfFileFunc produce, gpointer data, GfProgress *progress,
+                      GError **error)
+{
+  return write_file (path, &(Contents){ .produce = produce, .data = data, .progress = progress },
+                     error);
 }
 
 gboolean

@@ -15,5 +15,12 @@ gboolean gf_file_write_parts (const char *path, GBytes *const *parts, guint n_pa
 gboolean gf_file_write_source (const char *path, GBytes *head, const GfSource *source,
                                GfProgress *progress, GError **error);
 
+/* Returns the next part of a file, or NULL at its end or once @progress is cancelled. */
+typedef GBytes *(*GfFileFunc) (gpointer data, GfProgress *progress);
+
+/* The same for contents that are made while they are written. */
+gboolean gf_file_write_stream (const char *path, GfFileFunc produce, gpointer data,
+                               GfProgress *progress, GError **error);
+
 /* Whether two paths lead to the same existing file, through any links. */
 gboolean gf_file_is_same (const char *a, const char *b);

@@ -69,11 +69,8 @@ gf_run_write_script (GfRun *self, const char *path, GError **error)
 gboolean
 gf_run_write_table (GfRun *self, const char *path, const GfTable *table, GError **error)
 {
-  g_autoptr (GPtrArray) parts = NULL;
-
   return gf_run_check_output (self, path, error)
-         && (parts = gf_table_to_csv (table, self->progress, error)) != NULL
-         && gf_file_write_parts (path, (GBytes **) parts->pdata, parts->len, self->progress, error);
+         && gf_table_write_csv (table, path, self->progress, error);
 }
 
 gboolean

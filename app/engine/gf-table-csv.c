@@ -1,16 +1,20 @@
 #include "engine/gf-table-csv.h"
 
+#include "base/gf-file.h"
 #include "base/gf-format.h"
 #include "base/gf-parallel.h"
 #include "export/gf-csv.h"
 
 #define CELLS_PER_TASK 32768
+#define N_TASKS 16 /* At a time. */
 
 typedef struct
 {
   const GfTable *table;
   gsize rows_per_task;
-  GPtrArray *parts;
+  gsize first_row; /* Of the next parts to be made. */
+  GBytes *parts[N_TASKS];
+  gsize n_parts, n_taken;
 } Job;
 
 static void
@@ -30,9 +34,9 @@ append_cell (GString *out, const GfColumn *column, gsize row)
 static void
 write_rows (gsize task, guint worker, gpointer data)
 {
-  const Job *job = data;
+  Job *job = data;
   guint n_columns = gf_table_get_n_columns (job->table);
-  gsize first = task * job->rows_per_task;
+  gsize first = job->first_row + task * job->rows_per_task;
   gsize end = MIN (first + job->rows_per_task, gf_table_get_n_rows (job->table));
   GString *out = g_string_new (NULL);
 
@@ -42,16 +46,13 @@ write_rows (gsize task, guint worker, gpointer data)
         append_cell (out, gf_table_get_column (job->table, i), row);
         g_string_append_c (out, i + 1 < n_columns ? ',' : '\n');
       }
-  job->parts->pdata[task + 1] = g_string_free_to_bytes (out);
+  job->parts[task] = g_string_free_to_bytes (out);
 }
 
-GPtrArray *
-gf_table_to_csv (const GfTable *table, GfProgress *progress, GError **error)
+static GBytes *
+make_header (const GfTable *table)
 {
   guint n_columns = gf_table_get_n_columns (table);
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
-  Job job = { table, CELLS_PER_TASK / MAX (n_columns, 1) + 1, parts };
-  gsize n_tasks = (gf_table_get_n_rows (table) + job.rows_per_task - 1) / job.rows_per_task;
   GString *header = g_string_new (NULL);
 
   for (guint i = 0; i < n_columns; i++)
@@ -59,10 +60,36 @@ gf_table_to_csv (const GfTable *table, GfProgress *progress, GError **error)
       gf_csv_append_text (header, gf_column_get_name (gf_table_get_column (table, i)));
       g_string_append_c (header, i + 1 < n_columns ? ',' : '\n');
     }
-  g_ptr_array_add (parts, g_string_free_to_bytes (header));
-  g_ptr_array_set_size (parts, (int) n_tasks + 1);
+  return g_string_free_to_bytes (header);
+}
 
-  if (!gf_parallel_for (n_tasks, write_rows, &job, progress, error))
-    return NULL;
-  return g_steal_pointer (&parts);
+static GBytes *
+take_part (gpointer data, GfProgress *progress)
+{
+  Job *job = data;
+  gsize n_rows = gf_table_get_n_rows (job->table);
+
+  if (job->n_taken == job->n_parts)
+    {
+      if (job->first_row >= n_rows)
+        return NULL;
+      gf_progress_set_fraction (progress, (double) job->first_row / (double) n_rows);
+      job->n_taken = 0;
+      job->n_parts = MIN ((n_rows - job->first_row - 1) / job->rows_per_task + 1, N_TASKS);
+      gf_parallel_for (job->n_parts, write_rows, job, progress, NULL);
+      job->first_row += job->n_parts * job->rows_per_task;
+    }
+  return g_steal_pointer (&job->parts[job->n_taken++]);
+}
+
+gboolean
+gf_table_write_csv (const GfTable *table, const char *path, GfProgress *progress, GError **error)
+{
+  Job job = { table, CELLS_PER_TASK / MAX (gf_table_get_n_columns (table), 1) + 1,
+              .parts = { make_header (table) }, .n_parts = 1 };
+  gboolean written = gf_file_write_stream (path, take_part, &job, progress, error);
+
+  for (guint i = 0; i < N_TASKS; i++)
+    g_bytes_unref (job.parts[i]);
+  return written;
 }

@@ -2,6 +2,7 @@
 
 #include "table/gf-table.h"
 
-/* The table as CSV at full precision, in GBytes that follow one another. Missing cells are empty.
- */
-GPtrArray *gf_table_to_csv (const GfTable *table, GfProgress *progress, GError **error);
+/* Writes the table as CSV at full precision, holding little of the text at a time. Missing cells
+ * are empty. */
+gboolean gf_table_write_csv (const GfTable *table, const char *path, GfProgress *progress,
+                             GError **error);

@@ -2,6 +2,7 @@
 #include "engine/gf-table-csv.h"
 #include "gf-test.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 
 #define N_VALUES 60000
@@ -40,30 +41,66 @@ append_by_library (GString *out, double value)
   g_string_append_printf (out, "%s\n", text);
 }
 
+static GfTable *
+new_table (double *values, gsize n)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_take (values, n * sizeof *values);
+  g_autoptr (GfColumn) column = gf_column_new_numbers ("x", GF_COLUMN_NUMBER, bytes);
+
+  return gf_table_new (&column, 1, n, NULL);
+}
+
+/* An attempt that is cancelled must leave the file as it is. */
+static void
+check_file (const GfTable *table, const GString *wanted)
+{
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "table.csv", NULL);
+  g_autoptr (GfProgress) cancelled = gf_progress_new ();
+  g_autofree char *got = NULL;
+
+  gf_progress_cancel (cancelled);
+  g_assert_true (gf_table_write_csv (table, path, NULL, NULL));
+  g_assert_false (gf_table_write_csv (table, path, cancelled, NULL));
+  g_assert_true (g_file_get_contents (path, &got, NULL, NULL));
+  g_assert_cmpint (g_unlink (path), ==, 0);
+  g_assert_cmpint (g_rmdir (folder), ==, 0);
+
+  for (gsize i = 0; i <= wanted->len; i++)
+    if (got[i] != wanted->str[i])
+      g_error ("At byte %zu, %.30s is not %.30s", i, got + i - 1, wanted->str + i - 1);
+}
+
 static void
 test_numbers (void)
 {
   gsize n = g_test_thorough () ? 100 * N_VALUES : N_VALUES;
   double *values = g_new (double, n);
   g_autoptr (GRand) rand = g_rand_new_with_seed (3);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (values, n * sizeof *values);
-  g_autoptr (GfColumn) column = gf_column_new_numbers ("x", GF_COLUMN_NUMBER, bytes);
-  g_autoptr (GfTable) table = gf_table_new (&column, 1, n, NULL);
+  g_autoptr (GfTable) table = new_table (values, n);
   g_autoptr (GString) wanted = g_string_new ("x\n");
-  g_autoptr (GString) got = g_string_new (NULL);
-  g_autoptr (GPtrArray) parts = NULL;
 
   for (gsize i = 0; i < n; i++)
     append_by_library (wanted, values[i] = draw (rand, i));
+  check_file (table, wanted);
+}
 
-  parts = gf_table_to_csv (table, NULL, NULL);
-  for (guint i = 0; i < parts->len; i++)
-    g_string_append_len (got, g_bytes_get_data (parts->pdata[i], NULL),
-                         (gssize) g_bytes_get_size (parts->pdata[i]));
+/* More rows than are held as text at once. */
+static void
+test_long_table (void)
+{
+  const guint n = 600000;
+  double *values = g_new (double, n);
+  g_autoptr (GfTable) table = new_table (values, n);
+  g_autoptr (GString) wanted = g_string_new ("x\n");
 
-  for (gsize i = 0; i <= wanted->len; i++)
-    if (got->str[i] != wanted->str[i])
-      g_error ("At byte %zu, %.30s is not %.30s", i, got->str + i - 1, wanted->str + i - 1);
+  for (guint i = 0; i < n; i++)
+    {
+      values[i] = i % 7;
+      g_string_append_c (wanted, '0' + i % 7);
+      g_string_append_c (wanted, '\n');
+    }
+  check_file (table, wanted);
 }
 
 int
@@ -71,5 +108,6 @@ main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
   g_test_add_func ("/table-csv/numbers", test_numbers);
+  g_test_add_func ("/table-csv/long", test_long_table);
   return g_test_run ();
 }
