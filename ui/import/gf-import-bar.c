@@ -57,7 +57,8 @@ make_row (const GfFinding *finding)
   gtk_box_append (GTK_BOX (body),
                   g_object_new (GTK_TYPE_LABEL, "label", finding->text, "xalign", 0.0, "hexpand",
                                 TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                "max-width-chars", 50, "margin-top", fixes->len > 1 ? 5 : 0, NULL));
+                                "width-chars", 9, "max-width-chars", 50, "margin-top",
+                                fixes->len > 1 ? 5 : 0, NULL));
   for (guint i = 0; i < fixes->len; i++)
     gtk_widget_set_parent (make_button (fixes->pdata[i], finding), buttons);
   gtk_widget_set_valign (buttons, GTK_ALIGN_CENTER);

@@ -254,7 +254,7 @@ gf_response_section_init (GfResponseSection *self)
   self->link = picker_new (self, _ ("Link"), _ ("The scale on which the predictors add up"),
                            G_CALLBACK (fill_link), G_CALLBACK (pick_link));
   self->suits = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                              PANGO_WRAP_WORD_CHAR, NULL);
+                              PANGO_WRAP_WORD_CHAR, "width-chars", 9, NULL);
 }
 
 GtkWidget *

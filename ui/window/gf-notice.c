@@ -26,8 +26,10 @@ gf_notice_class_init (GfNoticeClass *klass)
 static void
 gf_notice_init (GfNotice *self)
 {
+  /* Without a least width, the label finds its own by breaking after every letter, which is slow.
+   */
   self->label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                              "xalign", 0.0, "hexpand", TRUE, NULL);
+                              "width-chars", 9, "xalign", 0.0, "hexpand", TRUE, NULL);
   gtk_box_set_spacing (GTK_BOX (self), 6);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->label));
   gtk_widget_hide (GTK_WIDGET (self));
