@@ -75,15 +75,16 @@ follow_plot (GfPlotWindow *self)
   GfPageState state = gf_engine_get_page_state (self->engine, gf_engine_get_page (self->engine));
   g_autoptr (GPtrArray) plots = list_namesakes (self);
 
-  if (self->rank < plots->len)
-    show_plot (self, plots->pdata[self->rank]);
-  else if (state != GF_PAGE_WORKING)
-    gtk_window_close (GTK_WINDOW (self));
-
   if (state == GF_PAGE_READY)
     gtk_widget_remove_css_class (GTK_WIDGET (self), "stale-plot");
   else
     gtk_widget_add_css_class (GTK_WIDGET (self), "stale-plot");
+
+  /* Closing frees the window, so it comes last. */
+  if (self->rank < plots->len)
+    show_plot (self, plots->pdata[self->rank]);
+  else if (state != GF_PAGE_WORKING)
+    gtk_window_close (GTK_WINDOW (self));
 }
 
 static void
