@@ -1,7 +1,10 @@
 /* The one place where work moves to other threads. */
 #include "engine/gf-engine-private.h"
 
+#include <malloc.h>
+
 #define TICK_MS 100
+#define TRIM_INTERVAL (2 * G_TIME_SPAN_SECOND)
 #define PATIENCE (200 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
@@ -75,6 +78,28 @@ work (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 }
 
 static void
+trim_heaps (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+  g_task_return_boolean (task, TRUE);
+}
+
+/* Edits leave holes in the heaps, whose pages glibc keeps unless it is asked for them. */
+static void
+return_free_pages (GfEngine *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  if (g_get_monotonic_time () - self->last_trim < TRIM_INTERVAL)
+    return;
+  self->last_trim = g_get_monotonic_time ();
+  task = g_task_new (NULL, NULL, NULL, NULL);
+  g_task_run_in_thread (task, trim_heaps);
+}
+
+static void
 on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 {
   GfEngine *self = GF_ENGINE (source);
@@ -82,7 +107,10 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 
   g_ptr_array_remove (self->jobs, job);
   if (self->jobs->len == 0)
-    g_clear_handle_id (&self->ticker, g_source_remove);
+    {
+      g_clear_handle_id (&self->ticker, g_source_remove);
+      return_free_pages (self);
+    }
   g_cancellable_disconnect (g_task_get_cancellable (job->answer), job->cancel_handler);
   tell_progress (self);
 

@@ -31,6 +31,7 @@ struct _GfEngine
 
   GPtrArray *jobs;
   guint ticker;
+  gint64 last_trim;
   gboolean progress_shown;
 
   /* Each of these is NULL unless such a job is running. Only its answer is wanted. */
