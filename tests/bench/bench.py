@@ -65,7 +65,7 @@ SPECIAL = [
 SCENES = [
     (LOGISTIC._replace(rows=10_000), "start tick"),
     (LOGISTIC, "tick-large plot work cancel compare"),
-    (LOGISTIC._replace(rows=10_000_000, shape="--numbers 5"), "rows"),
+    (LOGISTIC._replace(rows=10_000_000, shape="--numbers 2"), "rows"),
     (LOGISTIC._replace(rows=2_000, shape="--numbers 2000"), "columns"),
     (LOGISTIC._replace(rows=300), "edits"),
 ]
@@ -77,10 +77,10 @@ class Bench:
         self.scratch = scratch
         self.peers = os.environ.get("GOODFIT_PEERS")
 
-    def make(self, work):
+    def make(self, work, scaled=True):
         path = self.scratch / "data.csv"
         command = [self.options.build / "tests/bench/make-data", "--family", work.family,
-                   "--rows", str(int(work.rows * self.options.scale)),
+                   "--rows", str(int(work.rows * (self.options.scale if scaled else 1))),
                    "--seed", str(self.options.seed), *work.shape.split()]
         with path.open("wb") as file:
             subprocess.run(command, stdout=file, check=True)
@@ -159,7 +159,7 @@ class Bench:
         env = {**os.environ, "GSETTINGS_SCHEMA_DIR": str(build / "data")}
         heading("In the window", "Target", "Median", "Worst")
         for work, scenes in SCENES:
-            path = self.make(work)
+            path = self.make(work, scaled=False)
             for scene in scenes.split():
                 subprocess.run([*command, scene, path], cwd=self.scratch, env=env, check=True)
 
@@ -179,7 +179,8 @@ def main():
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", type=lambda text: text.split(","),
                         help="names of workloads, features or window, with commas between")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the row counts")
+    parser.add_argument("--scale", type=float, default=1,
+                        help="multiplies the row counts, except in the window")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cpu", action="store_true",
                         help="for the window on a busy machine: processor time, of the main "
