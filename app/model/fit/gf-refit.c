@@ -1,10 +1,37 @@
 #include "model/fit/gf-refit.h"
 
+#include "model/design/gf-products.h"
 #include "model/design/gf-response-private.h"
 #include "model/fit/gf-fit-private.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <math.h>
+
+/* Newton's first step towards other frequencies needs only what the fit already knows. It saves a
+ * pass where the change is a small share of many rows, and may overshoot otherwise. */
+static gboolean
+foresee_step (const GfFit *self, const GfResponse *response, double *start, GfProgress *progress,
+              GError **error)
+{
+  const double *scores;
+  g_autofree double *gradient = NULL;
+  guint rank = self->starts[GF_PART_DISPERSION];
+  double stretch = self->response->n / response->n;
+
+  if (response->n_rows < 1000 * (gsize) self->n || stretch > 2
+      || gf_fit_is (self, GF_FIT_LINEAR | GF_FIT_GROUPED)
+      || gf_family_has (self->spec->family, GF_TRAIT_PENALISED))
+    return TRUE;
+  if ((scores = gf_fit_get_rows (self, GF_ROWS_SCORE, progress, error)) == NULL
+      || (gradient = gf_design_cross (self->designs[GF_PART_MEAN], response->freq, &scores, 1,
+                                      progress, error))
+             == NULL)
+    return FALSE;
+
+  for (gsize j = 0; j < self->n; j++)
+    start[j] += stretch * gf_products_dot (self->covariance + j * self->n, gradient, rank);
+  return TRUE;
+}
 
 GfFit *
 gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress,
@@ -13,12 +40,15 @@ gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress
   g_autoptr (GfResponse) response =
       gf_response_new_changed (self->response, self->spec, self->sample, y, freq);
   g_autoptr (GfFit) fit = gf_fit_prepare (self->spec, self->sample, response, self->grouping);
+  g_autofree double *start =
+      gf_fit_is_regular (self) ? g_memdup2 (self->coefficients, self->n * sizeof (double)) : NULL;
+
+  if (start != NULL && y == NULL && !foresee_step (self, response, start, progress, error))
+    return NULL;
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     fit->designs[part] = self->designs[part] != NULL ? gf_design_ref (self->designs[part]) : NULL;
-  return gf_fit_run (fit, gf_fit_is_regular (self) ? self->coefficients : NULL, progress, error)
-             ? g_steal_pointer (&fit)
-             : NULL;
+  return gf_fit_run (fit, start, progress, error) ? g_steal_pointer (&fit) : NULL;
 }
 
 gboolean
