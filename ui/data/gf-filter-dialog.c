@@ -190,7 +190,8 @@ add_clicking_part (Builder *builder)
   builder->joint = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (joints));
   gtk_widget_set_halign (GTK_WIDGET (builder->joint), GTK_ALIGN_START);
   /* Newer GTKs would name it after the choice that it shows. */
-  gtk_accessible_reset_relation (GTK_ACCESSIBLE (builder->joint), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (builder->joint),
+                                 GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_accessible_update_property (GTK_ACCESSIBLE (builder->joint), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Rows to keep"), -1);
   g_signal_connect_swapped (builder->joint, "notify::selected", G_CALLBACK (write_text), builder);

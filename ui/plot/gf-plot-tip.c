@@ -78,7 +78,8 @@ add_axis (Tip *tip, const GfPick *pick, GfDirection direction, const GfTable *ta
 {
   const char *label = gf_pick_get_label (pick, direction);
   const GfColumn *column = table != NULL && label != NULL ? gf_table_lookup (table, label) : NULL;
-  g_autofree char *value = column != NULL ? gf_column_dup_text (column, pick->row) : gf_pick_dup_value (pick, direction);
+  g_autofree char *value =
+      column != NULL ? gf_column_dup_text (column, pick->row) : gf_pick_dup_value (pick, direction);
 
   if (value != NULL)
     add_value (tip, label, value);
