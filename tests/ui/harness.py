@@ -66,9 +66,10 @@ def text_of(widget: Widget) -> str:
 
 def matches(widget: Widget, name: Name, role: str | None) -> bool:
     if isinstance(name, str):
-        # GTK names a button with a mnemonic twice over, as in "_Save Save".
+        # GTK names a button with a mnemonic twice over, as in "_Save Save", or later "Save".
         found = widget.name
-        if found != name and found.replace("_", "") != f"{name} {name}".replace("_", ""):
+        plain = name.replace("_", "")
+        if found not in (name, plain) and found.replace("_", "") != f"{plain} {plain}":
             return False
     elif name is not None and not name.search(widget.name):
         return False
@@ -299,7 +300,7 @@ class App:
                            xdotool("getwindowname", active) == chooser.name and active, "the focus")
 
         def find_entry() -> Widget:
-            entry = self.peek(re.compile("^_?Name:|FileChooserEntry|^Location$"), "text", chooser)
+            entry = self.peek(re.compile("^_?Name:|FileChooserEntry|^$"), "text", chooser)
             if entry is None:
                 xdotool("key", "ctrl+l", "sleep", 0.1)
             return entry
