@@ -157,7 +157,8 @@ gf_flow_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     {
       *minimum = narrowest;
-      *natural = widest;
+      /* A given height may have room for only one line. */
+      *natural = for_size < 0 ? widest : total;
     }
   else
     *minimum = *natural = lay_out (self, for_size < 0 ? total : for_size, FALSE);
