@@ -186,14 +186,21 @@ open_table (Stage *self)
 
 /* With the predictors whose bits are not set in @omitted. */
 static void
-put_model (Stage *self, const char *action, guint omitted)
+append_model (GString *text, guint omitted)
 {
-  g_autoptr (GString) text = g_string_new ("binomial: y ~ 1");
-
+  g_string_append (text, "binomial: y ~ 1");
   for (guint i = 0; i < N_NUMBERS; i++)
     if (!(omitted >> i & 1))
       g_string_append_printf (text, " + x%u", i);
-  activate (self, action, text->str);
+}
+
+static void
+set_model (Stage *self, guint omitted)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_model (text, omitted);
+  activate (self, "set-model", text->str);
 }
 
 /* Prints how long the command that was given at @start takes, and its longest stall. */
@@ -220,7 +227,7 @@ show_fit (Stage *self, guint omitted)
 {
   open_table (self);
   settle (self);
-  put_model (self, "set-model", omitted);
+  set_model (self, omitted);
   activate (self, "show-page", "fit");
   settle (self);
   g_assert_cmpint (gf_engine_get_page_state (self->engine, GF_PAGE_FIT), ==, GF_PAGE_READY);
@@ -280,7 +287,7 @@ play_work (Stage *self)
 
   start = begin ();
   activate (self, "show-page", "fit");
-  put_model (self, "set-model", 0);
+  set_model (self, 0);
   finish (self, "its Fit page", start);
 
   start = begin ();
@@ -300,13 +307,15 @@ play_work (Stage *self)
 static void
 play_compare (Stage *self)
 {
+  g_autoptr (GString) lines = g_string_new (NULL);
   Times start;
 
   show_fit (self, 0);
   print_memory ("one model of 1,000,000 x 20", FALSE);
   start = begin ();
   for (guint i = 1; i < GF_MAX_MODELS; i++)
-    put_model (self, "add-model", (1 << i) - 1);
+    append_model (g_string_append (lines, i > 1 ? "\n" : ""), (1 << i) - 1);
+  activate (self, "add-model", lines->str);
   g_assert_cmpuint (gf_engine_get_recipe (self->engine)->n_models, ==, GF_MAX_MODELS);
   finish (self, "comparing twelve such models", start);
   print_memory ("those twelve models", FALSE);
@@ -339,7 +348,7 @@ play_cancel (Stage *self)
   show_fit (self, 0);
   for (guint i = 0; i < 2 * G_N_ELEMENTS (delays); i++)
     {
-      put_model (self, "set-model", i + 1);
+      set_model (self, i + 1);
       activate (self, "show-page", i % 2 ? "diagnostics" : "fit");
       cancel_after (self, delays[i / 2]);
       gf_engine_export_report_async (self->engine, "report.pdf", NULL, NULL);
@@ -454,7 +463,7 @@ play_edits (Stage *self)
       if (i % 10 == 0)
         activate (self, i % 20 == 0 ? "restore-rows" : "exclude-rows", i % 20 == 0 ? "" : text);
       else
-        put_model (self, "set-model", ~(i * 37 % 4096));
+        set_model (self, ~(i * 37 % 4096));
       if (i % 10 == 5)
         await_engine (self);
       g_main_context_iteration (NULL, FALSE);
