@@ -34,6 +34,7 @@ struct _GfFit
   /* NULL, or the mean's named estimates, then their variances for a dispersion of 1. */
   double *exact;
 
+  gboolean uniform; /* Every row has the same fit, so only the first row's is kept. */
   GBytes *eta[GF_N_PARTS];
   GBytes *fitted;
   GfGroups groups;

@@ -23,6 +23,7 @@ typedef struct
 typedef struct
 {
   const GfFit *fit;
+  gsize n_fitted;
   double *fitted;
   Sums *sums;
 } Pass;
@@ -30,16 +31,17 @@ typedef struct
 GfOutcome
 gf_fit_get_outcome (const GfFit *self, gsize i)
 {
-  GfOutcome outcome = { gf_fit_get_fitted (self)[i], self->own, 0,
+  gsize at = self->uniform ? 0 : i;
+  GfOutcome outcome = { gf_fit_get_fitted (self)[at], self->own, 0,
                         self->response->sizes != NULL ? self->response->sizes[i] : 1 };
 
   if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
-    outcome.own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[i]);
+    outcome.own = exp (gf_fit_get_eta (self, GF_PART_DISPERSION)[at]);
   if (self->eta[GF_PART_ZERO] != NULL)
     {
       outcome.mu =
-          gf_link_get_mean (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN)[i], NULL);
-      outcome.zero = 1 / (1 + exp (-gf_fit_get_eta (self, GF_PART_ZERO)[i]));
+          gf_link_get_mean (self->spec->link, gf_fit_get_eta (self, GF_PART_MEAN)[at], NULL);
+      outcome.zero = 1 / (1 + exp (-gf_fit_get_eta (self, GF_PART_ZERO)[at]));
     }
   return outcome;
 }
@@ -81,8 +83,10 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
                             has_zero ? means[2].mean[i] : 0,
                             response->sizes != NULL ? response->sizes[row] : 1 };
       double y = response->y[row], freq = response->freq != NULL ? response->freq[row] : 1;
-      double residual = y - (pass->fitted[row] = gf_outcome_get_mean (&outcome)), weight;
+      double mean = gf_outcome_get_mean (&outcome), residual = y - mean, weight;
 
+      if (row < pass->n_fitted)
+        pass->fitted[row] = mean;
       if (freq == 0)
         continue;
       weight = family->variance (&outcome);
@@ -113,11 +117,12 @@ sum_rows (GfFit *self, Sums *total, GfProgress *progress, GError **error)
 {
   gsize n_rows = self->response->n_rows, n_tasks = (n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK;
   g_autofree Sums *sums = g_new0 (Sums, n_tasks);
-  Pass pass = { self, gf_memory_new (double, n_rows, error), sums };
+  gsize n_fitted = self->uniform ? 1 : n_rows;
+  Pass pass = { self, n_fitted, gf_memory_new (double, n_fitted, error), sums };
 
   if (pass.fitted == NULL)
     return FALSE;
-  self->fitted = g_bytes_new_take (pass.fitted, n_rows * sizeof (double));
+  self->fitted = g_bytes_new_take (pass.fitted, n_fitted * sizeof (double));
   if (!gf_parallel_for (n_tasks, run_task, &pass, progress, error))
     return FALSE;
 

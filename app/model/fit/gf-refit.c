@@ -78,8 +78,17 @@ fit_null (gpointer data, GfProgress *progress, GError **error)
 
   gf_spec_clear_terms (spec);
   null = gf_fit_prepare (spec, self->sample, self->response, self->grouping);
+  null->uniform = self->grouping == NULL && spec->parts[GF_PART_MEAN]->offsets->len == 0;
   if (!gf_fit_make_designs (null, progress, error) || !gf_fit_run (null, NULL, progress, error))
     return NULL;
+
+  for (guint part = 0; part < GF_N_PARTS && null->uniform; part++)
+    if (null->eta[part] != NULL)
+      {
+        g_autoptr (GBytes) all = null->eta[part];
+
+        null->eta[part] = g_bytes_new (g_bytes_get_data (all, NULL), sizeof (double));
+      }
   return g_steal_pointer (&null);
 }
 
@@ -113,13 +122,13 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
       else
         {
           outcome.zero = null != NULL ? gf_fit_get_outcome (null, i).zero : outcome.zero;
-          outcome.mu =
-              gf_link_get_mean (self->spec->link,
-                                shift
-                                    + (null != NULL     ? gf_fit_get_eta (null, GF_PART_MEAN)[i]
-                                       : offset != NULL ? offset[i]
-                                                        : 0),
-                                NULL);
+          outcome.mu = gf_link_get_mean (
+              self->spec->link,
+              shift
+                  + (null != NULL     ? gf_fit_get_eta (null, GF_PART_MEAN)[null->uniform ? 0 : i]
+                     : offset != NULL ? offset[i]
+                                      : 0),
+              NULL);
         }
       sum += freq > 0 ? freq * self->spec->family->deviance (response->y[i], &outcome) : 0;
     }

@@ -13,7 +13,7 @@ GfFit *gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfP
 gboolean gf_fit_is_row_unidentified (const GfFit *self, gsize i);
 
 /* The model with an intercept and the offset, constant in every part, on the same rows. It keeps
- * a random intercept. Lent. */
+ * a random intercept. Lent. It gives outcomes, predictions and a summary, but no arrays of rows. */
 GfFit *gf_fit_get_null (const GfFit *self, GfProgress *progress, GError **error);
 
 /* The null model's deviance with theta or the precision held at this model's value; if the
