@@ -82,8 +82,7 @@ new_finding (const GfCase *subject, double ratio, double p)
         "underdispersion", GF_SEVERITY_PROBLEM,
         /* Translators: the first %s is a number, and the second is like “p = 0.003”. */
         _ ("The counts vary less than this family implies: their variance is about %s times what "
-           "it "
-           "expects (%s). Standard errors and p-values are then too large."),
+           "it expects (%s). Standard errors and p-values are then too large."),
         times.text, gf_format_p_clause (p).text);
   finding->plot = counts ? "rootogram" : "qq";
   return finding;
@@ -148,7 +147,7 @@ applies (const GfFit *fit)
 }
 
 const GfCheck gf_check_dispersion = {
-  .title = N_ ("over- and underdispersion"),
+  .title = N_ ("the spread of the counts"),
   .share = 2.5,
   .applies = applies,
   .examine = examine,
