@@ -4,6 +4,7 @@
 #include "gf-test.h"
 #include "ui/window/gf-application.h"
 #include "ui/window/gf-examples.h"
+#include "ui/window/gf-settings.h"
 #include "ui/window/gf-window.h"
 #include "view/gf-model-title.h"
 
@@ -150,6 +151,20 @@ make_model (Monkey *self)
   return g_string_free (text, FALSE);
 }
 
+/* Nobody can click what is scrolled away, and GTK cannot place a popover beside it. */
+static gboolean
+is_in_sight (GtkWidget *widget)
+{
+  GtkWidget *top = GTK_WIDGET (gtk_widget_get_native (widget));
+  graphene_rect_t bounds;
+
+  return top != NULL && gtk_widget_compute_bounds (widget, top, &bounds)
+         && graphene_rect_intersection (
+             &bounds,
+             &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (top), gtk_widget_get_height (top)),
+             NULL);
+}
+
 static void
 operate (Monkey *self, GtkWidget *widget)
 {
@@ -159,6 +174,8 @@ operate (Monkey *self, GtkWidget *widget)
   g_test_message ("%s in %s", G_OBJECT_TYPE_NAME (widget),
                   G_OBJECT_TYPE_NAME (gtk_widget_get_parent (widget)));
   gtk_widget_grab_focus (widget);
+  if (GTK_IS_TOGGLE_BUTTON (widget) && !is_in_sight (widget))
+    return;
   if (GTK_IS_BUTTON (widget))
     g_signal_emit_by_name (widget, "clicked");
   else if (GTK_IS_DROP_DOWN (widget))
@@ -247,7 +264,13 @@ expect (Monkey *self, const char *text)
   while (!shows (self, text))
     {
       if (g_get_monotonic_time () > deadline)
-        g_error ("The page does not show “%s”", text);
+        {
+          g_autoptr (GPtrArray) labels = list_widgets (self->window, is_label);
+
+          for (guint i = 0; i < labels->len; i++)
+            g_test_message ("It shows “%s”", gtk_label_get_text (labels->pdata[i]));
+          g_error ("The page does not show “%s”", text);
+        }
       g_usleep (5000);
       settle (self);
     }
@@ -271,9 +294,13 @@ static void
 check_fit_page (Monkey *self)
 {
   const GfRecipeModel *model;
+  g_autoptr (GSettings) settings = gf_settings_new ();
   g_autoptr (GfFit) fit = NULL;
   g_autofree char *title = NULL;
   double aic;
+
+  /* The clicks may have reached the preferences. */
+  g_settings_reset (settings, "digits");
 
   /* Text that was typed and has not yet taken effect would change the model under the check. */
   gtk_window_set_focus (GTK_WINDOW (self->window), NULL);

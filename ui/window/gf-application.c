@@ -91,6 +91,25 @@ load_styles (void)
 }
 
 static void
+leave_parent (GtkWindow *window)
+{
+  gtk_window_set_transient_for (window, NULL);
+}
+
+/* GTK leaves a destroyed dialog pointing at its parent. Background work may still hold the dialog,
+ * and would then free it after the parent. */
+static void
+watch_new_windows (GListModel *windows, guint position, guint n_removed, guint n_added)
+{
+  for (guint i = position; i < position + n_added; i++)
+    {
+      g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i);
+
+      g_signal_connect (window, "unrealize", G_CALLBACK (leave_parent), NULL);
+    }
+}
+
+static void
 gf_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = { { "new-window", new_window }, { "quit", quit } };
@@ -100,6 +119,8 @@ gf_application_startup (GApplication *application)
   g_set_application_name ("Goodfit");
   gtk_window_set_default_icon_name (GF_APP_ID);
   load_styles ();
+  g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (watch_new_windows),
+                    NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
