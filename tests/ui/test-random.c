@@ -224,6 +224,17 @@ find_dialog (Monkey *self)
   return NULL;
 }
 
+/* A click on the close button shuts any popover first; GTK would otherwise keep its grab. */
+static void
+close_window (gpointer window)
+{
+  g_autoptr (GPtrArray) popovers = list_widgets (window, is_popover);
+
+  for (guint i = 0; i < popovers->len; i++)
+    gtk_popover_popdown (popovers->pdata[i]);
+  gtk_window_close (window);
+}
+
 static void
 answer_dialog (Monkey *self, GtkWindow *dialog, gboolean dismiss)
 {
@@ -237,7 +248,7 @@ answer_dialog (Monkey *self, GtkWindow *dialog, gboolean dismiss)
       gtk_window_destroy (held);
     }
   else if (dismiss || GTK_IS_DIALOG (dialog) || draw (self, 4) == 0)
-    gtk_window_close (dialog);
+    close_window (dialog);
   else
     operate_within (self, dialog);
 }
@@ -435,7 +446,7 @@ static void
 close_in_mid_fit (Monkey *self)
 {
   edit_model (self);
-  gtk_window_close (GTK_WINDOW (self->window));
+  close_window (self->window);
 }
 
 static const struct
