@@ -1,6 +1,7 @@
 # The runner starts a display, a session bus and a window manager of its own.
 window_runner = find_program('run.py')
-window_options = {'depends': compiled_schemas, 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
+true_bounds = shared_module('true-bounds', 'true-bounds.c', dependencies: dependency('gtk4', include_type: 'system'))
+window_options = {'depends': [compiled_schemas, true_bounds], 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
 
 # The test of leaks is below; the toolkit's own would drown them here.
 leak_env = {'ASAN_OPTIONS': 'detect_leaks=0'}

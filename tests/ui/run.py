@@ -85,7 +85,9 @@ def main(arguments: list[str]) -> int:
         return run_on_new_display(arguments[1:])
     if INSIDE not in os.environ:
         return run_on_new_display([sys.executable, __file__, *arguments])
-    os.environ["GOODFIT"] = str(Path(arguments[0]).resolve())
+    program = Path(arguments[0]).resolve()
+    os.environ["GOODFIT"] = str(program)
+    os.environ["GIO_EXTRA_MODULES"] = str(program.parent / "tests" / "ui")  # See true-bounds.c.
     return run_tests(arguments[1:])
 
 

@@ -14,7 +14,7 @@ def go_to_cell(app: App, row: int, column: int) -> None:
 def open_column_dialog(app: App, column: int, mnemonic: str) -> Widget:
     go_to_cell(app, 1, column)
     app.key("shift+F10")
-    app.find(re.compile("^Rena_?me…"))
+    app.find("Rename…", "menu item")
     app.key(mnemonic)
     return app.wait_for_dialog()
 

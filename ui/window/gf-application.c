@@ -1,6 +1,7 @@
 #include "ui/window/gf-application.h"
 
 #include "config.h"
+#include "ui/window/gf-menu-names.h"
 #include "ui/window/gf-window.h"
 
 #include <glib/gi18n.h>
@@ -119,6 +120,7 @@ gf_application_startup (GApplication *application)
   g_set_application_name ("Goodfit");
   gtk_window_set_default_icon_name (GF_APP_ID);
   load_styles ();
+  gf_menu_names_install ();
   g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (watch_new_windows),
                     NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),

@@ -2,6 +2,7 @@ ui_sources += files(
   'gf-application.c',
   'gf-dialogs.c',
   'gf-examples.c',
+  'gf-menu-names.c',
   'gf-notice.c',
   'gf-preferences.c',
   'gf-result-page.c',
