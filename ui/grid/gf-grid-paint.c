@@ -341,7 +341,8 @@ gf_grid_paint (GfGrid *self, GtkSnapshot *snapshot)
   painter.last = gf_grid_find_cell (self, painter.width, painter.height);
   painter.contrast = (gf_painter_get_theme () & GF_THEME_CONTRAST) != 0;
   painter.ink = gf_painter_get_rgba (GF_COLOUR_INK, 1);
-  painter.accent = gf_painter_get_rgba (GF_COLOUR_ACCENT, 1);
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (self->sheet), "accent_color",
+                                  &painter.accent);
   paint_table (&painter);
   gf_grid_summarise (self, painter.first.column, painter.last.column);
 }

@@ -8,9 +8,12 @@
 #define LEAST_WIDTH 17
 #define USUAL_WIDTH 32
 #define LEAST_HEIGHT 12
+#define LOWEST_PANEL 15
 #define TALLEST_PANEL 25
 
 #define LEAST_SHARE 1e-6 /* Of an axis, at the deepest zoom. */
+#define PANEL_SHARE                                                                                \
+  0.39 /* Of a low window, so that the first plot shows whole under the verdict. */
 #define LONGEST_SIDE 16000
 #define SETTLING_MS 250
 
@@ -182,6 +185,43 @@ gf_plot_canvas_get_request_mode (GtkWidget *widget)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
+/* In whole ems, so that dragging the window's edge seldom changes it. */
+static int
+get_tallest_panel (GfPlotCanvas *self)
+{
+  GtkNative *window = gtk_widget_get_native (GTK_WIDGET (self));
+  GdkSurface *surface = window != NULL ? gtk_native_get_surface (window) : NULL;
+
+  if (surface == NULL)
+    return TALLEST_PANEL;
+  return CLAMP ((int) (PANEL_SHARE * gdk_surface_get_height (surface) / get_style (self).em),
+                LOWEST_PANEL, TALLEST_PANEL);
+}
+
+static void
+follow_window_height (GfPlotCanvas *self)
+{
+  if (self->tallest_panel != get_tallest_panel (self))
+    gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static void
+gf_plot_canvas_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (gf_plot_canvas_parent_class)->realize (widget);
+  g_signal_connect_swapped (gtk_native_get_surface (gtk_widget_get_native (widget)),
+                            "notify::height", G_CALLBACK (follow_window_height), widget);
+  follow_window_height (GF_PLOT_CANVAS (widget));
+}
+
+static void
+gf_plot_canvas_unrealize (GtkWidget *widget)
+{
+  g_signal_handlers_disconnect_by_data (gtk_native_get_surface (gtk_widget_get_native (widget)),
+                                        widget);
+  GTK_WIDGET_CLASS (gf_plot_canvas_parent_class)->unrealize (widget);
+}
+
 static void
 gf_plot_canvas_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                         int *natural, int *minimum_baseline, int *natural_baseline)
@@ -196,12 +236,13 @@ gf_plot_canvas_measure (GtkWidget *widget, GtkOrientation orientation, int for_s
       return;
     }
 
+  self->tallest_panel = get_tallest_panel (self);
   *minimum = *natural = (int) (LEAST_HEIGHT * style.em);
   if (self->plot != NULL && !self->alone)
     {
       double height = gf_layout_suggest_height (self->plot, &style,
                                                 for_size > 0 ? for_size : USUAL_WIDTH * style.em,
-                                                TALLEST_PANEL * style.em);
+                                                self->tallest_panel * style.em);
 
       *natural = MAX (*natural, (int) height);
       if (for_size > 0)
@@ -256,6 +297,8 @@ gf_plot_canvas_class_init (GfPlotCanvasClass *klass)
   widget_class->snapshot = gf_plot_canvas_snapshot;
   widget_class->get_request_mode = gf_plot_canvas_get_request_mode;
   widget_class->measure = gf_plot_canvas_measure;
+  widget_class->realize = gf_plot_canvas_realize;
+  widget_class->unrealize = gf_plot_canvas_unrealize;
   gtk_widget_class_set_css_name (widget_class, "plot");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   zoomed_signal = g_signal_new ("zoomed", GF_TYPE_PLOT_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
