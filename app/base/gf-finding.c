@@ -113,3 +113,12 @@ gf_findings_find (const GPtrArray *findings, const char *code)
     }
   return NULL;
 }
+
+gboolean
+gf_findings_offer (const GPtrArray *findings, guint count, const char *fix)
+{
+  for (guint i = 0; fix != NULL && i < count; i++)
+    if (g_strcmp0 (((const GfFinding *) findings->pdata[i])->fix, fix) == 0)
+      return TRUE;
+  return FALSE;
+}

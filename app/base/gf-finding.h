@@ -43,6 +43,9 @@ const char *gf_severity_get_id (GfSeverity severity);
 GPtrArray *gf_findings_new (void);
 void gf_findings_extend (GPtrArray *findings, const GPtrArray *more);
 void gf_findings_sort (GPtrArray *findings);
+
+/* Whether one of the first @count findings has this remedy, which then need not be shown again. */
+gboolean gf_findings_offer (const GPtrArray *findings, guint count, const char *fix);
 GfFinding *gf_findings_find (const GPtrArray *findings, const char *code);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfFinding, gf_finding_unref)

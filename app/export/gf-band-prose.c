@@ -162,6 +162,8 @@ add_columns (GPtrArray *bands, PangoContext *context, const GfPart *left, double
 const GfPart *
 gf_bands_add_part (GPtrArray *bands, PangoContext *context, const GfPart *part, GfPartKind before)
 {
+  guint first = bands->len;
+
   switch (part->kind)
     {
     case GF_PART_HEADING:
@@ -197,5 +199,7 @@ gf_bands_add_part (GPtrArray *bands, PangoContext *context, const GfPart *part, 
     default:
       return add_columns (bands, context, part, before <= GF_PART_CAPTION ? 8 : 14);
     }
+  for (guint i = first; part->leads_on && i < bands->len; i++)
+    ((GfBand *) bands->pdata[i])->keep_with_next = TRUE;
   return part + 1;
 }

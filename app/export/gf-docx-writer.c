@@ -219,12 +219,12 @@ static void
 write_callout (GString *out, const GfPart *part)
 {
   g_autofree char *box = g_strdup_printf (
-      "<w:keepLines/><w:pBdr><w:top w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/>"
+      "%s<w:keepLines/><w:pBdr><w:top w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/>"
       "<w:left w:val=\"single\" w:sz=\"18\" w:space=\"6\" w:color=\"%06X\"/>"
       "<w:bottom w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/></w:pBdr>" SHADING
       "<w:ind w:left=\"160\"/>",
-      gf_tone_get_wash (part->tone), gf_tone_get_ink (part->tone), gf_tone_get_wash (part->tone),
-      gf_tone_get_wash (part->tone));
+      part->leads_on ? "<w:keepNext/>" : "", gf_tone_get_wash (part->tone),
+      gf_tone_get_ink (part->tone), gf_tone_get_wash (part->tone), gf_tone_get_wash (part->tone));
 
   open_paragraph (out, "Callout", box);
   write_run (out, BOLD, part->lead);
@@ -254,7 +254,8 @@ write_part (GString *out, const GfPart *part, GPtrArray *images)
   else if (part->kind >= GF_PART_LEFT)
     write_column_edge (out, part->kind);
   else
-    write_paragraph (out, styles[part->kind], "", part->text, part->model);
+    write_paragraph (out, styles[part->kind], part->leads_on ? "<w:keepNext/>" : "", part->text,
+                     part->model);
 }
 
 static gboolean

@@ -6,6 +6,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* In points. */
+#define SPARE_ROOM 30
+#define MOST_ROOM 500
+
 static const char packages[] =
     "\\usepackage{array,booktabs,graphicx,iftex,longtable,xcolor}\n"
     "\\ifPDFTeX\n"
@@ -216,9 +220,9 @@ write_latex (const GfNode *document, GfOutput *output, GError **error)
       const GfPart *part = &g_array_index (parts, GfPart, i);
 
       /* A longtable lets a page break before it, whatever comes first. */
-      if (!part->in_column && part->kind <= GF_PART_LABEL && i > 0
-          && part[-1].kind > GF_PART_CAPTION)
-        g_string_append (body, "\\needroom{130pt}\n");
+      if (!part->in_column && part->leads_on && !part[-1].leads_on)
+        g_string_append_printf (body, "\\needroom{%dpt}\n",
+                                (int) MIN (gf_part_estimate_room (part) + SPARE_ROOM, MOST_ROOM));
       write_part (&writing, part);
       g_string_append_c (body, '\n');
     }

@@ -73,6 +73,7 @@ typedef struct
   GfTabular *table;
   GfFigure figure;
   gboolean in_column;
+  gboolean leads_on; /* Words that introduce the next part, and so stay on its page. */
 } GfPart;
 
 static inline double
@@ -83,6 +84,9 @@ gf_part_get_width (const GfPart *part)
 
 /* For a table. It is widened to one of a few widths, so that a page's right edge is not ragged. */
 GfRuler gf_part_get_ruler (const GfPart *part);
+
+/* Roughly, in points: what must fit on a page for @part to stay with all that it leads on to. */
+double gf_part_estimate_room (const GfPart *part);
 
 /* What a format can show, besides words and tables. */
 typedef enum

@@ -219,7 +219,8 @@ add_findings (Flattening *flat, const GfNode *node)
 
       add_part (flat, (GfPart){ GF_PART_CALLOUT, finding->text, _ (leads[finding->severity]),
                                 .tone = gf_severity_get_tone (finding->severity) });
-      if (finding->fix != NULL && g_strcmp0 (node->action, GF_ACTION_ADD_MODEL) == 0)
+      if (finding->fix != NULL && g_strcmp0 (node->action, GF_ACTION_ADD_MODEL) == 0
+          && !gf_findings_offer (node->findings, i, finding->fix))
         {
           add_part (flat, (GfPart){ GF_PART_NOTE, _ ("A model to try:") });
           add_part (flat, (GfPart){ GF_PART_CODE, finding->fix });
@@ -273,6 +274,35 @@ flatten (Flattening *flat, const GfNode *node, guint level)
     }
 }
 
+static gboolean
+leads_on (const GfPart *part)
+{
+  if (part->kind <= GF_PART_CAPTION)
+    return TRUE;
+  if (part->kind != GF_PART_NOTE && part->kind != GF_PART_CALLOUT)
+    return FALSE;
+  if (part[1].kind == GF_PART_CODE)
+    return TRUE;
+  return part[-1].kind <= GF_PART_CAPTION && part[1].kind >= GF_PART_TABLE
+         && part[1].kind <= GF_PART_LEFT;
+}
+
+double
+gf_part_estimate_room (const GfPart *part)
+{
+  double room = 0, columns[2] = { 0 };
+
+  for (; part->leads_on; part++)
+    room += estimate_height (part);
+  if (part->kind == GF_PART_TABLE)
+    return room + 16.0 * MIN (part->table->n_lines + 1, GF_SHORT_TABLE);
+  if (part->kind != GF_PART_LEFT)
+    return room + estimate_height (part);
+  for (guint side = 0; (++part)->kind != GF_PART_END; side += part->kind == GF_PART_RIGHT)
+    columns[side] += part->in_column ? estimate_height (part) : 0;
+  return room + MAX (columns[0], columns[1]);
+}
+
 GArray *
 gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
@@ -280,6 +310,9 @@ gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);
+  for (guint i = 1; i + 1 < flat.parts->len; i++)
+    g_array_index (flat.parts, GfPart, i).leads_on =
+        leads_on (&g_array_index (flat.parts, GfPart, i));
   return flat.parts;
 }
 

@@ -145,6 +145,30 @@ test_pages (void)
   g_assert_cmpuint (count (text, "Label"), ==, 70 * 2);
 }
 
+/* Wherever the page happens to end, a heading stays with its small print and with its table. */
+static void
+test_headings_lead_on (void)
+{
+  g_autoptr (GfNode) root = gf_node_new (NULL, "Title");
+  g_autofree char *text = NULL;
+  g_auto (GStrv) pages = NULL;
+
+  for (guint k = 0; k < 60; k++)
+    {
+      GfNode *section = gf_node_add_section (root, NULL, "Opening"), *fields;
+
+      gf_node_add_note (section, "Small print");
+      fields = gf_node_add_fields (section, NULL, NULL);
+      for (guint i = 0; i <= k % 7; i++)
+        gf_node_add_field (fields, NULL, i == 0 ? "First" : "Next", gf_cell_count (i));
+    }
+  text = write_and_read (&gf_writer_pdf, root);
+  pages = g_strsplit (text, "\f", -1);
+  g_assert_cmpuint (g_strv_length (pages), >, 5);
+  for (char **page = pages; *page != NULL; page++)
+    g_assert_cmpuint (count (*page, "Opening"), ==, count (*page, "First"));
+}
+
 /* However wide, every column is in one slice, after the first column, and every slice fits. */
 static void
 test_slices (void)
@@ -281,6 +305,7 @@ main (int argc, char **argv)
   add_test ("awkward-names", &gf_writer_csv, test_awkward_names);
   add_test ("control-characters", &gf_writer_text, test_control_characters);
   g_test_add_func ("/writers/pages", test_pages);
+  g_test_add_func ("/writers/headings-lead-on", test_headings_lead_on);
   g_test_add_func ("/writers/slices", test_slices);
   g_test_add_func ("/writers/numbers-elsewhere", test_numbers_elsewhere);
   g_test_add_func ("/writers/figure-files", test_figure_files);
