@@ -126,7 +126,12 @@ update_findings (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   g_autoptr (GfNode) list = gf_node_new (NULL, NULL);
 
   for (guint i = 0; i < node->findings->len; i++)
-    add_finding (list, node->findings->pdata[i], node->action);
+    {
+      const GfFinding *finding = node->findings->pdata[i];
+
+      add_finding (list, finding,
+                   gf_findings_offer (node->findings, i, finding->fix) ? NULL : node->action);
+    }
   gf_present_children (widget, stage, list, GF_SHOW_ALL);
 }
 

@@ -13,6 +13,12 @@ typedef struct _GfCheck GfCheck;
 
 typedef struct
 {
+  GfFit *fit;
+  char *label;
+} GfRemedy;
+
+typedef struct
+{
   /* Set by the check. */
   GfFinding *finding;
   double p;         /* Allowing for all the @tries, */
@@ -26,7 +32,8 @@ typedef struct
   const GfCheck *check;
   GfFit *mended; /* The best remedy, or NULL. */
   double mended_gain;
-  gboolean indirect; /* It is of the other kind. */
+  gboolean indirect; /* It is of the other kind, */
+  GfRemedy outdone;  /* and has displaced this one, if that has a fit. */
   gboolean tried;    /* A direct remedy was fitted, */
   double least_p;    /* and this is the strongest likelihood-ratio test of one. */
 } GfSuspect;
@@ -77,11 +84,15 @@ void gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, Gf
                      const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
 /* Remedies that several flaws share: another family; every other family
- * whose likelihood compares with this one's; the logarithm and square root of the response. */
+ * whose likelihood compares with this one's; the logarithm and square root of the response, and
+ * the logarithms of both sides. */
 void gf_suspect_try_family (GfSuspect *self, GfExamination *exam, GfRemedyKind kind,
                             const GfFamily *family);
 void gf_suspect_try_families (GfSuspect *self, GfExamination *exam);
 void gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam);
+
+/* Goes back from a remedy of the other kind to the one that it displaced, if there was one. */
+void gf_suspect_prefer_own_remedy (GfSuspect *self);
 
 /* The p-value to quote: the score test's, unless a direct remedy found less. */
 double gf_suspect_get_p (const GfSuspect *self);

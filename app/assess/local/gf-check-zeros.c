@@ -89,6 +89,7 @@ new_finding (const Zeros *zeros)
                               observed.text);
   else
     finding = gf_finding_new ("excess-zeros", GF_SEVERITY_PROBLEM,
+                              /* Translators: two counts. */
                               _ ("There are too many zeros for this family: %s, where the model "
                                  "expects about %s."),
                               observed.text, gf_format_count (zeros->expected).text);

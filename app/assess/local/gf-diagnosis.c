@@ -224,7 +224,8 @@ find_side_effects (const GArray *suspects, const GfCase *subject, gboolean *expl
 }
 
 static void
-finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
+finish_text (GfSuspect *suspect, const GfCase *subject, const GPtrArray *earlier,
+             gboolean explained)
 {
   gboolean from_part = subject->fit != subject->whole && !suspect->check->reads_all;
 
@@ -239,6 +240,9 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
   else if (gf_suspect_is_slight (suspect))
     gf_suspect_add_sentence (
         suspect, _ ("It is too small to matter, and shows only because there are so many rows."));
+  else if (gf_findings_offer (earlier, earlier->len, suspect->finding->fix))
+    gf_suspect_add_sentence (suspect,
+                             _ ("Try the model that is suggested above, and then look again."));
   else if (suspect->mended != NULL && suspect->finding->fix != NULL && !from_part)
     {
       const GfFitSummary *after = gf_fit_get_summary (suspect->mended);
@@ -248,8 +252,8 @@ finish_text (GfSuspect *suspect, const GfCase *subject, gboolean explained)
       if (drop > 0 && isfinite (drop) && !gf_family_has (subject->spec->family, GF_TRAIT_PENALISED))
         gf_suspect_add_sentence (suspect,
                                  suspect->indirect && suspect->tried
-                                     ? _ ("Another scale or family for the response does more good "
-                                          "than a further term: it lowers AIC by %s.")
+                                     ? _ ("Changing the scale or the family helps more than adding "
+                                          "a term would: the suggested model lowers AIC by %s.")
                                      : _ ("The suggested model lowers AIC by %s."),
                                  gf_format_fixed (drop, 1).text);
     }
@@ -287,8 +291,13 @@ diagnose (gpointer data, GfProgress *progress, GError **error)
   findings = gf_findings_new ();
   for (guint k = 0; k < suspects->len; k++)
     {
-      finish_text (&g_array_index (suspects, GfSuspect, k), subject, explained[k]);
-      g_ptr_array_add (findings, gf_finding_ref (g_array_index (suspects, GfSuspect, k).finding));
+      GfSuspect *suspect = get_suspect (suspects, k);
+
+      /* A flaw that outlasts an earlier finding's remedy needs its own. */
+      if (!explained[k] && gf_findings_offer (findings, k, suspect->finding->fix))
+        gf_suspect_prefer_own_remedy (suspect);
+      finish_text (suspect, subject, findings, explained[k]);
+      g_ptr_array_add (findings, gf_finding_ref (suspect->finding));
     }
   gf_findings_sort (findings);
   return findings;

@@ -91,6 +91,7 @@ gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec 
   g_autoptr (GfSpec) remedy = spec;
   g_autoptr (GfFit) mended = NULL;
   g_autofree char *label = NULL;
+  gboolean was_indirect = self->indirect;
   va_list args;
 
   va_start (args, label_format);
@@ -111,9 +112,23 @@ gf_suspect_try (GfSuspect *self, GfExamination *exam, GfRemedyKind kind, GfSpec 
   if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED)
       || !weigh (self, subject, kind, mended))
     return;
+  if (self->indirect && !was_indirect && self->outdone.fit == NULL)
+    self->outdone =
+        (GfRemedy){ g_steal_pointer (&self->mended), g_steal_pointer (&self->finding->fix_label) };
   offer (self, remedy, label);
   g_clear_pointer (&self->mended, gf_fit_unref);
   self->mended = g_steal_pointer (&mended);
+}
+
+void
+gf_suspect_prefer_own_remedy (GfSuspect *self)
+{
+  if (!self->indirect || self->outdone.fit == NULL)
+    return;
+  offer (self, gf_fit_get_spec (self->outdone.fit), self->outdone.label);
+  gf_fit_unref (self->mended);
+  self->mended = g_steal_pointer (&self->outdone.fit);
+  self->indirect = FALSE;
 }
 
 void
@@ -169,6 +184,43 @@ gf_suspect_try_families (GfSuspect *self, GfExamination *exam)
       }
 }
 
+/* Positive, over more than a factor of ten, and bunched at the low end: a size, such as an income.
+ */
+static gboolean
+calls_for_logarithm (const GfFeature *feature)
+{
+  const GfColumnSummary *summary;
+
+  if (gf_column_get_type (feature->column) != GF_COLUMN_NUMBER
+      || gf_variable_get_form (feature->variable) != GF_FORM_AS_IS
+      || gf_variable_get_column (feature->variable) == NULL)
+    return FALSE;
+  summary = gf_column_get_summary (feature->column);
+  return summary->min > 0 && summary->max > 10 * summary->min
+         && summary->max - summary->mean > 3 * (summary->mean - summary->min);
+}
+
+/* A power law is straight only on the logarithms of both sides; either alone can make it worse. */
+static void
+try_power_law (GfSuspect *self, GfExamination *exam, const char *response)
+{
+  const GfCase *subject = exam->subject;
+  g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
+  gboolean changed = FALSE;
+
+  gf_spec_set_response (spec, response, GF_FORM_LOG);
+  for (guint f = 0; f < subject->features->len; f++)
+    if (calls_for_logarithm (gf_case_get_feature (subject, f)))
+      {
+        gf_spec_set_form (spec, gf_variable_get_column (gf_case_get_feature (subject, f)->variable),
+                          GF_FORM_LOG, 0);
+        changed = TRUE;
+      }
+  if (changed && gf_variable_get_form (subject->spec->response) != GF_FORM_LOG)
+    gf_suspect_try (self, exam, GF_REMEDY_OTHER, g_steal_pointer (&spec),
+                    _ ("Try Logarithms on Both Sides"));
+}
+
 void
 gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam)
 {
@@ -189,6 +241,7 @@ gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam)
         gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                         spec->response->text);
       }
+  try_power_law (self, exam, column);
 }
 
 double
@@ -215,6 +268,8 @@ void
 gf_suspect_clear (GfSuspect *self)
 {
   g_clear_pointer (&self->finding, gf_finding_unref);
+  g_clear_pointer (&self->outdone.fit, gf_fit_unref);
+  g_clear_pointer (&self->outdone.label, g_free);
   g_clear_pointer (&self->mended, gf_fit_unref);
 }
 

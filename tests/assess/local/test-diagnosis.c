@@ -122,6 +122,53 @@ test_collinear (void)
 }
 
 static double
+respond_as_a_power (const GfDraw *d)
+{
+  return pow (d->dose, 1.5) * exp (0.3 * gsl_ran_ugaussian (d->rng));
+}
+
+static void
+test_power_law (void)
+{
+  for (guint64 seed = 1; seed <= 5; seed++)
+    {
+      g_autoptr (GfTable) table = gf_scenario_simulate (respond_as_a_power, 200, seed);
+      g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ dose");
+
+      g_assert_cmpstr (get_first (fit)->fix, ==, "log(y) ~ log(dose)");
+    }
+}
+
+static double
+respond_with_flaws_in_the_logarithm (const GfDraw *d)
+{
+  return exp (d->x + 0.6 * d->z * d->g + 0.2 * d->z * d->z + 0.2 * gsl_ran_ugaussian (d->rng));
+}
+
+/* log(y) does most for every flaw here, but the bend and the interaction outlast it. */
+static void
+test_each_problem_has_its_own_remedy (void)
+{
+  g_autoptr (GfTable) table = gf_scenario_simulate (respond_with_flaws_in_the_logarithm, 600, 1);
+  g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ x + z + g");
+  const GPtrArray *findings = gf_fit_diagnose (fit, NULL, NULL, NULL);
+  guint n_own = 0;
+
+  g_assert_true (g_str_has_prefix (get_first (fit)->fix, "log(y)"));
+  for (guint k = 1; k < findings->len; k++)
+    {
+      const GfFinding *finding = findings->pdata[k];
+
+      if (finding->severity == GF_SEVERITY_PROBLEM && finding->columns->len > 0)
+        {
+          g_assert_false (gf_findings_offer (findings, k, finding->fix));
+          n_own++;
+        }
+    }
+  g_assert_cmpuint (n_own, >, 0);
+}
+
+static double
 respond_with_two_flaws (const GfDraw *d)
 {
   return d->x * d->x + 1.2 * d->z * d->g + gsl_ran_ugaussian (d->rng);
@@ -238,6 +285,8 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnosis/score-tests", test_score_tests);
   g_test_add_func ("/diagnosis/collinear", test_collinear);
   g_test_add_func ("/diagnosis/two-flaws", test_two_flaws);
+  g_test_add_func ("/diagnosis/power-law", test_power_law);
+  g_test_add_func ("/diagnosis/own-remedies", test_each_problem_has_its_own_remedy);
   g_test_add_data_func ("/diagnosis/swapped-row", GUINT_TO_POINTER (1), test_swapped_rows);
   g_test_add_data_func ("/diagnosis/swapped-rows", GUINT_TO_POINTER (4), test_swapped_rows);
   g_test_add_func ("/diagnosis/huge-sample", test_huge_sample);
