@@ -118,6 +118,7 @@ write_file (const char *path, Contents *contents, GError **error)
   if (contents->unreadable != NULL)
     g_propagate_error (error, contents->unreadable);
   else if (cause != 0 && gf_progress_check (contents->progress, error))
+    /* Translators: a file, and the system's reason. */
     g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("“%s” could not be written: %s."), name,
                  g_strerror (cause));
   return cause == 0;

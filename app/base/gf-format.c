@@ -5,6 +5,7 @@
 
 #define MINUS "\u2212"
 #define MOST_ROWS 8
+#define MOST_DIGITS 10
 #define JULIAN_1970 719163
 
 /* Swaps printf's hyphens for minus signs, and drops the sign of a rounded zero. */
@@ -61,6 +62,15 @@ gf_format_number (double value, int digits)
   if (exponent < -4 || exponent > 8)
     return typeset (plain.text);
   return gf_format_fixed (value, digits - 1 - exponent);
+}
+
+int
+gf_format_widen_digits (int digits, double value, double width)
+{
+  double needed = floor (log10 (fabs (value))) - floor (log10 (width)) + 2;
+
+  /* An interval narrower than that is rounding error, as in a perfect fit. */
+  return needed > digits && needed <= MOST_DIGITS ? (int) needed : digits;
 }
 
 GfText

@@ -14,6 +14,10 @@ typedef struct
 GfText gf_format_number (double value, int digits);
 GfText gf_format_fixed (double value, int decimals);
 
+/* @digits, or as many more as @value needs to show two digits of the @width of its interval, so
+ * that a ratio of 0.99987 is not given as 1.00, from 1.00 to 1.00. */
+int gf_format_widen_digits (int digits, double value, double width);
+
 /* A whole number, grouped as the locale does. */
 GfText gf_format_count (double count);
 

@@ -23,7 +23,9 @@ check_number (const GfParam *param, const char *value, GError **error)
     return TRUE;
 
   g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+               /* Translators: an option, what it takes, and the value given. */
                whole ? _ ("“%s” takes a whole number from %s to %s, not “%s”.")
+                     /* Translators: an option, what it takes, and the value given. */
                      : _ ("“%s” takes a number from %s to %s, not “%s”."),
                param->id, gf_format_exact (param->minimum).text,
                gf_format_exact (param->maximum).text, value);
@@ -42,6 +44,7 @@ check_choice (const GfParam *param, const GfChoice *choices, const char *value, 
       g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", choice->id);
     }
 
+  /* Translators: an option, what it takes, and the value given. */
   g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("“%s” takes one of %s, not “%s”."), param->id,
                ids->str, value);
   return FALSE;

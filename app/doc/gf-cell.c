@@ -53,6 +53,15 @@ gf_cell_number (double value)
 }
 
 GfCell
+gf_cell_estimate (double value, double lower, double upper)
+{
+  GfCell cell = gf_cell_number (value);
+
+  cell.width = upper - lower;
+  return cell;
+}
+
+GfCell
 gf_cell_fixed (double value, int decimals)
 {
   GfCell cell = numeric (GF_CELL_FIXED, value);
@@ -80,7 +89,8 @@ gf_cell_interval (double lower, double upper)
 
   return (GfCell){ .kind = undefined ? GF_CELL_UNDEFINED : GF_CELL_INTERVAL,
                    .value = lower,
-                   .upper = upper };
+                   .upper = upper,
+                   .width = upper - lower };
 }
 
 GfCell

@@ -37,6 +37,7 @@ typedef struct
   guint model; /* A model's slot plus 1, or 0. */
   int decimals;
   double value, upper;
+  double width; /* Of the interval that it is, or that goes with it; or 0. */
   const char *text;
   const char *id;
   const char *note;
@@ -65,6 +66,9 @@ GfCell gf_cell_count (double count);
 
 /* Shown to the significant digits that the user prefers. */
 GfCell gf_cell_number (double value);
+
+/* The same, with more digits if its interval is too narrow to show in those. */
+GfCell gf_cell_estimate (double value, double lower, double upper);
 
 /* For values read by their differences, such as AIC. Row numbers and years take 0 decimals. */
 GfCell gf_cell_fixed (double value, int decimals);

@@ -31,6 +31,12 @@ format_items (const GfCell *cell, int digits)
   return gf_format_list (items, cell->n_items, MOST_ITEMS);
 }
 
+static GfText
+format_estimate (const GfCell *cell, double value, int digits)
+{
+  return gf_format_number (value, gf_format_widen_digits (digits, value, cell->width));
+}
+
 char *
 gf_cell_format (const GfCell *cell, int digits)
 {
@@ -58,13 +64,13 @@ gf_cell_format (const GfCell *cell, int digits)
       return g_strdup (gf_format_p (cell->value).text);
     case GF_CELL_INTERVAL:
       /* Translators: an interval, as in "1.2 to 3.4". */
-      return g_strdup_printf (_ ("%s to %s"), gf_format_number (cell->value, digits).text,
-                              gf_format_number (cell->upper, digits).text);
+      return g_strdup_printf (_ ("%s to %s"), format_estimate (cell, cell->value, digits).text,
+                              format_estimate (cell, cell->upper, digits).text);
     case GF_CELL_TEXTS:
     case GF_CELL_NUMBERS:
       return format_items (cell, digits);
     default:
-      return g_strdup (gf_format_number (cell->value, digits).text);
+      return g_strdup (format_estimate (cell, cell->value, digits).text);
     }
 }
 

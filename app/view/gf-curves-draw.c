@@ -377,6 +377,7 @@ gf_scene_draw_curves (const GfScene *self, const char *id, GError **error)
 {
   /* Translators: the response, then a predictor. */
   g_autofree char *description =
+      /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("%s against %s: the data, with the fitted values drawn over them."),
                        self->response_title, gf_column_get_name (self->along->column));
   g_autoptr (GfPlot) plot = gf_plot_new (

@@ -159,10 +159,12 @@ gf_scene_draw_histogram (const GfScene *self, const char *id)
 {
   const char *event = gf_fit_get_response (self->first)->event;
   /* Translators: an axis title; a column, and the level of it that counts as the event. */
-  g_autofree char *label = event != NULL
-                               ? g_strdup_printf (_ ("1 where %s is %s, else 0"),
-                                                  gf_model_get_response_name (self->first), event)
-                               : g_strdup (self->response_title);
+  g_autofree char *label =
+      event != NULL
+          /* Translators: the response, and the level that counts as the event. */
+          ? g_strdup_printf (_ ("1 where %s is %s, else 0"),
+                             gf_model_get_response_name (self->first), event)
+          : g_strdup (self->response_title);
   g_autofree char *description =
       g_strdup_printf (_ ("A histogram of %s, with the fitted distribution drawn over it."),
                        gf_model_get_response_name (self->first));

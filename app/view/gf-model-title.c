@@ -89,6 +89,7 @@ gf_model_heading_new (const GfViewModel *model)
   GfNode *heading = gf_node_set_model (gf_node_new (NULL, title), model->slot);
 
   if (response->n_rows < n_read)
+    /* Translators: two counts. */
     g_string_printf (caption, ngettext ("%s of %s row", "%s of %s rows", n_read),
                      gf_format_count (response->n_rows).text, gf_format_count (n_read).text);
   else
@@ -103,4 +104,11 @@ gf_model_heading_new (const GfViewModel *model)
                             ngettext ("%s group", "%s groups", groups->n_groups),
                             gf_format_count (groups->n_groups).text);
   return gf_node_set_caption (heading, "%s · %s", caption->str, model->text);
+}
+
+GfCell
+gf_model_name_coefficient (const char *name)
+{
+  /* Translators: the constant term, in a table of coefficients. */
+  return gf_cell_named (name, g_str_equal (name, "(Intercept)") ? _ ("(Intercept)") : name);
 }

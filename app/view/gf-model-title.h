@@ -20,3 +20,6 @@ char *gf_title_dup_in_sentence (const char *title);
 
 /* A section headed by the model's badge and title, with the number of rows used. */
 GfNode *gf_model_heading_new (const GfViewModel *model);
+
+/* A coefficient's name as a cell: "(Intercept)" is translated for people, but not in JSON. */
+GfCell gf_model_name_coefficient (const char *name);

@@ -130,6 +130,7 @@ dup_axis_label (const GfTestResult *result)
     case GF_METHOD_CHI_SQUARE:
       return g_strdup_printf (_ ("Chi-square on %s df"), df.text);
     case GF_METHOD_F:
+      /* Translators: two counts. */
       return g_strdup_printf (_ ("F on %s and %s df"), df.text, gf_format_count (result->df2).text);
     case GF_METHOD_NORMAL:
       return g_strdup (_ ("z score"));

@@ -55,6 +55,7 @@ typedef struct
   const char *const *plots; /* The ids of the plots that it may hold, ended by NULL; or NULL. */
   const GfParam *const *params; /* Every option that it reads, ended by NULL; or NULL. */
   gboolean quick;               /* Needs little more than the fit, so it is built first. */
+  gboolean detail;              /* A summary report leaves it out. */
 
   /* Returns NULL, with no error, if the view does not apply. */
   GfNode *(*build) (const GfViewContext *context, GError **error);

@@ -26,6 +26,11 @@ test_cells (void)
   check_format (gf_cell_p_value (0.000312), 5, "0.000312");
   check_format (gf_cell_interval (1.5, INFINITY), 2, "1.5 to ∞");
   check_format (gf_cell_interval (NAN, NAN), 4, "—");
+  check_format (gf_cell_interval (0.9999522, 0.9999653), 4, "0.999952 to 0.999965");
+  check_format (gf_cell_estimate (0.9999587, 0.9999522, 0.9999653), 4, "0.999959");
+  check_format (gf_cell_estimate (1.0003, 0.8, 1.25), 4, "1.000");
+  check_format (gf_cell_estimate (2, 2 - 1e-15, 2 + 1e-15), 4, "2.000");
+  check_format (gf_cell_estimate (2, NAN, NAN), 4, "2.000");
   check_format (gf_cell_named ("chi-square", "Chi-square"), 4, "Chi-square");
   check_format (gf_cell_texts ((const char *[]){ "a", "b", "c" }, 3), 4, "a, b and c");
   check_format (gf_cell_text (NULL), 4, "");

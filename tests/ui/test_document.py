@@ -74,6 +74,19 @@ def test_report_follows_its_outline() -> None:
         assert "Odds ratio" not in text
 
 
+def test_summary_report() -> None:
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model(MODEL)
+        app.activate("win.export-report")
+        dialog = app.wait_for_dialog()
+        app.click("Summary", "toggle button", dialog)
+        app.press("Export…", within=dialog)
+        app.choose_file(app.home / "study.pdf")
+        text = pdf_text(app, app.home / "study.pdf")
+        assert "Odds ratio" in text and "Findings" in text
+        assert "All measures" not in text
+
+
 def test_printing() -> None:
     with App(DATA / "cars.csv", env={"GTK_PRINT_BACKENDS": "file"}) as app:
         app.set_model("dist ~ speed")

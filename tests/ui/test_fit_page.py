@@ -16,6 +16,14 @@ def test_logistic_page() -> None:
         app.read("73%", "86", within=page)
 
 
+def test_a_small_effect_is_given_for_a_larger_step() -> None:
+    """R's coef(lm(lwt ~ bwt)) gives 0.007789 for each gram."""
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model("lwt ~ bwt")
+        app.show_page("Fit")
+        app.read("bwt, per 100", "0.7789", "0.007789")
+
+
 def test_verdict_offers_the_fix() -> None:
     with App(DATA / "anscombe.csv") as app:
         app.set_model("y2 ~ x2")

@@ -218,12 +218,11 @@ test_every_format (void)
   setlocale (LC_NUMERIC, "C");
 }
 
-static char *
-write_report (const Case *c, const GfOptions *options)
+static GfNode *
+build_report (const Case *c, const GfOptions *options)
 {
   g_autoptr (Analysis) analysis = analyse (c);
   g_autoptr (GfReport) report = NULL;
-  g_autoptr (GfNode) document = NULL;
 
   analysis->context.options = options;
   report = gf_report_new (&analysis->context, c->file, (const char *[]){ "An edit.", NULL });
@@ -235,7 +234,14 @@ write_report (const Case *c, const GfOptions *options)
 
           gf_report_add_block (report, page, 0, block);
         }
-  document = gf_report_finish (report);
+  return gf_report_finish (report);
+}
+
+static char *
+write_report (const Case *c, const GfOptions *options)
+{
+  g_autoptr (GfNode) document = build_report (c, options);
+
   return gf_writer_to_text (&gf_writer_text, document, options);
 }
 
@@ -276,6 +282,41 @@ test_outline (void)
 }
 
 static void
+test_summary (void)
+{
+  g_autoptr (GfOptions) options = gf_options_with (NULL, gf_param_report_omit.id, "details");
+  g_autofree char *text = write_report (&cases[0], options);
+  const char *const kept[] = { "Odds ratio", "Groups by risk", "Findings", "Tests between models",
+                               "BIC" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
+    gf_assert_holds (text, kept[i]);
+  g_assert_null (strstr (text, "All measures"));
+  g_assert_null (strstr (text, "Definitions"));
+}
+
+static guint
+count_qq_plots (const char *omit)
+{
+  g_autoptr (GfOptions) options = gf_options_with (NULL, gf_param_report_omit.id, omit);
+  g_autoptr (GfNode) document = build_report (&cases[3], options);
+  g_autoptr (GPtrArray) plots = gf_node_list_plots (document);
+  guint n = 0;
+
+  for (guint i = 0; i < plots->len; i++)
+    n += g_strv_contains ((const char *[]){ "qq", "distribution", NULL },
+                          gf_plot_get_id (plots->pdata[i]));
+  return n;
+}
+
+static void
+test_one_qq_plot (void)
+{
+  g_assert_cmpuint (count_qq_plots (NULL), ==, 1);
+  g_assert_cmpuint (count_qq_plots ("residuals"), ==, 1);
+}
+
+static void
 test_scatter_plot_is_asked_for (void)
 {
   g_autoptr (GfOptions) chosen = gf_options_with (NULL, "scatter-x", "age");
@@ -292,6 +333,8 @@ main (int argc, char **argv)
   g_test_add_func ("/views/every-format", test_every_format);
   g_test_add_func ("/views/report", test_report);
   g_test_add_func ("/views/outline", test_outline);
+  g_test_add_func ("/views/summary", test_summary);
+  g_test_add_func ("/views/one-qq-plot", test_one_qq_plot);
   g_test_add_func ("/views/scatter-plot-is-asked-for", test_scatter_plot_is_asked_for);
   return g_test_run ();
 }

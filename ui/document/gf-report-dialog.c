@@ -24,6 +24,7 @@ struct _GfReportDialog
   GtkEditable *title;
   GtkTextView *notes;
   AdwPreferencesGroup *file_group, *sections;
+  GtkToggleButton *summary, *everything;
 };
 
 G_DEFINE_FINAL_TYPE (GfReportDialog, gf_report_dialog, ADW_TYPE_WINDOW)
@@ -137,6 +138,38 @@ add_file_rows (GfReportDialog *self, GObject *window)
                                                                  on_paper_changed, self));
 }
 
+static gboolean
+is_in_length (GfReportDialog *self, GtkToggleButton *length, gpointer check)
+{
+  return length == self->everything || !gf_report_is_detail (gtk_widget_get_name (check));
+}
+
+/* Each of the two buttons is down while the ticks are just those that it sets. */
+static void
+show_length (GfReportDialog *self)
+{
+  GtkToggleButton *lengths[] = { self->summary, self->everything };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (lengths); k++)
+    {
+      gboolean matches = TRUE;
+
+      for (guint i = 0; i < self->checks->len; i++)
+        matches &= gtk_check_button_get_active (self->checks->pdata[i])
+                   == is_in_length (self, lengths[k], self->checks->pdata[i]);
+      gtk_toggle_button_set_active (lengths[k], matches);
+    }
+}
+
+static void
+on_length_clicked (GfReportDialog *self, GtkToggleButton *length)
+{
+  for (guint i = 0; i < self->checks->len; i++)
+    gtk_check_button_set_active (self->checks->pdata[i],
+                                 is_in_length (self, length, self->checks->pdata[i]));
+  show_length (self);
+}
+
 static GtkWidget *
 make_section_row (GfReportDialog *self, const char *id, const char *title)
 {
@@ -149,6 +182,7 @@ make_section_row (GfReportDialog *self, const char *id, const char *title)
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), check);
+  g_signal_connect_swapped (check, "toggled", G_CALLBACK (show_length), self);
   g_ptr_array_add (self->checks, check);
   return row;
 }
@@ -242,6 +276,9 @@ gf_report_dialog_class_init (GfReportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, notes);
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, file_group);
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, sections);
+  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, summary);
+  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, everything);
+  gtk_widget_class_bind_template_callback (widget_class, on_length_clicked);
   gtk_widget_class_install_action (widget_class, "report.export", NULL, export_report);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
@@ -276,6 +313,7 @@ gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
     add_page_rows (self, page, _ (pages[page]));
   adw_preferences_group_add (self->sections,
                              make_section_row (self, GF_REPORT_DEFINITIONS, _ ("Definitions")));
+  show_length (self);
   gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->title));
   gtk_window_present (GTK_WINDOW (self));
 }

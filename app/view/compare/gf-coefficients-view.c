@@ -3,6 +3,7 @@
 #include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -75,14 +76,14 @@ add_table (const GfLineup *lineup, GfNode *parent, const char *level)
 static void
 add_line (const GfLineup *lineup, GfNode *table, const Line *line)
 {
-  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (line->name));
+  GfNode *row = gf_node_add_row (table, NULL, gf_model_name_coefficient (line->name));
 
   for (const GfCoefficient *each = line->of; each < line->of + lineup->n; each++)
     {
       GfCell estimate =
           each->state == GF_ESTIMATE_ALIASED
               ? gf_cell_undefined (_ ("The other columns already account for this one."))
-              : gf_cell_number (each->estimate);
+              : gf_cell_estimate (each->estimate, each->lower, each->upper);
 
       gf_node_add_cell (row, each->name != NULL ? estimate : gf_cell_none ());
       if (lineup->n <= MOST_WITH_INTERVALS)

@@ -144,7 +144,9 @@ add_reading (const Pairs *self, GfNode *row, const Pair *pair)
   gf_node_add_cell (row,
                     gf_cell_tone (gf_cell_text (reading), gains ? GF_TONE_GOOD : GF_TONE_PLAIN));
   gf_node_set_sentence (row,
+                        /* Translators: the letters of two models, and a test's result. */
                         gains ? _ ("Model %s fitted significantly better than model %s, %s.")
+                              /* Translators: the letters of two models, and a test's result. */
                               : _ ("Model %s did not fit significantly better than model %s, %s."),
                         large, small, clause);
 }
@@ -280,11 +282,13 @@ add_excuse (const Pairs *self, GfNode *parent, const Pair *pair)
 
   if (pair->result.not_nested == NULL)
     gf_node_add_text (parent,
+                      /* Translators: two models, and sentences with the reason. */
                       ngettext ("The pair %s has no test. %s", "The pairs %s have no test. %s", n),
                       names->str, get_excuse (pair));
   else
     /* Translators: pairs of letters, then a sentence on why, then one on what to do. */
     gf_node_add_text (parent,
+                      /* Translators: two models, and sentences with the reason. */
                       ngettext ("The pair %s is not nested, so no test applies. %s %s",
                                 "The pairs %s are not nested, so no test applies. %s %s", n),
                       names->str, get_excuse (pair),

@@ -44,6 +44,7 @@ const GfView gf_view_compare_curves = {
   .title = N_ ("The models over the data"),
   .plots = (const char *const[]){ "curves", NULL },
   .params = gf_curves_params,
+  .detail = TRUE,
   .build = build_curves,
 };
 
@@ -135,6 +136,7 @@ const GfView gf_view_compare_risks = {
   .title = N_ ("Predicted risk against what happened"),
   .plots = (const char *const[]){ "deciles", "calibration", "roc", NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_cutoff, NULL },
+  .detail = TRUE,
   .build = build_risks,
 };
 
@@ -168,5 +170,6 @@ const GfView gf_view_compare_residuals = {
   .title = N_ ("Residuals side by side"),
   .plots = (const char *const[]){ "compare-residuals", "compare-qq", NULL },
   .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_residuals,
 };

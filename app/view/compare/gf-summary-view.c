@@ -32,8 +32,11 @@ describe_lead (const Contest *self, guint league, guint leader, guint runner_up)
 
   if (lead >= CLOSE)
     return g_strdup_printf (
-        lead >= DECISIVE ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
-                         : _ ("Model %s is the best by AIC, %s points ahead of model %s."),
+        /* Translators: a model's letter, a difference in AIC, and another letter. */
+        lead >= DECISIVE
+            ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
+            /* Translators: a model's letter, a difference in AIC, and another letter. */
+            : _ ("Model %s is the best by AIC, %s points ahead of model %s."),
         letter, gf_format_fixed (lead, 1).text, gf_lineup_get_letter (&self->lineup, runner_up));
 
   for (guint i = 0; i < self->lineup.n; i++)
@@ -62,6 +65,7 @@ describe_bic (const Contest *self, guint league, guint leader)
                                "rows it charges less for each parameter. Go by AICc."),
                             other);
   return g_strdup_printf (
+      /* Translators: a model's letter, three numbers, and two more letters. */
       _ ("AIC and BIC disagree: BIC prefers the simpler model %s, by %s points, because with %s "
          "rows it charges %s for each parameter where AIC charges 2. Take %s to predict well, or "
          "%s for the plainest account of the data."),
@@ -88,6 +92,7 @@ add_verdict (const Contest *self, GfNode *block, guint league)
     /* Translators: a sentence on BIC, then a list of letters. */
     gf_node_set_caption (verdict, _ ("%s This ranks only models %s."), bic, letters);
   gf_node_set_sentence (
+      /* Translators: a letter, an AIC, a difference, a letter and a number. */
       verdict, _ ("Model %s had the lowest AIC (%s; ΔAIC = %s for model %s; Akaike weight %s)."),
       gf_lineup_get_letter (&self->lineup, leader),
       gf_format_fixed (self->aic.of[leader].value, 2).text,
@@ -131,10 +136,12 @@ add_outsiders (const Contest *self, GfNode *block, guint anchor)
       letters = gf_lineup_dup_letters (lineup, members);
       if (n > 0 && is_own)
         gf_node_add_text (
+            /* Translators: a model's letter, and a sentence with the reason. */
             block, ngettext ("Model %s is not ranked. %s", "Models %s are not ranked. %s", n),
             letters, reason);
       else if (n > 0)
         gf_node_add_text (block,
+                          /* Translators: two models, and sentences with the reason. */
                           ngettext ("Model %s is not ranked against model %s. %s",
                                     "Models %s are not ranked against model %s. %s", n),
                           letters, gf_lineup_get_letter (lineup, anchor), reason);
@@ -187,7 +194,9 @@ add_test (const GfLineup *lineup, GfNode *block, GError **error)
   gf_node_add_text (
       block,
       test->p < 1 - level
+          /* Translators: the letters of two models, and a test's result. */
           ? _ ("Model %s contains model %s, and fits better than chance would explain: %s.")
+          /* Translators: the letters of two models, and a test's result. */
           : _ ("Model %s contains model %s, and fits no better than chance could explain: %s."),
       large, small, clause);
   return TRUE;
@@ -223,6 +232,7 @@ add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
   letters = gf_lineup_dup_letters (lineup, losers);
   verdict = gf_node_add_verdict (
       block, GF_TONE_CAUTION,
+      /* Translators: a count, a model's letter, and two more counts. */
       ngettext ("To be fair, every model is fitted here on the %s rows that all can use. That "
                 "costs model %s %s of its %s rows.",
                 "To be fair, every model is fitted here on the %s rows that all can use. That "

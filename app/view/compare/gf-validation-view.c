@@ -136,6 +136,7 @@ add_notes (const Trial *self, GfNode *table, guint i)
   if (result->n_unseen > 0)
     gf_node_add_note (
         table,
+        /* Translators: a model's letter, and a count. */
         ngettext ("Model %s: %s held-out row has a category, or a combination, that the other "
                   "folds lack. It is predicted from their overall average.",
                   "Model %s: %s held-out rows have a category, or a combination, that the other "
@@ -144,6 +145,7 @@ add_notes (const Trial *self, GfNode *table, guint i)
         letter, gf_format_count (result->n_unseen).text);
   if (result->n_separated > 0)
     gf_node_add_note (table,
+                      /* Translators: a model's letter, and a count. */
                       ngettext ("Model %s has infinite coefficients in %u fold, which makes some "
                                 "predictions extreme.",
                                 "Model %s has infinite coefficients in %u folds, which makes some "
@@ -238,11 +240,13 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
       break;
     case GF_FOLDS_COLUMN:
       gf_node_add_text (block,
+                        /* Translators: a count, and a column. */
                         _ ("Each of the %s folds named by “%s” is predicted from the others."),
                         count.text, gf_options_get_text (context->options, &gf_param_fold_column));
       break;
     case GF_FOLDS_GROUPS:
       gf_node_add_text (block,
+                        /* Translators: a column, a count, and the random seed. */
                         _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
                            "fold is predicted from the others. All errors are for a new group, "
                            "whose own effect is unknown."),
@@ -252,9 +256,11 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
     default:
       gf_node_add_text (block,
                         self->results[0]->kind == GF_FOLDS_STRATIFIED
+                            /* Translators: a count, and the random seed. */
                             ? _ ("The rows are dealt at random into %s folds (seed %s), each with "
                                  "its share of both outcomes, and each fold is predicted from the "
                                  "others.")
+                            /* Translators: a count, and the random seed. */
                             : _ ("The rows are dealt at random into %s folds (seed %s), and each "
                                  "fold is predicted from the others."),
                         count.text, seed);
@@ -353,5 +359,6 @@ const GfView gf_view_cross_validation = {
   .plots = (const char *const[]){ "cross-validation", NULL },
   .params = (const GfParam *const[]){ &gf_param_folds, &gf_param_leave_one_out,
                                       &gf_param_fold_column, &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_validation,
 };

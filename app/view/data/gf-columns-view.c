@@ -151,6 +151,7 @@ build_columns (const GfViewContext *context, GError **error)
   for (guint i = 0; i < n_shown; i++)
     add_column (table, &census, i);
   if (n_shown < n_columns)
+    /* Translators: two counts. */
     gf_node_add_note (table, _ ("These are the first %s of %s columns."),
                       gf_format_count (n_shown).text, gf_format_count (n_columns).text);
   return block;
@@ -160,5 +161,6 @@ const GfView gf_view_columns = {
   .id = "columns",
   .title = N_ ("Summary of the columns"),
   .section = "columns",
+  .detail = TRUE,
   .build = build_columns,
 };

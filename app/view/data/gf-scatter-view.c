@@ -207,8 +207,10 @@ draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const
 {
   /* Translators: the columns on the vertical and the horizontal axis. */
   g_autofree char *title =
+      /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("%s against %s"), gf_column_get_name (y), gf_column_get_name (x));
   g_autofree char *description =
+      /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("A scatter plot of “%s” against “%s”, with a point for each row."),
                        gf_column_get_name (y), gf_column_get_name (x));
   GfPlot *plot = gf_plot_new ("scatter", title, description);

@@ -233,5 +233,6 @@ const GfView gf_view_evidence = {
   .plots = (const char *const[]){ "interaction", "interaction-2", "interaction-3", "clusters",
                                   "inflation", NULL },
   .params = (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_evidence,
 };

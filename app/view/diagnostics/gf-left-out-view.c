@@ -3,6 +3,7 @@
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -149,9 +150,12 @@ add_consequences (GfNode *row, const Study *self, const Omission *omission)
     }
   for (guint j = 0; j < self->coefficients->len; j++)
     if (changes_verdict (self, omission, j))
-      g_ptr_array_add (changed, (gpointer) get_coefficient (self->coefficients, j)->name);
+      g_ptr_array_add (changed, (gpointer) gf_model_name_coefficient (
+                                    get_coefficient (self->coefficients, j)->name)
+                                    .text);
 
-  gf_node_add_cell (row, gf_cell_text (get_coefficient (self->coefficients, moved)->name));
+  gf_node_add_cell (row,
+                    gf_model_name_coefficient (get_coefficient (self->coefficients, moved)->name));
   gf_node_add_cell (
       row, isinf (shift)
                ? gf_cell_undefined (_ ("Without this row, the coefficient has no finite estimate."))
@@ -253,7 +257,7 @@ add_coefficient_rows (GfNode *table, const Study *self, const GArray *picked, gb
       guint j = g_array_index (picked, guint32, index);
       const GfCoefficient *with = get_coefficient (self->coefficients, j);
       GfNode *row =
-          gf_node_add_row (table, NULL, gf_cell_text (with->name),
+          gf_node_add_row (table, NULL, gf_model_name_coefficient (with->name),
                            p_values ? gf_cell_p_value (with->p) : gf_cell_number (with->estimate));
 
       for (const Omission *omission = self->omissions; omission < self->omissions + self->n;
@@ -334,5 +338,6 @@ const GfView gf_view_left_out = {
   .id = "left-out",
   .title = N_ ("The most influential rows"),
   .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .detail = TRUE,
   .build = build_left_out,
 };

@@ -160,5 +160,6 @@ const GfView gf_view_leverage = {
   .id = "leverage",
   .title = N_ ("Influence plots"),
   .plots = (const char *const[]){ "leverage", "contributions", NULL },
+  .detail = TRUE,
   .build = build_leverage,
 };

@@ -265,6 +265,7 @@ build_predictions (const GfViewContext *context, GError **error)
   add_notes (table, context->model->fit, &layout);
   if (n_shown < predictions->len)
     gf_node_add_note (
+        /* Translators: two counts. */
         table, _ ("The first %s of %s rows are shown. Save the predictions to get them all."),
         gf_format_count (n_shown).text, gf_format_count (predictions->len).text);
   return block;

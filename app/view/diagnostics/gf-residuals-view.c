@@ -175,6 +175,7 @@ build_by_predictor (const GfViewContext *context, GError **error)
     gf_node_add_choice (control, gf_covariate_get_key (covariates->pdata[k]),
                         gf_covariate_get_label (covariates->pdata[k]));
   gf_node_add_note (
+      /* Translators: two counts. */
       figure, _ ("Shown: %s of the %s predictors, any with findings first. All were checked."),
       gf_format_count (picked->len).text, gf_format_count (covariates->len).text);
   return g_steal_pointer (&block);
@@ -185,5 +186,6 @@ const GfView gf_view_residuals_by_predictor = {
   .title = N_ ("Residuals against each predictor"),
   .plots = (const char *const[]){ "predictors", NULL },
   .params = (const GfParam *const[]){ &gf_param_residuals, &param_predictor, &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_by_predictor,
 };

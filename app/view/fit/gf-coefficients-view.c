@@ -70,32 +70,66 @@ add_undefined_row (GfNode *table, const GfCoefficient *coefficient)
 
   if (aliased)
     estimate = gf_cell_undefined (_ ("Left out, because the other terms already determine it."));
-  gf_node_add_row (table, NULL, gf_cell_text (coefficient->name), estimate, gf_cell_number (NAN),
-                   gf_cell_interval (NAN, NAN), gf_cell_number (NAN), gf_cell_p_value (NAN));
+  gf_node_add_row (table, NULL, gf_model_name_coefficient (coefficient->name), estimate,
+                   gf_cell_number (NAN), gf_cell_interval (NAN, NAN), gf_cell_number (NAN),
+                   gf_cell_p_value (NAN));
+}
+
+/* The effect of @step more in the term, as a ratio or as a difference. */
+static GfCoefficient
+express (const GfCoefficient *c, double step, gboolean as_ratio)
+{
+  GfCoefficient effect = *c;
+
+  effect.estimate = as_ratio ? exp (step * c->estimate) : step * c->estimate;
+  effect.lower = as_ratio ? exp (step * c->lower) : step * c->lower;
+  effect.upper = as_ratio ? exp (step * c->upper) : step * c->upper;
+  return effect;
+}
+
+static GfText
+quote (const GfCoefficient *c, double value)
+{
+  return gf_format_number (value, gf_format_widen_digits (3, value, c->upper - c->lower));
 }
 
 static void
 add_row (GfNode *table, const GfCoefficient *c, const char *ratio, GfText level)
 {
-  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (c->name), gf_cell_number (c->estimate),
-                                 gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
-                                 gf_cell_fixed (c->statistic, 2), gf_cell_p_value (c->p));
+  GfCell name = gf_model_name_coefficient (c->name);
+  GfNode *row =
+      gf_node_add_row (table, NULL, name, gf_cell_estimate (c->estimate, c->lower, c->upper),
+                       gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
+                       gf_cell_fixed (c->statistic, 2), gf_cell_p_value (c->p));
   gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
   g_autofree char *measure = gf_title_dup_in_sentence (as_ratio ? ratio : _ ("Coefficient"));
+  GfCoefficient effect = express (c, 1, as_ratio);
 
   if (as_ratio)
     {
-      gf_node_add_cell (row, gf_cell_number (exp (c->estimate)));
-      gf_node_add_cell (row, gf_cell_interval (exp (c->lower), exp (c->upper)));
+      gf_node_add_cell (row, gf_cell_estimate (effect.estimate, effect.lower, effect.upper));
+      gf_node_add_cell (row, gf_cell_interval (effect.lower, effect.upper));
     }
   if (!isnan (c->p))
     /* Translators: as in "For age, the odds ratio was 1.20 (95% CI 1.05 to 1.38, p = 0.004)." */
-    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), c->name, measure,
-                          gf_format_number (as_ratio ? exp (c->estimate) : c->estimate, 3).text,
-                          level.text,
-                          gf_format_number (as_ratio ? exp (c->lower) : c->lower, 3).text,
-                          gf_format_number (as_ratio ? exp (c->upper) : c->upper, 3).text,
+    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), name.text,
+                          measure, quote (&effect, effect.estimate).text, level.text,
+                          quote (&effect, effect.lower).text, quote (&effect, effect.upper).text,
                           gf_format_p_clause (c->p).text);
+}
+
+static void
+add_effect (GfNode *table, const GfFit *fit, const GfCoefficient *c, gboolean as_ratio)
+{
+  double step = gf_fit_view_choose_step (fit, c);
+  GfCoefficient effect = express (c, step, as_ratio);
+  g_autofree char *scaled =
+      /* Translators: a predictor and an amount of it, as in "income, per 1000". */
+      g_strdup_printf (_ ("%s, per %s"), c->name, gf_format_number (step, 1).text);
+
+  gf_node_add_row (table, NULL, gf_cell_text (step != 1 ? scaled : c->name),
+                   gf_cell_estimate (effect.estimate, effect.lower, effect.upper),
+                   gf_cell_interval (effect.lower, effect.upper), gf_cell_p_value (c->p));
 }
 
 /* The least evidence, as a Wald statistic, that earns a coefficient its place in the short table.
@@ -148,11 +182,7 @@ gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, GError **
       n_effects += evidence[i] >= 0;
       if (evidence[i] < bar || n_shown == MOST_EFFECTS)
         continue;
-      gf_node_add_row (table, NULL, gf_cell_text (c->name),
-                       gf_cell_number (ratio != NULL ? exp (c->estimate) : c->estimate),
-                       ratio != NULL ? gf_cell_interval (exp (c->lower), exp (c->upper))
-                                     : gf_cell_interval (c->lower, c->upper),
-                       gf_cell_p_value (c->p));
+      add_effect (table, fit, c, ratio != NULL);
       n_shown++;
     }
   if (n_shown < n_effects)

@@ -185,12 +185,13 @@ static char *
 dup_median_effect (const char *name, double change)
 {
   if (!suits_percentage (change))
+    /* Translators: the response, and a factor such as 2.5. */
     return g_strdup_printf (_ ("the median of “%s” is %s times as high"), name,
                             format_factor (change).text);
-  /* Translators: the response, and a percentage. */
-  return g_strdup_printf (change < 0 ? _ ("the median of “%s” is %s lower")
-                                     : _ ("the median of “%s” is %s higher"),
-                          name, gf_format_percent (fabs (change)).text);
+  return g_strdup_printf (
+      /* Translators: the response, and a percentage. */
+      change < 0 ? _ ("the median of “%s” is %s lower") : _ ("the median of “%s” is %s higher"),
+      name, gf_format_percent (fabs (change)).text);
 }
 
 /* What it does to the response to add @shift to the linear predictor. */
@@ -207,28 +208,30 @@ dup_effect (const GfFit *fit, double shift)
   if (spec->link->ratio == GF_RATIO_ODDS)
     return dup_odds_effect (change);
   if (!spec->link->is_identity && !suits_percentage (change))
+    /* Translators: the response, and a factor such as 2.5. */
     return g_strdup_printf (_ ("the mean of “%s” is %s times as high"), name,
                             format_factor (change).text);
-  /* Translators: the response, and an amount or a percentage. */
   return g_strdup_printf (
+      /* Translators: the response, and an amount or a percentage. */
       shift < 0 ? _ ("the mean of “%s” is %s lower") : _ ("the mean of “%s” is %s higher"), name,
       spec->link->is_identity ? gf_format_number (fabs (shift), 3).text
                               : gf_format_percent (fabs (change)).text);
 }
 
-/* The power of ten to quote an effect for: 1, unless that is far too small or too large a step for
- * the column. */
-static double
-choose_step (const GfFit *fit, const GfVariable *variable, double estimate)
+double
+gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient)
 {
-  const char *name = gf_expr_get_column (variable->expr);
+  const GfVariable *variable =
+      get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term);
+  const char *name = variable != NULL ? gf_expr_get_column (variable->expr) : NULL;
   const GfColumnSummary *summary;
 
-  if (name == NULL)
+  if (name == NULL
+      || gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variable) != NULL)
     return 1;
   summary =
       gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name));
-  if ((summary->sd >= 10 && fabs (estimate) < 0.01)
+  if ((summary->sd >= 10 && fabs (coefficient->estimate) < 0.01)
       || (summary->sd > 0 && summary->max - summary->min < 1))
     return pow (10, floor (log10 (summary->sd)));
   return 1;
@@ -243,9 +246,8 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
   const char *const *levels =
       gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variable);
   const char *logged = levels == NULL ? get_logged_column (variable) : NULL;
-  double slope, step = logged != NULL   ? gf_expr_apply (variable->expr, 2, &slope)
-                       : levels == NULL ? choose_step (fit, variable, coefficient->estimate)
-                                        : 1;
+  double slope, step = logged != NULL ? gf_expr_apply (variable->expr, 2, &slope)
+                                      : gf_fit_view_choose_step (fit, coefficient);
   g_autofree char *effect = dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 

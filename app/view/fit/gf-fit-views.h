@@ -46,3 +46,7 @@ gboolean gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, 
 
 /* Adds a sentence for each of the clearest coefficients that can be read on their own. */
 gboolean gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError **error);
+
+/* The power of ten to quote an effect on the mean for: 1, unless that is far too small or too large
+ * a step for the column. */
+double gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient);

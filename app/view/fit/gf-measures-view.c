@@ -120,5 +120,6 @@ const GfView gf_view_measures = {
   .id = "measures",
   .title = N_ ("All measures"),
   .section = "measures",
+  .detail = TRUE,
   .build = build_measures,
 };

@@ -56,6 +56,7 @@ add_rates (GfNode *parent, const GfConfusion *counts)
     gf_node_explain (
         gf_node_add_field (fields, rates[i].key, rates[i].label, gf_cell_percent (rates[i].value)),
         rates[i].explanation, NULL);
+  /* Translators: two percentages. */
   gf_node_set_sentence (fields, _ ("Sensitivity was %s and specificity %s."),
                         gf_format_percent (hits / events).text,
                         gf_format_percent (rejections / others).text);
@@ -101,6 +102,7 @@ const GfView gf_view_classification = {
   .section = "classification",
   .plots = (const char *const[]){ "calibration", "roc", NULL },
   .params = (const GfParam *const[]){ &gf_param_cutoff, &gf_param_groups, &gf_param_level, NULL },
+  .detail = TRUE,
   .build = build_classification,
 };
 
@@ -160,5 +162,6 @@ const GfView gf_view_fit_residuals = {
   .section = "residual_shares",
   .plots = (const char *const[]){ "fit-residuals", NULL },
   .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_residuals,
 };

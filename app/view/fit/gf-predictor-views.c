@@ -165,6 +165,7 @@ const GfView gf_view_overall = {
   .section = "tests",
   .plots = (const char *const[]){ GF_LEAD_PLOT, OVERALL_PLOT, "ladder", NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .detail = TRUE,
   .build = build_overall,
 };
 
@@ -225,5 +226,6 @@ const GfView gf_view_terms = {
   .id = "terms",
   .title = N_ ("Tests of the terms"),
   .section = "terms",
+  .detail = TRUE,
   .build = build_terms,
 };

@@ -5,6 +5,7 @@
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-risk-plots.h"
 #include "view/gf-test-view.h"
+#include "view/report/gf-report.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -55,8 +56,8 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
                               share.text);
     default:
       /* Translators: %s is a percentage. */
-      return g_strdup_printf (_ ("Beyond what chance explains, the model is off by about %s of the "
-                                 "scatter of a single observation."),
+      return g_strdup_printf (_ ("The model’s systematic error is about %s as large as the random "
+                                 "scatter of the data."),
                               share.text);
     }
 }
@@ -183,6 +184,9 @@ add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gbo
   gf_node_append (words, fields);
   gf_node_add_field (gf_node_add_section (words, run->test->id, NULL), "misfit", NULL,
                      gf_cell_number (run->result->misfit));
+  if (run->test->shape_test && context->audience == GF_AUDIENCE_REPORT
+      && gf_report_includes_section (context->options, "residuals"))
+    return gf_node_add_note (words, _ ("The Q-Q plot is among the residual plots below.")) != NULL;
   return !gf_fit_view_has_plots (context)
          || gf_node_add_figure (grid, make_plot (context, run, has_lead, error)) != NULL;
 }
@@ -249,6 +253,7 @@ const GfView gf_view_fit_tests = {
   .plots =
       (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow", "test-le-cessie",
                              "test-breusch-pagan", QQ_PLOT, "deciles", NULL },
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
+                                      &gf_param_report_omit, NULL },
   .build = build_tests,
 };

@@ -41,9 +41,20 @@ const GfParam gf_param_report_notes = {
 const GfParam gf_param_report_omit = {
   .id = "report-omit",
   .title = N_ ("Sections to leave out"),
-  .help = N_ ("The sections to leave out of the report, with commas between them"),
+  .help = N_ ("The sections to leave out of the report, with commas between them; “details” gives "
+              "a summary"),
   .type = GF_PARAM_TEXT,
 };
+
+gboolean
+gf_report_is_detail (const char *id)
+{
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
+    for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+      if (g_str_equal ((*view)->id, id))
+        return (*view)->detail;
+  return g_str_equal (id, GF_REPORT_DEFINITIONS);
+}
 
 gboolean
 gf_report_includes_section (const GfOptions *options, const char *id)
@@ -51,7 +62,8 @@ gf_report_includes_section (const GfOptions *options, const char *id)
   const char *omit = gf_options_get_text (options, &gf_param_report_omit);
   g_auto (GStrv) ids = g_strsplit (omit != NULL ? omit : "", ",", -1);
 
-  return !g_strv_contains ((const char *const *) ids, id);
+  return !g_strv_contains ((const char *const *) ids, id)
+         && !(g_strv_contains ((const char *const *) ids, "details") && gf_report_is_detail (id));
 }
 
 static gboolean

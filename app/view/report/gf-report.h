@@ -11,6 +11,9 @@ extern const GfParam gf_param_report_omit; /* The ids of views, joined by commas
 /* The one section that can be left out and is no view. */
 #define GF_REPORT_DEFINITIONS "definitions"
 
+/* Whether a summary leaves the section out. Among the ids to omit, "details" means all of these. */
+gboolean gf_report_is_detail (const char *id);
+
 gboolean gf_report_includes_section (const GfOptions *options, const char *id);
 
 /* Whether @view is a section that the user may leave out. */

@@ -258,6 +258,7 @@ write_model (Script *self, const GfViewModel *given, GError **error)
                   "d",        blanks };
   char *start;
 
+  /* Translators: a model's letter, and its text. */
   gf_r_write_comment (g_string_append_c (self->body, '\n'), INDENT, _ ("Model %s is %s"),
                       model.letter, given->text);
   if (model.recipe == NULL)
@@ -334,6 +335,7 @@ write_head (const Script *self, const GfSample *sample, const char *source, GStr
 
   gf_r_write_comment (
       out, "",
+      /* Translators: a version, and a file. */
       _ ("This script refits the models that Goodfit %s fitted to “%s”. Run it with "
          "Rscript, in R 4.0 or later."),
       GF_VERSION, source);
