@@ -160,6 +160,7 @@ gf_run_write_plots (GfRun *self, const char *folder, const char *extension,
       const char *cause = g_strerror (errno);
       g_autofree char *name = g_filename_display_name (folder);
 
+      /* Translators: a file, and the system's reason. */
       g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("The folder “%s” could not be made: %s"),
                    name, cause);
       return FALSE;

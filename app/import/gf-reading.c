@@ -45,6 +45,7 @@ gboolean
 gf_reading_refuse_long_cell (const GfReading *self, gsize line, GError **error)
 {
   g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+               /* Translators: a line number, and a file. */
                _ ("Line %s of “%s” has a cell of more than 1 MiB, which is Goodfit’s limit."),
                gf_format_fixed ((double) line, 0).text, gf_source_get_name (self->source));
   return FALSE;
@@ -70,11 +71,13 @@ gf_reading_check_shape (const GfReading *self, gsize n_rows, gsize n_columns, GE
 
   if (n_rows > GF_MAX_ROWS)
     g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 /* Translators: a file, and a number. */
                  _ ("“%s” has more than %s million rows, which is Goodfit’s limit. Open a part of "
                     "it."),
                  name, gf_format_count (GF_MAX_ROWS / 1e6).text);
   else if (n_columns > GF_MAX_COLUMNS)
     g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 /* Translators: a file, and a number. */
                  _ ("“%s” has more than %s columns, which is Goodfit’s limit. Open a copy with "
                     "only the columns that you need."),
                  name, gf_format_count (GF_MAX_COLUMNS).text);
@@ -88,6 +91,7 @@ gf_reading_check_unpacked (const GfReading *self, guint64 size, GError **error)
     return gf_progress_check (self->progress, error);
 
   g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+               /* Translators: a file, and a number. */
                _ ("“%s” unpacks to more than %s GiB, which is Goodfit’s limit."),
                gf_source_get_name (self->source),
                gf_format_count (GF_MAX_UNPACKED_BYTES >> 30).text);

@@ -100,6 +100,7 @@ refuse_damaged (const GfSource *file, const char *cause, GError **error)
 {
   /* Translators: the second %s is a sentence that says what is wrong. */
   g_set_error (error, GF_ERROR, GF_ERROR_READ,
+               /* Translators: a file, and a sentence with the reason. */
                _ ("The saved analysis “%s” is damaged. %s Open another copy of it, or its data."),
                gf_source_get_name (file), cause);
   return FALSE;

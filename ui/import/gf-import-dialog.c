@@ -90,6 +90,7 @@ show_table (GfImportDialog *self, GfTable *table, gboolean whole)
   g_autoptr (GString) status = g_string_new (NULL);
 
   g_string_printf (status,
+                   /* Translators: two counts. */
                    whole ? _ ("Rows: %s. Columns: %s.") : _ ("Rows so far: %s. Columns: %s."),
                    gf_format_count ((double) gf_table_get_n_rows (table)).text,
                    gf_format_count (gf_table_get_n_columns (table)).text);

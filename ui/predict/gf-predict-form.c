@@ -118,6 +118,7 @@ gf_predict_form_read (GfPredictForm *self, GError **error)
     }
   if (unread == NULL)
     return gf_prediction_form_fill (self->fields, answers, self->n_inputs);
+  /* Translators: a column, and an example. */
   g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("Give “%s” a value such as %s."), unread->name,
                unread->typical);
   return NULL;

@@ -273,6 +273,7 @@ offer_recovery (GfWindow *self)
   if (work != NULL)
     /* Translators: the data's name, the number of models, and a date and time. */
     text = g_strdup_printf (
+        /* Translators: a file, a count, and a date with a time. */
         ngettext ("Goodfit ended before your work on “%s” was saved: %u model, last changed %s.",
                   "Goodfit ended before your work on “%s” was saved: %u models, last changed %s.",
                   work->n_models),

@@ -51,6 +51,7 @@ read_column (GfFolds *self, const GfSample *sample, const char *name, GError **e
       if (code == GF_NO_LEVEL)
         {
           g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                       /* Translators: a column, and a row number. */
                        _ ("“%s” cannot name the folds, because it is empty in row %s."),
                        gf_column_get_name (column), gf_format_fixed (row + 1.0, 0).text);
           return FALSE;

@@ -123,6 +123,7 @@ check_refits (double n_refits, GError **error)
 {
   if (n_refits > MOST_REFITS)
     g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 /* Translators: two counts. */
                  _ ("This cross-validation would fit the model %s times, and the limit is %s. Use "
                     "fewer folds: with this many rows, 10 are enough."),
                  gf_format_count (n_refits).text, gf_format_count (MOST_REFITS).text);

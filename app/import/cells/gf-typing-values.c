@@ -214,17 +214,25 @@ get_sentence (const Work *work, Fate fate)
        * 7”. */
       return _ ("In “%s”, cells that say %s count as missing (%s).");
     case FATE_UNREADABLE:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return dates ? _ ("In “%s”, cells that are not dates count as missing: %s (%s).")
+                   /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7".
+                    */
                    : _ ("In “%s”, cells that are not numbers count as missing: %s (%s).");
     case FATE_OTHER_MARK:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return _ ("“%s” mixes decimal points and decimal commas. Both are read as decimal marks; "
                 "check %s (%s).");
     case FATE_CENSORED:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return _ ("“%s” has cells that give only a limit: %s (%s). Leaving them out would bias a "
                 "fit, so choose what they stand for.");
     case FATE_AMBIGUOUS:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return dates ? _ ("The dates in “%s” can be read with the day first or with the month "
                         "first: %s (%s). Choose which is meant.")
+                   /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7".
+                    */
                    : _ ("The numbers in “%s” can be read with a decimal point or with a decimal "
                         "comma: %s (%s). Choose which is meant.");
     default:
@@ -232,10 +240,13 @@ get_sentence (const Work *work, Fate fate)
     }
 
   if (work->typing->choices.censored == GF_CENSORED_MISSING)
+    /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
     return _ ("In “%s”, cells that give only a limit count as missing, as you chose: %s (%s).");
   if (work->typing->choices.censored == GF_CENSORED_HALF)
+    /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
     return _ ("In “%s”, cells below a limit count as half of it, and any above a limit as the "
               "limit, as you chose: %s (%s).");
+  /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
   return _ ("In “%s”, cells that give only a limit count as that limit, as you chose: %s (%s).");
 }
 

@@ -145,6 +145,7 @@ explain_categories (GfTyping *self, const Tally *tally, gsize n_others, gboolean
       /* Translators: a column's name, a count, then a cell in quotation marks. */
       dates ? _ ("“%s” is read as categories, because many of its cells (%s) are not dates, such "
                  "as %s.")
+            /* Translators: a column, a count, and examples. */
             : _ ("“%s” is read as categories, because many of its cells (%s) are not numbers, "
                  "such as %s."),
       self->cells->name, gf_format_count ((double) n_others).text, example);

@@ -209,6 +209,7 @@ gf_piece_refuse (const GfReading *reading, const GfSource *source, GfSplit fault
     return gf_reading_refuse_long_cell (reading, line, error);
 
   g_set_error (error, GF_ERROR, GF_ERROR_READ,
+               /* Translators: a line number, and a file. */
                _ ("Line %s of “%s” opens a quote (\") that is not closed at the end of its cell, "
                   "or within the limit of 1 MiB for a cell. Close the quote or take it out."),
                gf_format_fixed ((double) line, 0).text, gf_source_get_name (source));

@@ -154,6 +154,7 @@ check_short_rows (GfTextReader *self, GError **error)
   if (self->head->separator == ' ')
     {
       g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
+                   /* Translators: a line number, and a file. */
                    _ ("Line %s of “%s” has too few fields, and with spaces between the cells there "
                       "is no telling which is missing. Write NA in the gap."),
                    gf_text_reader_format_line (self, self->scan.first_short).text,

@@ -21,12 +21,14 @@ refuse_single_level (const GfValues *values, const GfSample *sample, const char 
 
   if (causes[0] != NULL && gf_column_get_n_levels (values->column) > 1)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a column, a level, and a list of columns. */
                  _ ("“%s” has only the level “%s” left once the rows with missing values in %s are "
                     "left out, so it has nothing to compare. Remove it from the model, or remove "
                     "the columns with missing values."),
                  values->variable->label, level, list);
   else
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a column, and one of its levels. */
                  _ ("“%s” has only the level “%s” in the rows used, so it has nothing to compare. "
                     "Remove it from the model."),
                  values->variable->label, level);
@@ -42,6 +44,7 @@ check_not_identifier (const GfValues *values, guint n_levels, gsize n_rows, GErr
     return TRUE;
 
   g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               /* Translators: a column, and two counts. */
                _ ("“%s” has %s different values in %s rows, so it looks like an identifier, not a "
                   "predictor. Remove it from the model; if it names subjects measured several "
                   "times, group the rows by it."),
@@ -77,6 +80,7 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
   if (!used[first])
     {
       g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a column, and one of its levels. */
                    _ ("“%s” has no level “%s” in the rows used. Choose another reference level."),
                    values->variable->label, reference);
       return FALSE;
@@ -162,6 +166,7 @@ learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, cons
     if (!(knots[k] < knots[k + 1]))
       {
         g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                     /* Translators: a column, and a term such as "ns(age, 4)". */
                      _ ("“%s” has too many equal values for %s: two of its knots would coincide. "
                         "Use fewer degrees of freedom, a polynomial or a category."),
                      values->variable->label, values->variable->text);

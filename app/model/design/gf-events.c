@@ -26,6 +26,7 @@ void
 gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error)
 {
   g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               /* Translators: the response, and its one value. */
                _ ("“%s” is %s in every row used, so there is nothing to explain. Choose a response "
                   "that varies."),
                spec->response->label, value);
@@ -87,17 +88,20 @@ read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfS
     self->y_bytes = gf_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
   else if (are_shares)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family such as "Binomial", and the response. */
                  _ ("The %s family needs two values, and “%s” holds proportions. Use the number of "
                     "successes with its trials, or the beta or quasi-binomial family."),
                  _ (spec->family->title), spec->response->label);
   else if (cells->numbers != NULL)
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family such as "Binomial", and the response. */
         _ ("The %s family needs two values, such as 0 and 1, and “%s” has more. If it counts "
            "successes, choose the column of trials; otherwise choose another family."),
         _ (spec->family->title), spec->response->label);
   else
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family such as "Binomial", and the response. */
                  _ ("The %s family needs two categories, and “%s” has more. Merge its levels on "
                     "the Data page, or filter the rows."),
                  _ (spec->family->title), spec->response->label);

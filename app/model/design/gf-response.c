@@ -66,6 +66,7 @@ read_amounts (const GfExpr *expr, gboolean whole, const GfSample *sample, GfProg
                /* Translators: a column, then a phrase such as "rows 3 and 7". */
                whole ? _ ("“%s” is used as a count, so it must hold whole numbers of 0 or more, "
                           "and does not in %s.")
+                     /* Translators: a column, and rows such as "rows 3 and 7". */
                      : _ ("“%s” is used as a weight, which cannot be negative as it is in %s."),
                gf_expr_get_text (expr), rows);
   return NULL;
@@ -88,23 +89,27 @@ check_support (const GfSpec *spec, const double *y, const GfSample *sample, GErr
       && unit)
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
         _ ("The %s family needs values strictly between 0 and 1, and “%s” is not in %s. Divide "
            "percentages by 100; for exact 0s and 1s, use the quasi-binomial family."),
         family, name, rows);
   else if (rows != NULL && open)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family, the response, and rows such as "rows 3 and 7". */
                  _ ("The %s family needs values above 0, and “%s” is 0 or less in %s. Choose "
                     "another family, such as quasi-Poisson for amounts with zeros."),
                  family, name, rows);
   else if (rows != NULL)
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
         _ ("The %s family needs counts, and “%s” is negative in %s. Choose another family."),
         family, name, rows);
   else if (gf_family_has (spec->family, GF_TRAIT_COUNTS | GF_TRAIT_LIKELIHOOD)
            && (rows = list_outside (y, sample, counts)) != NULL)
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
         _ ("The %s family needs counts, and “%s” is not a whole number in %s. Use the "
            "quasi-Poisson family (quasipoisson), or for a rate, the count with an offset."),
         family, name, rows);
@@ -138,6 +143,7 @@ read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, Gf
   if ((rows = list_outside (y, sample, (Range){ 0, 1 })) != NULL)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a column, and rows such as "rows 3 and 7". */
                    _ ("“%s” has more successes than there are trials in %s. Check which column "
                       "holds which."),
                    spec->response->label, rows);
@@ -166,6 +172,7 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
   if (is_text || spec->response->kind == GF_VARIABLE_FACTOR)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a family such as "Binomial", and the response. */
                    _ ("The %s family needs numbers, and “%s” holds categories. For a response with "
                       "two categories, use the binomial family."),
                    _ (spec->family->title), spec->response->label);

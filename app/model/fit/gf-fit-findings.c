@@ -75,6 +75,7 @@ describe_separation (const GfFit *self, const GfDivergence *divergence, const ch
 
   if (!gf_family_has (self->spec->family, GF_TRAIT_BINOMIAL))
     return g_strdup_printf (
+        /* Translators: the names of coefficients, and a count of rows. */
         ngettext ("%s picks out rows where the response never rises above 0 (%s of them), so its "
                   "coefficient is infinite and has no standard error. The other estimates and the "
                   "likelihood-ratio tests still hold.",
@@ -91,6 +92,7 @@ describe_separation (const GfFit *self, const GfDivergence *divergence, const ch
                                       count),
                             names);
   return g_strdup_printf (
+      /* Translators: the names of coefficients, and a count of rows. */
       ngettext ("%s predicts the outcome perfectly in %s of the rows (separation), so its "
                 "coefficient is infinite and has no standard error. The other estimates and the "
                 "likelihood-ratio tests still hold.",

@@ -249,6 +249,7 @@ gf_maximum_find (GfMaximum *self, GfProblem *problem, const double *start)
   if (outcome == GF_CLIMB_INVALID)
     g_set_error (
         problem->error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a link, and a family. */
         _ ("With the link “%s”, no coefficients were found that give every row a mean that the %s "
            "family allows. Add an intercept, remove the offset, or use the default link."),
         problem->link->id, _ (problem->family->title));

@@ -274,6 +274,7 @@ name_causes (const GfSieve *self, GfFate fate, const GPtrArray *names)
       /* Translators: a column, and how many of its cells are missing. */
       g_ptr_array_add (
           items,
+          /* Translators: a column, and its count of missing values. */
           g_strdup_printf (_ ("“%s” (%s)"), (char *) names->pdata[i],
                            gf_format_count (g_array_index (self->gaps, Gap, i).n_lost).text));
     else
@@ -293,24 +294,29 @@ describe (const GfSieve *self, GfFate fate, const char *causes, const GArray *ro
     case GF_FATE_EXCLUDED:
       listed = gf_format_rows ((const guint32 *) rows->data, rows->len);
       return g_strdup_printf (
+          /* Translators: a count, and a list of rows. */
           ngettext ("%s row was excluded by hand: %s.", "%s rows were excluded by hand: %s.", n),
           count.text, listed);
     case GF_FATE_FILTERED:
+      /* Translators: a count, and the text of the filter. */
       return g_strdup_printf (ngettext ("%s row was left out by the filter %s.",
                                         "%s rows were left out by the filter %s.", n),
                               count.text, gf_expr_get_text (self->where));
     case GF_FATE_UNDECIDED:
       return g_strdup_printf (
+          /* Translators: a count, and a list of columns. */
           ngettext ("%s row was left out because the filter has no value to go on in %s.",
                     "%s rows were left out because the filter has no value to go on in %s.", n),
           count.text, causes);
     case GF_FATE_INCOMPLETE:
+      /* Translators: a count, and a list of columns. */
       return g_strdup_printf (ngettext ("%s row was left out because of a missing value in %s.",
                                         "%s rows were left out because of missing values in %s.",
                                         n),
                               count.text, causes);
     default:
       return g_strdup_printf (
+          /* Translators: a count, and a list of columns. */
           ngettext ("%s row was left out because a 0 in %s makes it count for nothing.",
                     "%s rows were left out because a 0 in %s makes them count for nothing.", n),
           count.text, causes);

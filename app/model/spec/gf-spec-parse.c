@@ -32,6 +32,7 @@ set_family (GfSpecParser *self, const char *family_id, const char *link_id)
     {
       for (const GfFamily *const *each = gf_family_list (); *each != NULL; each++)
         g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", (*each)->id);
+      /* Translators: what was typed, and a list. */
       return gf_spec_parser_refuse (self, _ ("There is no family “%s”. The families are: %s."),
                                     family_id, known->str);
     }
@@ -42,6 +43,7 @@ set_family (GfSpecParser *self, const char *family_id, const char *link_id)
 
   for (const GfLink *const *link = family->links; *link != NULL; link++)
     g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", (*link)->id);
+  /* Translators: a family, what was typed, and a list. */
   return gf_spec_parser_refuse (self, _ ("The %s family has no link “%s”. Its links are: %s."),
                                 family->id, link_id, known->str);
 }
@@ -73,6 +75,7 @@ read_expr (GfSpecParser *self, const GfSyntax *node)
   if (expr == NULL || gf_expr_get_columns (expr)[0] != NULL)
     return g_steal_pointer (&expr);
   gf_spec_parser_refuse (self,
+                         /* Translators: what was typed, twice. */
                          _ ("%s is the same in every row. If it is the name of a column, put it "
                             "in backticks: `%s`."),
                          gf_expr_get_text (expr), gf_expr_get_text (expr));
@@ -89,6 +92,7 @@ gf_spec_parser_read_number (GfSpecParser *self, const GfSyntax *node, const char
     return g_steal_pointer (&expr);
   name = gf_expr_get_column (expr);
   if (gf_column_check_usable (gf_table_lookup (self->table, name), self->error))
+    /* Translators: a function, and a column. */
     gf_spec_parser_refuse (self, _ ("%s() needs numbers, but “%s” holds categories."), function,
                            name);
   return NULL;
@@ -157,6 +161,7 @@ read_curve (GfSpecParser *self, const GfSyntax *call, GfVariableKind kind)
       || (size->keyword != NULL && !g_str_equal (size->keyword, keyword)))
     {
       gf_spec_parser_refuse (self,
+                             /* Translators: the name of a function, twice. */
                              _ ("%s() takes a column and a whole number from 1 up, as in "
                                 "%s(age, 3)."),
                              call->text, call->text);

@@ -243,6 +243,7 @@ add_leaf (Expander *self, Terms *terms, const GfSyntax *node)
   for (int i = 0; i < GF_N_ROLES; i++)
     if (gf_syntax_is_call (node, gf_roles[i].keyword))
       return gf_spec_parser_refuse (self->parser,
+                                    /* Translators: the name of a function, twice. */
                                     _ ("%s() goes after the response, as in “y | %s(n) ~ x”."),
                                     node->text, node->text);
   variable = gf_spec_parser_read_variable (self->parser, node);

@@ -275,6 +275,7 @@ refuse_level (const GfColumn *column, const char *label, GError **error)
   for (guint i = 0; i < MIN (n_levels, LEVELS_LISTED); i++)
     g_ptr_array_add (levels, g_strdup_printf (_ ("“%s”"), gf_column_get_level (column, i)));
   list = gf_format_list ((const char *const *) levels->pdata, n_levels, LEVELS_LISTED);
+  /* Translators: a column, what was typed, and a list of levels. */
   g_set_error (error, GF_ERROR, GF_ERROR_MODEL, _ ("“%s” has no category “%s”. It has %s."),
                gf_column_get_name (column), label, list);
 }

@@ -146,6 +146,7 @@ read_literal (Compiler *self, GfSyntax *node, const Operand *other, double *valu
   if (other->type == GF_EXPR_DATE)
     return read_date (self, node, value);
   label = gf_syntax_to_label (other->node);
+  /* Translators: a column, and what was typed. */
   return refuse (self, _ ("“%s” is a number, so it cannot be compared with the text “%s”."), label,
                  node->text);
 }
@@ -179,6 +180,7 @@ compile_opposite (Compiler *self, GfSyntax *node, const Operand *left)
   if (left->type == GF_EXPR_CATEGORY && node->kind == GF_SYNTAX_NAME
       && gf_table_find (self->table, node->text, NULL) == NULL)
     return refuse (self,
+                   /* Translators: what was typed, twice. */
                    _ ("There is no column “%s”. If it is a category, put it in quotation marks: "
                       "\"%s\"."),
                    node->text, node->text);
@@ -317,12 +319,14 @@ compile_call (Compiler *self, GfSyntax *node, Operand *out)
       g_autofree char *names = gf_operation_list_names ();
 
       return refuse (self,
+                     /* Translators: what was typed, and a list. */
                      _ ("“%s” is not a function that can be used here; those that can are %s. A "
                         "column with brackets in its name goes in backticks, as in `time (s)`."),
                      node->text, names);
     }
   if (node->n_children != operation->n_arguments)
     return refuse (self,
+                   /* Translators: a function, and a count. */
                    ngettext ("%s() takes %u value.", "%s() takes %u values, with commas between.",
                              operation->n_arguments),
                    node->text, operation->n_arguments);
@@ -331,6 +335,7 @@ compile_call (Compiler *self, GfSyntax *node, Operand *out)
   for (guint i = 0; i < node->n_children; i++)
     {
       if (node->children[i]->keyword != NULL)
+        /* Translators: a function, and a column. */
         return refuse (self, _ ("Inside %s(), write == to compare “%s” with something."),
                        node->text, node->children[i]->keyword);
       if (!compile (self, node->children[i], &argument)

@@ -114,6 +114,7 @@ read_number (GfToken *token, GError **error)
   if (token->end != end || strpbrk (word, "xX") != NULL)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_SYNTAX,
+                   /* Translators: what was typed, twice. */
                    _ ("“%s” is not a number. If it is the name of a column, put it in backticks: "
                       "`%s`."),
                    word, word);

@@ -28,6 +28,7 @@ find_levels (const GfStepInput *input, guint n_levels, GError **error)
   for (guint i = 0; i < n_levels; i++)
     if ((codes[i] = gf_step_lookup_level (input->column, input->words[i + 1])) == GF_NO_LEVEL)
       {
+        /* Translators: a column, and one of its levels. */
         g_set_error (error, GF_ERROR, GF_ERROR_USAGE, _ ("“%s” has no level called “%s”."),
                      input->words[0], input->words[i + 1]);
         return NULL;
@@ -137,6 +138,7 @@ apply_rename_level (const GfStepInput *input, GError **error)
     g_set_error_literal (error, GF_ERROR, GF_ERROR_USAGE, _ ("A level needs a name."));
   else if (gf_step_lookup_level (input->column, name) != GF_NO_LEVEL)
     g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                 /* Translators: a column, and one of its levels. */
                  _ ("“%s” already has a level called “%s”. Merge the two, or choose another name."),
                  input->words[0], name);
   else

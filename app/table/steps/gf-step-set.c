@@ -61,7 +61,9 @@ set_number (const GfColumn *column, guint32 row, const char *text, GError **erro
   if (text[0] != '\0' && isnan (value))
     {
       g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                   /* Translators: a column, and what was typed. */
                    is_date ? _ ("“%s” holds dates, and “%s” is not one. Write it as 2024-03-31.")
+                           /* Translators: a column, and what was typed. */
                            : _ ("“%s” holds numbers, and “%s” is not one. Type a number, or leave "
                                 "the cell empty."),
                    gf_column_get_name (column), text);
@@ -133,6 +135,7 @@ static char *
 describe_set (const char *const *words)
 {
   if (words[2][0] == '\0')
+    /* Translators: a column, and a row number. */
     return g_strdup_printf (_ ("“%s” was made missing in row %s."), words[0], words[1]);
   /* Translators: a column, a row's number, and the new value. */
   return g_strdup_printf (_ ("“%s” was corrected in row %s to “%s”."), words[0], words[1],
