@@ -13,6 +13,7 @@
 #define TOUCHING 1e-6
 #define MOST_ROWS_WITH_PEAKS 5000
 #define HARDLY_ANY (-5.0) /* A logit. */
+#define HIGH_THETA 6.0    /* A logarithm. */
 
 double
 gf_problem_get_slack (const GfProblem *problem, double eta)
@@ -134,41 +135,68 @@ climb_independent (GfMaximum *self, GfProblem *problem, gboolean is_warm)
   return outcome;
 }
 
-/* Climbs with the zero part's coefficients held from the @first on, then lets them go. */
+typedef struct
+{
+  guint n_free_zeros; /* Of the zero part's coefficients; with none, there are hardly any extra
+                         zeros. */
+  gboolean poisson;   /* Theta is held so high that the counts are all but Poisson. */
+} Start;
+
+static void
+hold_part (const GfProblem *problem, GfPart part, guint first, double level, double *coefficients,
+           gboolean *held)
+{
+  const GfDesign *design = problem->designs[part];
+
+  for (guint j = first; j < design->rank; j++)
+    {
+      held[problem->starts[part] + j] = TRUE;
+      if (first == 0)
+        coefficients[problem->starts[part] + j] = level * design->unit[j];
+    }
+}
+
+/* Climbs as a simpler model, with some coefficients held, then lets them go. */
 static GfClimb
-climb_in_stages (GfMaximum *self, GfProblem *problem, guint first)
+climb_in_stages (GfMaximum *self, GfProblem *problem, const Start *start)
 {
   const gboolean *fixed = problem->fixed;
   g_autofree gboolean *held = g_new (gboolean, problem->n);
+  double *coefficients = self->point.coefficients;
   GfClimb outcome;
 
+  gf_problem_guess (problem, coefficients);
   for (guint j = 0; j < problem->n; j++)
-    held[j] = j >= problem->starts[GF_PART_ZERO] + first || (fixed != NULL && fixed[j]);
+    held[j] = fixed != NULL && fixed[j];
+  hold_part (problem, GF_PART_ZERO, start->n_free_zeros, HARDLY_ANY, coefficients, held);
+  if (start->poisson)
+    hold_part (problem, GF_PART_DISPERSION, 0, HIGH_THETA, coefficients, held);
   problem->fixed = held;
   outcome = gf_newton_climb (problem, &self->point, 1e-5, NULL);
   problem->fixed = fixed;
   return outcome == GF_CLIMB_ERROR ? outcome : climb_independent (self, problem, TRUE);
 }
 
-/* Zeros can be put down to the counts or to the zero part, and a small sample may have a peak for
- * each. So it also starts from hardly any extra zeros, and from a constant share of them. */
+/* Zeros can be put down to the counts' mean, to their spread or to the zero part, and a small
+ * sample may have a peak for each. So it also starts from the simpler models that this one
+ * contains. */
 static GfClimb
 climb_mixture (GfMaximum *self, GfProblem *problem)
 {
-  const GfDesign *zeros = problem->designs[GF_PART_ZERO];
+  static const Start starts[] = { { 0 }, { 1 }, { G_MAXUINT, TRUE }, { 0, TRUE } };
   GfClimb best = climb_independent (self, problem, FALSE);
 
-  for (guint first = 0; first < MIN (zeros->rank, 2) && best != GF_CLIMB_ERROR; first++)
+  for (const Start *start = starts;
+       start < starts + G_N_ELEMENTS (starts) && best != GF_CLIMB_ERROR; start++)
     {
       g_auto (GfMaximum) other = { 0 };
       GfClimb outcome;
 
+      if (start->poisson ? problem->designs[GF_PART_DISPERSION] == NULL
+                         : start->n_free_zeros >= problem->designs[GF_PART_ZERO]->rank)
+        continue;
       gf_point_init (&other.point, problem->n);
-      gf_problem_guess (problem, other.point.coefficients);
-      for (guint j = 0; first == 0 && j < zeros->rank; j++)
-        other.point.coefficients[problem->starts[GF_PART_ZERO] + j] = HARDLY_ANY * zeros->unit[j];
-
-      if ((outcome = climb_in_stages (&other, problem, first)) == GF_CLIMB_ERROR)
+      if ((outcome = climb_in_stages (&other, problem, start)) == GF_CLIMB_ERROR)
         return outcome;
       if (outcome == GF_CLIMB_CONVERGED
           && other.point.value > self->point.value + (best == GF_CLIMB_CONVERGED ? 1e-6 : -1e-6))

@@ -123,6 +123,27 @@ test_two_peaks (void)
                      gf_fit_get_summary (plain)->log_likelihood - 1e-7);
 }
 
+/* These have a lower peak with a small theta. The family includes zero-inflated Poisson counts. */
+static void
+test_peak_of_theta (void)
+{
+  const char *csv =
+      "y,x\n1,0.84\n2,0.86\n1,0.32\n1,0.82\n1,0.62\n0,-0.7\n0,0.51\n1,0.76\n1,0.57\n"
+      "1,-0.36\n0,-0.0\n1,0.92\n0,0.19\n0,0.44\n1,-0.07\n0,0.81\n0,-1.14\n3,1.65\n1,0.21\n"
+      "6,1.75\n0,-0.66\n0,-2.1\n0,-0.64\n2,-0.14\n1,-0.93\n1,0.75\n1,0.27\n1,1.0\n1,0.94\n"
+      "0,-0.6\n0,0.38\n0,0.79\n0,0.03\n0,-0.35\n0,-0.31\n0,-1.21\n0,-0.73\n0,0.31\n0,1.35\n"
+      "1,0.64\n2,0.07\n0,-1.17\n1,0.68\n0,-0.44\n0,0.7\n1,0.83\n0,0.98\n0,-1.02\n0,-0.07\n"
+      "0,-0.19\n0,-0.72\n0,0.13\n0,-1.73\n0,1.11\n2,1.85\n1,-0.17\n0,-1.41\n0,-0.13\n0,0.12\n"
+      "0,-1.36\n1,0.05\n0,-2.15\n0,1.66\n0,0.76\n0,-1.23\n5,2.64\n0,-0.14\n1,-0.92\n0,0.17\n"
+      "0,-0.62\n1,-0.06\n0,-0.76\n2,2.67\n0,0.45\n3,1.77\n0,-0.08\n0,0.0\n0,0.68\n0,-0.97\n"
+      "0,0.04\n";
+  g_autoptr (GfFit) poisson = fit_text (csv, "zip: y ~ x; zero ~ x");
+  g_autoptr (GfFit) clumped = fit_text (csv, "zinb: y ~ x; zero ~ x");
+
+  g_assert_cmpfloat (gf_fit_get_summary (clumped)->log_likelihood, >,
+                     gf_fit_get_summary (poisson)->log_likelihood - 1e-7);
+}
+
 static void
 test_aliasing (void)
 {
@@ -298,6 +319,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fit/level-of-zeros", test_level_of_zeros);
   g_test_add_func ("/fit/boundaries", test_boundaries);
   g_test_add_func ("/fit/two-peaks", test_two_peaks);
+  g_test_add_func ("/fit/peak-of-theta", test_peak_of_theta);
   g_test_add_func ("/fit/aliasing", test_aliasing);
   g_test_add_func ("/fit/polynomial-digits", test_polynomial_digits);
   g_test_add_func ("/fit/perfect-fits", test_perfect_fits);
