@@ -15,28 +15,18 @@ foreach file : window_tests
   test(name, window_runner, args: [goodfit, files(file)], env: leak_env, kwargs: window_options)
 endforeach
 
-random_program = executable('test-random', 'test-random.c', dependencies: [support_dep, ui_dep])
+# Under AddressSanitizer this also looks for leaks. Telling ours from GLib's takes whole stacks.
 random_env = test_env + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
+random_command = [executable('test-random', 'test-random.c', dependencies: [support_dep, ui_dep])]
+if get_option('b_sanitize').contains('address')
+  random_env += {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8'}
+  random_command = ['env', 'GTK_A11Y=none'] + random_command
+endif
 test(
   'random-actions',
   window_runner,
-  args: ['--program', random_program],
-  env: random_env + leak_env,
+  args: ['--program', random_command],
+  env: random_env,
   priority: 1,
   kwargs: window_options,
 )
-
-# Telling our leaks from GLib's own takes whole stacks, which are slow to record: so, a shorter run.
-if get_option('b_sanitize').contains('address')
-  test(
-    'random-leaks',
-    window_runner,
-    args: ['--program', 'env', 'GTK_A11Y=none', random_program],
-    env: random_env + {
-      'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
-      'GOODFIT_TEST_ACTIONS': '250',
-    },
-    priority: 1,
-    kwargs: window_options,
-  )
-endif

@@ -93,6 +93,15 @@ opens_chooser (GtkWidget *widget)
              && (in_dialog || g_str_has_prefix (label, "Open")));
 }
 
+static gboolean
+defaults_to_chooser (GtkWidget *text)
+{
+  GtkRoot *window = gtk_widget_get_root (text);
+  GtkWidget *button = window != NULL ? gtk_window_get_default_widget (GTK_WINDOW (window)) : NULL;
+
+  return button != NULL && opens_chooser (button);
+}
+
 /* Menus are left shut: their actions are run directly, but for printing and quitting. */
 static gboolean
 is_control (GtkWidget *widget)
@@ -190,7 +199,8 @@ operate (Monkey *self, GtkWidget *widget)
   else if (GTK_IS_TEXT (widget))
     {
       gtk_editable_set_text (GTK_EDITABLE (widget), PICK (self, texts));
-      g_signal_emit_by_name (widget, "activate");
+      if (!defaults_to_chooser (widget))
+        g_signal_emit_by_name (widget, "activate");
     }
   else
     gtk_widget_activate (widget);
@@ -541,6 +551,8 @@ test_random_actions (void)
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_signal_connect_swapped (application, "window-removed", G_CALLBACK (on_window_removed), &self);
   write_large_table (&self);
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()),
+                          "y\tx\n1\t2\n3\t5\n4\t4\n8\t9\n");
 
   for (guint i = 0; i < n_actions; i++)
     {

@@ -86,6 +86,10 @@ on_pages_made (GObject *engine, GAsyncResult *result, gpointer data)
                             TRUE, "allow-async", TRUE, "job-name", _ ("Goodfit report"), NULL);
   g_object_set_data_full (G_OBJECT (operation), PAGES_KEY, g_steal_pointer (&pages),
                           (GDestroyNotify) gf_pages_free);
+  /* Closing the window must not cut the printing short. */
+  g_application_hold (g_application_get_default ());
+  g_signal_connect_swapped (operation, "done", G_CALLBACK (g_application_release),
+                            g_application_get_default ());
   g_signal_connect (operation, "draw-page", G_CALLBACK (on_draw_page), NULL);
   g_signal_connect_object (operation, "done", G_CALLBACK (on_done), window, G_CONNECT_DEFAULT);
   gtk_print_operation_run (operation, GTK_PRINT_OPERATION_ACTION_PRINT_DIALOG, GTK_WINDOW (window),
