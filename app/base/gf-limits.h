@@ -8,3 +8,6 @@
 #define GF_MAX_NESTING 64
 #define GF_MAX_UNPACKED_BYTES (8LL << 30)
 #define GF_MAX_MODELS 12
+
+/* Of a variable, and its reciprocal at the small end: beyond these a variance is no double. */
+#define GF_MAX_MAGNITUDE 1e140

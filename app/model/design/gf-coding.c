@@ -106,8 +106,8 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
 }
 
 /* A rough median and spread serve: they only keep the arithmetic well conditioned. */
-static void
-learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame)
+static gboolean
+learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame, GError **error)
 {
   gsize count = MIN (frame->n_rows, PROBED_ROWS);
   double probed[PROBED_ROWS] = { 0 }, spread = 0;
@@ -120,6 +120,7 @@ learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame)
   for (gsize i = 0; i < frame->n_rows && spread == 0; i++)
     spread = fabs (values->numbers[gf_frame_get_row (frame, i)] - self->centre);
   self->scale = isnormal (spread) ? ldexp (1, -ilogb (spread)) : 1;
+  return gf_frame_check_magnitude (values->variable, spread, error);
 }
 
 /* Knots at evenly spaced quantiles (type 7) of the rows, each counted as often as it occurs. */
@@ -189,7 +190,8 @@ gf_coding_learn (GfCoding *self, GfValues *values, const GfFrame *frame, const G
   self->width = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
   if (variable->kind == GF_VARIABLE_SPLINE)
     return learn_spline (self, values, frame, freq, progress, error);
-  learn_scale (self, values, frame);
+  if (!learn_scale (self, values, frame, error))
+    return FALSE;
   return TRUE;
 }
 

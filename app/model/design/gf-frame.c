@@ -1,6 +1,7 @@
 #include "model/design/gf-frame.h"
 
 #include "base/gf-format.h"
+#include "base/gf-limits.h"
 #include "base/gf-memory.h"
 
 #include <glib/gi18n.h>
@@ -35,6 +36,24 @@ gf_frame_evaluate (const GfExpr *expr, const GfSample *sample, GfProgress *progr
          "by 0. Use the column as it is, choose another transform, or leave those rows out."),
       gf_expr_get_text (expr), rows);
   return NULL;
+}
+
+gboolean
+gf_frame_check_magnitude (const GfVariable *variable, double size, GError **error)
+{
+  if (size > GF_MAX_MAGNITUDE)
+    g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 _ ("“%s” has values beyond 1e140, which are too large to compute with. Use larger "
+                    "units, or its logarithm."),
+                 variable->label);
+  else if (size > 0 && size < 1 / GF_MAX_MAGNITUDE)
+    g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+                 _ ("“%s” varies by less than 1e-140, which is too little to compute with. Use "
+                    "smaller units, or its logarithm."),
+                 variable->label);
+  else
+    return TRUE;
+  return FALSE;
 }
 
 static gboolean

@@ -30,6 +30,9 @@ GfFrame *gf_frame_new (const GfFormula *formula, const GfTable *table, const GfS
 
 /* The rows of @frame at these positions, in this order. */
 GfFrame *gf_frame_new_permuted (const GfFrame *frame, const guint32 *positions);
+/* Refuses a variable whose values differ by a @size that cannot be squared. */
+gboolean gf_frame_check_magnitude (const GfVariable *variable, double size, GError **error);
+
 GfFrame *gf_frame_ref (GfFrame *self);
 void gf_frame_unref (GfFrame *self);
 

@@ -187,14 +187,15 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
 static gboolean
 check_varies (const GfResponse *self, const GfSpec *spec, GError **error)
 {
-  double value = self->y[0];
+  double value = self->y[0], reach = 0;
   gboolean has_trials = gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && self->sizes != NULL;
   gboolean has_exposure =
       gf_family_has (spec->family, GF_TRAIT_COUNTS) && spec->parts[GF_PART_MEAN]->offsets->len > 0;
 
   for (gsize i = 1; i < self->n_rows; i++)
-    if (self->y[i] != value)
-      return TRUE;
+    reach = MAX (reach, fabs (self->y[i] - value));
+  if (reach > 0)
+    return gf_frame_check_magnitude (spec->response, reach, error);
   if (value > 0 && ((has_trials && value < 1) || has_exposure))
     return TRUE;
 

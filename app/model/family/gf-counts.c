@@ -175,7 +175,7 @@ static void
 find_risings (const GfRows *rows, const double *theta, GfSlopes *out)
 {
   gsize n = gf_rows_get_n (rows);
-  Rising known[N_SMALL_COUNTS];
+  Rising known[N_SMALL_COUNTS] = { 0 };
   double known_for[N_SMALL_COUNTS] = { 0 };
   GfStirling at_theta = { 0 };
 

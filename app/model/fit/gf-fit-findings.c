@@ -133,6 +133,27 @@ add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
 }
 
 static void
+add_collapse (GfFit *self, const GArray *positions)
+{
+  g_autofree guint32 *rows = g_new (guint32, positions->len);
+  g_autofree char *list = NULL;
+  GfFinding *finding;
+
+  for (guint i = 0; i < positions->len; i++)
+    rows[i] = gf_sample_get_row (self->sample, g_array_index (positions, guint32, i));
+  list = gf_format_rows (rows, positions->len);
+  finding = add (
+      self,
+      gf_finding_new ("not-converged", GF_SEVERITY_PROBLEM,
+                      /* Translators: %s is like "rows 3 and 7". */
+                      _ ("The model passes exactly through %s and can shrink the spread there to "
+                         "0, so the likelihood has no maximum and these numbers should not be "
+                         "used. Take terms out of the model of the spread, or merge rare levels."),
+                      list));
+  g_array_append_vals (finding->rows, rows, MIN (positions->len, MOST_ROWS));
+}
+
+static void
 add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
   const GfFamily *family = self->spec->family;
@@ -184,9 +205,12 @@ add_bound (GfFit *self, const GfProblem *problem)
 }
 
 void
-gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum)
+gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum,
+                     const GArray *collapsed)
 {
-  if (!maximum->converged)
+  if (collapsed != NULL)
+    add_collapse (self, collapsed);
+  else if (!maximum->converged)
     add (
         self,
         gf_finding_new (
@@ -211,7 +235,7 @@ gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *max
       if (self->designs[part] == NULL)
         continue;
       aliasing = gf_design_explain_aliasing (self->designs[part]);
-      if (maximum->divergence.rows[part] != NULL)
+      if (maximum->divergence.rows[part] != NULL && collapsed == NULL)
         add_divergence (self, &maximum->divergence, part);
       if (aliasing != NULL)
         add (self, aliasing);

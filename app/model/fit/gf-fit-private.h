@@ -54,7 +54,9 @@ void gf_fit_pose (const GfFit *self, GfProblem *problem, GfProgress *progress, G
 /* The fitted values and the summary, once the maximum is known. */
 gboolean gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **error);
 
-void gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum);
+/* @collapsed is NULL, or the positions of the rows whose spread has shrunk to nothing. */
+void gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum,
+                          const GArray *collapsed);
 
 /* The covariance of all the working coefficients that the options ask for, over @scale. Lent. */
 const double *gf_fit_get_covariance (const GfFit *self, const GfOptions *options, double *scale,

@@ -144,6 +144,24 @@ test_peak_of_theta (void)
                      gf_fit_get_summary (poisson)->log_likelihood - 1e-7);
 }
 
+/* Level c has one row, so its mean is exact and its own spread can shrink for ever. */
+static void
+test_unbounded_density (void)
+{
+  static const char *const families[] = { "gaussian", "gamma", "beta" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    {
+      g_autofree char *model = g_strconcat (families[i], ": y ~ g; dispersion ~ g", NULL);
+      g_autoptr (GfFit) fit =
+          fit_text ("y,g\n0.1,a\n0.3,a\n0.25,a\n0.5,b\n0.8,b\n0.55,b\n0.4,c\n", model);
+
+      g_assert_false (gf_fit_is (fit, GF_FIT_CONVERGED));
+      g_assert_nonnull (strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
+                                "through row 7 "));
+    }
+}
+
 static void
 test_aliasing (void)
 {
@@ -220,6 +238,10 @@ test_refusals (void)
     { "share ~ log(x)", "*log(x)*row 1,*" },
     { "x | freq(share) ~ 1", "*“share”*whole numbers*" },
     { "x ~ share + (1 | same)", "*one group*" },
+    { "I(x * 1e200) ~ share", "*too large*" },
+    { "I(x * 1e-200) ~ share", "*too little*" },
+    { "share ~ I(x * 1e200)", "*too large*" },
+    { "share ~ I(x * 1e-200)", "*too little*" },
   };
   g_autoptr (GfTable) table =
       gf_test_read_text ("x,share,same,arm,gap\n0,0,4,a,\n1,0.5,4,b,1\n2,0.2,4,b,3\n3,1,4,b,2\n");
@@ -320,6 +342,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fit/boundaries", test_boundaries);
   g_test_add_func ("/fit/two-peaks", test_two_peaks);
   g_test_add_func ("/fit/peak-of-theta", test_peak_of_theta);
+  g_test_add_func ("/fit/unbounded-density", test_unbounded_density);
   g_test_add_func ("/fit/aliasing", test_aliasing);
   g_test_add_func ("/fit/polynomial-digits", test_polynomial_digits);
   g_test_add_func ("/fit/perfect-fits", test_perfect_fits);
