@@ -6,6 +6,12 @@
 /* What a remedy that was not tested for must gain, so that chance alone seldom offers it. */
 #define LEAST_OTHER_GAIN 4.0
 
+/* Other scales and families are tried from the most familiar on, and a later one must gain this
+ * much more. */
+#define NOVELTY_COST 4.0
+
+#define FEW_PARAMETERS 6
+
 double
 gf_examination_get_gate (const GfExamination *self)
 {
@@ -44,6 +50,14 @@ offer (GfSuspect *self, const GfSpec *spec, const char *label)
   gf_finding_set_fix (self->finding, text, label);
 }
 
+/* With few rows for each parameter, a rise in likelihood is mostly chance. */
+static gboolean
+overfits (const GfCase *subject, double added)
+{
+  return added > FEW_PARAMETERS
+         && added > (subject->summary->n - subject->summary->n_parameters) / 3;
+}
+
 /* Records the remedy's test, and returns whether it is the one to offer. */
 static gboolean
 weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mended)
@@ -73,10 +87,11 @@ weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *m
       self->gain = self->tried ? MAX (self->gain, gain) : gain;
       self->tried = TRUE;
     }
-  if (self->mended != NULL)
-    least = MAX (least, self->mended_gain
-                            + (kind == GF_REMEDY_OTHER && !self->indirect ? GF_CLEAR_LEAD : 0));
-  if (gain <= least)
+  if (self->mended != NULL && kind == GF_REMEDY_OTHER)
+    least = MAX (least, self->mended_gain + (self->indirect ? NOVELTY_COST : GF_CLEAR_LEAD));
+  else if (self->mended != NULL)
+    least = MAX (least, self->mended_gain);
+  if (gain <= least || overfits (subject, added))
     return FALSE;
   self->mended_gain = gain;
   self->indirect = kind == GF_REMEDY_OTHER;

@@ -205,12 +205,12 @@ build_verdict (const GfViewContext *context, GError **error)
   /* A model with a problem has p-values that cannot be trusted. */
   second = verdict.tone != GF_TONE_PROBLEM ? judge_predictors (overall, alpha) : NULL;
   block = gf_node_new (NULL, NULL);
-  add_verdict (block, &verdict, second);
-  g_free (verdict.detail);
   if (context->audience == GF_AUDIENCE_WINDOW
       && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
-    gf_node_add_text (block, _ ("This model has no predictors. Tick some in the sidebar to see "
-                                "what goes with the response."));
+    gf_node_add_text (block, _ ("Next, tick some predictors in the sidebar. Until then, this page "
+                                "judges the distribution of the response alone."));
+  add_verdict (block, &verdict, second);
+  g_free (verdict.detail);
   return block;
 }
 
