@@ -32,8 +32,8 @@ describe_lead (const Contest *self, guint league, guint leader, guint runner_up)
 
   if (lead >= CLOSE)
     return g_strdup_printf (
-        /* Translators: a model's letter, a difference in AIC, and another letter. */
         lead >= DECISIVE
+            /* Translators: a model's letter, a difference in AIC, and another letter. */
             ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
             /* Translators: a model's letter, a difference in AIC, and another letter. */
             : _ ("Model %s is the best by AIC, %s points ahead of model %s."),

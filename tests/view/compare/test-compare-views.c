@@ -57,7 +57,16 @@ test_disagreement (void)
       "birthwt.csv",
       LIST ("binomial: low ~ age + lwt", "binomial: low ~ age + lwt + race + smoke + ht + ui"),
       LIST ("Model B is clearly the best by AIC", "BIC prefers the simpler model A", "23.175",
-            "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation"));
+            "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation",
+            "!its own checks"));
+}
+
+static void
+test_flawed_leader (void)
+{
+  assert_says ("quine.csv", LIST ("poisson: Days ~ Eth", "poisson: Days ~ Eth + Age"),
+               LIST ("Model B is clearly the best",
+                     "Model B comes first, but its own checks find a problem"));
 }
 
 static void
@@ -109,6 +118,7 @@ main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
   g_test_add_func ("/compare-views/disagreement", test_disagreement);
+  g_test_add_func ("/compare-views/flawed-leader", test_flawed_leader);
   g_test_add_func ("/compare-views/shared-rows", test_shared_rows);
   g_test_add_func ("/compare-views/not-ranked", test_not_ranked);
   g_test_add_func ("/compare-views/plots", test_plots);
