@@ -1,7 +1,7 @@
 # The runner starts a display, a session bus and a window manager of its own.
 window_runner = find_program('run.py')
-true_bounds = shared_module('true-bounds', 'true-bounds.c', dependencies: dependency('gtk4', include_type: 'system'))
-window_options = {'depends': [compiled_schemas, true_bounds], 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
+toolkit_faults = shared_module('toolkit-faults', 'toolkit-faults.c', dependencies: dependency('libadwaita-1', include_type: 'system'))
+window_options = {'depends': [compiled_schemas, toolkit_faults], 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
 
 # The test of leaks is below; the toolkit's own would drown them here.
 leak_env = {'ASAN_OPTIONS': 'detect_leaks=0'}
@@ -16,7 +16,10 @@ foreach file : window_tests
 endforeach
 
 # Under AddressSanitizer this also looks for leaks. Telling ours from GLib's takes whole stacks.
-random_env = test_env + {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
+random_env = test_env + {
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+  'GIO_EXTRA_MODULES': meson.current_build_dir(),
+}
 random_command = [executable('test-random', 'test-random.c', dependencies: [support_dep, ui_dep])]
 if get_option('b_sanitize').contains('address')
   random_env += {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8'}

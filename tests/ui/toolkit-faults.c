@@ -1,10 +1,22 @@
-/* A GIO module that the window tests load into Goodfit. Newer GTKs tell AT-SPI where a widget is
- * without counting the padding of its ancestors, so a click there would miss. */
-#include <gtk/gtk.h>
+/* A GIO module that the window tests load, to allow for two faults of newer toolkits. */
+#include <adwaita.h>
+
+/* libadwaita 1.7 measures the labels of every message dialog at widths that GTK warns of. */
+static GLogWriterOutput
+write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
+{
+  for (gsize i = 0; i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE")
+        && g_str_has_prefix (fields[i].value, "Trying to measure GtkLabel"))
+      return G_LOG_WRITER_HANDLED;
+  return g_log_writer_default (level, fields, n_fields, data);
+}
 
 #if GTK_CHECK_VERSION(4, 10, 0)
 static gboolean (*get_gtk_bounds) (GtkAccessible *, int *, int *, int *, int *);
 
+/* GTK tells AT-SPI where a widget is without the padding of its ancestors, so a click would miss.
+ */
 static gboolean
 get_bounds (GtkAccessible *self, int *x, int *y, int *width, int *height)
 {
@@ -27,6 +39,8 @@ void
 g_io_module_load (GIOModule *module)
 {
   g_type_module_use (G_TYPE_MODULE (module));
+  if (adw_get_minor_version () == 7)
+    g_log_set_writer_func (write_log, NULL, NULL);
 #if GTK_CHECK_VERSION(4, 10, 0)
   gpointer widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
   GtkAccessibleInterface *methods =
