@@ -85,11 +85,12 @@ class App:
         self.home = home or Path(self._scratch.name)
         self.actions = 0  # Clicks, keys and typed texts, as a user would count them.
         self._log = Path(self._scratch.name) / ".log"
+        modules = Path(os.environ["GOODFIT"]).parent / "tests" / "ui"  # See toolkit-faults.c.
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [os.environ["GOODFIT"], *map(str, arguments)], stderr=log, cwd=self.home,
                 env={**os.environ, "HOME": str(self.home), "G_DEBUG": "fatal-warnings",
-                     **(env or {})})
+                     "GIO_EXTRA_MODULES": str(modules), **(env or {})})
         try:
             self.root = self.wait(self._find_root, "the application")
             self.window = self.wait(lambda: self.root.childCount and self.root[0], "the window")

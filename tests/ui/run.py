@@ -85,9 +85,7 @@ def main(arguments: list[str]) -> int:
         return run_on_new_display(arguments[1:])
     if INSIDE not in os.environ:
         return run_on_new_display([sys.executable, __file__, *arguments])
-    program = Path(arguments[0]).resolve()
-    os.environ["GOODFIT"] = str(program)
-    os.environ["GIO_EXTRA_MODULES"] = str(program.parent / "tests" / "ui")  # See toolkit-faults.c.
+    os.environ["GOODFIT"] = str(Path(arguments[0]).resolve())
     return run_tests(arguments[1:])
 
 

@@ -81,25 +81,26 @@ list_widgets (gpointer top, gboolean (*wanted) (GtkWidget *))
   return found;
 }
 
-/* GTK's file chooser leaks, and has nothing of ours in it. */
+/* GTK's file chooser leaks, and so does its reading of the clipboard. */
 static gboolean
-opens_chooser (GtkWidget *widget)
+leaks_within_gtk (GtkWidget *widget)
 {
   const char *label = GTK_IS_BUTTON (widget) ? gtk_button_get_label (GTK_BUTTON (widget)) : NULL;
   gboolean in_dialog = !GF_IS_WINDOW (gtk_widget_get_root (widget));
 
   return gtk_widget_get_ancestor (widget, ADW_TYPE_SPLIT_BUTTON) != NULL
+         || g_strcmp0 (label, "Paste a Table") == 0
          || (label != NULL && g_str_has_suffix (label, "…")
              && (in_dialog || g_str_has_prefix (label, "Open")));
 }
 
 static gboolean
-defaults_to_chooser (GtkWidget *text)
+default_leaks (GtkWidget *text)
 {
   GtkRoot *window = gtk_widget_get_root (text);
   GtkWidget *button = window != NULL ? gtk_window_get_default_widget (GTK_WINDOW (window)) : NULL;
 
-  return button != NULL && opens_chooser (button);
+  return button != NULL && leaks_within_gtk (button);
 }
 
 /* Menus are left shut: their actions are run directly, but for printing and quitting. */
@@ -108,7 +109,7 @@ is_control (GtkWidget *widget)
 {
   GtkWidget *parent = gtk_widget_get_parent (widget);
 
-  if (parent == NULL || !gtk_widget_get_mapped (widget) || opens_chooser (widget)
+  if (parent == NULL || !gtk_widget_get_mapped (widget) || leaks_within_gtk (widget)
       || gtk_widget_get_ancestor (parent, GTK_TYPE_MENU_BUTTON) != NULL
       || gtk_widget_get_ancestor (parent, GTK_TYPE_DROP_DOWN) != NULL)
     return FALSE;
@@ -199,7 +200,7 @@ operate (Monkey *self, GtkWidget *widget)
   else if (GTK_IS_TEXT (widget))
     {
       gtk_editable_set_text (GTK_EDITABLE (widget), PICK (self, texts));
-      if (!defaults_to_chooser (widget))
+      if (!default_leaks (widget))
         g_signal_emit_by_name (widget, "activate");
     }
   else
@@ -551,8 +552,6 @@ test_random_actions (void)
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_signal_connect_swapped (application, "window-removed", G_CALLBACK (on_window_removed), &self);
   write_large_table (&self);
-  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()),
-                          "y\tx\n1\t2\n3\t5\n4\t4\n8\t9\n");
 
   for (guint i = 0; i < n_actions; i++)
     {

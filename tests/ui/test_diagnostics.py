@@ -22,13 +22,13 @@ def test_exclude_anscombes_outlier() -> None:
             app.point_at(plot, 0.6, 0.2)
             app.point_at(plot, 0.99, 0.4)
             xdotool("mouseup", 1, "sleep", 0.2)
-            return app.peek("Exclude These Rows", "push button") is not None
+            return app.peek("Exclude This Row", "push button") is not None
         app.wait(dragged_round_it, "the selection")
 
         app.show_page("Data")
         grid = app.find("Data table")
         app.wait(lambda: grid.description.startswith("Row 3,"), "the row in the grid")
-        app.press("Exclude These Rows")
+        app.press("Exclude This Row")
         app.show_page("Fit")
         app.read("0.3454", within=app.page("Fit"))
 

@@ -100,6 +100,11 @@ show_selection (GfRowsBar *self)
   g_autofree char *text = rows != NULL ? dup_selected_text (self, rows) : NULL;
 
   gf_notice_set_text (self->selected, text);
+  gtk_button_set_label (GTK_BUTTON (self->exclude),
+                        ngettext ("Exclude This Row", "Exclude These Rows", n_in_use));
+  gtk_button_set_label (
+      GTK_BUTTON (self->restore),
+      ngettext ("Restore This Row", "Restore These Rows", gf_row_set_get_size (rows) - n_in_use));
   gtk_widget_set_visible (self->exclude, n_in_use > 0);
   gtk_widget_set_visible (self->restore, n_in_use < gf_row_set_get_size (rows));
 }
