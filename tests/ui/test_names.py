@@ -1,5 +1,7 @@
 """Every control has a name that a screen reader can say."""
 
+import re
+
 import pyatspi
 
 from harness import App, Widget, walk
@@ -47,3 +49,14 @@ def test_every_control_has_a_name() -> None:
             app.key("Escape")
             app.wait_for_dialog(gone=True)
     assert not unnamed, "\n".join(unnamed)
+
+
+def test_results_are_spoken() -> None:
+    """A button on a verdict or a tile lies in a group that is named after what it shows."""
+    with App() as app:
+        app.activate("open-example", "birthwt")
+        app.find("Explain", within=app.find("AIC: 219.95"))
+        verdict = app.find(re.compile("^No evidence of poor fit.*does not prove"))
+        app.find("Copy as Sentence", within=verdict)
+        app.key("F10")
+        app.find("Save As…", "menu item")

@@ -21,10 +21,26 @@ keep_parts (GtkWidget *widget, const Parts *parts)
   g_object_set_data_full (G_OBJECT (widget), PARTS_KEY, g_memdup2 (parts, sizeof *parts), g_free);
 }
 
+/* A screen reader says a group's name when the keyboard reaches any button in it. */
+static GtkWidget *
+group_new (GtkOrientation orientation, int spacing)
+{
+  return g_object_new (GTK_TYPE_BOX, "orientation", orientation, "spacing", spacing,
+                       "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL);
+}
+
+static void
+name_group (GtkWidget *group, const char *first, const char *joint, const char *second)
+{
+  g_autofree char *name = g_strjoin (joint, first, second, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (group), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 static GtkWidget *
 create_callout (const GfStage *stage, const GfNode *node)
 {
-  GtkWidget *callout = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *callout = group_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
   Parts parts = { gtk_image_new (),
                   gf_prose_new ("doc-lead"),
@@ -68,6 +84,7 @@ update_callout (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   gf_prose_set (parts->lead, node->emphasised ? _ (names[node->tone]) : NULL);
   gf_prose_set (parts->text, node->text);
   gf_prose_set (parts->caption, node->caption);
+  name_group (widget, node->text, " ", node->caption);
   gf_tools_update (parts->tools, node, TRUE);
   gf_present_children (parts->foot, stage, node, GF_SHOW_ALL);
 }
@@ -140,7 +157,7 @@ const GfPresenter gf_presenter_findings = { create_findings, update_findings };
 static GtkWidget *
 create_tile (const GfStage *stage, const GfNode *node)
 {
-  GtkWidget *tile = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *tile = group_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *top = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   Parts parts = { .lead = gf_prose_new ("doc-caption"),
                   .text = gtk_label_new (NULL),
@@ -174,6 +191,7 @@ update_tile (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   gf_prose_set (parts->lead, node->text);
   gf_prose_set (parts->text, named);
   gf_prose_set (parts->caption, node->caption);
+  name_group (widget, node->text, ": ", named);
   gf_tone_apply (parts->text, cell->tone);
   gf_tools_update (parts->tools, node, FALSE);
   if (g_strcmp0 (gtk_widget_get_tooltip_text (widget), cell->note) != 0)

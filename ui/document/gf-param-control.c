@@ -90,6 +90,15 @@ bind_choice (GtkSignalListItemFactory *factory, GtkListItem *item, gpointer data
                       gtk_string_object_get_string (gtk_list_item_get_item (item)));
 }
 
+static void
+describe_choice (GtkDropDown *drop_down)
+{
+  GtkStringObject *choice = gtk_drop_down_get_selected_item (drop_down);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  choice != NULL ? gtk_string_object_get_string (choice) : "", -1);
+}
+
 static GtkWidget *
 make_drop_down (Editor *self, const GfChoice *choices)
 {
@@ -108,6 +117,8 @@ make_drop_down (Editor *self, const GfChoice *choices)
       G_LIST_MODEL (titles), gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string"));
   /* Newer GTKs would name it after the choice that it shows. */
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  g_signal_connect (drop_down, "notify::selected", G_CALLBACK (describe_choice), NULL);
+  describe_choice (GTK_DROP_DOWN (drop_down));
   gtk_drop_down_set_enable_search (GTK_DROP_DOWN (drop_down), self->ids->len > MANY_CHOICES);
 
   /* A column's name may be of any length. */

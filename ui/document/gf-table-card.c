@@ -375,7 +375,9 @@ update_table (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   gf_present_children (self->foot, stage, node, GF_SHOW_CONTENT);
   gf_present_children (self->controls, stage, node, GF_SHOW_CONTROLS);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->body), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  node->text != NULL ? node->text : _ ("Table"), -1);
+                                  node->text != NULL ? node->text : _ ("Table"),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("The Up and Down keys read its rows."), -1);
 }
 
 const GfPresenter gf_presenter_table = { create_table, update_table };

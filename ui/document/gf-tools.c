@@ -135,7 +135,8 @@ make_copy_button (void)
 
 /* Most headings need no buttons, so each is made when it is first wanted. */
 static void
-offer (GtkWidget *tools, const char *name, gboolean wanted, GtkWidget *(*make) (void) )
+offer (GtkWidget *tools, const char *name, const GfNode *node, gboolean wanted,
+       GtkWidget *(*make) (void) )
 {
   GtkWidget *button = g_object_get_data (G_OBJECT (tools), name);
 
@@ -147,13 +148,16 @@ offer (GtkWidget *tools, const char *name, gboolean wanted, GtkWidget *(*make) (
     }
   if (button != NULL)
     gtk_widget_set_visible (button, wanted);
+  if (wanted && gf_node_get_name (node) != NULL && node->kind != GF_NODE_FIELD)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    gf_node_get_name (node), -1);
 }
 
 void
 gf_tools_update (GtkWidget *tools, const GfNode *node, gboolean offer_sentence)
 {
-  offer (tools, "gf-copy", offer_sentence && node->sentence != NULL, make_copy_button);
-  offer (tools, "gf-explain", has_explanation (node), make_explain_button);
+  offer (tools, "gf-copy", node, offer_sentence && node->sentence != NULL, make_copy_button);
+  offer (tools, "gf-explain", node, has_explanation (node), make_explain_button);
 }
 
 GtkWidget *
