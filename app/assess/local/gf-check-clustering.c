@@ -167,6 +167,20 @@ list_candidates (const GfFit *fit)
   return columns;
 }
 
+/* A few wild groups make the score test timid, so the remedy's likelihood decides. It may not where
+ * the family has no spread of its own: a random intercept would pass for the missing one. */
+static double
+get_gate (const GfExamination *exam)
+{
+  const GfCase *subject = exam->subject;
+  const GfFamily *family = subject->spec->family;
+
+  return subject->fit == subject->whole && gf_family_has (family, GF_TRAIT_RANDOM_INTERCEPT)
+                 && (family->own_id != NULL || subject->binary)
+             ? gf_examination_get_gate (exam)
+             : exam->alpha;
+}
+
 static void
 examine (GfExamination *exam)
 {
@@ -195,7 +209,7 @@ examine (GfExamination *exam)
         continue;
       effect = test_groups (groups, &suspect);
       suspect.p *= columns->len;
-      if (suspect.p <= exam->alpha && suspect.gain > best.gain)
+      if (suspect.p <= get_gate (exam) && suspect.gain > best.gain)
         {
           best = suspect;
           best_effect = effect;

@@ -11,6 +11,7 @@
 
 #define SLIGHT 0.02 /* About a skewness of 0.4. */
 #define MOST_VALUES 2000
+#define FEW_VALUES 5
 
 /* Evenly spaced quantiles of the residuals, scaled to a mean of 0 and a variance of 1. */
 static double *
@@ -122,6 +123,25 @@ describe_shape (const double *values, gsize n)
   return _ ("They are flatter than a bell, or fall into clumps.");
 }
 
+/* The response's distinct values, counted up to one more than a few. */
+static guint
+count_values (const GfCase *subject)
+{
+  double seen[FEW_VALUES + 1];
+  guint n = 0;
+
+  for (gsize i = 0; i < subject->n_rows && n <= FEW_VALUES; i++)
+    {
+      guint k = 0;
+
+      while (k < n && seen[k] != subject->response->y[i])
+        k++;
+      if (k == n)
+        seen[n++] = subject->response->y[i];
+    }
+  return n;
+}
+
 static void
 examine (GfExamination *exam)
 {
@@ -146,9 +166,14 @@ examine (GfExamination *exam)
                                     _ ("The residuals do not follow a normal distribution (%s)."),
                                     gf_format_p_clause (test->p).text);
   suspect.finding->plot = "qq";
-  gf_suspect_add_sentence (&suspect, "%s", describe_shape (values, count));
-  gf_suspect_add_sentence (&suspect, _ ("This matters most for prediction intervals, and for "
-                                        "p-values in small samples."));
+  if (count_values (subject) <= FEW_VALUES)
+    gf_suspect_add_sentence (
+        &suspect, _ ("The response has only a few different values. If they are codes for "
+                     "categories, choose the Binomial family, with one of them as the event."));
+  else
+    gf_suspect_add_sentence (
+        &suspect, "%s %s", describe_shape (values, count),
+        _ ("This matters most for prediction intervals, and for p-values in small samples."));
   gf_suspect_try_transforms (&suspect, exam);
   gf_suspect_try_families (&suspect, exam);
   gf_suspect_file (&suspect, exam);

@@ -90,7 +90,8 @@ weigh (GfSuspect *self, const GfCase *subject, GfRemedyKind kind, const GfFit *m
   if (self->mended != NULL && kind == GF_REMEDY_OTHER)
     least = MAX (least, self->mended_gain + (self->indirect ? NOVELTY_COST : GF_CLEAR_LEAD));
   else if (self->mended != NULL)
-    least = MAX (least, self->mended_gain);
+    least = MAX (least, self->mended_gain
+                            - (kind == GF_REMEDY_RIVAL && added <= 0 ? GF_PARAMETER_COST : 0));
   if (gain <= least || overfits (subject, added))
     return FALSE;
   self->mended_gain = gain;

@@ -30,6 +30,7 @@ RESPONSE (count, COUNT (exp (1.5 + 0.3 * d->x)))
 RESPONSE (rate, COUNT (d->size *exp (0.3 * d->x)))
 RESPONSE (grouped_count, COUNT (exp (1 + 0.3 * d->x + 0.5 * d->effect)))
 RESPONSE (clumped_count, COUNT (GAMMA (2, exp (1.5 + 0.3 * d->x))))
+RESPONSE (grouped_clumps, COUNT (GAMMA (6, exp (1.5 + 0.3 * d->x + 0.5 * d->effect))))
 RESPONSE (zeroed_count, CHANCE (0.25) ? 0 : COUNT (exp (1.5 + 0.3 * d->x)))
 RESPONSE (zeroed_clumps, CHANCE (0.3) ? 0 : COUNT (GAMMA (4, exp (2.2 + 0.3 * d->x))))
 RESPONSE (amount, GAMMA (3, exp (0.5 * d->x)))
@@ -128,6 +129,7 @@ static const Scenario scenarios[] = {
   { "one-wild-count", 80, "poisson: " ALL, one_wild_count, "influential" },
   { "unseen-groups", 150, ALL, grouped_line, "clustered" },
   { "unseen-grouped-count", 300, "poisson: " ALL, grouped_count, "clustered" },
+  { "unseen-grouped-clumps", 200, "negbin: " ALL, grouped_clumps, "clustered" },
 };
 
 static double
