@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
 
@@ -40,28 +41,40 @@ gf_model_get_response_name (const GfFit *fit)
 }
 
 char *
+gf_model_dup_event (const GfFit *fit, const char **name)
+{
+  const GfVariable *response = gf_fit_get_spec (fit)->response;
+  const char *event = gf_fit_get_response (fit)->event;
+  char *value = event != NULL ? gf_variable_dup_event (response) : NULL;
+
+  *name = value != NULL ? gf_variable_get_column (response) : response->label;
+  return value != NULL ? value : g_strdup (event);
+}
+
+char *
 gf_model_dup_title (const GfFit *fit)
 {
   g_autofree char *kind = dup_kind (gf_fit_get_spec (fit));
-  const char *event = gf_fit_get_response (fit)->event;
+  const char *name;
+  g_autofree char *event = gf_model_dup_event (fit, &name);
 
   if (event != NULL)
     /* Translators: a kind of model, its response, and the level that counts as the event. */
-    return g_strdup_printf (_ ("%s of “%s” (event: %s)"), kind, gf_model_get_response_name (fit),
-                            event);
+    return g_strdup_printf (_ ("%s of “%s” (event: %s)"), kind, name, event);
   /* Translators: a kind of model and its response, as in "Linear regression of “height”". */
-  return g_strdup_printf (_ ("%s of “%s”"), kind, gf_model_get_response_name (fit));
+  return g_strdup_printf (_ ("%s of “%s”"), kind, name);
 }
 
 char *
 gf_model_dup_response_title (const GfFit *fit)
 {
-  const char *name = gf_model_get_response_name (fit);
   const GfResponse *response = gf_fit_get_response (fit);
+  const char *name;
+  g_autofree char *event = gf_model_dup_event (fit, &name);
 
-  if (response->event != NULL)
+  if (event != NULL)
     /* Translators: a column and one of its levels, as in "Probability that smoker is yes". */
-    return g_strdup_printf (_ ("Probability that %s is %s"), name, response->event);
+    return g_strdup_printf (_ ("Probability that %s is %s"), name, event);
   if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL)
     /* Translators: %s is the column that counts the successes. */
     return g_strdup_printf (_ ("%s, as a share of the trials"), name);

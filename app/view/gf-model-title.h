@@ -12,6 +12,10 @@ char *gf_model_dup_title (const GfFit *fit);
 /* The response as it was modelled, without backticks: "log(mpg)". Lent. */
 const char *gf_model_get_response_name (const GfFit *fit);
 
+/* The value whose chance is modelled, or NULL; and in @name, what it is a value of. For the
+ * response `stage == "IV"`, these are IV and stage. */
+char *gf_model_dup_event (const GfFit *fit, const char **name);
+
 /* What the fitted values are, for an axis: "mpg", "Probability that low is 1". */
 char *gf_model_dup_response_title (const GfFit *fit);
 

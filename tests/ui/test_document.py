@@ -79,7 +79,7 @@ def test_summary_report() -> None:
         app.set_model(MODEL)
         app.activate("win.export-report")
         dialog = app.wait_for_dialog()
-        app.click("Summary", "toggle button", dialog)
+        app.click("Summary", "push button", dialog)
         app.press("Export…", within=dialog)
         app.choose_file(app.home / "study.pdf")
         text = pdf_text(app, app.home / "study.pdf")

@@ -16,6 +16,20 @@ def test_logistic_page() -> None:
         app.read("73%", "86", within=page)
 
 
+def test_one_value_against_the_rest() -> None:
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model("binomial: race ~ lwt")
+        app.show_page("Fit")
+        app.find(re.compile("Choose one as the event"), within=app.page("Fit"))
+        app.pick("Event", "black")
+        app.read("Logistic regression of “race” (event: black)", "147.31")
+
+        app.set_model("binomial: ftv ~ lwt")
+        app.find(re.compile("If they are codes"), within=app.find("Sidebar"))
+        app.pick("Event", "2")
+        app.read("Logistic regression of “ftv” (event: 2)", "168.27")
+
+
 def test_a_small_effect_is_given_for_a_larger_step() -> None:
     """R's coef(lm(lwt ~ bwt)) gives 0.007789 for each gram."""
     with App(DATA / "birthwt.csv") as app:

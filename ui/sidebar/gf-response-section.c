@@ -1,5 +1,6 @@
 #include "ui/sidebar/gf-response-section.h"
 
+#include "base/gf-format.h"
 #include "ui/sidebar/gf-picker.h"
 #include "ui/sidebar/gf-predictor-row.h"
 #include "ui/sidebar/gf-role-row.h"
@@ -66,14 +67,44 @@ pick_transform (GfResponseSection *self, const char *id)
   gf_draft_apply (self->draft, spec);
 }
 
-/* A choice is known by the level that it leaves as the non-event. */
+/* Where a binomial response has more than two values, those that could be set against the rest. */
+static GPtrArray *
+list_rival_events (GfResponseSection *self)
+{
+  const GfSpec *spec = gf_draft_get_spec (self->draft);
+  const GfColumn *column = gf_draft_get_response (self->draft);
+  const GfColumnSummary *summary = column != NULL ? gf_column_peek_summary (column) : NULL;
+  GPtrArray *values = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *chosen = column != NULL ? gf_variable_dup_event (spec->response) : NULL;
+
+  if (column == NULL || !gf_family_has (spec->family, GF_TRAIT_BINOMIAL) || spec->trials != NULL
+      || spec->failures != NULL
+      || (chosen == NULL && gf_draft_get_objection (self->draft, spec->family) == NULL))
+    return values;
+  if (gf_column_get_type (column) == GF_COLUMN_CATEGORY)
+    for (guint i = 0; i < MIN (gf_column_get_n_levels (column), GF_MANY_DISTINCT); i++)
+      g_ptr_array_add (values, g_strdup (gf_column_get_level (column, i)));
+  else if (gf_column_get_type (column) == GF_COLUMN_NUMBER && summary != NULL && summary->whole
+           && summary->max - summary->min + 1 == summary->n_bins)
+    for (guint i = 0; i < summary->n_bins; i++)
+      if (summary->bins[i] > 0)
+        g_ptr_array_add (values, g_strdup (gf_format_exact (summary->min + i).text));
+  return values;
+}
+
+/* Of two values, a choice is known by the one that it leaves as the non-event. */
 static void
 fill_event (GfResponseSection *self, GfPicker *picker)
 {
+  g_autoptr (GPtrArray) rivals = list_rival_events (self);
   const char *event = gf_draft_get_event (self->draft);
   const char *non_event = gf_draft_get_non_event (self->draft);
 
-  if (event == NULL)
+  if (rivals->len > 0)
+    gf_picker_add_heading (picker, _ ("Against all the others, model the chance of"));
+  for (guint i = 0; i < rivals->len; i++)
+    gf_picker_add (picker, rivals->pdata[i], rivals->pdata[i], NULL, NULL);
+  if (rivals->len > 0 || event == NULL)
     return;
   gf_picker_add_heading (picker, _ ("Model the chance of"));
   gf_picker_add (picker, non_event, event, NULL, NULL);
@@ -81,13 +112,18 @@ fill_event (GfResponseSection *self, GfPicker *picker)
 }
 
 static void
-pick_event (GfResponseSection *self, const char *non_event)
+pick_event (GfResponseSection *self, const char *id)
 {
   g_autoptr (GfSpec) spec = gf_draft_edit (self->draft);
+  g_autoptr (GPtrArray) rivals = list_rival_events (self);
 
-  if (spec->response == NULL || g_strcmp0 (non_event, gf_draft_get_non_event (self->draft)) == 0)
+  if (g_ptr_array_find_with_equal_func (rivals, id, g_str_equal, NULL))
+    gf_spec_set_event (spec, gf_draft_get_table (self->draft), gf_draft_get_response (self->draft),
+                       id);
+  else if (spec->response != NULL && g_strcmp0 (id, gf_draft_get_non_event (self->draft)) != 0)
+    gf_spec_set_non_event (spec, id);
+  else
     return;
-  gf_spec_set_non_event (spec, non_event);
   gf_draft_apply (self->draft, spec);
 }
 
@@ -173,6 +209,25 @@ update_response (GfResponseSection *self, const GfSpec *spec)
           && (form != GF_FORM_AS_IS || !gf_family_has (spec->family, GF_TRAIT_BINOMIAL)));
 }
 
+static void
+update_event (GfResponseSection *self, const GfSpec *spec)
+{
+  g_autoptr (GPtrArray) rivals = list_rival_events (self);
+  g_autofree char *chosen = rivals->len > 0 ? gf_variable_dup_event (spec->response) : NULL;
+  const char *event = gf_draft_get_event (self->draft);
+
+  gtk_widget_set_visible (self->event_row, rivals->len > 0 || event != NULL);
+  if (rivals->len > 0)
+    gf_picker_set_current (self->event, chosen, chosen != NULL ? chosen : _ ("Choose…"));
+  else if (event != NULL)
+    gf_picker_set_current (self->event, gf_draft_get_non_event (self->draft), event);
+  gtk_widget_set_css_classes (
+      GTK_WIDGET (self->event),
+      (const char *[]){ rivals->len > 0 && chosen == NULL ? "wanted" : NULL, NULL });
+  if (chosen != NULL)
+    gtk_widget_set_visible (GTK_WIDGET (self->transform), FALSE);
+}
+
 /* Counts of successes need their trials before anything fits, so those are asked for here. */
 gboolean
 gf_response_section_shows_trials (GfDraft *draft)
@@ -181,21 +236,19 @@ gf_response_section_shows_trials (GfDraft *draft)
 
   return gf_role_get_expr (GF_ROLE_TRIALS, spec) != NULL
          || (gf_draft_get_objection (draft, spec->family) != NULL
-             && gf_draft_get_response (draft) != NULL);
+             && gf_draft_get_response (draft) != NULL
+             && gf_column_get_type (gf_draft_get_response (draft)) != GF_COLUMN_CATEGORY);
 }
 
 static void
 update (GfResponseSection *self)
 {
   const GfSpec *spec = gf_draft_get_spec (self->draft);
-  const char *event = gf_draft_get_event (self->draft);
   const char *objection = gf_draft_get_objection (self->draft, spec->family);
 
   update_response (self, spec);
 
-  gtk_widget_set_visible (self->event_row, event != NULL);
-  if (event != NULL)
-    gf_picker_set_current (self->event, gf_draft_get_non_event (self->draft), event);
+  update_event (self, spec);
 
   gtk_widget_set_visible (self->trials, gf_response_section_shows_trials (self->draft));
 

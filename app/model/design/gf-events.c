@@ -93,18 +93,19 @@ read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfS
                     "successes with its trials, or the beta or quasi-binomial family."),
                  _ (spec->family->title), spec->response->label);
   else if (cells->numbers != NULL)
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family such as "Binomial", and the response. */
+                 _ ("The %s family needs two values, such as 0 and 1, and “%s” has more. If they "
+                    "are codes, choose one as the event; if they count successes, choose the "
+                    "column of trials; otherwise choose another family."),
+                 _ (spec->family->title), spec->response->label);
+  else
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
         /* Translators: a family such as "Binomial", and the response. */
-        _ ("The %s family needs two values, such as 0 and 1, and “%s” has more. If it counts "
-           "successes, choose the column of trials; otherwise choose another family."),
+        _ ("The %s family needs two categories, and “%s” has more. Choose one as the event, to set "
+           "it against the rest; or merge levels on the Data page, or filter the rows."),
         _ (spec->family->title), spec->response->label);
-  else
-    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
-                 /* Translators: a family such as "Binomial", and the response. */
-                 _ ("The %s family needs two categories, and “%s” has more. Merge its levels on "
-                    "the Data page, or filter the rows."),
-                 _ (spec->family->title), spec->response->label);
   return self->y_bytes != NULL;
 }
 

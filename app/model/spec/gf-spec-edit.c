@@ -115,6 +115,35 @@ gf_spec_set_non_event (GfSpec *self, const char *level)
                                     self->response->expr, 0, level));
 }
 
+void
+gf_spec_set_event (GfSpec *self, const GfTable *table, const GfColumn *column, const char *value)
+{
+  g_autofree char *name = gf_expr_quote_name (gf_column_get_name (column));
+  g_autofree char *literal = gf_column_get_type (column) == GF_COLUMN_NUMBER
+                                 ? g_strdup (value)
+                                 : gf_expr_quote_string (value);
+  g_autofree char *text = g_strdup_printf ("%s == %s", name, literal);
+  g_autoptr (GfExpr) condition = gf_expr_parse (text, table, NULL);
+
+  g_return_if_fail (condition != NULL);
+
+  gf_spec_set_response (self, gf_column_get_name (column), GF_FORM_AS_IS);
+  take_variable (&self->response, gf_variable_new (GF_VARIABLE_PLAIN, condition, 0, NULL));
+}
+
+char *
+gf_variable_dup_event (const GfVariable *self)
+{
+  const GfSyntax *node = gf_expr_get_syntax (self->expr), *value;
+
+  if (self->kind != GF_VARIABLE_PLAIN || node->kind != GF_SYNTAX_CHAIN || node->op != GF_OP_EQUAL
+      || node->n_children != 2 || node->children[0]->kind != GF_SYNTAX_NAME
+      || gf_variable_get_column (self) == NULL)
+    return NULL;
+  value = node->children[1];
+  return value->kind == GF_SYNTAX_STRING ? g_strdup (value->text) : gf_syntax_to_text (value);
+}
+
 static void
 set_role (GfSpec *self, GfExpr **slot, const char *column)
 {

@@ -35,6 +35,13 @@ void gf_spec_set_response (GfSpec *self, const char *column, GfForm form);
 /* For a response of two levels, names the one that is not the event; NULL lets Goodfit decide. */
 void gf_spec_set_non_event (GfSpec *self, const char *level);
 
+/* Makes the response the condition that @column has this @value, a level or a number as text. */
+void gf_spec_set_event (GfSpec *self, const GfTable *table, const GfColumn *column,
+                        const char *value);
+
+/* That value if the variable is such a condition, else NULL. */
+char *gf_variable_dup_event (const GfVariable *self);
+
 /* NULL unsets. The column stops being a predictor. Trials replace the failures of cbind (). */
 void gf_spec_set_trials (GfSpec *self, const char *column);
 void gf_spec_set_weights (GfSpec *self, const char *column);

@@ -16,7 +16,8 @@ static char *
 dup_mean_side (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
-  const char *name = gf_model_get_response_name (fit), *event = gf_fit_get_response (fit)->event;
+  const char *name;
+  g_autofree char *event = gf_model_dup_event (fit, &name);
   g_auto (GStrv) pieces = g_strsplit (spec->link->written, "#", -1);
   g_autofree char *mean = NULL;
 
@@ -237,10 +238,22 @@ gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient)
   return 1;
 }
 
+static gboolean
+is_indicator (const GfFit *fit, const GfVariable *variable)
+{
+  const char *name = gf_expr_get_column (variable->expr);
+  const GfColumnSummary *summary = name != NULL ? gf_column_get_summary (gf_table_lookup (
+                                       gf_sample_get_table (gf_fit_get_sample (fit)), name))
+                                                : NULL;
+
+  return summary != NULL && summary->whole && summary->min == 0 && summary->max == 1;
+}
+
 /* @coefficient is the one at @index among those of its term. */
 static void
 add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient, guint index)
 {
+  static const char *const no_and_yes[] = { "0", "1" };
   const GfVariable *variable =
       get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term);
   const char *const *levels =
@@ -251,6 +264,8 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
   g_autofree char *effect = dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 
+  if (levels == NULL && is_indicator (fit, variable))
+    levels = no_and_yes;
   if (levels != NULL)
     /* Translators: a column, two of its levels, a clause such as "the odds are 20% higher", and a
      * p-value. */
