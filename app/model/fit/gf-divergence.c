@@ -8,6 +8,7 @@
 #define LEAST_STEP 1e-3
 #define LEAST_MOVE 1e-5
 #define FAR_OUT 7.0
+#define GONE 25.0 /* A logit at which a row no longer shows in the step. */
 #define NOISE 1e-6
 
 void
@@ -53,6 +54,12 @@ is_outward (const GfProblem *problem, GfPart part, gsize i, double move)
 }
 
 static gboolean
+is_gone (const GfProblem *problem, GfPart part, gsize i)
+{
+  return part == GF_PART_ZERO && fabs (problem->eta[part][i]) > GONE;
+}
+
+static gboolean
 may_diverge (const GfProblem *problem, GfPart part, const double *step)
 {
   gboolean has_units =
@@ -61,6 +68,10 @@ may_diverge (const GfProblem *problem, GfPart part, const double *step)
 
   for (guint j = problem->starts[part]; j < problem->starts[part + 1] && !has_units; j++)
     if (fabs (step[j]) > LEAST_STEP)
+      return TRUE;
+  for (gsize i = 0;
+       part == GF_PART_ZERO && problem->designs[part] != NULL && i < problem->response->n_rows; i++)
+    if (is_gone (problem, part, i))
       return TRUE;
   return FALSE;
 }
@@ -82,7 +93,11 @@ examine_part (GfDivergence *self, const GfProblem *problem, GfPart part, const d
   for (guint32 i = 0; i < response->n_rows; i++)
     {
       double freq = response->freq != NULL ? response->freq[i] : 1;
-      gboolean moved = freq > 0 && fabs (moves[i]) > LEAST_MOVE;
+      gboolean moved;
+
+      if (is_gone (problem, part, i))
+        moves[i] = problem->eta[part][i];
+      moved = freq > 0 && fabs (moves[i]) > LEAST_MOVE;
 
       if (moved && !is_outward (problem, part, i, moves[i]))
         return TRUE;

@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 
 #define MOST_NAMES 6
-#define MOST_ROWS 1000
 #define ON_BOUND 1e-4
 
 /* Above any strength that evidence about the fit can have: these undermine everything else. */
@@ -60,7 +59,7 @@ name_infinite (const GfFit *self, GfPart part, const GArray *positions, GfFindin
           gf_design_name_columns (design, k, finding);
         }
     }
-  for (guint i = 0; i < MIN (positions->len, MOST_ROWS); i++)
+  for (guint i = 0; i < MIN (positions->len, GF_MOST_NAMED_ROWS); i++)
     gf_finding_add_row (finding,
                         gf_sample_get_row (self->sample, g_array_index (positions, guint32, i)));
   *count = names->len;
@@ -133,27 +132,6 @@ add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
 }
 
 static void
-add_collapse (GfFit *self, const GArray *positions)
-{
-  g_autofree guint32 *rows = g_new (guint32, positions->len);
-  g_autofree char *list = NULL;
-  GfFinding *finding;
-
-  for (guint i = 0; i < positions->len; i++)
-    rows[i] = gf_sample_get_row (self->sample, g_array_index (positions, guint32, i));
-  list = gf_format_rows (rows, positions->len);
-  finding = add (
-      self,
-      gf_finding_new ("not-converged", GF_SEVERITY_PROBLEM,
-                      /* Translators: %s is like "rows 3 and 7". */
-                      _ ("The model passes exactly through %s and can shrink the spread there to "
-                         "0, so the likelihood has no maximum and these numbers should not be "
-                         "used. Take terms out of the model of the spread, or merge rare levels."),
-                      list));
-  g_array_append_vals (finding->rows, rows, MIN (positions->len, MOST_ROWS));
-}
-
-static void
 add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
   const GfFamily *family = self->spec->family;
@@ -200,16 +178,16 @@ add_bound (GfFit *self, const GfProblem *problem)
           _ ("The best fit puts the mean of %s at the very edge of what the family allows. The "
              "estimates are the maximum, but ordinary standard errors do not apply there."),
           list));
-  g_array_append_vals (finding->rows, rows->data, MIN (rows->len, MOST_ROWS));
+  g_array_append_vals (finding->rows, rows->data, MIN (rows->len, GF_MOST_NAMED_ROWS));
   offer (self, finding, self->spec->family);
 }
 
 void
 gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum,
-                     const GArray *collapsed)
+                     GfFinding *runaway)
 {
-  if (collapsed != NULL)
-    add_collapse (self, collapsed);
+  if (runaway != NULL)
+    add (self, gf_finding_ref (runaway));
   else if (!maximum->converged)
     add (
         self,
@@ -235,7 +213,7 @@ gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *max
       if (self->designs[part] == NULL)
         continue;
       aliasing = gf_design_explain_aliasing (self->designs[part]);
-      if (maximum->divergence.rows[part] != NULL && collapsed == NULL)
+      if (maximum->divergence.rows[part] != NULL && runaway == NULL)
         add_divergence (self, &maximum->divergence, part);
       if (aliasing != NULL)
         add (self, aliasing);

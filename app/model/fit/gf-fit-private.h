@@ -4,6 +4,8 @@
 #include "model/fit/gf-grouping.h"
 #include "model/fit/gf-maximise.h"
 
+#define GF_MOST_NAMED_ROWS 1000 /* In a finding. */
+
 struct _GfFit
 {
   GfSpec *spec;
@@ -54,9 +56,12 @@ void gf_fit_pose (const GfFit *self, GfProblem *problem, GfProgress *progress, G
 /* The fitted values and the summary, once the maximum is known. */
 gboolean gf_fit_summarise (GfFit *self, gboolean exactly, GfProgress *progress, GError **error);
 
-/* @collapsed is NULL, or the positions of the rows whose spread has shrunk to nothing. */
+/* The cause if the likelihood has no maximum, whatever the climb took for one; else NULL. */
+GfFinding *gf_fit_explain_runaway (const GfFit *self, const GfMaximum *maximum);
+
+/* @runaway is what that returned. */
 void gf_fit_add_findings (GfFit *self, const GfProblem *problem, const GfMaximum *maximum,
-                          const GArray *collapsed);
+                          GfFinding *runaway);
 
 /* The covariance of all the working coefficients that the options ask for, over @scale. Lent. */
 const double *gf_fit_get_covariance (const GfFit *self, const GfOptions *options, double *scale,

@@ -11,9 +11,6 @@
 /* The groups' standard deviation counts as 0 when it is this share of its own standard error. */
 #define NO_SPREAD 1e-4
 
-/* The logarithm of a ratio between two rows' dispersions that no measurements have. */
-#define COLLAPSE 20.0
-
 GfFit *
 gf_fit_prepare (GfSpec *spec, GfSample *sample, GfResponse *response, GfGrouping *grouping)
 {
@@ -149,41 +146,13 @@ find_flags (const GfFit *self, const GfProblem *problem, const GfMaximum *maximu
          | (gf_problem_is_quadratic (problem) ? GF_FIT_LINEAR : 0);
 }
 
-/* A density, unlike a probability, grows without limit as the spread of a row that is fitted
- * exactly shrinks. Rounding may end that climb before it is seen to diverge. */
-static GArray *
-find_collapse (const GfFit *self, const GfMaximum *maximum)
-{
-  const GfFamily *family = self->spec->family;
-  const double *eta = gf_fit_get_eta (self, GF_PART_DISPERSION);
-  g_autoptr (GArray) rows = NULL;
-  double widest = -HUGE_VAL, sign;
-
-  if (gf_family_has (family, GF_TRAIT_DISCRETE) || !gf_fit_part_varies (self, GF_PART_DISPERSION))
-    return NULL;
-  if (maximum->divergence.rows[GF_PART_DISPERSION] != NULL)
-    return g_array_ref (maximum->divergence.rows[GF_PART_DISPERSION]);
-
-  /* Whether the family's own parameter is a spread, as sigma is, or a precision. */
-  sign = copysign (1, family->variance (&(GfOutcome){ .mu = 0.5, .size = 1, .own = 2 })
-                          - family->variance (&(GfOutcome){ .mu = 0.5, .size = 1, .own = 1 }));
-  for (gsize i = 0; i < self->response->n_rows; i++)
-    widest = fmax (widest, sign * eta[i]);
-  rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-  for (guint32 i = 0; i < self->response->n_rows; i++)
-    if (sign * eta[i] < widest - COLLAPSE
-        && (self->response->freq == NULL || self->response->freq[i] > 0))
-      g_array_append_val (rows, i);
-  return rows->len > 0 ? g_steal_pointer (&rows) : NULL;
-}
-
 gboolean
 gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **error)
 {
   gsize n_rows = self->response->n_rows;
   g_autoptr (GfQuadrature) quadrature = NULL;
   g_auto (GfMaximum) maximum = { 0 };
-  g_autoptr (GArray) collapsed = NULL;
+  g_autoptr (GfFinding) runaway = NULL;
   GfProblem problem;
 
   gf_fit_pose (self, &problem, progress, error);
@@ -199,14 +168,14 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
   if (!gf_maximum_find (&maximum, &problem, start))
     return FALSE;
 
-  if ((collapsed = find_collapse (self, &maximum)) != NULL)
+  self->n = problem.n;
+  if ((runaway = gf_fit_explain_runaway (self, &maximum)) != NULL)
     maximum.converged = FALSE;
 
   if (gf_problem_reports_expected (&problem) && !maximum.point.expected && !maximum.at_bound
       && !gf_problem_evaluate (&problem, GF_WANT_EXPECTED, &maximum.point))
     return FALSE;
 
-  self->n = problem.n;
   memcpy (self->starts, problem.starts, sizeof self->starts);
   self->coefficients = g_steal_pointer (&maximum.point.coefficients);
   self->value = maximum.point.value;
@@ -217,7 +186,7 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
   if (quadrature != NULL)
     find_group_effects (self, quadrature);
   scale_covariances (self);
-  gf_fit_add_findings (self, &problem, &maximum, collapsed);
+  gf_fit_add_findings (self, &problem, &maximum, runaway);
   return TRUE;
 }
 

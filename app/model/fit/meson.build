@@ -3,6 +3,7 @@ core_sources += files(
   'gf-divergence.c',
   'gf-fit-findings.c',
   'gf-fit-rows.c',
+  'gf-fit-runaway.c',
   'gf-fit-summary.c',
   'gf-fit.c',
   'gf-grouping.c',

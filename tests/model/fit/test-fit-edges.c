@@ -1,4 +1,5 @@
 /* Data on which a fitter can go wrong. The answers follow from how each table is built. */
+#include "base/gf-format.h"
 #include "gf-test.h"
 #include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-refit.h"
@@ -159,6 +160,56 @@ test_unbounded_density (void)
       g_assert_false (gf_fit_is (fit, GF_FIT_CONVERGED));
       g_assert_nonnull (strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
                                 "through row 7 "));
+    }
+}
+
+/* A response that belongs to the subject, repeated on each of the subject's rows. */
+static void
+test_groups_explain_all (void)
+{
+  static const char *const models[] = { "height ~ x + (1 | id)", "I(height + 2 * x) ~ x + (1 | id)",
+                                        "binomial: sick ~ x + (1 | id)" };
+  const char *csv = "id,height,sick,x\n1,170,0,1\n1,170,0,2\n2,182,1,1\n2,182,1,3\n3,165,1,2\n3,"
+                    "165,1,5\n4,177,0,4\n4,177,0,2\n";
+
+  for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
+    {
+      g_autoptr (GfFit) fit = fit_text (csv, models[i]);
+
+      g_assert_false (gf_fit_is (fit, GF_FIT_CONVERGED));
+      g_assert_nonnull (strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
+                                "group in “id”"));
+    }
+}
+
+/* Some levels have no zeros at all, and the climb can leap far past where their slope shows. */
+static void
+test_zero_part_never_runs_off_unseen (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+
+  for (guint run = 0; run < 60; run++)
+    {
+      g_autoptr (GString) csv = g_string_new ("y,x,g\n");
+      g_autoptr (GfFit) fit = NULL;
+      g_autoptr (GArray) zeros = NULL;
+
+      for (guint i = 0; i < 50; i++)
+        {
+          double x = g_rand_double_range (rand, -2, 2);
+
+          g_string_append_printf (csv, "%d,%s,%c\n", (int) (g_rand_double (rand) * (1 + exp (x))),
+                                  gf_format_exact (x).text, 'a' + i % 5);
+        }
+      fit = fit_text (csv->str, "zip: y ~ x; zero ~ g");
+      zeros = gf_fit_list_coefficients (fit, GF_PART_ZERO, NULL, NULL, NULL);
+      for (guint j = 0; j < zeros->len; j++)
+        {
+          const GfCoefficient *c = &g_array_index (zeros, GfCoefficient, j);
+
+          g_assert_cmpint (c->state, !=, GF_ESTIMATE_ALIASED);
+          g_assert_true (c->state == GF_ESTIMATE_INFINITE || fabs (c->estimate) < 30);
+        }
     }
 }
 
@@ -343,6 +394,8 @@ main (int argc, char **argv)
   g_test_add_func ("/fit/two-peaks", test_two_peaks);
   g_test_add_func ("/fit/peak-of-theta", test_peak_of_theta);
   g_test_add_func ("/fit/unbounded-density", test_unbounded_density);
+  g_test_add_func ("/fit/groups-explain-all", test_groups_explain_all);
+  g_test_add_func ("/fit/zero-part-never-runs-off-unseen", test_zero_part_never_runs_off_unseen);
   g_test_add_func ("/fit/aliasing", test_aliasing);
   g_test_add_func ("/fit/polynomial-digits", test_polynomial_digits);
   g_test_add_func ("/fit/perfect-fits", test_perfect_fits);
