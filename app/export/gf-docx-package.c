@@ -49,6 +49,7 @@ static const struct
   { "Code", "Code", 17, 80, 120, 0, FALSE,
     "<w:rFonts w:ascii=\"Courier New\" w:hAnsi=\"Courier New\" w:cs=\"Courier New\"/>" },
   { "TableText", "Table Text", 17, 35, 35, 0, FALSE, "" },
+  { "WideTableText", "Wide Table Text", 14, 35, 35, 0, FALSE, "" },
   { "Figure", "Figure", 19, 160, 0, 0, FALSE, "" },
 };
 

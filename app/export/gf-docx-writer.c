@@ -63,16 +63,18 @@ write_paragraph (GString *out, const char *style, const char *properties, const 
 }
 
 static void
-write_entry (GString *out, const GfLine *line, const GfEntry *entry, gboolean right, gboolean keep)
+write_entry (GString *out, const GfSlice *slice, const GfLine *line, const GfEntry *entry,
+             gboolean right, gboolean keep)
 {
   g_autofree char *properties = g_strdup_printf (
       "%s<w:ind w:right=\"%ld\"/><w:jc w:val=\"%s\"/>", keep ? "<w:keepNext/>" : "",
-      to_twips (entry->indent * GF_DIGIT_WIDTH), right ? "right" : "left");
+      to_twips (entry->indent * GF_DIGIT_WIDTH * (slice->small ? GF_SMALL_TYPE : 1)),
+      right ? "right" : "left");
   g_autoptr (GString) look = g_string_new (gf_entry_is_strong (entry, line) ? BOLD : "");
 
   if (entry->cell.tone != GF_TONE_PLAIN)
     g_string_append_printf (look, "<w:color w:val=\"%06X\"/>", gf_tone_get_ink (entry->cell.tone));
-  open_paragraph (out, "TableText", properties);
+  open_paragraph (out, slice->small ? "WideTableText" : "TableText", properties);
   write_named (out, look->str, entry->text, entry->cell.model);
   if (*entry->mark != '\0')
     write_run (out, "<w:vertAlign w:val=\"superscript\"/>", entry->mark);
@@ -109,7 +111,7 @@ write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint in
       if (group || entry->cell.best)
         g_string_append_printf (out, SHADING, group ? GF_INK_WASH : GF_INK_BEST);
       g_string_append (out, "</w:tcPr>");
-      write_entry (out, line, entry, table->numeric[slice->columns[i]], keep);
+      write_entry (out, slice, line, entry, table->numeric[slice->columns[i]], keep);
       g_string_append (out, "</w:tc>");
     }
   g_string_append (out, "</w:tr>\n");
@@ -149,7 +151,7 @@ write_table (GString *out, const GfPart *part)
 {
   const GfTabular *table = part->table;
   GfRuler ruler = gf_part_get_ruler (part);
-  g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
+  g_autoptr (GArray) slices = gf_slices_new_shrinking (table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
     {
@@ -240,8 +242,7 @@ write_part (GString *out, const GfPart *part, GPtrArray *images)
   static const char *const styles[] = { [GF_PART_LABEL] = "Caption",
                                         [GF_PART_CAPTION] = "Subtitle",
                                         [GF_PART_TEXT] = "Normal",
-                                        [GF_PART_NOTE] = "Note",
-                                        [GF_PART_CODE] = "Code" };
+                                        [GF_PART_NOTE] = "Note" };
 
   if (part->kind == GF_PART_HEADING)
     write_paragraph (out, headings[MIN (part->level, 3)], "", part->text, part->model);
@@ -253,6 +254,8 @@ write_part (GString *out, const GfPart *part, GPtrArray *images)
     write_figure (out, &part->figure, images, !part->in_column);
   else if (part->kind >= GF_PART_LEFT)
     write_column_edge (out, part->kind);
+  else if (part->kind == GF_PART_CODE)
+    write_paragraph (out, "Code", "<w:keepLines/>", part->text, 0);
   else
     write_paragraph (out, styles[part->kind], part->leads_on ? "<w:keepNext/>" : "", part->text,
                      part->model);

@@ -65,8 +65,14 @@ write_named (Writing *w, const char *before, const char *text, guint model, cons
   g_string_append (w->out, after);
 }
 
+static int
+get_gap (const GfSlice *slice)
+{
+  return slice->small ? 8 : GF_CELL_GAP;
+}
+
 static void
-write_entry (Writing *w, const GfLine *line, const GfEntry *entry)
+write_entry (Writing *w, const GfSlice *slice, const GfLine *line, const GfEntry *entry)
 {
   gboolean strong = gf_entry_is_strong (entry, line) && *entry->text != '\0';
   gboolean whole = gf_cell_is_numeric (&entry->cell);
@@ -79,7 +85,9 @@ write_entry (Writing *w, const GfLine *line, const GfEntry *entry)
   if (*entry->mark != '\0')
     g_string_append_printf (w->out, "\\rlap{\\textsuperscript{%s}}", entry->mark);
   if (entry->indent > 0)
-    g_string_append_printf (w->out, "\\hspace*{%ldpt}", lround (entry->indent * GF_DIGIT_WIDTH));
+    g_string_append_printf (
+        w->out, "\\hspace*{%ldpt}",
+        lround (entry->indent * GF_DIGIT_WIDTH * (slice->small ? GF_SMALL_TYPE : 1)));
   g_string_append (w->out, whole ? "}" : "");
   if (entry->caption != NULL)
     write_named (w, "\\par{\\scriptsize ", entry->caption, 0, "\\par}");
@@ -91,8 +99,8 @@ write_line (Writing *w, const GfSlice *slice, const GfLine *line)
   if (line->kind == GF_LINE_GROUP)
     {
       g_string_append_printf (w->out, "\\addlinespace\n\\multicolumn{%u}{L{%d}}{", slice->n_columns,
-                              (int) slice->width - GF_CELL_GAP);
-      write_entry (w, line, &line->entries[0]);
+                              (int) slice->width - get_gap (slice));
+      write_entry (w, slice, line, &line->entries[0]);
       g_string_append (w->out, "} \\\\*\n");
       return;
     }
@@ -101,7 +109,7 @@ write_line (Writing *w, const GfSlice *slice, const GfLine *line)
   for (guint i = 0; i < slice->n_columns; i++)
     {
       g_string_append (w->out, i > 0 ? " & " : "");
-      write_entry (w, line, &line->entries[slice->columns[i]]);
+      write_entry (w, slice, line, &line->entries[slice->columns[i]]);
     }
   g_string_append (w->out, " \\\\\n");
 }
@@ -112,11 +120,12 @@ write_slice (Writing *w, const GfTabular *table, const GfSlice *slice, gboolean 
 {
   guint first = gf_tabular_has_header (table);
 
-  g_string_append (w->out, crosses_pages ? "{\\small\n\\begin{longtable}{"
-                                         : "{\\small\n\\begin{tabular}[t]{");
+  g_string_append (w->out,
+                   slice->small ? "{\\scriptsize\\setlength{\\tabcolsep}{4pt}\n" : "{\\small\n");
+  g_string_append (w->out, crosses_pages ? "\\begin{longtable}{" : "\\begin{tabular}[t]{");
   for (guint i = 0; i < slice->n_columns; i++)
     g_string_append_printf (w->out, "%c{%d}", table->numeric[slice->columns[i]] ? 'R' : 'L',
-                            (int) slice->widths[i] - GF_CELL_GAP);
+                            (int) slice->widths[i] - get_gap (slice));
   g_string_append (w->out, "}\n\\toprule\n");
   if (first > 0)
     {
@@ -134,7 +143,7 @@ static void
 write_table (Writing *w, const GfPart *part)
 {
   GfRuler ruler = gf_part_get_ruler (part);
-  g_autoptr (GArray) slices = gf_slices_new (part->table, &ruler);
+  g_autoptr (GArray) slices = gf_slices_new_shrinking (part->table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
     write_slice (w, part->table, &g_array_index (slices, GfSlice, s),

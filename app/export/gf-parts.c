@@ -17,6 +17,7 @@ typedef struct
   int digits;
   GfMedium medium;
   gboolean in_column;
+  gboolean left_over; /* Alone after pairs, whose size it keeps. */
 } Flattening;
 
 static void flatten (Flattening *flat, const GfNode *node, guint level);
@@ -123,7 +124,8 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
 
   if (flat->medium == GF_MEDIUM_TEXT)
     return;
-  figure = make_figure (node, flat->in_column ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
+  figure =
+      make_figure (node, flat->in_column || flat->left_over ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
 
   /* A tall one has panels or many labels, which want the whole width. */
   if (!flat->in_column && figure.height > 1.05 * figure.width)
@@ -201,11 +203,18 @@ add_grid (Flattening *flat, const GfNode *grid, guint level)
     if (gf_node_is_shown (gf_node_get_child (grid, i), FALSE))
       g_ptr_array_add (items, gf_node_get_child (grid, i));
 
-  for (guint i = 0; i < items->len; i++)
+  for (guint i = 0, n_pairs = 0; i < items->len; i++)
     if (i + 1 < items->len && try_columns (flat, items->pdata[i], items->pdata[i + 1], level))
-      i++;
+      {
+        n_pairs++;
+        i++;
+      }
     else
-      flatten (flat, items->pdata[i], level);
+      {
+        flat->left_over = n_pairs > 0 && i + 1 == items->len;
+        flatten (flat, items->pdata[i], level);
+        flat->left_over = FALSE;
+      }
 }
 
 static void

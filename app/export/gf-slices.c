@@ -169,3 +169,18 @@ gf_slices_new (const GfTabular *table, const GfRuler *ruler)
   while (first < table->n_columns);
   return slices;
 }
+
+GArray *
+gf_slices_new_shrinking (const GfTabular *table, const GfRuler *ruler)
+{
+  g_autoptr (GArray) usual = gf_slices_new (table, ruler);
+  g_autoptr (GArray) shrunk = NULL;
+  GfRuler finer = *ruler;
+
+  finer.digit *= GF_SMALL_TYPE;
+  finer.gap *= GF_SMALL_TYPE;
+  if (usual->len == 1 || (shrunk = gf_slices_new (table, &finer))->len > 1)
+    return g_steal_pointer (&usual);
+  g_array_index (shrunk, GfSlice, 0).small = TRUE;
+  return g_steal_pointer (&shrunk);
+}

@@ -10,7 +10,10 @@ typedef struct
   guint *columns;
   double *widths; /* Gaps included. */
   double width;
+  gboolean small; /* It is set at GF_SMALL_TYPE of the usual size. */
 } GfSlice;
+
+#define GF_SMALL_TYPE 0.84
 
 /* Lengths are in any one unit. */
 typedef struct
@@ -30,3 +33,6 @@ GArray *gf_slices_new (const GfTabular *table, const GfRuler *ruler);
 
 /* How many places of a terminal @text takes. */
 guint gf_text_count_places (const char *text);
+
+/* The same, but in smaller type if that keeps the table in one piece. */
+GArray *gf_slices_new_shrinking (const GfTabular *table, const GfRuler *ruler);
