@@ -54,8 +54,10 @@ gf_test_make_zip (const char *const *parts)
 
   for (; *parts != NULL; parts += 2)
     {
-      g_autoptr (GObject) part =
-          G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (zip), parts[0], FALSE));
+      /* Setting up to compress a small part would take most of a fuzzer's time. */
+      int method = strlen (parts[1]) < 4096 ? GSF_ZIP_STORED : GSF_ZIP_DEFLATED;
+      g_autoptr (GObject) part = G_OBJECT (gsf_outfile_new_child_full (
+          GSF_OUTFILE (zip), parts[0], FALSE, "compression-level", method, NULL));
 
       gsf_output_puts (GSF_OUTPUT (part), parts[1]);
       gsf_output_close (GSF_OUTPUT (part));
