@@ -22,7 +22,7 @@ struct _GfScorer
 
   /* With a random intercept: a rule for the weight exp (-z^2 / 2), and the rows of each group. */
   gsl_integration_fixed_workspace *rule;
-  guint32 *starts, *members;
+  const guint32 *starts, *members;
 };
 
 /* One fold being scored. */
@@ -34,21 +34,6 @@ typedef struct
   const double *held;
   GfScore *sums; /* One for each task. */
 } Fold;
-
-static void
-sort_by_group (GfScorer *self, const GfGroups *groups)
-{
-  gsize n = self->response->n_rows;
-
-  self->starts = g_new0 (guint32, groups->n_groups + 2);
-  self->members = g_new (guint32, n);
-  for (gsize i = 0; i < n; i++)
-    self->starts[groups->of_row[i] + 2]++;
-  for (guint g = 2; g < groups->n_groups + 2; g++)
-    self->starts[g] += self->starts[g - 1];
-  for (gsize i = 0; i < n; i++)
-    self->members[self->starts[groups->of_row[i] + 1]++] = i;
-}
 
 GfScorer *
 gf_scorer_new (const GfFit *fit)
@@ -72,7 +57,8 @@ gf_scorer_new (const GfFit *fit)
     {
       self->rule =
           gsl_integration_fixed_alloc (gsl_integration_fixed_hermite, N_NODES, 0, 0.5, 0, 0);
-      sort_by_group (self, gf_fit_get_groups (fit));
+      self->starts = gf_fit_get_groups (fit)->starts;
+      self->members = gf_fit_get_groups (fit)->members;
     }
   return self;
 }
@@ -81,8 +67,6 @@ void
 gf_scorer_free (GfScorer *self)
 {
   g_clear_pointer (&self->rule, gsl_integration_fixed_free);
-  g_free (self->starts);
-  g_free (self->members);
   g_free (self);
 }
 

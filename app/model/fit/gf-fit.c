@@ -117,7 +117,8 @@ find_group_effects (GfFit *self, const GfQuadrature *quadrature)
     }
   self->summary.group_sd = fabs (spread);
 
-  *groups = (GfGroups){ self->grouping->n_groups, self->grouping->names, self->grouping->of_row };
+  *groups = (GfGroups){ self->grouping->n_groups, self->grouping->names, self->grouping->of_row,
+                        self->grouping->order, self->grouping->starts };
   groups->effects = g_new (double, groups->n_groups);
   groups->errors = g_new (double, groups->n_groups);
   for (guint g = 0; g < groups->n_groups; g++)

@@ -92,8 +92,10 @@ typedef struct
   guint n_groups;
   GStrv names;
   guint32 *of_row;
-  double *effects; /* Conditional modes, */
-  double *errors;  /* and their conditional standard deviations. */
+  const guint32 *members; /* The positions of the rows, group by group, */
+  const guint32 *starts;  /* and where each group starts among them. */
+  double *effects;        /* Conditional modes, */
+  double *errors;         /* and their conditional standard deviations. */
 } GfGroups;
 
 const GfGroups *gf_fit_get_groups (const GfFit *self);

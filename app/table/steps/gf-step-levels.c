@@ -94,7 +94,7 @@ dup_quoted_list (const char *const *levels)
   g_autoptr (GPtrArray) quoted = g_ptr_array_new_with_free_func (g_free);
 
   for (const char *const *level = levels; *level != NULL; level++)
-    g_ptr_array_add (quoted, g_strdup_printf ("“%s”", *level));
+    g_ptr_array_add (quoted, g_strdup_printf (_ ("“%s”"), *level));
   return gf_format_list ((const char *const *) quoted->pdata, quoted->len, MOST_NAMED);
 }
 

@@ -131,8 +131,8 @@ static GfFinding *
 rename_finding (const GfFinding *finding, const char *from, const char *to)
 {
   g_auto (GStrv) parts = NULL;
-  g_autofree char *old_name = g_strdup_printf ("“%s”", from);
-  g_autofree char *new_name = g_strdup_printf ("“%s”", to);
+  g_autofree char *old_name = g_strdup_printf (_ ("“%s”"), from);
+  g_autofree char *new_name = g_strdup_printf (_ ("“%s”"), to);
   g_autofree char *text = g_strjoinv (new_name, parts = g_strsplit (finding->text, old_name, 2));
   GfFinding *copy = gf_finding_new (finding->code, finding->severity, "%s", text);
 
