@@ -196,7 +196,7 @@ paint_histogram (const Painter *painter, const GfColumn *column, GdkRectangle bo
     return;
   if (summary->level_counts == NULL)
     paint_bars (painter, summary->bins, summary->n_bins, box,
-                fade (painter, painter->accent, 0.55));
+                fade (painter, gf_painter_get_rgba (GF_COLOUR_ACCENT, 1), 0.55));
   else if (n_levels <= GF_SUMMARY_BINS)
     paint_bars (painter, summary->level_counts, n_levels, box,
                 fade (painter, gf_painter_get_rgba (gf_colour_series (2), 1), 0.6));
