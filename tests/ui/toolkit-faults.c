@@ -38,7 +38,10 @@ get_bounds (GtkAccessible *self, int *x, int *y, int *width, int *height)
 void
 g_io_module_load (GIOModule *module)
 {
+  /* It stays loaded to the end, and within the leak checker's reach. */
   g_type_module_use (G_TYPE_MODULE (module));
+  g_dataset_set_data (module, "module", module);
+
   if (adw_get_minor_version () == 7)
     g_log_set_writer_func (write_log, NULL, NULL);
 #if GTK_CHECK_VERSION(4, 10, 0)
