@@ -60,6 +60,12 @@ def test_long_table_has_pages() -> None:
             app.read("26 to 50 of 60", "3.000", within=card)
 
 
+def export_pdf(app: App, dialog: object) -> str:
+    app.press("Export…", within=dialog)
+    app.choose_file(app.home / "study.pdf")
+    return pdf_text(app, app.home / "study.pdf")
+
+
 def test_report_follows_its_outline() -> None:
     with App(DATA / "birthwt.csv") as app:
         app.set_model(MODEL)
@@ -67,9 +73,7 @@ def test_report_follows_its_outline() -> None:
         dialog = app.wait_for_dialog()
         app.type("Weights & <ages>")
         app.click("Fit", "check box", dialog)
-        app.press("Export…", within=dialog)
-        app.choose_file(app.home / "study.pdf")
-        text = pdf_text(app, app.home / "study.pdf")
+        text = export_pdf(app, dialog)
         assert "Weights & <ages>" in text and "Findings" in text
         assert "Odds ratio" not in text
 
@@ -80,9 +84,7 @@ def test_summary_report() -> None:
         app.activate("win.export-report")
         dialog = app.wait_for_dialog()
         app.click("Summary", "push button", dialog)
-        app.press("Export…", within=dialog)
-        app.choose_file(app.home / "study.pdf")
-        text = pdf_text(app, app.home / "study.pdf")
+        text = export_pdf(app, dialog)
         assert "Odds ratio" in text and "Findings" in text
         assert "All measures" not in text
 

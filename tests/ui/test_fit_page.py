@@ -30,6 +30,20 @@ def test_one_value_against_the_rest() -> None:
         app.read("Logistic regression of “ftv” (event: 2)", "168.27")
 
 
+def test_events_of_a_column_that_was_never_in_sight() -> None:
+    with App(size=(1024, 640)) as app:
+        rows = [[f"x{j}" for j in range(80)] + ["code"]]
+        rows += [[str(i * (j + 2) % 7) for j in range(80)] + [str(i % 3)] for i in range(30)]
+        (app.home / "wide.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+        app.key("ctrl+o")
+        app.choose_file(app.home / "wide.csv")
+        app.set_model("binomial: code ~ x0")
+        app.show_page("Fit")
+        app.find(re.compile("If they are codes"), within=app.find("Sidebar"))
+        app.pick("Event", "2")
+        app.read("Logistic regression of “code” (event: 2)")
+
+
 def test_a_small_effect_is_given_for_a_larger_step() -> None:
     """R's coef(lm(lwt ~ bwt)) gives 0.007789 for each gram."""
     with App(DATA / "birthwt.csv") as app:

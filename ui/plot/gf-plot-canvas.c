@@ -12,10 +12,11 @@
 #define TALLEST_PANEL 25
 
 #define LEAST_SHARE 1e-6 /* Of an axis, at the deepest zoom. */
-#define PANEL_SHARE                                                                                \
-  0.39 /* Of a low window, so that the first plot shows whole under the verdict. */
 #define LONGEST_SIDE 16000
 #define SETTLING_MS 250
+
+/* Of a low window, so that the first plot shows whole under a short verdict. */
+#define PANEL_SHARE 0.39
 
 G_DEFINE_FINAL_TYPE (GfPlotCanvas, gf_plot_canvas, GTK_TYPE_WIDGET)
 

@@ -39,6 +39,18 @@ levels_free (gpointer data)
   g_free (levels);
 }
 
+/* The list of events is made from the summary, which the main thread may only peek at. */
+static void
+summarise_response (GfRun *run, guint slot)
+{
+  const GfSpec *spec = gf_run_get_spec (run, slot, NULL);
+  const char *name =
+      spec != NULL && spec->response != NULL ? gf_variable_get_column (spec->response) : NULL;
+
+  if (name != NULL && gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
+    gf_column_get_summary (gf_table_lookup (gf_run_get_table (run, NULL), name));
+}
+
 static gpointer
 read_levels (GfRun *run, gpointer slot, GError **error)
 {
@@ -46,6 +58,7 @@ read_levels (GfRun *run, gpointer slot, GError **error)
   Levels *levels = g_new0 (Levels, 1);
   const GPtrArray *terms;
 
+  summarise_response (run, GPOINTER_TO_UINT (slot));
   levels->references = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   if (fit == NULL)
     return levels;

@@ -232,7 +232,7 @@ try_power_law (GfSuspect *self, GfExamination *exam, const char *response)
                           GF_FORM_LOG, 0);
         changed = TRUE;
       }
-  if (changed && gf_variable_get_form (subject->spec->response) != GF_FORM_LOG)
+  if (changed)
     gf_suspect_try (self, exam, GF_REMEDY_OTHER, g_steal_pointer (&spec),
                     _ ("Try Logarithms on Both Sides"));
 }
@@ -257,7 +257,8 @@ gf_suspect_try_transforms (GfSuspect *self, GfExamination *exam)
         gf_suspect_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                         spec->response->text);
       }
-  try_power_law (self, exam, column);
+  if (gf_variable_get_form (own->response) != GF_FORM_LOG)
+    try_power_law (self, exam, column);
 }
 
 double

@@ -219,21 +219,28 @@ dup_effect (const GfFit *fit, double shift)
                               : gf_format_percent (fabs (change)).text);
 }
 
-double
-gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient)
+/* NULL unless @variable is a column used as a plain number. */
+static const GfColumnSummary *
+get_summary (const GfFit *fit, const GfVariable *variable)
 {
-  const GfVariable *variable =
-      get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term);
   const char *name = variable != NULL ? gf_expr_get_column (variable->expr) : NULL;
-  const GfColumnSummary *summary;
 
   if (name == NULL
       || gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variable) != NULL)
-    return 1;
-  summary =
-      gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name));
-  if ((summary->sd >= 10 && fabs (coefficient->estimate) < 0.01)
-      || (summary->sd > 0 && summary->max - summary->min < 1))
+    return NULL;
+  return gf_column_get_summary (
+      gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name));
+}
+
+double
+gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient)
+{
+  const GfColumnSummary *summary = get_summary (
+      fit, get_lone_variable (gf_fit_get_spec (fit)->parts[GF_PART_MEAN], coefficient->term));
+
+  if (summary != NULL
+      && ((summary->sd >= 10 && fabs (coefficient->estimate) < 0.01)
+          || (summary->sd > 0 && summary->max - summary->min < 1)))
     return pow (10, floor (log10 (summary->sd)));
   return 1;
 }
@@ -241,10 +248,7 @@ gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient)
 static gboolean
 is_indicator (const GfFit *fit, const GfVariable *variable)
 {
-  const char *name = gf_expr_get_column (variable->expr);
-  const GfColumnSummary *summary = name != NULL ? gf_column_get_summary (gf_table_lookup (
-                                       gf_sample_get_table (gf_fit_get_sample (fit)), name))
-                                                : NULL;
+  const GfColumnSummary *summary = get_summary (fit, variable);
 
   return summary != NULL && summary->whole && summary->min == 0 && summary->max == 1;
 }
@@ -264,7 +268,7 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
   g_autofree char *effect = dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 
-  if (levels == NULL && is_indicator (fit, variable))
+  if (is_indicator (fit, variable))
     levels = no_and_yes;
   if (levels != NULL)
     /* Translators: a column, two of its levels, a clause such as "the odds are 20% higher", and a

@@ -109,6 +109,16 @@ test_boundaries (void)
   gf_assert_near (get_coefficient (nothing, 1).estimate, 4, 1e-7);
 }
 
+static void
+assert_no_worse (const char *csv, const char *larger, const char *contained)
+{
+  g_autoptr (GfFit) large = fit_text (csv, larger);
+  g_autoptr (GfFit) small = fit_text (csv, contained);
+
+  g_assert_cmpfloat (gf_fit_get_summary (large)->log_likelihood, >,
+                     gf_fit_get_summary (small)->log_likelihood - 1e-7);
+}
+
 /* These simulated counts have a lower peak with extra zeros. The family includes having none. */
 static void
 test_two_peaks (void)
@@ -117,11 +127,8 @@ test_two_peaks (void)
       "y,x\n25,0.74\n17,-0.97\n1,-0.21\n0,-0.29\n0,2.36\n0,-0.94\n0,1.38\n2,0.12\n2,1.02\n2,-0."
       "0\n2,0.39\n26,0.49\n12,0.11\n3,0.65\n1,0.35\n0,1.23\n0,1.81\n0,-0.09\n1,-0.19\n0,0.41\n0,-1."
       "66\n0,0.31\n13,-0.52\n25,-0.82\n8,-1.58\n4,-0.22\n1,0.51\n1,-0.53\n8,-0.91\n1,-0.56\n";
-  g_autoptr (GfFit) plain = fit_text (csv, "negbin: y ~ x");
-  g_autoptr (GfFit) inflated = fit_text (csv, "zinb: y ~ x");
 
-  g_assert_cmpfloat (gf_fit_get_summary (inflated)->log_likelihood, >,
-                     gf_fit_get_summary (plain)->log_likelihood - 1e-7);
+  assert_no_worse (csv, "zinb: y ~ x", "negbin: y ~ x");
 }
 
 /* These have a lower peak with a small theta. The family includes zero-inflated Poisson counts. */
@@ -138,11 +145,8 @@ test_peak_of_theta (void)
       "0,-1.36\n1,0.05\n0,-2.15\n0,1.66\n0,0.76\n0,-1.23\n5,2.64\n0,-0.14\n1,-0.92\n0,0.17\n"
       "0,-0.62\n1,-0.06\n0,-0.76\n2,2.67\n0,0.45\n3,1.77\n0,-0.08\n0,0.0\n0,0.68\n0,-0.97\n"
       "0,0.04\n";
-  g_autoptr (GfFit) poisson = fit_text (csv, "zip: y ~ x; zero ~ x");
-  g_autoptr (GfFit) clumped = fit_text (csv, "zinb: y ~ x; zero ~ x");
 
-  g_assert_cmpfloat (gf_fit_get_summary (clumped)->log_likelihood, >,
-                     gf_fit_get_summary (poisson)->log_likelihood - 1e-7);
+  assert_no_worse (csv, "zinb: y ~ x; zero ~ x", "zip: y ~ x; zero ~ x");
 }
 
 /* Level c has one row, so its mean is exact and its own spread can shrink for ever. */
