@@ -1,3 +1,3 @@
 subdir('fit')
 subdir('compare')
-subdir('local')
+subdir('diagnostics')

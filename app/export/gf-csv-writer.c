@@ -114,10 +114,10 @@ write_csv (const GfNode *document, GfOutput *output, GError **error)
   /* Without the byte-order mark, Excel takes UTF-8 for the system's own encoding. */
   g_string_append (output->bytes, "\ufeff");
   for (guint i = 0; i < parts->len; i++)
-    if (g_array_index (parts, GfPart, i).kind == GF_PART_TABLE)
+    if (g_array_index (parts, GfDocumentPart, i).kind == GF_DOCUMENT_PART_TABLE)
       {
         g_string_append (output->bytes, n_tables++ > 0 ? "\r\n" : "");
-        append_csv_table (output->bytes, g_array_index (parts, GfPart, i).table);
+        append_csv_table (output->bytes, g_array_index (parts, GfDocumentPart, i).table);
       }
   return TRUE;
 }

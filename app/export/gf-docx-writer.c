@@ -147,10 +147,10 @@ close_table (GString *out)
 }
 
 static void
-write_table (GString *out, const GfPart *part)
+write_table (GString *out, const GfDocumentPart *part)
 {
   const GfTabular *table = part->table;
-  GfRuler ruler = gf_part_get_ruler (part);
+  GfTextMeasurer ruler = gf_part_get_ruler (part);
   g_autoptr (GArray) slices = gf_slices_new_shrinking (table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
@@ -200,15 +200,15 @@ write_figure (GString *out, const GfFigure *figure, GPtrArray *images, gboolean 
 
 /* Columns are the cells of a table without rules. */
 static void
-write_column_edge (GString *out, GfPartKind edge)
+write_column_edge (GString *out, GfDocumentPartKind edge)
 {
-  if (edge == GF_PART_LEFT)
+  if (edge == GF_DOCUMENT_PART_LEFT)
     {
       open_table (out, FALSE, (const double[]){ GF_COLUMN_WIDTH, GF_COLUMN_GAP, GF_COLUMN_WIDTH },
                   3);
       g_string_append (out, "<w:tr><w:trPr><w:cantSplit/></w:trPr><w:tc>");
     }
-  else if (edge == GF_PART_RIGHT)
+  else if (edge == GF_DOCUMENT_PART_RIGHT)
     g_string_append (out, "</w:tc><w:tc><w:p/></w:tc><w:tc>");
   else
     {
@@ -218,7 +218,7 @@ write_column_edge (GString *out, GfPartKind edge)
 }
 
 static void
-write_callout (GString *out, const GfPart *part)
+write_callout (GString *out, const GfDocumentPart *part)
 {
   g_autofree char *box = g_strdup_printf (
       "%s<w:keepLines/><w:pBdr><w:top w:val=\"single\" w:sz=\"4\" w:space=\"4\" w:color=\"%06X\"/>"
@@ -236,25 +236,25 @@ write_callout (GString *out, const GfPart *part)
 }
 
 static void
-write_part (GString *out, const GfPart *part, GPtrArray *images)
+write_part (GString *out, const GfDocumentPart *part, GPtrArray *images)
 {
   static const char *const headings[] = { "Title", "Heading1", "Heading2", "Heading3" };
-  static const char *const styles[] = { [GF_PART_LABEL] = "Caption",
-                                        [GF_PART_CAPTION] = "Subtitle",
-                                        [GF_PART_TEXT] = "Normal",
-                                        [GF_PART_NOTE] = "Note" };
+  static const char *const styles[] = { [GF_DOCUMENT_PART_LABEL] = "Caption",
+                                        [GF_DOCUMENT_PART_CAPTION] = "Subtitle",
+                                        [GF_DOCUMENT_PART_TEXT] = "Normal",
+                                        [GF_DOCUMENT_PART_NOTE] = "Note" };
 
-  if (part->kind == GF_PART_HEADING)
+  if (part->kind == GF_DOCUMENT_PART_HEADING)
     write_paragraph (out, headings[MIN (part->level, 3)], "", part->text, part->model);
-  else if (part->kind == GF_PART_CALLOUT)
+  else if (part->kind == GF_DOCUMENT_PART_CALLOUT)
     write_callout (out, part);
-  else if (part->kind == GF_PART_TABLE)
+  else if (part->kind == GF_DOCUMENT_PART_TABLE)
     write_table (out, part);
-  else if (part->kind == GF_PART_FIGURE)
+  else if (part->kind == GF_DOCUMENT_PART_FIGURE)
     write_figure (out, &part->figure, images, !part->in_column);
-  else if (part->kind >= GF_PART_LEFT)
+  else if (part->kind >= GF_DOCUMENT_PART_LEFT)
     write_column_edge (out, part->kind);
-  else if (part->kind == GF_PART_CODE)
+  else if (part->kind == GF_DOCUMENT_PART_CODE)
     write_paragraph (out, "Code", "<w:keepLines/>", part->text, 0);
   else
     write_paragraph (out, styles[part->kind], part->leads_on ? "<w:keepNext/>" : "", part->text,
@@ -275,7 +275,7 @@ write_docx (const GfNode *document, GfOutput *output, GError **error)
   if (!gf_parts_render (parts, &gf_plot_format_png, output->progress, error))
     return FALSE;
   for (guint i = 0; i < parts->len; i++)
-    write_part (xml, &g_array_index (parts, GfPart, i), images);
+    write_part (xml, &g_array_index (parts, GfDocumentPart, i), images);
   g_string_append_printf (
       xml,
       "<w:sectPr><w:footerReference w:type=\"default\" r:id=\"footer\"/>"

@@ -131,7 +131,7 @@ write_figure (GString *out, const GfFigure *figure)
 }
 
 static void
-write_callout (GString *out, const GfPart *part)
+write_callout (GString *out, const GfDocumentPart *part)
 {
   g_string_append_printf (
       out, "<p class=\"callout\" style=\"border-color: #%06x; background: #%06x\"><strong>",
@@ -143,7 +143,7 @@ write_callout (GString *out, const GfPart *part)
 }
 
 static void
-write_heading (GString *out, const GfPart *part, guint index)
+write_heading (GString *out, const GfDocumentPart *part, guint index)
 {
   g_autofree char *tag = g_strdup_printf ("h%u", MIN (part->level + 1, 6));
   g_autofree char *id = g_strdup_printf (" id=\"part-%u\"", index);
@@ -152,37 +152,37 @@ write_heading (GString *out, const GfPart *part, guint index)
 }
 
 static void
-write_part (GString *out, const GfPart *part, guint index)
+write_part (GString *out, const GfDocumentPart *part, guint index)
 {
-  static const char *const classes[] = { [GF_PART_LABEL] = " class=\"label\"",
-                                         [GF_PART_CAPTION] = " class=\"caption\"",
-                                         [GF_PART_TEXT] = "",
-                                         [GF_PART_NOTE] = " class=\"note\"" };
+  static const char *const classes[] = { [GF_DOCUMENT_PART_LABEL] = " class=\"label\"",
+                                         [GF_DOCUMENT_PART_CAPTION] = " class=\"caption\"",
+                                         [GF_DOCUMENT_PART_TEXT] = "",
+                                         [GF_DOCUMENT_PART_NOTE] = " class=\"note\"" };
 
   switch (part->kind)
     {
-    case GF_PART_HEADING:
+    case GF_DOCUMENT_PART_HEADING:
       write_heading (out, part, index);
       break;
-    case GF_PART_CALLOUT:
+    case GF_DOCUMENT_PART_CALLOUT:
       write_callout (out, part);
       break;
-    case GF_PART_CODE:
+    case GF_DOCUMENT_PART_CODE:
       write_element (out, "pre", "", part->text, 0);
       break;
-    case GF_PART_TABLE:
+    case GF_DOCUMENT_PART_TABLE:
       write_table (out, part->table);
       break;
-    case GF_PART_FIGURE:
+    case GF_DOCUMENT_PART_FIGURE:
       write_figure (out, &part->figure);
       break;
-    case GF_PART_LEFT:
+    case GF_DOCUMENT_PART_LEFT:
       g_string_append (out, "<div class=\"columns\"><div>\n");
       break;
-    case GF_PART_RIGHT:
+    case GF_DOCUMENT_PART_RIGHT:
       g_string_append (out, "</div><div>\n");
       break;
-    case GF_PART_END:
+    case GF_DOCUMENT_PART_END:
       g_string_append (out, "</div></div>\n");
       break;
     default:
@@ -191,9 +191,9 @@ write_part (GString *out, const GfPart *part, guint index)
 }
 
 static gboolean
-is_chapter (const GfPart *part)
+is_chapter (const GfDocumentPart *part)
 {
-  return part->kind == GF_PART_HEADING && part->level == 1;
+  return part->kind == GF_DOCUMENT_PART_HEADING && part->level == 1;
 }
 
 static void
@@ -202,7 +202,7 @@ write_contents (GString *out, const GArray *parts)
   g_string_append (out, "<nav>\n");
   for (guint i = 0; i < parts->len; i++)
     {
-      const GfPart *part = &g_array_index (parts, GfPart, i);
+      const GfDocumentPart *part = &g_array_index (parts, GfDocumentPart, i);
       g_autofree char *link = g_strdup_printf (" href=\"#part-%u\"", i);
 
       if (is_chapter (part))
@@ -232,9 +232,9 @@ write_html (const GfNode *document, GfOutput *output, GError **error)
   g_string_append_printf (out, "<style>\n%s</style>\n</head>\n<body>\n", style);
   for (guint i = 0; i < parts->len; i++)
     {
-      if (!has_contents && (has_contents = is_chapter (&g_array_index (parts, GfPart, i))))
+      if (!has_contents && (has_contents = is_chapter (&g_array_index (parts, GfDocumentPart, i))))
         write_contents (out, parts);
-      write_part (out, &g_array_index (parts, GfPart, i), i);
+      write_part (out, &g_array_index (parts, GfDocumentPart, i), i);
     }
   g_string_append (out, "</body>\n</html>\n");
   return TRUE;

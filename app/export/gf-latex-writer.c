@@ -140,9 +140,9 @@ write_slice (Writing *w, const GfTabular *table, const GfSlice *slice, gboolean 
 }
 
 static void
-write_table (Writing *w, const GfPart *part)
+write_table (Writing *w, const GfDocumentPart *part)
 {
-  GfRuler ruler = gf_part_get_ruler (part);
+  GfTextMeasurer ruler = gf_part_get_ruler (part);
   g_autoptr (GArray) slices = gf_slices_new_shrinking (part->table, &ruler);
 
   for (guint s = 0; s < slices->len; s++)
@@ -165,50 +165,50 @@ write_figure (Writing *w, const GfFigure *figure)
 }
 
 static void
-write_part (Writing *w, const GfPart *part)
+write_part (Writing *w, const GfDocumentPart *part)
 {
   static const char *const headings[] = { "{\\LARGE\\bfseries\\raggedright ", "\\section{",
                                           "\\subsection{", "\\subsubsection{" };
 
   switch (part->kind)
     {
-    case GF_PART_HEADING:
+    case GF_DOCUMENT_PART_HEADING:
       write_named (w, headings[MIN (part->level, 3)], part->text, part->model,
                    part->level == 0 ? "\\par}\n" : "}\n");
       break;
-    case GF_PART_LABEL:
+    case GF_DOCUMENT_PART_LABEL:
       write_named (w, "\\medskip\\textbf{", part->text, part->model, "}\\nopagebreak\n");
       break;
-    case GF_PART_CAPTION:
+    case GF_DOCUMENT_PART_CAPTION:
       write_named (w, "\\textcolor[HTML]{59636E}{", part->text, 0, "}\\nopagebreak\n");
       break;
-    case GF_PART_TEXT:
+    case GF_DOCUMENT_PART_TEXT:
       write_named (w, "", part->text, 0, "\n");
       break;
-    case GF_PART_NOTE:
+    case GF_DOCUMENT_PART_NOTE:
       write_named (w, "\\aside{", part->text, 0, "}\n");
       break;
-    case GF_PART_CALLOUT:
+    case GF_DOCUMENT_PART_CALLOUT:
       g_string_append_printf (w->out, "\\callout{%06X}{", gf_tone_get_wash (part->tone));
       write_named (w, "\\textbf{", part->lead, 0, "} ");
       write_named (w, "", part->text, 0, "}\n");
       break;
-    case GF_PART_CODE:
+    case GF_DOCUMENT_PART_CODE:
       write_named (w, "{\\small\\ttfamily\\raggedright\\leftskip=1em ", part->text, 0, "\\par}\n");
       break;
-    case GF_PART_TABLE:
+    case GF_DOCUMENT_PART_TABLE:
       write_table (w, part);
       break;
-    case GF_PART_FIGURE:
+    case GF_DOCUMENT_PART_FIGURE:
       write_figure (w, &part->figure);
       break;
-    case GF_PART_LEFT:
+    case GF_DOCUMENT_PART_LEFT:
       g_string_append (w->out, "\\medskip\\begin{column}");
       break;
-    case GF_PART_RIGHT:
+    case GF_DOCUMENT_PART_RIGHT:
       g_string_append (w->out, "\\end{column}\\hfill\\begin{column}");
       break;
-    case GF_PART_END:
+    case GF_DOCUMENT_PART_END:
       g_string_append (w->out, "\\end{column}\\medskip\n");
       break;
     }
@@ -226,7 +226,7 @@ write_latex (const GfNode *document, GfOutput *output, GError **error)
     return FALSE;
   for (guint i = 0; i < parts->len; i++)
     {
-      const GfPart *part = &g_array_index (parts, GfPart, i);
+      const GfDocumentPart *part = &g_array_index (parts, GfDocumentPart, i);
 
       /* A longtable lets a page break before it, whatever comes first. */
       if (!part->in_column && part->leads_on && !part[-1].leads_on)

@@ -105,32 +105,33 @@ write_figure (GfOutput *output, const GfFigure *figure)
 }
 
 static void
-write_part (GfOutput *output, const GfPart *part)
+write_part (GfOutput *output, const GfDocumentPart *part)
 {
-  static const char *const marks[] = {
-    [GF_PART_LABEL] = "**", [GF_PART_CAPTION] = "*", [GF_PART_TEXT] = "", [GF_PART_NOTE] = "*"
-  };
+  static const char *const marks[] = { [GF_DOCUMENT_PART_LABEL] = "**",
+                                       [GF_DOCUMENT_PART_CAPTION] = "*",
+                                       [GF_DOCUMENT_PART_TEXT] = "",
+                                       [GF_DOCUMENT_PART_NOTE] = "*" };
   GString *out = output->bytes;
 
   switch (part->kind)
     {
-    case GF_PART_HEADING:
+    case GF_DOCUMENT_PART_HEADING:
       g_string_append_printf (out, "%.*s ", (int) part->level + 1, "######");
       write_marked (out, "", part->text, part->model);
       break;
-    case GF_PART_CALLOUT:
+    case GF_DOCUMENT_PART_CALLOUT:
       g_string_append (out, "> ");
       write_marked (out, "**", part->lead, 0);
       g_string_append (out, *part->text != '\0' ? " " : "");
       escape (out, part->text);
       break;
-    case GF_PART_CODE:
+    case GF_DOCUMENT_PART_CODE:
       write_code (out, part->text);
       break;
-    case GF_PART_TABLE:
+    case GF_DOCUMENT_PART_TABLE:
       write_table (out, part->table);
       break;
-    case GF_PART_FIGURE:
+    case GF_DOCUMENT_PART_FIGURE:
       write_figure (output, &part->figure);
       break;
     default:
@@ -147,7 +148,7 @@ write_markdown (const GfNode *document, GfOutput *output, GError **error)
     return FALSE;
   for (guint i = 0; i < parts->len; i++)
     {
-      write_part (output, &g_array_index (parts, GfPart, i));
+      write_part (output, &g_array_index (parts, GfDocumentPart, i));
       g_string_append (output->bytes, i + 1 < parts->len ? "\n\n" : "\n");
     }
   return TRUE;

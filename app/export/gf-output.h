@@ -46,25 +46,25 @@ typedef struct
 
 typedef enum
 {
-  GF_PART_HEADING, /* Level 0 is the document's title. */
-  GF_PART_LABEL,   /* The title of a table, which is no part of the outline. */
-  GF_PART_CAPTION, /* Goes with the heading or label before it. */
-  GF_PART_TEXT,
-  GF_PART_NOTE,
-  GF_PART_CALLOUT,
-  GF_PART_CODE,
-  GF_PART_TABLE,
-  GF_PART_FIGURE,
+  GF_DOCUMENT_PART_HEADING, /* Level 0 is the document's title. */
+  GF_DOCUMENT_PART_LABEL,   /* The title of a table, which is no part of the outline. */
+  GF_DOCUMENT_PART_CAPTION, /* Goes with the heading or label before it. */
+  GF_DOCUMENT_PART_TEXT,
+  GF_DOCUMENT_PART_NOTE,
+  GF_DOCUMENT_PART_CALLOUT,
+  GF_DOCUMENT_PART_CODE,
+  GF_DOCUMENT_PART_TABLE,
+  GF_DOCUMENT_PART_FIGURE,
 
   /* Round and between two columns of parts, which fit side by side on one page. */
-  GF_PART_LEFT,
-  GF_PART_RIGHT,
-  GF_PART_END,
-} GfPartKind;
+  GF_DOCUMENT_PART_LEFT,
+  GF_DOCUMENT_PART_RIGHT,
+  GF_DOCUMENT_PART_END,
+} GfDocumentPartKind;
 
 typedef struct
 {
-  GfPartKind kind;
+  GfDocumentPartKind kind;
   const char *text;
   const char *lead; /* The bold words that open a callout. */
   guint level;
@@ -74,19 +74,19 @@ typedef struct
   GfFigure figure;
   gboolean in_column;
   gboolean leads_on; /* Words that introduce the next part, and so stay on its page. */
-} GfPart;
+} GfDocumentPart;
 
 static inline double
-gf_part_get_width (const GfPart *part)
+gf_part_get_width (const GfDocumentPart *part)
 {
   return part->in_column ? GF_COLUMN_WIDTH : GF_TEXT_WIDTH;
 }
 
 /* For a table. It is widened to one of a few widths, so that a page's right edge is not ragged. */
-GfRuler gf_part_get_ruler (const GfPart *part);
+GfTextMeasurer gf_part_get_ruler (const GfDocumentPart *part);
 
 /* Roughly, in points: what must fit on a page for @part to stay with all that it leads on to. */
-double gf_part_estimate_room (const GfPart *part);
+double gf_part_estimate_room (const GfDocumentPart *part);
 
 /* What a format can show, besides words and tables. */
 typedef enum
@@ -96,7 +96,7 @@ typedef enum
   GF_MEDIUM_COLUMNS, /* Figures too. */
 } GfMedium;
 
-/* An array of GfPart, which lend from @document. */
+/* An array of GfDocumentPart, which lend from @document. */
 GArray *gf_parts_new (const GfNode *document, int digits, GfMedium medium);
 
 /* Gives every figure its image, on all cores. */

@@ -25,7 +25,7 @@ static void flatten (Flattening *flat, const GfNode *node, guint level);
 static void
 clear_part (gpointer data)
 {
-  GfPart *part = data;
+  GfDocumentPart *part = data;
 
   g_clear_pointer (&part->table, gf_tabular_free);
   g_clear_pointer (&part->figure.options, gf_options_unref);
@@ -33,10 +33,10 @@ clear_part (gpointer data)
 }
 
 static void
-add_part (Flattening *flat, GfPart part)
+add_part (Flattening *flat, GfDocumentPart part)
 {
   part.in_column = flat->in_column;
-  if (part.text != NULL || part.kind >= GF_PART_TABLE)
+  if (part.text != NULL || part.kind >= GF_DOCUMENT_PART_TABLE)
     g_array_append_val (flat->parts, part);
 }
 
@@ -48,12 +48,12 @@ flatten_children (Flattening *flat, const GfNode *node, guint level)
 }
 
 static void
-add_title (Flattening *flat, const GfNode *node, GfPartKind kind, guint level)
+add_title (Flattening *flat, const GfNode *node, GfDocumentPartKind kind, guint level)
 {
   const char *text = node->text == NULL && node->model != 0 ? "" : node->text;
 
-  add_part (flat, (GfPart){ kind, text, .level = level, .model = node->model });
-  add_part (flat, (GfPart){ GF_PART_CAPTION, node->caption });
+  add_part (flat, (GfDocumentPart){ kind, text, .level = level, .model = node->model });
+  add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CAPTION, node->caption });
 }
 
 static void
@@ -62,7 +62,7 @@ add_section (Flattening *flat, const GfNode *node, guint level)
   guint first_child;
   guint start = flat->parts->len;
 
-  add_title (flat, node, GF_PART_HEADING, level);
+  add_title (flat, node, GF_DOCUMENT_PART_HEADING, level);
   first_child = flat->parts->len;
   flatten_children (flat, node, level == 0 || node->text != NULL ? level + 1 : level);
 
@@ -77,14 +77,14 @@ add_table (Flattening *flat, const GfNode *node, guint level)
 {
   GfTabular *table = gf_tabular_new (node, flat->digits);
 
-  add_title (flat, node, GF_PART_LABEL, level);
+  add_title (flat, node, GF_DOCUMENT_PART_LABEL, level);
   if (table->n_lines == 0)
     gf_tabular_free (table);
   else
     {
-      add_part (flat, (GfPart){ GF_PART_TABLE, .table = table });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_TABLE, .table = table });
       for (guint i = 0; i < table->footnotes->len; i++)
-        add_part (flat, (GfPart){ GF_PART_NOTE, table->footnotes->pdata[i] });
+        add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_NOTE, table->footnotes->pdata[i] });
     }
   flatten_children (flat, node, level);
 }
@@ -133,29 +133,29 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
       gf_options_unref (figure.options);
       figure = make_figure (node, GF_TEXT_WIDTH);
     }
-  add_part (flat, (GfPart){ GF_PART_FIGURE, .figure = figure });
+  add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_FIGURE, .figure = figure });
   flatten_children (flat, node, level);
 }
 
-GfRuler
-gf_part_get_ruler (const GfPart *part)
+GfTextMeasurer
+gf_part_get_ruler (const GfDocumentPart *part)
 {
   double width = gf_part_get_width (part);
 
-  return (GfRuler){ width, GF_DIGIT_WIDTH, GF_CELL_GAP,
-                    part->in_column || part->table->n_columns > 3 ? width : 0.62 * width };
+  return (GfTextMeasurer){ width, GF_DIGIT_WIDTH, GF_CELL_GAP,
+                           part->in_column || part->table->n_columns > 3 ? width : 0.62 * width };
 }
 
 /* Roughly, in points; infinite for a table that needs the whole width. */
 static double
-estimate_height (const GfPart *part)
+estimate_height (const GfDocumentPart *part)
 {
   g_autoptr (GArray) slices = NULL;
-  GfRuler ruler;
+  GfTextMeasurer ruler;
 
-  if (part->kind == GF_PART_FIGURE)
+  if (part->kind == GF_DOCUMENT_PART_FIGURE)
     return part->figure.height + 30;
-  if (part->kind != GF_PART_TABLE)
+  if (part->kind != GF_DOCUMENT_PART_TABLE)
     return 20 + 12 * GF_DIGIT_WIDTH * gf_text_count_places (part->text) / GF_COLUMN_WIDTH;
   ruler = gf_part_get_ruler (part);
   slices = gf_slices_new (part->table, &ruler);
@@ -164,17 +164,17 @@ estimate_height (const GfPart *part)
 
 /* Adds @node as a column, and returns whether it suits one. */
 static gboolean
-add_column (Flattening *flat, const GfNode *node, GfPartKind side, guint level)
+add_column (Flattening *flat, const GfNode *node, GfDocumentPartKind side, guint level)
 {
   guint first = flat->parts->len + 1;
   double height = 0;
 
-  add_part (flat, (GfPart){ side });
+  add_part (flat, (GfDocumentPart){ side });
   flat->in_column = TRUE;
   flatten (flat, node, level);
   flat->in_column = FALSE;
   for (guint i = first; i < flat->parts->len; i++)
-    height += estimate_height (&g_array_index (flat->parts, GfPart, i));
+    height += estimate_height (&g_array_index (flat->parts, GfDocumentPart, i));
   return height > 0 && height < TALLEST_COLUMN;
 }
 
@@ -184,10 +184,10 @@ try_columns (Flattening *flat, const GfNode *left, const GfNode *right, guint le
   guint start = flat->parts->len;
 
   if (flat->medium == GF_MEDIUM_COLUMNS && !flat->in_column
-      && add_column (flat, left, GF_PART_LEFT, level)
-      && add_column (flat, right, GF_PART_RIGHT, level))
+      && add_column (flat, left, GF_DOCUMENT_PART_LEFT, level)
+      && add_column (flat, right, GF_DOCUMENT_PART_RIGHT, level))
     {
-      add_part (flat, (GfPart){ GF_PART_END });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_END });
       return TRUE;
     }
   g_array_set_size (flat->parts, start);
@@ -226,13 +226,14 @@ add_findings (Flattening *flat, const GfNode *node)
     {
       const GfFinding *finding = node->findings->pdata[i];
 
-      add_part (flat, (GfPart){ GF_PART_CALLOUT, finding->text, _ (leads[finding->severity]),
-                                .tone = gf_severity_get_tone (finding->severity) });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CALLOUT, finding->text,
+                                        _ (leads[finding->severity]),
+                                        .tone = gf_severity_get_tone (finding->severity) });
       if (finding->fix != NULL && g_strcmp0 (node->action, GF_ACTION_ADD_MODEL) == 0
           && !gf_findings_offer (node->findings, i, finding->fix))
         {
-          add_part (flat, (GfPart){ GF_PART_NOTE, _ ("A model to try:") });
-          add_part (flat, (GfPart){ GF_PART_CODE, finding->fix });
+          add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_NOTE, _ ("A model to try:") });
+          add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CODE, finding->fix });
         }
     }
 }
@@ -253,18 +254,19 @@ flatten (Flattening *flat, const GfNode *node, guint level)
       add_grid (flat, node, level);
       break;
     case GF_NODE_TEXT:
-      add_part (flat, (GfPart){ GF_PART_TEXT, node->text });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_TEXT, node->text });
       break;
     case GF_NODE_NOTE:
-      add_part (flat, (GfPart){ GF_PART_NOTE, node->text });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_NOTE, node->text });
       break;
     case GF_NODE_CODE:
-      add_part (flat, (GfPart){ GF_PART_CODE, node->text });
-      add_part (flat, (GfPart){ GF_PART_NOTE, node->caption });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CODE, node->text });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_NOTE, node->caption });
       break;
     case GF_NODE_VERDICT:
-      add_part (flat, (GfPart){ GF_PART_CALLOUT, node->caption != NULL ? node->caption : "",
-                                node->text, .tone = node->tone });
+      add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CALLOUT,
+                                        node->caption != NULL ? node->caption : "", node->text,
+                                        .tone = node->tone });
       flatten_children (flat, node, level);
       break;
     case GF_NODE_FIELDS:
@@ -284,30 +286,31 @@ flatten (Flattening *flat, const GfNode *node, guint level)
 }
 
 static gboolean
-leads_on (const GfPart *part)
+leads_on (const GfDocumentPart *part)
 {
-  if (part->kind <= GF_PART_CAPTION)
+  if (part->kind <= GF_DOCUMENT_PART_CAPTION)
     return TRUE;
-  if (part->kind != GF_PART_NOTE && part->kind != GF_PART_CALLOUT)
+  if (part->kind != GF_DOCUMENT_PART_NOTE && part->kind != GF_DOCUMENT_PART_CALLOUT)
     return FALSE;
-  if (part[1].kind == GF_PART_CODE)
+  if (part[1].kind == GF_DOCUMENT_PART_CODE)
     return TRUE;
-  return part[-1].kind <= GF_PART_CAPTION && part[1].kind >= GF_PART_TABLE
-         && part[1].kind <= GF_PART_LEFT;
+  return part[-1].kind <= GF_DOCUMENT_PART_CAPTION && part[1].kind >= GF_DOCUMENT_PART_TABLE
+         && part[1].kind <= GF_DOCUMENT_PART_LEFT;
 }
 
 double
-gf_part_estimate_room (const GfPart *part)
+gf_part_estimate_room (const GfDocumentPart *part)
 {
   double room = 0, columns[2] = { 0 };
 
   for (; part->leads_on; part++)
     room += estimate_height (part);
-  if (part->kind == GF_PART_TABLE)
+  if (part->kind == GF_DOCUMENT_PART_TABLE)
     return room + 16.0 * MIN (part->table->n_lines + 1, GF_SHORT_TABLE);
-  if (part->kind != GF_PART_LEFT)
+  if (part->kind != GF_DOCUMENT_PART_LEFT)
     return room + estimate_height (part);
-  for (guint side = 0; (++part)->kind != GF_PART_END; side += part->kind == GF_PART_RIGHT)
+  for (guint side = 0; (++part)->kind != GF_DOCUMENT_PART_END;
+       side += part->kind == GF_DOCUMENT_PART_RIGHT)
     columns[side] += part->in_column ? estimate_height (part) : 0;
   return room + MAX (columns[0], columns[1]);
 }
@@ -315,13 +318,13 @@ gf_part_estimate_room (const GfPart *part)
 GArray *
 gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
-  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfPart)), digits, medium };
+  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium };
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);
   for (guint i = 1; i + 1 < flat.parts->len; i++)
-    g_array_index (flat.parts, GfPart, i).leads_on =
-        leads_on (&g_array_index (flat.parts, GfPart, i));
+    g_array_index (flat.parts, GfDocumentPart, i).leads_on =
+        leads_on (&g_array_index (flat.parts, GfDocumentPart, i));
   return flat.parts;
 }
 
@@ -349,8 +352,8 @@ gf_parts_render (GArray *parts, const GfPlotFormat *format, GfProgress *progress
   gboolean done;
 
   for (guint p = 0; p < parts->len; p++)
-    if (g_array_index (parts, GfPart, p).kind == GF_PART_FIGURE)
-      g_ptr_array_add (figures, &g_array_index (parts, GfPart, p).figure);
+    if (g_array_index (parts, GfDocumentPart, p).kind == GF_DOCUMENT_PART_FIGURE)
+      g_ptr_array_add (figures, &g_array_index (parts, GfDocumentPart, p).figure);
 
   errors = g_new0 (GError *, figures->len);
   done = gf_parallel_for (figures->len, render_figure, &(Rendering){ figures, format, errors },

@@ -1,5 +1,5 @@
-/* Breaks bands into pages, and writes those as PDF. */
-#include "export/gf-band.h"
+/* Breaks blocks into pages, and writes those as PDF. */
+#include "export/gf-page-block.h"
 #include "export/gf-pages.h"
 
 #include "config.h"
@@ -15,7 +15,7 @@
 
 typedef struct
 {
-  const GfBand *band;
+  const GfPageBlock *block;
   guint page;
   double y;
 } Placement;
@@ -26,38 +26,38 @@ struct _GfPages
   GfPaper paper;
   PangoContext *context;
   GArray *parts;
-  GPtrArray *bands;
+  GPtrArray *blocks;
   GArray *placements;
   guint n_pages;
 };
 
-/* The height of the bands that must stay with the one at @first, or its own if no page holds them.
+/* The height of the blocks that must stay with the one at @first, or its own if no page holds them.
  */
 static double
-measure_run (const GPtrArray *bands, guint first, double room)
+measure_run (const GPtrArray *blocks, guint first, double room)
 {
-  const GfBand *band = bands->pdata[first];
-  double own = band->height, height = own;
+  const GfPageBlock *block = blocks->pdata[first];
+  double own = block->height, height = own;
 
-  if (first > 0 && ((const GfBand *) bands->pdata[first - 1])->keep_with_next)
+  if (first > 0 && ((const GfPageBlock *) blocks->pdata[first - 1])->keep_with_next)
     return own;
-  if (band->heading != NULL && band->heading->level == 1)
+  if (block->heading != NULL && block->heading->level == 1)
     own = CHAPTER_ROOM;
-  for (guint i = first + 1; band->keep_with_next && i < bands->len && height <= room; i++)
+  for (guint i = first + 1; block->keep_with_next && i < blocks->len && height <= room; i++)
     {
-      band = bands->pdata[i];
-      height += band->space + band->height;
+      block = blocks->pdata[i];
+      height += block->space + block->height;
     }
   return height <= room ? MAX (height, own) : own;
 }
 
 static void
-place (GfPages *self, const GfBand *band, double *y)
+place (GfPages *self, const GfPageBlock *block, double *y)
 {
-  Placement placement = { band, self->n_pages - 1, TOP_MARGIN + *y };
+  Placement placement = { block, self->n_pages - 1, TOP_MARGIN + *y };
 
   g_array_append_val (self->placements, placement);
-  *y += band->height;
+  *y += block->height;
 }
 
 static void
@@ -66,20 +66,20 @@ break_pages (GfPages *self)
   double room = self->paper.height - TOP_MARGIN - BOTTOM_MARGIN, y = 0;
 
   self->n_pages = 1;
-  for (guint i = 0; i < self->bands->len; i++)
+  for (guint i = 0; i < self->blocks->len; i++)
     {
-      const GfBand *band = self->bands->pdata[i];
+      const GfPageBlock *block = self->blocks->pdata[i];
 
-      if (y > 0 && y + band->space + measure_run (self->bands, i, room) > room)
+      if (y > 0 && y + block->space + measure_run (self->blocks, i, room) > room)
         {
           self->n_pages++;
           y = 0;
-          if (band->header != NULL)
-            place (self, band->header, &y);
+          if (block->header != NULL)
+            place (self, block->header, &y);
         }
       else if (y > 0)
-        y += band->space;
-      place (self, band, &y);
+        y += block->space;
+      place (self, block, &y);
     }
 }
 
@@ -93,13 +93,14 @@ add_footers (GfPages *self, const char *title)
       g_autofree char *number = g_strdup_printf (_ ("Page %u of %u"), page + 1, self->n_pages);
       PangoLayout *left = gf_type_set (self->context, type, title, 0.75 * GF_TEXT_WIDTH);
       PangoLayout *right = gf_type_set (self->context, type, number, -1);
-      GfBand *band = gf_bands_add (self->bands, 0);
-      Placement placement = { band, page, self->paper.height - BOTTOM_MARGIN + FOOTER_DROP };
+      GfPageBlock *block = gf_page_blocks_add (self->blocks, 0);
+      Placement placement = { block, page, self->paper.height - BOTTOM_MARGIN + FOOTER_DROP };
 
       pango_layout_set_single_paragraph_mode (left, TRUE);
       pango_layout_set_ellipsize (left, PANGO_ELLIPSIZE_END);
-      gf_band_add_text (band, left, type.colour, 0, 0);
-      gf_band_add_text (band, right, type.colour, GF_TEXT_WIDTH - gf_layout_get_width (right), 0);
+      gf_page_block_add_text (block, left, type.colour, 0, 0);
+      gf_page_block_add_text (block, right, type.colour,
+                              GF_TEXT_WIDTH - gf_layout_get_width (right), 0);
       g_array_append_val (self->placements, placement);
     }
 }
@@ -112,17 +113,17 @@ set_pages (const GfNode *document, int digits, GfPaper paper, GfProgress *progre
   self->paper = paper;
   self->context = gf_type_context_new ();
   self->parts = gf_parts_new (document, digits, GF_MEDIUM_COLUMNS);
-  self->bands = gf_bands_new ();
+  self->blocks = gf_page_blocks_new ();
   self->placements = g_array_new (FALSE, FALSE, sizeof (Placement));
   for (guint i = 0; i < self->parts->len;)
     {
-      const GfPart *part = &g_array_index (self->parts, GfPart, i);
+      const GfDocumentPart *part = &g_array_index (self->parts, GfDocumentPart, i);
 
       if (!gf_progress_check (progress, error))
         return NULL;
-      i +=
-          gf_bands_add_part (self->bands, self->context, part, i > 0 ? part[-1].kind : GF_PART_TEXT)
-          - part;
+      i += gf_page_blocks_add_part (self->blocks, self->context, part,
+                                    i > 0 ? part[-1].kind : GF_DOCUMENT_PART_TEXT)
+           - part;
     }
   break_pages (self);
   add_footers (self, document->text != NULL ? document->text : "");
@@ -144,7 +145,7 @@ void
 gf_pages_free (GfPages *self)
 {
   g_array_unref (self->placements);
-  g_ptr_array_unref (self->bands);
+  g_ptr_array_unref (self->blocks);
   g_array_unref (self->parts);
   g_object_unref (self->context);
   g_clear_pointer (&self->document, gf_node_unref);
@@ -169,7 +170,8 @@ gf_pages_draw (const GfPages *self, guint page, cairo_t *cr, double width, doubl
       const Placement *placement = &g_array_index (self->placements, Placement, i);
 
       if (placement->page == page)
-        gf_band_draw (placement->band, cr, (width / scale - GF_TEXT_WIDTH) / 2, placement->y);
+        gf_page_block_draw (placement->block, cr, (width / scale - GF_TEXT_WIDTH) / 2,
+                            placement->y);
     }
   cairo_restore (cr);
 }
@@ -182,7 +184,7 @@ add_bookmarks (const GfPages *self, cairo_surface_t *surface)
   for (guint i = 0; i < self->placements->len; i++)
     {
       const Placement *placement = &g_array_index (self->placements, Placement, i);
-      const GfPart *heading = placement->band->heading;
+      const GfDocumentPart *heading = placement->block->heading;
       g_autofree char *title = NULL;
       g_autofree char *link = NULL;
 

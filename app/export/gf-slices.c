@@ -25,7 +25,7 @@ gf_text_count_places (const char *text)
 }
 
 static double
-measure (const GfRuler *ruler, const char *text, gboolean strong)
+measure (const GfTextMeasurer *ruler, const char *text, gboolean strong)
 {
   if (ruler->measure != NULL)
     return ruler->measure (text, strong, ruler->data);
@@ -33,7 +33,7 @@ measure (const GfRuler *ruler, const char *text, gboolean strong)
 }
 
 static double
-measure_longest_word (const GfRuler *ruler, const char *text, gboolean strong)
+measure_longest_word (const GfTextMeasurer *ruler, const char *text, gboolean strong)
 {
   g_auto (GStrv) words = g_strsplit (text, " ", -1);
   double longest = 0;
@@ -44,7 +44,7 @@ measure_longest_word (const GfRuler *ruler, const char *text, gboolean strong)
 }
 
 static Demand
-measure_entry (const GfRuler *ruler, const GfLine *line, const GfEntry *entry)
+measure_entry (const GfTextMeasurer *ruler, const GfLine *line, const GfEntry *entry)
 {
   gboolean strong = gf_entry_is_strong (entry, line);
   gboolean heading = line->kind == GF_LINE_HEADER;
@@ -70,7 +70,7 @@ measure_entry (const GfRuler *ruler, const GfLine *line, const GfEntry *entry)
 }
 
 static Demand
-measure_column (const GfTabular *table, const GfRuler *ruler, guint column)
+measure_column (const GfTabular *table, const GfTextMeasurer *ruler, guint column)
 {
   Demand demand = { ruler->gap + ruler->digit, ruler->gap + ruler->digit };
 
@@ -88,7 +88,7 @@ measure_column (const GfTabular *table, const GfRuler *ruler, guint column)
 
 /* Raises the narrowest shortfalls first, so that as few columns wrap as can be. */
 static void
-share_out (GfSlice *slice, const Demand *demands, const GfRuler *ruler)
+share_out (GfSlice *slice, const Demand *demands, const GfTextMeasurer *ruler)
 {
   for (guint pass = 0; pass < slice->n_columns; pass++)
     {
@@ -135,7 +135,7 @@ find_end (const Demand *demands, guint n_columns, guint first, guint most, doubl
 }
 
 GArray *
-gf_slices_new (const GfTabular *table, const GfRuler *ruler)
+gf_slices_new (const GfTabular *table, const GfTextMeasurer *ruler)
 {
   GArray *slices = g_array_new (FALSE, FALSE, sizeof (GfSlice));
   g_autofree Demand *demands = g_new0 (Demand, table->n_columns);
@@ -171,11 +171,11 @@ gf_slices_new (const GfTabular *table, const GfRuler *ruler)
 }
 
 GArray *
-gf_slices_new_shrinking (const GfTabular *table, const GfRuler *ruler)
+gf_slices_new_shrinking (const GfTabular *table, const GfTextMeasurer *ruler)
 {
   g_autoptr (GArray) usual = gf_slices_new (table, ruler);
   g_autoptr (GArray) shrunk = NULL;
-  GfRuler finer = *ruler;
+  GfTextMeasurer finer = *ruler;
 
   finer.digit *= GF_SMALL_TYPE;
   finer.gap *= GF_SMALL_TYPE;

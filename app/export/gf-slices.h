@@ -26,13 +26,13 @@ typedef struct
   /* The width of @text on one line; if NULL, a digit's for each character, and more for bold. */
   double (*measure) (const char *text, gboolean strong, gpointer data);
   gpointer data;
-} GfRuler;
+} GfTextMeasurer;
 
 /* An array of GfSlice. */
-GArray *gf_slices_new (const GfTabular *table, const GfRuler *ruler);
+GArray *gf_slices_new (const GfTabular *table, const GfTextMeasurer *ruler);
 
 /* How many places of a terminal @text takes. */
 guint gf_text_count_places (const char *text);
 
 /* The same, but in smaller type if that keeps the table in one piece. */
-GArray *gf_slices_new_shrinking (const GfTabular *table, const GfRuler *ruler);
+GArray *gf_slices_new_shrinking (const GfTabular *table, const GfTextMeasurer *ruler);

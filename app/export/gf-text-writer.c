@@ -152,7 +152,7 @@ write_table (GString *out, GfTabular *table)
   g_autoptr (GArray) slices = NULL;
 
   spell_out (table);
-  slices = gf_slices_new (table, &(GfRuler){ TABLE_WIDTH, 1, GAP, .measure = measure });
+  slices = gf_slices_new (table, &(GfTextMeasurer){ TABLE_WIDTH, 1, GAP, .measure = measure });
   for (guint s = 0; s < slices->len; s++)
     {
       const GfSlice *slice = &g_array_index (slices, GfSlice, s);
@@ -181,18 +181,18 @@ write_table (GString *out, GfTabular *table)
 }
 
 static void
-write_part (GString *out, const GfPart *part)
+write_part (GString *out, const GfDocumentPart *part)
 {
   g_autofree char *text = gf_text_with_model (part->text, part->model);
   g_autofree char *led = part->lead != NULL ? g_strjoin (" ", part->lead, text, NULL) : NULL;
 
-  if (part->kind == GF_PART_TABLE)
+  if (part->kind == GF_DOCUMENT_PART_TABLE)
     write_table (out, part->table);
   else
     write_prose (out, led != NULL ? led : text,
-                 part->kind == GF_PART_CODE ? G_MAXUINT : PROSE_WIDTH);
+                 part->kind == GF_DOCUMENT_PART_CODE ? G_MAXUINT : PROSE_WIDTH);
 
-  if (part->kind == GF_PART_HEADING)
+  if (part->kind == GF_DOCUMENT_PART_HEADING)
     {
       repeat (out, part->level <= 1 ? "=" : "-", MIN (gf_text_count_places (text), PROSE_WIDTH));
       end_line (out);
@@ -206,10 +206,10 @@ write_text (const GfNode *document, GfOutput *output, GError **error)
 
   for (guint i = 0; i < parts->len; i++)
     {
-      const GfPart *part = &g_array_index (parts, GfPart, i);
+      const GfDocumentPart *part = &g_array_index (parts, GfDocumentPart, i);
 
-      if (i > 0 && part->kind != GF_PART_CAPTION && part->kind != GF_PART_NOTE
-          && part[-1].kind != GF_PART_LABEL)
+      if (i > 0 && part->kind != GF_DOCUMENT_PART_CAPTION && part->kind != GF_DOCUMENT_PART_NOTE
+          && part[-1].kind != GF_DOCUMENT_PART_LABEL)
         g_string_append_c (output->bytes, '\n');
       write_part (output->bytes, part);
     }

@@ -1,7 +1,7 @@
 core_sources += files(
-  'gf-band-prose.c',
-  'gf-band-table.c',
-  'gf-band.c',
+  'gf-page-block-prose.c',
+  'gf-page-block-table.c',
+  'gf-page-block.c',
   'gf-csv-writer.c',
   'gf-docx-package.c',
   'gf-docx-writer.c',

@@ -1,4 +1,6 @@
+subdir('algebra')
 subdir('family')
 subdir('spec')
 subdir('design')
+subdir('response')
 subdir('fit')

@@ -40,7 +40,8 @@ set_label (Axis *axis, guint i, double room, int n_lines, double angle)
 
   if (angle != 0)
     room = MIN (room, (place - axis->from - gap) / cos (angle));
-  *label = gf_layout_measure (axis->layout, text != NULL ? text : "", GF_ROLE_TICK, room, n_lines);
+  *label =
+      gf_layout_measure (axis->layout, text != NULL ? text : "", GF_TEXT_ROLE_TICK, room, n_lines);
   label->angle = angle;
   if (axis->direction == GF_Y)
     {
@@ -113,7 +114,7 @@ set_names (Axis *axis)
 {
   const GfRuler *ruler = &axis->frame->rulers[axis->direction];
   double em = axis->layout->style.em;
-  double line = gf_layout_measure (axis->layout, "0", GF_ROLE_TICK, HUGE_VAL, 1).height;
+  double line = gf_layout_measure (axis->layout, "0", GF_TEXT_ROLE_TICK, HUGE_VAL, 1).height;
   double slot = fabs (ruler->end - ruler->start) / MAX (ruler->high - ruler->low, 1);
 
   list_ticks (axis, line);

@@ -24,7 +24,8 @@ measure_bar_texts (GfLayout *layout, const GfMark *mark, double room)
   for (gsize i = 0; mark->texts != NULL && i < MIN (mark->n, MOST_MEASURED); i++)
     if (mark->texts[i] != NULL)
       {
-        GfLabel label = gf_layout_measure (layout, mark->texts[i], GF_ROLE_ANNOTATION, room, 2);
+        GfLabel label =
+            gf_layout_measure (layout, mark->texts[i], GF_TEXT_ROLE_ANNOTATION, room, 2);
 
         most = MAX (most, mark->kind == GF_MARK_BARS ? label.height : label.width);
       }

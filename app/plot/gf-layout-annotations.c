@@ -149,7 +149,7 @@ try_place (Search *search, GfLabel label, double x, double y, int side_x, int si
 static GfLabel
 measure (Search *search, const GfMark *mark, gsize i, double room)
 {
-  GfLabel label = gf_layout_measure (search->layout, mark->texts[i], GF_ROLE_ANNOTATION,
+  GfLabel label = gf_layout_measure (search->layout, mark->texts[i], GF_TEXT_ROLE_ANNOTATION,
                                      room - 3 * GAP * search->layout->style.em, 3);
 
   label.colour = mark->colour;

@@ -93,7 +93,7 @@ static GfLabel
 measure_axis_label (const Grid *grid, const char *text, GfDirection direction, double room)
 {
   double depth = direction == GF_X ? grid->area.height : grid->area.width;
-  GfLabel label = gf_layout_measure (grid->layout, text, GF_ROLE_AXIS, room,
+  GfLabel label = gf_layout_measure (grid->layout, text, GF_TEXT_ROLE_AXIS, room,
                                      depth > 14 * grid->layout->style.em ? 2 : 1);
 
   label.angle = direction == GF_Y ? G_PI_2 : 0;
@@ -121,9 +121,9 @@ measure_labels (Grid *grid)
       const char *title = get_panel_title (layout->plot, i);
 
       if (title != NULL)
-        grid->title_height =
-            fmax (grid->title_height,
-                  gf_layout_measure (layout, title, GF_ROLE_PANEL, width, 1).height + 0.3 * em);
+        grid->title_height = fmax (
+            grid->title_height,
+            gf_layout_measure (layout, title, GF_TEXT_ROLE_PANEL, width, 1).height + 0.3 * em);
       for (GfDirection d = GF_X; d <= GF_Y; d++)
         if (get_label (grid, i, d) != NULL && (i == 0 || grid->each_label[d]))
           grid->label_depth[d] = fmax (
@@ -231,7 +231,7 @@ put_labels (const Grid *grid)
 
       if (title != NULL)
         {
-          GfLabel label = gf_layout_measure (grid->layout, title, GF_ROLE_PANEL, box.width, 1);
+          GfLabel label = gf_layout_measure (grid->layout, title, GF_TEXT_ROLE_PANEL, box.width, 1);
 
           gf_layout_put (grid->layout, label, box.x + label.width / 2,
                          box.y - grid->title_height + label.height / 2);

@@ -14,13 +14,13 @@
 
 typedef struct
 {
-  GfKey keys[MOST_ENTRIES];
+  GfLegendKey keys[MOST_ENTRIES];
   guint n_keys;
   guint n_left_out;
   const GfLayer *ramp;
 } Legend;
 
-static GfKey *
+static GfLegendKey *
 find_key (Legend *legend, const char *label)
 {
   for (guint i = 0; i < legend->n_keys; i++)
@@ -31,7 +31,7 @@ find_key (Legend *legend, const char *label)
       legend->n_left_out++;
       return NULL;
     }
-  legend->keys[legend->n_keys] = (GfKey){ label, .code = GF_NO_CODE };
+  legend->keys[legend->n_keys] = (GfLegendKey){ label, .code = GF_NO_CODE };
   return &legend->keys[legend->n_keys++];
 }
 
@@ -43,7 +43,8 @@ add_levels (Legend *legend, const GfLayer *layer)
 
   for (guint code = 0; code < n_tracked; code++)
     {
-      GfKey *key = (layer->codes_seen >> code) & 1 ? find_key (legend, points->names[code]) : NULL;
+      GfLegendKey *key =
+          (layer->codes_seen >> code) & 1 ? find_key (legend, points->names[code]) : NULL;
 
       if (key != NULL)
         {
@@ -58,7 +59,7 @@ static void
 add_layer (Legend *legend, const GfLayer *layer)
 {
   GfMarkKind kind = layer->mark.kind;
-  GfKey *key = layer->mark.label != NULL ? find_key (legend, layer->mark.label) : NULL;
+  GfLegendKey *key = layer->mark.label != NULL ? find_key (legend, layer->mark.label) : NULL;
 
   if (key == NULL || kind == GF_MARK_TEXT)
     return;
@@ -124,7 +125,7 @@ collect (const GfPlot *plot)
 }
 
 static double
-get_key_width (const GfKey *key, double em)
+get_key_width (const GfLegendKey *key, double em)
 {
   return em * (key->line != NULL ? 2.3 : key->fill != NULL ? 1.1 : 0.8);
 }
@@ -142,7 +143,7 @@ gf_legend_guess_height (const GfPlot *plot, double em, double width)
     x += (0.5 * g_utf8_strlen (plot->legend_title, -1) + ENTRY_GAP) * em;
   for (guint i = 0; i < legend.n_keys; i++)
     {
-      const GfKey *key = &legend.keys[i];
+      const GfLegendKey *key = &legend.keys[i];
       double entry =
           get_key_width (key, em) + (0.47 * g_utf8_strlen (key->label, -1) + KEY_GAP) * em;
 
@@ -208,10 +209,10 @@ put_ramp (Flow *flow, const GfLayer *layer)
   GfScale scale = layer->points->shade_scale;
   double em = flow->layout->style.em;
   GfLabel low = gf_layout_measure (flow->layout, gf_scale_format (scale, layer->shades.low, 3).text,
-                                   GF_ROLE_LEGEND, HUGE_VAL, 1);
+                                   GF_TEXT_ROLE_LEGEND, HUGE_VAL, 1);
   GfLabel high =
       gf_layout_measure (flow->layout, gf_scale_format (scale, layer->shades.high, 3).text,
-                         GF_ROLE_LEGEND, HUGE_VAL, 1);
+                         GF_TEXT_ROLE_LEGEND, HUGE_VAL, 1);
 
   if (!make_way (flow, low.width + high.width + (RAMP_WIDTH + 2 * KEY_GAP) * em, 0))
     return;
@@ -228,9 +229,10 @@ put_entries (Flow *flow, const Legend *legend, double widest)
 
   for (guint i = 0; i < legend->n_keys; i++)
     {
-      GfKey key = legend->keys[i];
+      GfLegendKey key = legend->keys[i];
       double lead = get_key_width (&key, em) + KEY_GAP * em;
-      GfLabel label = gf_layout_measure (flow->layout, key.label, GF_ROLE_LEGEND, widest - lead, 1);
+      GfLabel label =
+          gf_layout_measure (flow->layout, key.label, GF_TEXT_ROLE_LEGEND, widest - lead, 1);
       gboolean last = i + 1 == legend->n_keys && legend->n_left_out == 0;
 
       if (!make_way (flow, lead + label.width, last ? 0 : 6 * em))
@@ -278,7 +280,8 @@ gf_layout_add_legend (GfLayout *self, GfBox *rest)
   if (self->plot->legend_title != NULL)
     put_words (
         &flow,
-        gf_layout_measure (self, self->plot->legend_title, GF_ROLE_PANEL, rest->width / 2, 1), 0.8);
+        gf_layout_measure (self, self->plot->legend_title, GF_TEXT_ROLE_PANEL, rest->width / 2, 1),
+        0.8);
   if (legend.ramp != NULL)
     put_ramp (&flow, legend.ramp);
   n_left_out = legend.n_left_out + fit_entries (&flow, &legend);
@@ -287,7 +290,7 @@ gf_layout_add_legend (GfLayout *self, GfBox *rest)
       /* Translators: ends a legend that has no room for all its entries. */
       g_autofree char *text = g_strdup_printf (ngettext ("%s more", "%s more", n_left_out),
                                                gf_format_count (n_left_out).text);
-      GfLabel label = gf_layout_measure (self, text, GF_ROLE_NOTE, rest->width, 1);
+      GfLabel label = gf_layout_measure (self, text, GF_TEXT_ROLE_NOTE, rest->width, 1);
 
       make_way (&flow, label.width, 0);
       put_words (&flow, label, 0);

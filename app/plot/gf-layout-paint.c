@@ -129,7 +129,7 @@ paint_frame (GfPen *pen, const GfRowSet *selected)
 }
 
 static void
-paint_key (GfPen *pen, const GfKey *key)
+paint_key (GfPen *pen, const GfLegendKey *key)
 {
   const GfBox *box = &key->box;
   double middle = box->y + box->height / 2;
@@ -193,7 +193,7 @@ gf_layout_paint (const GfLayout *self, cairo_t *cr, const GfRowSet *selected)
       paint_frame (&pen, selected);
     }
   for (guint i = 0; i < self->keys->len; i++)
-    paint_key (&pen, &g_array_index (self->keys, GfKey, i));
+    paint_key (&pen, &g_array_index (self->keys, GfLegendKey, i));
   if (self->ramp.width > 0)
     paint_ramp (&pen, &self->ramp);
   for (guint i = 0; i < self->labels->len; i++)

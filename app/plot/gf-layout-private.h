@@ -13,7 +13,7 @@ typedef struct
   GfBox box;
   const GfLayer *fill, *line, *symbol;
   int code; /* Of the symbol, if its points are coloured by codes. */
-} GfKey;
+} GfLegendKey;
 
 struct _GfLayout
 {
@@ -22,14 +22,15 @@ struct _GfLayout
   double width, height;
   GArray *frames; /* GfFrame */
   GArray *labels; /* GfLabel */
-  GArray *keys;   /* GfKey */
+  GArray *keys;   /* GfLegendKey */
   GfBox ramp;     /* In the legend; empty unless points are coloured by a number. */
   GStringChunk *strings;
   PangoLayout *lettering; /* Only while the layout is being made. */
 };
 
 /* A label, measured but not yet placed. */
-GfLabel gf_layout_measure (GfLayout *self, const char *text, GfRole role, double room, int n_lines);
+GfLabel gf_layout_measure (GfLayout *self, const char *text, GfTextRole role, double room,
+                           int n_lines);
 
 /* Whether the label is wholly on the paper and clear of those already placed. */
 gboolean gf_layout_has_room (const GfLayout *self, const GfLabel *label);

@@ -5,7 +5,7 @@
 #define MOST_NAMED_ROWS 60
 
 GfLabel
-gf_layout_measure (GfLayout *self, const char *text, GfRole role, double room, int n_lines)
+gf_layout_measure (GfLayout *self, const char *text, GfTextRole role, double room, int n_lines)
 {
   GfLabel label = { g_string_chunk_insert_const (self->strings, text), role, room, n_lines };
 
@@ -54,7 +54,7 @@ add_title (GfLayout *self, GfBox *rest)
 
   if (title == NULL)
     return;
-  label = gf_layout_measure (self, title, GF_ROLE_TITLE, rest->width, 2);
+  label = gf_layout_measure (self, title, GF_TEXT_ROLE_TITLE, rest->width, 2);
   if (label.height < rest->height / 3
       && gf_layout_put (self, label, rest->x + label.width / 2, rest->y + label.height / 2))
     {
@@ -70,7 +70,7 @@ add_note (GfLayout *self, GfBox *rest)
 
   if (self->plot->note == NULL)
     return;
-  label = gf_layout_measure (self, self->plot->note, GF_ROLE_NOTE, rest->width, 3);
+  label = gf_layout_measure (self, self->plot->note, GF_TEXT_ROLE_NOTE, rest->width, 3);
   if (gf_layout_put (self, label, rest->x + label.width / 2,
                      rest->y + rest->height - label.height / 2))
     rest->height -= label.height + 0.4 * self->style.em;
@@ -88,7 +88,7 @@ gf_layout_new (GfPlot *plot, const GfPlotStyle *style, double width, double heig
   self->height = height;
   self->frames = g_array_new (FALSE, TRUE, sizeof (GfFrame));
   self->labels = g_array_new (FALSE, FALSE, sizeof (GfLabel));
-  self->keys = g_array_new (FALSE, FALSE, sizeof (GfKey));
+  self->keys = g_array_new (FALSE, FALSE, sizeof (GfLegendKey));
   self->strings = g_string_chunk_new (512);
   self->style = *style;
   self->style.font = g_string_chunk_insert (self->strings, style->font);

@@ -16,13 +16,13 @@ static const struct
   PangoAlignment alignment;
   double fade;
 } roles[] = {
-  [GF_ROLE_TICK] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0.18 },
-  [GF_ROLE_AXIS] = { 1, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0 },
-  [GF_ROLE_TITLE] = { 1.15, PANGO_WEIGHT_BOLD, PANGO_ALIGN_LEFT, 0 },
-  [GF_ROLE_PANEL] = { 0.92, PANGO_WEIGHT_BOLD, PANGO_ALIGN_LEFT, 0 },
-  [GF_ROLE_LEGEND] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
-  [GF_ROLE_NOTE] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0.25 },
-  [GF_ROLE_ANNOTATION] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
+  [GF_TEXT_ROLE_TICK] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0.18 },
+  [GF_TEXT_ROLE_AXIS] = { 1, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0 },
+  [GF_TEXT_ROLE_TITLE] = { 1.15, PANGO_WEIGHT_BOLD, PANGO_ALIGN_LEFT, 0 },
+  [GF_TEXT_ROLE_PANEL] = { 0.92, PANGO_WEIGHT_BOLD, PANGO_ALIGN_LEFT, 0 },
+  [GF_TEXT_ROLE_LEGEND] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
+  [GF_TEXT_ROLE_NOTE] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0.25 },
+  [GF_TEXT_ROLE_ANNOTATION] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
 };
 
 PangoLayout *
@@ -68,9 +68,10 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
   pango_layout_set_font_description (lettering, font);
   pango_layout_set_alignment (lettering, roles[self->role].alignment);
   /* Names that are alike tend to differ at the end, as in dose[low] and dose[high]. */
-  pango_layout_set_ellipsize (lettering, self->role == GF_ROLE_TICK || self->role == GF_ROLE_LEGEND
-                                             ? PANGO_ELLIPSIZE_MIDDLE
-                                             : PANGO_ELLIPSIZE_END);
+  pango_layout_set_ellipsize (lettering,
+                              self->role == GF_TEXT_ROLE_TICK || self->role == GF_TEXT_ROLE_LEGEND
+                                  ? PANGO_ELLIPSIZE_MIDDLE
+                                  : PANGO_ELLIPSIZE_END);
   pango_layout_set_width (lettering, pango_units_from_double (CLAMP (self->room, 1, 1e5)));
   pango_layout_set_height (lettering, -MAX (self->n_lines, 1));
   pango_layout_set_single_paragraph_mode (lettering, self->n_lines <= 1);
@@ -103,7 +104,7 @@ get_colour (const GfLabel *self, GfTheme theme)
 {
   GfRgb ink = gf_palette_get (GF_COLOUR_INK, theme);
 
-  if (self->role == GF_ROLE_ANNOTATION)
+  if (self->role == GF_TEXT_ROLE_ANNOTATION)
     return gf_rgb_mix (gf_palette_get (self->colour, theme), ink, 0.25);
   if (theme & GF_THEME_CONTRAST)
     return ink;
@@ -123,7 +124,7 @@ gf_label_paint (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *
   cairo_save (cr);
   cairo_translate (cr, style->on_screen ? round (x) : x, style->on_screen ? round (y) : y);
   cairo_rotate (cr, -self->angle);
-  if (self->role == GF_ROLE_ANNOTATION)
+  if (self->role == GF_TEXT_ROLE_ANNOTATION)
     {
       /* A rim of paper keeps it legible over grid lines and data. */
       cairo_move_to (cr, 0, 0);

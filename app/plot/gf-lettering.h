@@ -7,19 +7,19 @@
 
 typedef enum
 {
-  GF_ROLE_TICK,
-  GF_ROLE_AXIS,
-  GF_ROLE_TITLE,
-  GF_ROLE_PANEL,
-  GF_ROLE_LEGEND,
-  GF_ROLE_NOTE,
-  GF_ROLE_ANNOTATION,
-} GfRole;
+  GF_TEXT_ROLE_TICK,
+  GF_TEXT_ROLE_AXIS,
+  GF_TEXT_ROLE_TITLE,
+  GF_TEXT_ROLE_PANEL,
+  GF_TEXT_ROLE_LEGEND,
+  GF_TEXT_ROLE_NOTE,
+  GF_TEXT_ROLE_ANNOTATION,
+} GfTextRole;
 
 typedef struct
 {
   const char *text;
-  GfRole role;
+  GfTextRole role;
   double room;     /* The width at which it wraps, */
   int n_lines;     /* into at most this many lines, before it is cut short. */
   double angle;    /* Anticlockwise. */

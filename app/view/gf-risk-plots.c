@@ -1,7 +1,7 @@
 #include "view/gf-risk-plots.h"
 
+#include "assess/diagnostics/gf-smoother.h"
 #include "assess/fit/gf-risks.h"
-#include "assess/local/gf-smoother.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"

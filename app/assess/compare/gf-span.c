@@ -3,7 +3,7 @@
 #include "assess/compare/gf-span.h"
 
 #include "base/gf-memory.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 
 #include <math.h>
 

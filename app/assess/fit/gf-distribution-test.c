@@ -1,8 +1,8 @@
 /* Quantile residuals are standard normal if the family is right. Testing them for normality with
  * their own mean and variance allows for the fitted parameters (Chen and Balakrishnan 1995). */
+#include "assess/diagnostics/gf-residuals.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-normality.h"
-#include "assess/local/gf-residuals.h"
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
 

@@ -4,7 +4,7 @@
 #include "assess/fit/gf-patterns.h"
 #include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "assess/fit/gf-terms.h"
 
 #include "assess/fit/gf-fit-test.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/fit/gf-refit.h"
 
 #include <glib/gi18n.h>

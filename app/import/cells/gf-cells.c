@@ -78,7 +78,7 @@ gf_cells_tidy (GfCells *self, gboolean quoted, gboolean *valid, GError **error)
   *valid = TRUE;
   for (guint code = 0; code < self->texts.n_entries; code++)
     {
-      GfEntry *entry = &self->texts.entries[code];
+      GfDictionaryEntry *entry = &self->texts.entries[code];
 
       if (!(*valid = g_utf8_validate_len (entry->text, entry->length, NULL)))
         break;

@@ -48,10 +48,10 @@ load (const char *text, gsize size)
   return word;
 }
 
-static inline GfEntry
+static inline GfDictionaryEntry
 make_key (const char *text, gsize length)
 {
-  GfEntry key = { .text = (char *) text, .length = (guint32) length };
+  GfDictionaryEntry key = { .text = (char *) text, .length = (guint32) length };
 
   if (length >= 8)
     {
@@ -76,7 +76,7 @@ stir (guint64 hash, guint64 word)
 }
 
 static inline guint32 *
-find_slot (const GfDictionary *self, const GfEntry *key)
+find_slot (const GfDictionary *self, const GfDictionaryEntry *key)
 {
   guint64 hash = stir (key->length, key->head);
   guint mask = self->n_slots - 1;
@@ -87,7 +87,7 @@ find_slot (const GfDictionary *self, const GfEntry *key)
 
   for (guint at = hash & mask;; at = (at + 1) & mask)
     {
-      const GfEntry *entry;
+      const GfDictionaryEntry *entry;
 
       if (self->slots[at] == 0)
         return &self->slots[at];
@@ -109,7 +109,8 @@ static gboolean
 grow (GfDictionary *self, GError **error)
 {
   guint n_slots = MAX (2 * self->n_slots, FIRST_SLOTS);
-  g_autofree GfEntry *entries = gf_memory_new (GfEntry, get_capacity (n_slots), error);
+  g_autofree GfDictionaryEntry *entries =
+      gf_memory_new (GfDictionaryEntry, get_capacity (n_slots), error);
   guint32 *slots = entries != NULL ? gf_memory_new (guint32, n_slots, error) : NULL;
 
   if (slots == NULL)
@@ -130,7 +131,7 @@ grow (GfDictionary *self, GError **error)
 gint32
 gf_dictionary_add (GfDictionary *self, const char *text, gsize length, GError **error)
 {
-  GfEntry key = make_key (text, length);
+  GfDictionaryEntry key = make_key (text, length);
   guint32 *slot;
 
   if (G_UNLIKELY (self->n_entries == get_capacity (self->n_slots)) && !grow (self, error))

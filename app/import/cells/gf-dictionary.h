@@ -9,11 +9,11 @@ typedef struct
   char *text;         /* Ended by a zero. It may be shortened in place once adding is over. */
   guint32 length;
   guint32 count;
-} GfEntry;
+} GfDictionaryEntry;
 
 typedef struct
 {
-  GfEntry *entries;
+  GfDictionaryEntry *entries;
   guint n_entries;
 
   guint32 *slots; /* Codes plus one, by hash. */

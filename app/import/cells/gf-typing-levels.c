@@ -81,7 +81,7 @@ collect_labels (Work *work, GError **error)
   for (guint code = 0; code < texts->n_entries; code++)
     {
       const GfMeaning *meaning = &work->typing->meanings[code];
-      const GfEntry *entry = &texts->entries[code];
+      const GfDictionaryEntry *entry = &texts->entries[code];
       Label label = { 0, NULL, entry->text, code, entry->count };
       /* A label that a statistics package attached to a code is meant, whatever it says. */
       gboolean missing = meaning->kind == GF_KIND_MISSING && !work->typing->cells->ordered;

@@ -52,7 +52,7 @@ typedef struct
 } Work;
 
 static void
-note_style (Work *work, const GfMeaning *meaning, const GfEntry *entry)
+note_style (Work *work, const GfMeaning *meaning, const GfDictionaryEntry *entry)
 {
   gboolean matters = !(meaning->readings[0] == meaning->readings[1]);
   GfStyle *styles = &work->typing->styles;
@@ -115,7 +115,7 @@ static Outcome
 read_entry (Work *work, guint code)
 {
   const GfMeaning *meaning = &work->typing->meanings[code];
-  const GfEntry *entry = &work->typing->cells->texts.entries[code];
+  const GfDictionaryEntry *entry = &work->typing->cells->texts.entries[code];
   GfKind wanted = work->type == GF_COLUMN_DATE ? GF_KIND_DATE : GF_KIND_NUMBER;
 
   if (meaning->kind == GF_KIND_BLANK || g_str_equal (entry->text, "NA"))

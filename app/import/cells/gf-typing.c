@@ -71,7 +71,7 @@ count_kinds (GfTyping *self, Tally *tally)
   tally->n_cells[self->cells->dates ? GF_KIND_DATE : GF_KIND_NUMBER] = self->cells->n_plain;
   for (guint code = 0; code < texts->n_entries; code++)
     {
-      const GfEntry *entry = &texts->entries[code];
+      const GfDictionaryEntry *entry = &texts->entries[code];
       gboolean unused =
           entry->count == 0
           || g_strv_contains ((const char *const *) self->choices.missing, entry->text);

@@ -141,7 +141,8 @@ label_numbers (GfPackageFile *self, GfCells *cells, GHashTable *labels, const Gf
 static int
 compare_entries (const void *a, const void *b)
 {
-  return strcmp ((*(const GfEntry *const *) a)->text, (*(const GfEntry *const *) b)->text);
+  return strcmp ((*(const GfDictionaryEntry *const *) a)->text,
+                 (*(const GfDictionaryEntry *const *) b)->text);
 }
 
 /* Codes that are text have their order too. */
@@ -158,7 +159,7 @@ label_words (GfCells *cells, GHashTable *labels, const GfChoices *choices, GErro
   g_ptr_array_sort (order, compare_entries);
   for (guint i = 0; i < n_entries; i++)
     {
-      const GfEntry *entry = order->pdata[i];
+      const GfDictionaryEntry *entry = order->pdata[i];
       const char *text = get_label (labels, choices, entry->text);
       gint32 code = gf_dictionary_add (&texts, text, strlen (text), error);
 

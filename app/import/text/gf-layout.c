@@ -256,7 +256,7 @@ is_label_row (const Study *study, guint i)
 
 /* R leaves out the name above the names of the rows, which are all different. */
 static gboolean
-has_row_names (const Study *study, const GfLayout *layout)
+has_row_names (const Study *study, const GfTextLayout *layout)
 {
   const GfHead *head = study->head;
   gboolean last_is_used = FALSE;
@@ -273,14 +273,14 @@ has_row_names (const Study *study, const GfLayout *layout)
   return last_is_used;
 }
 
-GfLayout
+GfTextLayout
 gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width)
 {
   const char *header = gf_options_get_text (options, &gf_param_header);
   guint width = MAX (head->width, least_width);
   g_autofree gboolean *valued = g_new (gboolean, width);
   Study study = { .head = head, .width = width, .from_sheet = least_width > 0, .valued = valued };
-  GfLayout layout = { .header = GF_NO_HEADER, .n_columns = width };
+  GfTextLayout layout = { .header = GF_NO_HEADER, .n_columns = width };
   guint top = 0;
 
   study_body (&study);

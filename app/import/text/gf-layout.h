@@ -11,10 +11,10 @@ typedef struct
   guint header, first_data;
   gboolean row_names; /* The header has no name for the first column. */
   guint n_columns;
-} GfLayout;
+} GfTextLayout;
 
 /* A @least_width other than 0 says that the rows come from a sheet of that many columns. */
-GfLayout gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width);
+GfTextLayout gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width);
 
 /* Whether a column's cells from @first_row on are mostly numbers or dates. */
 gboolean gf_layout_holds_values (const GfHead *head, guint first_row, guint column);

@@ -11,7 +11,7 @@ typedef struct
   GfSource *source;
   guint sheet_width; /* 0 unless the text stands for a sheet. */
   GfHead *head;
-  GfLayout layout;
+  GfTextLayout layout;
   GfWay decimal;
   GfScan scan;
   GfFill *fills;

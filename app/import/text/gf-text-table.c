@@ -60,7 +60,7 @@ report_titles (GfTextReader *self, const GfHeadRow *top)
 static void
 report_layout (GfTextReader *self)
 {
-  const GfLayout *layout = &self->layout;
+  const GfTextLayout *layout = &self->layout;
   const GfHeadRow *rows = self->head->rows;
   gboolean headed = layout->header != GF_NO_HEADER;
   GfReading *reading = self->reading;
@@ -135,7 +135,7 @@ plan_column (GfTextReader *self, guint column)
 static void
 plan_columns (GfTextReader *self)
 {
-  const GfLayout *layout = &self->layout;
+  const GfTextLayout *layout = &self->layout;
   g_autofree const char **names = NULL;
 
   if (layout->header != GF_NO_HEADER)
@@ -156,7 +156,7 @@ plan_columns (GfTextReader *self)
 static gboolean
 scan_body (GfTextReader *self, GError **error)
 {
-  const GfLayout *layout = &self->layout;
+  const GfTextLayout *layout = &self->layout;
   const GfHeadRow *rows = self->head->rows;
   GfScan *scan = &self->scan;
   gsize size = gf_source_get_size (self->source);

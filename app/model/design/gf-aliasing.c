@@ -40,7 +40,7 @@ find_relation (const GfDesign *self, guint named, double *size)
   /* The constant is a difference of large numbers; this is their size. */
   for (guint k = 0; k < n_named; k++)
     {
-      const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[k]];
+      const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[k]];
       double centre = layout->n_operands == 1 ? fabs (layout->operands[0].centre) : 0;
 
       *size += fabs ((double) relation[k]) * pow (centre, k - layout->first + 1);
@@ -52,7 +52,7 @@ static char *
 explain (const GfDesign *self, guint named)
 {
   const char *name = gf_design_get_name (self, named);
-  const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
+  const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
   g_autoptr (GString) sum = g_string_new (NULL);
   g_autofree GfWide *relation = NULL;
   guint n_addends = 0;

@@ -32,7 +32,7 @@ gf_block_free (GfBlock *self)
 }
 
 static void
-load_levels (const GfBlock *self, const GfValues *values, gint32 *restrict out)
+load_levels (const GfBlock *self, const GfFrameColumn *values, gint32 *restrict out)
 {
   const guint32 *rows = self->design->frame->rows;
   const gint32 *levels = values->levels + 1;
@@ -45,7 +45,7 @@ static void
 load_operand (const GfBlock *self, const GfOperand *operand, guint index, double *out)
 {
   const GfCoding *coding = &self->design->encoding->codings[operand->variable];
-  const GfValues *values = &self->design->frame->variables[operand->variable];
+  const GfFrameColumn *values = &self->design->frame->variables[operand->variable];
   const guint32 *rows = self->design->frame->rows;
   gint32 levels[GF_BLOCK];
 
@@ -84,7 +84,7 @@ is_category (const GfBlock *self, const GfOperand *operand)
 
 /* The product of a term's operands in one of its columns; of the numbers only, if it is sparse. */
 static void
-load_product (const GfBlock *self, const GfLayout *layout, guint column, double *out)
+load_product (const GfBlock *self, const GfTermLayout *layout, guint column, double *out)
 {
   gboolean started = FALSE;
   double factor[GF_BLOCK];
@@ -105,7 +105,7 @@ load_product (const GfBlock *self, const GfLayout *layout, guint column, double 
 
 /* For each row, the first of the term's columns that has its levels; negative if none does. */
 static void
-load_cells (const GfBlock *self, const GfLayout *layout, gint32 *restrict cells)
+load_cells (const GfBlock *self, const GfTermLayout *layout, gint32 *restrict cells)
 {
   gint32 levels[GF_BLOCK];
 
@@ -124,7 +124,7 @@ load_cells (const GfBlock *self, const GfLayout *layout, gint32 *restrict cells)
 }
 
 static gboolean
-is_in_first_cell (const GfBlock *self, const GfLayout *layout, guint column)
+is_in_first_cell (const GfBlock *self, const GfTermLayout *layout, guint column)
 {
   for (const GfOperand *operand = layout->operands; operand < layout->operands + layout->n_operands;
        operand++)
@@ -135,7 +135,7 @@ is_in_first_cell (const GfBlock *self, const GfLayout *layout, guint column)
 
 /* Fills the term's slots from @slot on, and returns the next free one. */
 static guint
-load_sparse_term (GfBlock *self, const GfLayout *layout, guint slot)
+load_sparse_term (GfBlock *self, const GfTermLayout *layout, guint slot)
 {
   guint end = slot + layout->width / layout->n_cells;
   gint32 cells[GF_BLOCK];
@@ -188,8 +188,8 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
   self->n = n;
   self->n_padded = (n + GF_LANES - 1) / GF_LANES * GF_LANES;
 
-  for (const GfLayout *layout = encoding->layouts; layout < encoding->layouts + encoding->n_layouts;
-       layout++)
+  for (const GfTermLayout *layout = encoding->layouts;
+       layout < encoding->layouts + encoding->n_layouts; layout++)
     if (layout->sparse)
       slot = load_sparse_term (self, layout, slot);
     else

@@ -2,8 +2,8 @@
  * values, and the design is 0 in the padding. */
 #pragma once
 
+#include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
-#include "model/design/gf-products.h"
 
 typedef struct
 {

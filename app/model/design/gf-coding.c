@@ -13,7 +13,7 @@
 #define MOST_NAMES 6
 
 static void
-refuse_single_level (const GfValues *values, const GfSample *sample, const char *level,
+refuse_single_level (const GfFrameColumn *values, const GfSample *sample, const char *level,
                      GError **error)
 {
   const char *const *causes = gf_sample_get_incomplete_columns (sample);
@@ -35,7 +35,7 @@ refuse_single_level (const GfValues *values, const GfSample *sample, const char 
 }
 
 static gboolean
-check_not_identifier (const GfValues *values, guint n_levels, gsize n_rows, GError **error)
+check_not_identifier (const GfFrameColumn *values, guint n_levels, gsize n_rows, GError **error)
 {
   /* Whoever writes factor () round a number may mean a saturated model of a small table. */
   guint tolerated = values->variable->kind == GF_VARIABLE_FACTOR ? 100 : 15;
@@ -54,8 +54,8 @@ check_not_identifier (const GfValues *values, guint n_levels, gsize n_rows, GErr
 }
 
 static gboolean
-learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample,
-              GError **error)
+learn_levels (GfCoding *self, GfFrameColumn *values, const GfModelFrame *frame,
+              const GfSample *sample, GError **error)
 {
   const char *reference = values->variable->reference;
   guint n_codes = gf_column_get_n_levels (values->column), next = 1;
@@ -64,7 +64,7 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
 
   for (gsize i = 0; i < frame->n_rows && self->width < n_codes; i++)
     {
-      gint32 code = values->codes[gf_frame_get_row (frame, i)];
+      gint32 code = values->codes[gf_model_frame_get_row (frame, i)];
 
       self->width += !used[code];
       used[code] = TRUE;
@@ -107,20 +107,20 @@ learn_levels (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSa
 
 /* A rough median and spread serve: they only keep the arithmetic well conditioned. */
 static gboolean
-learn_scale (GfCoding *self, const GfValues *values, const GfFrame *frame, GError **error)
+learn_scale (GfCoding *self, const GfFrameColumn *values, const GfModelFrame *frame, GError **error)
 {
   gsize count = MIN (frame->n_rows, PROBED_ROWS);
   double probed[PROBED_ROWS] = { 0 }, spread = 0;
 
   for (gsize i = 0; i < count; i++)
-    probed[i] = values->numbers[gf_frame_get_row (frame, i * frame->n_rows / count)];
+    probed[i] = values->numbers[gf_model_frame_get_row (frame, i * frame->n_rows / count)];
   self->centre = gsl_stats_select (probed, 1, count, count / 2);
   for (gsize i = 0; i < count; i++)
     spread = fmax (spread, fabs (probed[i] - self->centre));
   for (gsize i = 0; i < frame->n_rows && spread == 0; i++)
-    spread = fabs (values->numbers[gf_frame_get_row (frame, i)] - self->centre);
+    spread = fabs (values->numbers[gf_model_frame_get_row (frame, i)] - self->centre);
   self->scale = isnormal (spread) ? ldexp (1, -ilogb (spread)) : 1;
-  return gf_frame_check_magnitude (values->variable, spread, error);
+  return gf_model_frame_check_magnitude (values->variable, spread, error);
 }
 
 /* Knots at evenly spaced quantiles (type 7) of the rows, each counted as often as it occurs. */
@@ -150,15 +150,15 @@ place_knots (const double *x, const guint32 *order, const double *freq, gsize n,
 }
 
 static gboolean
-learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, const double *freq,
-              GfProgress *progress, GError **error)
+learn_spline (GfCoding *self, const GfFrameColumn *values, const GfModelFrame *frame,
+              const double *freq, GfProgress *progress, GError **error)
 {
   g_autofree double *x = gf_memory_new (double, frame->n_rows, error);
   g_autofree double *knots = g_new (double, self->width + 1);
   g_autofree guint32 *order = NULL;
 
   for (gsize i = 0; x != NULL && i < frame->n_rows; i++)
-    x[i] = values->numbers[gf_frame_get_row (frame, i)];
+    x[i] = values->numbers[gf_model_frame_get_row (frame, i)];
   if (x == NULL || (order = gf_sort_order (x, frame->n_rows, progress, error)) == NULL)
     return FALSE;
 
@@ -178,8 +178,8 @@ learn_spline (GfCoding *self, const GfValues *values, const GfFrame *frame, cons
 }
 
 gboolean
-gf_coding_learn (GfCoding *self, GfValues *values, const GfFrame *frame, const GfSample *sample,
-                 const double *freq, GfProgress *progress, GError **error)
+gf_coding_learn (GfCoding *self, GfFrameColumn *values, const GfModelFrame *frame,
+                 const GfSample *sample, const double *freq, GfProgress *progress, GError **error)
 {
   const GfVariable *variable = values->variable;
 
@@ -205,7 +205,7 @@ find_level (const GfCoding *self, const char *text)
 }
 
 gboolean
-gf_coding_adopt (const GfCoding *self, GfValues *values, GError **error)
+gf_coding_adopt (const GfCoding *self, GfFrameColumn *values, GError **error)
 {
   guint n_codes;
 
@@ -218,7 +218,7 @@ gf_coding_adopt (const GfCoding *self, GfValues *values, GError **error)
     }
   if (self->levels == NULL)
     return TRUE;
-  if (!gf_values_make_categories (values, error))
+  if (!gf_frame_column_make_categories (values, error))
     return FALSE;
 
   n_codes = gf_column_get_n_levels (values->column);

@@ -205,24 +205,24 @@ hash_number (guint64 hash, double value)
 
 typedef struct
 {
-  const GfFrame *frame;
+  const GfModelFrame *frame;
   guint64 *hashes;
 } Hashing;
 
 static void
 hash_task (gsize task, guint worker, gpointer data)
 {
-  const GfFrame *frame = ((Hashing *) data)->frame;
+  const GfModelFrame *frame = ((Hashing *) data)->frame;
   guint64 *restrict hashes = ((Hashing *) data)->hashes;
   gsize first = task * ROWS_HASHED_AT_ONCE, end = MIN (first + ROWS_HASHED_AT_ONCE, frame->n_rows);
 
   for (gsize i = first; i < end; i++)
     hashes[i] = frame->offset != NULL ? hash_number (0, frame->offset[i]) : 0;
-  for (const GfValues *values = frame->variables; values < frame->variables + frame->n_variables;
-       values++)
+  for (const GfFrameColumn *values = frame->variables;
+       values < frame->variables + frame->n_variables; values++)
     for (gsize i = first; i < end; i++)
       {
-        gsize row = gf_frame_get_row (frame, i);
+        gsize row = gf_model_frame_get_row (frame, i);
 
         hashes[i] = hash_number (hashes[i], values->numbers != NULL ? values->numbers[row]
                                                                     : values->codes[row]);

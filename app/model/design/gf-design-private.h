@@ -10,7 +10,7 @@ struct _GfDesign
 {
   const GfFormula *formula; /* Lent by the spec, which outlives the design. */
   GfEncoding *encoding;
-  GfFrame *frame;
+  GfModelFrame *frame;
 
   guint rank;
   guint *sources; /* The named column behind each working one. */

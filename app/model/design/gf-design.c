@@ -1,17 +1,17 @@
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 
 #include <math.h>
 
 static GfDesign *
-allocate (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame)
+allocate (const GfFormula *formula, GfEncoding *encoding, GfModelFrame *frame)
 {
   GfDesign *self = g_atomic_rc_box_new0 (GfDesign);
   guint room = encoding->n_named + 1;
 
   self->formula = formula;
   self->encoding = gf_encoding_ref (encoding);
-  self->frame = gf_frame_ref (frame);
+  self->frame = gf_model_frame_ref (frame);
   self->sources = g_new (guint, room);
   self->combinations = g_new0 (double *, room);
   self->aliased = g_new0 (gboolean, room);
@@ -25,7 +25,7 @@ allocate (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame)
 guint
 gf_design_get_base_place (const GfDesign *self, guint named)
 {
-  const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
+  const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
 
   return (layout->sparse ? self->encoding->n_dense + self->n_derived : 0) + layout->place + named
          - layout->first;
@@ -114,7 +114,7 @@ find_unit (GfDesign *self, const double *freq, GfProgress *progress, GError **er
 }
 
 static GfDesign *
-build (const GfFormula *formula, GfEncoding *encoding, GfFrame *frame, const gboolean *late,
+build (const GfFormula *formula, GfEncoding *encoding, GfModelFrame *frame, const gboolean *late,
        const double *freq, GfProgress *progress, GError **error)
 {
   g_autoptr (GfDesign) self = allocate (formula, encoding, frame);
@@ -141,8 +141,8 @@ GfDesign *
 gf_design_new (const GfFormula *formula, GfSample *sample, const double *freq, GfProgress *progress,
                GError **error)
 {
-  g_autoptr (GfFrame) frame =
-      gf_frame_new (formula, gf_sample_get_table (sample), sample, progress, error);
+  g_autoptr (GfModelFrame) frame =
+      gf_model_frame_new (formula, gf_sample_get_table (sample), sample, progress, error);
   g_autoptr (GfEncoding) encoding = NULL;
 
   if (frame == NULL
@@ -159,7 +159,7 @@ gf_design_new_reordered (const GfDesign *design, const gboolean *late, const dou
 }
 
 static GfDesign *
-copy_onto (const GfDesign *design, GfFrame *frame)
+copy_onto (const GfDesign *design, GfModelFrame *frame)
 {
   GfDesign *self = allocate (design->formula, design->encoding, frame);
 
@@ -179,7 +179,8 @@ GfDesign *
 gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress,
                          GError **error)
 {
-  g_autoptr (GfFrame) frame = gf_frame_new (design->formula, table, NULL, progress, error);
+  g_autoptr (GfModelFrame) frame =
+      gf_model_frame_new (design->formula, table, NULL, progress, error);
 
   return frame != NULL && gf_encoding_adopt (design->encoding, frame, error)
              ? copy_onto (design, frame)
@@ -189,7 +190,7 @@ gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgres
 GfDesign *
 gf_design_new_permuted (const GfDesign *design, const guint32 *positions)
 {
-  g_autoptr (GfFrame) frame = gf_frame_new_permuted (design->frame, positions);
+  g_autoptr (GfModelFrame) frame = gf_model_frame_new_permuted (design->frame, positions);
 
   return copy_onto (design, frame);
 }
@@ -217,7 +218,7 @@ clear_design (gpointer data)
   g_free (self->basis);
   g_free (self->unit);
   gf_encoding_unref (self->encoding);
-  gf_frame_unref (self->frame);
+  gf_model_frame_unref (self->frame);
 }
 
 void
@@ -283,7 +284,7 @@ gf_design_get_offset (const GfDesign *self)
 const char *const *
 gf_design_get_levels (const GfDesign *self, const GfVariable *variable)
 {
-  guint index = gf_frame_find (self->frame, variable);
+  guint index = gf_model_frame_find (self->frame, variable);
 
   return index < self->frame->n_variables
              ? (const char *const *) self->encoding->codings[index].levels
@@ -293,7 +294,7 @@ gf_design_get_levels (const GfDesign *self, const GfVariable *variable)
 void
 gf_design_name_columns (const GfDesign *self, guint named, GfFinding *finding)
 {
-  const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
+  const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
 
   for (guint i = 0; i < layout->n_operands; i++)
     {

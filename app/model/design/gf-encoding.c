@@ -8,7 +8,7 @@
 #define MOST_DENSE_CELLS 2
 
 static gboolean
-has_variable (const GfLayout *layout, guint variable)
+has_variable (const GfTermLayout *layout, guint variable)
 {
   for (guint i = 0; i < layout->n_operands; i++)
     if (layout->operands[i].variable == variable)
@@ -19,9 +19,9 @@ has_variable (const GfLayout *layout, guint variable)
 /* R's rule: a category leaves out its reference level if an earlier term holds the rest of its
  * own term, for that level's columns would then repeat it. */
 static gboolean
-is_margin_present (const GfEncoding *self, const GfLayout *layout, guint operand)
+is_margin_present (const GfEncoding *self, const GfTermLayout *layout, guint operand)
 {
-  for (const GfLayout *earlier = self->layouts; earlier < layout; earlier++)
+  for (const GfTermLayout *earlier = self->layouts; earlier < layout; earlier++)
     {
       gboolean holds_rest = TRUE;
 
@@ -35,7 +35,7 @@ is_margin_present (const GfEncoding *self, const GfLayout *layout, guint operand
 
 /* Without an intercept, the first category keeps all its levels and so stands in for one. */
 static gboolean
-lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_constant,
+lay_out (GfEncoding *self, GfTermLayout *layout, gboolean intercept, gboolean *has_constant,
          GError **error)
 {
   layout->first = self->n_named;
@@ -74,7 +74,8 @@ lay_out (GfEncoding *self, GfLayout *layout, gboolean intercept, gboolean *has_c
 }
 
 static char *
-name_column (const GfEncoding *self, const GfFrame *frame, const GfLayout *layout, guint column)
+name_column (const GfEncoding *self, const GfModelFrame *frame, const GfTermLayout *layout,
+             guint column)
 {
   GString *name = g_string_new (layout->n_operands == 0 ? "(Intercept)" : "");
 
@@ -98,7 +99,7 @@ name_column (const GfEncoding *self, const GfFrame *frame, const GfLayout *layou
 }
 
 static void
-name_columns (GfEncoding *self, const GfFrame *frame)
+name_columns (GfEncoding *self, const GfModelFrame *frame)
 {
   self->names = g_new0 (char *, self->n_named + 1);
   self->layout_of = g_new (guint, self->n_named);
@@ -112,7 +113,7 @@ name_columns (GfEncoding *self, const GfFrame *frame)
 }
 
 GfEncoding *
-gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample,
+gf_encoding_new (const GfFormula *formula, GfModelFrame *frame, const GfSample *sample,
                  const double *freq, GfProgress *progress, GError **error)
 {
   g_autoptr (GfEncoding) self = g_atomic_rc_box_new0 (GfEncoding);
@@ -125,17 +126,17 @@ gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sampl
                           error))
       return NULL;
 
-  self->layouts = g_new0 (GfLayout, formula->terms->len + 1);
+  self->layouts = g_new0 (GfTermLayout, formula->terms->len + 1);
   for (int i = formula->intercept ? GF_INTERCEPT_TERM : 0; i < (int) formula->terms->len; i++)
     {
       const GfTerm *term = i != GF_INTERCEPT_TERM ? formula->terms->pdata[i] : NULL;
-      GfLayout *layout = &self->layouts[self->n_layouts++];
+      GfTermLayout *layout = &self->layouts[self->n_layouts++];
 
       layout->term = i;
       layout->operands = g_new0 (GfOperand, term != NULL ? term->variables->len : 0);
       for (; term != NULL && layout->n_operands < term->variables->len; layout->n_operands++)
         layout->operands[layout->n_operands].variable =
-            gf_frame_find (frame, term->variables->pdata[layout->n_operands]);
+            gf_model_frame_find (frame, term->variables->pdata[layout->n_operands]);
       if (!lay_out (self, layout, formula->intercept, &has_constant, error))
         return NULL;
     }
@@ -172,7 +173,7 @@ gf_encoding_unref (GfEncoding *self)
 }
 
 gboolean
-gf_encoding_adopt (const GfEncoding *self, GfFrame *frame, GError **error)
+gf_encoding_adopt (const GfEncoding *self, GfModelFrame *frame, GError **error)
 {
   for (guint i = 0; i < self->n_variables; i++)
     if (!gf_coding_adopt (&self->codings[i], &frame->variables[i], error))
@@ -192,7 +193,8 @@ undo_centring (GfWide *powers, guint degree, double centre, GfWide *constant)
 void
 gf_encoding_to_named (const GfEncoding *self, GfWide *coefficients)
 {
-  for (const GfLayout *layout = self->layouts; layout < self->layouts + self->n_layouts; layout++)
+  for (const GfTermLayout *layout = self->layouts; layout < self->layouts + self->n_layouts;
+       layout++)
     {
       GfWide *own = coefficients + layout->first;
       gboolean any = FALSE;

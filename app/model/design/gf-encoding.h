@@ -5,7 +5,7 @@
  * in a main effect beside an intercept, a shift of the variable to near its median. */
 #pragma once
 
-#include "model/design/gf-frame.h"
+#include "model/design/gf-model-frame.h"
 #include "model/design/gf-spline.h"
 
 /* 113 bits, for the few sums that need them. */
@@ -48,14 +48,14 @@ typedef struct
    */
   gboolean sparse;
   guint place; /* Of its first column among the dense ones, or among the sparse ones. */
-} GfLayout;
+} GfTermLayout;
 
 typedef struct
 {
   guint n_variables;
   GfCoding *codings;
   guint n_layouts;
-  GfLayout *layouts;
+  GfTermLayout *layouts;
   guint n_named, n_dense, n_sparse;
   guint n_slots; /* Sparse values in a row. */
   GStrv names;
@@ -63,13 +63,13 @@ typedef struct
 } GfEncoding;
 
 /* Also fills in the levels of @frame. */
-GfEncoding *gf_encoding_new (const GfFormula *formula, GfFrame *frame, const GfSample *sample,
+GfEncoding *gf_encoding_new (const GfFormula *formula, GfModelFrame *frame, const GfSample *sample,
                              const double *freq, GfProgress *progress, GError **error);
 GfEncoding *gf_encoding_ref (GfEncoding *self);
 void gf_encoding_unref (GfEncoding *self);
 
 /* Fills in the levels of a frame on another table. */
-gboolean gf_encoding_adopt (const GfEncoding *self, GfFrame *frame, GError **error);
+gboolean gf_encoding_adopt (const GfEncoding *self, GfModelFrame *frame, GError **error);
 
 /* Turns coefficients of the base columns into those of the named ones, in place. */
 void gf_encoding_to_named (const GfEncoding *self, GfWide *coefficients);

@@ -10,7 +10,7 @@ static GfWide
 get_operand (const GfDesign *self, const GfOperand *operand, guint index, gsize row)
 {
   const GfCoding *coding = &self->encoding->codings[operand->variable];
-  const GfValues *values = &self->frame->variables[operand->variable];
+  const GfFrameColumn *values = &self->frame->variables[operand->variable];
   GfWide x, power;
 
   if (coding->levels != NULL)
@@ -27,7 +27,7 @@ get_operand (const GfDesign *self, const GfOperand *operand, guint index, gsize 
 static GfWide
 get_base_value (const GfDesign *self, guint named, gsize row)
 {
-  const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
+  const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
   GfWide product = 1;
 
   for (guint i = 0; i < layout->n_operands; i++)
@@ -52,7 +52,7 @@ form_products (const GfDesign *self, const double *y, const double *sizes, const
           (GfWide) (sizes != NULL ? sizes[i] : 1) * (GfWide) (freq != NULL ? freq[i] : 1);
 
       for (guint j = 0; j < self->rank; j++)
-        row[j] = get_base_value (self, self->sources[j], gf_frame_get_row (self->frame, i));
+        row[j] = get_base_value (self, self->sources[j], gf_model_frame_get_row (self->frame, i));
       row[self->rank] =
           (GfWide) y[i] - (GfWide) (self->frame->offset != NULL ? self->frame->offset[i] : 0);
       for (gsize a = 0; a < size; a++)

@@ -4,7 +4,7 @@
  * ones nearly explain is replaced by its residual, formed from the rows, and X' X is formed again
  * (the idea of CholeskyQR2; Fukaya et al. 2014). It is aliased only if that residual is rounding
  * noise. A well-conditioned design needs one look, at a share of its rows. */
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-link.h"
 
@@ -23,7 +23,7 @@
 static double
 get_noise (const GfDesign *self, guint named, double root_n)
 {
-  const GfLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
+  const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[named]];
   double shift = 0;
 
   if (!layout->has_numbers)

@@ -10,9 +10,9 @@
 /* With Stirling's remainder δ, and less the constant, the log-likelihood is
  * a log (y / mu) + b log ((1 - y) / (1 - mu)) + ½ log (φ mu (1 - mu)) + δ (φ) - δ (a) - δ (b). */
 static void
-derive (const GfRows *rows, GfSlopes *out)
+derive (const GfKernelInput *rows, GfSlopes *out)
 {
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   const double *mean = rows->means->mean, *rest = rows->means->rest;
   double ratio[3][GF_BLOCK], logged[3][GF_BLOCK];
   GfStirling whole = { 0 };

@@ -21,13 +21,13 @@ are_binary (const double *y, gsize n)
 }
 
 GF_VECTORISED static void
-derive (const GfRows *rows, GfSlopes *restrict out)
+derive (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict size = rows->size;
   const double *restrict mean = rows->means->mean, *restrict rest = rows->means->rest;
   double ratio[2][GF_BLOCK], logged[2][GF_BLOCK];
   double observed = rows->expected ? 0 : 1;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
     {

@@ -14,9 +14,9 @@
 
 /* y log (y / mu) for each row. */
 static inline void
-find_divergences (const GfRows *rows, double *restrict out)
+find_divergences (const GfKernelInput *rows, double *restrict out)
 {
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   double ratio[GF_BLOCK];
 
   for (gsize i = 0; i < n; i++)
@@ -27,12 +27,12 @@ find_divergences (const GfRows *rows, double *restrict out)
 }
 
 GF_VECTORISED static void
-derive_poisson (const GfRows *rows, GfSlopes *restrict out)
+derive_poisson (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict size = rows->size,
                          *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   find_divergences (rows, out->value);
   for (gsize i = 0; i < n; i++)
@@ -172,9 +172,9 @@ find_rising (double y, double theta, GfStirling at_theta)
 
 /* Theta is mostly the same in every row and counts repeat, so small counts are worked out once. */
 static void
-find_risings (const GfRows *rows, const double *theta, GfSlopes *out)
+find_risings (const GfKernelInput *rows, const double *theta, GfSlopes *out)
 {
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   Rising known[N_SMALL_COUNTS] = { 0 };
   double known_for[N_SMALL_COUNTS] = { 0 };
   GfStirling at_theta = { 0 };
@@ -198,12 +198,12 @@ find_risings (const GfRows *rows, const double *theta, GfSlopes *out)
 
 /* Theta's expected information has no closed form, so its observed one serves for both. */
 GF_VECTORISED static void
-derive_negbin (const GfRows *rows, GfSlopes *restrict out)
+derive_negbin (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict mean = rows->means->mean;
   double ratio[GF_BLOCK], logged[GF_BLOCK], divergence[GF_BLOCK];
   double observed = rows->expected ? 0 : 1;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   GfMeans own;
 
   gf_link_log.invert (rows->log_own, n, &own);

@@ -44,10 +44,10 @@ gf_family_lookup_link (const GfFamily *self, const char *id)
 }
 
 GF_VECTORISED static void
-apply_chain_rule (const GfMeans *restrict means, const GfRows *rows, GfSlopes *restrict out)
+apply_chain_rule (const GfMeans *restrict means, const GfKernelInput *rows, GfSlopes *restrict out)
 {
   double bend_counts = rows->expected ? 0 : 1;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
     {
@@ -68,7 +68,8 @@ gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, con
                   const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out)
 {
   GfMeans means;
-  GfRows rows = { n_padded, y, size, &means, eta[GF_PART_DISPERSION], eta[GF_PART_ZERO], expected };
+  GfKernelInput rows = { n_padded,          y,       size, &means, eta[GF_PART_DISPERSION],
+                         eta[GF_PART_ZERO], expected };
 
   link->invert (eta[GF_PART_MEAN], n_padded, &means);
   self->kernel->derive (&rows, out);

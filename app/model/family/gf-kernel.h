@@ -17,11 +17,11 @@ typedef struct
   const double *log_own;  /* NULL when the family's parameter is not being fitted. */
   const double *zero_eta; /* NULL without a zero part. */
   gboolean expected;      /* Which information is wanted. */
-} GfRows;
+} GfKernelInput;
 
 /* The length, with what the compiler needs to know to leave out the scalar remainder loops. */
 static inline gsize
-gf_rows_get_n (const GfRows *rows)
+gf_kernel_input_get_n (const GfKernelInput *rows)
 {
   if (rows->n == 0 || rows->n > GF_BLOCK || rows->n % GF_LANES != 0)
     __builtin_unreachable ();
@@ -51,7 +51,7 @@ struct _GfKernel
   GfSupport support;
   const GfLink *canonical; /* With it, observed and expected information are the same. */
 
-  void (*derive) (const GfRows *rows, GfSlopes *out);
+  void (*derive) (const GfKernelInput *rows, GfSlopes *out);
   double (*constant) (double y, double size);
 
   /* A first guess at the own parameter, from the response's mean and variance. */

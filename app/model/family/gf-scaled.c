@@ -21,9 +21,10 @@ get_no_remainder (double nu)
 
 /* Turns slopes at a dispersion of 1 into those with ν = weight x own^@power. */
 static inline void
-add_dispersion (const GfRows *rows, double power, GfStirling (*remainder) (double), GfSlopes *out)
+add_dispersion (const GfKernelInput *rows, double power, GfStirling (*remainder) (double),
+                GfSlopes *out)
 {
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   double log_factor[GF_BLOCK], log_size[GF_BLOCK];
   GfMeans factor;
 
@@ -98,11 +99,11 @@ profile (double deviance, GfStirling (*remainder) (double), const double *sizes,
 }
 
 GF_VECTORISED static void
-derive_gaussian (const GfRows *rows, GfSlopes *restrict out)
+derive_gaussian (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict size = rows->size,
                          *restrict mean = rows->means->mean;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
     {
@@ -206,13 +207,13 @@ const GfFamily gf_family_gaussian = {
 };
 
 GF_VECTORISED static void
-derive_gamma (const GfRows *rows, GfSlopes *restrict out)
+derive_gamma (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict size = rows->size,
                          *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
   double ratio[GF_BLOCK], logged[GF_BLOCK];
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
     ratio[i] = y[i] / mean[i];
@@ -319,12 +320,12 @@ const GfFamily gf_family_gamma = {
 };
 
 GF_VECTORISED static void
-derive_invgauss (const GfRows *rows, GfSlopes *restrict out)
+derive_invgauss (const GfKernelInput *rows, GfSlopes *restrict out)
 {
   const double *restrict y = rows->y, *restrict size = rows->size,
                          *restrict mean = rows->means->mean;
   double observed = rows->expected ? 0 : 1;
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
 
   for (gsize i = 0; i < n; i++)
     {

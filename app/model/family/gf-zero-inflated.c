@@ -9,9 +9,9 @@
  * posterior chance r; not knowing which kind it is costs information in proportion to r (1 - r).
  * For the expected information, @at_zero has the slopes that a response of 0 would have. */
 static void
-mix (const GfRows *rows, const GfSlopes *at_zero, GfSlopes *out)
+mix (const GfKernelInput *rows, const GfSlopes *at_zero, GfSlopes *out)
 {
-  gsize n = gf_rows_get_n (rows);
+  gsize n = gf_kernel_input_get_n (rows);
   int n_parts = rows->log_own != NULL ? 2 : 1;
   double chance[GF_BLOCK], logged[GF_BLOCK];
   GfMeans extra, count_zero;
@@ -47,11 +47,11 @@ mix (const GfRows *rows, const GfSlopes *at_zero, GfSlopes *out)
 }
 
 static void
-derive (const GfRows *rows, GfSlopes *out)
+derive (const GfKernelInput *rows, GfSlopes *out)
 {
   static const double zeros[GF_BLOCK];
   const GfKernel *counts = (rows->log_own != NULL ? &gf_family_negbin : &gf_family_poisson)->kernel;
-  GfRows zero_rows = *rows;
+  GfKernelInput zero_rows = *rows;
   GfSlopes at_zero;
 
   counts->derive (rows, out);

@@ -2,8 +2,8 @@
 
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
-#include "model/design/gf-products.h"
 #include "model/fit/gf-fit-private.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "model/fit/gf-divergence.h"
 
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/family/gf-kernel.h"
 
 #include <math.h>

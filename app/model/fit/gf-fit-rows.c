@@ -1,7 +1,7 @@
 /* What a fit says about each of its rows. */
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-fit-private.h"
 

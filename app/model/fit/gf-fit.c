@@ -1,5 +1,5 @@
 #include "base/gf-memory.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-fit-private.h"

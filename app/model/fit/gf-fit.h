@@ -4,7 +4,7 @@
 
 #include "base/gf-memo.h"
 #include "model/design/gf-design.h"
-#include "model/design/gf-response.h"
+#include "model/response/gf-response.h"
 
 typedef struct _GfFit GfFit;
 

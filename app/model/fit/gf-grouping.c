@@ -1,7 +1,7 @@
 #include "model/fit/gf-grouping.h"
 
 #include "base/gf-memory.h"
-#include "model/design/gf-frame.h"
+#include "model/design/gf-model-frame.h"
 #include "model/family/gf-kernel.h"
 
 #include <glib/gi18n.h>
@@ -90,7 +90,7 @@ gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *r
   g_autoptr (GfColumn) values = NULL, column = NULL;
 
   if (!check_spec (spec, error)
-      || (values = gf_frame_evaluate (spec->group, sample, progress, error)) == NULL
+      || (values = gf_model_frame_evaluate (spec->group, sample, progress, error)) == NULL
       || (column = gf_column_new_as_categories (values, error)) == NULL
       || (self->of_row = gf_memory_new (guint32, response->n_rows, error)) == NULL
       || (self->order = gf_memory_new (guint32, response->n_rows, error)) == NULL)

@@ -1,7 +1,7 @@
 #include "model/fit/gf-newton.h"
 
-#include "model/design/gf-cholesky.h"
-#include "model/design/gf-products.h"
+#include "model/algebra/gf-cholesky.h"
+#include "model/algebra/gf-products.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "model/fit/gf-predict.h"
 
 #include "base/gf-parallel.h"
+#include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
-#include "model/design/gf-products.h"
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-fit-private.h"
 
@@ -35,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, clear_job)
 static void
 find_range (gsize variable, guint worker, gpointer data)
 {
-  const GfFrame *frame = ((gpointer *) data)[0];
+  const GfModelFrame *frame = ((gpointer *) data)[0];
   double *range = (double *) ((gpointer *) data)[1] + 2 * variable;
   const double *numbers = frame->variables[variable].numbers;
   double least = HUGE_VAL, most = -HUGE_VAL;
@@ -43,7 +43,7 @@ find_range (gsize variable, guint worker, gpointer data)
   /* A new extreme is rare, so this branch is cheaper than a chain of minima. */
   for (gsize i = 0; numbers != NULL && i < frame->n_rows; i++)
     {
-      double x = numbers[gf_frame_get_row (frame, i)];
+      double x = numbers[gf_model_frame_get_row (frame, i)];
 
       if (G_UNLIKELY (x < least || x > most))
         {
@@ -59,7 +59,7 @@ find_range (gsize variable, guint worker, gpointer data)
 static gpointer
 find_ranges (gpointer data, GfProgress *progress, GError **error)
 {
-  const GfFrame *frame = data;
+  const GfModelFrame *frame = data;
   g_autofree double *ranges = g_new (double, 2 * frame->n_variables + 1);
 
   return gf_parallel_for (frame->n_variables, find_range, (gpointer[]){ data, ranges }, progress,
@@ -80,12 +80,12 @@ raise_flag (GfPrediction *out, GfPredictionFlag flag, const char *cause)
 }
 
 static void
-flag_row (const GfFrame *frame, const GfFormula *formula, const double *ranges, gsize row,
+flag_row (const GfModelFrame *frame, const GfFormula *formula, const double *ranges, gsize row,
           GfPrediction *out)
 {
   for (gsize v = 0; v < frame->n_variables; v++)
     {
-      const GfValues *values = &frame->variables[v];
+      const GfFrameColumn *values = &frame->variables[v];
       double slack = 1e-9 * (ranges[2 * v + 1] - ranges[2 * v]);
 
       if (gf_column_is_missing (values->column, row))

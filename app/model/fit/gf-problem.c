@@ -1,6 +1,6 @@
 #include "model/fit/gf-problem.h"
 
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-quadrature.h"

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/design/gf-design.h"
-#include "model/design/gf-response.h"
+#include "model/response/gf-response.h"
 
 typedef struct _GfGrouping GfGrouping;
 typedef struct _GfQuadrature GfQuadrature;

@@ -2,9 +2,9 @@
  * steps with that curvature, so that all of them share a few passes over the rows. One that does
  * not settle this way gets the whole fitter. */
 #include "base/gf-memory.h"
-#include "model/design/gf-cholesky.h"
+#include "model/algebra/gf-cholesky.h"
+#include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
-#include "model/design/gf-products.h"
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-fit-private.h"
 #include "model/fit/gf-quadrature.h"

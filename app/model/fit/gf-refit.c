@@ -1,8 +1,8 @@
 #include "model/fit/gf-refit.h"
 
-#include "model/design/gf-products.h"
-#include "model/design/gf-response-private.h"
+#include "model/algebra/gf-products.h"
 #include "model/fit/gf-fit-private.h"
+#include "model/response/gf-response-private.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <math.h>

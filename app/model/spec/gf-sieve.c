@@ -192,9 +192,9 @@ static gboolean
 apply_sizes (GfSieve *self, const GfTable *table, const GfSpec *spec, GfProgress *progress,
              GError **error)
 {
-  for (int i = 0; i < GF_N_ROLES; i++)
-    if (GF_SPEC_ROLE (spec, i) != NULL
-        && !apply_size (self, table, GF_SPEC_ROLE (spec, i), NULL, progress, error))
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (GF_SPEC_ATTACHMENT (spec, i) != NULL
+        && !apply_size (self, table, GF_SPEC_ATTACHMENT (spec, i), NULL, progress, error))
       return FALSE;
   return spec->failures == NULL
          || apply_size (self, table, spec->response->expr, spec->failures, progress, error);

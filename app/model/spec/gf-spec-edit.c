@@ -401,8 +401,8 @@ rename_everywhere (GfSpec *self, const Renaming *renaming)
     take_variable (&self->response, rename_in_variable (self->response, renaming, NULL));
   rename_in_slot (&self->failures, renaming);
   rename_in_slot (&self->group, renaming);
-  for (int i = 0; i < GF_N_ROLES; i++)
-    rename_in_slot (&GF_SPEC_ROLE (self, i), renaming);
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    rename_in_slot (&GF_SPEC_ATTACHMENT (self, i), renaming);
   for (int part = 0; part < GF_N_PARTS; part++)
     for (guint i = 0; self->parts[part] != NULL && i < self->parts[part]->offsets->len; i++)
       rename_in_slot ((GfExpr **) &self->parts[part]->offsets->pdata[i], renaming);

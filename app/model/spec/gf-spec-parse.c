@@ -223,13 +223,13 @@ read_response (GfSpecParser *self, const GfSyntax *node)
 static gboolean
 read_role (GfSpecParser *self, const GfSyntax *node)
 {
-  for (int i = 0; i < GF_N_ROLES; i++)
-    if (gf_syntax_is_call (node, gf_roles[i].keyword) && node->join != GF_OP_MINUS)
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (gf_syntax_is_call (node, gf_attachments[i].keyword) && node->join != GF_OP_MINUS)
       {
-        if (GF_SPEC_ROLE (self->spec, i) != NULL)
+        if (GF_SPEC_ATTACHMENT (self->spec, i) != NULL)
           return gf_spec_parser_refuse (self, _ ("%s() is given twice."), node->text);
-        GF_SPEC_ROLE (self->spec, i) = gf_spec_parser_read_argument (self, node);
-        return GF_SPEC_ROLE (self->spec, i) != NULL;
+        GF_SPEC_ATTACHMENT (self->spec, i) = gf_spec_parser_read_argument (self, node);
+        return GF_SPEC_ATTACHMENT (self->spec, i) != NULL;
       }
   return gf_spec_parser_refuse (self, _ ("After the response and a bar come trials(column), "
                                          "weights(column) or freq(column), joined by +."));

@@ -10,13 +10,13 @@ typedef struct
 {
   const char *keyword;
   glong offset; /* Of its GfExpr in the spec. */
-} GfRole;
+} GfAttachment;
 
-#define GF_N_ROLES 3
+#define GF_N_ATTACHMENTS 3
 
-extern const GfRole gf_roles[GF_N_ROLES];
+extern const GfAttachment gf_attachments[GF_N_ATTACHMENTS];
 
-#define GF_SPEC_ROLE(spec, i) G_STRUCT_MEMBER (GfExpr *, spec, gf_roles[i].offset)
+#define GF_SPEC_ATTACHMENT(spec, i) G_STRUCT_MEMBER (GfExpr *, spec, gf_attachments[i].offset)
 
 /* Says that there are too many coefficients, and returns FALSE. */
 gboolean gf_spec_refuse_size (GError **error);

@@ -240,8 +240,8 @@ add_leaf (Expander *self, Terms *terms, const GfSyntax *node)
     return gf_spec_parser_refuse (self->parser,
                                   _ ("An offset or a grouping is added on its own, as in "
                                      "“x + offset(log(time))” or “x + (1 | subject)”."));
-  for (int i = 0; i < GF_N_ROLES; i++)
-    if (gf_syntax_is_call (node, gf_roles[i].keyword))
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (gf_syntax_is_call (node, gf_attachments[i].keyword))
       return gf_spec_parser_refuse (self->parser,
                                     /* Translators: the name of a function, twice. */
                                     _ ("%s() goes after the response, as in “y | %s(n) ~ x”."),

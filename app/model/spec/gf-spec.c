@@ -10,7 +10,7 @@ const char *const gf_part_keywords[GF_N_PARTS] = {
   [GF_PART_ZERO] = "zero",
 };
 
-const GfRole gf_roles[GF_N_ROLES] = {
+const GfAttachment gf_attachments[GF_N_ATTACHMENTS] = {
   { "trials", G_STRUCT_OFFSET (GfSpec, trials) },
   { "weights", G_STRUCT_OFFSET (GfSpec, weights) },
   { "freq", G_STRUCT_OFFSET (GfSpec, freq) },
@@ -59,8 +59,8 @@ spec_clear (gpointer data)
   g_clear_pointer (&self->response, gf_variable_unref);
   g_clear_pointer (&self->failures, gf_expr_unref);
   g_clear_pointer (&self->group, gf_expr_unref);
-  for (int i = 0; i < GF_N_ROLES; i++)
-    g_clear_pointer (&GF_SPEC_ROLE (self, i), gf_expr_unref);
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    g_clear_pointer (&GF_SPEC_ATTACHMENT (self, i), gf_expr_unref);
   for (int part = 0; part < GF_N_PARTS; part++)
     g_clear_pointer (&self->parts[part], gf_formula_free);
 }
@@ -87,11 +87,11 @@ write_left_side (const GfSpec *self, GString *out)
   else
     g_string_append (out, self->response != NULL ? self->response->text : "?");
 
-  for (int i = 0; i < GF_N_ROLES; i++)
-    if (GF_SPEC_ROLE (self, i) != NULL)
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (GF_SPEC_ATTACHMENT (self, i) != NULL)
       {
-        g_string_append_printf (out, "%s%s(%s)", joint, gf_roles[i].keyword,
-                                gf_expr_get_text (GF_SPEC_ROLE (self, i)));
+        g_string_append_printf (out, "%s%s(%s)", joint, gf_attachments[i].keyword,
+                                gf_expr_get_text (GF_SPEC_ATTACHMENT (self, i)));
         joint = " + ";
       }
 }
@@ -166,9 +166,9 @@ gf_spec_list_exprs (const GfSpec *self)
     g_ptr_array_add (exprs, self->response->expr);
   if (self->failures != NULL)
     g_ptr_array_add (exprs, self->failures);
-  for (int i = 0; i < GF_N_ROLES; i++)
-    if (GF_SPEC_ROLE (self, i) != NULL)
-      g_ptr_array_add (exprs, GF_SPEC_ROLE (self, i));
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (GF_SPEC_ATTACHMENT (self, i) != NULL)
+      g_ptr_array_add (exprs, GF_SPEC_ATTACHMENT (self, i));
   add_predictor_exprs (self, exprs);
   return exprs;
 }

@@ -32,16 +32,16 @@ double gf_operation_apply (const GfOperation *self, const double *x);
 
 typedef enum
 {
-  GF_STEP_CONSTANT,
-  GF_STEP_COLUMN, /* Its numbers, or its codes. */
-  GF_STEP_RECODE, /* Replaces a code by its place in values. */
-  GF_STEP_FIND,   /* Replaces a number by whether it is among the values, which are sorted. */
-  GF_STEP_APPLY,
-} GfStepKind;
+  GF_INSTRUCTION_CONSTANT,
+  GF_INSTRUCTION_COLUMN, /* Its numbers, or its codes. */
+  GF_INSTRUCTION_RECODE, /* Replaces a code by its place in values. */
+  GF_INSTRUCTION_FIND, /* Replaces a number by whether it is among the values, which are sorted. */
+  GF_INSTRUCTION_APPLY,
+} GfInstructionKind;
 
 typedef struct
 {
-  GfStepKind kind;
+  GfInstructionKind kind;
   double constant;
   GfColumn *column; /* Lent by the table; NULL without one. */
   GArray *values;   /* double */

@@ -29,7 +29,7 @@ look_up (const GfInstruction *step, double x)
 {
   if (isnan (x))
     return x;
-  if (step->kind == GF_STEP_RECODE)
+  if (step->kind == GF_INSTRUCTION_RECODE)
     return g_array_index (step->values, double, (guint) x);
   return g_array_binary_search (step->values, &x, gf_program_compare_values, NULL);
 }
@@ -62,9 +62,9 @@ apply_to_block (const GfOperation *operation, double *blocks, gsize n)
 static guint
 count_inputs (const GfInstruction *step)
 {
-  if (step->kind == GF_STEP_APPLY)
+  if (step->kind == GF_INSTRUCTION_APPLY)
     return step->operation->n_arguments;
-  return step->kind == GF_STEP_RECODE || step->kind == GF_STEP_FIND;
+  return step->kind == GF_INSTRUCTION_RECODE || step->kind == GF_INSTRUCTION_FIND;
 }
 
 static void
@@ -77,13 +77,13 @@ run_block (const GfProgram *program, gsize first, gsize n, double *stack)
       const GfInstruction *step = &g_array_index (program->steps, GfInstruction, s);
 
       top -= count_inputs (step) * BLOCK;
-      if (step->kind == GF_STEP_COLUMN)
+      if (step->kind == GF_INSTRUCTION_COLUMN)
         load_column (step->column, first, n, top);
-      else if (step->kind == GF_STEP_APPLY)
+      else if (step->kind == GF_INSTRUCTION_APPLY)
         apply_to_block (step->operation, top, n);
       else
         for (gsize i = 0; i < n; i++)
-          top[i] = step->kind == GF_STEP_CONSTANT ? step->constant : look_up (step, top[i]);
+          top[i] = step->kind == GF_INSTRUCTION_CONSTANT ? step->constant : look_up (step, top[i]);
     }
 }
 
@@ -143,15 +143,15 @@ run_on_number (const GfProgram *self, guint first, guint end, double x, double *
       const GfInstruction *step = &g_array_index (self->steps, GfInstruction, s);
 
       top -= count_inputs (step);
-      slopes[top] = step->kind == GF_STEP_APPLY
+      slopes[top] = step->kind == GF_INSTRUCTION_APPLY
                         ? carry_slope (step->operation, values + top, slopes + top)
-                        : step->kind == GF_STEP_COLUMN;
-      if (step->kind == GF_STEP_APPLY)
+                        : step->kind == GF_INSTRUCTION_COLUMN;
+      if (step->kind == GF_INSTRUCTION_APPLY)
         values[top] = gf_operation_apply (step->operation, values + top);
       else if (step->values != NULL)
         values[top] = look_up (step, values[top]);
       else
-        values[top] = step->kind == GF_STEP_COLUMN ? x : step->constant;
+        values[top] = step->kind == GF_INSTRUCTION_COLUMN ? x : step->constant;
     }
   if (slope != NULL)
     *slope = slopes[0];
@@ -173,7 +173,7 @@ find_operand (const GfProgram *self, guint end, guint *n_columns)
     {
       const GfInstruction *step = &g_array_index (self->steps, GfInstruction, --end);
 
-      *n_columns += step->kind == GF_STEP_COLUMN;
+      *n_columns += step->kind == GF_INSTRUCTION_COLUMN;
       wanted += count_inputs (step);
     }
   return end;
@@ -190,7 +190,7 @@ gf_program_invert (const GfProgram *self, double value)
     return MISSING;
 
   /* Undoes the outermost step, and goes on into the operand that holds the column. */
-  while (g_array_index (self->steps, GfInstruction, end - 1).kind != GF_STEP_COLUMN)
+  while (g_array_index (self->steps, GfInstruction, end - 1).kind != GF_INSTRUCTION_COLUMN)
     {
       const GfOperation *operation = g_array_index (self->steps, GfInstruction, end - 1).operation;
       double x[GF_MAX_ARGUMENTS] = { 0 };

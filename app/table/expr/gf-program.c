@@ -40,7 +40,7 @@ refuse (Compiler *self, const char *format, ...)
 static void
 emit (Compiler *self, GfInstruction step)
 {
-  if (step.kind == GF_STEP_APPLY)
+  if (step.kind == GF_INSTRUCTION_APPLY)
     self->height -= step.operation->n_arguments - 1;
   else if (step.values == NULL)
     self->height++;
@@ -51,13 +51,13 @@ emit (Compiler *self, GfInstruction step)
 static void
 emit_operation (Compiler *self, const GfOperation *operation)
 {
-  emit (self, (GfInstruction){ .kind = GF_STEP_APPLY, .operation = operation });
+  emit (self, (GfInstruction){ .kind = GF_INSTRUCTION_APPLY, .operation = operation });
 }
 
 static void
 emit_constant (Compiler *self, double value)
 {
-  emit (self, (GfInstruction){ .kind = GF_STEP_CONSTANT, .constant = value });
+  emit (self, (GfInstruction){ .kind = GF_INSTRUCTION_CONSTANT, .constant = value });
 }
 
 static void
@@ -167,7 +167,7 @@ emit_recoding (Compiler *self, const GfColumn *from, const GfColumn *to)
 
       g_array_append_val (values, code);
     }
-  emit (self, (GfInstruction){ .kind = GF_STEP_RECODE, .values = values });
+  emit (self, (GfInstruction){ .kind = GF_INSTRUCTION_RECODE, .values = values });
 }
 
 /* Compiles what stands opposite @left in a comparison. */
@@ -250,7 +250,7 @@ compile_membership (Compiler *self, GfSyntax *list, Operand *left)
         return FALSE;
     }
   g_array_sort (values, gf_program_compare_values);
-  emit (self, (GfInstruction){ .kind = GF_STEP_FIND, .values = g_steal_pointer (&values) });
+  emit (self, (GfInstruction){ .kind = GF_INSTRUCTION_FIND, .values = g_steal_pointer (&values) });
   left->type = GF_EXPR_CONDITION;
   return TRUE;
 }
@@ -365,7 +365,7 @@ compile_name (Compiler *self, GfSyntax *node, Operand *out)
         out->type =
             gf_column_get_type (out->column) == GF_COLUMN_DATE ? GF_EXPR_DATE : GF_EXPR_CATEGORY;
     }
-  emit (self, (GfInstruction){ .kind = GF_STEP_COLUMN, .column = out->column });
+  emit (self, (GfInstruction){ .kind = GF_INSTRUCTION_COLUMN, .column = out->column });
   return TRUE;
 }
 

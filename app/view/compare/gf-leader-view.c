@@ -1,5 +1,5 @@
 /* The best of several models may still be wrong, and the ranking alone would not show it. */
-#include "assess/local/gf-diagnosis.h"
+#include "assess/diagnostics/gf-diagnosis.h"
 #include "view/compare/gf-compare-private.h"
 
 #include <glib/gi18n.h>

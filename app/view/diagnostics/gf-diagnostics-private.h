@@ -1,7 +1,7 @@
 /* What the views of the Diagnostics page share. */
 #pragma once
 
-#include "assess/local/gf-cloud.h"
+#include "assess/diagnostics/gf-residual-points.h"
 #include "view/diagnostics/gf-residual-plots.h"
 
 extern const GfView gf_view_diagnosed_model, gf_view_findings, gf_view_evidence, gf_view_residuals,
@@ -16,8 +16,9 @@ const GfResidualKind *gf_diagnostics_get_kind (const GfViewContext *context);
 /* "17", or "17 (minister)" if the rows have names. */
 char *gf_diagnostics_dup_row_name (const GfTable *table, guint32 row);
 
-/* A line at 0, and the points of @cloud against @x, which holds a double for each. */
-void gf_diagnostics_add_cloud (GfPlot *plot, const GfCloud *cloud, GBytes *x, GfColour colour);
+/* A line at 0, and the points of @points against @x, which holds a double for each. */
+void gf_diagnostics_add_points (GfPlot *plot, const GfResidualPoints *points, GBytes *x,
+                                GfColour colour);
 
 /* The trend of @y along @x: a smooth curve, or where @x has few distinct values, their means. */
 void gf_diagnostics_add_trend (GfPlot *plot, const double *x, const double *y, gsize n,

@@ -1,7 +1,7 @@
 /* Plots that are drawn only to show a finding. */
+#include "assess/diagnostics/gf-covariates.h"
+#include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-terms.h"
-#include "assess/local/gf-covariates.h"
-#include "assess/local/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
@@ -13,13 +13,14 @@
 #define MOST_SERIES 6
 #define MOST_BARS 12
 
-static GfCloud *
-new_cloud (const GfViewContext *context, GfPlot *plot, GError **error)
+static GfResidualPoints *
+new_points (const GfViewContext *context, GfPlot *plot, GError **error)
 {
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
 
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (kind->title) });
-  return gf_cloud_new (context->model->fit, kind, context->options, context->progress, error);
+  return gf_residual_points_new (context->model->fit, kind, context->options, context->progress,
+                                 error);
 }
 
 /* The predictor that reads the column @name, as the model takes it. */
@@ -42,13 +43,13 @@ find_covariate (const GPtrArray *covariates, const char *name)
 
 /* Sorts the points into a few series, by level or by the two sides of the mean, and names them. */
 static GBytes *
-split_points (const GfCloud *cloud, const GfColumn *column, GPtrArray *names)
+split_points (const GfResidualPoints *points, const GfColumn *column, GPtrArray *names)
 {
-  g_autoptr (GBytes) bytes = gf_cloud_read_column (cloud, column);
+  g_autoptr (GBytes) bytes = gf_residual_points_read_column (points, column);
   const double *values = g_bytes_get_data (bytes, NULL);
   gboolean levels = gf_column_get_type (column) == GF_COLUMN_CATEGORY;
-  double middle = gsl_stats_mean (values, 1, cloud->n);
-  gint32 *codes = g_new (gint32, cloud->n);
+  double middle = gsl_stats_mean (values, 1, points->n);
+  gint32 *codes = g_new (gint32, points->n);
 
   if (levels)
     for (guint k = 0; k < MIN (gf_column_get_n_levels (column), MOST_SERIES); k++)
@@ -58,40 +59,40 @@ split_points (const GfCloud *cloud, const GfColumn *column, GPtrArray *names)
       g_ptr_array_add (names, g_strdup (_ ("Below its mean")));
       g_ptr_array_add (names, g_strdup (_ ("Above its mean")));
     }
-  for (gsize i = 0; i < cloud->n; i++)
+  for (gsize i = 0; i < points->n; i++)
     codes[i] = !levels                   ? values[i] > middle
                : values[i] < MOST_SERIES ? (gint32) values[i]
                                          : GF_NO_LEVEL;
-  return g_bytes_new_take (codes, cloud->n * sizeof *codes);
+  return g_bytes_new_take (codes, points->n * sizeof *codes);
 }
 
 static void
-add_series (GfPlot *plot, const GfCloud *cloud, const GfColumn *along, const GfColumn *by)
+add_series (GfPlot *plot, const GfResidualPoints *points, const GfColumn *along, const GfColumn *by)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GBytes) series = split_points (cloud, by, names);
-  g_autoptr (GBytes) x = gf_cloud_read_column (cloud, along);
-  g_autofree double *y = g_new (double, cloud->n);
+  g_autoptr (GBytes) series = split_points (points, by, names);
+  g_autoptr (GBytes) x = gf_residual_points_read_column (points, along);
+  g_autofree double *y = g_new (double, points->n);
   const gint32 *codes = g_bytes_get_data (series, NULL);
-  const double *residuals = gf_cloud_get_values (cloud);
+  const double *residuals = gf_residual_points_get_values (points);
 
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
 
   /* Between two categories the means tell all, and the points would only dwarf them. */
   if (gf_column_get_type (along) != GF_COLUMN_CATEGORY)
     gf_plot_add_points (plot, &(GfPoints){ { x },
-                                           { cloud->values },
-                                           cloud->rows,
+                                           { points->values },
+                                           points->rows,
                                            .look = GF_LOOK_FAINT,
                                            .shade = { series, TRUE },
                                            .names = (const char *const *) names->pdata,
                                            .n_names = names->len });
   for (guint k = 0; k < names->len; k++)
     {
-      for (gsize i = 0; i < cloud->n; i++)
+      for (gsize i = 0; i < points->n; i++)
         y[i] = codes[i] == (gint32) k ? residuals[i] : (double) NAN;
-      gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), y, cloud->n, gf_colour_series (k),
-                                names->pdata[k]);
+      gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), y, points->n,
+                                gf_colour_series (k), names->pdata[k]);
     }
 }
 
@@ -105,11 +106,11 @@ draw_interaction (const GfViewContext *context, const GfFinding *finding, GError
   g_autoptr (GfPlot) plot = gf_plot_new (finding->plot, _ ("Residuals by two predictors"),
                                          _ ("The residuals along one predictor, with a trend for "
                                             "each group of another."));
-  g_autoptr (GfCloud) cloud = new_cloud (context, plot, error);
+  g_autoptr (GfResidualPoints) points = new_points (context, plot, error);
   g_autoptr (GfColumn) along = NULL;
   g_autoptr (GfColumn) by = NULL;
 
-  if (cloud == NULL
+  if (points == NULL
       || (along = gf_covariate_evaluate (first, context->table, context->progress, error)) == NULL
       || (by = gf_covariate_evaluate (second, context->table, context->progress, error)) == NULL)
     return NULL;
@@ -119,7 +120,7 @@ draw_interaction (const GfViewContext *context, const GfFinding *finding, GError
   if (gf_column_get_type (by) == GF_COLUMN_CATEGORY && gf_column_get_n_levels (by) > MOST_SERIES)
     gf_plot_set_note (plot, _ ("Only the first few levels are shown."));
   gf_diagnostics_set_column_axis (plot, along, gf_covariate_get_label (first));
-  add_series (plot, cloud, along, by);
+  add_series (plot, points, along, by);
   return g_steal_pointer (&plot);
 }
 
@@ -133,18 +134,18 @@ draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **
   g_autoptr (GfColumn) column = gf_column_get_type (given) == GF_COLUMN_CATEGORY
                                     ? gf_column_ref (given)
                                     : gf_column_new_as_categories (given, error);
-  g_autoptr (GfCloud) cloud = column != NULL ? new_cloud (context, plot, error) : NULL;
+  g_autoptr (GfResidualPoints) points = column != NULL ? new_points (context, plot, error) : NULL;
   g_autoptr (GBytes) x = NULL;
 
-  if (cloud == NULL)
+  if (points == NULL)
     return NULL;
-  x = gf_cloud_read_column (cloud, column);
+  x = gf_residual_points_read_column (points, column);
   gf_plot_set_caption (plot, _ ("In a good fit: every group straddles 0. Groups that lie wholly "
                                 "above or below it show that their rows are not independent."));
   gf_diagnostics_set_column_axis (plot, column, gf_column_get_name (given));
-  gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
+  gf_diagnostics_add_points (plot, points, x, GF_COLOUR_DATA);
   gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
-                                  gf_cloud_get_values (cloud), cloud->n);
+                                  gf_residual_points_get_values (points), points->n);
   return g_steal_pointer (&plot);
 }
 

@@ -1,6 +1,6 @@
 /* The top of the Diagnostics page: the model, and what the checks found. */
+#include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
-#include "assess/local/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/fit/gf-fit-views.h"

@@ -1,5 +1,5 @@
 /* The most influential rows, and what the model becomes when each is really left out. */
-#include "assess/local/gf-influence.h"
+#include "assess/diagnostics/gf-influence.h"
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
 #include "view/diagnostics/gf-diagnostics-private.h"

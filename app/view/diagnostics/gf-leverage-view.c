@@ -1,6 +1,6 @@
 /* Which rows pull hardest on the fit, and which fit worst. */
-#include "assess/local/gf-influence.h"
-#include "assess/local/gf-tallies.h"
+#include "assess/diagnostics/gf-influence.h"
+#include "assess/diagnostics/gf-tallies.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
@@ -32,7 +32,7 @@ add_contour (GfPlot *plot, double cook, guint n_coefficients, double reach, GfLo
 
 /* Rows that the model passes through have no adjusted residual, but must be seen: they go at 0. */
 static void
-add_lone_rows (GfPlot *plot, const GfCloud *cloud, const double *leverage)
+add_lone_rows (GfPlot *plot, const GfResidualPoints *points, const double *leverage)
 {
   static const double zeros[MOST_LONE_ROWS] = { 0 };
   double x[MOST_LONE_ROWS];
@@ -40,14 +40,14 @@ add_lone_rows (GfPlot *plot, const GfCloud *cloud, const double *leverage)
   g_autoptr (GBytes) x_bytes = NULL;
   g_autoptr (GBytes) y_bytes = NULL;
   g_autoptr (GBytes) row_bytes = NULL;
-  const double *residuals = gf_cloud_get_values (cloud);
+  const double *residuals = gf_residual_points_get_values (points);
   gsize n = 0;
 
-  for (gsize i = 0; i < cloud->n && n < MOST_LONE_ROWS; i++)
+  for (gsize i = 0; i < points->n && n < MOST_LONE_ROWS; i++)
     if (isnan (residuals[i]) && leverage[i] > 0.5)
       {
         x[n] = leverage[i];
-        rows[n++] = gf_cloud_get_row (cloud, i);
+        rows[n++] = gf_residual_points_get_row (points, i);
       }
   if (n == 0)
     return;
@@ -60,31 +60,31 @@ add_lone_rows (GfPlot *plot, const GfCloud *cloud, const double *leverage)
 }
 
 static void
-add_leverage_marks (GfPlot *plot, const GfFit *fit, const GfCloud *cloud, GBytes *leverage,
-                    GBytes *cook)
+add_leverage_marks (GfPlot *plot, const GfFit *fit, const GfResidualPoints *points,
+                    GBytes *leverage, GBytes *cook)
 {
-  g_autoptr (GBytes) x = gf_cloud_spread (cloud, leverage);
-  g_autoptr (GBytes) distances = gf_cloud_spread (cloud, cook);
-  GfCloudSummary summary = gf_cloud_summarise (cloud);
+  g_autoptr (GBytes) x = gf_residual_points_spread (points, leverage);
+  g_autoptr (GBytes) distances = gf_residual_points_spread (points, cook);
+  GfResidualPointsSummary summary = gf_residual_points_summarise (points);
   double reach = 2 * MAX (MAX (summary.most, -summary.least), 2);
   guint n_coefficients = gf_fit_get_summary (fit)->n_coefficients;
 
   add_contour (plot, 0.5, n_coefficients, reach, GF_LOOK_DASHED);
   add_contour (plot, 1, n_coefficients, reach, GF_LOOK_SOLID);
-  gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
-  add_lone_rows (plot, cloud, g_bytes_get_data (x, NULL));
-  gf_diagnostics_name_points (plot, cloud->rows, g_bytes_get_data (x, NULL),
-                              gf_cloud_get_values (cloud), g_bytes_get_data (distances, NULL),
-                              cloud->n, 4 / summary.n);
+  gf_diagnostics_add_points (plot, points, x, GF_COLOUR_DATA);
+  add_lone_rows (plot, points, g_bytes_get_data (x, NULL));
+  gf_diagnostics_name_points (plot, points->rows, g_bytes_get_data (x, NULL),
+                              gf_residual_points_get_values (points),
+                              g_bytes_get_data (distances, NULL), points->n, 4 / summary.n);
 }
 
 static GfPlot *
 draw_leverage (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  g_autoptr (GfCloud) cloud =
-      gf_cloud_new (fit, &gf_residual_adjusted, context->options, context->progress, error);
-  GBytes *leverage = cloud != NULL ? gf_fit_get_leverage (fit, context->progress, error) : NULL;
+  g_autoptr (GfResidualPoints) points = gf_residual_points_new (
+      fit, &gf_residual_adjusted, context->options, context->progress, error);
+  GBytes *leverage = points != NULL ? gf_fit_get_leverage (fit, context->progress, error) : NULL;
   GBytes *cook = leverage != NULL ? gf_fit_get_cook (fit, context->progress, error) : NULL;
   GfPlot *plot;
 
@@ -98,7 +98,7 @@ draw_leverage (const GfViewContext *context, GError **error)
                                 "sight. A row far to the right and far from 0 moves the fit."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Leverage"), .to = 1e-300 });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ (gf_residual_adjusted.title) });
-  add_leverage_marks (plot, fit, cloud, leverage, cook);
+  add_leverage_marks (plot, fit, points, leverage, cook);
   return plot;
 }
 

@@ -1,5 +1,5 @@
 /* Pieces that several diagnostic plots are made of. */
-#include "assess/local/gf-smoother.h"
+#include "assess/diagnostics/gf-smoother.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
@@ -35,10 +35,11 @@ gf_diagnostics_dup_row_name (const GfTable *table, guint32 row)
 }
 
 void
-gf_diagnostics_add_cloud (GfPlot *plot, const GfCloud *cloud, GBytes *x, GfColour colour)
+gf_diagnostics_add_points (GfPlot *plot, const GfResidualPoints *points, GBytes *x, GfColour colour)
 {
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  gf_plot_add_points (plot, &(GfPoints){ { x }, { cloud->values }, cloud->rows, .colour = colour });
+  gf_plot_add_points (plot,
+                      &(GfPoints){ { x }, { points->values }, points->rows, .colour = colour });
 }
 
 /* Fills in the distinct places, rising, with the mean at each; 0 if there are more than a few. */

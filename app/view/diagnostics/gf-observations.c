@@ -1,7 +1,7 @@
 #include "view/diagnostics/gf-observations.h"
 
-#include "assess/local/gf-influence.h"
-#include "assess/local/gf-residuals.h"
+#include "assess/diagnostics/gf-influence.h"
+#include "assess/diagnostics/gf-residuals.h"
 #include "base/gf-memory.h"
 
 #include <math.h>

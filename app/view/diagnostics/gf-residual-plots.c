@@ -24,7 +24,7 @@ typedef struct
   const GfViewContext *context;
   const GfFit *fit;
   const GfResidualKind *kind;
-  const GfCloud *cloud;
+  const GfResidualPoints *points;
   gboolean alone;
   GfColour colour;
   gboolean own_scale; /* The fitted values of the models are in different units. */
@@ -64,16 +64,16 @@ choose_kind (const GfViewModel *models, guint n_models, const char *id)
 }
 
 static void
-note_missing_points (GfPlot *plot, const GfCloud *cloud)
+note_missing_points (GfPlot *plot, const GfResidualPoints *points)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-  const double *values = gf_cloud_get_values (cloud);
+  const double *values = gf_residual_points_get_values (points);
   g_autofree char *list = NULL;
   g_autofree char *note = NULL;
 
-  for (gsize i = 0; i < cloud->n; i++)
+  for (gsize i = 0; i < points->n; i++)
     if (isnan (values[i]))
-      g_array_append_vals (rows, &(guint32){ gf_cloud_get_row (cloud, i) }, 1);
+      g_array_append_vals (rows, &(guint32){ gf_residual_points_get_row (points, i) }, 1);
   if (rows->len == 0)
     return;
   list = gf_format_rows ((guint32 *) rows->data, rows->len);
@@ -99,24 +99,24 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
   for (const GfViewModel *model = models; model < models + n_models; model++)
     if (has_residuals (model))
       {
-        g_autoptr (GfCloud) cloud =
-            gf_cloud_new (model->fit, kind, context->options, context->progress, error);
+        g_autoptr (GfResidualPoints) points =
+            gf_residual_points_new (model->fit, kind, context->options, context->progress, error);
         g_autofree char *label =
             n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
         Panel panel = { context,
                         model->fit,
                         kind,
-                        cloud,
+                        points,
                         label == NULL,
                         label != NULL ? gf_colour_series (model->slot) : GF_COLOUR_DATA,
                         differ_in_response (models, n_models, model->fit) };
 
         if (label != NULL)
           gf_plot_add_panel (plot, label);
-        if (cloud == NULL || !draw (plot, &panel, error))
+        if (points == NULL || !draw (plot, &panel, error))
           return FALSE;
         if (panel.alone)
-          note_missing_points (plot, cloud);
+          note_missing_points (plot, points);
       }
   return TRUE;
 }
@@ -124,24 +124,26 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
 static void
 name_far_points (GfPlot *plot, const Panel *panel, GBytes *x)
 {
-  const double *y = gf_cloud_get_values (panel->cloud);
+  const double *y = gf_residual_points_get_values (panel->points);
 
   if (panel->alone && panel->kind->standard)
     gf_diagnostics_name_points (
-        plot, panel->cloud->rows, g_bytes_get_data (x, NULL), y, y, panel->cloud->n,
-        MAX (FAR_OUT, gf_normal_quantile (0.1 / panel->cloud->n, GF_TAIL_UPPER)));
+        plot, panel->points->rows, g_bytes_get_data (x, NULL), y, y, panel->points->n,
+        MAX (FAR_OUT, gf_normal_quantile (0.1 / panel->points->n, GF_TAIL_UPPER)));
 }
 
 static gboolean
 draw_residuals (GfPlot *plot, const Panel *panel, GError **error)
 {
-  g_autoptr (GBytes) x = gf_cloud_spread (panel->cloud, gf_fit_get_fitted_bytes (panel->fit));
+  g_autoptr (GBytes) x =
+      gf_residual_points_spread (panel->points, gf_fit_get_fitted_bytes (panel->fit));
 
   if (panel->own_scale)
     gf_diagnostics_set_fitted_axis (plot, panel->fit);
-  gf_diagnostics_add_cloud (plot, panel->cloud, x, panel->colour);
-  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (panel->cloud),
-                            panel->cloud->n, panel->alone ? GF_COLOUR_ACCENT : GF_COLOUR_INK, NULL);
+  gf_diagnostics_add_points (plot, panel->points, x, panel->colour);
+  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL),
+                            gf_residual_points_get_values (panel->points), panel->points->n,
+                            panel->alone ? GF_COLOUR_ACCENT : GF_COLOUR_INK, NULL);
   name_far_points (plot, panel, x);
   return TRUE;
 }
@@ -188,7 +190,7 @@ gf_residual_plot_new (const GfViewContext *context, const GfViewModel *models, g
 static void
 add_normal_band (GfPlot *plot, const Panel *panel)
 {
-  GfCloudSummary summary = gf_cloud_summarise (panel->cloud);
+  GfResidualPointsSummary summary = gf_residual_points_summarise (panel->points);
   double centre = panel->kind->standard ? 0 : summary.mean;
   double spread = panel->kind->standard ? 1 : summary.sd;
   double reach = gf_normal_quantile (0.5 / summary.n, GF_TAIL_UPPER);
@@ -214,14 +216,14 @@ static gboolean
 draw_quantiles (GfPlot *plot, const Panel *panel, GError **error)
 {
   g_autoptr (GBytes) scores =
-      gf_cloud_dup_normal_scores (panel->cloud, panel->context->progress, error);
+      gf_residual_points_dup_normal_scores (panel->points, panel->context->progress, error);
 
   if (scores == NULL)
     return FALSE;
   add_normal_band (plot, panel);
   gf_plot_add_points (plot, &(GfPoints){ { scores },
-                                         { panel->cloud->values },
-                                         panel->cloud->rows,
+                                         { panel->points->values },
+                                         panel->points->rows,
                                          .colour = panel->colour });
   name_far_points (plot, panel, scores);
   return TRUE;

@@ -1,6 +1,6 @@
 /* The residuals against the fitted values, by themselves, and against each predictor. */
-#include "assess/local/gf-covariates.h"
-#include "assess/local/gf-diagnosis.h"
+#include "assess/diagnostics/gf-covariates.h"
+#include "assess/diagnostics/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
@@ -119,13 +119,13 @@ static GfPlot *
 draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError **error)
 {
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
-  g_autoptr (GfCloud) cloud =
-      gf_cloud_new (context->model->fit, kind, context->options, context->progress, error);
+  g_autoptr (GfResidualPoints) points = gf_residual_points_new (
+      context->model->fit, kind, context->options, context->progress, error);
   g_autoptr (GfPlot) plot =
       gf_plot_new ("predictors", _ ("Residuals against each predictor"),
                    _ ("The residuals along each predictor, with their trend."));
 
-  if (cloud == NULL)
+  if (points == NULL)
     return NULL;
   gf_plot_set_caption (plot, _ ("In a good fit: an even band round 0. A bend calls for a curve in "
                                 "that predictor, and a funnel for a model of the spread."));
@@ -137,20 +137,22 @@ draw_predictors (const GfViewContext *context, const GPtrArray *picked, GError *
     {
       g_autoptr (GfColumn) column =
           gf_covariate_evaluate (picked->pdata[k], context->table, context->progress, error);
-      g_autoptr (GBytes) x = column != NULL ? gf_cloud_read_column (cloud, column) : NULL;
+      g_autoptr (GBytes) x =
+          column != NULL ? gf_residual_points_read_column (points, column) : NULL;
 
       if (x == NULL)
         return NULL;
       if (picked->len > 1)
         gf_plot_add_panel (plot, NULL);
       gf_diagnostics_set_column_axis (plot, column, gf_covariate_get_label (picked->pdata[k]));
-      gf_diagnostics_add_cloud (plot, cloud, x, GF_COLOUR_DATA);
+      gf_diagnostics_add_points (plot, points, x, GF_COLOUR_DATA);
       if (gf_column_get_type (column) == GF_COLUMN_CATEGORY)
         gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
-                                        gf_cloud_get_values (cloud), cloud->n);
+                                        gf_residual_points_get_values (points), points->n);
       else
-        gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), gf_cloud_get_values (cloud),
-                                  cloud->n, GF_COLOUR_ACCENT, NULL);
+        gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL),
+                                  gf_residual_points_get_values (points), points->n,
+                                  GF_COLOUR_ACCENT, NULL);
     }
   return g_steal_pointer (&plot);
 }

@@ -1,6 +1,6 @@
 /* Plots of the spread and shape of one model's residuals. */
+#include "assess/diagnostics/gf-tallies.h"
 #include "assess/fit/gf-risks.h"
-#include "assess/local/gf-tallies.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/gf-model-title.h"
@@ -12,10 +12,11 @@
 #define CURVE_POINTS 101
 #define MOST_BINS 60
 
-static GfCloud *
-new_cloud (const GfViewContext *context, const GfResidualKind *kind, GError **error)
+static GfResidualPoints *
+new_points (const GfViewContext *context, const GfResidualKind *kind, GError **error)
 {
-  return gf_cloud_new (context->model->fit, kind, context->options, context->progress, error);
+  return gf_residual_points_new (context->model->fit, kind, context->options, context->progress,
+                                 error);
 }
 
 GfPlot *
@@ -23,7 +24,7 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
-  g_autoptr (GfCloud) cloud = new_cloud (context, kind, error);
+  g_autoptr (GfResidualPoints) points = new_points (context, kind, error);
   g_autoptr (GBytes) x = NULL;
   g_autoptr (GBytes) y = NULL;
   g_autofree char *label = g_strdup_printf ("√|%s|", _ (kind->title));
@@ -31,14 +32,14 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
   double *roots;
   GfPlot *plot;
 
-  if (cloud == NULL)
+  if (points == NULL)
     return NULL;
-  values = gf_cloud_get_values (cloud);
-  roots = g_new (double, cloud->n);
-  for (gsize i = 0; i < cloud->n; i++)
+  values = gf_residual_points_get_values (points);
+  roots = g_new (double, points->n);
+  for (gsize i = 0; i < points->n; i++)
     roots[i] = sqrt (fabs (values[i]));
-  x = gf_cloud_spread (cloud, gf_fit_get_fitted_bytes (fit));
-  y = g_bytes_new_take (roots, cloud->n * sizeof *roots);
+  x = gf_residual_points_spread (points, gf_fit_get_fitted_bytes (fit));
+  y = g_bytes_new_take (roots, points->n * sizeof *roots);
 
   plot =
       gf_plot_new ("scale-location", _ ("Spread against fitted values"),
@@ -48,8 +49,8 @@ gf_scale_location_plot_new (const GfViewContext *context, GError **error)
                                 "the spread changes with the fitted value."));
   gf_diagnostics_set_fitted_axis (plot, fit);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ label, .to = 1e-300 });
-  gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, cloud->rows });
-  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), roots, cloud->n, GF_COLOUR_ACCENT,
+  gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, points->rows });
+  gf_diagnostics_add_trend (plot, g_bytes_get_data (x, NULL), roots, points->n, GF_COLOUR_ACCENT,
                             NULL);
   return plot;
 }
@@ -65,16 +66,16 @@ round_width (double width)
 }
 
 static double
-add_bars (GfPlot *plot, const GfCloud *cloud, const GfCloudSummary *summary)
+add_bars (GfPlot *plot, const GfResidualPoints *points, const GfResidualPointsSummary *summary)
 {
   double wanted = CLAMP (2.5 * cbrt (summary->n), 6, MOST_BARS - 2);
   double width = round_width ((summary->most - summary->least) / wanted);
   double start = width * floor (summary->least / width);
   guint n = MIN ((guint) ((summary->most - start) / width) + 1, MOST_BARS);
   double from[MOST_BARS], to[MOST_BARS], counts[MOST_BARS] = { 0 };
-  const double *values = gf_cloud_get_values (cloud);
+  const double *values = gf_residual_points_get_values (points);
 
-  for (gsize i = 0; i < cloud->n; i++)
+  for (gsize i = 0; i < points->n; i++)
     if (isfinite (values[i]))
       counts[(guint) CLAMP ((values[i] - start) / width, 0, n - 1)] += 1 / summary->n;
   for (guint k = 0; k < n; k++)
@@ -91,8 +92,9 @@ GfPlot *
 gf_histogram_plot_new (const GfViewContext *context, GError **error)
 {
   const GfResidualKind *kind = gf_diagnostics_get_kind (context);
-  g_autoptr (GfCloud) cloud = new_cloud (context, kind, error);
-  GfCloudSummary summary = cloud != NULL ? gf_cloud_summarise (cloud) : (GfCloudSummary){ 0 };
+  g_autoptr (GfResidualPoints) points = new_points (context, kind, error);
+  GfResidualPointsSummary summary =
+      points != NULL ? gf_residual_points_summarise (points) : (GfResidualPointsSummary){ 0 };
   gboolean normal =
       kind == &gf_residual_quantile
       || gf_family_has (gf_fit_get_spec (context->model->fit)->family, GF_TRAIT_NORMAL);
@@ -102,7 +104,7 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
   GfPlot *plot;
   double width;
 
-  if (cloud == NULL || !(summary.most > summary.least))
+  if (points == NULL || !(summary.most > summary.least))
     return NULL;
   plot = gf_plot_new ("histogram", _ ("Histogram of the residuals"),
                       _ ("How common residuals of each size are."));
@@ -112,7 +114,7 @@ gf_histogram_plot_new (const GfViewContext *context, GError **error)
                                       "only quantile residuals must form a bell."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ (kind->title) });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Share of the rows"), GF_SCALE_PERCENT });
-  width = add_bars (plot, cloud, &summary);
+  width = add_bars (plot, points, &summary);
 
   for (guint k = 0; k < CURVE_POINTS; k++)
     {

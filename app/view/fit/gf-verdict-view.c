@@ -1,6 +1,6 @@
 /* The evidence weighed in two sentences: on the fit, then on the predictors. */
+#include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
-#include "assess/local/gf-diagnosis.h"
 #include "base/gf-format.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-test-view.h"

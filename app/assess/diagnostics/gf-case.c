@@ -1,0 +1,214 @@
+#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "base/gf-memory.h"
+#include "model/algebra/gf-cholesky.h"
+#include "model/fit/gf-coefficients.h"
+
+/* Rows times coefficients squared, up to which another fit costs little. */
+#define CHEAP_FIT 1e9
+
+gboolean
+gf_fit_is_binary (const GfFit *fit)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  if (!gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
+    return FALSE;
+  for (gsize i = 0; response->sizes != NULL && i < response->n_rows; i++)
+    if (response->sizes[i] > 1)
+      return FALSE;
+  return TRUE;
+}
+
+/* A trial at even odds, a count of 1/4 or more, and a measurement each count as one. */
+static double
+measure_information (const GfFit *fit)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+  const GfResponse *response = gf_fit_get_response (fit);
+  const double *fitted = gf_fit_get_fitted (fit);
+  gboolean binomial = gf_family_has (family, GF_TRAIT_BINOMIAL);
+  double total = 0;
+
+  if (!binomial && !gf_family_has (family, GF_TRAIT_COUNTS))
+    return response->n;
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      double size = response->sizes != NULL ? response->sizes[i] : 1;
+      double share = binomial ? 4 * size * fitted[i] * (1 - fitted[i]) : MIN (4 * fitted[i], 1);
+
+      total += response->freq != NULL ? response->freq[i] * share : share;
+    }
+  return total;
+}
+
+static double *
+dup_with_frequencies (GfCase *self, GfRowValues which, GError **error)
+{
+  const double *values = gf_fit_get_rows (self->fit, which, self->progress, error);
+  double *copy = values != NULL ? gf_memory_new (double, self->n_rows, error) : NULL;
+
+  for (gsize i = 0; copy != NULL && i < self->n_rows; i++)
+    copy[i] = isfinite (values[i]) ? values[i] * gf_case_get_freq (self, i) : 0;
+  return copy;
+}
+
+static void
+measure_groups (GfCase *self)
+{
+  const GfGroups *groups = gf_fit_get_groups (self->fit);
+  double ratio = self->summary->group_sd * self->summary->group_sd / gf_fit_get_scale (self->fit);
+
+  self->absorption = g_new0 (double, groups->n_groups);
+  for (gsize i = 0; i < self->n_rows; i++)
+    self->absorption[groups->of_row[i]] += self->weight[i];
+  for (guint g = 0; g < groups->n_groups; g++)
+    {
+      double weight = self->absorption[g];
+
+      self->absorption[g] = ratio / (1 + ratio * weight);
+      self->group_df += self->absorption[g] * weight;
+    }
+}
+
+GfCase *
+gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfCase) self = g_new0 (GfCase, 1);
+  guint64 seed = (guint64) gf_options_get_number (options, &gf_param_seed);
+
+  self->information = measure_information (fit);
+  self->part = gf_subsample_fit (fit, self->information, seed, progress);
+  if (self->part != NULL)
+    self->information = measure_information (self->part);
+
+  self->whole = fit;
+  self->fit = self->part != NULL ? self->part : fit;
+  self->spec = gf_fit_get_spec (fit);
+  self->response = gf_fit_get_response (self->fit);
+  self->summary = gf_fit_get_summary (self->fit);
+  self->n_rows = self->response->n_rows;
+  self->binary = gf_fit_is_binary (fit);
+  self->options = options;
+  self->progress = progress;
+  self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
+  self->thorough = !self->costly;
+
+  self->features = gf_features_new (self->fit, progress, error);
+  if (self->features != NULL)
+    self->score = dup_with_frequencies (self, GF_ROWS_SCORE, error);
+  if (self->score != NULL)
+    self->weight = dup_with_frequencies (self, GF_ROWS_WEIGHT, error);
+  if (self->weight == NULL)
+    return NULL;
+  if (gf_fit_is (self->fit, GF_FIT_GROUPED))
+    measure_groups (self);
+  return g_steal_pointer (&self);
+}
+
+void
+gf_case_free (GfCase *self)
+{
+  g_clear_pointer (&self->features, g_array_unref);
+  g_clear_pointer (&self->part, gf_fit_unref);
+  g_clear_error (&self->error);
+  g_free (self->score);
+  g_free (self->weight);
+  g_free (self->absorption);
+  g_free (self->covariance);
+  g_free (self);
+}
+
+/* Takes from X' W X the information that goes into the group effects. */
+static gboolean
+remove_groups (GfCase *self, double *gram)
+{
+  const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
+  const GfGroups *groups = gf_fit_get_groups (self->fit);
+  gsize rank = gf_design_get_rank (design);
+  g_autofree double *sums = gf_memory_new (double, groups->n_groups *rank + 1, &self->error);
+  g_autofree double *rows = g_new (double, GF_BLOCK *rank + 1);
+
+  if (sums == NULL)
+    return FALSE;
+  memset (sums, 0, groups->n_groups * rank * sizeof *sums);
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      if (i % GF_BLOCK == 0)
+        gf_design_get_rows (design, i, MIN (GF_BLOCK, self->n_rows - i), rows);
+      for (gsize j = 0; j < rank; j++)
+        sums[groups->of_row[i] * rank + j] += self->weight[i] * rows[i % GF_BLOCK * rank + j];
+    }
+  for (gsize g = 0; g < groups->n_groups; g++)
+    for (gsize j = 0; j < rank; j++)
+      for (gsize k = 0; k <= j; k++)
+        gram[j * rank + k] -= self->absorption[g] * sums[g * rank + j] * sums[g * rank + k];
+  return gf_progress_check (self->progress, &self->error);
+}
+
+/* Whether the fit's own covariance is within 1% of what the checks need. */
+static gboolean
+has_like_covariance (const GfFit *fit)
+{
+  return !gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_SEPARATED)
+         && !gf_fit_is (fit, GF_FIT_BOUNDARY) && gf_fit_get_design (fit, GF_PART_DISPERSION) == NULL
+         && gf_fit_get_design (fit, GF_PART_ZERO) == NULL
+         && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_PENALISED);
+}
+
+static double *
+dup_shrunk_covariance (const GfFit *fit)
+{
+  const double *own = gf_fit_get_working_covariance (fit, GF_PART_MEAN);
+  gsize rank = gf_design_get_rank (gf_fit_get_design (fit, GF_PART_MEAN));
+  double *covariance = g_new (double, rank *rank);
+  double factor = 0.99 / gf_fit_get_scale (fit);
+
+  for (gsize k = 0; k < rank * rank; k++)
+    covariance[k] = factor * own[k];
+  return covariance;
+}
+
+/* A column to be tested may be nearly one of the model's, and what is left of it is then right only
+ * if every sum was made with the very same weights. Where that costs too much, the fit's covariance
+ * is shrunk a little, which can only make the tests more cautious. */
+const double *
+gf_case_get_covariance (GfCase *self)
+{
+  const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
+  g_autofree double *gram = NULL;
+  g_autoptr (GfCholesky) factor = NULL;
+
+  if (self->covariance == NULL && self->costly && has_like_covariance (self->fit))
+    self->covariance = dup_shrunk_covariance (self->fit);
+  if (self->covariance != NULL)
+    return self->covariance;
+  gram = gf_design_gram (design, self->weight, self->progress, &self->error);
+  if (gram == NULL || (self->absorption != NULL && !remove_groups (self, gram)))
+    return NULL;
+  factor = gf_cholesky_new (gram, gf_design_get_rank (design), 1e-11);
+  self->covariance = gf_cholesky_invert (factor);
+  return self->covariance;
+}
+
+gboolean
+gf_case_fill_trend (GfCase *self, double *out)
+{
+  const double *eta = gf_fit_get_eta (self->fit, GF_PART_MEAN);
+  const double *offset = gf_design_get_offset (gf_fit_get_design (self->fit, GF_PART_MEAN));
+  const GfGroups *groups = self->absorption != NULL ? gf_fit_get_groups (self->fit) : NULL;
+  double mean = 0, squares = 0, spread;
+
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      out[i] = eta[i] - (offset != NULL ? offset[i] : 0)
+               - (groups != NULL ? groups->effects[groups->of_row[i]] : 0);
+      mean += gf_case_get_freq (self, i) * out[i] / self->response->n;
+    }
+  for (gsize i = 0; i < self->n_rows; i++)
+    squares += gf_case_get_freq (self, i) * (out[i] - mean) * (out[i] - mean);
+  spread = sqrt (squares / self->response->n);
+  for (gsize i = 0; i < self->n_rows; i++)
+    out[i] = (out[i] - mean) / spread;
+  return spread > 1e-9 * fabs (mean) && isfinite (spread);
+}

@@ -1,0 +1,236 @@
+/* Do the residuals cluster by a column that the model does not use and that looks like the name of
+ * a subject, class or site? The statistic sums the products of scores within each group. */
+#include "assess/diagnostics/gf-check-private.h"
+#include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+
+#define FEWEST_GROUPS 5
+#define MOST_COLUMNS 8
+#define GLANCE 200
+
+/* A design effect below this leaves standard errors within 10% of the truth. */
+#define SLIGHT_EFFECT 1.2
+
+typedef struct
+{
+  double n, weight, sum, squares; /* Of the rows, their weights, and their scores. */
+} Group;
+
+static gboolean
+is_named_like_identifier (const GfColumn *column)
+{
+  return g_regex_match_simple ("(^|[^[:alpha:]]|(?-i:(?<=[a-z])(?=I)))[ps]?id($|[^[:alpha:]])|subj|"
+                               "patient|participant|person|animal|individual|cluster|group|site|"
+                               "school|class|cent(re|er)|clinic|hospital|block|batch|plot|herd|"
+                               "litter|family|household|firm|unit|code",
+                               gf_column_get_name (column), G_REGEX_CASELESS, 0);
+}
+
+/* Enough groups to vary, and enough of them with more than one row. */
+static gboolean
+can_be_groups (guint n_groups, double n)
+{
+  return n_groups >= FEWEST_GROUPS && n_groups <= n / 1.3;
+}
+
+/* Whole numbers that are named as identifiers are, or that come in runs, as those of a file
+ * written one subject after another do. */
+static gboolean
+may_identify (const GfColumn *column)
+{
+  const double *numbers = gf_column_get_numbers (column);
+  gsize n = MIN (gf_column_get_n_rows (column), GLANCE);
+  gsize repeats = 0;
+
+  if (gf_column_get_type (column) == GF_COLUMN_DATE || !gf_column_check_usable (column, NULL))
+    return FALSE;
+  if (numbers == NULL)
+    return can_be_groups (gf_column_get_n_levels (column), (double) gf_column_get_n_rows (column));
+  for (gsize i = 0; i < n; i++)
+    {
+      if (numbers[i] != floor (numbers[i]) && !isnan (numbers[i]))
+        return FALSE;
+      repeats += i > 0 && numbers[i] == numbers[i - 1];
+    }
+  return repeats >= 0.45 * n || is_named_like_identifier (column);
+}
+
+/* The groups that have rows in the fit; none if the column is missing for some. */
+static GArray *
+sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const double *weight)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (fit));
+  const gint32 *codes = gf_column_get_codes (column);
+  GArray *array = g_array_new (FALSE, TRUE, sizeof (Group));
+  Group *groups = (Group *) g_array_set_size (array, gf_column_get_n_levels (column))->data;
+  guint n_groups = 0;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      gint32 code = codes[rows != NULL ? rows[i] : i];
+      double freq = response->freq != NULL ? response->freq[i] : 1;
+
+      if (code == GF_NO_LEVEL)
+        return g_array_set_size (array, 0);
+      groups[code].n += freq;
+      groups[code].weight += freq * weight[i];
+      groups[code].sum += freq * score[i];
+      groups[code].squares += freq * score[i] * score[i];
+    }
+  for (guint g = 0; g < array->len; g++)
+    if (groups[g].n > 0)
+      groups[n_groups++] = groups[g];
+  return g_array_set_size (array, n_groups);
+}
+
+/* Sets the p-value and the gain, and returns the factor by which clustering multiplies the variance
+ * of a mean. */
+static double
+test_groups (const GArray *groups, GfFlaw *flaw)
+{
+  double n = 0, weight = 0, squares = 0, between = 0;
+  double size = 0, spread = 0, pairs = 0;
+  double scale, df, z, effect, within;
+
+  for (const Group *g = (Group *) groups->data; g < (Group *) groups->data + groups->len; g++)
+    {
+      n += g->n;
+      weight += g->weight;
+      squares += g->squares;
+      between += g->sum * g->sum;
+    }
+
+  /* The scores' own size is used where it exceeds the model's, so overdispersion cannot pass for
+   * clustering. A sum of such products is about a scaled chi-square. */
+  scale = squares / weight;
+  for (const Group *g = (Group *) groups->data; g < (Group *) groups->data + groups->len; g++)
+    {
+      double variance = MAX (g->squares, scale * g->weight);
+
+      size += variance * (g->n > 1);
+      spread += variance * variance * (g->n > 1);
+      pairs += variance * variance * (1 - 1 / g->n);
+    }
+  df = size * size / spread;
+  z = (between - squares) / sqrt (2 * pairs);
+  flaw->p = gf_chi_square_tail (MAX (df + z * sqrt (2 * df), 0), df, GF_TAIL_UPPER);
+
+  /* As in a balanced one-way analysis of variance. */
+  effect = between / squares;
+  within = MAX ((n - groups->len * effect) / (n - groups->len), 0.01);
+  flaw->gain = -(n - groups->len) * log (within) - groups->len * log (effect) - GF_PARAMETER_COST;
+  return effect;
+}
+
+static void
+accuse (GfExamination *exam, GfFlaw *flaw, const char *name, double effect)
+{
+  GfSpec *spec = gf_spec_copy (exam->subject->spec);
+
+  flaw->slight = effect < SLIGHT_EFFECT ? HUGE_VAL : -HUGE_VAL;
+  flaw->finding = gf_finding_new (
+      "clustered", GF_SEVERITY_PROBLEM,
+      /* Translators: the second %s is like “p = 0.003”. */
+      _ ("Rows with the same “%s” have similar residuals (%s), so they are not independent. The "
+         "model assumes that they are, which can make its p-values far too small."),
+      name, gf_format_p_clause (flaw->p).text);
+  flaw->finding->plot = "clusters";
+  gf_finding_add_column (flaw->finding, name);
+
+  gf_spec_set_group (spec, name);
+  gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, spec, _ ("Try Grouping the Rows by “%s”"), name);
+  gf_flaw_file (flaw, exam);
+}
+
+static GPtrArray *
+list_candidates (const GfFit *fit)
+{
+  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
+  g_auto (GStrv) names = gf_spec_list_columns (gf_fit_get_spec (fit));
+  g_autoptr (GHashTable) used = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *columns = g_ptr_array_new ();
+
+  for (char **name = names; *name != NULL; name++)
+    g_hash_table_add (used, *name);
+  for (guint c = 0; c < gf_table_get_n_columns (table); c++)
+    {
+      GfColumn *column = gf_table_get_column (table, c);
+
+      if (!g_hash_table_contains (used, gf_column_get_name (column)) && may_identify (column))
+        g_ptr_array_insert (columns, is_named_like_identifier (column) ? 0 : -1, column);
+    }
+  g_ptr_array_set_size (columns, (int) MIN (columns->len, MOST_COLUMNS));
+  return columns;
+}
+
+/* A few wild groups make the score test timid, so the remedy's likelihood decides. It may not where
+ * the family has no spread of its own: a random intercept would pass for the missing one. */
+static double
+get_gate (const GfExamination *exam)
+{
+  const GfCase *subject = exam->subject;
+  const GfFamily *family = subject->spec->family;
+
+  return subject->fit == subject->whole && gf_family_has (family, GF_TRAIT_RANDOM_INTERCEPT)
+                 && (family->own_id != NULL || subject->binary)
+             ? gf_examination_get_gate (exam)
+             : exam->alpha;
+}
+
+static void
+examine (GfExamination *exam)
+{
+  GfCase *subject = exam->subject;
+  g_autoptr (GPtrArray) columns = list_candidates (subject->whole);
+  const double *score =
+      gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
+  const double *weight = NULL;
+  GfFlaw best = { .gain = -HUGE_VAL };
+  const GfColumn *culprit = NULL;
+  double best_effect = 0;
+
+  if (score != NULL)
+    weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
+  for (guint c = 0; weight != NULL && c < columns->len; c++)
+    {
+      g_autoptr (GfColumn) column = gf_column_get_codes (columns->pdata[c]) != NULL
+                                        ? gf_column_ref (columns->pdata[c])
+                                        : gf_column_new_as_categories (columns->pdata[c], NULL);
+      g_autoptr (GArray) groups =
+          column != NULL ? sum_groups (subject->whole, column, score, weight) : NULL;
+      GfFlaw flaw = { .df = 1, .tries = columns->len };
+      double effect;
+
+      if (groups == NULL || !can_be_groups (groups->len, gf_fit_get_summary (subject->whole)->n))
+        continue;
+      effect = test_groups (groups, &flaw);
+      flaw.p *= columns->len;
+      if (flaw.p <= get_gate (exam) && flaw.gain > best.gain)
+        {
+          best = flaw;
+          best_effect = effect;
+          culprit = columns->pdata[c];
+        }
+    }
+  if (culprit != NULL)
+    accuse (exam, &best, gf_column_get_name (culprit), best_effect);
+}
+
+static gboolean
+applies (const GfFit *fit)
+{
+  g_autoptr (GPtrArray) columns = gf_fit_is (fit, GF_FIT_GROUPED) ? NULL : list_candidates (fit);
+
+  return columns != NULL && columns->len > 0;
+}
+
+const GfCheck gf_check_clustering = {
+  .title = N_ ("rows that cluster by an unused column"),
+  .share = 1.5,
+  .reads_all = TRUE,
+  .applies = applies,
+  .examine = examine,
+};

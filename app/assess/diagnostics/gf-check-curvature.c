@@ -1,0 +1,301 @@
+/* Does the mean bend along a predictor? Each is tested with a square, and with natural splines of
+ * three and six degrees of freedom for bends that are no parabola. */
+#include "assess/diagnostics/gf-check-private.h"
+#include "assess/diagnostics/gf-covariates.h"
+#include "assess/diagnostics/gf-score-test-private.h"
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define N_KNOTS 7
+#define WIDTH (N_KNOTS - 1)
+#define ROWS_FOR_KNOTS 2000
+#define MOST_SUSPECTS 4
+
+typedef struct
+{
+  guint first, count; /* Columns of the score test. */
+  double share;       /* Of the false alarms; the tests overlap, so these may pass 1 in all. */
+} Shape;
+
+static const Shape shapes[] = { { 0, 1, 0.55 }, { 1, 2, 0.3 }, { 1, 5, 0.3 } };
+
+typedef struct
+{
+  double x, freq;
+} Value;
+
+static int
+compare_values (const void *left, const void *right)
+{
+  double a = ((const Value *) left)->x;
+  double b = ((const Value *) right)->x;
+
+  return (a > b) - (a < b);
+}
+
+/* The least value, the sextiles and the greatest. */
+static void
+place_knots (const GfCase *subject, const double *x, double *knots)
+{
+  gsize step = (subject->n_rows / ROWS_FOR_KNOTS) | 1;
+  g_autofree Value *values = g_new (Value, subject->n_rows / step + 1);
+  double total = 0, passed = 0;
+  gsize n = 0;
+
+  for (gsize i = 0; i < subject->n_rows; i += step)
+    {
+      values[n++] = (Value){ x[i], gf_case_get_freq (subject, i) };
+      total += gf_case_get_freq (subject, i);
+    }
+  qsort (values, n, sizeof *values, compare_values);
+  for (gsize k = 0, i = 0; k < N_KNOTS; k++)
+    {
+      while (i + 1 < n && passed + values[i].freq <= total * k / (N_KNOTS - 1))
+        passed += values[i++].freq;
+      knots[k] = values[i].x;
+    }
+}
+
+static inline double
+cube_beyond (double x, double knot)
+{
+  double excess = 0.5 * (x - knot + fabs (x - knot));
+
+  return excess * excess * excess;
+}
+
+/* Takes out the straight line in @x, which is most of a spline column and is in the model already.
+ */
+static void
+remove_line (const GfCase *subject, const double *x, double *column)
+{
+  gsize n = subject->n_rows;
+  double total = 0, centre, mean, slope;
+
+  for (gsize i = 0; i < n; i++)
+    total += subject->weight[i];
+  centre = gf_sum_products (x, subject->weight, NULL, n) / total;
+  mean = gf_sum_products (column, subject->weight, NULL, n) / total;
+  slope = (gf_sum_products (x, column, subject->weight, n) - total * centre * mean)
+          / (gf_sum_products (x, x, subject->weight, n) - total * centre * centre);
+  for (gsize i = 0; i < n; i++)
+    column[i] -= mean + slope * (x[i] - centre);
+}
+
+/* The square, then the truncated-power basis of the natural spline (Hastie, Tibshirani and
+ * Friedman, 5.4), whose first two columns have knots at the tertiles alone. */
+static void
+fill_bends (const GfCase *subject, const GfFeature *feature, double *columns)
+{
+  static const guint order[WIDTH - 1] = { 0, 2, 1, 3, 5 };
+  gsize n = subject->n_rows;
+  double *x = columns;
+  double knots[N_KNOTS];
+  double last, base;
+
+  gf_feature_fill (feature, subject, 0, x);
+  place_knots (subject, x, knots);
+  last = knots[N_KNOTS - 1];
+  base = knots[4] < last ? 1 / (last - knots[4]) : 0;
+  for (guint j = 1; j < WIDTH; j++)
+    {
+      double knot = knots[order[j - 1]];
+      double own = knot < last ? 1 / (last - knot) : 0;
+
+      for (gsize i = 0; i < n; i++)
+        columns[j * n + i] = own * cube_beyond (x[i], knot) - base * cube_beyond (x[i], knots[4])
+                             - (own - base) * cube_beyond (x[i], last);
+      if (subject->costly)
+        remove_line (subject, x, columns + j * n);
+    }
+  for (gsize i = 0; i < n; i++)
+    x[i] *= x[i];
+}
+
+static gboolean
+can_bend (const GfFeature *feature)
+{
+  return gf_feature_is_number (feature) && feature->width > 0 && feature->n_values > 2;
+}
+
+/* The model with a polynomial or spline of the variable in its place. */
+static GfSpec *
+new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint degree)
+{
+  const char *column = gf_expr_get_column (variable->expr);
+  GfSpec *spec = gf_spec_copy (own);
+
+  if (column != NULL)
+    gf_spec_set_form (spec, column, form, degree);
+  else
+    {
+      g_autoptr (GfVariable) bent =
+          gf_variable_new (form == GF_FORM_POLY ? GF_VARIABLE_POLY : GF_VARIABLE_SPLINE,
+                           variable->expr, degree, NULL);
+
+      gf_spec_replace_variable (spec, variable, bent);
+    }
+  return spec;
+}
+
+static void
+try_curves (GfFlaw *flaw, GfExamination *exam, const GfFeature *feature, const Shape *shape)
+{
+  const GfVariable *variable = feature->variable;
+  const char *name = gf_covariate_get_label (variable);
+  const GfSpec *own = exam->subject->spec;
+  guint had = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
+  guint most = feature->n_values < GF_MOST_CONTRASTS ? feature->n_values - 1 : G_MAXUINT;
+  guint splines[] = { had + shape->count + (shape->count == 1), had + 3 };
+
+  if (had == 1 && shape->count == 1)
+    gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 2),
+                 _ ("Try a Parabola in “%s”"), name);
+  for (guint k = 0; k < (shape->count == 1 ? 1 : G_N_ELEMENTS (splines)); k++)
+    if (splines[k] <= most)
+      gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT,
+                   new_bent_spec (own, variable, GF_FORM_SPLINE, splines[k]),
+                   _ ("Try a Smooth Curve in “%s”"), name);
+  if (had < 3 && most >= 3)
+    gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 3),
+                 _ ("Try a Cubic in “%s”"), name);
+}
+
+/* The same column in another form. */
+static void
+try_forms (GfFlaw *flaw, GfExamination *exam, const GfFeature *feature)
+{
+  const char *column = gf_variable_get_column (feature->variable);
+  const GfForm forms[] = { GF_FORM_CATEGORY, GF_FORM_AS_IS, GF_FORM_LOG };
+
+  for (guint k = 0; column != NULL && k < G_N_ELEMENTS (forms); k++)
+    {
+      gboolean as_category = forms[k] == GF_FORM_CATEGORY;
+      g_autoptr (GfVariable) variable = gf_variable_new_column (column, forms[k], 0);
+      GfSpec *spec;
+
+      if (forms[k] == gf_variable_get_form (feature->variable)
+          || (as_category && feature->n_values >= GF_MOST_CONTRASTS)
+          || gf_column_get_type (feature->column) == GF_COLUMN_DATE)
+        continue;
+      spec = gf_spec_copy (exam->subject->spec);
+      gf_spec_set_form (spec, column, forms[k], 0);
+      if (as_category)
+        gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
+      else
+        gf_flaw_try (flaw, exam, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
+    }
+}
+
+/* A line that is forced through the origin seems to call for a bend. */
+static void
+try_intercept (GfFlaw *flaw, GfExamination *exam)
+{
+  GfSpec *spec;
+
+  if (gf_design_spans_constant (gf_fit_get_design (exam->subject->fit, GF_PART_MEAN)))
+    return;
+  spec = gf_spec_copy (exam->subject->spec);
+  gf_spec_set_intercept (spec, GF_PART_MEAN, TRUE);
+  gf_flaw_try (flaw, exam, GF_REMEDY_RIVAL, spec, _ ("Try With an Intercept"));
+}
+
+static void
+accuse (GfExamination *exam, GfFlaw *flaw, const GfFeature *feature, const Shape *shape)
+{
+  flaw->finding = gf_finding_new ("curvature", GF_SEVERITY_PROBLEM, "%s", "");
+  flaw->finding->plot = "predictors";
+  flaw->slight = gf_examination_get_slight_in_mean (exam);
+  gf_feature_name_columns (feature, flaw->finding);
+  try_intercept (flaw, exam);
+  try_curves (flaw, exam, feature, shape);
+  try_forms (flaw, exam, feature);
+  gf_flaw_add_sentence (
+      flaw,
+      /* Translators: the second %s is like “p = 0.003”. */
+      _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
+         "in some parts of its range and low in others (%s)."),
+      gf_covariate_get_label (feature->variable), gf_format_p_clause (gf_flaw_get_p (flaw)).text);
+  gf_flaw_try_transforms (flaw, exam);
+  gf_flaw_file (flaw, exam);
+}
+
+/* Returns whether there was enough evidence to try remedies. */
+static gboolean
+judge (GfExamination *exam, const GfScoreTest *score_test, double n_tested)
+{
+  GfCase *subject = exam->subject;
+  const GfFeature *feature = gf_case_get_feature (subject, score_test->lead.first);
+  GfFlaw flaw = { .p = HUGE_VAL, .tries = n_tested, .gain = -HUGE_VAL };
+  const Shape *best = NULL;
+
+  for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++)
+    {
+      GfEvidence evidence = gf_score_test_test (score_test, subject, shape->first, shape->count);
+      double gain = evidence.gain - GF_PARAMETER_COST * evidence.df;
+
+      flaw.p = MIN (flaw.p, evidence.p * n_tested / shape->share);
+      if (evidence.df > 0 && gain > flaw.gain)
+        {
+          flaw.gain = gain;
+          flaw.df = evidence.df;
+          best = shape;
+        }
+    }
+  if (best == NULL || flaw.p > exam->alpha)
+    return FALSE;
+
+  accuse (exam, &flaw, feature, best);
+  return TRUE;
+}
+
+static void
+examine (GfExamination *exam)
+{
+  GfCase *subject = exam->subject;
+  g_autoptr (GArray) leads = gf_screen_trends (subject, subject->score, subject->weight, 4);
+  g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
+  guint n_tested = 0;
+
+  for (guint k = 0; leads != NULL && k < leads->len; k++)
+    {
+      GfLead lead = g_array_index (leads, GfLead, k);
+      const GfFeature *feature = gf_case_get_feature (subject, lead.first);
+      GfScoreTest *score_test;
+
+      n_tested += can_bend (feature);
+      if (!can_bend (feature) || !gf_score_tests_have_room (score_tests, subject, WIDTH))
+        continue;
+      score_test = gf_score_tests_add (score_tests, subject, lead, WIDTH);
+      if (score_test == NULL)
+        return;
+      fill_bends (subject, feature, score_test->columns);
+    }
+
+  if (!gf_score_tests_run (score_tests, subject))
+    return;
+  for (guint k = 0, found = 0; k < score_tests->len && found < MOST_SUSPECTS; k++)
+    found += judge (exam, score_tests->pdata[k], n_tested);
+}
+
+static gboolean
+applies (const GfFit *fit)
+{
+  g_autoptr (GPtrArray) predictors = gf_covariates_list (gf_fit_get_spec (fit));
+  const GfDesign *design = gf_fit_get_design (fit, GF_PART_MEAN);
+
+  for (guint k = 0; k < predictors->len; k++)
+    if (gf_design_get_levels (design, predictors->pdata[k]) == NULL)
+      return TRUE;
+  return FALSE;
+}
+
+const GfCheck gf_check_curvature = {
+  .title = N_ ("curvature"),
+  .share = 3,
+  .by_columns = TRUE,
+  .applies = applies,
+  .examine = examine,
+};

@@ -1,0 +1,182 @@
+/* General lack of fit, for when nothing more specific explains it: a wrong link, or a failed test
+ * of goodness of fit. */
+#include "assess/diagnostics/gf-check-private.h"
+#include "assess/diagnostics/gf-score-test-private.h"
+#include "assess/fit/gf-fit-test.h"
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+try_links (GfFlaw *flaw, GfExamination *exam)
+{
+  const GfSpec *own = exam->subject->spec;
+
+  /* An offset is on the scale of the link, so it would no longer mean the same. */
+  if (own->parts[GF_PART_MEAN]->offsets->len > 0)
+    return;
+  for (const GfLink *const *link = own->family->links; *link != NULL; link++)
+    if (*link != own->link)
+      {
+        GfSpec *spec = gf_spec_copy (own);
+
+        gf_spec_set_link (spec, *link);
+        gf_flaw_try (flaw, exam, GF_REMEDY_OTHER, spec, _ ("Try the Link “%s”"),
+                     _ ((*link)->title));
+      }
+}
+
+/* Pregibon's (1980) test: the square and cube of the linear predictor, as further columns. */
+static GfEvidence
+test_link (GfCase *subject)
+{
+  g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
+  GfScoreTest *score_test = gf_score_tests_add (score_tests, subject, (GfLead){ 0 }, 2);
+  gsize n = subject->n_rows;
+
+  if (score_test == NULL || !gf_case_fill_trend (subject, score_test->columns))
+    return (GfEvidence){ .p = 1 };
+  for (gsize i = 0; i < n; i++)
+    {
+      double trend = CLAMP (score_test->columns[i], -3, 3);
+
+      score_test->columns[i] = trend * trend - 2 * trend * (trend - score_test->columns[i]);
+      score_test->columns[n + i] = trend * trend * trend;
+    }
+  return gf_score_tests_run (score_tests, subject) ? gf_score_test_test (score_test, subject, 0, 2)
+                                                   : (GfEvidence){ .p = 1 };
+}
+
+static void
+examine_link (GfExamination *exam)
+{
+  GfEvidence evidence = test_link (exam->subject);
+  GfFlaw flaw = {
+    .p = evidence.p,
+    .gain = evidence.gain - GF_PARAMETER_COST * evidence.df,
+    .slight = gf_examination_get_slight_in_mean (exam),
+  };
+
+  if (evidence.p > exam->alpha)
+    return;
+  flaw.finding = gf_finding_new (
+      "lack-of-fit", GF_SEVERITY_PROBLEM,
+      /* Translators: %s is like “p = 0.003”. */
+      _ ("The residuals bend along the fitted values (%s), and no one predictor accounts for it. "
+         "The predictors may combine on another scale than the model’s."),
+      gf_format_p_clause (evidence.p).text);
+  flaw.finding->plot = exam->subject->binary ? "binned" : "residuals";
+  try_links (&flaw, exam);
+  gf_flaw_try_transforms (&flaw, exam);
+
+  /* Bends and interactions show in this test too, so only a remedy earns it full credit. */
+  flaw.gain = MAX (flaw.mended_gain, 0.5 * flaw.gain);
+  gf_flaw_file (&flaw, exam);
+}
+
+/* With many coefficients, each row's own value shapes its linear predictor, and fakes a bend. */
+static gboolean
+link_applies (const GfFit *fit)
+{
+  const GfFitSummary *summary = gf_fit_get_summary (fit);
+
+  if (gf_fit_is_binary (fit) && summary->n_coefficients > MAX (6, summary->n / 30))
+    return FALSE;
+  return gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0 && summary->n_coefficients > 1
+         && !gf_fit_is (fit, GF_FIT_SEPARATED);
+}
+
+const GfCheck gf_check_link = {
+  .title = N_ ("a wrong link"),
+  .share = 0.7,
+  .general = TRUE,
+  .applies = link_applies,
+  .examine = examine_link,
+};
+
+/* Unequal variance and normality have checks of their own. */
+static gboolean
+is_general (const GfFitTest *test, const GfFit *fit)
+{
+  return test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
+         && test->applies (fit);
+}
+
+static void
+accuse (GfExamination *exam, const GfFitTest *test, const GfTestResult *result, guint n_tests)
+{
+  GfFlaw flaw = {
+    .finding = gf_finding_new (
+        "lack-of-fit", GF_SEVERITY_PROBLEM,
+        /* Translators: the first %s is the name of a test, and the second is like “p = 0.003”. */
+        _ ("The data do not follow the model (%s: %s), and none of the specific checks explains "
+           "why. "
+           "A predictor may be missing, or the family may not suit."),
+        _ (test->title), gf_format_p_clause (result->p).text),
+    .p = result->p * n_tests,
+    .slight = gf_test_result_is_slight (result) ? HUGE_VAL : -HUGE_VAL,
+  };
+
+  if (test == &gf_fit_test_distribution)
+    flaw.finding->plot = "qq";
+  else
+    flaw.finding->plot = exam->subject->binary ? "binned" : "residuals";
+  gf_flaw_try_families (&flaw, exam);
+  if (test != &gf_fit_test_distribution)
+    try_links (&flaw, exam);
+  gf_flaw_file (&flaw, exam);
+}
+
+static void
+examine_tests (GfExamination *exam)
+{
+  GfCase *subject = exam->subject;
+  const GfTestResult *least = NULL;
+  const GfFitTest *failed = NULL;
+  guint n_tests = 0;
+
+  for (guint k = 0; k < exam->flaws->len; k++)
+    {
+      const GfFlaw *other = &g_array_index (exam->flaws, GfFlaw, k);
+
+      if (other->finding->severity == GF_SEVERITY_PROBLEM && !gf_flaw_is_slight (other))
+        return;
+    }
+
+  for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
+    {
+      const GfTestResult *result;
+
+      if (!is_general (*test, subject->fit))
+        continue;
+      result = gf_fit_test_run (*test, subject->fit, subject->options, subject->progress,
+                                &subject->error);
+      if (result == NULL)
+        return;
+      n_tests += !isnan (result->p);
+      if (result->p < (least != NULL ? least->p : 1))
+        {
+          least = result;
+          failed = *test;
+        }
+    }
+  if (least != NULL && least->p * n_tests <= exam->alpha)
+    accuse (exam, failed, least, n_tests);
+}
+
+static gboolean
+tests_apply (const GfFit *fit)
+{
+  for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
+    if (is_general (*test, fit))
+      return gf_fit_get_test_obstacle (fit) == NULL;
+  return FALSE;
+}
+
+const GfCheck gf_check_misfit = {
+  .title = N_ ("general lack of fit"),
+  .share = 1.3,
+  .applies = tests_apply,
+  .examine = examine_tests,
+};

@@ -1,0 +1,331 @@
+/* Does the spread change with a predictor or the fitted value, beyond what the family allows?
+ * Like Levene's test, this regresses absolute residuals; squared ones are so skewed that their
+ * far tail, which is what matters among many tests, cannot be trusted. */
+#include "assess/diagnostics/gf-check-private.h"
+#include "assess/diagnostics/gf-covariates.h"
+#include "assess/diagnostics/gf-residuals.h"
+#include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "assess/diagnostics/gf-score-test-private.h"
+#include "base/gf-format.h"
+#include "base/gf-memory.h"
+
+#include <glib/gi18n.h>
+
+#define SLIGHT 0.015 /* A spread that changes by 9% for each standard deviation of a predictor. */
+#define FEWEST_ROWS 10
+#define MOST_CAUSES 3
+#define TREND G_MAXUINT /* Stands for the fitted values, in the place of a feature. */
+
+typedef struct
+{
+  GfCase *subject;
+  double *score, *weight; /* For a regression of the sizes of the residuals. */
+  double mean, variance;  /* Of those sizes. */
+  double freedom;         /* The share of the rows' degrees of freedom that the residuals keep. */
+} Sizes;
+
+typedef struct
+{
+  guint feature;
+  gboolean bent; /* The spread rises or falls towards both ends. */
+  double slope;
+  GfEvidence evidence;
+} Cause;
+
+/* The mean of |z| over a count's stretch of the normal scale, which needs no random number. */
+static double
+expect_size (const GfFamily *family, double y, const GfOutcome *outcome)
+{
+  double mass = exp (family->log_density (y, outcome));
+  double below = family->tail (y, outcome, GF_TAIL_LOWER);
+  double upper, lower;
+
+  if (mass < 1e-7)
+    return fabs (gf_quantile_residual (family, y, outcome, 0.5));
+  upper = gf_normal_quantile (MIN (below, 1), GF_TAIL_LOWER);
+  lower = gf_normal_quantile (MAX (below - mass, 0), GF_TAIL_LOWER);
+  if (lower * upper < 0)
+    return (2 - exp (-lower * lower / 2) - exp (-upper * upper / 2)) / (mass * sqrt (2 * G_PI));
+  return fabs (exp (-lower * lower / 2) - exp (-upper * upper / 2)) / (mass * sqrt (2 * G_PI));
+}
+
+/* A size whose mean is the same for every row if the model holds; NAN if the row has none. */
+static double
+measure_size (const GfCase *subject, const GfRowDiagnostics *rows, gsize i)
+{
+  const GfFamily *family = subject->spec->family;
+  GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
+  double slack = gf_row_diagnostics_get_slack (rows, i);
+  double y = subject->response->y[i];
+
+  if (subject->absorption != NULL)
+    slack *= 1
+             - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i]
+                   / gf_case_get_freq (subject, i);
+  if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
+    return pow (gf_row_diagnostics_get_adjusted (rows, i), 2);
+  if (gf_family_has (family, GF_TRAIT_DISCRETE))
+    return isnan (slack) ? slack : expect_size (family, y, &outcome);
+  return fabs (gf_quantile_residual (family, y, &outcome, 0.5)) / sqrt (slack);
+}
+
+static void
+measure_sizes (Sizes *self, const GfRowDiagnostics *rows)
+{
+  const GfCase *subject = self->subject;
+  gboolean squares = !gf_family_has (subject->spec->family, GF_TRAIT_LIKELIHOOD);
+  double total = 0, spent = subject->summary->n_coefficients + subject->group_df;
+
+  for (gsize i = 0; i < subject->n_rows; i++)
+    {
+      double size = measure_size (subject, rows, i);
+
+      self->weight[i] = isfinite (size) ? gf_case_get_freq (subject, i) : 0;
+      self->score[i] = isfinite (size) ? size : 0;
+      self->mean += self->weight[i] * self->score[i];
+      total += self->weight[i];
+    }
+  self->mean /= total;
+  for (gsize i = 0; i < subject->n_rows; i++)
+    self->variance += self->weight[i] * pow (self->score[i] - self->mean, 2) / total;
+
+  /* Squares differ in their own spread from row to row, so large ones speak for themselves. */
+  for (gsize i = 0; i < subject->n_rows; i++)
+    {
+      double excess = self->score[i] - self->mean;
+
+      self->score[i] = self->weight[i] * excess;
+      self->weight[i] *=
+          squares ? (self->variance + MAX (excess * excess, self->variance)) / 2 : self->variance;
+    }
+
+  self->freedom = MAX (1 - spent / subject->summary->n, 0);
+}
+
+static GfEvidence
+test_columns (const Sizes *sizes, const GfScoreTest *score_test, guint count, double share)
+{
+  GfEvidence evidence = gf_score_test_measure (score_test, 0, count);
+  double n = sizes->subject->summary->n;
+  double df2 = n - 1 - evidence.df;
+  double explained = MIN (evidence.statistic / n, 1 - 1e-9);
+
+  /* Residuals that share their fitted values are alike in size, and so tell less. */
+  if (evidence.df > 0 && df2 >= 1)
+    evidence.p = gf_f_tail (sizes->freedom * explained / (1 - explained) * df2 / evidence.df,
+                            evidence.df, df2, GF_TAIL_UPPER)
+                 / share;
+  evidence.gain = evidence.statistic - GF_PARAMETER_COST * evidence.df;
+  return evidence;
+}
+
+/* Leaves the cause's p-value at 1 if there is nothing to test. */
+static Cause
+test_cause (const Sizes *sizes, guint index)
+{
+  GfCase *subject = sizes->subject;
+  const GfFeature *feature = index != TREND ? gf_case_get_feature (subject, index) : NULL;
+  gboolean number = feature == NULL || gf_feature_is_number (feature);
+  g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
+  GfScoreTest *score_test =
+      gf_score_tests_add (score_tests, subject, (GfLead){ 0 }, number ? 2 : feature->width);
+  Cause cause = { index, .evidence.p = 1 };
+  gsize n = subject->n_rows;
+
+  if (score_test == NULL || (feature == NULL && !gf_case_fill_trend (subject, score_test->columns)))
+    return cause;
+  for (guint j = 0; feature != NULL && j < feature->width; j++)
+    gf_feature_fill (feature, subject, j, score_test->columns + j * n);
+
+  /* A far value counts no further than a near one, or its one residual would decide the test. */
+  for (gsize i = 0; number && i < n; i++)
+    {
+      score_test->columns[i] = CLAMP (score_test->columns[i], -2.5, 2.5);
+      score_test->columns[n + i] = fabs (score_test->columns[i]);
+    }
+  gf_score_test_run_alone (score_test, sizes->score, sizes->weight, n);
+
+  cause.evidence =
+      test_columns (sizes, score_test, number ? 1 : score_test->width, number ? 0.75 : 1);
+  cause.slope = number ? score_test->score[0] : 0;
+  if (number)
+    {
+      GfEvidence bent = test_columns (sizes, score_test, 2, 0.3);
+
+      cause.bent = bent.gain > cause.evidence.gain + GF_PARAMETER_COST;
+      bent.p = cause.evidence.p = MIN (bent.p, cause.evidence.p);
+      if (cause.bent)
+        cause.evidence = bent;
+    }
+  return cause;
+}
+
+static int
+compare_causes (gconstpointer left, gconstpointer right)
+{
+  double a = ((const Cause *) left)->evidence.gain;
+  double b = ((const Cause *) right)->evidence.gain;
+
+  return (a < b) - (a > b);
+}
+
+static void
+add_cause (GfSpec *spec, const GfFeature *feature, gboolean bent)
+{
+  const char *column = gf_variable_get_column (feature->variable);
+  g_autoptr (GfVariable) variable =
+      gf_feature_is_number (feature) ? gf_variable_new (bent ? GF_VARIABLE_POLY : GF_VARIABLE_PLAIN,
+                                                        feature->variable->expr, bent ? 2 : 0, NULL)
+                                     : gf_variable_ref (feature->variable);
+
+  if (bent && column != NULL)
+    gf_spec_remove_predictor (spec, GF_PART_DISPERSION, column);
+  gf_spec_add_term (spec, GF_PART_DISPERSION, &variable, 1);
+}
+
+/* The spread modelled by the strongest predictor, then by each further one too; and if it follows
+ * the fitted values, by all that they are made of. */
+static void
+try_spread_models (GfFlaw *flaw, GfExamination *exam, const GArray *causes)
+{
+  const GfCase *subject = exam->subject;
+  g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
+  gboolean follows_trend = FALSE;
+
+  for (guint k = 0; k < MIN (causes->len, MOST_CAUSES + 1); k++)
+    {
+      const Cause *cause = &g_array_index (causes, Cause, k);
+
+      follows_trend |= cause->feature == TREND;
+      if (cause->feature == TREND)
+        continue;
+      add_cause (spec, gf_case_get_feature (subject, cause->feature), cause->bent);
+      gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec),
+                   _ ("Try Modelling the Spread"));
+    }
+  if (!follows_trend || subject->features->len < 2)
+    return;
+  for (guint f = 0; f < subject->features->len; f++)
+    add_cause (spec, gf_case_get_feature (subject, f), FALSE);
+  gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
+}
+
+static GfFinding *
+new_finding (const GfCase *subject, const Cause *cause, double p)
+{
+  const GfFeature *feature =
+      cause->feature != TREND ? gf_case_get_feature (subject, cause->feature) : NULL;
+  const char *name = feature != NULL ? gf_covariate_get_label (feature->variable) : NULL;
+  const char *code = "unequal-variance";
+  GfText clause = gf_format_p_clause (p);
+  GfFinding *finding;
+
+  if (feature == NULL)
+    finding = gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                              /* Translators: %s is like “p = 0.003”. */
+                              _ ("The spread of the residuals changes with the fitted value (%s)."),
+                              clause.text);
+  else if (cause->bent || cause->slope == 0)
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The spread of the residuals depends on “%s” (%s)."), name, clause.text);
+  else if (cause->slope > 0)
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The residuals spread out as “%s” rises (%s)."), name, clause.text);
+  else
+    finding =
+        gf_finding_new (code, GF_SEVERITY_PROBLEM,
+                        /* Translators: the second %s is like “p = 0.003”. */
+                        _ ("The residuals spread out as “%s” falls (%s)."), name, clause.text);
+
+  finding->plot = feature != NULL ? "predictors" : "scale-location";
+  if (feature != NULL)
+    gf_feature_name_columns (feature, finding);
+  return finding;
+}
+
+static void
+accuse (GfExamination *exam, const GArray *causes, double n_tested)
+{
+  const Cause *cause = &g_array_index (causes, Cause, 0);
+  GfFlaw flaw = {
+    .finding = new_finding (exam->subject, cause, cause->evidence.p * n_tested),
+    .p = cause->evidence.p * n_tested,
+    .tries = n_tested,
+    .df = MAX (cause->evidence.df, causes->len),
+    .gain = cause->evidence.gain,
+    .slight = SLIGHT * exam->subject->summary->n,
+  };
+
+  gf_flaw_add_sentence (&flaw, _ ("Standard errors and intervals are then too narrow for some "
+                                  "rows and too wide for others."));
+  if (gf_family_has (exam->subject->spec->family, GF_TRAIT_DISPERSION_MODEL))
+    try_spread_models (&flaw, exam, causes);
+  gf_flaw_try_transforms (&flaw, exam);
+  gf_flaw_try_families (&flaw, exam);
+  gf_flaw_file (&flaw, exam);
+}
+
+static void
+find_causes (GfExamination *exam, const Sizes *sizes, GArray *leads)
+{
+  g_autoptr (GArray) causes = g_array_new (FALSE, FALSE, sizeof (Cause));
+  guint n_tested = leads->len + (leads->len > 1);
+
+  /* With one predictor, the fitted values have nothing to add. */
+  if (leads->len > 1)
+    g_array_prepend_val (leads, ((GfLead){ TREND }));
+  for (guint k = 0; k < MIN (leads->len, 2 * MOST_CAUSES + 1) && exam->subject->error == NULL; k++)
+    {
+      Cause cause = test_cause (sizes, g_array_index (leads, GfLead, k).first);
+
+      if (cause.evidence.p * n_tested <= exam->alpha)
+        g_array_append_val (causes, cause);
+    }
+  g_array_sort (causes, compare_causes);
+  if (causes->len > 0)
+    accuse (exam, causes, n_tested);
+}
+
+static void
+examine (GfExamination *exam)
+{
+  GfCase *subject = exam->subject;
+  g_autofree double *values = gf_memory_new (double, 2 * subject->n_rows, &subject->error);
+  g_autoptr (GArray) leads = NULL;
+  Sizes sizes = { subject };
+  GfRowDiagnostics rows;
+
+  if (values == NULL
+      || !gf_row_diagnostics_init (&rows, subject->fit, subject->progress, &subject->error))
+    return;
+  sizes.score = values;
+  sizes.weight = values + subject->n_rows;
+  measure_sizes (&sizes, &rows);
+  if (sizes.variance > 1e-12 * sizes.mean * sizes.mean)
+    leads = gf_screen_trends (subject, sizes.score, sizes.weight, 2);
+  if (leads != NULL)
+    find_causes (exam, &sizes, leads);
+}
+
+static gboolean
+applies (const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+
+  return (gf_family_has (spec->family, GF_TRAIT_SCALED)
+          || gf_family_has (spec->family, GF_TRAIT_DISPERSION_MODEL))
+         && spec->parts[GF_PART_MEAN]->terms->len > 0 && gf_fit_get_summary (fit)->n >= FEWEST_ROWS
+         && !gf_fit_is_binary (fit);
+}
+
+const GfCheck gf_check_variance = {
+  .title = N_ ("unequal variance"),
+  .share = 2,
+  .by_columns = TRUE,
+  .applies = applies,
+  .examine = examine,
+};

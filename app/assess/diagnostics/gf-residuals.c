@@ -1,0 +1,238 @@
+#include "assess/diagnostics/gf-residuals.h"
+
+#include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "base/gf-memory.h"
+#include "base/gf-parallel.h"
+
+#include <float.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define TASK_ROWS 4096
+
+double
+gf_quantile_residual (const GfFamily *family, double y, const GfOutcome *outcome, double uniform)
+{
+  double mass = 0;
+  double below, above;
+
+  if (gf_family_has (family, GF_TRAIT_NORMAL))
+    return (y - outcome->mu) / sqrt (family->variance (outcome));
+  if (gf_family_has (family, GF_TRAIT_DISCRETE))
+    mass = exp (family->log_density (y, outcome));
+
+  /* Each side works from its own tail, which keeps its digits however far out it is. */
+  if (y <= gf_outcome_get_mean (outcome))
+    {
+      below = family->tail (y, outcome, GF_TAIL_LOWER) - uniform * mass;
+      return gf_normal_quantile (CLAMP (below, DBL_MIN, 1 - DBL_EPSILON), GF_TAIL_LOWER);
+    }
+  above = family->tail (y, outcome, GF_TAIL_UPPER) + uniform * mass;
+  return gf_normal_quantile (CLAMP (above, DBL_MIN, 1 - DBL_EPSILON), GF_TAIL_UPPER);
+}
+
+static gboolean
+compute_response (const GfFit *fit, guint64 seed, double *out, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  const double *fitted = gf_fit_get_fitted (fit);
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    out[i] = response->y[i] - fitted[i];
+  return TRUE;
+}
+
+static gboolean
+copy_rows (const GfFit *fit, GfRowValues which, double *out, GfProgress *progress, GError **error)
+{
+  const double *values = gf_fit_get_rows (fit, which, progress, error);
+
+  if (values != NULL)
+    memcpy (out, values, gf_fit_get_response (fit)->n_rows * sizeof *out);
+  return values != NULL;
+}
+
+static gboolean
+compute_pearson (const GfFit *fit, guint64 seed, double *out, GfProgress *progress, GError **error)
+{
+  return copy_rows (fit, GF_ROWS_PEARSON, out, progress, error);
+}
+
+static gboolean
+compute_deviance (const GfFit *fit, guint64 seed, double *out, GfProgress *progress, GError **error)
+{
+  return copy_rows (fit, GF_ROWS_DEVIANCE, out, progress, error);
+}
+
+static gboolean
+compute_adjusted (const GfFit *fit, guint64 seed, double *out, GfProgress *progress, GError **error)
+{
+  GfRowDiagnostics rows;
+
+  if (!gf_row_diagnostics_init (&rows, fit, progress, error))
+    return FALSE;
+  for (gsize i = 0; i < rows.n; i++)
+    out[i] = gf_row_diagnostics_get_adjusted (&rows, i);
+  return TRUE;
+}
+
+static gboolean
+compute_studentized (const GfFit *fit, guint64 seed, double *out, GfProgress *progress,
+                     GError **error)
+{
+  GfRowDiagnostics rows;
+
+  if (!gf_row_diagnostics_init (&rows, fit, progress, error)
+      || !copy_rows (fit, GF_ROWS_DEVIANCE, out, progress, error))
+    return FALSE;
+  for (gsize i = 0; i < rows.n; i++)
+    out[i] = gf_row_diagnostics_studentize (&rows, i, out[i]);
+  return TRUE;
+}
+
+typedef struct
+{
+  const GfFit *fit;
+  guint64 seed;
+  double *out;
+} Quantiles;
+
+static void
+fill_quantiles (gsize task, guint worker, gpointer data)
+{
+  const Quantiles *job = data;
+  const GfFamily *family = gf_fit_get_spec (job->fit)->family;
+  const GfResponse *response = gf_fit_get_response (job->fit);
+  const GfSample *sample = gf_fit_get_sample (job->fit);
+  gboolean defined = !gf_fit_is (job->fit, GF_FIT_PERFECT);
+
+  for (gsize i = task * TASK_ROWS; i < MIN ((task + 1) * TASK_ROWS, response->n_rows); i++)
+    {
+      GfOutcome outcome = gf_fit_get_outcome (job->fit, i);
+
+      /* A row keeps its random number when others are left out. */
+      double uniform = gf_random_at (job->seed, gf_sample_get_row (sample, i));
+
+      job->out[i] =
+          defined ? gf_quantile_residual (family, response->y[i], &outcome, uniform) : (double) NAN;
+    }
+}
+
+static gboolean
+compute_quantile (const GfFit *fit, guint64 seed, double *out, GfProgress *progress, GError **error)
+{
+  gsize n = gf_fit_get_response (fit)->n_rows;
+
+  return gf_parallel_for ((n + TASK_ROWS - 1) / TASK_ROWS, fill_quantiles,
+                          &(Quantiles){ fit, seed, out }, progress, error);
+}
+
+const GfResidualKind gf_residual_response = {
+  .id = "residual",
+  .title = N_ ("Response residual"),
+  .meaning = N_ ("The observed value minus the fitted value."),
+  .compute = compute_response,
+};
+
+const GfResidualKind gf_residual_pearson = {
+  .id = "pearson",
+  .title = N_ ("Pearson residual"),
+  .meaning = N_ ("The residual, allowing for how the family’s spread changes with the mean."),
+  .compute = compute_pearson,
+};
+
+const GfResidualKind gf_residual_deviance = {
+  .id = "deviance",
+  .title = N_ ("Deviance residual"),
+  .meaning = N_ ("The square root of the row’s share of the deviance, with the residual’s sign."),
+  .compute = compute_deviance,
+};
+
+const GfResidualKind gf_residual_adjusted = {
+  .id = "adjusted",
+  .title = N_ ("Adjusted residual"),
+  .meaning = N_ ("The residual divided by its own standard error."),
+  .standard = TRUE,
+  .compute = compute_adjusted,
+};
+
+const GfResidualKind gf_residual_studentized = {
+  .id = "studentized",
+  .title = N_ ("Studentized residual"),
+  .meaning = N_ ("How many standard errors the row lies from a model fitted without it."),
+  .standard = TRUE,
+  .compute = compute_studentized,
+};
+
+const GfResidualKind gf_residual_quantile = {
+  .id = "quantile",
+  .title = N_ ("Quantile residual"),
+  .meaning = N_ ("Where the row falls in its fitted distribution, on a normal scale. These are "
+                 "normal for any family that fits; for whole numbers they are partly random."),
+  .needs = GF_TRAIT_LIKELIHOOD,
+  .standard = TRUE,
+  .compute = compute_quantile,
+};
+
+const GfResidualKind *const *
+gf_residual_kind_list (void)
+{
+  static const GfResidualKind *const kinds[] = {
+    &gf_residual_response,
+    &gf_residual_pearson,
+    &gf_residual_deviance,
+    &gf_residual_adjusted,
+    &gf_residual_studentized,
+    &gf_residual_quantile,
+    NULL,
+  };
+
+  return kinds;
+}
+
+const GfResidualKind *
+gf_residual_kind_choose (const GfFit *fit, const char *id)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+
+  for (const GfResidualKind *const *kind = gf_residual_kind_list (); *kind != NULL; kind++)
+    if (g_strcmp0 ((*kind)->id, id) == 0 && gf_family_has (family, (*kind)->needs))
+      return *kind;
+
+  if (gf_family_has (family, GF_TRAIT_NORMAL))
+    return &gf_residual_studentized;
+  return gf_family_has (family, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile
+                                                     : &gf_residual_adjusted;
+}
+
+typedef struct
+{
+  const GfFit *fit;
+  const GfResidualKind *kind;
+  guint64 seed;
+} Request;
+
+static gpointer
+compute_residuals (gpointer data, GfProgress *progress, GError **error)
+{
+  const Request *request = data;
+  gsize n = gf_fit_get_response (request->fit)->n_rows;
+  g_autofree double *values = gf_memory_new (double, n, error);
+
+  if (values == NULL
+      || !request->kind->compute (request->fit, request->seed, values, progress, error))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&values), n * sizeof (double));
+}
+
+GBytes *
+gf_fit_get_residuals (const GfFit *fit, const GfResidualKind *kind, const GfOptions *options,
+                      GfProgress *progress, GError **error)
+{
+  Request request = { fit, kind, (guint64) gf_options_get_number (options, &gf_param_seed) };
+  g_autofree char *key =
+      g_strdup_printf ("residuals/%s/%" G_GUINT64_FORMAT, kind->id, request.seed);
+
+  return gf_memo_get (gf_fit_get_memo (fit), key, compute_residuals, &request,
+                      (GDestroyNotify) g_bytes_unref, progress, error);
+}

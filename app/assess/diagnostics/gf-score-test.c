@@ -1,0 +1,265 @@
+#include "assess/diagnostics/gf-score-test-private.h"
+#include "base/gf-memory.h"
+#include "base/gf-simd.h"
+#include "model/algebra/gf-cholesky.h"
+
+#include <math.h>
+
+/* What a list of score tests may take: cells of memory, and multiplications. */
+#define MOST_CELLS 1.0e6
+#define MOST_PRODUCTS 2.0e8
+#define MOST_COLUMNS 600
+
+/* With less than this share of its information left, a column is in the model already. */
+#define ALIASED 1e-8
+
+/* The degrees of freedom that it takes to estimate a dispersion which the family fixes. */
+#define DF_FOR_DISPERSION 10
+
+GF_VECTORISED static double
+sum_lanes (const double *a, const double *b, const double *c, gsize n)
+{
+  double lanes[GF_LANES] = { 0 };
+  double total = 0;
+
+  if (c == NULL)
+    for (gsize i = 0; i < n; i += GF_LANES)
+      for (guint k = 0; k < GF_LANES; k++)
+        lanes[k] += a[i + k] * b[i + k];
+  else
+    for (gsize i = 0; i < n; i += GF_LANES)
+      for (guint k = 0; k < GF_LANES; k++)
+        lanes[k] += a[i + k] * b[i + k] * c[i + k];
+  for (guint k = 0; k < GF_LANES; k++)
+    total += lanes[k];
+  return total;
+}
+
+double
+gf_sum_products (const double *a, const double *b, const double *c, gsize n)
+{
+  gsize whole = n - n % GF_LANES;
+  double total = sum_lanes (a, b, c, whole);
+
+  for (gsize i = whole; i < n; i++)
+    total += a[i] * b[i] * (c != NULL ? c[i] : 1);
+  return total;
+}
+
+static void
+free_score_test (gpointer data)
+{
+  GfScoreTest *self = data;
+
+  g_free (self->columns);
+  g_free (self->score);
+  g_free (self->information);
+  g_free (self);
+}
+
+GPtrArray *
+gf_score_tests_new (void)
+{
+  return g_ptr_array_new_with_free_func (free_score_test);
+}
+
+GfScoreTest *
+gf_score_tests_add (GPtrArray *score_tests, GfCase *subject, GfLead lead, guint width)
+{
+  double *columns = gf_memory_new (double, subject->n_rows *width, &subject->error);
+  GfScoreTest *self;
+
+  if (columns == NULL)
+    return NULL;
+  self = g_new (GfScoreTest, 1);
+  *self =
+      (GfScoreTest){ lead, width, columns, g_new (double, width), g_new (double, width *width) };
+  g_ptr_array_add (score_tests, self);
+  return self;
+}
+
+gboolean
+gf_score_tests_have_room (const GPtrArray *score_tests, const GfCase *subject, guint width)
+{
+  double cells;
+
+  for (guint k = 0; k < score_tests->len; k++)
+    width += ((GfScoreTest *) score_tests->pdata[k])->width;
+  cells = (double) width * subject->n_rows;
+  return score_tests->len == 0
+         || (width <= MOST_COLUMNS && cells <= MOST_CELLS
+             && cells * subject->summary->n_coefficients <= MOST_PRODUCTS);
+}
+
+/* Z' u and Z' W Z. */
+static void
+sum_columns (GfScoreTest *self, const double *score, const double *weight, gsize n)
+{
+  for (guint j = 0; j < self->width; j++)
+    {
+      self->score[j] = gf_sum_products (self->columns + j * n, score, NULL, n);
+      for (guint k = 0; k <= j; k++)
+        self->information[j * self->width + k] =
+            gf_sum_products (self->columns + j * n, self->columns + k * n, weight, n);
+    }
+}
+
+/* Takes from each column what the group effects would absorb, so that weighted products with it
+ * are those of generalised least squares. */
+static void
+remove_groups (GfScoreTest *self, const GfCase *subject)
+{
+  const GfGroups *groups = gf_fit_get_groups (subject->fit);
+  g_autofree double *sums = g_new0 (double, (gsize) groups->n_groups * self->width);
+  gsize n = subject->n_rows;
+
+  for (guint j = 0; j < self->width; j++)
+    for (gsize i = 0; i < n; i++)
+      sums[groups->of_row[i] * self->width + j] += subject->weight[i] * self->columns[j * n + i];
+
+  for (guint g = 0; g < groups->n_groups; g++)
+    {
+      double *sum = sums + (gsize) g * self->width;
+      double factor = subject->absorption[g];
+
+      for (guint j = 0; j < self->width; j++)
+        for (guint k = 0; k <= j; k++)
+          self->information[j * self->width + k] -= factor * sum[j] * sum[k];
+      for (guint j = 0; j < self->width; j++)
+        sum[j] *= factor;
+    }
+
+  for (guint j = 0; j < self->width; j++)
+    for (gsize i = 0; i < n; i++)
+      self->columns[j * n + i] -= sums[groups->of_row[i] * self->width + j];
+}
+
+/* Partials out the model's columns X, given X' W Z as @cross, X' u and the inverse of X' W X. */
+static void
+partial_out (GfScoreTest *self, const double *cross, const double *model_score,
+             const double *covariance, guint rank)
+{
+  g_autofree double *solved = g_new (double, rank + 1);
+
+  for (guint j = 0; j < self->width; j++)
+    {
+      double *row = self->information + j * self->width;
+      double whole = row[j];
+
+      for (guint a = 0; a < rank; a++)
+        solved[a] = gf_sum_products (covariance + (gsize) a * rank, cross + j * rank, NULL, rank);
+      self->score[j] -= gf_sum_products (solved, model_score, NULL, rank);
+      for (guint k = 0; k <= j; k++)
+        row[k] -= gf_sum_products (solved, cross + k * rank, NULL, rank);
+      if (!(row[j] > ALIASED * whole))
+        row[j] = 0;
+    }
+  g_clear_pointer (&self->columns, g_free);
+}
+
+gboolean
+gf_score_tests_run (GPtrArray *score_tests, GfCase *subject)
+{
+  const GfDesign *design = gf_fit_get_design (subject->fit, GF_PART_MEAN);
+  guint rank = gf_design_get_rank (design);
+  g_autoptr (GPtrArray) vectors = g_ptr_array_new ();
+  g_autofree double *cross = NULL;
+  const double *covariance;
+  gsize n = subject->n_rows;
+
+  if (score_tests->len == 0 || (covariance = gf_case_get_covariance (subject)) == NULL)
+    return FALSE;
+
+  g_ptr_array_add (vectors, subject->score);
+  for (guint k = 0; k < score_tests->len; k++)
+    {
+      GfScoreTest *score_test = score_tests->pdata[k];
+
+      sum_columns (score_test, subject->score, subject->weight, n);
+      if (subject->absorption != NULL)
+        remove_groups (score_test, subject);
+      for (guint j = 0; j < score_test->width; j++)
+        {
+          for (gsize i = 0; i < n; i++)
+            score_test->columns[j * n + i] *= subject->weight[i];
+          g_ptr_array_add (vectors, score_test->columns + j * n);
+        }
+    }
+
+  cross = gf_design_cross (design, NULL, (const double *const *) vectors->pdata, vectors->len,
+                           subject->progress, &subject->error);
+  for (guint k = 0, next = 1; cross != NULL && k < score_tests->len; k++)
+    {
+      GfScoreTest *score_test = score_tests->pdata[k];
+
+      partial_out (score_test, cross + (gsize) next * rank, cross, covariance, rank);
+      next += score_test->width;
+    }
+  return cross != NULL;
+}
+
+void
+gf_score_test_run_alone (GfScoreTest *self, const double *score, const double *weight, gsize n)
+{
+  g_autofree double *cross = g_new (double, self->width);
+  double total_score = 0, total_weight = 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      total_score += score[i];
+      total_weight += weight[i];
+    }
+  sum_columns (self, score, weight, n);
+  for (guint j = 0; j < self->width; j++)
+    cross[j] = gf_sum_products (self->columns + j * n, weight, NULL, n);
+  partial_out (self, cross, &total_score, &(double){ 1 / total_weight }, 1);
+}
+
+GfEvidence
+gf_score_test_measure (const GfScoreTest *self, guint first, guint count)
+{
+  g_autofree double *matrix = g_new0 (double, count *count);
+  g_autofree double *score = g_memdup2 (self->score + first, count * sizeof (double));
+  g_autoptr (GfCholesky) factor = NULL;
+  const double *corner = self->information + first * self->width + first;
+
+  for (guint j = 0; j < count; j++)
+    for (guint k = 0; k <= j; k++)
+      if (corner[j * self->width + j] > 0 && corner[k * self->width + k] > 0)
+        matrix[j * count + k] = corner[j * self->width + k];
+  factor = gf_cholesky_new (matrix, count, 1e-6);
+  return (GfEvidence){ gf_cholesky_solve (factor, score), gf_cholesky_get_rank (factor), 1, 0 };
+}
+
+/* With many coefficients for its events, a binomial model overfits, and its test statistics run
+ * larger than chi-square by about this factor (Sur and Candès 2019). */
+static double
+get_overfit (const GfCase *subject)
+{
+  if (!gf_family_has (subject->spec->family, GF_TRAIT_BINOMIAL))
+    return 1;
+  return 1 + MIN (1.3 * subject->summary->n_coefficients / subject->information, 1);
+}
+
+GfEvidence
+gf_score_test_test (const GfScoreTest *self, const GfCase *subject, guint first, guint count)
+{
+  GfEvidence evidence = gf_score_test_measure (self, first, count);
+  const GfFitSummary *summary = subject->summary;
+  gboolean scaled = gf_fit_is (subject->fit, GF_FIT_SCALED);
+  double df2 = summary->df_residual - evidence.df;
+  double left = MAX (summary->pearson - evidence.statistic, 1e-12 * summary->pearson);
+
+  if (evidence.df == 0 || !(evidence.statistic > 0) || (scaled && df2 < 1))
+    return evidence;
+
+  /* Spread beyond the family's would otherwise pass for a flaw in the mean. */
+  if (scaled || (df2 >= DF_FOR_DISPERSION && left > df2 && !subject->binary))
+    evidence.p = gf_f_tail (evidence.statistic / evidence.df / (left / df2), evidence.df, df2,
+                            GF_TAIL_UPPER);
+  else
+    evidence.p =
+        gf_chi_square_tail (evidence.statistic / get_overfit (subject), evidence.df, GF_TAIL_UPPER);
+  evidence.gain = scaled ? summary->n * log (summary->pearson / left) : evidence.statistic;
+  return evidence;
+}

@@ -1,0 +1,287 @@
+/* Rough statistics that only put candidates in order; the tests proper are in gf-score-test.c. */
+#include "assess/diagnostics/gf-covariates.h"
+#include "assess/diagnostics/gf-score-test-private.h"
+#include "base/gf-memory.h"
+#include "base/gf-parallel.h"
+#include "base/gf-simd.h"
+#include "model/algebra/gf-cholesky.h"
+#include "model/fit/gf-coefficients.h"
+
+#include <math.h>
+
+#define DEGREE 4
+#define REACH 3.5 /* Standard deviations past which a value counts no further. */
+#define MOST_PRODUCTS 1.2e8
+#define MOST_ANCHOR_CELLS 1.5e6
+
+typedef struct
+{
+  GfCase *subject;
+  const double *score, *weight;
+  guint degree;
+  double *scratch; /* A column for each worker. */
+  GfLead *leads;
+
+  GArray *anchors;  /* GfLead: the features that are paired with all others. */
+  double *products; /* Their columns, times the score. */
+} Screen;
+
+static int
+compare_leads (gconstpointer left, gconstpointer right)
+{
+  const GfLead *a = left;
+  const GfLead *b = right;
+
+  return (a->promise < b->promise) - (a->promise > b->promise);
+}
+
+static GArray *
+run_screen (Screen *screen, GfTaskFunc func, guint leads_per_feature)
+{
+  GfCase *subject = screen->subject;
+  g_autoptr (GArray) leads = g_array_new (FALSE, TRUE, sizeof (GfLead));
+  g_autofree double *scratch =
+      gf_memory_new (double, subject->n_rows *gf_parallel_get_n_threads (), &subject->error);
+
+  g_array_set_size (leads, subject->features->len * leads_per_feature);
+  screen->scratch = scratch;
+  screen->leads = (GfLead *) leads->data;
+  if (scratch == NULL
+      || !gf_parallel_for (subject->features->len, func, screen, subject->progress,
+                           &subject->error))
+    return NULL;
+
+  /* Leads that were passed over have no promise at all. */
+  g_array_sort (leads, compare_leads);
+  while (leads->len > 0 && g_array_index (leads, GfLead, leads->len - 1).promise == 0)
+    g_array_set_size (leads, leads->len - 1);
+  return g_steal_pointer (&leads);
+}
+
+/* Puts a statistic on a scale that is about the same whatever its degrees of freedom. */
+static double
+to_promise (double statistic, double df)
+{
+  double promise = exp2 (cbrt (statistic / df) * sqrt (df) - sqrt (df));
+
+  return isnan (promise) ? 1e-300 : promise;
+}
+
+/* The sums of weight * x^k up to twice DEGREE, and of score * x^k up to DEGREE. */
+GF_VECTORISED static void
+sum_powers (const double *x, const double *score, const double *weight, gsize n, double *moments,
+            double *scores)
+{
+  for (gsize start = 0; start < n; start += GF_BLOCK)
+    {
+      gsize count = MIN (GF_BLOCK, n - start);
+      double powers[DEGREE + 1][GF_BLOCK];
+
+      for (gsize i = 0; i < count; i++)
+        {
+          double low = x[start + i] < -REACH ? -REACH : x[start + i];
+          double t = low > REACH ? REACH : low;
+
+          powers[0][i] = 1;
+          powers[1][i] = t;
+          powers[2][i] = t * t;
+          powers[3][i] = t * t * t;
+          powers[4][i] = t * t * t * t;
+        }
+      for (guint k = 0; k <= 2 * DEGREE; k++)
+        moments[k] += gf_sum_products (powers[k / 2], powers[k - k / 2], weight + start, count);
+      for (guint k = 0; k <= DEGREE; k++)
+        scores[k] += gf_sum_products (powers[k], score + start, NULL, count);
+    }
+}
+
+static double
+explain_by_powers (const Screen *screen, const double *x, guint degree)
+{
+  double moments[2 * DEGREE + 1] = { 0 };
+  double scores[DEGREE + 1] = { 0 };
+  double matrix[(DEGREE + 1) * (DEGREE + 1)];
+  g_autoptr (GfCholesky) factor = NULL;
+
+  sum_powers (x, screen->score, screen->weight, screen->subject->n_rows, moments, scores);
+  for (guint j = 0; j <= degree; j++)
+    for (guint k = 0; k <= degree; k++)
+      matrix[j * (degree + 1) + k] = moments[j + k];
+  factor = gf_cholesky_new (matrix, degree + 1, 1e-9);
+  return gf_cholesky_solve (factor, scores);
+}
+
+static void
+screen_trend (gsize task, guint worker, gpointer data)
+{
+  const Screen *screen = data;
+  const GfFeature *feature = gf_case_get_feature (screen->subject, task);
+  double *x = screen->scratch + worker * screen->subject->n_rows;
+  guint degree = gf_feature_is_number (feature) ? screen->degree : 1;
+  double statistic = 0;
+
+  for (guint j = 0; j < feature->width; j++)
+    {
+      gf_feature_fill (feature, screen->subject, j, x);
+      statistic += explain_by_powers (screen, x, degree);
+    }
+  if (feature->width > 0)
+    screen->leads[task] = (GfLead){ task, task, to_promise (statistic, feature->width) };
+}
+
+/* Scales the screen's weights so that its statistics are about chi-square. */
+static double *
+dup_scaled_weights (GfCase *subject, const double *score, const double *weight)
+{
+  double *scaled = gf_memory_new (double, subject->n_rows, &subject->error);
+  double squares = 0, total = 0;
+
+  for (gsize i = 0; i < subject->n_rows; i++)
+    {
+      squares += score[i] * score[i] / gf_case_get_freq (subject, i);
+      total += weight[i];
+    }
+  for (gsize i = 0; scaled != NULL && i < subject->n_rows; i++)
+    scaled[i] = weight[i] * squares / total;
+  return scaled;
+}
+
+GArray *
+gf_screen_trends (GfCase *subject, const double *score, const double *weight, guint degree)
+{
+  g_autofree double *scaled = dup_scaled_weights (subject, score, weight);
+
+  if (scaled == NULL)
+    return NULL;
+  return run_screen (&(Screen){ subject, score, scaled, MIN (degree, DEGREE) }, screen_trend, 1);
+}
+
+/* The features by the largest Wald statistic of their terms. */
+static GArray *
+rank_features (GfCase *subject)
+{
+  const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
+  g_autoptr (GArray) coefficients = gf_fit_list_coefficients (subject->fit, GF_PART_MEAN, NULL,
+                                                              subject->progress, &subject->error);
+  g_autoptr (GHashTable) by_key = g_hash_table_new (g_str_hash, g_str_equal);
+  GArray *ranked;
+
+  if (coefficients == NULL)
+    return NULL;
+  ranked = g_array_sized_new (FALSE, FALSE, sizeof (GfLead), subject->features->len);
+  for (guint f = 0; f < subject->features->len; f++)
+    {
+      g_array_append_val (ranked, ((GfLead){ f, f, 0 }));
+      g_hash_table_insert (
+          by_key, (gpointer) gf_covariate_get_key (gf_case_get_feature (subject, f)->variable),
+          &g_array_index (ranked, GfLead, f));
+    }
+  for (guint k = 0; k < coefficients->len; k++)
+    {
+      const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, k);
+      const GfTerm *term = coefficient->term >= 0 ? terms->pdata[coefficient->term] : NULL;
+
+      for (guint v = 0; term != NULL && v < term->variables->len; v++)
+        {
+          GfLead *lead =
+              g_hash_table_lookup (by_key, gf_covariate_get_key (term->variables->pdata[v]));
+
+          lead->promise = fmax (lead->promise, fabs (coefficient->statistic));
+        }
+    }
+  g_array_sort (ranked, compare_leads);
+  return ranked;
+}
+
+/* Keeps as many of the strongest features as are affordable, and returns their total width. */
+static guint
+choose_anchors (const GfCase *subject, GArray *ranked)
+{
+  double all = 0;
+  guint width = 0, count = 0;
+
+  for (guint f = 0; f < subject->features->len; f++)
+    all += gf_case_get_feature (subject, f)->width;
+  for (; count < ranked->len; count++)
+    {
+      guint more =
+          gf_case_get_feature (subject, g_array_index (ranked, GfLead, count).first)->width;
+      double cells = (double) (width + more) * subject->n_rows;
+
+      if (count >= 2 && (cells * all > MOST_PRODUCTS || cells > MOST_ANCHOR_CELLS))
+        break;
+      width += more;
+    }
+  g_array_set_size (ranked, count);
+  return width;
+}
+
+static void
+screen_partner (gsize task, guint worker, gpointer data)
+{
+  const Screen *screen = data;
+  const GfCase *subject = screen->subject;
+  const GfFeature *feature = gf_case_get_feature (subject, task);
+  GfLead *leads = screen->leads + task * screen->anchors->len;
+  gsize n = subject->n_rows;
+  double *x = screen->scratch + worker * n;
+
+  for (guint j = 0; j < feature->width; j++)
+    {
+      const double *product = screen->products;
+      double variance;
+
+      gf_feature_fill (feature, subject, j, x);
+      variance = gf_sum_products (x, x, screen->weight, n);
+
+      /* Two anchors meet once, in the task of the weaker. */
+      for (guint a = 0; a < screen->anchors->len; a++)
+        {
+          guint anchor = g_array_index (screen->anchors, GfLead, a).first;
+          guint width = gf_case_get_feature (subject, anchor)->width;
+
+          if (anchor == task)
+            break;
+          leads[a].first = MIN (anchor, task);
+          leads[a].second = MAX (anchor, task);
+          for (guint k = 0; k < width; k++, product += n)
+            leads[a].promise += pow (gf_sum_products (x, product, NULL, n), 2) / variance;
+          if (j + 1 == feature->width && width > 0)
+            leads[a].promise = to_promise (leads[a].promise, width * feature->width);
+        }
+    }
+}
+
+GArray *
+gf_screen_pairs (GfCase *subject)
+{
+  g_autoptr (GArray) anchors = rank_features (subject);
+  g_autofree double *products = NULL;
+  g_autofree double *scaled = NULL;
+  gsize n = subject->n_rows;
+  double *next;
+
+  if (anchors != NULL)
+    scaled = dup_scaled_weights (subject, subject->score, subject->weight);
+  if (scaled != NULL)
+    products = gf_memory_new (double, n *choose_anchors (subject, anchors) + 1, &subject->error);
+  if (products == NULL)
+    return NULL;
+
+  next = products;
+  for (guint a = 0; a < anchors->len; a++)
+    {
+      const GfFeature *feature =
+          gf_case_get_feature (subject, g_array_index (anchors, GfLead, a).first);
+
+      for (guint k = 0; k < feature->width; k++, next += n)
+        {
+          gf_feature_fill (feature, subject, k, next);
+          for (gsize i = 0; i < n; i++)
+            next[i] *= subject->score[i];
+        }
+    }
+  return run_screen (
+      &(Screen){ subject, .weight = scaled, .anchors = anchors, .products = products },
+      screen_partner, anchors->len);
+}

@@ -1,0 +1,98 @@
+/* A flaw large enough to matter shows plainly in some tens of thousands of rows, so the checks of
+ * a larger sample work on a random part of it, copied into a table of its own. */
+#include "assess/diagnostics/gf-case-private.h"
+
+#include <math.h>
+
+#define ROWS_WANTED 40000.0
+#define ROWS_FOR_A_COEFFICIENT 40.0
+#define INFORMATION_WANTED 8000.0
+#define GROUPS_WANTED 200.0
+
+static GArray *
+draw_rows (const GfFit *fit, double share, guint64 seed)
+{
+  const GfSample *sample = gf_fit_get_sample (fit);
+  const GfGroups *groups = gf_fit_is (fit, GF_FIT_GROUPED) ? gf_fit_get_groups (fit) : NULL;
+  gsize n = gf_sample_get_n_rows (sample);
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint64 limit = (guint64) ldexp (share, 64);
+  guint64 salt = gf_random_mix (seed + 1);
+
+  /* Groups stay whole where there are enough of them. */
+  if (groups != NULL && groups->n_groups * share < GROUPS_WANTED)
+    groups = NULL;
+  for (gsize i = 0; i < n; i++)
+    if (gf_random_mix (salt + (groups != NULL ? groups->of_row[i] : i)) < limit)
+      {
+        guint32 row = gf_sample_get_row (sample, i);
+
+        g_array_append_val (rows, row);
+      }
+  return rows;
+}
+
+static GfColumn *
+copy_rows (const GfColumn *column, const guint32 *rows, gsize n)
+{
+  const double *numbers = gf_column_get_numbers (column);
+  const gint32 *codes = gf_column_get_codes (column);
+  gsize size = n * (numbers != NULL ? sizeof *numbers : sizeof *codes);
+  gpointer values = g_malloc (size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (values, size);
+  g_autofree const char **levels = NULL;
+
+  if (numbers != NULL)
+    {
+      for (gsize i = 0; i < n; i++)
+        ((double *) values)[i] = numbers[rows[i]];
+      return gf_column_new_numbers (gf_column_get_name (column), gf_column_get_type (column),
+                                    bytes);
+    }
+
+  for (gsize i = 0; i < n; i++)
+    ((gint32 *) values)[i] = codes[rows[i]];
+  levels = g_new (const char *, gf_column_get_n_levels (column));
+  for (guint k = 0; k < gf_column_get_n_levels (column); k++)
+    levels[k] = gf_column_get_level (column, k);
+  return gf_column_new_categories (gf_column_get_name (column), bytes, levels,
+                                   gf_column_get_n_levels (column));
+}
+
+static GfTable *
+copy_table (const GfFit *fit, const GArray *rows)
+{
+  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
+  g_auto (GStrv) names = gf_spec_list_columns (gf_fit_get_spec (fit));
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+
+  for (char **name = names; *name != NULL; name++)
+    g_ptr_array_add (columns,
+                     copy_rows (gf_table_lookup (table, *name), (guint32 *) rows->data, rows->len));
+  return gf_table_new ((GfColumn **) columns->pdata, columns->len, rows->len, NULL);
+}
+
+GfFit *
+gf_subsample_fit (const GfFit *fit, double information, guint64 seed, GfProgress *progress)
+{
+  GfSpec *spec = gf_fit_get_spec (fit);
+  double wanted =
+      MAX (ROWS_WANTED, ROWS_FOR_A_COEFFICIENT * gf_fit_get_summary (fit)->n_coefficients);
+  double share = MAX (wanted / gf_fit_get_response (fit)->n_rows, INFORMATION_WANTED / information);
+  g_autoptr (GArray) rows = NULL;
+  g_autoptr (GfTable) table = NULL;
+  g_autoptr (GfSample) sample = NULL;
+  g_autoptr (GfFit) part = NULL;
+
+  if (!(share < 0.6))
+    return NULL;
+  rows = draw_rows (fit, share, seed);
+  table = copy_table (fit, rows);
+  sample = gf_sample_new (table, &spec, 1, NULL, NULL, progress, NULL);
+  part = sample != NULL ? gf_fit_new (spec, sample, progress, NULL) : NULL;
+
+  /* A part that has lost what the model needs, such as a rare level, cannot stand for the whole. */
+  if (part == NULL || !gf_fit_is (part, GF_FIT_CONVERGED) || gf_fit_is (part, GF_FIT_PERFECT))
+    return NULL;
+  return g_steal_pointer (&part);
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/response/gf-response.h"
+
+/* A copy with another @y or other frequencies; NULL keeps them. Nothing is checked. */
+GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *spec,
+                                     const GfSample *sample, const double *y, const double *freq);
+
+/* Sets y_bytes, the event and the non-event of a binomial response that has no trials. */
+gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,
+                                  GfProgress *progress, GError **error);
+
+void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error);

@@ -1,0 +1,328 @@
+#include "model/response/gf-response-private.h"
+
+#include "base/gf-format.h"
+#include "base/gf-memory.h"
+#include "model/design/gf-model-frame.h"
+#include "model/family/gf-kernel.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+typedef struct
+{
+  GfResponse shown;
+  GBytes *sizes, *freq;
+} Response;
+
+typedef struct
+{
+  double least, most;
+  gboolean open, whole;
+} Range;
+
+static const Range counts = { 0, HUGE_VAL, FALSE, TRUE };
+
+static const double *
+get_values (GBytes *bytes)
+{
+  return bytes != NULL ? g_bytes_get_data (bytes, NULL) : NULL;
+}
+
+/* The rows whose value is outside @range, as a phrase, or NULL. */
+static char *
+list_outside (const double *values, const GfSample *sample, Range range)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  gsize n = gf_sample_get_n_rows (sample);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      double x = values[i];
+
+      if (x < range.least || x > range.most || (range.open && (x == range.least || x == range.most))
+          || (range.whole && x < 0x1p52 && x != (double) (gint64) x))
+        {
+          guint32 row = gf_sample_get_row (sample, i);
+
+          g_array_append_val (rows, row);
+        }
+    }
+  return rows->len > 0 ? gf_format_rows ((guint32 *) (gpointer) rows->data, rows->len) : NULL;
+}
+
+static GBytes *
+read_amounts (const GfExpr *expr, gboolean whole, const GfSample *sample, GfProgress *progress,
+              GError **error)
+{
+  g_autoptr (GBytes) bytes = gf_model_frame_evaluate_numbers (expr, sample, progress, error);
+  g_autofree char *rows = bytes != NULL ? list_outside (get_values (bytes), sample,
+                                                        (Range){ 0, HUGE_VAL, FALSE, whole })
+                                        : NULL;
+
+  if (rows == NULL)
+    return g_steal_pointer (&bytes);
+
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               /* Translators: a column, then a phrase such as "rows 3 and 7". */
+               whole ? _ ("“%s” is used as a count, so it must hold whole numbers of 0 or more, "
+                          "and does not in %s.")
+                     /* Translators: a column, and rows such as "rows 3 and 7". */
+                     : _ ("“%s” is used as a weight, which cannot be negative as it is in %s."),
+               gf_expr_get_text (expr), rows);
+  return NULL;
+}
+
+static gboolean
+check_support (const GfSpec *spec, const double *y, const GfSample *sample, GError **error)
+{
+  GfSupport support = spec->family->kernel->support;
+  gboolean unit = support == GF_SUPPORT_OPEN_UNIT || support == GF_SUPPORT_CLOSED_UNIT;
+  gboolean open = support == GF_SUPPORT_OPEN_UNIT || support == GF_SUPPORT_POSITIVE;
+  const char *name = spec->response->label, *family = _ (spec->family->title);
+  g_autofree char *rows = NULL;
+
+  if (support == GF_SUPPORT_REAL)
+    return TRUE;
+
+  /* Translators: in these, a family, a column, then a phrase such as "rows 3 and 7". */
+  if ((rows = list_outside (y, sample, (Range){ 0, unit ? 1 : HUGE_VAL, open, FALSE })) != NULL
+      && unit)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+        _ ("The %s family needs values strictly between 0 and 1, and “%s” is not in %s. Divide "
+           "percentages by 100; for exact 0s and 1s, use the quasi-binomial family."),
+        family, name, rows);
+  else if (rows != NULL && open)
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+                 _ ("The %s family needs values above 0, and “%s” is 0 or less in %s. Choose "
+                    "another family, such as quasi-Poisson for amounts with zeros."),
+                 family, name, rows);
+  else if (rows != NULL)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+        _ ("The %s family needs counts, and “%s” is negative in %s. Choose another family."),
+        family, name, rows);
+  else if (gf_family_has (spec->family, GF_TRAIT_COUNTS | GF_TRAIT_LIKELIHOOD)
+           && (rows = list_outside (y, sample, counts)) != NULL)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+        _ ("The %s family needs counts, and “%s” is not a whole number in %s. Use the "
+           "quasi-Poisson family (quasipoisson), or for a rate, the count with an offset."),
+        family, name, rows);
+  return rows == NULL;
+}
+
+/* Successes with their trials or failures. */
+static gboolean
+read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
+                  GError **error)
+{
+  gsize n = self->shown.n_rows;
+  g_autoptr (GBytes) successes = read_amounts (spec->response->expr, TRUE, sample, progress, error);
+  g_autoptr (GBytes) others = NULL;
+  g_autofree double *y = NULL, *trials = NULL;
+  g_autofree char *rows = NULL;
+
+  if (successes == NULL
+      || (others = read_amounts (spec->trials != NULL ? spec->trials : spec->failures, TRUE, sample,
+                                 progress, error))
+             == NULL
+      || (y = gf_memory_new (double, n, error)) == NULL
+      || (trials = gf_memory_new (double, n, error)) == NULL)
+    return FALSE;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      trials[i] = get_values (others)[i] + (spec->trials != NULL ? 0 : get_values (successes)[i]);
+      y[i] = get_values (successes)[i] / trials[i];
+    }
+  if ((rows = list_outside (y, sample, (Range){ 0, 1 })) != NULL)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a column, and rows such as "rows 3 and 7". */
+                   _ ("“%s” has more successes than there are trials in %s. Check which column "
+                      "holds which."),
+                   spec->response->label, rows);
+      return FALSE;
+    }
+
+  self->shown.y_bytes = g_bytes_new_take (g_steal_pointer (&y), n * sizeof (double));
+  self->sizes = g_bytes_new_take (g_steal_pointer (&trials), n * sizeof (double));
+  return TRUE;
+}
+
+static gboolean
+read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
+        GError **error)
+{
+  const GfTable *table = gf_sample_get_table (sample);
+  const char *name = gf_expr_get_column (spec->response->expr);
+  gboolean is_text =
+      name != NULL && gf_column_get_type (gf_table_lookup (table, name)) == GF_COLUMN_CATEGORY;
+
+  if (spec->trials != NULL || spec->failures != NULL)
+    return read_proportions (self, spec, sample, progress, error);
+  if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
+    return gf_response_read_events (&self->shown, spec, sample, progress, error);
+
+  if (is_text || spec->response->kind == GF_VARIABLE_FACTOR)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a family such as "Binomial", and the response. */
+                   _ ("The %s family needs numbers, and “%s” holds categories. For a response with "
+                      "two categories, use the binomial family."),
+                   _ (spec->family->title), spec->response->label);
+      return FALSE;
+    }
+  self->shown.y_bytes =
+      gf_model_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
+  return self->shown.y_bytes != NULL
+         && check_support (spec, get_values (self->shown.y_bytes), sample, error);
+}
+
+/* Equal counts or equal proportions can still be fitted, unless they are all at an extreme. */
+static gboolean
+check_varies (const GfResponse *self, const GfSpec *spec, GError **error)
+{
+  double value = self->y[0], reach = 0;
+  gboolean has_trials = gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && self->sizes != NULL;
+  gboolean has_exposure =
+      gf_family_has (spec->family, GF_TRAIT_COUNTS) && spec->parts[GF_PART_MEAN]->offsets->len > 0;
+
+  for (gsize i = 1; i < self->n_rows; i++)
+    reach = MAX (reach, fabs (self->y[i] - value));
+  if (reach > 0)
+    return gf_model_frame_check_magnitude (spec->response, reach, error);
+  if (value > 0 && ((has_trials && value < 1) || has_exposure))
+    return TRUE;
+
+  gf_response_refuse_constant (spec, gf_format_exact (value).text, error);
+  return FALSE;
+}
+
+/* A density on the scale of the column itself is that of the transform times the slope. */
+static double
+sum_log_slopes (const GfResponse *self, const GfSpec *spec, const GfSample *sample)
+{
+  const GfExpr *expr = spec->response->expr;
+  const char *const *names = gf_expr_get_columns (expr);
+  gboolean rises = FALSE, falls = FALSE;
+  const double *x;
+  double sum = 0;
+
+  if (gf_expr_get_column (expr) != NULL || names[0] == NULL || names[1] != NULL
+      || gf_family_has (spec->family, GF_TRAIT_DISCRETE))
+    return 0;
+  if ((x = gf_column_get_numbers (gf_table_lookup (gf_sample_get_table (sample), names[0])))
+      == NULL)
+    return 0;
+
+  for (gsize i = 0; i < self->n_rows; i++)
+    if (self->freq == NULL || self->freq[i] > 0)
+      {
+        double slope;
+
+        gf_expr_apply (expr, x[gf_sample_get_row (sample, i)], &slope);
+        rises |= slope > 0;
+        falls |= slope < 0;
+        sum += (self->freq != NULL ? self->freq[i] : 1) * log (fabs (slope));
+      }
+  return rises && falls ? (double) NAN : sum;
+}
+
+static void
+settle (Response *self)
+{
+  GfResponse *shown = &self->shown;
+
+  shown->y = get_values (shown->y_bytes);
+  shown->sizes = get_values (self->sizes);
+  shown->freq = get_values (self->freq);
+  shown->n = shown->freq != NULL ? 0 : shown->n_rows;
+  for (gsize i = 0; shown->freq != NULL && i < shown->n_rows; i++)
+    shown->n += shown->freq[i];
+}
+
+GfResponse *
+gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+{
+  Response *self = g_atomic_rc_box_new0 (Response);
+  g_autoptr (GfResponse) shown = &self->shown;
+
+  shown->n_rows = gf_sample_get_n_rows (sample);
+  if (!read_y (self, spec, sample, progress, error))
+    return NULL;
+  if (spec->weights != NULL && self->sizes != NULL)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                           _ ("The trials already say how much each row weighs. Remove the "
+                              "weights, or use frequencies for repeated rows."));
+      return NULL;
+    }
+  if (spec->weights != NULL
+      && (self->sizes = read_amounts (spec->weights, FALSE, sample, progress, error)) == NULL)
+    return NULL;
+  if (spec->freq != NULL
+      && (self->freq = read_amounts (spec->freq, TRUE, sample, progress, error)) == NULL)
+    return NULL;
+
+  settle (self);
+  if (!check_varies (shown, spec, error))
+    return NULL;
+  shown->log_jacobian = sum_log_slopes (shown, spec, sample);
+  return g_steal_pointer (&shown);
+}
+
+static GBytes *
+share (GBytes *bytes)
+{
+  return bytes != NULL ? g_bytes_ref (bytes) : NULL;
+}
+
+GfResponse *
+gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const GfSample *sample,
+                         const double *y, const double *freq)
+{
+  const Response *old = (const Response *) original;
+  Response *self = g_atomic_rc_box_new0 (Response);
+  gsize size = original->n_rows * sizeof (double);
+
+  self->shown.n_rows = original->n_rows;
+  self->shown.event = g_strdup (original->event);
+  self->shown.non_event = g_strdup (original->non_event);
+  self->shown.y_bytes = y != NULL ? g_bytes_new (y, size) : share (original->y_bytes);
+  self->sizes = share (old->sizes);
+  self->freq = freq != NULL ? g_bytes_new (freq, size) : share (old->freq);
+  settle (self);
+  self->shown.log_jacobian =
+      freq != NULL ? sum_log_slopes (&self->shown, spec, sample) : original->log_jacobian;
+  return &self->shown;
+}
+
+GfResponse *
+gf_response_ref (GfResponse *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_response (gpointer data)
+{
+  Response *self = data;
+
+  g_clear_pointer (&self->shown.y_bytes, g_bytes_unref);
+  g_clear_pointer (&self->sizes, g_bytes_unref);
+  g_clear_pointer (&self->freq, g_bytes_unref);
+  g_free (self->shown.event);
+  g_free (self->shown.non_event);
+}
+
+void
+gf_response_unref (GfResponse *self)
+{
+  g_atomic_rc_box_release_full (self, clear_response);
+}

@@ -1,0 +1,1 @@
+core_sources += files('gf-events.c', 'gf-response.c')
