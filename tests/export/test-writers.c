@@ -180,7 +180,7 @@ test_slices (void)
       guint n_columns = g_rand_int_range (random, 0, 25), next = 1;
       g_autoptr (GfNode) root = make_large (2, n_columns);
       g_autoptr (GfTabular) table = gf_tabular_new (gf_node_get_child (root, 0), 4);
-      GfRuler ruler = { g_rand_double_range (random, 30, 200), 1, 2, 20 };
+      GfTextMeasurer ruler = { g_rand_double_range (random, 30, 200), 1, 2, 20 };
       g_autoptr (GArray) slices = gf_slices_new (table, &ruler);
 
       for (guint s = 0; s < slices->len; s++)
