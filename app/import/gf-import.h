@@ -10,6 +10,11 @@ extern const GfParam gf_param_separator, gf_param_decimal, gf_param_encoding, gf
     gf_param_header, gf_param_keep_rows, gf_param_sheet, gf_param_date_order, gf_param_missing;
 extern const GfParam *const gf_import_params[];
 
+/* An option that no user sets. With this value, a file gives the rows, names, types and order of
+ * levels that an analysis saved in format version 1 refers to. */
+#define GF_IMPORT_RULES "rules"
+#define GF_IMPORT_FIRST_RULES "1"
+
 typedef struct _GfReading GfReading;
 
 typedef struct

@@ -5,6 +5,12 @@
 
 #include <glib/gi18n.h>
 
+gboolean
+gf_reading_has_first_rules (const GfReading *self)
+{
+  return g_strcmp0 (gf_options_lookup (self->options, GF_IMPORT_RULES), GF_IMPORT_FIRST_RULES) == 0;
+}
+
 void
 gf_reading_set_used (GfReading *self, const GfParam *param, const char *value)
 {

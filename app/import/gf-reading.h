@@ -17,6 +17,9 @@ struct _GfReading
   GPtrArray *findings;
 };
 
+/* Whether the options ask for GF_IMPORT_FIRST_RULES. */
+gboolean gf_reading_has_first_rules (const GfReading *self);
+
 /* Records the value that an option had, whether chosen or guessed. */
 void gf_reading_set_used (GfReading *self, const GfParam *param, const char *value);
 

@@ -24,8 +24,10 @@ typedef struct
   gsize n_plain;
   char mark;
   double range[2];
-  gboolean dates; /* They count days. */
+  gboolean dates;   /* They count days. */
+  gboolean seconds; /* They are times of day or durations. */
 
+  gboolean typed; /* The file says that the texts are strings, and has its own mark for missing. */
   gboolean ordered; /* The texts were added in the order of their levels. */
   GMutex lock;      /* Guards the texts while several threads fill the cells in. */
 } GfCells;
