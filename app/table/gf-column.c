@@ -49,6 +49,8 @@ gf_column_new_renamed (GfColumn *column, const char *name)
 
   self->levels = column->levels != NULL ? g_ptr_array_ref (column->levels) : NULL;
   self->refusal = g_strdup (column->refusal);
+  self->label = g_strdup (column->label);
+  self->unit = g_strdup (column->unit);
   self->n_missing_plus_one = (gsize) g_atomic_pointer_get (&column->n_missing_plus_one);
   return self;
 }
@@ -60,6 +62,26 @@ gf_column_new_undecided (GfColumn *column, const char *refusal)
 
   g_free (self->refusal);
   self->refusal = g_strdup (refusal);
+  return self;
+}
+
+static void
+set_words (char **field, const char *text)
+{
+  g_autofree char *line = g_utf8_make_valid (text != NULL ? text : "", -1);
+
+  g_free (*field);
+  g_strstrip (g_strdelimit (line, "\t\r\n", ' '));
+  *field = line[0] != '\0' ? g_steal_pointer (&line) : NULL;
+}
+
+GfColumn *
+gf_column_new_labelled (GfColumn *column, const char *label, const char *unit)
+{
+  GfColumn *self = gf_column_new_renamed (column, column->name);
+
+  set_words (&self->label, label);
+  set_words (&self->unit, unit);
   return self;
 }
 
@@ -136,6 +158,8 @@ gf_column_new_as_categories (GfColumn *column, GError **error)
   self = new_column (column->name, GF_COLUMN_CATEGORY, bytes);
   self->levels = g_steal_pointer (&levels);
   self->refusal = g_strdup (column->refusal);
+  self->label = g_strdup (column->label);
+  self->unit = g_strdup (column->unit);
   return self;
 }
 
@@ -154,6 +178,8 @@ clear_column (gpointer data)
   g_bytes_unref (self->bytes);
   g_clear_pointer (&self->levels, g_ptr_array_unref);
   g_free (self->refusal);
+  g_free (self->label);
+  g_free (self->unit);
   g_free (self->summary);
 }
 
@@ -167,6 +193,28 @@ const char *
 gf_column_get_name (const GfColumn *self)
 {
   return self->name;
+}
+
+const char *
+gf_column_get_label (const GfColumn *self)
+{
+  return self->label;
+}
+
+const char *
+gf_column_get_unit (const GfColumn *self)
+{
+  return self->unit;
+}
+
+char *
+gf_column_dup_title (const GfColumn *self)
+{
+  const char *words = self->label != NULL ? self->label : self->name;
+  g_autofree char *unit = self->unit != NULL ? g_strdup_printf (" (%s)", self->unit) : NULL;
+
+  return g_strconcat (words, unit != NULL && !g_str_has_suffix (words, unit + 1) ? unit : NULL,
+                      NULL);
 }
 
 GfColumnType

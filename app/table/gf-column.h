@@ -28,6 +28,9 @@ GfColumn *gf_column_new_as_categories (GfColumn *column, GError **error);
 GfColumn *gf_column_new_renamed (GfColumn *column, const char *name);
 GfColumn *gf_column_new_undecided (GfColumn *column, const char *refusal);
 
+/* The same cells, described for people. NULL or empty stands for none. */
+GfColumn *gf_column_new_labelled (GfColumn *column, const char *label, const char *unit);
+
 GfColumn *gf_column_ref (GfColumn *self);
 void gf_column_unref (GfColumn *self);
 
@@ -35,6 +38,13 @@ const char *gf_column_get_name (const GfColumn *self);
 GfColumnType gf_column_get_type (const GfColumn *self);
 gsize gf_column_get_n_rows (const GfColumn *self);
 gsize gf_column_get_n_missing (const GfColumn *self);
+
+/* Such as "Birth weight" and "g". Each is NULL if the column has none. */
+const char *gf_column_get_label (const GfColumn *self);
+const char *gf_column_get_unit (const GfColumn *self);
+
+/* "Birth weight (g)": the label or else the name, and the unit unless that already ends with it. */
+char *gf_column_dup_title (const GfColumn *self);
 
 /* Each is NULL for a column of the other kind; the bytes are those behind whichever is not. */
 const double *gf_column_get_numbers (const GfColumn *self);
