@@ -1,3 +1,4 @@
 subdir('fit')
 subdir('compare')
 subdir('diagnostics')
+subdir('effects')

@@ -1,4 +1,5 @@
 /* The data, and over them each model's curve or its means. */
+#include "base/gf-subsample.h"
 #include "model/fit/gf-predict.h"
 #include "model/fit/gf-refit.h"
 #include "view/gf-curves-private.h"
@@ -49,14 +50,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Curve, clear_curve)
 
 /* Levels stay on a number line if some model takes them as numbers. */
 static gboolean
-has_category_axis (const GfScene *scene)
+has_category_axis (const GfCurveFigure *scene)
 {
   return scene->along_levels != NULL
          && (!scene->along->as_number || gf_column_get_numbers (scene->along->column) == NULL);
 }
 
 static gboolean
-takes_levels (const GfScene *scene, const GfFit *fit)
+takes_levels (const GfCurveFigure *scene, const GfFit *fit)
 {
   g_autoptr (GArray) own = NULL;
   const GfPredictor *along;
@@ -70,7 +71,7 @@ takes_levels (const GfScene *scene, const GfFit *fit)
 }
 
 static Grid
-make_level_grid (const GfScene *scene)
+make_level_grid (const GfCurveFigure *scene)
 {
   const GfLevelRows *levels = scene->along_levels;
   Grid grid = { 0, g_new (double, 2 * (gsize) levels->names->len) };
@@ -88,7 +89,7 @@ make_level_grid (const GfScene *scene)
 
 /* Spans the rows at @positions, or with NULL the whole sample. */
 static Grid
-make_even_grid (const GfScene *scene, const GArray *positions, gsize n)
+make_even_grid (const GfCurveFigure *scene, const GArray *positions, gsize n)
 {
   const GfSample *sample = gf_fit_get_sample (scene->first);
   const guint32 *rows = gf_sample_get_rows (sample);
@@ -112,17 +113,17 @@ make_even_grid (const GfScene *scene, const GArray *positions, gsize n)
 }
 
 static GArray *
-predict (const GfScene *scene, const GfFit *fit, const Grid *grid, const double *held,
+predict (const GfCurveFigure *scene, const GfFit *fit, const Grid *grid, const double *held,
          GError **error)
 {
-  g_autoptr (GfTable) table =
-      gf_predictors_make_table (scene->predictors, held, scene->along, grid->values, grid->n);
+  g_autoptr (GfTable) table = gf_reference_grid_new (
+      scene->predictors, held, &(GfGridAxis){ scene->along, grid->values, grid->n }, 1);
 
   return gf_fit_predict (fit, table, scene->context->options, scene->context->progress, error);
 }
 
 static gboolean
-make_curve (const GfScene *scene, const GfFit *fit, const Grid *grid, const double *held,
+make_curve (const GfCurveFigure *scene, const GfFit *fit, const Grid *grid, const double *held,
             Curve *curve, GError **error)
 {
   g_autoptr (GArray) predictions = predict (scene, fit, grid, held, error);
@@ -149,8 +150,8 @@ make_curve (const GfScene *scene, const GfFit *fit, const Grid *grid, const doub
 }
 
 static gboolean
-draw_curve (GfPlot *plot, const GfScene *scene, const GfFit *fit, const double *held, Style style,
-            GError **error)
+draw_curve (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, const double *held,
+            Style style, GError **error)
 {
   gboolean levels = takes_levels (scene, fit);
   g_auto (Grid) grid =
@@ -190,11 +191,11 @@ draw_curve (GfPlot *plot, const GfScene *scene, const GfFit *fit, const double *
 }
 
 static gboolean
-draw_model (GfPlot *plot, const GfScene *scene, guint index, GError **error)
+draw_model (GfPlot *plot, const GfCurveFigure *scene, guint index, GError **error)
 {
   const GfViewModel *model = scene->models->pdata[index];
   const GfLevelRows *by = scene->by_levels;
-  g_autofree char *label = gf_scene_dup_label (scene, model);
+  g_autofree char *label = gf_curve_figure_dup_label (scene, model);
   g_autofree double *held = g_memdup2 (scene->held, scene->predictors->len * sizeof (double));
 
   if (by == NULL)
@@ -222,7 +223,7 @@ draw_model (GfPlot *plot, const GfScene *scene, guint index, GError **error)
 
 /* The group's line runs over its own range, with the other predictors typical of the group. */
 static gboolean
-draw_group (GfPlot *plot, const GfScene *scene, const GArray *positions, double effect,
+draw_group (GfPlot *plot, const GfCurveFigure *scene, const GArray *positions, double effect,
             GError **error)
 {
   g_auto (Grid) grid = make_even_grid (scene, positions, GROUP_POINTS);
@@ -251,25 +252,25 @@ draw_group (GfPlot *plot, const GfScene *scene, const GArray *positions, double 
 }
 
 static gboolean
-draw_groups (GfPlot *plot, const GfScene *scene, GError **error)
+draw_groups (GfPlot *plot, const GfCurveFigure *scene, GError **error)
 {
   const GfGroups *groups = gf_fit_get_groups (scene->first);
-  guint stride = (groups->n_groups - 1) / GF_MOST_GROUP_LINES + 1;
-  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
-  for (guint group = 0; group < groups->n_groups; group += stride)
-    g_ptr_array_add (members, g_array_new (FALSE, FALSE, sizeof (guint32)));
-  for (guint32 i = 0; i < gf_fit_get_response (scene->first)->n_rows; i++)
-    if (groups->of_row[i] % stride == 0)
-      g_array_append_val (members->pdata[groups->of_row[i] / stride], i);
-  for (guint i = 0; i < members->len; i++)
-    if (!draw_group (plot, scene, members->pdata[i], groups->effects[i * stride], error))
-      return FALSE;
+  for (gsize k = 0; k < scene->drawn_groups.n; k++)
+    {
+      gsize g = gf_subsample_get (&scene->drawn_groups, k);
+      g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+      g_array_append_vals (members, groups->members + groups->starts[g],
+                           groups->starts[g + 1] - groups->starts[g]);
+      if (!draw_group (plot, scene, members, groups->effects[g], error))
+        return FALSE;
+    }
   return TRUE;
 }
 
 static gboolean
-draw_null_line (GfPlot *plot, const GfScene *scene, GError **error)
+draw_null_line (GfPlot *plot, const GfCurveFigure *scene, GError **error)
 {
   const GfFit *null = gf_fit_get_null (scene->first, scene->context->progress, error);
   double value = scene->held[scene->along - &g_array_index (scene->predictors, GfPredictor, 0)];
@@ -286,7 +287,8 @@ draw_null_line (GfPlot *plot, const GfScene *scene, GError **error)
 /* The observed mean in each of @n_bins: the levels of the axis, or equal stretches of @range.
  * @sums gets the weights, the places and the means. */
 static void
-average_bins (const GfScene *scene, const Grid *range, gint32 by_level, gsize n_bins, double *sums)
+average_bins (const GfCurveFigure *scene, const Grid *range, gint32 by_level, gsize n_bins,
+              double *sums)
 {
   const GfResponse *response = gf_fit_get_response (scene->first);
   const GfSample *sample = gf_fit_get_sample (scene->first);
@@ -307,7 +309,7 @@ average_bins (const GfScene *scene, const Grid *range, gint32 by_level, gsize n_
         continue;
       sums[k] += weight;
       x[k] += weight * place;
-      y[k] += weight * gf_scene_get_response (scene, i);
+      y[k] += weight * gf_curve_figure_get_response (scene, i);
     }
   for (gsize k = 0; k < n_bins; k++)
     {
@@ -318,7 +320,7 @@ average_bins (const GfScene *scene, const Grid *range, gint32 by_level, gsize n_
 
 /* Group means along a category; along a number, shares of events, which 0s and 1s do not show. */
 static void
-draw_observed_means (GfPlot *plot, const GfScene *scene)
+draw_observed_means (GfPlot *plot, const GfCurveFigure *scene)
 {
   gboolean levels = has_category_axis (scene);
   g_auto (Grid) range = levels ? (Grid){ 0 } : make_even_grid (scene, NULL, 2);
@@ -339,7 +341,7 @@ draw_observed_means (GfPlot *plot, const GfScene *scene)
 }
 
 static void
-draw_data (GfPlot *plot, const GfScene *scene)
+draw_data (GfPlot *plot, const GfCurveFigure *scene)
 {
   gboolean levels = has_category_axis (scene);
   const GfColumn *along = levels ? scene->along_levels->column : scene->along->column;
@@ -373,7 +375,7 @@ draw_data (GfPlot *plot, const GfScene *scene)
 }
 
 GfPlot *
-gf_scene_draw_curves (const GfScene *self, const char *id, GError **error)
+gf_curve_figure_draw_curves (const GfCurveFigure *self, const char *id, GError **error)
 {
   /* Translators: the response, then a predictor. */
   g_autofree char *description =

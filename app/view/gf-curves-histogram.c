@@ -27,7 +27,7 @@ round_width (double width)
 }
 
 static Bins
-choose_bins (const GfScene *scene)
+choose_bins (const GfCurveFigure *scene)
 {
   const GfResponse *response = gf_fit_get_response (scene->first);
   double least = HUGE_VAL, most = -HUGE_VAL;
@@ -36,7 +36,7 @@ choose_bins (const GfScene *scene)
 
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double y = gf_scene_get_response (scene, i);
+      double y = gf_curve_figure_get_response (scene, i);
 
       least = MIN (least, y);
       most = MAX (most, y);
@@ -73,7 +73,7 @@ list_outcomes (const GfFit *fit)
 
 /* At @x as it is drawn, averaged over the rows: the density, or for a count the lower tail. */
 static double
-evaluate (const GfScene *scene, const GfFit *fit, const GArray *outcomes, double x)
+evaluate (const GfCurveFigure *scene, const GfFit *fit, const GArray *outcomes, double x)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
   double slope = 1, y = scene->untransform ? gf_expr_apply (spec->response->expr, x, &slope) : x;
@@ -94,12 +94,13 @@ evaluate (const GfScene *scene, const GfFit *fit, const GArray *outcomes, double
 
 /* Draws the number of rows that the model expects in a bin, and returns the greatest. */
 static double
-draw_distribution (GfPlot *plot, const GfScene *scene, const GfViewModel *model, const Bins *bins)
+draw_distribution (GfPlot *plot, const GfCurveFigure *scene, const GfViewModel *model,
+                   const Bins *bins)
 {
   const GfFamily *family = gf_fit_get_spec (model->fit)->family;
   gboolean discrete = gf_family_has (family, GF_TRAIT_DISCRETE);
   g_autoptr (GArray) outcomes = list_outcomes (model->fit);
-  g_autofree char *label = gf_scene_dup_label (scene, model);
+  g_autofree char *label = gf_curve_figure_dup_label (scene, model);
   gsize n = discrete ? bins->n : CURVE_POINTS;
   g_autofree double *x = g_new (double, 2 * n);
   double *y = x + n, step = bins->width * bins->n / n, below = 0, peak = 0;
@@ -133,7 +134,7 @@ draw_distribution (GfPlot *plot, const GfScene *scene, const GfViewModel *model,
 
 /* A bin holds its upper edge, and the first its lower one too. Returns the greatest count. */
 static double
-draw_bars (GfPlot *plot, const GfScene *scene, const Bins *bins)
+draw_bars (GfPlot *plot, const GfCurveFigure *scene, const Bins *bins)
 {
   const GfResponse *response = gf_fit_get_response (scene->first);
   g_autofree double *edges = g_new0 (double, 2 * bins->n + 1);
@@ -143,7 +144,8 @@ draw_bars (GfPlot *plot, const GfScene *scene, const Bins *bins)
     edges[i] = bins->start + i * bins->width;
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double place = ceil ((gf_scene_get_response (scene, i) - bins->start) / bins->width - 1e-9);
+      double place =
+          ceil ((gf_curve_figure_get_response (scene, i) - bins->start) / bins->width - 1e-9);
       gsize bin = (gsize) CLAMP (place - 1, 0, bins->n - 1.0);
 
       counts[bin] += response->freq != NULL ? response->freq[i] : 1;
@@ -155,7 +157,7 @@ draw_bars (GfPlot *plot, const GfScene *scene, const Bins *bins)
 }
 
 GfPlot *
-gf_scene_draw_histogram (const GfScene *self, const char *id)
+gf_curve_figure_draw_histogram (const GfCurveFigure *self, const char *id)
 {
   const char *event = gf_fit_get_response (self->first)->event;
   /* Translators: an axis title; a column, and the level of it that counts as the event. */

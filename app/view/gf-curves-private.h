@@ -1,11 +1,10 @@
 /* What the parts of the figure of fitted curves share. */
 #pragma once
 
+#include "assess/effects/gf-reference-grid.h"
+#include "base/gf-subsample.h"
 #include "plot/gf-plot.h"
 #include "view/gf-curves.h"
-#include "view/gf-predictors.h"
-
-#define GF_MOST_GROUP_LINES 60
 
 typedef struct
 {
@@ -26,11 +25,12 @@ typedef struct
   GfLevelRows *along_levels, *by_levels; /* NULL unless the predictor is taken as levels. */
 
   gboolean confidence, prediction, null_line, segments, group_lines;
-} GfScene;
+  GfSubsample drawn_groups; /* With group lines. */
+} GfCurveFigure;
 
 /* The observed response at a position of the sample, as it is drawn. */
 static inline double
-gf_scene_get_response (const GfScene *self, gsize position)
+gf_curve_figure_get_response (const GfCurveFigure *self, gsize position)
 {
   const double *values = g_bytes_get_data (self->response.bytes, NULL);
 
@@ -40,7 +40,7 @@ gf_scene_get_response (const GfScene *self, gsize position)
 }
 
 /* NULL if it is the only model. */
-char *gf_scene_dup_label (const GfScene *self, const GfViewModel *model);
+char *gf_curve_figure_dup_label (const GfCurveFigure *self, const GfViewModel *model);
 
-GfPlot *gf_scene_draw_curves (const GfScene *self, const char *id, GError **error);
-GfPlot *gf_scene_draw_histogram (const GfScene *self, const char *id);
+GfPlot *gf_curve_figure_draw_curves (const GfCurveFigure *self, const char *id, GError **error);
+GfPlot *gf_curve_figure_draw_histogram (const GfCurveFigure *self, const char *id);

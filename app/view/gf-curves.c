@@ -12,6 +12,7 @@
 #define NO_COLUMN "(none)"
 #define MOST_DEFAULT_CURVES 4
 #define MOST_HELD_NAMED 6
+#define GROUP_LINES_WANTED 45
 
 static const GfParam param_along = {
   .id = "along",
@@ -80,7 +81,7 @@ const GfParam *const gf_curves_params[] = {
 };
 
 static void
-clear_scene (GfScene *scene)
+clear_scene (GfCurveFigure *scene)
 {
   g_ptr_array_unref (scene->models);
   g_array_unref (scene->predictors);
@@ -90,10 +91,10 @@ clear_scene (GfScene *scene)
   g_clear_pointer (&scene->by_levels, gf_level_rows_free);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfScene, clear_scene)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfCurveFigure, clear_scene)
 
 char *
-gf_scene_dup_label (const GfScene *self, const GfViewModel *model)
+gf_curve_figure_dup_label (const GfCurveFigure *self, const GfViewModel *model)
 {
   return self->n_all > 1 ? gf_model_dup_legend (model, self->all, self->n_all) : NULL;
 }
@@ -129,7 +130,7 @@ get_original (const GfFit *fit)
 }
 
 static void
-gather_models (GfScene *scene, const GfViewModel *models, guint n_models)
+gather_models (GfCurveFigure *scene, const GfViewModel *models, guint n_models)
 {
   for (const GfViewModel *model = models; model < models + n_models; model++)
     {
@@ -187,7 +188,7 @@ find_evidence (const GfFit *fit, const GArray *coefficients, const GfPredictor *
 
 /* Unasked, it is the number, or failing that the category, that matters most. */
 static gboolean
-choose_along (GfScene *scene, GError **error)
+choose_along (GfCurveFigure *scene, GError **error)
 {
   const GfPredictor *chosen = gf_predictors_find (
       scene->predictors, gf_options_get_text (scene->context->options, &param_along));
@@ -222,7 +223,7 @@ count_levels (const GfPredictor *predictor)
 }
 
 static gboolean
-can_split_by (const GfScene *scene, const GfPredictor *predictor)
+can_split_by (const GfCurveFigure *scene, const GfPredictor *predictor)
 {
   return predictor != NULL && scene->models->len == 1 && predictor != scene->along
          && predictor->as_levels && !predictor->only_offset
@@ -231,7 +232,7 @@ can_split_by (const GfScene *scene, const GfPredictor *predictor)
 
 /* Unasked, the curves are split only where that shows the whole model. */
 static const GfPredictor *
-choose_by (const GfScene *scene)
+choose_by (const GfCurveFigure *scene)
 {
   const char *name = gf_options_get_text (scene->context->options, &param_by);
   const GfPredictor *chosen = gf_predictors_find (scene->predictors, name);
@@ -247,7 +248,7 @@ choose_by (const GfScene *scene)
 }
 
 static gboolean
-offers_prediction (const GfScene *scene)
+offers_prediction (const GfCurveFigure *scene)
 {
   const GfFamily *family = gf_fit_get_spec (scene->first)->family;
 
@@ -257,7 +258,7 @@ offers_prediction (const GfScene *scene)
 
 /* If each group has just one value on the axis, its line would have no length. */
 static gboolean
-varies_within_groups (const GfScene *scene)
+varies_within_groups (const GfCurveFigure *scene)
 {
   const GfGroups *groups = gf_fit_get_groups (scene->first);
   const GfSample *sample = gf_fit_get_sample (scene->first);
@@ -276,14 +277,14 @@ varies_within_groups (const GfScene *scene)
 }
 
 static gboolean
-offers_group_lines (const GfScene *scene)
+offers_group_lines (const GfCurveFigure *scene)
 {
   return scene->models->len == 1 && gf_fit_is (scene->first, GF_FIT_GROUPED)
          && scene->along_levels == NULL && varies_within_groups (scene);
 }
 
 static gboolean
-set_scene (GfScene *scene, GError **error)
+set_scene (GfCurveFigure *scene, GError **error)
 {
   const GfOptions *options = scene->context->options;
   const GfSample *sample = gf_fit_get_sample (scene->first);
@@ -304,12 +305,15 @@ set_scene (GfScene *scene, GError **error)
   scene->segments = scene->models->len == 1 && gf_options_get_flag (options, &param_segments);
   scene->group_lines =
       offers_group_lines (scene) && gf_options_get_flag (options, &param_group_lines);
+  if (scene->group_lines)
+    scene->drawn_groups =
+        gf_subsample_of (gf_fit_get_groups (scene->first)->n_groups, GROUP_LINES_WANTED, 0);
   return TRUE;
 }
 
 /* Finds the typical values, and returns a sentence on those that the plot does not vary. */
 static char *
-hold_predictors (GfScene *scene)
+hold_predictors (GfCurveFigure *scene)
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *list = NULL;
@@ -348,7 +352,7 @@ set_words (GfPlot *plot, void (*set) (GfPlot *plot, const char *text), const cha
 }
 
 static void
-set_caption (GfPlot *plot, const GfScene *scene, gboolean holds)
+set_caption (GfPlot *plot, const GfCurveFigure *scene, gboolean holds)
 {
   GfText level =
       gf_format_percent (gf_options_get_number (scene->context->options, &gf_param_level));
@@ -380,20 +384,18 @@ set_caption (GfPlot *plot, const GfScene *scene, gboolean holds)
 
 /* What an exported plot must still say. */
 static void
-set_note (GfPlot *plot, const GfScene *scene, const char *held)
+set_note (GfPlot *plot, const GfCurveFigure *scene, const char *held)
 {
   const char *const sentences[] = {
     held,
-    scene->group_lines && gf_fit_get_groups (scene->first)->n_groups > GF_MOST_GROUP_LINES
-        ? _ ("Only some groups have a line.")
-        : NULL,
+    scene->drawn_groups.n < scene->drawn_groups.n_all ? _ ("Only some groups have a line.") : NULL,
   };
 
   set_words (plot, gf_plot_set_note, sentences, G_N_ELEMENTS (sentences));
 }
 
 static void
-add_column_controls (GfNode *figure, const GfScene *scene)
+add_column_controls (GfNode *figure, const GfCurveFigure *scene)
 {
   const GfPredictor *first = &g_array_index (scene->predictors, GfPredictor, 0);
   const GfPredictor *end = first + scene->predictors->len;
@@ -419,7 +421,7 @@ add_column_controls (GfNode *figure, const GfScene *scene)
 }
 
 static void
-add_controls (GfNode *figure, const GfScene *scene)
+add_controls (GfNode *figure, const GfCurveFigure *scene)
 {
   const struct
   {
@@ -443,7 +445,7 @@ GfNode *
 gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
                const char *id, GError **error)
 {
-  g_auto (GfScene) scene = {
+  g_auto (GfCurveFigure) scene = {
     .context = context,
     .all = models,
     .n_all = n_models,
@@ -459,7 +461,7 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
     return NULL;
   if (scene.along == NULL)
     {
-      plot = gf_scene_draw_histogram (&scene, id);
+      plot = gf_curve_figure_draw_histogram (&scene, id);
       set_note (plot, &scene, NULL);
       gf_node_add_figure (node, plot);
       return g_steal_pointer (&node);
@@ -468,7 +470,7 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   if (!set_scene (&scene, error))
     return NULL;
   held = hold_predictors (&scene);
-  if ((plot = gf_scene_draw_curves (&scene, id, error)) == NULL)
+  if ((plot = gf_curve_figure_draw_curves (&scene, id, error)) == NULL)
     return NULL;
   set_caption (plot, &scene, held != NULL);
   set_note (plot, &scene, held);

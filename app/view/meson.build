@@ -5,7 +5,6 @@ core_sources += files(
   'gf-measure-view.c',
   'gf-model-name.c',
   'gf-model-title.c',
-  'gf-predictors.c',
   'gf-risk-plots.c',
   'gf-test-view.c',
   'gf-view.c',
@@ -14,6 +13,7 @@ core_sources += files(
 subdir('data')
 subdir('fit')
 subdir('diagnostics')
+subdir('predict')
 subdir('compare')
 subdir('report')
 subdir('script')

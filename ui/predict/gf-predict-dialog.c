@@ -5,9 +5,9 @@
 #include "ui/document/gf-write-notice.h"
 #include "ui/predict/gf-predict-form.h"
 #include "ui/window/gf-dialogs.h"
-#include "view/diagnostics/gf-predictions.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
+#include "view/predict/gf-predictions.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
  * Signal: "changed" (), after any edit. */
 #pragma once
 
-#include "view/diagnostics/gf-prediction-form.h"
+#include "view/predict/gf-prediction-form.h"
 
 #include <adwaita.h>
 

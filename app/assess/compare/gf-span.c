@@ -12,7 +12,7 @@
 #define OUTSIDE 1e-3
 
 #define PIVOT_TOLERANCE 1e-14
-#define PROBE_SEED 1
+#define MIXTURE_SEED 1
 
 typedef struct
 {
@@ -43,7 +43,7 @@ span_new (gpointer design, GfProgress *progress, GError **error)
   self->factor = gf_cholesky_new (gram, rank, PIVOT_TOLERANCE);
   self->mixture = g_new (double, rank);
   for (guint k = 0; k < rank; k++)
-    self->mixture[k] = (1 + gf_random_at (PROBE_SEED, k)) / sqrt (gram[k * rank + k]);
+    self->mixture[k] = (1 + gf_random_at (MIXTURE_SEED, k)) / sqrt (gram[k * rank + k]);
   return self;
 }
 
@@ -123,7 +123,7 @@ holds_columns (const GfFit *outer, const GfFit *inner, GfPart part, gboolean *ho
 {
   const GfDesign *large = gf_fit_get_design (outer, part);
   const GfDesign *small = gf_fit_get_design (inner, part);
-  g_autofree double *probe = NULL;
+  g_autofree double *mixed = NULL;
   const Span *span;
 
   if (small == NULL)
@@ -136,9 +136,9 @@ holds_columns (const GfFit *outer, const GfFit *inner, GfPart part, gboolean *ho
     return TRUE;
 
   span = get_span (inner, part, progress, error);
-  probe = span != NULL ? gf_design_apply (small, span->mixture, progress, error) : NULL;
-  return probe != NULL
-         && holds_vector (outer, part, probe, sum_squares (probe, gf_design_get_n_rows (small)),
+  mixed = span != NULL ? gf_design_apply (small, span->mixture, progress, error) : NULL;
+  return mixed != NULL
+         && holds_vector (outer, part, mixed, sum_squares (mixed, gf_design_get_n_rows (small)),
                           holds, progress, error);
 }
 

@@ -6,12 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#define FEWEST_GROUPS 5
 #define MOST_COLUMNS 8
 #define GLANCE 200
-
-/* A design effect below this leaves standard errors within 10% of the truth. */
-#define SLIGHT_EFFECT 1.2
 
 typedef struct
 {
@@ -32,7 +28,7 @@ is_named_like_identifier (const GfColumn *column)
 static gboolean
 can_be_groups (guint n_groups, double n)
 {
-  return n_groups >= FEWEST_GROUPS && n_groups <= n / 1.3;
+  return n_groups >= GF_FEWEST_GROUPS && n_groups <= n / GF_LEAST_GROUP_SIZE;
 }
 
 /* Whole numbers that are named as identifiers are, or that come in runs, as those of a file
@@ -126,11 +122,11 @@ test_groups (const GArray *groups, GfFlaw *flaw)
 }
 
 static void
-accuse (GfExamination *exam, GfFlaw *flaw, const char *name, double effect)
+accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
 {
-  GfSpec *spec = gf_spec_copy (exam->subject->spec);
+  GfSpec *spec = gf_spec_copy (run->subject->spec);
 
-  flaw->slight = effect < SLIGHT_EFFECT ? HUGE_VAL : -HUGE_VAL;
+  flaw->slight = effect < GF_SLIGHT_DESIGN_EFFECT ? HUGE_VAL : -HUGE_VAL;
   flaw->finding = gf_finding_new (
       "clustered", GF_SEVERITY_PROBLEM,
       /* Translators: the second %s is like “p = 0.003”. */
@@ -141,8 +137,8 @@ accuse (GfExamination *exam, GfFlaw *flaw, const char *name, double effect)
   gf_finding_add_column (flaw->finding, name);
 
   gf_spec_set_group (spec, name);
-  gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, spec, _ ("Try Grouping the Rows by “%s”"), name);
-  gf_flaw_file (flaw, exam);
+  gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try Grouping the Rows by “%s”"), name);
+  gf_flaw_file (flaw, run);
 }
 
 static GPtrArray *
@@ -169,21 +165,21 @@ list_candidates (const GfFit *fit)
 /* A few wild groups make the score test timid, so the remedy's likelihood decides. It may not where
  * the family has no spread of its own: a random intercept would pass for the missing one. */
 static double
-get_gate (const GfExamination *exam)
+get_gate (const GfCheckRun *run)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   const GfFamily *family = subject->spec->family;
 
   return subject->fit == subject->whole && gf_family_has (family, GF_TRAIT_RANDOM_INTERCEPT)
                  && (family->own_id != NULL || subject->binary)
-             ? gf_examination_get_gate (exam)
-             : exam->alpha;
+             ? gf_check_run_get_gate (run)
+             : run->alpha;
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   g_autoptr (GPtrArray) columns = list_candidates (subject->whole);
   const double *score =
       gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
@@ -208,7 +204,7 @@ examine (GfExamination *exam)
         continue;
       effect = test_groups (groups, &flaw);
       flaw.p *= columns->len;
-      if (flaw.p <= get_gate (exam) && flaw.gain > best.gain)
+      if (flaw.p <= get_gate (run) && flaw.gain > best.gain)
         {
           best = flaw;
           best_effect = effect;
@@ -216,7 +212,7 @@ examine (GfExamination *exam)
         }
     }
   if (culprit != NULL)
-    accuse (exam, &best, gf_column_get_name (culprit), best_effect);
+    accuse (run, &best, gf_column_get_name (culprit), best_effect);
 }
 
 static gboolean

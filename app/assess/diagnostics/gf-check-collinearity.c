@@ -48,7 +48,7 @@ stands_alone (const GPtrArray *terms, guint position)
 
 /* Offers the model without the inflated term that adds least, if AIC would prefer that. */
 static void
-offer_to_drop (GfFinding *finding, GfCase *subject, const GArray *inflated)
+offer_to_drop (GfFinding *finding, GfCheckedFit *subject, const GArray *inflated)
 {
   const GfTestResult *tests =
       gf_fit_get_term_tests (subject->whole, subject->progress, &subject->error);
@@ -73,9 +73,9 @@ offer_to_drop (GfFinding *finding, GfCase *subject, const GArray *inflated)
 }
 
 static void
-accuse (GfExamination *exam, const GArray *inflated)
+accuse (GfCheckRun *run, const GArray *inflated)
 {
-  const GPtrArray *terms = exam->subject->spec->parts[GF_PART_MEAN]->terms;
+  const GPtrArray *terms = run->subject->spec->parts[GF_PART_MEAN]->terms;
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   double worst = g_array_index (inflated, Inflated, 0).inflation;
   GfFlaw flaw = { .finding = gf_finding_new ("collinear", GF_SEVERITY_CAUTION, "%s", "") };
@@ -103,14 +103,14 @@ accuse (GfExamination *exam, const GArray *inflated)
           names->len),
       list, gf_format_number (worst, 2).text, gf_format_number (sqrt (worst), 2).text);
   flaw.finding->plot = "inflation";
-  offer_to_drop (flaw.finding, exam->subject, inflated);
-  gf_flaw_file (&flaw, exam);
+  offer_to_drop (flaw.finding, run->subject, inflated);
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
   const GfInflation *inflation =
       gf_fit_get_inflation (subject->whole, subject->progress, &subject->error);
@@ -126,7 +126,7 @@ examine (GfExamination *exam)
     }
   g_array_sort (inflated, compare_inflated);
   if (inflated->len > 0)
-    accuse (exam, inflated);
+    accuse (run, inflated);
 }
 
 static gboolean

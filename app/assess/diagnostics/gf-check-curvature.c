@@ -4,6 +4,7 @@
 #include "assess/diagnostics/gf-covariates.h"
 #include "assess/diagnostics/gf-score-test-private.h"
 #include "base/gf-format.h"
+#include "base/gf-subsample.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -11,7 +12,7 @@
 #define N_KNOTS 7
 #define WIDTH (N_KNOTS - 1)
 #define ROWS_FOR_KNOTS 2000
-#define MOST_SUSPECTS 4
+#define MOST_FLAWS 4
 
 typedef struct
 {
@@ -37,17 +38,19 @@ compare_values (const void *left, const void *right)
 
 /* The least value, the sextiles and the greatest. */
 static void
-place_knots (const GfCase *subject, const double *x, double *knots)
+place_knots (const GfCheckedFit *subject, const double *x, double *knots)
 {
-  gsize step = (subject->n_rows / ROWS_FOR_KNOTS) | 1;
-  g_autofree Value *values = g_new (Value, subject->n_rows / step + 1);
+  GfSubsample part = gf_subsample_of (subject->n_rows, ROWS_FOR_KNOTS, 0);
+  gsize n = part.n;
+  g_autofree Value *values = g_new (Value, n);
   double total = 0, passed = 0;
-  gsize n = 0;
 
-  for (gsize i = 0; i < subject->n_rows; i += step)
+  for (gsize k = 0; k < n; k++)
     {
-      values[n++] = (Value){ x[i], gf_case_get_freq (subject, i) };
-      total += gf_case_get_freq (subject, i);
+      gsize i = gf_subsample_get (&part, k);
+
+      values[k] = (Value){ x[i], gf_checked_fit_get_freq (subject, i) };
+      total += values[k].freq;
     }
   qsort (values, n, sizeof *values, compare_values);
   for (gsize k = 0, i = 0; k < N_KNOTS; k++)
@@ -69,7 +72,7 @@ cube_beyond (double x, double knot)
 /* Takes out the straight line in @x, which is most of a spline column and is in the model already.
  */
 static void
-remove_line (const GfCase *subject, const double *x, double *column)
+remove_line (const GfCheckedFit *subject, const double *x, double *column)
 {
   gsize n = subject->n_rows;
   double total = 0, centre, mean, slope;
@@ -87,7 +90,7 @@ remove_line (const GfCase *subject, const double *x, double *column)
 /* The square, then the truncated-power basis of the natural spline (Hastie, Tibshirani and
  * Friedman, 5.4), whose first two columns have knots at the tertiles alone. */
 static void
-fill_bends (const GfCase *subject, const GfFeature *feature, double *columns)
+fill_bends (const GfCheckedFit *subject, const GfScaledPredictor *predictor, double *columns)
 {
   static const guint order[WIDTH - 1] = { 0, 2, 1, 3, 5 };
   gsize n = subject->n_rows;
@@ -95,7 +98,7 @@ fill_bends (const GfCase *subject, const GfFeature *feature, double *columns)
   double knots[N_KNOTS];
   double last, base;
 
-  gf_feature_fill (feature, subject, 0, x);
+  gf_scaled_predictor_fill (predictor, subject, 0, x);
   place_knots (subject, x, knots);
   last = knots[N_KNOTS - 1];
   base = knots[4] < last ? 1 / (last - knots[4]) : 0;
@@ -115,9 +118,10 @@ fill_bends (const GfCase *subject, const GfFeature *feature, double *columns)
 }
 
 static gboolean
-can_bend (const GfFeature *feature)
+can_bend (const GfScaledPredictor *predictor)
 {
-  return gf_feature_is_number (feature) && feature->width > 0 && feature->n_values > 2;
+  return gf_scaled_predictor_is_number (predictor) && predictor->width > 0
+         && predictor->n_values > 2;
 }
 
 /* The model with a polynomial or spline of the variable in its place. */
@@ -141,33 +145,33 @@ new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint
 }
 
 static void
-try_curves (GfFlaw *flaw, GfExamination *exam, const GfFeature *feature, const Shape *shape)
+try_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor, const Shape *shape)
 {
-  const GfVariable *variable = feature->variable;
+  const GfVariable *variable = predictor->variable;
   const char *name = gf_covariate_get_label (variable);
-  const GfSpec *own = exam->subject->spec;
+  const GfSpec *own = run->subject->spec;
   guint had = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
-  guint most = feature->n_values < GF_MOST_CONTRASTS ? feature->n_values - 1 : G_MAXUINT;
+  guint most = predictor->n_values < GF_MOST_CONTRASTS ? predictor->n_values - 1 : G_MAXUINT;
   guint splines[] = { had + shape->count + (shape->count == 1), had + 3 };
 
   if (had == 1 && shape->count == 1)
-    gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 2),
+    gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 2),
                  _ ("Try a Parabola in “%s”"), name);
   for (guint k = 0; k < (shape->count == 1 ? 1 : G_N_ELEMENTS (splines)); k++)
     if (splines[k] <= most)
-      gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT,
+      gf_flaw_try (flaw, run, GF_REMEDY_DIRECT,
                    new_bent_spec (own, variable, GF_FORM_SPLINE, splines[k]),
                    _ ("Try a Smooth Curve in “%s”"), name);
   if (had < 3 && most >= 3)
-    gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 3),
+    gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 3),
                  _ ("Try a Cubic in “%s”"), name);
 }
 
 /* The same column in another form. */
 static void
-try_forms (GfFlaw *flaw, GfExamination *exam, const GfFeature *feature)
+try_forms (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor)
 {
-  const char *column = gf_variable_get_column (feature->variable);
+  const char *column = gf_variable_get_column (predictor->variable);
   const GfForm forms[] = { GF_FORM_CATEGORY, GF_FORM_AS_IS, GF_FORM_LOG };
 
   for (guint k = 0; column != NULL && k < G_N_ELEMENTS (forms); k++)
@@ -176,64 +180,66 @@ try_forms (GfFlaw *flaw, GfExamination *exam, const GfFeature *feature)
       g_autoptr (GfVariable) variable = gf_variable_new_column (column, forms[k], 0);
       GfSpec *spec;
 
-      if (forms[k] == gf_variable_get_form (feature->variable)
-          || (as_category && feature->n_values >= GF_MOST_CONTRASTS)
-          || gf_column_get_type (feature->column) == GF_COLUMN_DATE)
+      if (forms[k] == gf_variable_get_form (predictor->variable)
+          || (as_category && predictor->n_values >= GF_MOST_CONTRASTS)
+          || gf_column_get_type (predictor->column) == GF_COLUMN_DATE)
         continue;
-      spec = gf_spec_copy (exam->subject->spec);
+      spec = gf_spec_copy (run->subject->spec);
       gf_spec_set_form (spec, column, forms[k], 0);
       if (as_category)
-        gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
+        gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
       else
-        gf_flaw_try (flaw, exam, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
+        gf_flaw_try (flaw, run, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
     }
 }
 
 /* A line that is forced through the origin seems to call for a bend. */
 static void
-try_intercept (GfFlaw *flaw, GfExamination *exam)
+try_intercept (GfFlaw *flaw, GfCheckRun *run)
 {
   GfSpec *spec;
 
-  if (gf_design_spans_constant (gf_fit_get_design (exam->subject->fit, GF_PART_MEAN)))
+  if (gf_design_spans_constant (gf_fit_get_design (run->subject->fit, GF_PART_MEAN)))
     return;
-  spec = gf_spec_copy (exam->subject->spec);
+  spec = gf_spec_copy (run->subject->spec);
   gf_spec_set_intercept (spec, GF_PART_MEAN, TRUE);
-  gf_flaw_try (flaw, exam, GF_REMEDY_RIVAL, spec, _ ("Try With an Intercept"));
+  gf_flaw_try (flaw, run, GF_REMEDY_RIVAL, spec, _ ("Try With an Intercept"));
 }
 
 static void
-accuse (GfExamination *exam, GfFlaw *flaw, const GfFeature *feature, const Shape *shape)
+accuse (GfCheckRun *run, GfFlaw *flaw, const GfScaledPredictor *predictor, const Shape *shape)
 {
   flaw->finding = gf_finding_new ("curvature", GF_SEVERITY_PROBLEM, "%s", "");
   flaw->finding->plot = "predictors";
-  flaw->slight = gf_examination_get_slight_in_mean (exam);
-  gf_feature_name_columns (feature, flaw->finding);
-  try_intercept (flaw, exam);
-  try_curves (flaw, exam, feature, shape);
-  try_forms (flaw, exam, feature);
+  flaw->slight = gf_check_run_get_slight_in_mean (run);
+  gf_scaled_predictor_name_columns (predictor, flaw->finding);
+  try_intercept (flaw, run);
+  try_curves (flaw, run, predictor, shape);
+  try_forms (flaw, run, predictor);
   gf_flaw_add_sentence (
       flaw,
       /* Translators: the second %s is like “p = 0.003”. */
       _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
          "in some parts of its range and low in others (%s)."),
-      gf_covariate_get_label (feature->variable), gf_format_p_clause (gf_flaw_get_p (flaw)).text);
-  gf_flaw_try_transforms (flaw, exam);
-  gf_flaw_file (flaw, exam);
+      gf_covariate_get_label (predictor->variable), gf_format_p_clause (gf_flaw_get_p (flaw)).text);
+  gf_flaw_try_transforms (flaw, run);
+  gf_flaw_file (flaw, run);
 }
 
 /* Returns whether there was enough evidence to try remedies. */
 static gboolean
-judge (GfExamination *exam, const GfScoreTest *score_test, double n_tested)
+judge (GfCheckRun *run, const GfScoreTest *score_test, double n_tested)
 {
-  GfCase *subject = exam->subject;
-  const GfFeature *feature = gf_case_get_feature (subject, score_test->lead.first);
+  GfCheckedFit *subject = run->subject;
+  const GfScaledPredictor *predictor =
+      gf_checked_fit_get_predictor (subject, score_test->candidate.first);
   GfFlaw flaw = { .p = HUGE_VAL, .tries = n_tested, .gain = -HUGE_VAL };
   const Shape *best = NULL;
 
   for (const Shape *shape = shapes; shape < shapes + G_N_ELEMENTS (shapes); shape++)
     {
-      GfEvidence evidence = gf_score_test_test (score_test, subject, shape->first, shape->count);
+      GfScoreResult evidence =
+          gf_score_test_for_mean (score_test, subject, shape->first, shape->count);
       double gain = evidence.gain - GF_PARAMETER_COST * evidence.df;
 
       flaw.p = MIN (flaw.p, evidence.p * n_tested / shape->share);
@@ -244,40 +250,40 @@ judge (GfExamination *exam, const GfScoreTest *score_test, double n_tested)
           best = shape;
         }
     }
-  if (best == NULL || flaw.p > exam->alpha)
+  if (best == NULL || flaw.p > run->alpha)
     return FALSE;
 
-  accuse (exam, &flaw, feature, best);
+  accuse (run, &flaw, predictor, best);
   return TRUE;
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
-  g_autoptr (GArray) leads = gf_screen_trends (subject, subject->score, subject->weight, 4);
+  GfCheckedFit *subject = run->subject;
+  g_autoptr (GArray) candidates = gf_screen_trends (subject, subject->score, subject->weight, 4);
   g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
   guint n_tested = 0;
 
-  for (guint k = 0; leads != NULL && k < leads->len; k++)
+  for (guint k = 0; candidates != NULL && k < candidates->len; k++)
     {
-      GfLead lead = g_array_index (leads, GfLead, k);
-      const GfFeature *feature = gf_case_get_feature (subject, lead.first);
+      GfCandidateTerm candidate = g_array_index (candidates, GfCandidateTerm, k);
+      const GfScaledPredictor *predictor = gf_checked_fit_get_predictor (subject, candidate.first);
       GfScoreTest *score_test;
 
-      n_tested += can_bend (feature);
-      if (!can_bend (feature) || !gf_score_tests_have_room (score_tests, subject, WIDTH))
+      n_tested += can_bend (predictor);
+      if (!can_bend (predictor) || !gf_score_tests_have_room (score_tests, subject, WIDTH))
         continue;
-      score_test = gf_score_tests_add (score_tests, subject, lead, WIDTH);
+      score_test = gf_score_tests_add (score_tests, subject, candidate, WIDTH);
       if (score_test == NULL)
         return;
-      fill_bends (subject, feature, score_test->columns);
+      fill_bends (subject, predictor, score_test->columns);
     }
 
   if (!gf_score_tests_run (score_tests, subject))
     return;
-  for (guint k = 0, found = 0; k < score_tests->len && found < MOST_SUSPECTS; k++)
-    found += judge (exam, score_tests->pdata[k], n_tested);
+  for (guint k = 0, found = 0; k < score_tests->len && found < MOST_FLAWS; k++)
+    found += judge (run, score_tests->pdata[k], n_tested);
 }
 
 static gboolean

@@ -7,9 +7,6 @@
 
 #include <glib/gi18n.h>
 
-/* Spread that changes standard errors by less than 7% hardly matters. */
-#define SLIGHT_RATIO 1.15
-
 #define SHARE_FOR_OVER 0.75
 
 typedef struct
@@ -20,7 +17,7 @@ typedef struct
 } Excess;
 
 static void
-add_row (Excess *self, const GfCase *subject, gsize i, double leverage)
+add_row (Excess *self, const GfCheckedFit *subject, gsize i, double leverage)
 {
   gboolean binomial = gf_family_has (subject->spec->family, GF_TRAIT_BINOMIAL);
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
@@ -31,7 +28,7 @@ add_row (Excess *self, const GfCase *subject, gsize i, double leverage)
   double skew = binomial ? 1 - 2 * outcome.mu : 1;
   double room = binomial ? 1 - 1 / size : 1; /* A single trial cannot show any. */
   double weight = variance / (1 + variance); /* Nor, much, can a count that is nearly always 0. */
-  double freq = gf_case_get_freq (subject, i);
+  double freq = gf_checked_fit_get_freq (subject, i);
   double excess = (residual * residual - skew * residual) / variance - 1 + room * leverage;
 
   if (!(variance > 1e-12) || room <= 0 || !(leverage < 1 - 1e-9))
@@ -61,7 +58,7 @@ estimate_gain (const Excess *excess, double ratio)
 }
 
 static GfFinding *
-new_finding (const GfCase *subject, double ratio, double p)
+new_finding (const GfCheckedFit *subject, double ratio, double p)
 {
   gboolean counts = gf_family_has (subject->spec->family, GF_TRAIT_COUNTS);
   double pearson = gf_fit_get_summary (subject->whole)->dispersion;
@@ -89,9 +86,9 @@ new_finding (const GfCase *subject, double ratio, double p)
 }
 
 static void
-judge (GfExamination *exam, const Excess *excess)
+judge (GfCheckRun *run, const Excess *excess)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   const GfFamily *family = subject->spec->family;
   gboolean over = excess->sum > 0;
 
@@ -105,27 +102,27 @@ judge (GfExamination *exam, const Excess *excess)
   double ratio = MAX (1 + excess->sum / excess->weight, 0.01);
   GfFlaw flaw = { .p = p / share, .df = 1, .tries = 1 / share };
 
-  if (flaw.p > (rough && over ? gf_examination_get_gate (exam) : exam->alpha)
+  if (flaw.p > (rough && over ? gf_check_run_get_gate (run) : run->alpha)
       || (!over && subject->absorption != NULL))
     return;
 
   flaw.finding = new_finding (subject, ratio, p);
   flaw.gain = estimate_gain (excess, ratio) - GF_PARAMETER_COST;
-  if (fabs (log (ratio)) < log (SLIGHT_RATIO) && !rough)
+  if (fabs (log (ratio)) < log (GF_SLIGHT_DISPERSION) && !rough)
     flaw.slight = HUGE_VAL;
   if (over)
-    gf_flaw_try_family (&flaw, exam, GF_REMEDY_DIRECT, family->overdispersed);
+    gf_flaw_try_family (&flaw, run, GF_REMEDY_DIRECT, family->overdispersed);
   if (flaw.finding->fix == NULL && !flaw.tried)
-    gf_flaw_try_family (&flaw, exam, GF_REMEDY_DIRECT, family->quasi);
+    gf_flaw_try_family (&flaw, run, GF_REMEDY_DIRECT, family->quasi);
   if (rough)
-    flaw.slight = 0.01 * subject->summary->n;
-  gf_flaw_file (&flaw, exam);
+    flaw.slight = GF_SLIGHT_IN_COUNTS * subject->summary->n;
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   Excess excess = { 0 };
   GfRowDiagnostics rows;
 
@@ -134,7 +131,7 @@ examine (GfExamination *exam)
   for (gsize i = 0; i < subject->n_rows; i++)
     add_row (&excess, subject, i, rows.leverage[i]);
   if (excess.df > 0.5 && excess.variance > 0)
-    judge (exam, &excess);
+    judge (run, &excess);
 }
 
 static gboolean

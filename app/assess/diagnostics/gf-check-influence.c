@@ -9,14 +9,6 @@
 #define MOST_LONE_ROWS 30
 #define MOST_DOMINANT 6
 
-#define LARGE_COOK 1.0
-#define NOTABLE_COOK 0.5
-
-/* Outliers are a problem if one moves the estimates by this many standard errors, or if together
- * they make up this share of an estimated variance. Below half of both, they hardly matter. */
-#define LARGE_SHIFT 1.0
-#define LARGE_SHARE 0.15
-
 static double
 get_loneliness (const GfRowDiagnostics *rows, gsize i)
 {
@@ -38,13 +30,13 @@ start_flaw (const GfRowDiagnostics *rows, GfSeverity severity, const GArray *pos
 }
 
 static gboolean
-can_refit (const GfCase *subject)
+can_refit (const GfCheckedFit *subject)
 {
   return subject->thorough && subject->fit == subject->whole;
 }
 
 static GfFit *
-fit_without (const GfCase *subject, const GArray *positions)
+fit_without (const GfCheckedFit *subject, const GArray *positions)
 {
   g_autoptr (GfRowSet) out = gf_row_set_new ();
   g_autofree guint32 *kept = g_new (guint32, subject->n_rows);
@@ -88,10 +80,10 @@ weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outlie
   /* A yes or a no can be only so wrong, which keeps its distance modest. */
   cook = shift * shift / summary->n_coefficients;
   if (outliers->len <= MOST_DOMINANT
-      && cook > (gf_fit_is_binary (rows->fit) ? NOTABLE_COOK : LARGE_COOK))
+      && cook > (gf_fit_is_binary (rows->fit) ? GF_NOTABLE_COOK : GF_LARGE_COOK))
     flaw->dominance = removed;
 
-  size = MAX (shift / LARGE_SHIFT, scaled || normal ? share / LARGE_SHARE : 0);
+  size = MAX (shift / GF_LARGE_SHIFT, scaled || normal ? share / GF_LARGE_SHARE : 0);
   if (size < 1)
     flaw->finding->severity = GF_SEVERITY_CAUTION;
   if (size < 0.5)
@@ -99,7 +91,7 @@ weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outlie
 }
 
 static void
-accuse_outliers (GfExamination *exam, const GfRowDiagnostics *rows, const GArray *outliers)
+accuse_outliers (GfCheckRun *run, const GfRowDiagnostics *rows, const GArray *outliers)
 {
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
   const GfOutlier *worst = &g_array_index (outliers, GfOutlier, 0);
@@ -120,24 +112,24 @@ accuse_outliers (GfExamination *exam, const GfRowDiagnostics *rows, const GArray
                 outliers->len),
       list, gf_format_p_clause (worst->p).text, gf_format_number (worst->cook, 2).text);
 
-  if (can_refit (exam->subject))
-    flaw.mended = fit_without (exam->subject, positions);
+  if (can_refit (run->subject))
+    flaw.mended = fit_without (run->subject, positions);
   weigh_outliers (&flaw, rows, outliers);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_file (&flaw, run);
 }
 
 /* Rows that the model passes through, whatever they hold. */
 static gboolean
-warn_of_lone_rows (GfExamination *exam, const GfRowDiagnostics *rows)
+warn_of_lone_rows (GfCheckRun *run, const GfRowDiagnostics *rows)
 {
   g_autoptr (GArray) positions =
       gf_row_diagnostics_list_greatest (rows, get_loneliness, MOST_LONE_ROWS);
-  gboolean counted = gf_family_has (exam->subject->spec->family, GF_TRAIT_DISCRETE);
+  gboolean counted = gf_family_has (run->subject->spec->family, GF_TRAIT_DISCRETE);
   g_autofree char *list = NULL;
   GfFlaw flaw;
 
   /* A count or a row of trials may well be all that there is for its level. */
-  if (positions->len == 0 || (counted && !exam->subject->binary))
+  if (positions->len == 0 || (counted && !run->subject->binary))
     return FALSE;
   flaw = start_flaw (rows, GF_SEVERITY_CAUTION, positions, &list);
   gf_flaw_add_sentence (
@@ -149,12 +141,12 @@ warn_of_lone_rows (GfExamination *exam, const GfRowDiagnostics *rows)
                 "whatever they hold, so nothing else in the data can confirm the estimates.",
                 positions->len),
       list);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_file (&flaw, run);
   return TRUE;
 }
 
 static void
-warn_of_pull (GfExamination *exam, const GfRowDiagnostics *rows)
+warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
 {
   g_autoptr (GArray) positions =
       gf_row_diagnostics_list_greatest (rows, gf_row_diagnostics_get_cook, 5);
@@ -167,13 +159,13 @@ warn_of_pull (GfExamination *exam, const GfRowDiagnostics *rows)
   /* Where rows are few for the coefficients, every one has a strong pull. */
   while (n < positions->len && usual <= 0.25
          && gf_row_diagnostics_get_cook (rows, g_array_index (positions, guint32, n))
-                > NOTABLE_COOK)
+                > GF_NOTABLE_COOK)
     n++;
   if (n == 0)
     return;
   g_array_set_size (positions, n);
   cook = gf_row_diagnostics_get_cook (rows, g_array_index (positions, guint32, 0));
-  flaw = start_flaw (rows, cook > LARGE_COOK ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
+  flaw = start_flaw (rows, cook > GF_LARGE_COOK ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
                      &list);
   gf_flaw_add_sentence (
       &flaw,
@@ -184,34 +176,34 @@ warn_of_pull (GfExamination *exam, const GfRowDiagnostics *rows)
                 "wrong, but see whether your conclusions hold without them.",
                 n),
       list, gf_format_number (cook, 2).text);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   g_autoptr (GArray) outliers = NULL;
   GfRowDiagnostics rows;
 
   if (!gf_row_diagnostics_init (&rows, subject->whole, subject->progress, &subject->error))
     return;
-  outliers = gf_outliers_list (&rows, exam->alpha);
+  outliers = gf_outliers_list (&rows, run->alpha);
   if (can_refit (subject))
     {
       g_autoptr (GArray) masked =
-          gf_outliers_list_masked (&rows, exam->alpha / 2, subject->progress);
+          gf_outliers_list_masked (&rows, run->alpha / 2, subject->progress);
 
       if (masked->len > outliers->len)
         g_array_append_vals (g_array_set_size (outliers, 0), masked->data, masked->len);
     }
   if (outliers->len > 0)
-    accuse_outliers (exam, &rows, outliers);
+    accuse_outliers (run, &rows, outliers);
 
   /* Under separation, leverage is that of a limit, and the fitter has named the cause. */
-  if (!gf_fit_is (subject->whole, GF_FIT_SEPARATED) && !warn_of_lone_rows (exam, &rows)
+  if (!gf_fit_is (subject->whole, GF_FIT_SEPARATED) && !warn_of_lone_rows (run, &rows)
       && outliers->len == 0)
-    warn_of_pull (exam, &rows);
+    warn_of_pull (run, &rows);
 }
 
 static gboolean

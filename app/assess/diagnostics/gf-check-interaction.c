@@ -13,17 +13,17 @@ static const char *const plots[] = { "interaction", "interaction-2", "interactio
 #define MOST_CROSSED 6
 
 static gboolean
-has_predictor (const GfTerm *term, const GfFeature *feature)
+has_predictor (const GfTerm *term, const GfScaledPredictor *predictor)
 {
   for (guint v = 0; v < term->variables->len; v++)
     if (g_str_equal (gf_covariate_get_key (term->variables->pdata[v]),
-                     gf_covariate_get_key (feature->variable)))
+                     gf_covariate_get_key (predictor->variable)))
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-is_in_model (const GfCase *subject, const GfFeature *a, const GfFeature *b)
+is_in_model (const GfCheckedFit *subject, const GfScaledPredictor *a, const GfScaledPredictor *b)
 {
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
 
@@ -35,23 +35,24 @@ is_in_model (const GfCase *subject, const GfFeature *a, const GfFeature *b)
 }
 
 static guint
-count_contrasts (const GfFeature *feature, const GfFeature *other)
+count_contrasts (const GfScaledPredictor *predictor, const GfScaledPredictor *other)
 {
-  return other->width > 3 ? MIN (feature->width, MOST_CROSSED) : feature->width;
+  return other->width > 3 ? MIN (predictor->width, MOST_CROSSED) : predictor->width;
 }
 
 static void
-fill_products (const GfCase *subject, const GfFeature *a, const GfFeature *b, double *columns)
+fill_products (const GfCheckedFit *subject, const GfScaledPredictor *a, const GfScaledPredictor *b,
+               double *columns)
 {
   gsize n = subject->n_rows;
   g_autofree double *factor = g_new (double, n);
 
   for (guint j = 0; j < count_contrasts (a, b); j++)
     {
-      gf_feature_fill (a, subject, j, factor);
+      gf_scaled_predictor_fill (a, subject, j, factor);
       for (guint k = 0; k < count_contrasts (b, a); k++, columns += n)
         {
-          gf_feature_fill (b, subject, k, columns);
+          gf_scaled_predictor_fill (b, subject, k, columns);
           for (gsize i = 0; i < n; i++)
             columns[i] *= factor[i];
         }
@@ -59,17 +60,18 @@ fill_products (const GfCase *subject, const GfFeature *a, const GfFeature *b, do
 }
 
 static void
-accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_pairs,
+accuse (GfCheckRun *run, GfCandidateTerm candidate, const GfScoreResult *evidence, double n_pairs,
         const char *plot)
 {
-  GfCase *subject = exam->subject;
-  const GfFeature *first = gf_case_get_feature (subject, lead.first);
-  const GfFeature *second = gf_case_get_feature (subject, lead.second);
+  GfCheckedFit *subject = run->subject;
+  const GfScaledPredictor *first = gf_checked_fit_get_predictor (subject, candidate.first);
+  const GfScaledPredictor *second = gf_checked_fit_get_predictor (subject, candidate.second);
 
   /* A slope that differs between groups is easier to picture than the other way round. */
-  const GfFeature *a =
-      gf_feature_is_number (second) && !gf_feature_is_number (first) ? second : first;
-  const GfFeature *b = a == first ? second : first;
+  const GfScaledPredictor *a =
+      gf_scaled_predictor_is_number (second) && !gf_scaled_predictor_is_number (first) ? second
+                                                                                       : first;
+  const GfScaledPredictor *b = a == first ? second : first;
   GfSpec *spec = gf_spec_copy (subject->spec);
   GfFlaw flaw = {
     .finding = gf_finding_new ("interaction", GF_SEVERITY_PROBLEM, "%s", ""),
@@ -77,37 +79,37 @@ accuse (GfExamination *exam, GfLead lead, const GfEvidence *evidence, double n_p
     .tries = n_pairs,
     .df = evidence->df,
     .gain = evidence->gain - GF_PARAMETER_COST * evidence->df,
-    .slight = gf_examination_get_slight_in_mean (exam),
+    .slight = gf_check_run_get_slight_in_mean (run),
   };
 
   flaw.finding->plot = plot;
-  gf_feature_name_columns (a, flaw.finding);
-  gf_feature_name_columns (b, flaw.finding);
+  gf_scaled_predictor_name_columns (a, flaw.finding);
+  gf_scaled_predictor_name_columns (b, flaw.finding);
   gf_spec_add_term (spec, GF_PART_MEAN, (GfVariable *[]){ first->variable, second->variable }, 2);
-  gf_flaw_try (&flaw, exam, GF_REMEDY_DIRECT, spec, _ ("Try Adding the Interaction"));
+  gf_flaw_try (&flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try Adding the Interaction"));
   gf_flaw_add_sentence (&flaw,
                         /* Translators: the third %s is like “p = 0.003”. */
                         _ ("The effect of “%s” depends on “%s”, but the model takes it to be "
                            "the same throughout (%s)."),
                         gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
                         gf_format_p_clause (gf_flaw_get_p (&flaw)).text);
-  gf_flaw_try_transforms (&flaw, exam);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_try_transforms (&flaw, run);
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
-  g_autoptr (GArray) leads = gf_screen_pairs (subject);
+  GfCheckedFit *subject = run->subject;
+  g_autoptr (GArray) candidates = gf_screen_pairs (subject);
   g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
   guint n_pairs = 0;
 
-  for (guint k = 0; leads != NULL && k < leads->len; k++)
+  for (guint k = 0; candidates != NULL && k < candidates->len; k++)
     {
-      GfLead lead = g_array_index (leads, GfLead, k);
-      const GfFeature *a = gf_case_get_feature (subject, lead.first);
-      const GfFeature *b = gf_case_get_feature (subject, lead.second);
+      GfCandidateTerm candidate = g_array_index (candidates, GfCandidateTerm, k);
+      const GfScaledPredictor *a = gf_checked_fit_get_predictor (subject, candidate.first);
+      const GfScaledPredictor *b = gf_checked_fit_get_predictor (subject, candidate.second);
       guint width = count_contrasts (a, b) * count_contrasts (b, a);
       GfScoreTest *score_test;
 
@@ -115,7 +117,7 @@ examine (GfExamination *exam)
         continue;
       if (n_pairs++ > score_tests->len || !gf_score_tests_have_room (score_tests, subject, width))
         continue;
-      score_test = gf_score_tests_add (score_tests, subject, lead, width);
+      score_test = gf_score_tests_add (score_tests, subject, candidate, width);
       if (score_test == NULL)
         return;
       fill_products (subject, a, b, score_test->columns);
@@ -126,11 +128,11 @@ examine (GfExamination *exam)
   for (guint k = 0, found = 0; k < score_tests->len && found < G_N_ELEMENTS (plots); k++)
     {
       const GfScoreTest *score_test = score_tests->pdata[k];
-      GfEvidence evidence = gf_score_test_test (score_test, subject, 0, score_test->width);
+      GfScoreResult evidence = gf_score_test_for_mean (score_test, subject, 0, score_test->width);
 
-      if (evidence.p * n_pairs > exam->alpha)
+      if (evidence.p * n_pairs > run->alpha)
         continue;
-      accuse (exam, score_test->lead, &evidence, n_pairs, plots[found++]);
+      accuse (run, score_test->candidate, &evidence, n_pairs, plots[found++]);
     }
 }
 

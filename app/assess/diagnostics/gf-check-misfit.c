@@ -9,9 +9,9 @@
 #include <math.h>
 
 static void
-try_links (GfFlaw *flaw, GfExamination *exam)
+try_links (GfFlaw *flaw, GfCheckRun *run)
 {
-  const GfSpec *own = exam->subject->spec;
+  const GfSpec *own = run->subject->spec;
 
   /* An offset is on the scale of the link, so it would no longer mean the same. */
   if (own->parts[GF_PART_MEAN]->offsets->len > 0)
@@ -22,21 +22,20 @@ try_links (GfFlaw *flaw, GfExamination *exam)
         GfSpec *spec = gf_spec_copy (own);
 
         gf_spec_set_link (spec, *link);
-        gf_flaw_try (flaw, exam, GF_REMEDY_OTHER, spec, _ ("Try the Link “%s”"),
-                     _ ((*link)->title));
+        gf_flaw_try (flaw, run, GF_REMEDY_OTHER, spec, _ ("Try the Link “%s”"), _ ((*link)->title));
       }
 }
 
 /* Pregibon's (1980) test: the square and cube of the linear predictor, as further columns. */
-static GfEvidence
-test_link (GfCase *subject)
+static GfScoreResult
+test_link (GfCheckedFit *subject)
 {
   g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
-  GfScoreTest *score_test = gf_score_tests_add (score_tests, subject, (GfLead){ 0 }, 2);
+  GfScoreTest *score_test = gf_score_tests_add (score_tests, subject, (GfCandidateTerm){ 0 }, 2);
   gsize n = subject->n_rows;
 
-  if (score_test == NULL || !gf_case_fill_trend (subject, score_test->columns))
-    return (GfEvidence){ .p = 1 };
+  if (score_test == NULL || !gf_checked_fit_fill_trend (subject, score_test->columns))
+    return (GfScoreResult){ .p = 1 };
   for (gsize i = 0; i < n; i++)
     {
       double trend = CLAMP (score_test->columns[i], -3, 3);
@@ -44,21 +43,22 @@ test_link (GfCase *subject)
       score_test->columns[i] = trend * trend - 2 * trend * (trend - score_test->columns[i]);
       score_test->columns[n + i] = trend * trend * trend;
     }
-  return gf_score_tests_run (score_tests, subject) ? gf_score_test_test (score_test, subject, 0, 2)
-                                                   : (GfEvidence){ .p = 1 };
+  return gf_score_tests_run (score_tests, subject)
+             ? gf_score_test_for_mean (score_test, subject, 0, 2)
+             : (GfScoreResult){ .p = 1 };
 }
 
 static void
-examine_link (GfExamination *exam)
+examine_link (GfCheckRun *run)
 {
-  GfEvidence evidence = test_link (exam->subject);
+  GfScoreResult evidence = test_link (run->subject);
   GfFlaw flaw = {
     .p = evidence.p,
     .gain = evidence.gain - GF_PARAMETER_COST * evidence.df,
-    .slight = gf_examination_get_slight_in_mean (exam),
+    .slight = gf_check_run_get_slight_in_mean (run),
   };
 
-  if (evidence.p > exam->alpha)
+  if (evidence.p > run->alpha)
     return;
   flaw.finding = gf_finding_new (
       "lack-of-fit", GF_SEVERITY_PROBLEM,
@@ -66,13 +66,13 @@ examine_link (GfExamination *exam)
       _ ("The residuals bend along the fitted values (%s), and no one predictor accounts for it. "
          "The predictors may combine on another scale than the model’s."),
       gf_format_p_clause (evidence.p).text);
-  flaw.finding->plot = exam->subject->binary ? "binned" : "residuals";
-  try_links (&flaw, exam);
-  gf_flaw_try_transforms (&flaw, exam);
+  flaw.finding->plot = run->subject->binary ? "binned" : "residuals";
+  try_links (&flaw, run);
+  gf_flaw_try_transforms (&flaw, run);
 
   /* Bends and interactions show in this test too, so only a remedy earns it full credit. */
   flaw.gain = MAX (flaw.mended_gain, 0.5 * flaw.gain);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_file (&flaw, run);
 }
 
 /* With many coefficients, each row's own value shapes its linear predictor, and fakes a bend. */
@@ -104,7 +104,7 @@ is_general (const GfFitTest *test, const GfFit *fit)
 }
 
 static void
-accuse (GfExamination *exam, const GfFitTest *test, const GfTestResult *result, guint n_tests)
+accuse (GfCheckRun *run, const GfFitTest *test, const GfTestResult *result, guint n_tests)
 {
   GfFlaw flaw = {
     .finding = gf_finding_new (
@@ -121,24 +121,24 @@ accuse (GfExamination *exam, const GfFitTest *test, const GfTestResult *result, 
   if (test == &gf_fit_test_distribution)
     flaw.finding->plot = "qq";
   else
-    flaw.finding->plot = exam->subject->binary ? "binned" : "residuals";
-  gf_flaw_try_families (&flaw, exam);
+    flaw.finding->plot = run->subject->binary ? "binned" : "residuals";
+  gf_flaw_try_families (&flaw, run);
   if (test != &gf_fit_test_distribution)
-    try_links (&flaw, exam);
-  gf_flaw_file (&flaw, exam);
+    try_links (&flaw, run);
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-examine_tests (GfExamination *exam)
+examine_tests (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   const GfTestResult *least = NULL;
   const GfFitTest *failed = NULL;
   guint n_tests = 0;
 
-  for (guint k = 0; k < exam->flaws->len; k++)
+  for (guint k = 0; k < run->flaws->len; k++)
     {
-      const GfFlaw *other = &g_array_index (exam->flaws, GfFlaw, k);
+      const GfFlaw *other = &g_array_index (run->flaws, GfFlaw, k);
 
       if (other->finding->severity == GF_SEVERITY_PROBLEM && !gf_flaw_is_slight (other))
         return;
@@ -161,8 +161,8 @@ examine_tests (GfExamination *exam)
           failed = *test;
         }
     }
-  if (least != NULL && least->p * n_tests <= exam->alpha)
-    accuse (exam, failed, least, n_tests);
+  if (least != NULL && least->p * n_tests <= run->alpha)
+    accuse (run, failed, least, n_tests);
 }
 
 static gboolean

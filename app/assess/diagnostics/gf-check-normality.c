@@ -9,13 +9,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define SLIGHT 0.02 /* About a skewness of 0.4. */
 #define MOST_VALUES 2000
 #define FEW_VALUES 5
 
 /* Evenly spaced quantiles of the residuals, scaled to a mean of 0 and a variance of 1. */
 static double *
-dup_quantiles (GfCase *subject, gsize count)
+dup_quantiles (GfCheckedFit *subject, gsize count)
 {
   GBytes *bytes = gf_fit_get_residuals (subject->fit, &gf_residual_quantile, subject->options,
                                         subject->progress, &subject->error);
@@ -32,9 +31,9 @@ dup_quantiles (GfCase *subject, gsize count)
   values = g_new (double, count);
   for (gsize k = 0, i = 0; k < count; k++)
     {
-      while (passed + gf_case_get_freq (subject, order[i])
+      while (passed + gf_checked_fit_get_freq (subject, order[i])
              < (k + 0.5) / count * subject->summary->n)
-        passed += gf_case_get_freq (subject, order[i++]);
+        passed += gf_checked_fit_get_freq (subject, order[i++]);
       values[k] = residuals[order[i]];
       mean += values[k] / count;
     }
@@ -125,7 +124,7 @@ describe_shape (const double *values, gsize n)
 
 /* The response's distinct values, counted up to one more than a few. */
 static guint
-count_values (const GfCase *subject)
+count_values (const GfCheckedFit *subject)
 {
   double seen[FEW_VALUES + 1];
   guint n = 0;
@@ -143,23 +142,22 @@ count_values (const GfCase *subject)
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   const GfTestResult *test = gf_fit_test_run (&gf_fit_test_normality, subject->fit,
                                               subject->options, subject->progress, &subject->error);
   double n = subject->summary->n;
   gsize count = (gsize) MIN (n, MOST_VALUES);
-  GfFlaw flaw = { .slight = SLIGHT * n };
+  GfFlaw flaw = { .slight = GF_SLIGHT_IN_SHAPE * n };
   g_autofree double *values = NULL;
 
-  if (test == NULL || !(test->p <= exam->alpha)
-      || (values = dup_quantiles (subject, count)) == NULL)
+  if (test == NULL || !(test->p <= run->alpha) || (values = dup_quantiles (subject, count)) == NULL)
     return;
 
   flaw.p = test->p;
   flaw.gain = MAX (n * measure_departure (values, count) - 2 * GF_PARAMETER_COST, 0);
-  if (n < 1000)
+  if (n < GF_NEVER_SLIGHT_IN_SHAPE)
     flaw.slight = 0;
   flaw.finding = gf_finding_new ("non-normal", GF_SEVERITY_PROBLEM,
                                  /* Translators: %s is like “p = 0.003”. */
@@ -174,9 +172,9 @@ examine (GfExamination *exam)
     gf_flaw_add_sentence (
         &flaw, "%s %s", describe_shape (values, count),
         _ ("This matters most for prediction intervals, and for p-values in small samples."));
-  gf_flaw_try_transforms (&flaw, exam);
-  gf_flaw_try_families (&flaw, exam);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_try_transforms (&flaw, run);
+  gf_flaw_try_families (&flaw, run);
+  gf_flaw_file (&flaw, run);
 }
 
 static gboolean

@@ -2,14 +2,11 @@
  * or clears, and which is ranked by how much that remedy explains. */
 #pragma once
 
-#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-checked-fit-private.h"
+#include "assess/gf-thresholds.h"
 #include "model/spec/gf-spec-edit.h"
 
 typedef struct _GfCheck GfCheck;
-
-/* Gains are twice the rise in log-likelihood, less GF_PARAMETER_COST for each parameter added:
- * a little more than AIC charges, so that of two remedies that do as well the simpler wins. */
-#define GF_PARAMETER_COST 3.0
 
 typedef struct
 {
@@ -40,11 +37,11 @@ typedef struct
 
 typedef struct
 {
-  GfCase *subject;
+  GfCheckedFit *subject;
   const GfCheck *check;
   double alpha;  /* The share of sound models that the check may accuse. */
   GArray *flaws; /* GfFlaw, from all the checks so far. */
-} GfExamination;
+} GfCheckRun;
 
 struct _GfCheck
 {
@@ -55,21 +52,18 @@ struct _GfCheck
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
 
   gboolean (*applies) (const GfFit *fit);
-  void (*examine) (GfExamination *exam);
+  void (*examine) (GfCheckRun *run);
 };
 
 extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance,
     gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
     gf_check_clustering, gf_check_collinearity, gf_check_link, gf_check_misfit;
 
-/* A difference in gain that clearly favours one explanation. */
-#define GF_CLEAR_LEAD 6.0
-
 /* The gain below which a flaw in the mean is too small to matter. */
-double gf_examination_get_slight_in_mean (const GfExamination *self);
+double gf_check_run_get_slight_in_mean (const GfCheckRun *self);
 
 /* For a score test that is only rough: the p-value below which to let a direct remedy decide. */
-double gf_examination_get_gate (const GfExamination *self);
+double gf_check_run_get_gate (const GfCheckRun *self);
 
 typedef enum
 {
@@ -80,16 +74,15 @@ typedef enum
 
 /* Fits @spec, which it takes over, and keeps it if it is the best so far. The label is for a
  * button. Where fitting costs too much, the first direct remedy is offered untried. */
-void gf_flaw_try (GfFlaw *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
+void gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
                   const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
 /* Remedies that several flaws share: another family; every other family
  * whose likelihood compares with this one's; the logarithm and square root of the response, and
  * the logarithms of both sides. */
-void gf_flaw_try_family (GfFlaw *self, GfExamination *exam, GfRemedyKind kind,
-                         const GfFamily *family);
-void gf_flaw_try_families (GfFlaw *self, GfExamination *exam);
-void gf_flaw_try_transforms (GfFlaw *self, GfExamination *exam);
+void gf_flaw_try_family (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, const GfFamily *family);
+void gf_flaw_try_families (GfFlaw *self, GfCheckRun *run);
+void gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run);
 
 /* Goes back from a remedy of the other kind to the one that it displaced, if there was one. */
 void gf_flaw_prefer_own_remedy (GfFlaw *self);
@@ -97,8 +90,8 @@ void gf_flaw_prefer_own_remedy (GfFlaw *self);
 /* The p-value to quote: the score test's, unless a direct remedy found less. */
 double gf_flaw_get_p (const GfFlaw *self);
 
-/* Takes over the flaw: it joins the examination's list, unless it has been cleared. */
-void gf_flaw_file (GfFlaw *self, GfExamination *exam);
+/* Takes over the flaw: it joins the run's list, unless it has been cleared. */
+void gf_flaw_file (GfFlaw *self, GfCheckRun *run);
 
 void gf_flaw_clear (GfFlaw *self);
 

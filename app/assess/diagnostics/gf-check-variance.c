@@ -11,14 +11,12 @@
 
 #include <glib/gi18n.h>
 
-#define SLIGHT 0.015 /* A spread that changes by 9% for each standard deviation of a predictor. */
-#define FEWEST_ROWS 10
 #define MOST_CAUSES 3
-#define TREND G_MAXUINT /* Stands for the fitted values, in the place of a feature. */
+#define TREND G_MAXUINT /* Stands for the fitted values, in the place of a predictor. */
 
 typedef struct
 {
-  GfCase *subject;
+  GfCheckedFit *subject;
   double *score, *weight; /* For a regression of the sizes of the residuals. */
   double mean, variance;  /* Of those sizes. */
   double freedom;         /* The share of the rows' degrees of freedom that the residuals keep. */
@@ -26,10 +24,10 @@ typedef struct
 
 typedef struct
 {
-  guint feature;
+  guint predictor;
   gboolean bent; /* The spread rises or falls towards both ends. */
   double slope;
-  GfEvidence evidence;
+  GfScoreResult evidence;
 } Cause;
 
 /* The mean of |z| over a count's stretch of the normal scale, which needs no random number. */
@@ -51,7 +49,7 @@ expect_size (const GfFamily *family, double y, const GfOutcome *outcome)
 
 /* A size whose mean is the same for every row if the model holds; NAN if the row has none. */
 static double
-measure_size (const GfCase *subject, const GfRowDiagnostics *rows, gsize i)
+measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i)
 {
   const GfFamily *family = subject->spec->family;
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
@@ -61,7 +59,7 @@ measure_size (const GfCase *subject, const GfRowDiagnostics *rows, gsize i)
   if (subject->absorption != NULL)
     slack *= 1
              - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i]
-                   / gf_case_get_freq (subject, i);
+                   / gf_checked_fit_get_freq (subject, i);
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_row_diagnostics_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE))
@@ -72,7 +70,7 @@ measure_size (const GfCase *subject, const GfRowDiagnostics *rows, gsize i)
 static void
 measure_sizes (Sizes *self, const GfRowDiagnostics *rows)
 {
-  const GfCase *subject = self->subject;
+  const GfCheckedFit *subject = self->subject;
   gboolean squares = !gf_family_has (subject->spec->family, GF_TRAIT_LIKELIHOOD);
   double total = 0, spent = subject->summary->n_coefficients + subject->group_df;
 
@@ -80,7 +78,7 @@ measure_sizes (Sizes *self, const GfRowDiagnostics *rows)
     {
       double size = measure_size (subject, rows, i);
 
-      self->weight[i] = isfinite (size) ? gf_case_get_freq (subject, i) : 0;
+      self->weight[i] = isfinite (size) ? gf_checked_fit_get_freq (subject, i) : 0;
       self->score[i] = isfinite (size) ? size : 0;
       self->mean += self->weight[i] * self->score[i];
       total += self->weight[i];
@@ -102,10 +100,10 @@ measure_sizes (Sizes *self, const GfRowDiagnostics *rows)
   self->freedom = MAX (1 - spent / subject->summary->n, 0);
 }
 
-static GfEvidence
+static GfScoreResult
 test_columns (const Sizes *sizes, const GfScoreTest *score_test, guint count, double share)
 {
-  GfEvidence evidence = gf_score_test_measure (score_test, 0, count);
+  GfScoreResult evidence = gf_score_test_measure (score_test, 0, count);
   double n = sizes->subject->summary->n;
   double df2 = n - 1 - evidence.df;
   double explained = MIN (evidence.statistic / n, 1 - 1e-9);
@@ -123,19 +121,21 @@ test_columns (const Sizes *sizes, const GfScoreTest *score_test, guint count, do
 static Cause
 test_cause (const Sizes *sizes, guint index)
 {
-  GfCase *subject = sizes->subject;
-  const GfFeature *feature = index != TREND ? gf_case_get_feature (subject, index) : NULL;
-  gboolean number = feature == NULL || gf_feature_is_number (feature);
+  GfCheckedFit *subject = sizes->subject;
+  const GfScaledPredictor *predictor =
+      index != TREND ? gf_checked_fit_get_predictor (subject, index) : NULL;
+  gboolean number = predictor == NULL || gf_scaled_predictor_is_number (predictor);
   g_autoptr (GPtrArray) score_tests = gf_score_tests_new ();
-  GfScoreTest *score_test =
-      gf_score_tests_add (score_tests, subject, (GfLead){ 0 }, number ? 2 : feature->width);
+  GfScoreTest *score_test = gf_score_tests_add (score_tests, subject, (GfCandidateTerm){ 0 },
+                                                number ? 2 : predictor->width);
   Cause cause = { index, .evidence.p = 1 };
   gsize n = subject->n_rows;
 
-  if (score_test == NULL || (feature == NULL && !gf_case_fill_trend (subject, score_test->columns)))
+  if (score_test == NULL
+      || (predictor == NULL && !gf_checked_fit_fill_trend (subject, score_test->columns)))
     return cause;
-  for (guint j = 0; feature != NULL && j < feature->width; j++)
-    gf_feature_fill (feature, subject, j, score_test->columns + j * n);
+  for (guint j = 0; predictor != NULL && j < predictor->width; j++)
+    gf_scaled_predictor_fill (predictor, subject, j, score_test->columns + j * n);
 
   /* A far value counts no further than a near one, or its one residual would decide the test. */
   for (gsize i = 0; number && i < n; i++)
@@ -150,7 +150,7 @@ test_cause (const Sizes *sizes, guint index)
   cause.slope = number ? score_test->score[0] : 0;
   if (number)
     {
-      GfEvidence bent = test_columns (sizes, score_test, 2, 0.3);
+      GfScoreResult bent = test_columns (sizes, score_test, 2, 0.3);
 
       cause.bent = bent.gain > cause.evidence.gain + GF_PARAMETER_COST;
       bent.p = cause.evidence.p = MIN (bent.p, cause.evidence.p);
@@ -170,13 +170,14 @@ compare_causes (gconstpointer left, gconstpointer right)
 }
 
 static void
-add_cause (GfSpec *spec, const GfFeature *feature, gboolean bent)
+add_cause (GfSpec *spec, const GfScaledPredictor *predictor, gboolean bent)
 {
-  const char *column = gf_variable_get_column (feature->variable);
+  const char *column = gf_variable_get_column (predictor->variable);
   g_autoptr (GfVariable) variable =
-      gf_feature_is_number (feature) ? gf_variable_new (bent ? GF_VARIABLE_POLY : GF_VARIABLE_PLAIN,
-                                                        feature->variable->expr, bent ? 2 : 0, NULL)
-                                     : gf_variable_ref (feature->variable);
+      gf_scaled_predictor_is_number (predictor)
+          ? gf_variable_new (bent ? GF_VARIABLE_POLY : GF_VARIABLE_PLAIN, predictor->variable->expr,
+                             bent ? 2 : 0, NULL)
+          : gf_variable_ref (predictor->variable);
 
   if (bent && column != NULL)
     gf_spec_remove_predictor (spec, GF_PART_DISPERSION, column);
@@ -186,9 +187,9 @@ add_cause (GfSpec *spec, const GfFeature *feature, gboolean bent)
 /* The spread modelled by the strongest predictor, then by each further one too; and if it follows
  * the fitted values, by all that they are made of. */
 static void
-try_spread_models (GfFlaw *flaw, GfExamination *exam, const GArray *causes)
+try_spread_models (GfFlaw *flaw, GfCheckRun *run, const GArray *causes)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
   gboolean follows_trend = FALSE;
 
@@ -196,31 +197,31 @@ try_spread_models (GfFlaw *flaw, GfExamination *exam, const GArray *causes)
     {
       const Cause *cause = &g_array_index (causes, Cause, k);
 
-      follows_trend |= cause->feature == TREND;
-      if (cause->feature == TREND)
+      follows_trend |= cause->predictor == TREND;
+      if (cause->predictor == TREND)
         continue;
-      add_cause (spec, gf_case_get_feature (subject, cause->feature), cause->bent);
-      gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec),
+      add_cause (spec, gf_checked_fit_get_predictor (subject, cause->predictor), cause->bent);
+      gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, gf_spec_copy (spec),
                    _ ("Try Modelling the Spread"));
     }
-  if (!follows_trend || subject->features->len < 2)
+  if (!follows_trend || subject->predictors->len < 2)
     return;
-  for (guint f = 0; f < subject->features->len; f++)
-    add_cause (spec, gf_case_get_feature (subject, f), FALSE);
-  gf_flaw_try (flaw, exam, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
+  for (guint f = 0; f < subject->predictors->len; f++)
+    add_cause (spec, gf_checked_fit_get_predictor (subject, f), FALSE);
+  gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
 }
 
 static GfFinding *
-new_finding (const GfCase *subject, const Cause *cause, double p)
+new_finding (const GfCheckedFit *subject, const Cause *cause, double p)
 {
-  const GfFeature *feature =
-      cause->feature != TREND ? gf_case_get_feature (subject, cause->feature) : NULL;
-  const char *name = feature != NULL ? gf_covariate_get_label (feature->variable) : NULL;
+  const GfScaledPredictor *predictor =
+      cause->predictor != TREND ? gf_checked_fit_get_predictor (subject, cause->predictor) : NULL;
+  const char *name = predictor != NULL ? gf_covariate_get_label (predictor->variable) : NULL;
   const char *code = "unequal-variance";
   GfText clause = gf_format_p_clause (p);
   GfFinding *finding;
 
-  if (feature == NULL)
+  if (predictor == NULL)
     finding = gf_finding_new (code, GF_SEVERITY_PROBLEM,
                               /* Translators: %s is like “p = 0.003”. */
                               _ ("The spread of the residuals changes with the fitted value (%s)."),
@@ -241,61 +242,62 @@ new_finding (const GfCase *subject, const Cause *cause, double p)
                         /* Translators: the second %s is like “p = 0.003”. */
                         _ ("The residuals spread out as “%s” falls (%s)."), name, clause.text);
 
-  finding->plot = feature != NULL ? "predictors" : "scale-location";
-  if (feature != NULL)
-    gf_feature_name_columns (feature, finding);
+  finding->plot = predictor != NULL ? "predictors" : "scale-location";
+  if (predictor != NULL)
+    gf_scaled_predictor_name_columns (predictor, finding);
   return finding;
 }
 
 static void
-accuse (GfExamination *exam, const GArray *causes, double n_tested)
+accuse (GfCheckRun *run, const GArray *causes, double n_tested)
 {
   const Cause *cause = &g_array_index (causes, Cause, 0);
   GfFlaw flaw = {
-    .finding = new_finding (exam->subject, cause, cause->evidence.p * n_tested),
+    .finding = new_finding (run->subject, cause, cause->evidence.p * n_tested),
     .p = cause->evidence.p * n_tested,
     .tries = n_tested,
     .df = MAX (cause->evidence.df, causes->len),
     .gain = cause->evidence.gain,
-    .slight = SLIGHT * exam->subject->summary->n,
+    .slight = GF_SLIGHT_IN_SPREAD * run->subject->summary->n,
   };
 
   gf_flaw_add_sentence (&flaw, _ ("Standard errors and intervals are then too narrow for some "
                                   "rows and too wide for others."));
-  if (gf_family_has (exam->subject->spec->family, GF_TRAIT_DISPERSION_MODEL))
-    try_spread_models (&flaw, exam, causes);
-  gf_flaw_try_transforms (&flaw, exam);
-  gf_flaw_try_families (&flaw, exam);
-  gf_flaw_file (&flaw, exam);
+  if (gf_family_has (run->subject->spec->family, GF_TRAIT_DISPERSION_MODEL))
+    try_spread_models (&flaw, run, causes);
+  gf_flaw_try_transforms (&flaw, run);
+  gf_flaw_try_families (&flaw, run);
+  gf_flaw_file (&flaw, run);
 }
 
 static void
-find_causes (GfExamination *exam, const Sizes *sizes, GArray *leads)
+find_causes (GfCheckRun *run, const Sizes *sizes, GArray *candidates)
 {
   g_autoptr (GArray) causes = g_array_new (FALSE, FALSE, sizeof (Cause));
-  guint n_tested = leads->len + (leads->len > 1);
+  guint n_tested = candidates->len + (candidates->len > 1);
 
   /* With one predictor, the fitted values have nothing to add. */
-  if (leads->len > 1)
-    g_array_prepend_val (leads, ((GfLead){ TREND }));
-  for (guint k = 0; k < MIN (leads->len, 2 * MOST_CAUSES + 1) && exam->subject->error == NULL; k++)
+  if (candidates->len > 1)
+    g_array_prepend_val (candidates, ((GfCandidateTerm){ TREND }));
+  for (guint k = 0; k < MIN (candidates->len, 2 * MOST_CAUSES + 1) && run->subject->error == NULL;
+       k++)
     {
-      Cause cause = test_cause (sizes, g_array_index (leads, GfLead, k).first);
+      Cause cause = test_cause (sizes, g_array_index (candidates, GfCandidateTerm, k).first);
 
-      if (cause.evidence.p * n_tested <= exam->alpha)
+      if (cause.evidence.p * n_tested <= run->alpha)
         g_array_append_val (causes, cause);
     }
   g_array_sort (causes, compare_causes);
   if (causes->len > 0)
-    accuse (exam, causes, n_tested);
+    accuse (run, causes, n_tested);
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  GfCase *subject = exam->subject;
+  GfCheckedFit *subject = run->subject;
   g_autofree double *values = gf_memory_new (double, 2 * subject->n_rows, &subject->error);
-  g_autoptr (GArray) leads = NULL;
+  g_autoptr (GArray) candidates = NULL;
   Sizes sizes = { subject };
   GfRowDiagnostics rows;
 
@@ -306,9 +308,9 @@ examine (GfExamination *exam)
   sizes.weight = values + subject->n_rows;
   measure_sizes (&sizes, &rows);
   if (sizes.variance > 1e-12 * sizes.mean * sizes.mean)
-    leads = gf_screen_trends (subject, sizes.score, sizes.weight, 2);
-  if (leads != NULL)
-    find_causes (exam, &sizes, leads);
+    candidates = gf_screen_trends (subject, sizes.score, sizes.weight, 2);
+  if (candidates != NULL)
+    find_causes (run, &sizes, candidates);
 }
 
 static gboolean
@@ -318,8 +320,8 @@ applies (const GfFit *fit)
 
   return (gf_family_has (spec->family, GF_TRAIT_SCALED)
           || gf_family_has (spec->family, GF_TRAIT_DISPERSION_MODEL))
-         && spec->parts[GF_PART_MEAN]->terms->len > 0 && gf_fit_get_summary (fit)->n >= FEWEST_ROWS
-         && !gf_fit_is_binary (fit);
+         && spec->parts[GF_PART_MEAN]->terms->len > 0
+         && gf_fit_get_summary (fit)->n >= GF_FEWEST_FOR_SPREAD && !gf_fit_is_binary (fit);
 }
 
 const GfCheck gf_check_variance = {

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define SLIGHT 0.01
 #define STEP 1e-4
 #define MOST_ZERO_TERMS 6
 
@@ -19,12 +18,12 @@ typedef struct
 } Zeros;
 
 static void
-add_row (Zeros *self, const GfCase *subject, gsize i)
+add_row (Zeros *self, const GfCheckedFit *subject, gsize i)
 {
   const GfFamily *family = subject->spec->family;
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
   GfOutcome moved = outcome;
-  double freq = gf_case_get_freq (subject, i);
+  double freq = gf_checked_fit_get_freq (subject, i);
   double y = subject->response->y[i];
   double chance = exp (family->log_density (0, &outcome));
 
@@ -62,18 +61,18 @@ compute_z (const Zeros *zeros)
 
 /* Zeros that come with some predictors more than others. */
 static void
-try_zero_terms (GfFlaw *flaw, GfExamination *exam)
+try_zero_terms (GfFlaw *flaw, GfCheckRun *run)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   GfSpec *spec;
 
-  if (subject->features->len == 0 || subject->features->len > MOST_ZERO_TERMS)
+  if (subject->predictors->len == 0 || subject->predictors->len > MOST_ZERO_TERMS)
     return;
   spec = gf_spec_copy (subject->spec);
   gf_spec_set_family (spec, subject->spec->family->zero_inflated);
-  for (guint f = 0; f < subject->features->len; f++)
-    gf_spec_add_term (spec, GF_PART_ZERO, &gf_case_get_feature (subject, f)->variable, 1);
-  gf_flaw_try (flaw, exam, GF_REMEDY_RIVAL, spec, _ ("Try Modelling the Extra Zeros"));
+  for (guint f = 0; f < subject->predictors->len; f++)
+    gf_spec_add_term (spec, GF_PART_ZERO, &gf_checked_fit_get_predictor (subject, f)->variable, 1);
+  gf_flaw_try (flaw, run, GF_REMEDY_RIVAL, spec, _ ("Try Modelling the Extra Zeros"));
 }
 
 static GfFinding *
@@ -98,10 +97,10 @@ new_finding (const Zeros *zeros)
 }
 
 static void
-examine (GfExamination *exam)
+examine (GfCheckRun *run)
 {
-  const GfCase *subject = exam->subject;
-  GfFlaw flaw = { .df = 1, .slight = SLIGHT * subject->summary->n };
+  const GfCheckedFit *subject = run->subject;
+  GfFlaw flaw = { .df = 1, .slight = GF_SLIGHT_IN_COUNTS * subject->summary->n };
   Zeros zeros = { 0 };
   double z;
 
@@ -111,16 +110,16 @@ examine (GfExamination *exam)
   flaw.p = gf_normal_tail (z, GF_TAIL_UPPER);
 
   /* A single zero is a matter for the check of single rows. */
-  if (zeros.observed < 2 || !(flaw.p <= gf_examination_get_gate (exam)))
+  if (zeros.observed < 2 || !(flaw.p <= gf_check_run_get_gate (run)))
     return;
 
   flaw.gain = MIN (z * z, 2 * zeros.observed * log (zeros.observed / zeros.expected) + z);
   flaw.finding = new_finding (&zeros);
   gf_flaw_add_sentence (&flaw, _ ("Some rows may have had no chance of a count at all."));
-  gf_flaw_try_family (&flaw, exam, GF_REMEDY_DIRECT, subject->spec->family->zero_inflated);
-  if (flaw.tried && flaw.least_p <= 2 * exam->alpha)
-    try_zero_terms (&flaw, exam);
-  gf_flaw_file (&flaw, exam);
+  gf_flaw_try_family (&flaw, run, GF_REMEDY_DIRECT, subject->spec->family->zero_inflated);
+  if (flaw.tried && flaw.least_p <= 2 * run->alpha)
+    try_zero_terms (&flaw, run);
+  gf_flaw_file (&flaw, run);
 }
 
 static gboolean

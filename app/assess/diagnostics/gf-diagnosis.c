@@ -8,12 +8,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Shared out among the checks; below 5% since their p-values are not all exact. */
-#define FALSE_ALARMS 0.04
-
-/* The share of a flaw's gain that must outlast the outliers, for it to be more than their doing. */
-#define LEAST_REMNANT 0.1
-
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
   &gf_check_curvature, &gf_check_interaction,  &gf_check_variance,  &gf_check_dispersion,
@@ -50,7 +44,7 @@ has_flaw_of (const GArray *flaws, const GfCheck *check)
 
 /* Runs every check that applies; or with @earlier, just those that it has flaws from. */
 static GArray *
-find_flaws (GfCase *subject, const GArray *earlier, GError **error)
+find_flaws (GfCheckedFit *subject, const GArray *earlier, GError **error)
 {
   g_autoptr (GArray) flaws = g_array_new (FALSE, FALSE, sizeof (GfFlaw));
   gboolean applies[G_N_ELEMENTS (checks)];
@@ -64,11 +58,11 @@ find_flaws (GfCase *subject, const GArray *earlier, GError **error)
     }
   for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
     {
-      GfExamination exam = { subject, checks[k], FALSE_ALARMS * checks[k]->share / MAX (shares, 4),
-                             flaws };
+      GfCheckRun run = { subject, checks[k], GF_FALSE_ALARMS * checks[k]->share / MAX (shares, 4),
+                         flaws };
 
       if (applies[k] && (earlier == NULL || has_flaw_of (earlier, checks[k])))
-        checks[k]->examine (&exam);
+        checks[k]->examine (&run);
 
       /* A remedy that was cancelled looks like one that failed, so ask. */
       if (subject->error != NULL || !gf_progress_check (subject->progress, &subject->error))
@@ -126,9 +120,10 @@ find_again (const GfFlaw *flaw, const GArray *others)
 
 /* What the checks behind @flaws still find in a @mended fit. */
 static GArray *
-check_again (const GArray *flaws, const GfFit *mended, const GfCase *subject, GError **error)
+check_again (const GArray *flaws, const GfFit *mended, const GfCheckedFit *subject, GError **error)
 {
-  g_autoptr (GfCase) again = gf_case_new (mended, subject->options, subject->progress, error);
+  g_autoptr (GfCheckedFit) again =
+      gf_checked_fit_new (mended, subject->options, subject->progress, error);
 
   if (again == NULL)
     return NULL;
@@ -137,7 +132,7 @@ check_again (const GArray *flaws, const GfFit *mended, const GfCase *subject, GE
 }
 
 static void
-weigh_flaw (GfFlaw *flaw, const GfCase *subject)
+weigh_flaw (GfFlaw *flaw, const GfCheckedFit *subject)
 {
   double best = flaw->mended != NULL ? MAX (flaw->mended_gain, flaw->gain) : flaw->gain;
 
@@ -156,7 +151,8 @@ weigh_flaw (GfFlaw *flaw, const GfCase *subject)
 /* Almost any remedy can bend or widen to take in one wild row. So where the other rows hardly show
  * the flaw, its remedy gets credit only for what it explains beyond that row. */
 static gboolean
-discount_outliers (GArray *flaws, const GfFlaw *outliers, const GfCase *subject, GError **error)
+discount_outliers (GArray *flaws, const GfFlaw *outliers, const GfCheckedFit *subject,
+                   GError **error)
 {
   g_autoptr (GArray) remaining = check_again (flaws, outliers->mended, subject, error);
 
@@ -165,14 +161,14 @@ discount_outliers (GArray *flaws, const GfFlaw *outliers, const GfCase *subject,
       const GfFlaw *flaw = get_flaw (flaws, k);
       const GfFlaw *again = find_again (flaw, remaining);
 
-      if (flaw != outliers && (again == NULL || again->gain < LEAST_REMNANT * flaw->gain))
+      if (flaw != outliers && (again == NULL || again->gain < GF_LEAST_REMNANT * flaw->gain))
         flaw->finding->strength -= outliers->dominance;
     }
   return remaining != NULL;
 }
 
 static gboolean
-rank_flaws (GArray *flaws, const GfCase *subject, GError **error)
+rank_flaws (GArray *flaws, const GfCheckedFit *subject, GError **error)
 {
   const GfFlaw *outliers = NULL;
 
@@ -196,7 +192,8 @@ rank_flaws (GArray *flaws, const GfCase *subject, GError **error)
 
 /* Marks in @explained the lesser findings that the best remedy does away with. */
 static gboolean
-find_side_effects (const GArray *flaws, const GfCase *subject, gboolean *explained, GError **error)
+find_side_effects (const GArray *flaws, const GfCheckedFit *subject, gboolean *explained,
+                   GError **error)
 {
   const GfFlaw *first = flaws->len > 1 ? get_flaw (flaws, 0) : NULL;
   g_autoptr (GArray) remaining = NULL;
@@ -221,7 +218,8 @@ find_side_effects (const GArray *flaws, const GfCase *subject, gboolean *explain
 }
 
 static void
-finish_text (GfFlaw *flaw, const GfCase *subject, const GPtrArray *earlier, gboolean explained)
+finish_text (GfFlaw *flaw, const GfCheckedFit *subject, const GPtrArray *earlier,
+             gboolean explained)
 {
   gboolean from_part = subject->fit != subject->whole && !flaw->check->reads_all;
 
@@ -268,14 +266,14 @@ diagnose (gpointer data, GfProgress *progress, GError **error)
 {
   const Request *request = data;
   g_autofree const char **titles = gf_fit_list_checks (request->fit);
-  g_autoptr (GfCase) subject = NULL;
+  g_autoptr (GfCheckedFit) subject = NULL;
   g_autoptr (GArray) flaws = NULL;
   g_autofree gboolean *explained = NULL;
   GPtrArray *findings;
 
   if (titles[0] == NULL)
     return gf_findings_new ();
-  subject = gf_case_new (request->fit, request->options, progress, error);
+  subject = gf_checked_fit_new (request->fit, request->options, progress, error);
   flaws = subject != NULL ? find_flaws (subject, NULL, error) : NULL;
   if (flaws == NULL || !rank_flaws (flaws, subject, error))
     return NULL;

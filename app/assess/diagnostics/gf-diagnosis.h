@@ -2,10 +2,8 @@
  * of data sets, all checks together. */
 #pragma once
 
+#include "assess/gf-thresholds.h"
 #include "model/fit/gf-coefficients.h"
-
-/* The variance inflation of a coefficient past which its term is called collinear. */
-#define GF_LARGE_INFLATION 10.0
 
 /* The GfFinding of the fit itself, without the sample's or the fitter's: problems first, and among
  * them the one whose remedy explains most. Lent by the fit. Reads gf_param_seed. */

@@ -3,27 +3,18 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* What a remedy that was not tested for must gain, so that chance alone seldom offers it. */
-#define LEAST_OTHER_GAIN 4.0
-
-/* Other scales and families are tried from the most familiar on, and a later one must gain this
- * much more. */
-#define NOVELTY_COST 4.0
-
 #define FEW_PARAMETERS 6
 
 double
-gf_examination_get_gate (const GfExamination *self)
+gf_check_run_get_gate (const GfCheckRun *self)
 {
   return self->subject->thorough ? MIN (15 * self->alpha, 0.15) : self->alpha;
 }
 
-/* In a large sample, that is one which would explain less than 0.7% of what is left. What shows in
- * a few thousand observations is never slight: it may be a strong effect in a part of them. */
 double
-gf_examination_get_slight_in_mean (const GfExamination *self)
+gf_check_run_get_slight_in_mean (const GfCheckRun *self)
 {
-  return 0.007 * MAX (self->subject->information - 4000, 0);
+  return GF_SLIGHT_IN_MEAN * MAX (self->subject->information - GF_NEVER_SLIGHT_IN_MEAN, 0);
 }
 
 /* Twice the rise in log-likelihood, or its like for quasi families; NAN if they do not compare. */
@@ -52,7 +43,7 @@ offer (GfFlaw *self, const GfSpec *spec, const char *label)
 
 /* With few rows for each parameter, a rise in likelihood is mostly chance. */
 static gboolean
-overfits (const GfCase *subject, double added)
+overfits (const GfCheckedFit *subject, double added)
 {
   return added > FEW_PARAMETERS
          && added > (subject->summary->n - subject->summary->n_parameters) / 3;
@@ -60,13 +51,13 @@ overfits (const GfCase *subject, double added)
 
 /* Records the remedy's test, and returns whether it is the one to offer. */
 static gboolean
-weigh (GfFlaw *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mended)
+weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit *mended)
 {
   double rise = compare_fits (subject->fit, mended);
   double added =
       (double) gf_fit_get_summary (mended)->n_parameters - subject->summary->n_parameters;
   double gain = rise - GF_PARAMETER_COST * MAX (added, 0);
-  double least = kind == GF_REMEDY_DIRECT ? -MAX (added, 0) : LEAST_OTHER_GAIN;
+  double least = kind == GF_REMEDY_DIRECT ? -MAX (added, 0) : GF_LEAST_OTHER_GAIN;
 
   /* A quasi family has no likelihood to show its worth, so the estimate stands. */
   if (isnan (rise))
@@ -88,7 +79,7 @@ weigh (GfFlaw *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mend
       self->tried = TRUE;
     }
   if (self->mended != NULL && kind == GF_REMEDY_OTHER)
-    least = MAX (least, self->mended_gain + (self->indirect ? NOVELTY_COST : GF_CLEAR_LEAD));
+    least = MAX (least, self->mended_gain + (self->indirect ? GF_NOVELTY_COST : GF_CLEAR_LEAD));
   else if (self->mended != NULL)
     least = MAX (least, self->mended_gain
                             - (kind == GF_REMEDY_RIVAL && added <= 0 ? GF_PARAMETER_COST : 0));
@@ -100,10 +91,10 @@ weigh (GfFlaw *self, const GfCase *subject, GfRemedyKind kind, const GfFit *mend
 }
 
 void
-gf_flaw_try (GfFlaw *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
+gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
              const char *label_format, ...)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) remedy = spec;
   g_autoptr (GfFit) mended = NULL;
   g_autofree char *label = NULL;
@@ -116,7 +107,7 @@ gf_flaw_try (GfFlaw *self, GfExamination *exam, GfRemedyKind kind, GfSpec *spec,
 
   if (!gf_spec_check (remedy, NULL))
     return;
-  if (!subject->thorough || (exam->check->reads_all && subject->fit != subject->whole))
+  if (!subject->thorough || (run->check->reads_all && subject->fit != subject->whole))
     {
       if (kind == GF_REMEDY_DIRECT && self->finding->fix == NULL)
         offer (self, remedy, label);
@@ -148,23 +139,23 @@ gf_flaw_prefer_own_remedy (GfFlaw *self)
 }
 
 void
-gf_flaw_try_family (GfFlaw *self, GfExamination *exam, GfRemedyKind kind, const GfFamily *family)
+gf_flaw_try_family (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, const GfFamily *family)
 {
   GfSpec *spec;
 
   if (family == NULL)
     return;
-  spec = gf_spec_copy (exam->subject->spec);
+  spec = gf_spec_copy (run->subject->spec);
   gf_spec_set_family (spec, family);
   /* Translators: a button; %s is the name of a family, such as “Negative binomial”. */
-  gf_flaw_try (self, exam, kind, spec, _ ("Try the Family “%s”"), _ (family->title));
+  gf_flaw_try (self, run, kind, spec, _ ("Try the Family “%s”"), _ (family->title));
 }
 
 /* The log-normal model, which is the usual rival of a skewed family with a log link. */
 static void
-try_log_normal (GfFlaw *self, GfExamination *exam, const GfFamily *normal)
+try_log_normal (GfFlaw *self, GfCheckRun *run, const GfFamily *normal)
 {
-  const GfSpec *own = exam->subject->spec;
+  const GfSpec *own = run->subject->spec;
   const char *column = gf_expr_get_column (own->response->expr);
   GfSpec *spec;
 
@@ -174,72 +165,73 @@ try_log_normal (GfFlaw *self, GfExamination *exam, const GfFamily *normal)
   gf_spec_set_family (spec, normal);
   gf_spec_set_link (spec, &gf_link_identity);
   gf_spec_set_response (spec, column, GF_FORM_LOG);
-  gf_flaw_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
+  gf_flaw_try (self, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                spec->response->text);
 }
 
 void
-gf_flaw_try_families (GfFlaw *self, GfExamination *exam)
+gf_flaw_try_families (GfFlaw *self, GfCheckRun *run)
 {
-  const GfFamily *own = exam->subject->spec->family;
+  const GfFamily *own = run->subject->spec->family;
   GfTrait kind = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS;
 
   /* An offset is on the scale of the link, so it would mean something else under another. */
   if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD)
-      || (exam->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0
+      || (run->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0
           && !gf_family_has (own, GF_TRAIT_DISCRETE)))
     return;
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     if (*family != own && ((*family)->traits & kind) == (own->traits & kind)
         && !gf_family_has (*family, GF_TRAIT_PENALISED))
       {
-        gf_flaw_try_family (self, exam, GF_REMEDY_OTHER, *family);
+        gf_flaw_try_family (self, run, GF_REMEDY_OTHER, *family);
         if (gf_family_has (*family, GF_TRAIT_NORMAL))
-          try_log_normal (self, exam, *family);
+          try_log_normal (self, run, *family);
       }
 }
 
 /* Positive, over more than a factor of ten, and bunched at the low end: a size, such as an income.
  */
 static gboolean
-calls_for_logarithm (const GfFeature *feature)
+calls_for_logarithm (const GfScaledPredictor *predictor)
 {
   const GfColumnSummary *summary;
 
-  if (gf_column_get_type (feature->column) != GF_COLUMN_NUMBER
-      || gf_variable_get_form (feature->variable) != GF_FORM_AS_IS
-      || gf_variable_get_column (feature->variable) == NULL)
+  if (gf_column_get_type (predictor->column) != GF_COLUMN_NUMBER
+      || gf_variable_get_form (predictor->variable) != GF_FORM_AS_IS
+      || gf_variable_get_column (predictor->variable) == NULL)
     return FALSE;
-  summary = gf_column_get_summary (feature->column);
+  summary = gf_column_get_summary (predictor->column);
   return summary->min > 0 && summary->max > 10 * summary->min
          && summary->max - summary->mean > 3 * (summary->mean - summary->min);
 }
 
 /* A power law is straight only on the logarithms of both sides; either alone can make it worse. */
 static void
-try_power_law (GfFlaw *self, GfExamination *exam, const char *response)
+try_power_law (GfFlaw *self, GfCheckRun *run, const char *response)
 {
-  const GfCase *subject = exam->subject;
+  const GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
   gboolean changed = FALSE;
 
   gf_spec_set_response (spec, response, GF_FORM_LOG);
-  for (guint f = 0; f < subject->features->len; f++)
-    if (calls_for_logarithm (gf_case_get_feature (subject, f)))
+  for (guint f = 0; f < subject->predictors->len; f++)
+    if (calls_for_logarithm (gf_checked_fit_get_predictor (subject, f)))
       {
-        gf_spec_set_form (spec, gf_variable_get_column (gf_case_get_feature (subject, f)->variable),
-                          GF_FORM_LOG, 0);
+        gf_spec_set_form (
+            spec, gf_variable_get_column (gf_checked_fit_get_predictor (subject, f)->variable),
+            GF_FORM_LOG, 0);
         changed = TRUE;
       }
   if (changed)
-    gf_flaw_try (self, exam, GF_REMEDY_OTHER, g_steal_pointer (&spec),
+    gf_flaw_try (self, run, GF_REMEDY_OTHER, g_steal_pointer (&spec),
                  _ ("Try Logarithms on Both Sides"));
 }
 
 void
-gf_flaw_try_transforms (GfFlaw *self, GfExamination *exam)
+gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
 {
-  const GfSpec *own = exam->subject->spec;
+  const GfSpec *own = run->subject->spec;
   const char *column = gf_variable_get_column (own->response);
   const GfForm forms[] = { GF_FORM_AS_IS, GF_FORM_LOG, GF_FORM_SQRT };
 
@@ -253,11 +245,11 @@ gf_flaw_try_transforms (GfFlaw *self, GfExamination *exam)
         GfSpec *spec = gf_spec_copy (own);
 
         gf_spec_set_response (spec, column, forms[k]);
-        gf_flaw_try (self, exam, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
+        gf_flaw_try (self, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                      spec->response->text);
       }
   if (gf_variable_get_form (own->response) != GF_FORM_LOG)
-    try_power_law (self, exam, column);
+    try_power_law (self, run, column);
 }
 
 double
@@ -267,15 +259,15 @@ gf_flaw_get_p (const GfFlaw *self)
 }
 
 void
-gf_flaw_file (GfFlaw *self, GfExamination *exam)
+gf_flaw_file (GfFlaw *self, GfCheckRun *run)
 {
   /* A likelihood ratio on a boundary has half the p-value of its chi-square, hence the 2. */
-  gboolean upheld = self->tried ? self->least_p * MAX (self->tries, 1) <= 2 * exam->alpha
-                                : self->p <= exam->alpha;
+  gboolean upheld =
+      self->tried ? self->least_p * MAX (self->tries, 1) <= 2 * run->alpha : self->p <= run->alpha;
 
-  self->check = exam->check;
+  self->check = run->check;
   if (upheld)
-    g_array_append_val (exam->flaws, *self);
+    g_array_append_val (run->flaws, *self);
   else
     gf_flaw_clear (self);
 }

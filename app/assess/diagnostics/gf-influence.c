@@ -1,6 +1,7 @@
 #include "assess/diagnostics/gf-influence.h"
 
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
 #include "model/fit/gf-refit.h"
 
@@ -57,16 +58,10 @@ find_direction (const GfFit *fit, guint named)
   guint rank = gf_design_get_rank (design);
   const double *basis = gf_design_get_basis (design) + (gsize) named * rank;
   const double *covariance = gf_fit_get_working_covariance (fit, GF_PART_MEAN);
-  double *direction = g_new0 (double, rank);
-  double variance = 0;
+  double *direction = gf_symmetric_apply (covariance, rank, basis);
 
-  for (guint j = 0; j < rank; j++)
-    for (guint k = 0; k < rank && basis[j] != 0; k++)
-      direction[k] += basis[j] * covariance[j * rank + k];
-  for (guint k = 0; k < rank; k++)
-    variance += basis[k] * direction[k];
-  for (guint k = 0; k < rank; k++)
-    direction[k] /= sqrt (variance);
+  cblas_dscal ((int) rank, 1 / sqrt (cblas_ddot ((int) rank, basis, 1, direction, 1)), direction,
+               1);
   return direction;
 }
 

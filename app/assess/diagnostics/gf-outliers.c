@@ -1,11 +1,11 @@
 #include "assess/diagnostics/gf-influence.h"
 #include "assess/diagnostics/gf-outliers-private.h"
+#include "assess/gf-thresholds.h"
 
 /* With as many outliers as this, the fault lies with the distribution and not with the rows. */
 #define MOST_ROWS 30
 
 #define MOST_MASKED 6
-#define SUSPICIOUS_COOK 0.15
 
 static double
 get_distance (const GfRowDiagnostics *rows, gsize i)
@@ -103,21 +103,21 @@ get_pull (const GfRowDiagnostics *rows, gsize i)
   double cook = gf_row_diagnostics_get_cook (rows, i);
   double usual = rows->summary->n_coefficients / rows->summary->n;
 
-  return cook > SUSPICIOUS_COOK && rows->leverage[i] > 2 * usual ? cook : (double) NAN;
+  return cook > GF_MASKING_COOK && rows->leverage[i] > 2 * usual ? cook : (double) NAN;
 }
 
 GArray *
 gf_outliers_list_masked (const GfRowDiagnostics *rows, double alpha, GfProgress *progress)
 {
-  g_autoptr (GArray) flaws = gf_row_diagnostics_list_greatest (rows, get_pull, MOST_MASKED);
+  g_autoptr (GArray) pulling = gf_row_diagnostics_list_greatest (rows, get_pull, MOST_MASKED);
   GArray *outliers = g_array_new (FALSE, FALSE, sizeof (GfOutlier));
-  guint32 *positions = (guint32 *) flaws->data;
+  guint32 *positions = (guint32 *) pulling->data;
 
-  if (flaws->len < 2 || rows->summary->df_residual < 6.0 * flaws->len)
+  if (pulling->len < 2 || rows->summary->df_residual < 6.0 * pulling->len)
     return outliers;
 
   /* Each in turn moves to the front, and is tested in a fit without the rest. */
-  for (guint k = 0; k < flaws->len; k++)
+  for (guint k = 0; k < pulling->len; k++)
     {
       guint32 position = positions[k];
       g_autoptr (GfFit) refit = NULL;
@@ -126,7 +126,7 @@ gf_outliers_list_masked (const GfRowDiagnostics *rows, double alpha, GfProgress 
 
       positions[k] = positions[0];
       positions[0] = position;
-      refit = gf_fit_leave_out (rows->fit, positions + 1, flaws->len - 1, progress, NULL);
+      refit = gf_fit_leave_out (rows->fit, positions + 1, pulling->len - 1, progress, NULL);
       if (refit == NULL || !gf_fit_is (refit, GF_FIT_CONVERGED)
           || gf_fit_is (refit, GF_FIT_SEPARATED)
           || !gf_row_diagnostics_init (&alone, refit, progress, NULL))

@@ -2,18 +2,18 @@
  * Where there are too many to try, a cheap screen picks the likeliest. */
 #pragma once
 
-#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-checked-fit-private.h"
 
-/* Something to try, such as the product of two features, and how promising it looks. */
+/* Something to try, such as the product of two predictors, and how promising it looks. */
 typedef struct
 {
   guint first, second;
   double promise;
-} GfLead;
+} GfCandidateTerm;
 
 typedef struct
 {
-  GfLead lead;
+  GfCandidateTerm candidate;
   guint width;
   double *columns;             /* width x rows, for its maker to fill; released once it is run. */
   double *score, *information; /* Less what the model has already; width, and width x width. */
@@ -25,19 +25,21 @@ typedef struct
   guint df;
   double p;
   double gain; /* About twice the log-likelihood that the columns would add. */
-} GfEvidence;
+} GfScoreResult;
 
-/* A list of GfScoreTest, and a new one at its end; NULL, with the case's error, if memory is short.
+/* A list of GfScoreTest, and a new one at its end; NULL, with the subject's error, if memory is
+ * short.
  */
 GPtrArray *gf_score_tests_new (void);
-GfScoreTest *gf_score_tests_add (GPtrArray *score_tests, GfCase *subject, GfLead lead, guint width);
+GfScoreTest *gf_score_tests_add (GPtrArray *score_tests, GfCheckedFit *subject,
+                                 GfCandidateTerm candidate, guint width);
 
 /* Whether @width more columns are affordable. The first score test always is. */
-gboolean gf_score_tests_have_room (const GPtrArray *score_tests, const GfCase *subject,
+gboolean gf_score_tests_have_room (const GPtrArray *score_tests, const GfCheckedFit *subject,
                                    guint width);
 
 /* Runs them as additions to the mean. */
-gboolean gf_score_tests_run (GPtrArray *score_tests, GfCase *subject);
+gboolean gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject);
 
 /* Runs one as an addition to a constant, in a regression with these weights and weighted
  * residuals. */
@@ -45,20 +47,21 @@ void gf_score_test_run_alone (GfScoreTest *self, const double *score, const doub
                               gsize n);
 
 /* The statistic and df of @count columns from @first on. */
-GfEvidence gf_score_test_measure (const GfScoreTest *self, guint first, guint count);
+GfScoreResult gf_score_test_measure (const GfScoreTest *self, guint first, guint count);
 
 /* The same for an addition to the mean, with its p-value and gain. */
-GfEvidence gf_score_test_test (const GfScoreTest *self, const GfCase *subject, guint first,
-                               guint count);
+GfScoreResult gf_score_test_for_mean (const GfScoreTest *self, const GfCheckedFit *subject,
+                                      guint first, guint count);
 
-/* These return GfLead, the most promising first. */
+/* These return GfCandidateTerm, the most promising first. */
 
-/* Each feature, by how well a polynomial of @degree in it, or its levels, would follow @score. */
-GArray *gf_screen_trends (GfCase *subject, const double *score, const double *weight, guint degree);
+/* Each predictor, by how well a polynomial of @degree in it, or its levels, would follow @score. */
+GArray *gf_screen_trends (GfCheckedFit *subject, const double *score, const double *weight,
+                          guint degree);
 
-/* Pairs of features, by how well their product would follow the residuals: all pairs, or with
- * very many features those that include one of the strongest. */
-GArray *gf_screen_pairs (GfCase *subject);
+/* Pairs of predictors, by how well their product would follow the residuals: all pairs, or with
+ * very many predictors those that include one of the strongest. */
+GArray *gf_screen_pairs (GfCheckedFit *subject);
 
 /* The sum of a * b * c; @c may be NULL. */
 double gf_sum_products (const double *a, const double *b, const double *c, gsize n);

@@ -1,4 +1,5 @@
 #include "assess/diagnostics/gf-score-test-private.h"
+#include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
 #include "base/gf-simd.h"
 #include "model/algebra/gf-cholesky.h"
@@ -64,7 +65,8 @@ gf_score_tests_new (void)
 }
 
 GfScoreTest *
-gf_score_tests_add (GPtrArray *score_tests, GfCase *subject, GfLead lead, guint width)
+gf_score_tests_add (GPtrArray *score_tests, GfCheckedFit *subject, GfCandidateTerm candidate,
+                    guint width)
 {
   double *columns = gf_memory_new (double, subject->n_rows *width, &subject->error);
   GfScoreTest *self;
@@ -72,14 +74,14 @@ gf_score_tests_add (GPtrArray *score_tests, GfCase *subject, GfLead lead, guint 
   if (columns == NULL)
     return NULL;
   self = g_new (GfScoreTest, 1);
-  *self =
-      (GfScoreTest){ lead, width, columns, g_new (double, width), g_new (double, width *width) };
+  *self = (GfScoreTest){ candidate, width, columns, g_new (double, width),
+                         g_new (double, width *width) };
   g_ptr_array_add (score_tests, self);
   return self;
 }
 
 gboolean
-gf_score_tests_have_room (const GPtrArray *score_tests, const GfCase *subject, guint width)
+gf_score_tests_have_room (const GPtrArray *score_tests, const GfCheckedFit *subject, guint width)
 {
   double cells;
 
@@ -107,7 +109,7 @@ sum_columns (GfScoreTest *self, const double *score, const double *weight, gsize
 /* Takes from each column what the group effects would absorb, so that weighted products with it
  * are those of generalised least squares. */
 static void
-remove_groups (GfScoreTest *self, const GfCase *subject)
+remove_groups (GfScoreTest *self, const GfCheckedFit *subject)
 {
   const GfGroups *groups = gf_fit_get_groups (subject->fit);
   g_autofree double *sums = g_new0 (double, (gsize) groups->n_groups * self->width);
@@ -139,15 +141,12 @@ static void
 partial_out (GfScoreTest *self, const double *cross, const double *model_score,
              const double *covariance, guint rank)
 {
-  g_autofree double *solved = g_new (double, rank + 1);
-
   for (guint j = 0; j < self->width; j++)
     {
       double *row = self->information + j * self->width;
       double whole = row[j];
+      g_autofree double *solved = gf_symmetric_apply (covariance, rank, cross + j * rank);
 
-      for (guint a = 0; a < rank; a++)
-        solved[a] = gf_sum_products (covariance + (gsize) a * rank, cross + j * rank, NULL, rank);
       self->score[j] -= gf_sum_products (solved, model_score, NULL, rank);
       for (guint k = 0; k <= j; k++)
         row[k] -= gf_sum_products (solved, cross + k * rank, NULL, rank);
@@ -158,7 +157,7 @@ partial_out (GfScoreTest *self, const double *cross, const double *model_score,
 }
 
 gboolean
-gf_score_tests_run (GPtrArray *score_tests, GfCase *subject)
+gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject)
 {
   const GfDesign *design = gf_fit_get_design (subject->fit, GF_PART_MEAN);
   guint rank = gf_design_get_rank (design);
@@ -167,7 +166,7 @@ gf_score_tests_run (GPtrArray *score_tests, GfCase *subject)
   const double *covariance;
   gsize n = subject->n_rows;
 
-  if (score_tests->len == 0 || (covariance = gf_case_get_covariance (subject)) == NULL)
+  if (score_tests->len == 0 || (covariance = gf_checked_fit_get_covariance (subject)) == NULL)
     return FALSE;
 
   g_ptr_array_add (vectors, subject->score);
@@ -215,7 +214,7 @@ gf_score_test_run_alone (GfScoreTest *self, const double *score, const double *w
   partial_out (self, cross, &total_score, &(double){ 1 / total_weight }, 1);
 }
 
-GfEvidence
+GfScoreResult
 gf_score_test_measure (const GfScoreTest *self, guint first, guint count)
 {
   g_autofree double *matrix = g_new0 (double, count *count);
@@ -228,23 +227,24 @@ gf_score_test_measure (const GfScoreTest *self, guint first, guint count)
       if (corner[j * self->width + j] > 0 && corner[k * self->width + k] > 0)
         matrix[j * count + k] = corner[j * self->width + k];
   factor = gf_cholesky_new (matrix, count, 1e-6);
-  return (GfEvidence){ gf_cholesky_solve (factor, score), gf_cholesky_get_rank (factor), 1, 0 };
+  return (GfScoreResult){ gf_cholesky_solve (factor, score), gf_cholesky_get_rank (factor), 1, 0 };
 }
 
 /* With many coefficients for its events, a binomial model overfits, and its test statistics run
  * larger than chi-square by about this factor (Sur and Candès 2019). */
 static double
-get_overfit (const GfCase *subject)
+get_overfit (const GfCheckedFit *subject)
 {
   if (!gf_family_has (subject->spec->family, GF_TRAIT_BINOMIAL))
     return 1;
   return 1 + MIN (1.3 * subject->summary->n_coefficients / subject->information, 1);
 }
 
-GfEvidence
-gf_score_test_test (const GfScoreTest *self, const GfCase *subject, guint first, guint count)
+GfScoreResult
+gf_score_test_for_mean (const GfScoreTest *self, const GfCheckedFit *subject, guint first,
+                        guint count)
 {
-  GfEvidence evidence = gf_score_test_measure (self, first, count);
+  GfScoreResult evidence = gf_score_test_measure (self, first, count);
   const GfFitSummary *summary = subject->summary;
   gboolean scaled = gf_fit_is (subject->fit, GF_FIT_SCALED);
   double df2 = summary->df_residual - evidence.df;

@@ -16,46 +16,47 @@
 
 typedef struct
 {
-  GfCase *subject;
+  GfCheckedFit *subject;
   const double *score, *weight;
   guint degree;
   double *scratch; /* A column for each worker. */
-  GfLead *leads;
+  GfCandidateTerm *candidates;
 
-  GArray *anchors;  /* GfLead: the features that are paired with all others. */
+  GArray *anchors;  /* GfCandidateTerm: the predictors that are paired with all others. */
   double *products; /* Their columns, times the score. */
 } Screen;
 
 static int
-compare_leads (gconstpointer left, gconstpointer right)
+compare_candidates (gconstpointer left, gconstpointer right)
 {
-  const GfLead *a = left;
-  const GfLead *b = right;
+  const GfCandidateTerm *a = left;
+  const GfCandidateTerm *b = right;
 
   return (a->promise < b->promise) - (a->promise > b->promise);
 }
 
 static GArray *
-run_screen (Screen *screen, GfTaskFunc func, guint leads_per_feature)
+run_screen (Screen *screen, GfTaskFunc func, guint n_per_predictor)
 {
-  GfCase *subject = screen->subject;
-  g_autoptr (GArray) leads = g_array_new (FALSE, TRUE, sizeof (GfLead));
+  GfCheckedFit *subject = screen->subject;
+  g_autoptr (GArray) candidates = g_array_new (FALSE, TRUE, sizeof (GfCandidateTerm));
   g_autofree double *scratch =
       gf_memory_new (double, subject->n_rows *gf_parallel_get_n_threads (), &subject->error);
 
-  g_array_set_size (leads, subject->features->len * leads_per_feature);
+  g_array_set_size (candidates, subject->predictors->len * n_per_predictor);
   screen->scratch = scratch;
-  screen->leads = (GfLead *) leads->data;
+  screen->candidates = (GfCandidateTerm *) candidates->data;
   if (scratch == NULL
-      || !gf_parallel_for (subject->features->len, func, screen, subject->progress,
+      || !gf_parallel_for (subject->predictors->len, func, screen, subject->progress,
                            &subject->error))
     return NULL;
 
-  /* Leads that were passed over have no promise at all. */
-  g_array_sort (leads, compare_leads);
-  while (leads->len > 0 && g_array_index (leads, GfLead, leads->len - 1).promise == 0)
-    g_array_set_size (leads, leads->len - 1);
-  return g_steal_pointer (&leads);
+  /* Candidates that were passed over have no promise at all. */
+  g_array_sort (candidates, compare_candidates);
+  while (candidates->len > 0
+         && g_array_index (candidates, GfCandidateTerm, candidates->len - 1).promise == 0)
+    g_array_set_size (candidates, candidates->len - 1);
+  return g_steal_pointer (&candidates);
 }
 
 /* Puts a statistic on a scale that is about the same whatever its degrees of freedom. */
@@ -115,30 +116,31 @@ static void
 screen_trend (gsize task, guint worker, gpointer data)
 {
   const Screen *screen = data;
-  const GfFeature *feature = gf_case_get_feature (screen->subject, task);
+  const GfScaledPredictor *predictor = gf_checked_fit_get_predictor (screen->subject, task);
   double *x = screen->scratch + worker * screen->subject->n_rows;
-  guint degree = gf_feature_is_number (feature) ? screen->degree : 1;
+  guint degree = gf_scaled_predictor_is_number (predictor) ? screen->degree : 1;
   double statistic = 0;
 
-  for (guint j = 0; j < feature->width; j++)
+  for (guint j = 0; j < predictor->width; j++)
     {
-      gf_feature_fill (feature, screen->subject, j, x);
+      gf_scaled_predictor_fill (predictor, screen->subject, j, x);
       statistic += explain_by_powers (screen, x, degree);
     }
-  if (feature->width > 0)
-    screen->leads[task] = (GfLead){ task, task, to_promise (statistic, feature->width) };
+  if (predictor->width > 0)
+    screen->candidates[task] =
+        (GfCandidateTerm){ task, task, to_promise (statistic, predictor->width) };
 }
 
 /* Scales the screen's weights so that its statistics are about chi-square. */
 static double *
-dup_scaled_weights (GfCase *subject, const double *score, const double *weight)
+dup_scaled_weights (GfCheckedFit *subject, const double *score, const double *weight)
 {
   double *scaled = gf_memory_new (double, subject->n_rows, &subject->error);
   double squares = 0, total = 0;
 
   for (gsize i = 0; i < subject->n_rows; i++)
     {
-      squares += score[i] * score[i] / gf_case_get_freq (subject, i);
+      squares += score[i] * score[i] / gf_checked_fit_get_freq (subject, i);
       total += weight[i];
     }
   for (gsize i = 0; scaled != NULL && i < subject->n_rows; i++)
@@ -147,7 +149,7 @@ dup_scaled_weights (GfCase *subject, const double *score, const double *weight)
 }
 
 GArray *
-gf_screen_trends (GfCase *subject, const double *score, const double *weight, guint degree)
+gf_screen_trends (GfCheckedFit *subject, const double *score, const double *weight, guint degree)
 {
   g_autofree double *scaled = dup_scaled_weights (subject, score, weight);
 
@@ -156,9 +158,9 @@ gf_screen_trends (GfCase *subject, const double *score, const double *weight, gu
   return run_screen (&(Screen){ subject, score, scaled, MIN (degree, DEGREE) }, screen_trend, 1);
 }
 
-/* The features by the largest Wald statistic of their terms. */
+/* The predictors by the largest Wald statistic of their terms. */
 static GArray *
-rank_features (GfCase *subject)
+rank_predictors (GfCheckedFit *subject)
 {
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
   g_autoptr (GArray) coefficients = gf_fit_list_coefficients (subject->fit, GF_PART_MEAN, NULL,
@@ -168,13 +170,14 @@ rank_features (GfCase *subject)
 
   if (coefficients == NULL)
     return NULL;
-  ranked = g_array_sized_new (FALSE, FALSE, sizeof (GfLead), subject->features->len);
-  for (guint f = 0; f < subject->features->len; f++)
+  ranked = g_array_sized_new (FALSE, FALSE, sizeof (GfCandidateTerm), subject->predictors->len);
+  for (guint f = 0; f < subject->predictors->len; f++)
     {
-      g_array_append_val (ranked, ((GfLead){ f, f, 0 }));
+      g_array_append_val (ranked, ((GfCandidateTerm){ f, f, 0 }));
       g_hash_table_insert (
-          by_key, (gpointer) gf_covariate_get_key (gf_case_get_feature (subject, f)->variable),
-          &g_array_index (ranked, GfLead, f));
+          by_key,
+          (gpointer) gf_covariate_get_key (gf_checked_fit_get_predictor (subject, f)->variable),
+          &g_array_index (ranked, GfCandidateTerm, f));
     }
   for (guint k = 0; k < coefficients->len; k++)
     {
@@ -183,29 +186,30 @@ rank_features (GfCase *subject)
 
       for (guint v = 0; term != NULL && v < term->variables->len; v++)
         {
-          GfLead *lead =
+          GfCandidateTerm *candidate =
               g_hash_table_lookup (by_key, gf_covariate_get_key (term->variables->pdata[v]));
 
-          lead->promise = fmax (lead->promise, fabs (coefficient->statistic));
+          candidate->promise = fmax (candidate->promise, fabs (coefficient->statistic));
         }
     }
-  g_array_sort (ranked, compare_leads);
+  g_array_sort (ranked, compare_candidates);
   return ranked;
 }
 
-/* Keeps as many of the strongest features as are affordable, and returns their total width. */
+/* Keeps as many of the strongest predictors as are affordable, and returns their total width. */
 static guint
-choose_anchors (const GfCase *subject, GArray *ranked)
+choose_anchors (const GfCheckedFit *subject, GArray *ranked)
 {
   double all = 0;
   guint width = 0, count = 0;
 
-  for (guint f = 0; f < subject->features->len; f++)
-    all += gf_case_get_feature (subject, f)->width;
+  for (guint f = 0; f < subject->predictors->len; f++)
+    all += gf_checked_fit_get_predictor (subject, f)->width;
   for (; count < ranked->len; count++)
     {
-      guint more =
-          gf_case_get_feature (subject, g_array_index (ranked, GfLead, count).first)->width;
+      guint more = gf_checked_fit_get_predictor (
+                       subject, g_array_index (ranked, GfCandidateTerm, count).first)
+                       ->width;
       double cells = (double) (width + more) * subject->n_rows;
 
       if (count >= 2 && (cells * all > MOST_PRODUCTS || cells > MOST_ANCHOR_CELLS))
@@ -220,42 +224,42 @@ static void
 screen_partner (gsize task, guint worker, gpointer data)
 {
   const Screen *screen = data;
-  const GfCase *subject = screen->subject;
-  const GfFeature *feature = gf_case_get_feature (subject, task);
-  GfLead *leads = screen->leads + task * screen->anchors->len;
+  const GfCheckedFit *subject = screen->subject;
+  const GfScaledPredictor *predictor = gf_checked_fit_get_predictor (subject, task);
+  GfCandidateTerm *candidates = screen->candidates + task * screen->anchors->len;
   gsize n = subject->n_rows;
   double *x = screen->scratch + worker * n;
 
-  for (guint j = 0; j < feature->width; j++)
+  for (guint j = 0; j < predictor->width; j++)
     {
       const double *product = screen->products;
       double variance;
 
-      gf_feature_fill (feature, subject, j, x);
+      gf_scaled_predictor_fill (predictor, subject, j, x);
       variance = gf_sum_products (x, x, screen->weight, n);
 
       /* Two anchors meet once, in the task of the weaker. */
       for (guint a = 0; a < screen->anchors->len; a++)
         {
-          guint anchor = g_array_index (screen->anchors, GfLead, a).first;
-          guint width = gf_case_get_feature (subject, anchor)->width;
+          guint anchor = g_array_index (screen->anchors, GfCandidateTerm, a).first;
+          guint width = gf_checked_fit_get_predictor (subject, anchor)->width;
 
           if (anchor == task)
             break;
-          leads[a].first = MIN (anchor, task);
-          leads[a].second = MAX (anchor, task);
+          candidates[a].first = MIN (anchor, task);
+          candidates[a].second = MAX (anchor, task);
           for (guint k = 0; k < width; k++, product += n)
-            leads[a].promise += pow (gf_sum_products (x, product, NULL, n), 2) / variance;
-          if (j + 1 == feature->width && width > 0)
-            leads[a].promise = to_promise (leads[a].promise, width * feature->width);
+            candidates[a].promise += pow (gf_sum_products (x, product, NULL, n), 2) / variance;
+          if (j + 1 == predictor->width && width > 0)
+            candidates[a].promise = to_promise (candidates[a].promise, width * predictor->width);
         }
     }
 }
 
 GArray *
-gf_screen_pairs (GfCase *subject)
+gf_screen_pairs (GfCheckedFit *subject)
 {
-  g_autoptr (GArray) anchors = rank_features (subject);
+  g_autoptr (GArray) anchors = rank_predictors (subject);
   g_autofree double *products = NULL;
   g_autofree double *scaled = NULL;
   gsize n = subject->n_rows;
@@ -271,12 +275,12 @@ gf_screen_pairs (GfCase *subject)
   next = products;
   for (guint a = 0; a < anchors->len; a++)
     {
-      const GfFeature *feature =
-          gf_case_get_feature (subject, g_array_index (anchors, GfLead, a).first);
+      const GfScaledPredictor *predictor =
+          gf_checked_fit_get_predictor (subject, g_array_index (anchors, GfCandidateTerm, a).first);
 
-      for (guint k = 0; k < feature->width; k++, next += n)
+      for (guint k = 0; k < predictor->width; k++, next += n)
         {
-          gf_feature_fill (feature, subject, k, next);
+          gf_scaled_predictor_fill (predictor, subject, k, next);
           for (gsize i = 0; i < n; i++)
             next[i] *= subject->score[i];
         }

@@ -1,9 +1,11 @@
 /* Local straight lines with tricube weights on the nearest points (Cleveland 1979). */
 #include "assess/diagnostics/gf-smoother.h"
 
+#include "base/gf-subsample.h"
+
 #include <math.h>
 
-#define MOST_POINTS 20000
+#define POINTS_WANTED 20000
 #define FEWEST_POINTS 8
 
 typedef struct
@@ -24,12 +26,11 @@ static GArray *
 gather_points (const double *x, const double *y, const double *weights, gsize n)
 {
   GArray *points = g_array_new (FALSE, FALSE, sizeof (Point));
-  gsize n_read = MIN (n, MOST_POINTS);
+  GfSubsample part = gf_subsample_of (n, POINTS_WANTED, 0);
 
-  for (gsize k = 0; k < n_read; k++)
+  for (gsize k = 0; k < part.n; k++)
     {
-      /* Golden-ratio steps cannot fall in with a period in the order of the rows. */
-      gsize i = n_read == n ? k : (gsize) (fmod (k * 0.6180339887498949, 1) * n);
+      gsize i = gf_subsample_get (&part, k);
       Point point = { x[i], y[i], weights != NULL ? weights[i] : 1 };
 
       if (isfinite (point.x) && isfinite (point.y))

@@ -3,6 +3,7 @@
  * sum are matched. For large counts they are those of the chi-square distribution. */
 #include "assess/fit/gf-count-reference.h"
 
+#include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
 
 #include <glib/gi18n.h>
@@ -126,11 +127,8 @@ explain_shares (Work *work, GfProgress *progress, GError **error)
 
   for (int share = 0; share < GF_N_SHARES; share++)
     {
-      g_autofree double *coefficients = g_new0 (double, rank + 1);
+      g_autofree double *coefficients = gf_symmetric_apply (covariance, rank, cross + share * rank);
 
-      for (gsize i = 0; i < rank; i++)
-        for (gsize j = 0; j < rank; j++)
-          coefficients[i] += covariance[i * rank + j] * cross[share * rank + j];
       work->explained[share] = gf_design_apply (design, coefficients, progress, error);
       if (work->explained[share] == NULL)
         return FALSE;

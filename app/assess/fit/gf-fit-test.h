@@ -2,10 +2,8 @@
 #pragma once
 
 #include "assess/fit/gf-test-result.h"
+#include "assess/gf-thresholds.h"
 #include "model/fit/gf-coefficients.h"
-
-/* An F test with fewer denominator df than this has almost no power. */
-#define GF_LEAST_TELLING_DF 5
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 #include "assess/fit/gf-normality.h"
 
-#include "assess/fit/gf-ranking.h"
 #include "base/gf-dist.h"
 #include "base/gf-parallel.h"
+#include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_poly.h>
@@ -26,7 +26,7 @@ typedef struct
 
 typedef struct
 {
-  const GfRanking *ranking;
+  const GfSorted *sorted;
   const GfNormality *sample;
   Chunk *chunks;
 } Scan;
@@ -83,16 +83,16 @@ get_shapiro_wilk_p (double w, double n)
 }
 
 static GfTestResult
-test_shapiro_wilk (const GfRanking *ranking, const GfNormality *sample)
+test_shapiro_wilk (const GfSorted *sorted, const GfNormality *sample)
 {
   gsize n = (gsize) sample->n, rank = 0;
   g_autofree double *weights = make_weights (n);
   double sum = 0, w;
 
-  for (gsize i = 0; i < ranking->n; i++)
-    for (gsize copy = 0; copy < gf_ranking_get_count (ranking, i) && rank < n; copy++, rank++)
+  for (gsize i = 0; i < sorted->n; i++)
+    for (gsize copy = 0; copy < gf_sorted_get_count (sorted, i) && rank < n; copy++, rank++)
       {
-        double z = (ranking->values[i] - sample->mean) / sample->sd;
+        double z = (sorted->values[i] - sample->mean) / sample->sd;
 
         if (rank < n / 2)
           sum -= weights[rank] * z;
@@ -129,10 +129,10 @@ scan_chunk (gsize index, guint worker, gpointer data)
   Chunk chunk = scan->chunks[index];
   double n = scan->sample->n;
 
-  for (gsize i = index * CHUNK; i < MIN ((index + 1) * CHUNK, scan->ranking->n); i++)
+  for (gsize i = index * CHUNK; i < MIN ((index + 1) * CHUNK, scan->sorted->n); i++)
     {
-      double z = (scan->ranking->values[i] - scan->sample->mean) / scan->sample->sd;
-      double count = gf_ranking_get_count (scan->ranking, i);
+      double z = (scan->sorted->values[i] - scan->sample->mean) / scan->sample->sd;
+      double count = gf_sorted_get_count (scan->sorted, i);
       double tail = erfc (fabs (z) / G_SQRT2) / 2;
       double log_tail =
           fabs (z) < FAR_TAIL ? log (tail) : gf_normal_log_tail (fabs (z), GF_TAIL_UPPER);
@@ -149,19 +149,19 @@ scan_chunk (gsize index, guint worker, gpointer data)
 
 /* Also notes where each chunk starts. */
 static void
-describe_sample (const GfRanking *ranking, GfNormality *out, Chunk *chunks)
+describe_sample (const GfSorted *sorted, GfNormality *out, Chunk *chunks)
 {
   double n = 0, sum = 0, squares = 0;
 
-  for (gsize i = 0; i < ranking->n; i++)
+  for (gsize i = 0; i < sorted->n; i++)
     {
       if (i % CHUNK == 0)
         chunks[i / CHUNK].before = n;
-      n += gf_ranking_get_count (ranking, i);
-      sum += gf_ranking_get_count (ranking, i) * ranking->values[i];
+      n += gf_sorted_get_count (sorted, i);
+      sum += gf_sorted_get_count (sorted, i) * sorted->values[i];
     }
-  for (gsize i = 0; i < ranking->n; i++)
-    squares += gf_ranking_get_count (ranking, i) * pow (ranking->values[i] - sum / n, 2);
+  for (gsize i = 0; i < sorted->n; i++)
+    squares += gf_sorted_get_count (sorted, i) * pow (sorted->values[i] - sum / n, 2);
   out->n = n;
   out->mean = sum / n;
   out->sd = sqrt (squares / (n - 1));
@@ -171,15 +171,15 @@ gboolean
 gf_normality_test (const double *values, const double *counts, gsize n, GfNormality *out,
                    GfProgress *progress, GError **error)
 {
-  g_autoptr (GfRanking) ranking = gf_ranking_new (values, counts, NULL, n, progress, error);
+  g_autoptr (GfSorted) sorted = gf_sorted_new (values, counts, n, progress, error);
   gsize n_chunks = n / CHUNK + 1;
   g_autofree Chunk *chunks = g_new0 (Chunk, n_chunks);
-  Scan scan = { ranking, out, chunks };
+  Scan scan = { sorted, out, chunks };
   double sum = 0, gap = 0;
 
-  if (ranking == NULL)
+  if (sorted == NULL)
     return FALSE;
-  describe_sample (ranking, out, chunks);
+  describe_sample (sorted, out, chunks);
   if (out->n < LEAST_VALUES || !(out->sd > 0))
     {
       out->result = gf_test_result_withheld (_ ("There are too few different residuals to test."));
@@ -193,7 +193,7 @@ gf_normality_test (const double *values, const double *counts, gsize n, GfNormal
       sum += chunks[i].sum;
       gap = fmax (gap, chunks[i].gap);
     }
-  out->result = out->n <= MOST_SHAPIRO_WILK ? test_shapiro_wilk (ranking, out)
+  out->result = out->n <= MOST_SHAPIRO_WILK ? test_shapiro_wilk (sorted, out)
                                             : test_anderson_darling (sum, out->n);
   out->result.misfit = gap;
   out->result.misfit_kind = GF_MISFIT_SHAPE;

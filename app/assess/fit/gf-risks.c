@@ -1,7 +1,7 @@
 #include "assess/fit/gf-risks.h"
 
-#include "assess/fit/gf-ranking.h"
 #include "base/gf-memory.h"
+#include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -34,7 +34,7 @@ const GfParam gf_param_cutoff = {
 
 struct _GfRisks
 {
-  GfRanking *ranking; /* Events are marked. */
+  GfSorted *sorted; /* Events are marked. */
   double n_events, n_others;
   double concordant; /* Pairs in which the event has the higher risk; a tie counts half. */
 };
@@ -46,38 +46,51 @@ typedef struct
   double risk, events, others;
 } Tie;
 
+/* The last bit of a risk says whether the trial is an event, so that the sort carries nothing else.
+ */
+static inline double
+mark (double risk, gboolean is_event)
+{
+  guint64 bits;
+
+  memcpy (&bits, &risk, sizeof bits);
+  bits = (bits & ~(guint64) 1) | is_event;
+  memcpy (&risk, &bits, sizeof bits);
+  return risk;
+}
+
 static inline gboolean
-read_tie (const GfRanking *ranking, Tie *tie)
+read_tie (const GfSorted *sorted, Tie *tie)
 {
   gsize i = tie->next;
   double n = 0, events = 0;
 
-  if (i == ranking->n)
+  if (i == sorted->n)
     return FALSE;
-  tie->risk = ranking->values[i];
+  tie->risk = sorted->values[i];
   do
     {
-      n += gf_ranking_get_count (ranking, i);
-      events += gf_ranking_get_count (ranking, i) * gf_ranking_is_marked (ranking, i);
+      n += gf_sorted_get_count (sorted, i);
+      events +=
+          gf_sorted_get_count (sorted, i) * (sorted->values[i] == mark (sorted->values[i], TRUE));
       i++;
     }
-  while (i < ranking->n && ranking->values[i] <= tie->risk * (1 + TIE) + DBL_MIN);
+  while (i < sorted->n && sorted->values[i] <= tie->risk * (1 + TIE) + DBL_MIN);
   *tie = (Tie){ i, tie->risk, events, n - events };
   return TRUE;
 }
 
 /* Each row becomes its events and its non-events. */
-static GfRanking *
+static GfSorted *
 rank_trials (const GfResponse *response, const double *fitted, GfProgress *progress, GError **error)
 {
   gsize room = 2 * response->n_rows, n = 0;
-  g_autofree double *risks = gf_memory_new (double, 3 * room, error);
-  double *counts, *marks;
+  g_autofree double *risks = gf_memory_new (double, 2 * room, error);
+  double *counts;
 
   if (risks == NULL)
     return NULL;
   counts = risks + room;
-  marks = counts + room;
   for (gsize i = 0; i < response->n_rows; i++)
     for (int event = 0; event < 2; event++)
       {
@@ -87,12 +100,21 @@ rank_trials (const GfResponse *response, const double *fitted, GfProgress *progr
         /* A proportion times its trials need not come back whole. */
         if (fabs (count - round (count)) < 1e-9 * size)
           count = round (count);
-        risks[n] = fitted[i];
-        marks[n] = event;
+        risks[n] = mark (fitted[i], event);
         counts[n] = count * (response->freq != NULL ? response->freq[i] : 1);
         n += counts[n] > 0;
       }
-  return gf_ranking_new (risks, counts, marks, n, progress, error);
+  return gf_sorted_new (risks, counts, n, progress, error);
+}
+
+static GfSorted *
+rank_rows (const GfResponse *response, const double *fitted, GfProgress *progress, GError **error)
+{
+  g_autofree double *risks = gf_memory_new (double, response->n_rows, error);
+
+  for (gsize i = 0; risks != NULL && i < response->n_rows; i++)
+    risks[i] = mark (fitted[i], response->y[i] != 0);
+  return risks != NULL ? gf_sorted_new (risks, NULL, response->n_rows, progress, error) : NULL;
 }
 
 static gboolean
@@ -115,13 +137,13 @@ compute_risks (gpointer data, GfProgress *progress, GError **error)
   GfRisks risks = { 0 };
 
   if (has_single_trials (response))
-    risks.ranking = gf_ranking_new (fitted, NULL, response->y, response->n_rows, progress, error);
+    risks.sorted = rank_rows (response, fitted, progress, error);
   else
-    risks.ranking = rank_trials (response, fitted, progress, error);
-  if (risks.ranking == NULL)
+    risks.sorted = rank_trials (response, fitted, progress, error);
+  if (risks.sorted == NULL)
     return NULL;
 
-  for (Tie tie = { 0 }; read_tie (risks.ranking, &tie);)
+  for (Tie tie = { 0 }; read_tie (risks.sorted, &tie);)
     {
       risks.concordant += tie.events * (risks.n_others + tie.others / 2);
       risks.n_events += tie.events;
@@ -135,7 +157,7 @@ free_risks (gpointer data)
 {
   GfRisks *self = data;
 
-  gf_ranking_free (self->ranking);
+  gf_sorted_free (self->sorted);
   g_free (self);
 }
 
@@ -168,7 +190,7 @@ gf_risks_list_groups (const GfRisks *self, guint n_groups)
   GfRiskGroup group = { 0 };
   guint k = 1;
 
-  for (Tie tie = { 0 }; read_tie (self->ranking, &tie);)
+  for (Tie tie = { 0 }; read_tie (self->sorted, &tie);)
     {
       double n = tie.events + tie.others, gap;
 
@@ -178,7 +200,7 @@ gf_risks_list_groups (const GfRisks *self, guint n_groups)
       group.observed += tie.events;
       group.expected += n * tie.risk;
       passed += n;
-      if (passed < cut && tie.next < self->ranking->n)
+      if (passed < cut && tie.next < self->sorted->n)
         continue;
 
       gap = group.observed - group.expected;
@@ -213,13 +235,13 @@ gf_risks_list_roc (const GfRisks *self)
   GfCurvePoint drawn = { 1, 1 };
 
   g_array_append_val (points, drawn);
-  for (Tie tie = { 0 }; read_tie (self->ranking, &tie);)
+  for (Tie tie = { 0 }; read_tie (self->sorted, &tie);)
     {
       events -= tie.events;
       others -= tie.others;
       GfCurvePoint point = { others / self->n_others, events / self->n_events };
 
-      if (drawn.x - point.x + drawn.y - point.y >= ROC_STEP || tie.next == self->ranking->n)
+      if (drawn.x - point.x + drawn.y - point.y >= ROC_STEP || tie.next == self->sorted->n)
         {
           drawn = point;
           g_array_prepend_val (points, drawn);
@@ -233,7 +255,7 @@ gf_risks_classify (const GfRisks *self, double cutoff)
 {
   GfConfusion table = { 0 };
 
-  for (Tie tie = { 0 }; read_tie (self->ranking, &tie) && tie.risk * (1 + TIE) < cutoff;)
+  for (Tie tie = { 0 }; read_tie (self->sorted, &tie) && tie.risk * (1 + TIE) < cutoff;)
     {
       table.false_negatives += tie.events;
       table.true_negatives += tie.others;

@@ -1,15 +1,25 @@
+/* Products with a symmetric n x n matrix, such as a covariance. */
 #pragma once
 
 #include <glib.h>
+#include <gsl/gsl_cblas.h>
 
-/* a' M b, for the symmetric n x n @matrix. */
+/* M a, handed over. */
+static inline double *
+gf_symmetric_apply (const double *matrix, gsize n, const double *a)
+{
+  double *product = g_new0 (double, n + 1);
+
+  cblas_dsymv (CblasRowMajor, CblasLower, (int) n, 1, matrix, MAX ((int) n, 1), a, 1, 0, product,
+               1);
+  return product;
+}
+
+/* a' M b */
 static inline double
 gf_symmetric_form (const double *matrix, gsize n, const double *a, const double *b)
 {
-  double sum = 0;
+  g_autofree double *product = gf_symmetric_apply (matrix, n, a);
 
-  for (gsize i = 0; i < n; i++)
-    for (gsize j = 0; j < n; j++)
-      sum += a[i] * matrix[i * n + j] * b[j];
-  return sum;
+  return cblas_ddot ((int) n, product, 1, b, 1);
 }

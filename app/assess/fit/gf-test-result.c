@@ -1,5 +1,6 @@
 #include "assess/fit/gf-test-result.h"
 
+#include "assess/gf-thresholds.h"
 #include "base/gf-dist.h"
 #include "base/gf-sort.h"
 
@@ -141,10 +142,10 @@ gboolean
 gf_test_result_is_slight (const GfTestResult *self)
 {
   static const double limits[] = {
-    [GF_MISFIT_GAP] = 0.05,
-    [GF_MISFIT_SPREAD] = 0.1,
-    [GF_MISFIT_TREND] = 0.05,
-    [GF_MISFIT_SHAPE] = 0.02,
+    [GF_MISFIT_GAP] = GF_SLIGHT_GAP,
+    [GF_MISFIT_SPREAD] = GF_SLIGHT_SPREAD,
+    [GF_MISFIT_TREND] = GF_SLIGHT_TREND,
+    [GF_MISFIT_SHAPE] = GF_SLIGHT_SHAPE,
   };
 
   return self->misfit < limits[self->misfit_kind];

@@ -9,7 +9,6 @@ core_sources += files(
   'gf-normality.c',
   'gf-patterns.c',
   'gf-pseudo-measures.c',
-  'gf-ranking.c',
   'gf-residual-shares.c',
   'gf-risk-tests.c',
   'gf-risks.c',

@@ -21,20 +21,20 @@ typedef struct
 } Line;
 
 static GPtrArray *
-gather (const GfViewContext *context, const GfLineup *lineup, GfPart part, GError **error)
+gather (const GfViewContext *context, const GfCompared *compared, GfPart part, GError **error)
 {
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
       g_autoptr (GArray) coefficients = gf_fit_list_coefficients (
-          lineup->fits[i], part, context->options, context->progress, error);
+          compared->fits[i], part, context->options, context->progress, error);
 
       if (coefficients == NULL)
         return NULL;
       /* A constant theta or precision is among the measures. */
-      if (part == GF_PART_DISPERSION && gf_fit_get_spec (lineup->fits[i])->parts[part] == NULL)
+      if (part == GF_PART_DISPERSION && gf_fit_get_spec (compared->fits[i])->parts[part] == NULL)
         continue;
       for (guint k = 0; k < coefficients->len; k++)
         {
@@ -55,30 +55,31 @@ gather (const GfViewContext *context, const GfLineup *lineup, GfPart part, GErro
 }
 
 static GfNode *
-add_table (const GfLineup *lineup, GfNode *parent, const char *level)
+add_table (const GfCompared *compared, GfNode *parent, const char *level)
 {
   /* Translators: %s is a percentage, such as 95%. */
   g_autofree char *interval = g_strdup_printf (_ ("%s interval"), level);
   GfNode *table;
 
-  if (lineup->n > MOST_WITH_INTERVALS)
-    return gf_lineup_add_table (lineup, parent, NULL);
+  if (compared->n > MOST_WITH_INTERVALS)
+    return gf_compared_add_table (compared, parent, NULL);
   table = gf_node_add_table (parent, NULL, NULL);
   gf_node_add_column (table, NULL, "");
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
-      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Estimate")), lineup->models[i]->slot);
-      gf_node_set_model (gf_node_add_column (table, NULL, interval), lineup->models[i]->slot);
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Estimate")),
+                         compared->models[i]->slot);
+      gf_node_set_model (gf_node_add_column (table, NULL, interval), compared->models[i]->slot);
     }
   return table;
 }
 
 static void
-add_line (const GfLineup *lineup, GfNode *table, const Line *line)
+add_line (const GfCompared *compared, GfNode *table, const Line *line)
 {
   GfNode *row = gf_node_add_row (table, NULL, gf_model_name_coefficient (line->name));
 
-  for (const GfCoefficient *each = line->of; each < line->of + lineup->n; each++)
+  for (const GfCoefficient *each = line->of; each < line->of + compared->n; each++)
     {
       GfCell estimate =
           each->state == GF_ESTIMATE_ALIASED
@@ -86,7 +87,7 @@ add_line (const GfLineup *lineup, GfNode *table, const Line *line)
               : gf_cell_estimate (each->estimate, each->lower, each->upper);
 
       gf_node_add_cell (row, each->name != NULL ? estimate : gf_cell_none ());
-      if (lineup->n <= MOST_WITH_INTERVALS)
+      if (compared->n <= MOST_WITH_INTERVALS)
         gf_node_add_cell (row, each->name != NULL && isfinite (each->lower)
                                    ? gf_cell_interval (each->lower, each->upper)
                                    : gf_cell_none ());
@@ -94,30 +95,30 @@ add_line (const GfLineup *lineup, GfNode *table, const Line *line)
 }
 
 static guint
-find_with_predictors (const GfLineup *lineup)
+find_with_predictors (const GfCompared *compared)
 {
   guint members = 0;
 
-  for (guint i = 0; i < lineup->n; i++)
-    if (gf_fit_get_spec (lineup->fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
+  for (guint i = 0; i < compared->n; i++)
+    if (gf_fit_get_spec (compared->fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
       members |= 1U << i;
   return members;
 }
 
 /* The largest set of models whose coefficients are in the same units. */
 static guint
-find_alike (const GfLineup *lineup)
+find_alike (const GfCompared *compared)
 {
-  guint most = 0, candidates = find_with_predictors (lineup);
+  guint most = 0, candidates = find_with_predictors (compared);
 
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
-      const GfSpec *spec = gf_fit_get_spec (lineup->fits[i]);
+      const GfSpec *spec = gf_fit_get_spec (compared->fits[i]);
       guint members = 0;
 
-      for (guint k = 0; k < lineup->n; k++)
-        if (gf_fit_get_spec (lineup->fits[k])->link == spec->link
-            && g_str_equal (gf_fit_get_spec (lineup->fits[k])->response->text,
+      for (guint k = 0; k < compared->n; k++)
+        if (gf_fit_get_spec (compared->fits[k])->link == spec->link
+            && g_str_equal (gf_fit_get_spec (compared->fits[k])->response->text,
                             spec->response->text))
           members |= candidates & (1U << k);
       if (__builtin_popcount (members) > __builtin_popcount (most))
@@ -134,17 +135,17 @@ is_plotted (const Line *line, guint i)
 }
 
 static void
-add_panel (const GfLineup *lineup, GfPlot *plot, const Line *line, guint members)
+add_panel (const GfCompared *compared, GfPlot *plot, const Line *line, guint members)
 {
   double place = 0;
 
   gf_plot_add_panel (plot, line->name);
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ 0 });
   gf_plot_add_rule (plot, GF_X, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
       const GfCoefficient *each = &line->of[i];
-      GfColour colour = gf_colour_series (lineup->models[i]->slot);
+      GfColour colour = gf_colour_series (compared->models[i]->slot);
 
       if ((members & (1U << i)) && is_plotted (line, i))
         {
@@ -159,7 +160,7 @@ add_panel (const GfLineup *lineup, GfPlot *plot, const Line *line, guint members
 
 /* Each coefficient has its own units, and so its own panel; within it the models share an axis. */
 static GfPlot *
-plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, const char *level)
+plot_forest (const GfCompared *compared, const GPtrArray *lines, guint members, const char *level)
 {
   g_autoptr (GfPlot) plot = gf_plot_new (
       "forest", _ ("Coefficients in each model"),
@@ -171,9 +172,9 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
   const char *letters[GF_MAX_MODELS];
   guint n_letters = 0, n_panels = 0;
 
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     if (members & (1U << i))
-      letters[n_letters++] = gf_lineup_get_letter (lineup, i);
+      letters[n_letters++] = gf_compared_get_letter (compared, i);
   gf_plot_set_caption (plot, caption);
   gf_plot_set_axis (plot, GF_Y,
                     &(GfAxis){ .label = _ ("Model"),
@@ -185,11 +186,11 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
     {
       guint n_marks = 0;
 
-      for (guint i = 0; i < lineup->n; i++)
+      for (guint i = 0; i < compared->n; i++)
         n_marks += (members & (1U << i)) && is_plotted (lines->pdata[k], i);
       /* A tall panel with one mark in it compares nothing. */
       if (n_marks > (n_letters > MANY_MODELS) && n_panels++ < MOST_PANELS)
-        add_panel (lineup, plot, lines->pdata[k], members);
+        add_panel (compared, plot, lines->pdata[k], members);
     }
   if (n_panels > MOST_PANELS)
     gf_plot_set_note (plot, _ ("Only the first coefficients are drawn."));
@@ -197,10 +198,10 @@ plot_forest (const GfLineup *lineup, const GPtrArray *lines, guint members, cons
 }
 
 static void
-add_notes (const GfLineup *lineup, GfNode *table, guint members)
+add_notes (const GfCompared *compared, GfNode *table, guint members)
 {
-  guint others = find_with_predictors (lineup) & ~members;
-  g_autofree char *letters = gf_lineup_dup_letters (lineup, others);
+  guint others = find_with_predictors (compared) & ~members;
+  g_autofree char *letters = gf_compared_dup_letters (compared, others);
 
   if (members != 0 && others != 0)
     gf_node_add_note (
@@ -220,32 +221,32 @@ build_coefficients (const GfViewContext *context, GError **error)
     [GF_PART_DISPERSION] = N_ ("Dispersion"),
     [GF_PART_ZERO] = N_ ("Extra zeros"),
   };
-  GfLineup lineup = gf_lineup_of (context);
+  GfCompared compared = gf_compared_of (context);
   GfText level = gf_format_percent (gf_options_get_number (context->options, &gf_param_level));
   g_autoptr (GfNode) block = NULL;
-  guint members = find_alike (&lineup);
+  guint members = find_alike (&compared);
   GfNode *table;
 
-  if (lineup.n < 2 || context->audience == GF_AUDIENCE_PROGRAM)
+  if (compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM)
     return NULL;
   block = gf_node_new (NULL, _ ("Coefficients side by side"));
-  table = add_table (&lineup, block, level.text);
+  table = add_table (&compared, block, level.text);
   for (int part = 0; part < GF_N_PARTS; part++)
     {
-      g_autoptr (GPtrArray) lines = gather (context, &lineup, part, error);
+      g_autoptr (GPtrArray) lines = gather (context, &compared, part, error);
 
       if (lines == NULL)
         return NULL;
       if (part != GF_PART_MEAN && lines->len > 0)
         gf_node_add_group (table, _ (headings[part]));
       for (guint k = 0; k < MIN (lines->len, MOST_ROWS); k++)
-        add_line (&lineup, table, lines->pdata[k]);
+        add_line (&compared, table, lines->pdata[k]);
       if (lines->len > MOST_ROWS)
         gf_node_add_note (table, _ ("Only the first %d coefficients are listed here."), MOST_ROWS);
       if (part == GF_PART_MEAN && context->audience <= GF_AUDIENCE_REPORT)
-        gf_node_add_figure (block, plot_forest (&lineup, lines, members, level.text));
+        gf_node_add_figure (block, plot_forest (&compared, lines, members, level.text));
     }
-  add_notes (&lineup, table, members);
+  add_notes (&compared, table, members);
   return g_steal_pointer (&block);
 }
 

@@ -3,7 +3,7 @@
 const GfView *const gf_compare_views[] = {
   &gf_view_compare_summary,
   &gf_view_compare_leader,
-  &gf_view_compare_helpers,
+  &gf_view_add_models,
   &gf_view_compare_measures,
   &gf_view_comparisons,
   &gf_view_cross_validation,

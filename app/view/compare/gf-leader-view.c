@@ -14,11 +14,11 @@ has_model (const GfViewContext *context, const char *text)
 }
 
 static gboolean
-check_leader (GfNode *block, const GfLineup *lineup, guint leader, GError **error)
+check_leader (GfNode *block, const GfCompared *compared, guint leader, GError **error)
 {
-  const GfViewContext *context = lineup->context;
+  const GfViewContext *context = compared->context;
   const GPtrArray *findings =
-      gf_fit_diagnose (lineup->fits[leader], context->options, context->progress, error);
+      gf_fit_diagnose (compared->fits[leader], context->options, context->progress, error);
   const GfFinding *first = findings != NULL && findings->len > 0 ? findings->pdata[0] : NULL;
   GfNode *verdict;
 
@@ -27,7 +27,7 @@ check_leader (GfNode *block, const GfLineup *lineup, guint leader, GError **erro
 
   verdict = gf_node_add_verdict (block, GF_TONE_CAUTION,
                                  _ ("Model %s comes first, but its own checks find a problem."),
-                                 gf_lineup_get_letter (lineup, leader));
+                                 gf_compared_get_letter (compared, leader));
   gf_node_set_caption (verdict, "%s", first->text);
   if (first->fix != NULL && !has_model (context, first->fix))
     gf_node_add_button (verdict, first->fix_label, GF_ACTION_ADD_MODEL, first->fix);
@@ -37,17 +37,17 @@ check_leader (GfNode *block, const GfLineup *lineup, guint leader, GError **erro
 static GfNode *
 build_leader (const GfViewContext *context, GError **error)
 {
-  GfLineup lineup = gf_lineup_of (context);
+  GfCompared compared = gf_compared_of (context);
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
   GfStandings aic;
 
-  if (lineup.n < 2 || context->audience == GF_AUDIENCE_PROGRAM
-      || !gf_standings_measure (&aic, gf_measure_lookup ("aic"), lineup.fits, lineup.n,
+  if (compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM
+      || !gf_standings_measure (&aic, gf_measure_lookup ("aic"), compared.fits, compared.n,
                                 context->progress, error))
     return NULL;
-  for (guint league = 0; league < lineup.n; league++)
+  for (guint league = 0; league < compared.n; league++)
     if (gf_standings_get_members (&aic, league) != 0
-        && !check_leader (block, &lineup, gf_standings_find_leader (&aic, league, NULL), error))
+        && !check_leader (block, &compared, gf_standings_find_leader (&aic, league, NULL), error))
       return NULL;
   return g_steal_pointer (&block);
 }

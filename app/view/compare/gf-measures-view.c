@@ -72,20 +72,20 @@ add_differences (GfNode *table, const GfMeasure *measure, const GfStandings *sta
 }
 
 static void
-add_measure (const GfLineup *lineup, GfNode *table, const GfMeasure *measure,
+add_measure (const GfCompared *compared, GfNode *table, const GfMeasure *measure,
              const GfStandings *standings)
 {
   g_autofree char *title = gf_measure_dup_title (measure, NULL);
   GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (title));
 
   gf_measure_view_explain (row, measure, NULL, NAN);
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
       GfCell cell = gf_cell_none ();
 
-      if (gf_measure_applies (measure, lineup->fits[i]))
-        cell = gf_measure_view_get_cell (measure, lineup->fits[i], standings->of[i].value);
-      if (cell.kind != GF_CELL_NONE && gf_measure_is_uncentred (measure, lineup->fits[i]))
+      if (gf_measure_applies (measure, compared->fits[i]))
+        cell = gf_measure_view_get_cell (measure, compared->fits[i], standings->of[i].value);
+      if (cell.kind != GF_CELL_NONE && gf_measure_is_uncentred (measure, compared->fits[i]))
         cell = gf_cell_note (cell, _ ("Uncentred: taken about zero, since there is no intercept."));
       else if (!isnan (standings->of[i].value) && isnan (standings->of[i].delta)
                && count_leagues (standings) > 0)
@@ -95,37 +95,37 @@ add_measure (const GfLineup *lineup, GfNode *table, const GfMeasure *measure,
 }
 
 static gboolean
-is_shown (const GfViewContext *context, const GfLineup *lineup, const GfMeasure *measure)
+is_shown (const GfViewContext *context, const GfCompared *compared, const GfMeasure *measure)
 {
   if (context->audience == GF_AUDIENCE_PROGRAM ? !is_criterion (measure) : measure->detail)
     return FALSE;
   /* The likelihood for each row has its place beside its held-out twin, under cross-validation. */
   if (measure->topic == GF_TOPIC_LIKELIHOOD && measure->notation == GF_NOTATION_FREE)
     return FALSE;
-  for (guint i = 0; i < lineup->n; i++)
-    if (gf_measure_applies (measure, lineup->fits[i]))
+  for (guint i = 0; i < compared->n; i++)
+    if (gf_measure_applies (measure, compared->fits[i]))
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-add_topic (const GfLineup *lineup, GfNode *table, GfTopic topic, guint *most_leagues,
+add_topic (const GfCompared *compared, GfNode *table, GfTopic topic, guint *most_leagues,
            GError **error)
 {
-  const GfViewContext *context = lineup->context;
+  const GfViewContext *context = compared->context;
   GfNode *group = NULL;
 
   for (const GfMeasure *const *measure = gf_measure_list (); *measure != NULL; measure++)
-    if ((*measure)->topic == topic && is_shown (context, lineup, *measure))
+    if ((*measure)->topic == topic && is_shown (context, compared, *measure))
       {
         GfStandings standings;
 
-        if (!gf_standings_measure (&standings, *measure, lineup->fits, lineup->n, context->progress,
-                                   error))
+        if (!gf_standings_measure (&standings, *measure, compared->fits, compared->n,
+                                   context->progress, error))
           return FALSE;
         if (group == NULL)
           group = gf_node_add_group (table, gf_topic_get_title (topic));
-        add_measure (lineup, table, *measure, &standings);
+        add_measure (compared, table, *measure, &standings);
         if (is_criterion (*measure))
           add_differences (table, *measure, &standings);
         *most_leagues = MAX (*most_leagues, count_leagues (&standings));
@@ -135,7 +135,7 @@ add_topic (const GfLineup *lineup, GfNode *table, GfTopic topic, guint *most_lea
 
 /* These test each model on its own and rank nothing, so no best is marked. */
 static gboolean
-add_hosmer_lemeshow (const GfViewContext *context, const GfLineup *lineup, GfNode *table,
+add_hosmer_lemeshow (const GfViewContext *context, const GfCompared *compared, GfNode *table,
                      GError **error)
 {
   const GfFitTest *test = &gf_fit_test_hosmer_lemeshow;
@@ -144,11 +144,11 @@ add_hosmer_lemeshow (const GfViewContext *context, const GfLineup *lineup, GfNod
   GfCell ps[GF_MAX_MODELS + 1] = { gf_cell_text (_ ("Hosmer-Lemeshow p")) };
   gboolean any = FALSE;
 
-  for (guint i = 0; i < lineup->n; i++)
-    if (test->applies (lineup->fits[i]))
+  for (guint i = 0; i < compared->n; i++)
+    if (test->applies (compared->fits[i]))
       {
         const GfTestResult *result =
-            gf_fit_test_run (test, lineup->fits[i], context->options, context->progress, error);
+            gf_fit_test_run (test, compared->fits[i], context->options, context->progress, error);
 
         if (result == NULL)
           return FALSE;
@@ -163,9 +163,9 @@ add_hosmer_lemeshow (const GfViewContext *context, const GfLineup *lineup, GfNod
   if (any)
     {
       gf_node_add_group (table, _ ("Goodness of fit"));
-      gf_node_explain (gf_node_add_row_of (table, NULL, statistics, lineup->n + 1),
+      gf_node_explain (gf_node_add_row_of (table, NULL, statistics, compared->n + 1),
                        _ (test->explanation), NULL);
-      gf_node_explain (gf_node_add_row_of (table, NULL, ps, lineup->n + 1),
+      gf_node_explain (gf_node_add_row_of (table, NULL, ps, compared->n + 1),
                        _ ("A small p is evidence that the model fits badly. A larger p does not "
                           "make one model better than another."),
                        NULL);
@@ -174,26 +174,27 @@ add_hosmer_lemeshow (const GfViewContext *context, const GfLineup *lineup, GfNod
 }
 
 static void
-add_bars (GfPlot *plot, const GfLineup *lineup, const GfStandings *standings, guint members)
+add_bars (GfPlot *plot, const GfCompared *compared, const GfStandings *standings, guint members)
 {
   double place = 0;
 
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     if (members & (1U << i))
       {
         GfText text = gf_format_fixed (standings->of[i].delta, 1);
 
-        gf_plot_add (plot, &(GfMark){ GF_MARK_ROW_BARS, gf_colour_series (lineup->models[i]->slot),
-                                      .n = 1, .x = &standings->of[i].delta, .y = &place,
-                                      .texts = &(const char *){ standings->of[i].best ? _ ("best")
-                                                                                      : text.text },
-                                      .width = 0.65 });
+        gf_plot_add (
+            plot,
+            &(GfMark){ GF_MARK_ROW_BARS, gf_colour_series (compared->models[i]->slot), .n = 1,
+                       .x = &standings->of[i].delta, .y = &place,
+                       .texts = &(const char *){ standings->of[i].best ? _ ("best") : text.text },
+                       .width = 0.65 });
         place++;
       }
 }
 
 static gboolean
-add_chart (const GfViewContext *context, const GfLineup *lineup, GfNode *parent, guint league,
+add_chart (const GfViewContext *context, const GfCompared *compared, GfNode *parent, guint league,
            GError **error)
 {
   g_autoptr (GfPlot) plot = NULL;
@@ -204,8 +205,8 @@ add_chart (const GfViewContext *context, const GfLineup *lineup, GfNode *parent,
       GfStandings standings;
       guint members;
 
-      if (!gf_standings_measure (&standings, measure, lineup->fits, lineup->n, context->progress,
-                                 error))
+      if (!gf_standings_measure (&standings, measure, compared->fits, compared->n,
+                                 context->progress, error))
         return FALSE;
       members = gf_standings_get_members (&standings, league);
       if (!criteria[c].charted || members == 0)
@@ -219,11 +220,11 @@ add_chart (const GfViewContext *context, const GfLineup *lineup, GfNode *parent,
                                   "at 2, is about as good as the best."));
           gf_plot_set_axis (plot, GF_X,
                             &(GfAxis){ .label = _ ("Points behind the best"), .from = 0, .to = 4 });
-          gf_lineup_set_axis (lineup, plot, members);
+          gf_compared_set_axis (compared, plot, members);
           gf_plot_add_rule (plot, GF_X, 2, GF_COLOUR_NEUTRAL, GF_LOOK_DOTTED, NULL);
         }
       gf_plot_add_panel (plot, _ (measure->title));
-      add_bars (plot, lineup, &standings, members);
+      add_bars (plot, compared, &standings, members);
     }
   gf_node_add_figure (parent, g_steal_pointer (&plot));
   return TRUE;
@@ -241,44 +242,44 @@ add_notes (GfNode *table, guint most_leagues, const char *on_transforms)
 
 /* Two tables, so that the models' letters stay near every row. */
 static gboolean
-add_tables (const GfLineup *lineup, GfNode *parent, GError **error)
+add_tables (const GfCompared *compared, GfNode *parent, GError **error)
 {
-  GfNode *ranking = gf_lineup_add_table (lineup, parent, "measures");
-  GfNode *closeness = gf_lineup_add_table (lineup, parent, NULL);
+  GfNode *ranking = gf_compared_add_table (compared, parent, "measures");
+  GfNode *closeness = gf_compared_add_table (compared, parent, NULL);
   guint ranking_leagues = 0, closeness_leagues = 0;
   gboolean is_transformed = FALSE;
 
   for (GfTopic topic = 0; topic < GF_N_TOPICS; topic++)
     if (topic == GF_TOPIC_LIKELIHOOD
-            ? !add_topic (lineup, ranking, topic, &ranking_leagues, error)
-            : !add_topic (lineup, closeness, topic, &closeness_leagues, error))
+            ? !add_topic (compared, ranking, topic, &ranking_leagues, error)
+            : !add_topic (compared, closeness, topic, &closeness_leagues, error))
       return FALSE;
-  for (guint i = 0; i < lineup->n; i++)
-    is_transformed |= gf_fit_get_response (lineup->fits[i])->log_jacobian != 0
-                      && gf_fit_keeps_response (lineup->fits[i]);
+  for (guint i = 0; i < compared->n; i++)
+    is_transformed |= gf_fit_get_response (compared->fits[i])->log_jacobian != 0
+                      && gf_fit_keeps_response (compared->fits[i]);
   add_notes (ranking, ranking_leagues,
              is_transformed ? _ ("For a transformed response, these are on the original scale.")
                             : NULL);
   add_notes (closeness, closeness_leagues,
              is_transformed ? _ ("For a transformed response, these are on the transformed scale.")
                             : NULL);
-  return lineup->context->audience == GF_AUDIENCE_PROGRAM
-         || add_hosmer_lemeshow (lineup->context, lineup, closeness, error);
+  return compared->context->audience == GF_AUDIENCE_PROGRAM
+         || add_hosmer_lemeshow (compared->context, compared, closeness, error);
 }
 
 static GfNode *
 build_measures (const GfViewContext *context, GError **error)
 {
-  GfLineup lineup = gf_lineup_of (context);
+  GfCompared compared = gf_compared_of (context);
   g_autoptr (GfNode) block = NULL;
 
-  if (lineup.n < 2)
+  if (compared.n < 2)
     return NULL;
   block = gf_node_new (NULL, _ ("Measures side by side"));
-  if (!add_tables (&lineup, lineup.n <= MOST_ABREAST ? gf_node_add_grid (block) : block, error))
+  if (!add_tables (&compared, compared.n <= MOST_ABREAST ? gf_node_add_grid (block) : block, error))
     return NULL;
-  for (guint league = 0; league < lineup.n && context->audience <= GF_AUDIENCE_REPORT; league++)
-    if (!add_chart (context, &lineup, block, league, error))
+  for (guint league = 0; league < compared.n && context->audience <= GF_AUDIENCE_REPORT; league++)
+    if (!add_chart (context, &compared, block, league, error))
       return NULL;
   return g_steal_pointer (&block);
 }

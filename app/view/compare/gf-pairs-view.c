@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  guint first, second; /* In the lineup, */
+  guint first, second; /* Among those compared, */
   guint small, large;  /* and the same two by size. */
   GfComparison result;
 } Pair;
@@ -22,7 +22,7 @@ typedef struct
 typedef struct
 {
   const GfViewContext *context;
-  GfLineup lineup;
+  GfCompared compared;
   guint n_pairs;
   Pair pairs[GF_MAX_MODELS * (GF_MAX_MODELS - 1) / 2];
   guint tested[GF_MAX_MODELS]; /* A bit for each larger model that this is tested against. */
@@ -32,13 +32,13 @@ typedef struct
 static gboolean
 compare_all (Pairs *self, GError **error)
 {
-  for (guint a = 0; a < self->lineup.n; a++)
-    for (guint b = a + 1; b < self->lineup.n; b++)
+  for (guint a = 0; a < self->compared.n; a++)
+    for (guint b = a + 1; b < self->compared.n; b++)
       {
         Pair *pair = &self->pairs[self->n_pairs++];
 
         *pair = (Pair){ a, b };
-        if (!gf_comparison_init (&pair->result, self->lineup.fits[a], self->lineup.fits[b],
+        if (!gf_comparison_init (&pair->result, self->compared.fits[a], self->compared.fits[b],
                                  self->context->progress, error))
           return FALSE;
         pair->small = pair->result.second_is_smaller ? b : a;
@@ -54,7 +54,7 @@ add_keys (const Pairs *self, GfNode *parent, guint index)
 {
   const Pair *pair = &self->pairs[index];
   const GfComparison *result = &pair->result;
-  const guint *positions = self->lineup.positions;
+  const guint *positions = self->compared.positions;
   const double models[] = { positions[pair->first], positions[pair->second] };
   g_autofree char *key = g_strdup_printf ("/comparisons/%u", index);
   GfNode *node = gf_node_hide (gf_node_add_section (parent, key, NULL));
@@ -84,7 +84,7 @@ is_tested (const Pairs *self, const Pair *pair)
 static gboolean
 is_step (const Pairs *self, const Pair *pair)
 {
-  for (guint k = 0; k < self->lineup.n; k++)
+  for (guint k = 0; k < self->compared.n; k++)
     if ((self->tested[pair->small] & (1U << k)) && (self->tested[k] & (1U << pair->large)))
       return FALSE;
   return TRUE;
@@ -94,8 +94,8 @@ static char *
 name_pair (const Pairs *self, const Pair *pair)
 {
   /* Translators: the letters of a smaller model and of a larger one that contains it. */
-  return g_strdup_printf (_ ("%s within %s"), gf_lineup_get_letter (&self->lineup, pair->small),
-                          gf_lineup_get_letter (&self->lineup, pair->large));
+  return g_strdup_printf (_ ("%s within %s"), gf_compared_get_letter (&self->compared, pair->small),
+                          gf_compared_get_letter (&self->compared, pair->large));
 }
 
 static GfNode *
@@ -132,8 +132,8 @@ static void
 add_reading (const Pairs *self, GfNode *row, const Pair *pair)
 {
   const GfTestResult *test = gf_comparison_get_test (&pair->result);
-  const char *small = gf_lineup_get_letter (&self->lineup, pair->small);
-  const char *large = gf_lineup_get_letter (&self->lineup, pair->large);
+  const char *small = gf_compared_get_letter (&self->compared, pair->small);
+  const char *large = gf_compared_get_letter (&self->compared, pair->large);
   g_autofree char *clause = test != NULL ? gf_test_view_dup_clause (test) : NULL;
   g_autofree char *reading = NULL;
   gboolean gains = test != NULL && test->p < 1 - self->level;
@@ -158,8 +158,8 @@ add_test_row (const Pairs *self, GfNode *table, const Pair *pair, gboolean has_l
   const GfTestResult *lrt = &result->lrt, *f = &result->f;
   GfCell none = gf_cell_none ();
   GfNode *row =
-      gf_node_add_row (table, NULL, gf_cell_badge (none, self->lineup.models[pair->small]->slot),
-                       gf_cell_badge (none, self->lineup.models[pair->large]->slot),
+      gf_node_add_row (table, NULL, gf_cell_badge (none, self->compared.models[pair->small]->slot),
+                       gf_cell_badge (none, self->compared.models[pair->large]->slot),
                        gf_cell_count (result->has_lrt ? lrt->df : f->df));
 
   if (has_lrt)
@@ -276,8 +276,8 @@ add_excuse (const Pairs *self, GfNode *parent, const Pair *pair)
         if (other < pair)
           return;
         g_string_append_printf (names, "%s%s\u2060–\u2060%s", n++ > 0 ? ", " : "",
-                                gf_lineup_get_letter (&self->lineup, other->first),
-                                gf_lineup_get_letter (&self->lineup, other->second));
+                                gf_compared_get_letter (&self->compared, other->first),
+                                gf_compared_get_letter (&self->compared, other->second));
       }
 
   if (pair->result.not_nested == NULL)
@@ -304,9 +304,9 @@ build_pairs (const GfViewContext *context, GError **error)
   g_autoptr (GPtrArray) tested = NULL;
 
   self->context = context;
-  self->lineup = gf_lineup_of (context);
+  self->compared = gf_compared_of (context);
   self->level = gf_options_get_number (context->options, &gf_param_level);
-  if (self->lineup.n < 2 || !compare_all (self, error))
+  if (self->compared.n < 2 || !compare_all (self, error))
     return NULL;
 
   block = gf_node_new (NULL, _ ("Tests between models"));

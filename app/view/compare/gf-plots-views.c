@@ -11,7 +11,7 @@
 static gboolean
 wants_plots (const GfViewContext *context)
 {
-  return context->audience <= GF_AUDIENCE_REPORT && gf_lineup_of (context).n > 1;
+  return context->audience <= GF_AUDIENCE_REPORT && gf_compared_of (context).n > 1;
 }
 
 /* A plot that does not apply is NULL with no error, so the error itself must be looked at. */
@@ -94,13 +94,13 @@ add_deciles (const GfViewContext *context, const GfViewModel *models, guint n_mo
 static guint
 list_graded (const GfViewContext *context, GfViewModel *graded)
 {
-  GfLineup lineup = gf_lineup_of (context);
+  GfCompared compared = gf_compared_of (context);
   guint n = 0;
 
-  for (guint i = 0; i < lineup.n; i++)
-    if (gf_family_has (gf_fit_get_spec (lineup.fits[i])->family, GF_TRAIT_BINOMIAL)
-        && gf_fit_get_spec (lineup.fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
-      graded[n++] = *lineup.models[i];
+  for (guint i = 0; i < compared.n; i++)
+    if (gf_family_has (gf_fit_get_spec (compared.fits[i])->family, GF_TRAIT_BINOMIAL)
+        && gf_fit_get_spec (compared.fits[i])->parts[GF_PART_MEAN]->terms->len > 0)
+      graded[n++] = *compared.models[i];
   return n;
 }
 
@@ -143,7 +143,7 @@ const GfView gf_view_compare_risks = {
 static GfNode *
 build_residuals (const GfViewContext *context, GError **error)
 {
-  GfLineup lineup = gf_lineup_of (context);
+  GfCompared compared = gf_compared_of (context);
   GfViewModel shaped[GF_MAX_MODELS];
   guint n_shaped = 0;
   GError *failure = NULL;
@@ -152,9 +152,9 @@ build_residuals (const GfViewContext *context, GError **error)
   if (!wants_plots (context))
     return NULL;
   /* A quasi family claims no shape for a Q-Q plot to check. */
-  for (guint i = 0; i < lineup.n; i++)
-    if (gf_family_has (gf_fit_get_spec (lineup.fits[i])->family, GF_TRAIT_LIKELIHOOD))
-      shaped[n_shaped++] = *lineup.models[i];
+  for (guint i = 0; i < compared.n; i++)
+    if (gf_family_has (gf_fit_get_spec (compared.fits[i])->family, GF_TRAIT_LIKELIHOOD))
+      shaped[n_shaped++] = *compared.models[i];
 
   block = gf_node_new (NULL, _ ("Residuals side by side"));
   gf_node_add_figure (block, gf_residual_plot_new (context, context->models, context->n_models,

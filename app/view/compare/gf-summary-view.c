@@ -1,6 +1,7 @@
 /* The head of the Compare page: which model is best, what the models are, and on which rows. */
 #include "assess/compare/gf-comparison.h"
 #include "assess/compare/gf-likeness.h"
+#include "assess/gf-thresholds.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "view/compare/gf-compare-private.h"
@@ -10,39 +11,36 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The usual readings of a difference in AIC (Burnham and Anderson 2002, section 2.6). */
-#define CLOSE 2
-#define DECISIVE 10
-
 #define COLUMNS_NAMED 5
 
 typedef struct
 {
-  GfLineup lineup;
+  GfCompared compared;
   GfStandings aic, bic;
 } Contest;
 
 static char *
 describe_lead (const Contest *self, guint league, guint leader, guint runner_up)
 {
-  const char *letter = gf_lineup_get_letter (&self->lineup, leader);
+  const char *letter = gf_compared_get_letter (&self->compared, leader);
   double lead = self->aic.of[runner_up].delta;
   guint close = 0;
   g_autofree char *letters = NULL;
 
-  if (lead >= CLOSE)
+  if (lead >= GF_CLOSE_CRITERION)
     return g_strdup_printf (
-        lead >= DECISIVE
+        lead >= GF_DECISIVE_CRITERION
             /* Translators: a model's letter, a difference in AIC, and another letter. */
             ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
             /* Translators: a model's letter, a difference in AIC, and another letter. */
             : _ ("Model %s is the best by AIC, %s points ahead of model %s."),
-        letter, gf_format_fixed (lead, 1).text, gf_lineup_get_letter (&self->lineup, runner_up));
+        letter, gf_format_fixed (lead, 1).text,
+        gf_compared_get_letter (&self->compared, runner_up));
 
-  for (guint i = 0; i < self->lineup.n; i++)
-    if (self->aic.of[i].league == league && self->aic.of[i].delta < CLOSE)
+  for (guint i = 0; i < self->compared.n; i++)
+    if (self->aic.of[i].league == league && self->aic.of[i].delta < GF_CLOSE_CRITERION)
       close |= 1U << i;
-  letters = gf_lineup_dup_letters (&self->lineup, close);
+  letters = gf_compared_dup_letters (&self->compared, close);
   /* Translators: the first %s is a list of letters, such as "A and C". */
   return g_strdup_printf (_ ("Models %s are about equally good by AIC: they are within 2 points."),
                           letters);
@@ -52,9 +50,9 @@ static char *
 describe_bic (const Contest *self, guint league, guint leader)
 {
   guint choice = gf_standings_find_leader (&self->bic, league, NULL);
-  const GfFitSummary *summary = gf_fit_get_summary (self->lineup.fits[leader]);
-  const char *letter = gf_lineup_get_letter (&self->lineup, leader);
-  const char *other = gf_lineup_get_letter (&self->lineup, choice);
+  const GfFitSummary *summary = gf_fit_get_summary (self->compared.fits[leader]);
+  const char *letter = gf_compared_get_letter (&self->compared, leader);
+  const char *other = gf_compared_get_letter (&self->compared, choice);
 
   if (choice == leader || self->bic.of[leader].best)
     return g_strdup_printf (_ ("AIC and BIC agree in putting model %s first."), letter);
@@ -79,14 +77,15 @@ add_verdict (const Contest *self, GfNode *block, guint league)
   guint members = gf_standings_get_members (&self->aic, league);
   guint runner_up;
   guint leader = gf_standings_find_leader (&self->aic, league, &runner_up);
-  gboolean is_clear = self->aic.of[runner_up].delta >= CLOSE && self->bic.of[leader].best;
+  gboolean is_clear =
+      self->aic.of[runner_up].delta >= GF_CLOSE_CRITERION && self->bic.of[leader].best;
   g_autofree char *lead = describe_lead (self, league, leader, runner_up);
   g_autofree char *bic = describe_bic (self, league, leader);
-  g_autofree char *letters = gf_lineup_dup_letters (&self->lineup, members);
+  g_autofree char *letters = gf_compared_dup_letters (&self->compared, members);
   GfNode *verdict =
       gf_node_add_verdict (block, is_clear ? GF_TONE_GOOD : GF_TONE_PLAIN, "%s", lead);
 
-  if (members == (1U << self->lineup.n) - 1)
+  if (members == (1U << self->compared.n) - 1)
     gf_node_set_caption (verdict, "%s", bic);
   else
     /* Translators: a sentence on BIC, then a list of letters. */
@@ -94,10 +93,10 @@ add_verdict (const Contest *self, GfNode *block, guint league)
   gf_node_set_sentence (
       /* Translators: a letter, an AIC, a difference, a letter and a number. */
       verdict, _ ("Model %s had the lowest AIC (%s; ΔAIC = %s for model %s; Akaike weight %s)."),
-      gf_lineup_get_letter (&self->lineup, leader),
+      gf_compared_get_letter (&self->compared, leader),
       gf_format_fixed (self->aic.of[leader].value, 2).text,
       gf_format_fixed (self->aic.of[runner_up].delta, 2).text,
-      gf_lineup_get_letter (&self->lineup, runner_up),
+      gf_compared_get_letter (&self->compared, runner_up),
       gf_format_fixed (self->aic.of[leader].weight, 2).text);
   gf_node_explain (verdict,
                    _ ("This ranks the models against each other. The best of them may still fit "
@@ -109,31 +108,31 @@ add_verdict (const Contest *self, GfNode *block, guint league)
 static void
 add_outsiders (const Contest *self, GfNode *block, guint anchor)
 {
-  const GfLineup *lineup = &self->lineup;
+  const GfCompared *compared = &self->compared;
   const char *reasons[GF_MAX_MODELS];
 
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
-      const char *own = gf_fits_check_comparable (lineup->fits[i], lineup->fits[i]);
+      const char *own = gf_fits_check_comparable (compared->fits[i], compared->fits[i]);
 
       reasons[i] =
-          own != NULL ? own : gf_fits_check_comparable (lineup->fits[anchor], lineup->fits[i]);
+          own != NULL ? own : gf_fits_check_comparable (compared->fits[anchor], compared->fits[i]);
     }
-  for (guint i = 0; i < lineup->n; i++)
+  for (guint i = 0; i < compared->n; i++)
     {
       const char *reason = reasons[i];
-      gboolean is_own = reason == gf_fits_check_comparable (lineup->fits[i], lineup->fits[i]);
+      gboolean is_own = reason == gf_fits_check_comparable (compared->fits[i], compared->fits[i]);
       g_autofree char *letters = NULL;
       guint members = 0, n = 0;
 
-      for (guint k = i; k < lineup->n && reason != NULL; k++)
+      for (guint k = i; k < compared->n && reason != NULL; k++)
         if (reasons[k] == reason)
           {
             members |= 1U << k;
             reasons[k] = NULL;
             n++;
           }
-      letters = gf_lineup_dup_letters (lineup, members);
+      letters = gf_compared_dup_letters (compared, members);
       if (n > 0 && is_own)
         gf_node_add_text (
             /* Translators: a model's letter, and a sentence with the reason. */
@@ -144,29 +143,30 @@ add_outsiders (const Contest *self, GfNode *block, guint anchor)
                           /* Translators: two models, and sentences with the reason. */
                           ngettext ("Model %s is not ranked against model %s. %s",
                                     "Models %s are not ranked against model %s. %s", n),
-                          letters, gf_lineup_get_letter (lineup, anchor), reason);
+                          letters, gf_compared_get_letter (compared, anchor), reason);
     }
 }
 
 static void
 add_verdicts (const Contest *self, GfNode *block)
 {
-  guint anchor = self->lineup.n;
+  guint anchor = self->compared.n;
 
-  for (guint league = 0; league < self->lineup.n; league++)
+  for (guint league = 0; league < self->compared.n; league++)
     if (gf_standings_get_members (&self->aic, league) != 0)
       {
         add_verdict (self, block, league);
         anchor = MIN (anchor, league);
       }
-  if (anchor == self->lineup.n)
+  if (anchor == self->compared.n)
     {
       gf_node_set_caption (
           gf_node_add_verdict (block, GF_TONE_CAUTION, _ ("AIC and BIC cannot rank these models.")),
           _ ("If they explain the same response, go by cross-validation; if one is nested in "
              "another, by the test between them."));
-      for (anchor = self->lineup.n - 1; anchor > 0; anchor--)
-        if (gf_fits_check_comparable (self->lineup.fits[anchor], self->lineup.fits[anchor]) == NULL)
+      for (anchor = self->compared.n - 1; anchor > 0; anchor--)
+        if (gf_fits_check_comparable (self->compared.fits[anchor], self->compared.fits[anchor])
+            == NULL)
           break;
     }
   add_outsiders (self, block, anchor);
@@ -174,23 +174,23 @@ add_verdicts (const Contest *self, GfNode *block)
 
 /* With just two models, the test between them is part of the answer. */
 static gboolean
-add_test (const GfLineup *lineup, GfNode *block, GError **error)
+add_test (const GfCompared *compared, GfNode *block, GError **error)
 {
-  double level = gf_options_get_number (lineup->context->options, &gf_param_level);
+  double level = gf_options_get_number (compared->context->options, &gf_param_level);
   g_autofree char *clause = NULL;
   const GfTestResult *test;
   const char *small, *large;
   GfComparison pair;
 
-  if (!gf_comparison_init (&pair, lineup->fits[0], lineup->fits[1], lineup->context->progress,
+  if (!gf_comparison_init (&pair, compared->fits[0], compared->fits[1], compared->context->progress,
                            error))
     return FALSE;
   test = gf_comparison_get_test (&pair);
   if (test == NULL)
     return TRUE;
   clause = gf_test_view_dup_clause (test);
-  small = gf_lineup_get_letter (lineup, pair.second_is_smaller);
-  large = gf_lineup_get_letter (lineup, !pair.second_is_smaller);
+  small = gf_compared_get_letter (compared, pair.second_is_smaller);
+  large = gf_compared_get_letter (compared, !pair.second_is_smaller);
   gf_node_add_text (
       block,
       test->p < 1 - level
@@ -204,9 +204,9 @@ add_test (const GfLineup *lineup, GfNode *block, GError **error)
 
 /* What fitting all the models on the same rows has cost. */
 static void
-add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
+add_rows (const GfCompared *compared, GfNode *block, GfNode *table)
 {
-  const GfSample *sample = gf_fit_get_sample (lineup->fits[0]);
+  const GfSample *sample = gf_fit_get_sample (compared->fits[0]);
   const char *const *columns = gf_sample_get_incomplete_columns (sample);
   gsize n = gf_sample_get_n_rows (sample), most = n;
   g_autofree char *names = gf_format_list (columns, g_strv_length ((GStrv) columns), COLUMNS_NAMED);
@@ -214,12 +214,12 @@ add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
   guint losers = 0, n_losers = 0;
   GfNode *verdict;
 
-  for (guint i = 0; i < lineup->n; i++)
-    if (lineup->models[i]->n_own_rows > n)
+  for (guint i = 0; i < compared->n; i++)
+    if (compared->models[i]->n_own_rows > n)
       {
         losers |= 1U << i;
         n_losers++;
-        most = MAX (most, lineup->models[i]->n_own_rows);
+        most = MAX (most, compared->models[i]->n_own_rows);
       }
   if (losers == 0)
     {
@@ -229,7 +229,7 @@ add_rows (const GfLineup *lineup, GfNode *block, GfNode *table)
                         gf_format_count ((double) n).text);
       return;
     }
-  letters = gf_lineup_dup_letters (lineup, losers);
+  letters = gf_compared_dup_letters (compared, losers);
   verdict = gf_node_add_verdict (
       block, GF_TONE_CAUTION,
       /* Translators: a count, a model's letter, and two more counts. */
@@ -272,13 +272,13 @@ add_standing (GfNode *row, const GfStanding *standing)
 static GfNode *
 add_models (const Contest *self, GfNode *block)
 {
-  const GfViewContext *context = self->lineup.context;
+  const GfViewContext *context = self->compared.context;
   GfNode *table = gf_node_add_table (block, NULL, NULL);
-  gboolean has_remarks = self->lineup.n < context->n_models, has_ranks = FALSE;
+  gboolean has_remarks = self->compared.n < context->n_models, has_ranks = FALSE;
 
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     {
-      has_remarks |= describe_state (self->lineup.fits[i]).kind != GF_CELL_NONE;
+      has_remarks |= describe_state (self->compared.fits[i]).kind != GF_CELL_NONE;
       has_ranks |= !isnan (self->aic.of[i].delta);
     }
   gf_node_add_column (table, NULL, _ ("Model"));
@@ -324,25 +324,25 @@ add_refusals (const GfViewContext *context, GfNode *block)
 static GfNode *
 build_summary (const GfViewContext *context, GError **error)
 {
-  Contest self = { gf_lineup_of (context) };
+  Contest self = { gf_compared_of (context) };
   g_autoptr (GfNode) block = NULL;
   GfNode *table;
 
   if (context->n_models < 2 || context->audience == GF_AUDIENCE_PROGRAM
-      || !gf_standings_measure (&self.aic, gf_measure_lookup ("aic"), self.lineup.fits,
-                                self.lineup.n, context->progress, error)
-      || !gf_standings_measure (&self.bic, gf_measure_lookup ("bic"), self.lineup.fits,
-                                self.lineup.n, context->progress, error))
+      || !gf_standings_measure (&self.aic, gf_measure_lookup ("aic"), self.compared.fits,
+                                self.compared.n, context->progress, error)
+      || !gf_standings_measure (&self.bic, gf_measure_lookup ("bic"), self.compared.fits,
+                                self.compared.n, context->progress, error))
     return NULL;
 
   block = gf_node_new (NULL, NULL);
-  if (self.lineup.n > 1)
+  if (self.compared.n > 1)
     add_verdicts (&self, block);
-  if (self.lineup.n == 2 && !add_test (&self.lineup, block, error))
+  if (self.compared.n == 2 && !add_test (&self.compared, block, error))
     return NULL;
   table = add_models (&self, block);
-  if (self.lineup.n > 1)
-    add_rows (&self.lineup, block, table);
+  if (self.compared.n > 1)
+    add_rows (&self.compared, block, table);
   add_refusals (context, block);
   return g_steal_pointer (&block);
 }

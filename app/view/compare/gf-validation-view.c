@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  GfLineup lineup;
+  GfCompared compared;
   const GfValidation *results[GF_MAX_MODELS];
   const GfFit *grouped[GF_MAX_MODELS]; /* Whose groups were held out; or NULL. */
 } Trial;
@@ -37,7 +37,7 @@ static gboolean
 share_rmse (guint a, guint b, gconstpointer data)
 {
   const Trial *self = data;
-  const GfFit *const *fits = self->lineup.fits;
+  const GfFit *const *fits = self->compared.fits;
 
   if (self->results[a]->has_own_units && self->results[b]->has_own_units)
     return share_folds (self, a, b) && gf_fits_share_subject (fits[a], fits[b]);
@@ -50,7 +50,7 @@ share_cross_entropy (guint a, guint b, gconstpointer data)
   const Trial *self = data;
 
   return share_folds (self, a, b)
-         && gf_fits_check_comparable (self->lineup.fits[a], self->lineup.fits[b]) == NULL;
+         && gf_fits_check_comparable (self->compared.fits[a], self->compared.fits[b]) == NULL;
 }
 
 static const Loss losses[] = {
@@ -73,9 +73,9 @@ get_training (const Trial *self, guint i, const Loss *loss)
 static GfStandings
 rank (const Trial *self, const Loss *loss)
 {
-  GfStandings standings = { self->lineup.n };
+  GfStandings standings = { self->compared.n };
 
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     standings.of[i].value = G_STRUCT_MEMBER (double, &self->results[i]->held_out, loss->offset);
   gf_standings_settle (&standings, GF_BETTER_LOWER, loss->are_rivals, self);
   return standings;
@@ -91,7 +91,7 @@ get_reason (const Trial *self, guint i, double value)
     return self->results[i]->failure;
   if (isinf (value))
     return _ ("A held-out row was impossible under the model fitted without it.");
-  if (isnan (gf_fit_get_summary (self->lineup.fits[i])->log_likelihood))
+  if (isnan (gf_fit_get_summary (self->compared.fits[i])->log_likelihood))
     return _ ("This model has no likelihood.");
   return _ ("A prediction has no value on the scale of the response.");
 }
@@ -119,7 +119,7 @@ add_loss (const Trial *self, GfNode *table, const Loss *loss)
                       "model: a wide gap to the held-out error means overfitting."),
                    NULL);
   gf_node_explain (held_out, _ (loss->meaning), loss->formula);
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     {
       gf_node_add_cell (training, get_cell (self, i, get_training (self, i, loss)));
       gf_node_add_cell (
@@ -131,7 +131,7 @@ static void
 add_notes (const Trial *self, GfNode *table, guint i)
 {
   const GfValidation *result = self->results[i];
-  const char *letter = gf_lineup_get_letter (&self->lineup, i);
+  const char *letter = gf_compared_get_letter (&self->compared, i);
 
   if (result->n_unseen > 0)
     gf_node_add_note (
@@ -162,14 +162,14 @@ add_notes (const Trial *self, GfNode *table, guint i)
 static void
 add_table (const Trial *self, GfNode *parent)
 {
-  GfNode *table = gf_lineup_add_table (&self->lineup, parent, "cross_validation");
+  GfNode *table = gf_compared_add_table (&self->compared, parent, "cross_validation");
   GfNode *folds = gf_node_hide (gf_node_add_row (table, "folds", gf_cell_none ()));
   GfNode *unseen = gf_node_hide (gf_node_add_row (table, "unseen_rows", gf_cell_none ()));
   GfNode *failures = gf_node_hide (gf_node_add_row (table, "reason", gf_cell_none ()));
 
   for (gsize k = 0; k < G_N_ELEMENTS (losses); k++)
     add_loss (self, table, &losses[k]);
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     {
       const GfLoss *held_out = &self->results[i]->held_out;
 
@@ -186,10 +186,10 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
 {
   double place = 0;
 
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     if (members & (1U << i))
       {
-        GfColour colour = gf_colour_series (self->lineup.models[i]->slot);
+        GfColour colour = gf_colour_series (self->compared.models[i]->slot);
         double training = get_training (self, i, &losses[0]);
         const double *held_out = &standings->of[i].value;
 
@@ -210,7 +210,7 @@ plot_errors (const Trial *self)
   guint members = 0;
   GfPlot *plot;
 
-  for (guint league = 0; league < self->lineup.n && members == 0; league++)
+  for (guint league = 0; league < self->compared.n && members == 0; league++)
     members = gf_standings_get_members (&standings, league);
   if (members == 0)
     return NULL;
@@ -221,7 +221,7 @@ plot_errors (const Trial *self)
                                 "line means overfitting."));
   gf_plot_set_axis (plot, GF_X,
                     &(GfAxis){ .label = _ ("RMSE (hollow: training; filled: held out)") });
-  gf_lineup_set_axis (&self->lineup, plot, members);
+  gf_compared_set_axis (&self->compared, plot, members);
   add_gaps (self, plot, &standings, members);
   return plot;
 }
@@ -301,12 +301,12 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
 {
   const GfFit *grouped = NULL;
 
-  for (guint i = self->lineup.n; i-- > 0;)
-    if (gf_fit_is (self->lineup.fits[i], GF_FIT_GROUPED))
-      grouped = self->lineup.fits[i];
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = self->compared.n; i-- > 0;)
+    if (gf_fit_is (self->compared.fits[i], GF_FIT_GROUPED))
+      grouped = self->compared.fits[i];
+  for (guint i = 0; i < self->compared.n; i++)
     {
-      const GfFit *fit = self->lineup.fits[i];
+      const GfFit *fit = self->compared.fits[i];
 
       self->grouped[i] = gf_fit_is (fit, GF_FIT_GROUPED) ? fit : grouped;
       self->results[i] =
@@ -320,14 +320,15 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
 static GfNode *
 build_validation (const GfViewContext *context, GError **error)
 {
-  Trial self = { gf_lineup_of (context) };
+  Trial self = { gf_compared_of (context) };
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
-  gboolean by_default = in_window || (context->audience == GF_AUDIENCE_REPORT && self.lineup.n > 1);
+  gboolean by_default =
+      in_window || (context->audience == GF_AUDIENCE_REPORT && self.compared.n > 1);
   g_autoptr (GfNode) block = NULL;
   g_autoptr (GError) refusal = NULL;
   GfNode *parent;
 
-  if (self.lineup.n == 0 || (!by_default && !gf_validation_is_requested (context->options)))
+  if (self.compared.n == 0 || (!by_default && !gf_validation_is_requested (context->options)))
     return NULL;
   block = gf_node_new (NULL, _ ("Cross-validation"));
   if (in_window)
@@ -345,7 +346,7 @@ build_validation (const GfViewContext *context, GError **error)
     }
 
   add_method (context, &self, block);
-  parent = self.lineup.n == 2 ? gf_node_add_grid (block) : block;
+  parent = self.compared.n == 2 ? gf_node_add_grid (block) : block;
   add_table (&self, parent);
   if (context->audience <= GF_AUDIENCE_REPORT)
     gf_node_add_figure (parent, plot_errors (&self));

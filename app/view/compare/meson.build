@@ -1,9 +1,9 @@
 core_sources += files(
   'gf-coefficients-view.c',
   'gf-compare-views.c',
-  'gf-helpers-view.c',
+  'gf-add-models-view.c',
   'gf-leader-view.c',
-  'gf-lineup.c',
+  'gf-compared.c',
   'gf-measures-view.c',
   'gf-pairs-view.c',
   'gf-plots-views.c',

@@ -1,5 +1,5 @@
 /* Any two columns against each other, coloured by a third, with their correlation. */
-#include "base/gf-dist.h"
+#include "assess/effects/gf-correlation.h"
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/data/gf-data-views.h"
@@ -31,12 +31,6 @@ static const GfParam param_colour = {
   .help = N_ ("The column that colours the points of the scatter plot"),
   .type = GF_PARAM_TEXT,
 };
-
-typedef struct
-{
-  double r;
-  gsize n;
-} Correlation;
 
 static gboolean
 suits_axis (const GfColumn *column)
@@ -106,65 +100,19 @@ get_chosen (const GfViewContext *context, const GfParam *param,
   return column != NULL && suits (column) ? column : NULL;
 }
 
-static Correlation
-correlate (const double *x, const double *y, const GfSample *sample)
-{
-  const guint32 *rows = gf_sample_get_rows (sample);
-  gsize n_rows = gf_sample_get_n_rows (sample), n = 0;
-  double mean_x = 0, mean_y = 0;
-
-  /* The second pass works about the means that the first has found. */
-  for (int pass = 0;; pass++)
-    {
-      double sx = 0, sy = 0, xx = 0, yy = 0, xy = 0;
-
-      for (gsize i = n = 0; i < n_rows; i++)
-        {
-          gsize row = rows != NULL ? rows[i] : i;
-          double dx = x[row] - mean_x, dy = y[row] - mean_y;
-
-          if (isnan (dx + dy))
-            continue;
-          n++;
-          sx += dx;
-          sy += dy;
-          xx += dx * dx;
-          yy += dy * dy;
-          xy += dx * dy;
-        }
-      mean_x = sx / (double) n;
-      mean_y = sy / (double) n;
-      if (pass == 1)
-        {
-          double spread_x = xx - sx * mean_x, spread_y = yy - sy * mean_y;
-          double r = (xy - sx * mean_y) / (sqrt (spread_x) * sqrt (spread_y));
-          gboolean both_vary = spread_x > 1e-9 * xx && spread_y > 1e-9 * yy;
-
-          return (Correlation){ both_vary ? CLAMP (r, -1, 1) : (double) NAN, n };
-        }
-    }
-}
-
 static char *
-describe_correlation (Correlation correlation)
+describe_correlation (GfCorrelation c)
 {
-  double r = correlation.r, n = (double) correlation.n;
-  /* Fisher's z interval and the t test, as in R's cor.test (). */
-  double margin = gf_normal_quantile (0.025, GF_TAIL_UPPER) / sqrt (n - 3);
-
-  if (isnan (r) || n < 4)
+  if (isnan (c.p))
     return g_strdup (_ ("There is no correlation to give: it takes four or more rows, and values "
                         "that vary in both columns."));
   return g_strdup_printf (
       /* Translators: r, the two ends of its interval, “p = 0.03”, and a count of four or more. */
       ngettext ("Correlation r = %s (95%% interval %s to %s), %s, from %s row.",
-                "Correlation r = %s (95%% interval %s to %s), %s, from %s rows.", correlation.n),
-      gf_format_fixed (r, 3).text, gf_format_fixed (tanh (atanh (r) - margin), 3).text,
-      gf_format_fixed (tanh (atanh (r) + margin), 3).text,
-      gf_format_p_clause (
-          2 * gf_t_tail (fabs (r) * sqrt ((n - 2) / (1 - r * r)), n - 2, GF_TAIL_UPPER))
-          .text,
-      gf_format_count (n).text);
+                "Correlation r = %s (95%% interval %s to %s), %s, from %s rows.", c.n),
+      gf_format_fixed (c.r, 3).text, gf_format_fixed (c.lower, 3).text,
+      gf_format_fixed (c.upper, 3).text, gf_format_p_clause (c.p).text,
+      gf_format_count ((double) c.n).text);
 }
 
 static GfScale
@@ -233,7 +181,7 @@ draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const
   if (gf_column_get_numbers (x) != NULL && gf_column_get_numbers (y) != NULL)
     {
       g_autofree char *caption = describe_correlation (
-          correlate (gf_column_get_numbers (x), gf_column_get_numbers (y), sample));
+          gf_correlation_of (gf_column_get_numbers (x), gf_column_get_numbers (y), sample));
 
       gf_plot_set_caption (plot, caption);
     }

@@ -1,10 +1,10 @@
 #include "view/diagnostics/gf-diagnostics-private.h"
-#include "view/diagnostics/gf-predictions.h"
+#include "view/predict/gf-predictions.h"
 
 const GfView *const gf_diagnostics_views[] = {
   &gf_view_diagnosed_model,
   &gf_view_findings,
-  &gf_view_evidence,
+  &gf_view_finding_plots,
   &gf_view_residuals,
   &gf_view_residuals_by_predictor,
   &gf_view_leverage,

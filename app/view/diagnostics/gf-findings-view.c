@@ -1,6 +1,7 @@
 /* The top of the Diagnostics page: the model, and what the checks found. */
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
+#include "assess/gf-thresholds.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/fit/gf-fit-views.h"
@@ -8,8 +9,6 @@
 #include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
-
-#define FEW_ROWS 30
 
 static GfNode *
 build_heading (const GfViewContext *context, GError **error)
@@ -41,7 +40,7 @@ add_all_clear (GfNode *block, const GfFit *fit)
 
   gf_node_set_caption (
       verdict, "%s",
-      gf_fit_get_summary (fit)->n < FEW_ROWS
+      gf_fit_get_summary (fit)->n < GF_FEW_ROWS
           ? _ ("With so few rows they can easily miss one, so look at the plots too.")
           : _ ("That does not prove the model right, so look at the plots too."));
 }

@@ -1,6 +1,6 @@
 /* Which rows pull hardest on the fit, and which fit worst. */
 #include "assess/diagnostics/gf-influence.h"
-#include "assess/diagnostics/gf-tallies.h"
+#include "assess/diagnostics/gf-observed-expected.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 

@@ -1,5 +1,5 @@
 /* Plots of the spread and shape of one model's residuals. */
-#include "assess/diagnostics/gf-tallies.h"
+#include "assess/diagnostics/gf-observed-expected.h"
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"

@@ -1,14 +1,13 @@
 /* The evidence weighed in two sentences: on the fit, then on the predictors. */
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
+#include "assess/gf-thresholds.h"
 #include "base/gf-format.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define FEW_ROWS 30
 
 typedef struct
 {
@@ -119,7 +118,7 @@ weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
                       cite_test (marked, _ ("Among several tests, chance often gives one such "
                                             "p-value.")) };
   return (Verdict){ GF_TONE_GOOD, _ ("No evidence of poor fit."),
-                    g_strdup (gf_fit_get_summary (fit)->n < FEW_ROWS
+                    g_strdup (gf_fit_get_summary (fit)->n < GF_FEW_ROWS
                                   ? _ ("With so few rows, the tests can easily miss a real flaw.")
                                   : _ ("That does not prove the model right: the tests find only "
                                        "what they look for.")) };

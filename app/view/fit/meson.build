@@ -4,7 +4,7 @@ core_sources += files(
   'gf-fit-views.c',
   'gf-measures-view.c',
   'gf-model-views.c',
-  'gf-prediction-views.c',
+  'gf-accuracy-views.c',
   'gf-predictor-views.c',
   'gf-tests-view.c',
   'gf-verdict-view.c',

@@ -74,21 +74,21 @@ test_classics (void)
 }
 
 /* The score test for the square of the last predictor. */
-static GfEvidence
+static GfScoreResult
 test_square (const char *file, const char *model)
 {
   g_autoptr (GfTable) table = gf_test_read (file);
   g_autoptr (GfFit) fit = gf_test_fit (table, model);
-  g_autoptr (GfCase) subject = gf_case_new (fit, NULL, NULL, NULL);
+  g_autoptr (GfCheckedFit) subject = gf_checked_fit_new (fit, NULL, NULL, NULL);
   g_autoptr (GPtrArray) probes = gf_score_tests_new ();
-  GfScoreTest *probe = gf_score_tests_add (probes, subject, (GfLead){ 0 }, 1);
+  GfScoreTest *probe = gf_score_tests_add (probes, subject, (GfCandidateTerm){ 0 }, 1);
 
-  gf_feature_fill (gf_case_get_feature (subject, subject->features->len - 1), subject, 0,
-                   probe->columns);
+  gf_scaled_predictor_fill (gf_checked_fit_get_predictor (subject, subject->predictors->len - 1),
+                            subject, 0, probe->columns);
   for (gsize i = 0; i < subject->n_rows; i++)
     probe->columns[i] *= probe->columns[i];
   g_assert_true (gf_score_tests_run (probes, subject));
-  return gf_score_test_test (probe, subject, 0, 1);
+  return gf_score_test_for_mean (probe, subject, 0, 1);
 }
 
 /* From R's anova (), with the F test and with test = "Rao". */

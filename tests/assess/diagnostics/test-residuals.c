@@ -1,9 +1,9 @@
 /* Expected values are from R 4.2: lm, glm, rstandard, rstudent, hatvalues, cooks.distance, dfbetas,
  * qqnorm and the distribution functions. */
 #include "assess/diagnostics/gf-influence.h"
+#include "assess/diagnostics/gf-observed-expected.h"
 #include "assess/diagnostics/gf-residual-points.h"
 #include "assess/diagnostics/gf-smoother.h"
-#include "assess/diagnostics/gf-tallies.h"
 #include "gf-test.h"
 
 #include <math.h>

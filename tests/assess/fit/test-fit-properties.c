@@ -1,9 +1,9 @@
 /* What must hold on any data: the layout of a study changes nothing, and sound models pass. */
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-measure.h"
-#include "assess/fit/gf-ranking.h"
 #include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
+#include "base/gf-sort.h"
 #include "gf-test.h"
 #include "model/fit/gf-refit.h"
 
@@ -179,26 +179,39 @@ test_false_alarms (void)
 }
 
 static void
-test_ranking (void)
+test_sorting (void)
 {
   const gsize n = 40000;
   g_autoptr (gsl_rng) rng = gf_random_new (3, 0);
   g_autofree double *values = g_new (double, n);
 
-  for (int kind = 0; kind < 4; kind++)
+  for (int kind = 0; kind < 6; kind++)
     {
-      g_autoptr (GfRanking) ranking = NULL;
+      g_autoptr (GfSorted) sorted = NULL;
+      g_autofree guint32 *order = NULL;
 
       for (gsize i = 0; i < n; i++)
         {
           double u = gsl_rng_uniform_pos (rng);
-          const double kinds[] = { u, floor (5 * u), exp (-700 * u), tan (G_PI * u) };
+          const double kinds[] = { u,
+                                   floor (5 * u),
+                                   exp (-700 * u),
+                                   tan (G_PI * u),
+                                   tan (G_PI * u) * 1e307,
+                                   floor (u * 99) * 0x1p-1074 };
 
           values[i] = kinds[kind];
         }
-      ranking = gf_ranking_new (values, NULL, NULL, n, NULL, NULL);
+      sorted = gf_sorted_new (values, NULL, n, NULL, NULL);
+      order = gf_sort_order (values, n, NULL, NULL);
+      for (gsize i = 0; i < n; i++)
+        {
+          g_assert_cmpfloat (values[order[i]], ==, sorted->values[i]);
+          if (i > 0 && sorted->values[i - 1] == sorted->values[i])
+            g_assert_cmpuint (order[i - 1], <, order[i]);
+        }
       gsl_sort (values, 1, n);
-      g_assert_cmpmem (ranking->values, n * sizeof (double), values, n * sizeof (double));
+      g_assert_cmpmem (sorted->values, n * sizeof (double), values, n * sizeof (double));
     }
 }
 
@@ -209,6 +222,6 @@ main (int argc, char **argv)
   g_test_add_func ("/fit-properties/binomial-layouts", test_binomial_layouts);
   g_test_add_func ("/fit-properties/frequencies", test_frequencies);
   g_test_add_func ("/fit-properties/false-alarms", test_false_alarms);
-  g_test_add_func ("/fit-properties/ranking", test_ranking);
+  g_test_add_func ("/fit-properties/sorted", test_sorting);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
-#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-checked-fit-private.h"
 #include "assess/diagnostics/gf-covariates.h"
 #include "base/gf-simd.h"
+#include "base/gf-subsample.h"
 
 #include <math.h>
 
@@ -8,18 +9,20 @@
 #define GLANCE 500
 
 static void
-measure_number (GfFeature *self, const GfFit *fit, gsize step)
+measure_number (GfScaledPredictor *self, const GfFit *fit, gsize wanted)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (fit));
   const double *numbers = gf_column_get_numbers (self->column);
   double origin = numbers[rows != NULL ? rows[0] : 0];
+  GfSubsample part = gf_subsample_of (response->n_rows, wanted, 0);
   double seen[GF_MOST_CONTRASTS];
   double total = 0, sum = 0, squares = 0;
 
   self->n_values = 0;
-  for (gsize i = 0; i < response->n_rows; i += step)
+  for (gsize taken = 0; taken < part.n; taken++)
     {
+      gsize i = gf_subsample_get (&part, taken);
       double x = numbers[rows != NULL ? rows[i] : i] - origin;
       double freq = response->freq != NULL ? response->freq[i] : 1;
       guint k = 0;
@@ -51,7 +54,7 @@ find_commonest (const double *counts, guint n_levels)
 }
 
 static void
-measure_category (GfFeature *self, const GfFit *fit)
+measure_category (GfScaledPredictor *self, const GfFit *fit)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (fit));
@@ -76,40 +79,40 @@ measure_category (GfFeature *self, const GfFit *fit)
 }
 
 static void
-clear_feature (gpointer data)
+clear_predictor (gpointer data)
 {
-  gf_column_unref (((GfFeature *) data)->column);
+  gf_column_unref (((GfScaledPredictor *) data)->column);
 }
 
 GArray *
-gf_features_new (const GfFit *fit, GfProgress *progress, GError **error)
+gf_scaled_predictors_new (const GfFit *fit, GfProgress *progress, GError **error)
 {
   g_autoptr (GPtrArray) variables = gf_covariates_list (gf_fit_get_spec (fit));
-  g_autoptr (GArray) features = g_array_new (FALSE, FALSE, sizeof (GfFeature));
+  g_autoptr (GArray) predictors = g_array_new (FALSE, FALSE, sizeof (GfScaledPredictor));
   const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
-  gsize step = (gf_fit_get_response (fit)->n_rows / GLANCE) | 1;
+  gsize n_rows = gf_fit_get_response (fit)->n_rows;
 
-  g_array_set_clear_func (features, clear_feature);
+  g_array_set_clear_func (predictors, clear_predictor);
   for (guint v = 0; v < variables->len; v++)
     {
-      GfFeature feature = { .variable = variables->pdata[v] };
+      GfScaledPredictor predictor = { .variable = variables->pdata[v] };
 
-      feature.column = gf_covariate_evaluate (feature.variable, table, progress, error);
-      if (feature.column == NULL)
+      predictor.column = gf_covariate_evaluate (predictor.variable, table, progress, error);
+      if (predictor.column == NULL)
         return NULL;
 
-      if (!gf_feature_is_number (&feature))
-        measure_category (&feature, fit);
+      if (!gf_scaled_predictor_is_number (&predictor))
+        measure_category (&predictor, fit);
       else
         {
-          /* Few values may be a pattern in the order of the rows, or the rest may be rare. */
-          measure_number (&feature, fit, step);
-          if (feature.n_values < 3 && step > 1)
-            measure_number (&feature, fit, 1);
+          /* Where it shows few values, the rest may be rare. */
+          measure_number (&predictor, fit, GLANCE);
+          if (predictor.n_values < 3 && n_rows > GLANCE)
+            measure_number (&predictor, fit, n_rows);
         }
-      g_array_append_val (features, feature);
+      g_array_append_val (predictors, predictor);
     }
-  return g_steal_pointer (&features);
+  return g_steal_pointer (&predictors);
 }
 
 GF_VECTORISED static void
@@ -125,7 +128,8 @@ standardise (const double *numbers, const guint32 *rows, gsize n, double centre,
 }
 
 void
-gf_feature_fill (const GfFeature *self, const GfCase *subject, guint column, double *out)
+gf_scaled_predictor_fill (const GfScaledPredictor *self, const GfCheckedFit *subject, guint column,
+                          double *out)
 {
   const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (subject->fit));
   const gint32 *codes = gf_column_get_codes (self->column);
@@ -146,7 +150,7 @@ gf_feature_fill (const GfFeature *self, const GfCase *subject, guint column, dou
 }
 
 void
-gf_feature_name_columns (const GfFeature *self, GfFinding *finding)
+gf_scaled_predictor_name_columns (const GfScaledPredictor *self, GfFinding *finding)
 {
   for (const char *const *name = gf_expr_get_columns (self->variable->expr); *name != NULL; name++)
     gf_finding_add_column (finding, *name);

@@ -19,7 +19,7 @@ typedef struct
 
   gint32 codes[GF_MOST_CONTRASTS]; /* Of a category, whose commonest level has no column. */
   double shares[GF_MOST_CONTRASTS];
-} GfFeature;
+} GfScaledPredictor;
 
 typedef struct
 {
@@ -32,9 +32,9 @@ typedef struct
   double information; /* The number of observations, with rare events counted for what they tell. */
   const GfOptions *options;
   gboolean binary;
-  gboolean costly;   /* Another fit would take long. */
-  gboolean thorough; /* Remedies are fitted, and not just named. */
-  GArray *features;  /* GfFeature */
+  gboolean costly;    /* Another fit would take long. */
+  gboolean thorough;  /* Remedies are fitted, and not just named. */
+  GArray *predictors; /* GfScaledPredictor */
 
   double *score, *weight; /* Of each row, with its frequency multiplied in. */
 
@@ -48,26 +48,26 @@ typedef struct
 
   GfFit *part;
   double *covariance;
-} GfCase;
+} GfCheckedFit;
 
-GfCase *gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress,
-                     GError **error);
-void gf_case_free (GfCase *self);
+GfCheckedFit *gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                                  GError **error);
+void gf_checked_fit_free (GfCheckedFit *self);
 
 static inline double
-gf_case_get_freq (const GfCase *self, gsize i)
+gf_checked_fit_get_freq (const GfCheckedFit *self, gsize i)
 {
   return self->response->freq != NULL ? self->response->freq[i] : 1;
 }
 
-static inline const GfFeature *
-gf_case_get_feature (const GfCase *self, guint index)
+static inline const GfScaledPredictor *
+gf_checked_fit_get_predictor (const GfCheckedFit *self, guint index)
 {
-  return &g_array_index (self->features, GfFeature, index);
+  return &g_array_index (self->predictors, GfScaledPredictor, index);
 }
 
 /* The inverse of the information on the working coefficients, at a dispersion of 1. */
-const double *gf_case_get_covariance (GfCase *self);
+const double *gf_checked_fit_get_covariance (GfCheckedFit *self);
 
 /* Whether the family is binomial and no row has more than one trial. */
 gboolean gf_fit_is_binary (const GfFit *fit);
@@ -75,22 +75,23 @@ gboolean gf_fit_is_binary (const GfFit *fit);
 /* The same model on a seeded sample of its rows, or NULL if it has few enough to use them all. */
 GfFit *gf_subsample_fit (const GfFit *fit, double information, guint64 seed, GfProgress *progress);
 
-GArray *gf_features_new (const GfFit *fit, GfProgress *progress, GError **error);
+GArray *gf_scaled_predictors_new (const GfFit *fit, GfProgress *progress, GError **error);
 
 static inline gboolean
-gf_feature_is_number (const GfFeature *self)
+gf_scaled_predictor_is_number (const GfScaledPredictor *self)
 {
   return gf_column_get_type (self->column) != GF_COLUMN_CATEGORY;
 }
 
-/* Writes one of the feature's columns, for every row of the case. */
-void gf_feature_fill (const GfFeature *self, const GfCase *subject, guint column, double *out);
+/* Writes one of the predictor's columns, for every row of the subject. */
+void gf_scaled_predictor_fill (const GfScaledPredictor *self, const GfCheckedFit *subject,
+                               guint column, double *out);
 
 /* Adds the columns of the table that it reads. */
-void gf_feature_name_columns (const GfFeature *self, GfFinding *finding);
+void gf_scaled_predictor_name_columns (const GfScaledPredictor *self, GfFinding *finding);
 
 /* The linear predictor of the mean, without the offset or group effects, centred and scaled.
  * Returns FALSE if it does not vary. */
-gboolean gf_case_fill_trend (GfCase *self, double *out);
+gboolean gf_checked_fit_fill_trend (GfCheckedFit *self, double *out);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfCase, gf_case_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfCheckedFit, gf_checked_fit_free)

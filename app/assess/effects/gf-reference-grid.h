@@ -1,8 +1,8 @@
-/* The columns that models read, and made-up rows of them to draw curves through. A value is a
- * number, or a category's code. */
+/* The columns that models read, and made-up rows of them to predict at, for curves and for the
+ * means of groups. A value is a number, or a category's code. */
 #pragma once
 
-#include "view/gf-view.h"
+#include "model/fit/gf-fit.h"
 
 typedef struct
 {
@@ -20,7 +20,7 @@ const GfPredictor *gf_predictors_find (const GArray *predictors, const char *nam
 double gf_predictor_get_value (const GfPredictor *self, guint32 row);
 
 /* The table row that has the median, or the commonest level, among the rows at the @positions of
- * the fit's sample; with NULL, among a few thousand spread over all of it. */
+ * the fit's sample; with NULL, among all of it. Of very many numbers, a few thousand are read. */
 guint32 gf_predictor_find_typical (const GfPredictor *self, const GfFit *fit,
                                    const GArray *positions);
 
@@ -36,8 +36,17 @@ GfLevelRows *gf_level_rows_new (const GfPredictor *predictor, const GfSample *sa
                                 GError **error);
 void gf_level_rows_free (GfLevelRows *self);
 
-/* Rows in which the predictor @along takes the @n @values, and predictor i stays at @held[i]. */
-GfTable *gf_predictors_make_table (const GArray *predictors, const double *held,
-                                   const GfPredictor *along, const double *values, gsize n);
+/* A predictor that varies over a grid. */
+typedef struct
+{
+  const GfPredictor *predictor;
+  const double *values;
+  gsize n;
+} GfGridAxis;
+
+/* A row for each combination of the values of the @axes, the first varying fastest; with no axes,
+ * one row. Any other predictor i stays at @held[i]. gf_fit_predict () takes the table. */
+GfTable *gf_reference_grid_new (const GArray *predictors, const double *held,
+                                const GfGridAxis *axes, guint n_axes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfLevelRows, gf_level_rows_free)

@@ -228,7 +228,7 @@ build_evidence (const GfViewContext *context, GError **error)
   return grids[0] != NULL || grids[1] != NULL ? g_steal_pointer (&block) : NULL;
 }
 
-const GfView gf_view_evidence = {
+const GfView gf_view_finding_plots = {
   .id = "evidence",
   .title = N_ ("Plots of the findings"),
   .plots = (const char *const[]){ "interaction", "interaction-2", "interaction-3", "clusters",

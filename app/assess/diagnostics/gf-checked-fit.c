@@ -1,4 +1,4 @@
-#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-checked-fit-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
@@ -43,18 +43,18 @@ measure_information (const GfFit *fit)
 }
 
 static double *
-dup_with_frequencies (GfCase *self, GfRowValues which, GError **error)
+dup_with_frequencies (GfCheckedFit *self, GfRowValues which, GError **error)
 {
   const double *values = gf_fit_get_rows (self->fit, which, self->progress, error);
   double *copy = values != NULL ? gf_memory_new (double, self->n_rows, error) : NULL;
 
   for (gsize i = 0; copy != NULL && i < self->n_rows; i++)
-    copy[i] = isfinite (values[i]) ? values[i] * gf_case_get_freq (self, i) : 0;
+    copy[i] = isfinite (values[i]) ? values[i] * gf_checked_fit_get_freq (self, i) : 0;
   return copy;
 }
 
 static void
-measure_groups (GfCase *self)
+measure_groups (GfCheckedFit *self)
 {
   const GfGroups *groups = gf_fit_get_groups (self->fit);
   double ratio = self->summary->group_sd * self->summary->group_sd / gf_fit_get_scale (self->fit);
@@ -71,10 +71,11 @@ measure_groups (GfCase *self)
     }
 }
 
-GfCase *
-gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress, GError **error)
+GfCheckedFit *
+gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                    GError **error)
 {
-  g_autoptr (GfCase) self = g_new0 (GfCase, 1);
+  g_autoptr (GfCheckedFit) self = g_new0 (GfCheckedFit, 1);
   guint64 seed = (guint64) gf_options_get_number (options, &gf_param_seed);
 
   self->information = measure_information (fit);
@@ -94,8 +95,8 @@ gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress, G
   self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
   self->thorough = !self->costly;
 
-  self->features = gf_features_new (self->fit, progress, error);
-  if (self->features != NULL)
+  self->predictors = gf_scaled_predictors_new (self->fit, progress, error);
+  if (self->predictors != NULL)
     self->score = dup_with_frequencies (self, GF_ROWS_SCORE, error);
   if (self->score != NULL)
     self->weight = dup_with_frequencies (self, GF_ROWS_WEIGHT, error);
@@ -107,9 +108,9 @@ gf_case_new (const GfFit *fit, const GfOptions *options, GfProgress *progress, G
 }
 
 void
-gf_case_free (GfCase *self)
+gf_checked_fit_free (GfCheckedFit *self)
 {
-  g_clear_pointer (&self->features, g_array_unref);
+  g_clear_pointer (&self->predictors, g_array_unref);
   g_clear_pointer (&self->part, gf_fit_unref);
   g_clear_error (&self->error);
   g_free (self->score);
@@ -121,7 +122,7 @@ gf_case_free (GfCase *self)
 
 /* Takes from X' W X the information that goes into the group effects. */
 static gboolean
-remove_groups (GfCase *self, double *gram)
+remove_groups (GfCheckedFit *self, double *gram)
 {
   const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
   const GfGroups *groups = gf_fit_get_groups (self->fit);
@@ -173,7 +174,7 @@ dup_shrunk_covariance (const GfFit *fit)
  * if every sum was made with the very same weights. Where that costs too much, the fit's covariance
  * is shrunk a little, which can only make the tests more cautious. */
 const double *
-gf_case_get_covariance (GfCase *self)
+gf_checked_fit_get_covariance (GfCheckedFit *self)
 {
   const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
   g_autofree double *gram = NULL;
@@ -192,7 +193,7 @@ gf_case_get_covariance (GfCase *self)
 }
 
 gboolean
-gf_case_fill_trend (GfCase *self, double *out)
+gf_checked_fit_fill_trend (GfCheckedFit *self, double *out)
 {
   const double *eta = gf_fit_get_eta (self->fit, GF_PART_MEAN);
   const double *offset = gf_design_get_offset (gf_fit_get_design (self->fit, GF_PART_MEAN));
@@ -203,10 +204,10 @@ gf_case_fill_trend (GfCase *self, double *out)
     {
       out[i] = eta[i] - (offset != NULL ? offset[i] : 0)
                - (groups != NULL ? groups->effects[groups->of_row[i]] : 0);
-      mean += gf_case_get_freq (self, i) * out[i] / self->response->n;
+      mean += gf_checked_fit_get_freq (self, i) * out[i] / self->response->n;
     }
   for (gsize i = 0; i < self->n_rows; i++)
-    squares += gf_case_get_freq (self, i) * (out[i] - mean) * (out[i] - mean);
+    squares += gf_checked_fit_get_freq (self, i) * (out[i] - mean) * (out[i] - mean);
   spread = sqrt (squares / self->response->n);
   for (gsize i = 0; i < self->n_rows; i++)
     out[i] = (out[i] - mean) / spread;

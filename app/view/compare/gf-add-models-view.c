@@ -36,7 +36,7 @@ static const GfParam param_degree = {
 typedef struct
 {
   const GfViewContext *context;
-  GfLineup lineup;
+  GfCompared compared;
   GHashTable *present; /* Canonical texts. */
   gboolean is_short_of_room;
 } Helpers;
@@ -79,10 +79,10 @@ choose_base (const Helpers *self)
   const char *wanted = gf_options_get_text (self->context->options, &param_base);
   guint base = 0;
 
-  for (guint i = 0; i < self->lineup.n; i++)
-    if (g_strcmp0 (wanted, gf_lineup_get_letter (&self->lineup, i)) == 0)
+  for (guint i = 0; i < self->compared.n; i++)
+    if (g_strcmp0 (wanted, gf_compared_get_letter (&self->compared, i)) == 0)
       return i;
-    else if (get_size (self->lineup.fits[i]) > get_size (self->lineup.fits[base]))
+    else if (get_size (self->compared.fits[i]) > get_size (self->compared.fits[base]))
       base = i;
   return base;
 }
@@ -91,15 +91,15 @@ static void
 add_base_control (const Helpers *self, GfNode *parent, guint base)
 {
   GfNode *control =
-      gf_node_add_control (parent, &param_base, gf_lineup_get_letter (&self->lineup, base));
+      gf_node_add_control (parent, &param_base, gf_compared_get_letter (&self->compared, base));
 
-  for (guint i = 0; i < self->lineup.n; i++)
+  for (guint i = 0; i < self->compared.n; i++)
     {
       /* Translators: %s is a model's letter. */
       g_autofree char *title =
-          g_strdup_printf (_ ("Model %s"), gf_lineup_get_letter (&self->lineup, i));
+          g_strdup_printf (_ ("Model %s"), gf_compared_get_letter (&self->compared, i));
 
-      gf_node_add_choice (control, gf_lineup_get_letter (&self->lineup, i), title);
+      gf_node_add_choice (control, gf_compared_get_letter (&self->compared, i), title);
     }
 }
 
@@ -151,13 +151,13 @@ static gboolean
 add_helpers (Helpers *self, GfNode *block, GError **error)
 {
   guint base = choose_base (self);
-  const GfSpec *spec = gf_fit_get_spec (self->lineup.fits[base]);
+  const GfSpec *spec = gf_fit_get_spec (self->compared.fits[base]);
   GPtrArray *families =
-      gf_candidates_list_families (self->lineup.fits[base], self->context->progress, error);
+      gf_candidates_list_families (self->compared.fits[base], self->context->progress, error);
 
   if (families == NULL)
     return FALSE;
-  if (self->lineup.n > 1)
+  if (self->compared.n > 1)
     add_base_control (self, block, base);
   add_button (self, block, _ ("Add the Null Model"),
               _ ("Adds the model with no predictors, as a baseline."),
@@ -176,14 +176,14 @@ static GfNode *
 build_helpers (const GfViewContext *context, GError **error)
 {
   g_autoptr (GHashTable) present = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Helpers self = { context, gf_lineup_of (context), present };
+  Helpers self = { context, gf_compared_of (context), present };
   g_autoptr (GfNode) block = NULL;
 
-  if (context->audience != GF_AUDIENCE_WINDOW || self.lineup.n == 0
+  if (context->audience != GF_AUDIENCE_WINDOW || self.compared.n == 0
       || context->n_models >= GF_MAX_MODELS)
     return NULL;
-  for (guint i = 0; i < self.lineup.n; i++)
-    g_hash_table_add (present, gf_spec_to_text (gf_fit_get_spec (self.lineup.fits[i])));
+  for (guint i = 0; i < self.compared.n; i++)
+    g_hash_table_add (present, gf_spec_to_text (gf_fit_get_spec (self.compared.fits[i])));
 
   block = gf_node_new (NULL, NULL);
   if (context->n_models == 1)
@@ -204,7 +204,7 @@ build_helpers (const GfViewContext *context, GError **error)
   return g_steal_pointer (&block);
 }
 
-const GfView gf_view_compare_helpers = {
+const GfView gf_view_add_models = {
   .id = "compare-helpers",
   .title = N_ ("Add models"),
   .params = (const GfParam *const[]){ &param_base, &param_column, &param_degree, NULL },

@@ -6,10 +6,10 @@
 
 #define MOST_CAPTIONS 4
 
-GfLineup
-gf_lineup_of (const GfViewContext *context)
+GfCompared
+gf_compared_of (const GfViewContext *context)
 {
-  GfLineup self = { .context = context };
+  GfCompared self = { .context = context };
 
   for (guint i = 0; i < MIN (context->n_models, GF_MAX_MODELS); i++)
     if (context->models[i].fit != NULL)
@@ -22,25 +22,25 @@ gf_lineup_of (const GfViewContext *context)
 }
 
 const char *
-gf_lineup_get_letter (const GfLineup *self, guint i)
+gf_compared_get_letter (const GfCompared *self, guint i)
 {
   return gf_model_get_letter (self->models[i]->slot);
 }
 
 char *
-gf_lineup_dup_letters (const GfLineup *self, guint members)
+gf_compared_dup_letters (const GfCompared *self, guint members)
 {
   const char *letters[GF_MAX_MODELS];
   gsize n = 0;
 
   for (guint i = 0; i < self->n; i++)
     if (members & (1U << i))
-      letters[n++] = gf_lineup_get_letter (self, i);
+      letters[n++] = gf_compared_get_letter (self, i);
   return gf_format_list (letters, n, n);
 }
 
 GfNode *
-gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *key)
+gf_compared_add_table (const GfCompared *self, GfNode *parent, const char *key)
 {
   GfNode *table = gf_node_add_table (parent, NULL, NULL);
 
@@ -61,7 +61,7 @@ gf_lineup_add_table (const GfLineup *self, GfNode *parent, const char *key)
 }
 
 void
-gf_lineup_set_axis (const GfLineup *self, GfPlot *plot, guint members)
+gf_compared_set_axis (const GfCompared *self, GfPlot *plot, guint members)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 

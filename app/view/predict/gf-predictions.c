@@ -1,9 +1,9 @@
-#include "view/diagnostics/gf-predictions.h"
+#include "view/predict/gf-predictions.h"
 
+#include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-predict.h"
 #include "view/gf-model-title.h"
-#include "view/gf-predictors.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

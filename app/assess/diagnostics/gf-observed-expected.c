@@ -1,4 +1,4 @@
-#include "assess/diagnostics/gf-tallies.h"
+#include "assess/diagnostics/gf-observed-expected.h"
 
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "assess/fit/gf-patterns.h"

@@ -1,6 +1,7 @@
 /* A flaw large enough to matter shows plainly in some tens of thousands of rows, so the checks of
  * a larger sample work on a random part of it, copied into a table of its own. */
-#include "assess/diagnostics/gf-case-private.h"
+#include "assess/diagnostics/gf-checked-fit-private.h"
+#include "base/gf-subsample.h"
 
 #include <math.h>
 
@@ -9,26 +10,29 @@
 #define INFORMATION_WANTED 8000.0
 #define GROUPS_WANTED 200.0
 
+/* Groups stay whole where there are enough of them. */
 static GArray *
 draw_rows (const GfFit *fit, double share, guint64 seed)
 {
   const GfSample *sample = gf_fit_get_sample (fit);
   const GfGroups *groups = gf_fit_is (fit, GF_FIT_GROUPED) ? gf_fit_get_groups (fit) : NULL;
-  gsize n = gf_sample_get_n_rows (sample);
+  gboolean by_group = groups != NULL && groups->n_groups * share >= GROUPS_WANTED;
+  gsize n = by_group ? groups->n_groups : gf_sample_get_n_rows (sample);
+  GfSubsample part = gf_subsample_of (n, (gsize) ceil (share * n), seed);
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-  guint64 limit = (guint64) ldexp (share, 64);
-  guint64 salt = gf_random_mix (seed + 1);
 
-  /* Groups stay whole where there are enough of them. */
-  if (groups != NULL && groups->n_groups * share < GROUPS_WANTED)
-    groups = NULL;
-  for (gsize i = 0; i < n; i++)
-    if (gf_random_mix (salt + (groups != NULL ? groups->of_row[i] : i)) < limit)
-      {
-        guint32 row = gf_sample_get_row (sample, i);
+  for (gsize k = 0; k < part.n; k++)
+    {
+      gsize unit = gf_subsample_get (&part, k);
+      gsize end = by_group ? groups->starts[unit + 1] : unit + 1;
 
-        g_array_append_val (rows, row);
-      }
+      for (gsize i = by_group ? groups->starts[unit] : unit; i < end; i++)
+        {
+          guint32 row = gf_sample_get_row (sample, by_group ? groups->members[i] : i);
+
+          g_array_append_val (rows, row);
+        }
+    }
   return rows;
 }
 
@@ -40,7 +44,6 @@ copy_rows (const GfColumn *column, const guint32 *rows, gsize n)
   gsize size = n * (numbers != NULL ? sizeof *numbers : sizeof *codes);
   gpointer values = g_malloc (size);
   g_autoptr (GBytes) bytes = g_bytes_new_take (values, size);
-  g_autofree const char **levels = NULL;
 
   if (numbers != NULL)
     {
@@ -52,11 +55,8 @@ copy_rows (const GfColumn *column, const guint32 *rows, gsize n)
 
   for (gsize i = 0; i < n; i++)
     ((gint32 *) values)[i] = codes[rows[i]];
-  levels = g_new (const char *, gf_column_get_n_levels (column));
-  for (guint k = 0; k < gf_column_get_n_levels (column); k++)
-    levels[k] = gf_column_get_level (column, k);
-  return gf_column_new_categories (gf_column_get_name (column), bytes, levels,
-                                   gf_column_get_n_levels (column));
+  return gf_column_new_categories (gf_column_get_name (column), bytes,
+                                   gf_column_get_levels (column), gf_column_get_n_levels (column));
 }
 
 static GfTable *

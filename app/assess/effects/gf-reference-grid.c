@@ -1,9 +1,12 @@
-#include "view/gf-predictors.h"
+#include "assess/effects/gf-reference-grid.h"
+
+#include "base/gf-subsample.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#define MOST_PROBES 2000
+#define ROWS_FOR_MEDIAN 2000
 
 const GfPredictor *
 gf_predictors_find (const GArray *predictors, const char *name)
@@ -89,19 +92,40 @@ gf_predictor_get_value (const GfPredictor *self, guint32 row)
   return numbers != NULL ? numbers[row] : gf_column_get_codes (self->column)[row];
 }
 
+static guint32
+find_commonest (const GfColumn *column, const GfSample *sample, const double *freq)
+{
+  const gint32 *codes = gf_column_get_codes (column);
+  const guint32 *rows = gf_sample_get_rows (sample);
+  g_autofree double *counts = g_new0 (double, gf_column_get_n_levels (column));
+  gsize n = gf_sample_get_n_rows (sample), first = 0;
+  gint32 best;
+
+  for (gsize i = 0; i < n; i++)
+    counts[codes[rows != NULL ? rows[i] : i]] += freq != NULL ? freq[i] : 1;
+  best = (gint32) gsl_stats_max_index (counts, 1, gf_column_get_n_levels (column));
+  while (codes[gf_sample_get_row (sample, first)] != best)
+    first++;
+  return gf_sample_get_row (sample, first);
+}
+
 guint32
 gf_predictor_find_typical (const GfPredictor *self, const GfFit *fit, const GArray *positions)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const GfSample *sample = gf_fit_get_sample (fit);
-  gsize n_all = positions != NULL ? positions->len : response->n_rows, n = MIN (n_all, MOST_PROBES);
+  GfSubsample part =
+      gf_subsample_of (positions != NULL ? positions->len : response->n_rows, ROWS_FOR_MEDIAN, 0);
+  gsize n = part.n;
   g_autofree double *values = g_new (double, 2 * n);
   double *places = values + n, total = 0, passed = 0, run = 0, longest = 0;
   gsize best = 0;
 
+  if (positions == NULL && gf_column_get_codes (self->column) != NULL)
+    return find_commonest (self->column, sample, response->freq);
   for (gsize i = 0; i < n; i++)
     {
-      gsize place = i * n_all / n;
+      gsize place = gf_subsample_get (&part, i);
 
       if (positions != NULL)
         place = g_array_index (positions, guint32, place);
@@ -166,47 +190,45 @@ gf_level_rows_free (GfLevelRows *self)
   g_free (self);
 }
 
-/* With @values NULL, every row has @held. */
+/* Each of the axis's values fills @run rows in turn. */
 static GfColumn *
-make_column (const GfColumn *like, const double *values, double held, gsize n)
+make_column (const GfGridAxis *axis, gsize run, gsize n)
 {
-  guint n_levels = gf_column_get_n_levels (like);
-  g_autofree const char **levels = NULL;
-  g_autoptr (GBytes) bytes = NULL;
-  gint32 *codes;
+  const GfColumn *like = axis->predictor->column;
+  gboolean is_category = gf_column_get_type (like) == GF_COLUMN_CATEGORY;
+  gsize size = n * (is_category ? sizeof (gint32) : sizeof (double));
+  gpointer cells = g_malloc (size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (cells, size);
 
-  if (gf_column_get_type (like) != GF_COLUMN_CATEGORY)
-    {
-      double *numbers = g_new (double, n);
-
-      for (gsize i = 0; i < n; i++)
-        numbers[i] = values != NULL ? values[i] : held;
-      bytes = g_bytes_new_take (numbers, n * sizeof *numbers);
-      return gf_column_new_numbers (gf_column_get_name (like), gf_column_get_type (like), bytes);
-    }
-
-  codes = g_new (gint32, n);
   for (gsize i = 0; i < n; i++)
-    codes[i] = (gint32) (values != NULL ? values[i] : held);
-  bytes = g_bytes_new_take (codes, n * sizeof *codes);
-  levels = g_new (const char *, n_levels);
-  for (guint level = 0; level < n_levels; level++)
-    levels[level] = gf_column_get_level (like, level);
-  return gf_column_new_categories (gf_column_get_name (like), bytes, levels, n_levels);
+    if (is_category)
+      ((gint32 *) cells)[i] = (gint32) axis->values[i / run % axis->n];
+    else
+      ((double *) cells)[i] = axis->values[i / run % axis->n];
+  return is_category
+             ? gf_column_new_categories (gf_column_get_name (like), bytes,
+                                         gf_column_get_levels (like), gf_column_get_n_levels (like))
+             : gf_column_new_numbers (gf_column_get_name (like), gf_column_get_type (like), bytes);
 }
 
 GfTable *
-gf_predictors_make_table (const GArray *predictors, const double *held, const GfPredictor *along,
-                          const double *values, gsize n)
+gf_reference_grid_new (const GArray *predictors, const double *held, const GfGridAxis *axes,
+                       guint n_axes)
 {
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+  gsize n = 1;
 
+  for (guint a = 0; a < n_axes; a++)
+    n *= axes[a].n;
   for (guint i = 0; i < predictors->len; i++)
     {
-      const GfPredictor *predictor = &g_array_index (predictors, GfPredictor, i);
+      GfGridAxis fixed = { &g_array_index (predictors, GfPredictor, i), &held[i], 1 };
+      gsize run = 1;
+      guint a = 0;
 
-      g_ptr_array_add (
-          columns, make_column (predictor->column, predictor == along ? values : NULL, held[i], n));
+      for (; a < n_axes && axes[a].predictor != fixed.predictor; a++)
+        run *= axes[a].n;
+      g_ptr_array_add (columns, make_column (a < n_axes ? &axes[a] : &fixed, run, n));
     }
   return gf_table_new ((GfColumn *const *) columns->pdata, columns->len, n, NULL);
 }

@@ -1,7 +1,7 @@
-#include "view/diagnostics/gf-prediction-form.h"
+#include "view/predict/gf-prediction-form.h"
 
+#include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
-#include "view/gf-predictors.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -143,5 +143,5 @@ gf_prediction_form_fill (const GfPredictionForm *self, const double *answers, gu
       else
         values[k] = answers[k];
     }
-  return gf_predictors_make_table (self->predictors, values, NULL, NULL, 1);
+  return gf_reference_grid_new (self->predictors, values, NULL, 0);
 }

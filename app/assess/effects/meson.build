@@ -1,0 +1,1 @@
+core_sources += files('gf-correlation.c', 'gf-reference-grid.c')

@@ -1,0 +1,62 @@
+/* Every threshold by which a model is judged, with its reason. Limits on work and tolerances for
+ * rounding stay beside their code. A gain is twice a rise in log-likelihood. */
+#pragma once
+
+/* Evidence */
+
+#define GF_FALSE_ALARMS 0.04   /* For all checks together; under 5%, as not every p is exact. */
+#define GF_FEW_ROWS 30         /* With fewer, tests miss most flaws, and a verdict says so. */
+#define GF_LEAST_TELLING_DF 5  /* With fewer, a chance near-tie decides an F test's denominator. */
+#define GF_CLOSE_CRITERION 2.0 /* A tie in AIC (Burnham and Anderson 2002, section 2.6), */
+#define GF_DECISIVE_CRITERION 10.0 /* and a lead that leaves a rival no support. */
+
+/* Remedies */
+
+#define GF_PARAMETER_COST                                                                          \
+  3.0                     /* Above AIC's 2, so that of two that do as well the simpler wins.       \
+                           */
+#define GF_CLEAR_LEAD 6.0 /* A gain that favours one explanation 20 to 1. */
+#define GF_LEAST_OTHER_GAIN                                                                        \
+  4.0                       /* For a remedy that was not tested for: chance seldom gives it.       \
+                             */
+#define GF_NOVELTY_COST 4.0 /* A less familiar scale or family must gain this much more. */
+#define GF_LEAST_REMNANT                                                                           \
+  0.1 /* Of a gain; with less left without the outliers, it is their doing. */
+
+/* Flaws that are too slight to matter, as gains for each observation */
+
+#define GF_SLIGHT_IN_MEAN 0.007       /* It explains 0.7% of what is left, */
+#define GF_NEVER_SLIGHT_IN_MEAN 4000  /* but in fewer rows may be strong in a part of them. */
+#define GF_SLIGHT_IN_SHAPE 0.02       /* About a skewness of 0.4, */
+#define GF_NEVER_SLIGHT_IN_SHAPE 1000 /* which fewer rows cannot measure well enough to excuse. */
+#define GF_SLIGHT_IN_SPREAD 0.015     /* The spread changes by 9% for each SD of a predictor. */
+#define GF_SLIGHT_IN_COUNTS 0.01      /* Extra zeros, or spread beside them: 1% more likely rows. */
+
+/* The same, as factors on a variance */
+
+#define GF_SLIGHT_DISPERSION 1.15   /* Standard errors are off by 7%. */
+#define GF_SLIGHT_DESIGN_EFFECT 1.2 /* Clustering leaves them within 10% of the truth. */
+
+/* The same, for each GfMisfit of a test. Each needs a few thousand rows to show at all. */
+
+#define GF_SLIGHT_GAP 0.05   /* It adds 0.25% to the squared error of a prediction. */
+#define GF_SLIGHT_SPREAD 0.1 /* Standard errors are off by 5%. */
+#define GF_SLIGHT_TREND 0.05 /* It explains 0.25% of the squared residuals. */
+#define GF_SLIGHT_SHAPE 0.02 /* No predicted share is off by more than 2 points. */
+
+/* Single rows */
+
+#define GF_LARGE_COOK 1.0    /* The estimates move to the edge of their 50% region (Cook 1977), */
+#define GF_NOTABLE_COOK 0.5  /* or by a customary half of that. */
+#define GF_MASKING_COOK 0.15 /* Rows that hide one another share their pull, so less will do. */
+#define GF_LARGE_SHIFT                                                                             \
+  1.0 /* An outlier is a problem if it moves an estimate by a standard error, */
+#define GF_LARGE_SHARE 0.15 /* or makes up enough of a variance to change the errors by 8%. */
+
+/* Predictors and groups */
+
+#define GF_LARGE_INFLATION 10.0 /* A standard error is trebled: the textbooks' rule. */
+#define GF_FEWEST_GROUPS 5      /* Fewer cannot give a variance, and are better as a predictor. */
+#define GF_LEAST_GROUP_SIZE 1.3 /* On average; with less, few rows have a partner. */
+#define GF_LEAST_ROUGHNESS 0.5  /* Labels give about 1, and a quantity with a smooth effect 0. */
+#define GF_FEWEST_FOR_SPREAD 10 /* Fewer residuals cannot show a trend in their size. */
