@@ -42,6 +42,22 @@ static const Verb decimal_verb = {
   (const GfChoice[]){
       { "point", N_ ("Decimal Point") }, { "comma", N_ ("Decimal Comma") }, { NULL } },
 };
+static const Verb units_verb = {
+  "units",
+  GF_FINDING_UNITS,
+  (const GfChoice[]){ { "convert", N_ ("Convert Them") },
+                      { "missing", N_ ("Treat as Missing") },
+                      { "categories", N_ ("Use as Categories") },
+                      { NULL } },
+};
+static const Verb time_unit_verb = {
+  "time-unit",
+  GF_FINDING_TIMES,
+  (const GfChoice[]){ { "hours", N_ ("In Hours") },
+                      { "minutes", N_ ("In Minutes") },
+                      { "seconds", N_ ("In Seconds") },
+                      { NULL } },
+};
 static const Verb keep_case_verb = { "keep-case" };
 static const Verb missing_verb = { "missing" };
 static const Verb labels_verb = { "labels" };
@@ -49,7 +65,7 @@ static const Verb option_verb = { "option" };
 
 static const Verb *const verbs[] = {
   &type_verb,      &censored_verb, &date_order_verb, &decimal_verb,
-  &keep_case_verb, &missing_verb,  &labels_verb,     &option_verb,
+  &keep_case_verb, &missing_verb,  &labels_verb,     &option_verb, &units_verb, &time_unit_verb,
 };
 
 static const Verb *
@@ -159,9 +175,11 @@ gf_choices_init (GfChoices *self, const GfOptions *options, const char *column)
   self->decimal = get_answer (options, &decimal_verb, column);
   self->date_order = get_answer (options, &date_order_verb, column);
   self->censored = get_answer (options, &censored_verb, column);
+  self->units = get_answer (options, &units_verb, column);
+  self->time_unit = get_answer (options, &time_unit_verb, column);
   self->labels = dup_words (options, &labels_verb, column);
   self->keep_case = look_up (options, &keep_case_verb, column) != NULL;
-  if (self->censored == GF_CENSORED_CATEGORIES && self->type == GF_ANY_TYPE)
+  if ((self->censored == GF_CENSORED_CATEGORIES || self->units == GF_UNITS_CATEGORIES) && self->type == GF_ANY_TYPE)
     self->type = GF_COLUMN_CATEGORY;
 
   g_strv_builder_addv (missing, (const char **) own);
@@ -181,6 +199,14 @@ gf_choices_clear (GfChoices *self)
 {
   g_clear_pointer (&self->missing, g_strfreev);
   g_clear_pointer (&self->labels, g_strfreev);
+}
+
+GfOptions *
+gf_choices_with_time_unit (const GfOptions *options, const char *column, GfTimeUnit unit)
+{
+  g_autofree char *id = make_id (&time_unit_verb, column);
+
+  return gf_options_with (options, id, time_unit_verb.answers[unit].id);
 }
 
 void

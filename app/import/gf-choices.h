@@ -22,6 +22,22 @@ typedef enum
   GF_CENSORED_CATEGORIES,
 } GfCensored;
 
+typedef enum
+{
+  GF_UNITS_UNDECIDED = -1,
+  GF_UNITS_CONVERT,
+  GF_UNITS_MISSING,
+  GF_UNITS_CATEGORIES,
+} GfUnits;
+
+typedef enum
+{
+  GF_TIME_UNIT_UNKNOWN = -1,
+  GF_TIME_UNIT_HOURS,
+  GF_TIME_UNIT_MINUTES,
+  GF_TIME_UNIT_SECONDS,
+} GfTimeUnit;
+
 #define GF_ANY_TYPE (-1)
 
 typedef struct
@@ -29,6 +45,8 @@ typedef struct
   int type; /* A GfColumnType, or GF_ANY_TYPE. */
   GfWay decimal, date_order;
   GfCensored censored;
+  GfUnits units;
+  GfTimeUnit time_unit;
   gboolean keep_case;
   GStrv missing;
   GStrv labels; /* Each code, followed by its label. */
@@ -41,6 +59,9 @@ void gf_choices_clear (GfChoices *self);
 /* Refuses a decimal mark or an order of dates that is not known. */
 gboolean gf_choices_check (const GfOptions *options, GError **error);
 
+/* A copy of @options in which a column's times count in @unit. */
+GfOptions *gf_choices_with_time_unit (const GfOptions *options, const char *column, GfTimeUnit unit);
+
 /* Makes a step, from words that are ended by NULL, the fix of a finding. */
 void gf_choices_set_fix (GfFinding *finding, const char *label, const char *const *words);
 
@@ -50,5 +71,7 @@ void gf_choices_set_fix (GfFinding *finding, const char *label, const char *cons
 #define GF_FINDING_CENSORED "censored-cells"
 #define GF_FINDING_DATE_ORDER "ambiguous-dates"
 #define GF_FINDING_DECIMAL "ambiguous-numbers"
+#define GF_FINDING_UNITS "mixed-units"
+#define GF_FINDING_TIMES "time-unit"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfChoices, gf_choices_clear)

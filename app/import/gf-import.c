@@ -62,6 +62,24 @@ find_format (const GfSource *source, GError **error)
   return NULL;
 }
 
+/* “Data [2]” is the second table of the sheet “Data”, and no sheet's own name has brackets. */
+static GfOptions *
+take_table_number (const GfOptions *options, guint *table)
+{
+  const char *sheet = gf_options_lookup (options, gf_param_sheet.id);
+  const char *bracket = sheet != NULL ? g_strrstr (sheet, " [") : NULL;
+  g_autofree char *name = NULL;
+  guint64 number;
+  char *end;
+
+  if (bracket == NULL || (number = g_ascii_strtoull (bracket + 2, &end, 10)) == 0
+      || number > G_MAXINT || !g_str_equal (end, "]"))
+    return NULL;
+  *table = (guint) number - 1;
+  name = g_strndup (sheet, bracket - sheet);
+  return gf_options_with (options, gf_param_sheet.id, name);
+}
+
 static GfTable *
 read_source (GfSource *source, const GfOptions *options, gboolean preview, GfImportInfo *info,
              GfProgress *progress, GError **error)
@@ -71,7 +89,9 @@ read_source (GfSource *source, const GfOptions *options, gboolean preview, GfImp
   GfReading reading = {
     source, options, preview, progress, info != NULL ? info : &unwanted, findings,
   };
+  g_autoptr (GfOptions) of_sheet = take_table_number (options, &reading.table);
 
+  reading.options = of_sheet != NULL ? of_sheet : options;
   *reading.info = (GfImportInfo){ NULL };
   if (!check_options (options, error)
       || (reading.info->format = find_format (source, error)) == NULL)

@@ -55,6 +55,7 @@ GfTable *gf_import_preview (GfSource *source, const GfOptions *options, GfImport
  *   type COLUMN number|date|category         censored COLUMN limit|half|missing|categories
  *   missing COLUMN [CODE...]                 date-order COLUMN day-first|month-first
  *   keep-case COLUMN                         decimal COLUMN point|comma
+ *   units COLUMN convert|missing|categories  time-unit COLUMN hours|minutes|seconds
  *   labels COLUMN CODE LABEL...              option ID VALUE (one of gf_import_params)
  *
  * `missing` adds to the column's codes, and with no code clears them. `labels` is for the files

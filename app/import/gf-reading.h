@@ -15,6 +15,7 @@ struct _GfReading
 
   GfImportInfo *info;
   GPtrArray *findings;
+  guint table; /* Which of a sheet's tables, from 0. */
 };
 
 /* Whether the options ask for GF_IMPORT_FIRST_RULES. */

@@ -68,7 +68,7 @@ applies (const GfParam *param, const GfImportInfo *info)
   if (param == &gf_param_sheet)
     return info->sheets != NULL && *info->sheets != NULL;
   if (param == &gf_param_encoding)
-    return info->sheets == NULL;
+    return is_text || info->sheets == NULL;
   if (param == &gf_param_separator)
     return is_text;
   if (param == &gf_param_skip || param == &gf_param_header || param == &gf_param_keep_rows)

@@ -182,6 +182,11 @@ describe_style (GfStyle style, const char *list)
       return g_strdup_printf (_ ("Dates in %s are read with the month first."), list);
     case GF_STYLE_SHORT_YEAR:
       return g_strdup_printf (_ ("Years of two digits in %s are read as 1969 to 2068."), list);
+    case GF_STYLE_MULTIPLIERS:
+      return g_strdup_printf (_ ("In %s, endings such as k and M are read as thousands and "
+                                 "millions."), list);
+    case GF_STYLE_DASH:
+      return g_strdup_printf (_ ("In %s, a dash with a currency sign is read as zero."), list);
     default:
       return g_strdup_printf (_ ("The cells of %s are kept as labels, since they have leading "
                                  "zeros or too many digits for a number."),
@@ -235,6 +240,13 @@ gather_table (GfReading *reading, const GArray *typings, gsize n_rows, GError **
         g_ptr_array_add (unnamed, typing->cells->name);
       g_ptr_array_add (columns, typing->column);
       gf_findings_extend (reading->findings, typing->findings);
+      if (typing->time_unit != GF_TIME_UNIT_UNKNOWN)
+        {
+          g_autoptr (GfOptions) old = reading->info->settings;
+
+          reading->info->settings =
+              gf_choices_with_time_unit (old, typing->cells->name, typing->time_unit);
+        }
     }
   if (columns->len == 0 || n_rows == 0)
     {
@@ -243,7 +255,7 @@ gather_table (GfReading *reading, const GArray *typings, gsize n_rows, GError **
     }
 
   report_names (reading, unnamed, FALSE);
-  for (GfStyle style = 1; style <= GF_STYLE_IDENTIFIERS; style <<= 1)
+  for (GfStyle style = 1; style <= GF_STYLE_LAST; style <<= 1)
     report_style (reading, typings, style);
   gf_findings_sort (reading->findings);
   return gf_table_new ((GfColumn *const *) columns->pdata, columns->len, n_rows, reading->findings);
@@ -260,8 +272,7 @@ gf_assembly_make_table (GfReading *reading, GPtrArray *columns, GfWay decimal, G
   g_array_set_clear_func (typings, (GDestroyNotify) gf_typing_clear);
   g_array_set_size (typings, columns->len);
   for (guint i = 0; i < columns->len; i++)
-    gf_typing_init (&g_array_index (typings, GfTyping, i), columns->pdata[i], reading->options,
-                    decimal);
+    gf_typing_init (&g_array_index (typings, GfTyping, i), columns->pdata[i], reading, decimal);
   if (!for_each_column (reading, columns, type_column, typings, error))
     return NULL;
 

@@ -180,8 +180,8 @@ is_identifier (const char *text)
   return length > 1 && text[length] == '\0' && isnan (gf_plain_number_parse (text, length, 0));
 }
 
-gboolean
-gf_meaning_parse_number (const char *text, GfMeaning *meaning)
+static inline const char *
+take_number (const char *text, gboolean whole_text, GfMeaning *meaning)
 {
   GfMeaning found = { .kind = GF_KIND_NUMBER };
   const char *at = text + (*text == '\''); /* A spreadsheet's sign for "keep this as text". */
@@ -197,7 +197,7 @@ gf_meaning_parse_number (const char *text, GfMeaning *meaning)
   take_unit (&at, &found);
   negative = negative || (found.currency != 0 && take_minus (&at));
   if (!take_body (&at, &body))
-    return FALSE;
+    return NULL;
   /* Ledgers write 12.50-, but 2- may be a grade. */
   if (!negative
       && (memchr (body.text, '.', body.length) != NULL
@@ -206,15 +206,27 @@ gf_meaning_parse_number (const char *text, GfMeaning *meaning)
   take_unit (&at, &found);
   if (found.kind == GF_KIND_NUMBER && take (&at, "+"))
     found.kind = GF_KIND_CENSORED;
-  if ((bracketed && !take (&at, ")")) || *at != '\0')
-    return FALSE;
+  if ((bracketed && !take (&at, ")")) || (whole_text && *at != '\0'))
+    return NULL;
 
   found.readings[GF_WAY_POINT] = (negative ? -1 : 1) * read_body (&body, '.');
   found.readings[GF_WAY_COMMA] = (negative ? -1 : 1) * read_body (&body, ',');
   if (isnan (gf_meaning_get_value (&found, GF_WAY_POINT)))
-    return FALSE;
+    return NULL;
   if (is_identifier (text + (*text == '\'')))
     found.written |= GF_WRITTEN_IDENTIFIER;
   *meaning = found;
-  return TRUE;
+  return at;
+}
+
+gboolean
+gf_meaning_parse_number (const char *text, GfMeaning *meaning)
+{
+  return take_number (text, TRUE, meaning) != NULL;
+}
+
+const char *
+gf_meaning_take_number (const char *text, GfMeaning *meaning)
+{
+  return take_number (text, FALSE, meaning);
 }

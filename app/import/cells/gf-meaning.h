@@ -21,6 +21,10 @@ typedef enum
   GF_WRITTEN_IDENTIFIER = 1 << 1, /* Digits alone, with a leading zero or too many for a double. */
   GF_WRITTEN_BELOW = 1 << 2,      /* Censored, and less than the limit. */
   GF_WRITTEN_SHORT_YEAR = 1 << 3,
+  GF_WRITTEN_FLAG = 1 << 4, /* With a letter or a footnote mark, which is left out. */
+  GF_WRITTEN_MULTIPLIER = 1 << 5,
+  GF_WRITTEN_DASH = 1 << 6,       /* An accountant's zero. */
+  GF_WRITTEN_OTHER_UNIT = 1 << 7, /* The readings are in the column's unit, if they can be. */
 } GfWritten;
 
 typedef struct
@@ -49,3 +53,6 @@ gf_meaning_is_value (const GfMeaning *self)
 /* Each fills in @meaning, or returns FALSE and leaves it alone. */
 gboolean gf_meaning_parse_number (const char *text, GfMeaning *meaning);
 gboolean gf_meaning_parse_date (const char *text, GfMeaning *meaning);
+
+/* The same for a number at the start of @text. Returns what follows it, or NULL. */
+const char *gf_meaning_take_number (const char *text, GfMeaning *meaning);

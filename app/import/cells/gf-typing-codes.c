@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_CODES 4
+#define MOST_CODES 8
 #define MOST_ROWS 1000
 
 /* Nines, perhaps with a last 7 or 8, or eights or sevens, in two or more digits; also 999.9, and
- * below zero a single digit. */
+ * below zero a single digit. Any other digit must come four times. */
 static gboolean
 looks_like_code (double value)
 {
@@ -16,7 +16,9 @@ looks_like_code (double value)
   char digit[] = { text.text[0], '.', '\0' };
   gsize length = strlen (text.text), n_same = strspn (text.text, digit);
 
-  if (digit[0] < '7' || fabs (value) < (value < 0 ? 7 : 77) || length > 12)
+  if (digit[0] < '7')
+    return n_same == length && value == floor (value) && length >= 4 && length <= 12;
+  if (fabs (value) < (value < 0 ? 7 : 77) || length > 12)
     return FALSE;
   if (digit[0] != '9')
     return n_same == length && value == floor (value) && (value < 0 || length > 2);
@@ -48,6 +50,8 @@ stands_apart (double code, double sign, const double rest[2])
   /* A lone negative among values that never are needs no gap; a long code is rarely chance. */
   if (sign < 0 && rest[1] <= 0)
     return TRUE;
+  if (gf_format_exact (fabs (code)).text[0] < '7')
+    return gap > 3 * spread;
   return gap > (fabs (code) > 900 ? spread / 4 : spread);
 }
 

@@ -1,6 +1,8 @@
 /* Makes a column of categories: puts the labels in order, merges those that differ only as lower,
  * UPPER and Capitalised spellings, and flags others that look alike. */
+#include "base/gf-limits.h"
 #include "base/gf-memory.h"
+#include "import/cells/gf-level-order.h"
 #include "import/cells/gf-tidy.h"
 #include "import/cells/gf-typing.h"
 #include "table/gf-column-private.h"
@@ -8,6 +10,8 @@
 #include <glib/gi18n.h>
 
 #define MOST_SIMILAR 5
+/* More levels than a model can have coefficients are names, whose order means nothing. */
+#define MOST_BY_MEANING GF_MAX_COEFFICIENTS
 #define LEVEL_OVERHEAD 48
 
 typedef struct
@@ -33,7 +37,7 @@ typedef struct
   Label *labels; /* Sorted; in the end, one for each level. */
   guint n_labels;
   gint32 *levels_by_code;
-  gboolean only_answers;
+  gboolean only_answers, by_value;
   GPtrArray *merged; /* The spellings that were given up. */
 } Work;
 
@@ -156,6 +160,7 @@ sort_labels (Work *work)
       by_value = kind == GF_KIND_NUMBER || kind == GF_KIND_CENSORED;
     }
 
+  work->by_value = by_value;
   if (!by_value)
     rank_texts (work->labels, work->n_labels);
   for (guint i = 0; i < work->n_labels && by_value; i++)
@@ -396,13 +401,26 @@ flag_similar (Work *work)
       }
 }
 
-/* Puts the levels back in the order in which their texts were added. */
 static void
-restore_order (Work *work)
+order_by_meaning (Work *work)
+{
+  g_autofree const char **texts = g_new (const char *, work->n_labels);
+  g_autofree Label *old = g_memdup2 (work->labels, work->n_labels * sizeof (Label));
+  g_autofree guint *positions = NULL;
+
+  for (guint i = 0; i < work->n_labels; i++)
+    texts[i] = old[i].folded;
+  positions = gf_level_order_new (texts, work->n_labels, work->typing->file_decimal);
+  for (guint i = 0; i < work->n_labels; i++)
+    work->labels[i] = old[positions[i]];
+}
+
+/* Maps every code to its level again, after the labels have changed places. */
+static void
+renumber_levels (Work *work)
 {
   g_autofree gint32 *places = g_new (gint32, work->n_labels);
 
-  qsort (work->labels, work->n_labels, sizeof (Label), compare_codes);
   for (guint i = 0; i < work->n_labels; i++)
     places[work->levels_by_code[work->labels[i].code]] = (gint32) i;
   for (guint code = 0; code < work->typing->cells->texts.n_entries; code++)
@@ -423,7 +441,12 @@ arrange_levels (Work *work)
     report_merged (work);
   flag_similar (work);
   if (work->typing->cells->ordered)
-    restore_order (work);
+    qsort (work->labels, work->n_labels, sizeof (Label), compare_codes);
+  else if (!work->typing->first_rules && !work->by_value && work->n_labels <= MOST_BY_MEANING)
+    order_by_meaning (work);
+  else
+    return;
+  renumber_levels (work);
 }
 
 gboolean

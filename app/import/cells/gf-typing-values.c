@@ -17,7 +17,11 @@ typedef enum
   FATE_MARK, /* Says that it is missing, in an unusual way. */
   FATE_UNREADABLE,
   FATE_OTHER_MARK, /* Read with the decimal mark that the column does not use. */
-  FATE_CENSORED,   /* Waits for a decision, as does the next. */
+  FATE_FLAGGED,
+  FATE_CONVERTED,
+  FATE_LEFT_OUT, /* In another unit, and not converted. */
+  FATE_OTHER_UNIT, /* Waits for a decision, as do the next two. */
+  FATE_CENSORED,
   FATE_AMBIGUOUS,
   FATE_REPLACED, /* Censored, and decided. */
   N_FATES,
@@ -62,6 +66,10 @@ note_style (Work *work, const GfMeaning *meaning, const GfDictionaryEntry *entry
     work->n_percent += entry->count;
   if ((meaning->written & GF_WRITTEN_SHORT_YEAR) != 0)
     *styles |= GF_STYLE_SHORT_YEAR;
+  if ((meaning->written & GF_WRITTEN_MULTIPLIER) != 0)
+    *styles |= GF_STYLE_MULTIPLIERS;
+  if ((meaning->written & GF_WRITTEN_DASH) != 0)
+    *styles |= GF_STYLE_DASH;
   if (meaning->currency != 0)
     {
       work->mixed_currencies |= work->currency != 0 && work->currency != meaning->currency;
@@ -117,18 +125,27 @@ read_entry (Work *work, guint code)
   const GfMeaning *meaning = &work->typing->meanings[code];
   const GfDictionaryEntry *entry = &work->typing->cells->texts.entries[code];
   GfKind wanted = work->type == GF_COLUMN_DATE ? GF_KIND_DATE : GF_KIND_NUMBER;
+  gboolean other_unit = (meaning->written & GF_WRITTEN_OTHER_UNIT) != 0;
+  GfUnits units = work->typing->choices.units;
+  Outcome outcome;
 
   if (meaning->kind == GF_KIND_BLANK || g_str_equal (entry->text, "NA"))
     return (Outcome){ NAN, FATE_READ };
   if (meaning->kind == GF_KIND_MISSING || meaning->kind == GF_KIND_FILLER)
     return (Outcome){ NAN, FATE_MARK };
+  if (other_unit
+      && (units != GF_UNITS_CONVERT || isnan (gf_meaning_get_value (meaning, work->way))))
+    return (Outcome){ NAN, units == GF_UNITS_UNDECIDED ? FATE_OTHER_UNIT : FATE_LEFT_OUT };
   if (meaning->kind == GF_KIND_CENSORED && wanted == GF_KIND_NUMBER)
     return read_censored (work, meaning);
   if (meaning->kind != wanted)
     return (Outcome){ NAN, FATE_UNREADABLE };
 
   note_style (work, meaning, entry);
-  return read_value (work, meaning);
+  outcome = read_value (work, meaning);
+  if (outcome.fate == FATE_READ && (other_unit || (meaning->written & GF_WRITTEN_FLAG) != 0))
+    outcome.fate = other_unit ? FATE_CONVERTED : FATE_FLAGGED;
+  return outcome;
 }
 
 static void
@@ -223,6 +240,19 @@ get_sentence (const Work *work, Fate fate)
       /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return _ ("“%s” mixes decimal points and decimal commas. Both are read as decimal marks; "
                 "check %s (%s).");
+    case FATE_FLAGGED:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
+      return _ ("In “%s”, flags and footnote marks after the numbers are left out: %s (%s).");
+    case FATE_CONVERTED:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
+      return _ ("In “%s”, cells in other units are converted, as you chose: %s (%s).");
+    case FATE_LEFT_OUT:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
+      return _ ("In “%s”, cells in other units that are not converted count as missing: %s (%s).");
+    case FATE_OTHER_UNIT:
+      /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
+      return _ ("“%s” has cells in another unit than the rest: %s (%s). Choose what to do with "
+                "them.");
     case FATE_CENSORED:
       /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return _ ("“%s” has cells that give only a limit: %s (%s). Leaving them out would bias a "
@@ -262,6 +292,13 @@ set_refusal (Work *work, Fate fate, const GfFinding *finding)
                                  "in the bar above the data, or with --step \"%s\" (or half, "
                                  "missing, categories)."),
                               step);
+  else if (fate == FATE_OTHER_UNIT)
+    {
+      g_autofree char *units = gf_step_new ("units", work->typing->cells->name, NULL);
+      g_autofree char *option = g_strdup_printf ("--step \"%s convert|missing|categories\"", units);
+
+      remedy = g_strdup_printf (_ ("Do so in the bar above the data, or with %s."), option);
+    }
   else
     /* Translators: %s is a command-line option. */
     remedy = g_strdup_printf (_ ("Do so in the bar above the data, or with %s."),
@@ -282,6 +319,10 @@ report_group (Work *work, Fate fate)
     [FATE_MARK] = { "unreadable-cells", GF_SEVERITY_NOTE },
     [FATE_UNREADABLE] = { "unreadable-cells", GF_SEVERITY_CAUTION },
     [FATE_OTHER_MARK] = { "number-format", GF_SEVERITY_CAUTION },
+    [FATE_FLAGGED] = { "number-format", GF_SEVERITY_NOTE },
+    [FATE_CONVERTED] = { GF_FINDING_UNITS, GF_SEVERITY_NOTE },
+    [FATE_LEFT_OUT] = { GF_FINDING_UNITS, GF_SEVERITY_CAUTION },
+    [FATE_OTHER_UNIT] = { GF_FINDING_UNITS, GF_SEVERITY_PROBLEM },
     [FATE_CENSORED] = { GF_FINDING_CENSORED, GF_SEVERITY_PROBLEM },
     [FATE_AMBIGUOUS] = { GF_FINDING_DECIMAL, GF_SEVERITY_PROBLEM },
     [FATE_REPLACED] = { GF_FINDING_CENSORED, GF_SEVERITY_NOTE },
@@ -302,7 +343,7 @@ report_group (Work *work, Fate fate)
   g_array_append_vals (finding->rows, group->rows->data, group->rows->len);
   gf_typing_report (work->typing, finding);
 
-  if (fate == FATE_UNREADABLE)
+  if (fate == FATE_UNREADABLE || fate == FATE_FLAGGED)
     gf_choices_set_fix (finding, _ ("Read as Categories"), GF_WORDS ("type", name, "category"));
   if (finding->severity == GF_SEVERITY_PROBLEM)
     set_refusal (work, fate, finding);

@@ -7,23 +7,20 @@
 
 #include <glib/gi18n.h>
 
-/* With more distinct numbers than this, a column is a measurement and not a set of codes. */
-#define MANY_VALUES 10
-
 typedef struct
 {
   gsize n_cells[GF_N_KINDS];
   gsize number_ways[2], date_ways[2]; /* Cells that can be read in only this way. */
   gsize n_identifiers;
-  const char *first_word; /* First in the order of code points, which no thread can change. */
 } Tally;
 
 void
-gf_typing_init (GfTyping *self, GfCells *cells, const GfOptions *options, GfWay file_decimal)
+gf_typing_init (GfTyping *self, GfCells *cells, const GfReading *reading, GfWay file_decimal)
 {
   *self = (GfTyping){ .cells = cells, .file_decimal = file_decimal };
   self->findings = gf_findings_new ();
-  gf_choices_init (&self->choices, options, cells->name);
+  self->first_rules = gf_reading_has_first_rules (reading);
+  gf_choices_init (&self->choices, reading->options, cells->name);
 }
 
 void
@@ -64,30 +61,38 @@ read_text (const GfTyping *self, const char *text)
 }
 
 static void
-count_kinds (GfTyping *self, Tally *tally)
+read_texts (GfTyping *self)
 {
   const GfDictionary *texts = &self->cells->texts;
 
-  tally->n_cells[self->cells->dates ? GF_KIND_DATE : GF_KIND_NUMBER] = self->cells->n_plain;
   for (guint code = 0; code < texts->n_entries; code++)
     {
       const GfDictionaryEntry *entry = &texts->entries[code];
       gboolean unused =
           entry->count == 0
           || g_strv_contains ((const char *const *) self->choices.missing, entry->text);
-      GfMeaning *meaning = &self->meanings[code];
-      GfWay way;
 
-      *meaning = read_text (self, unused ? "" : entry->text);
-      tally->n_cells[meaning->kind] += entry->count;
-      if ((way = gf_meaning_get_way (meaning)) != GF_WAY_UNKNOWN)
-        (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] +=
-            entry->count;
+      self->meanings[code] = read_text (self, unused ? "" : entry->text);
+    }
+}
+
+static void
+count_kinds (const GfTyping *self, Tally *tally)
+{
+  const GfDictionary *texts = &self->cells->texts;
+
+  tally->n_cells[self->cells->dates ? GF_KIND_DATE : GF_KIND_NUMBER] = self->cells->n_plain;
+  for (guint code = 0; code < texts->n_entries; code++)
+    {
+      const GfMeaning *meaning = &self->meanings[code];
+      gsize count = texts->entries[code].count;
+      GfWay way = gf_meaning_get_way (meaning);
+
+      tally->n_cells[meaning->kind] += count;
+      if (way != GF_WAY_UNKNOWN)
+        (meaning->kind == GF_KIND_DATE ? tally->date_ways : tally->number_ways)[way] += count;
       if ((meaning->written & GF_WRITTEN_IDENTIFIER) != 0)
-        tally->n_identifiers += entry->count;
-      if (meaning->kind == GF_KIND_WORD
-          && (tally->first_word == NULL || strcmp (entry->text, tally->first_word) < 0))
-        tally->first_word = entry->text;
+        tally->n_identifiers += count;
     }
 }
 
@@ -119,10 +124,10 @@ has_many_values (const GfTyping *self)
 {
   g_autoptr (GfValueSet) set = gf_value_set_new ();
 
-  for (gsize row = 0; row < self->cells->n_rows && set->size <= MANY_VALUES; row++)
+  for (gsize row = 0; row < self->cells->n_rows && set->size <= GF_MANY_VALUES; row++)
     if (!isnan (get_number (self, row)))
       gf_value_set_add (set, get_number (self, row), NULL);
-  return set->size > MANY_VALUES;
+  return set->size > GF_MANY_VALUES;
 }
 
 /* Whether the cells that are no values are few enough to be slips. Among a few codes, as in 1, 2,
@@ -136,10 +141,33 @@ are_few (const GfTyping *self, gsize n_others, gsize n_values)
          && (n_others <= 2 || has_fractions (self) || has_many_values (self));
 }
 
-static void
-explain_categories (GfTyping *self, const Tally *tally, gsize n_others, gboolean dates)
+/* The first few distinct cells that are neither missing nor of the @wanted kind, with their rows. */
+static char *
+list_others (const GfTyping *self, GfKind wanted, GArray *rows)
 {
-  g_autofree char *example = gf_tidy_quote (tally->first_word);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new ();
+
+  for (guint32 row = 0; row < self->cells->n_rows && texts->len < GF_MOST_LISTED; row++)
+    {
+      gint32 code = gf_cells_get_code (self->cells, row);
+      GfKind kind = code != GF_NO_LEVEL ? self->meanings[code].kind : GF_KIND_BLANK;
+      const char *text = gf_cells_get_text (self->cells, row);
+
+      if (kind <= GF_KIND_FILLER || kind == wanted
+          || (kind == GF_KIND_CENSORED && wanted == GF_KIND_NUMBER)
+          || g_ptr_array_find_with_equal_func (texts, text, g_str_equal, NULL))
+        continue;
+      g_ptr_array_add (texts, (char *) text);
+      g_array_append_val (rows, row);
+    }
+  return gf_tidy_list ((const char *const *) texts->pdata, texts->len);
+}
+
+static void
+explain_categories (GfTyping *self, gsize n_others, gboolean dates)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree char *examples = list_others (self, dates ? GF_KIND_DATE : GF_KIND_NUMBER, rows);
   GfFinding *finding = gf_finding_new (
       "mixed-cells", GF_SEVERITY_CAUTION,
       /* Translators: a column's name, a count, then a cell in quotation marks. */
@@ -148,8 +176,9 @@ explain_categories (GfTyping *self, const Tally *tally, gsize n_others, gboolean
             /* Translators: a column, a count, and examples. */
             : _ ("“%s” is read as categories, because many of its cells (%s) are not numbers, "
                  "such as %s."),
-      self->cells->name, gf_format_count ((double) n_others).text, example);
+      self->cells->name, gf_format_count ((double) n_others).text, examples);
 
+  g_array_append_vals (finding->rows, rows->data, rows->len);
   gf_choices_set_fix (gf_typing_report (self, finding),
                       dates ? _ ("Read as Dates") : _ ("Read as Numbers"),
                       GF_WORDS ("type", self->cells->name, dates ? "date" : "number"));
@@ -172,8 +201,11 @@ choose_type (GfTyping *self, const Tally *tally)
     return GF_COLUMN_CATEGORY;
   if (!are_few (self, n_filled - n_values, n_values))
     {
-      if (2 * n_values > n_filled && tally->first_word != NULL)
-        explain_categories (self, tally, n_filled - n_values, dates);
+      /* What was said of its units no longer holds. */
+      if (n_values > 0 && tally->n_cells[GF_KIND_NUMBER] > self->cells->n_plain)
+        g_ptr_array_set_size (self->findings, 0);
+      if (2 * n_values > n_filled && self->cells->codes != NULL)
+        explain_categories (self, n_filled - n_values, dates);
       return GF_COLUMN_CATEGORY;
     }
   if (!dates && tally->n_identifiers > 0 && !has_fractions (self))
@@ -215,6 +247,11 @@ make_column (GfTyping *self, GError **error)
   Tally tally = { 0 };
   GfColumnType type;
 
+  read_texts (self);
+  if (cells->seconds && cells->numbers != NULL && !self->first_rules)
+    gf_typing_scale_seconds (self);
+  if (!self->first_rules && !gf_typing_revise (self))
+    return TRUE;
   count_kinds (self, &tally);
   type = choose_type (self, &tally);
   if (type == GF_COLUMN_CATEGORY)
@@ -236,6 +273,7 @@ gf_typing_run (GfTyping *self, GError **error)
 
   g_ptr_array_set_size (self->findings, 0);
   self->styles = 0;
+  self->time_unit = GF_TIME_UNIT_UNKNOWN;
   self->meanings = gf_memory_new (GfMeaning, self->cells->texts.n_entries, error);
   done = self->meanings != NULL && make_column (self, error);
   g_clear_pointer (&self->meanings, g_free);

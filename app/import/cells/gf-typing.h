@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/cells/gf-cells.h"
+#include "import/gf-reading.h"
 
 /* How a column's values were written, where that is worth saying once for the whole table. */
 typedef enum
@@ -13,12 +14,19 @@ typedef enum
   GF_STYLE_MONTH_FIRST = 1 << 4,
   GF_STYLE_SHORT_YEAR = 1 << 5,
   GF_STYLE_IDENTIFIERS = 1 << 6,
+  GF_STYLE_MULTIPLIERS = 1 << 7,
+  GF_STYLE_DASH = 1 << 8,
+  GF_STYLE_LAST = GF_STYLE_DASH,
 } GfStyle;
+
+/* With more distinct numbers than this, a column is a measurement and not a set of codes. */
+#define GF_MANY_VALUES 10
 
 typedef struct
 {
   GfCells *cells;
   GfWay file_decimal; /* What the rest of the file suggests. */
+  gboolean first_rules; /* Each cell speaks for itself, and levels sort by their letters. */
   GfChoices choices;
   GfMeaning *meanings; /* By code. What the user declared missing counts as blank. */
 
@@ -27,15 +35,34 @@ typedef struct
   GfColumn *column;
   GPtrArray *findings;
   GfStyle styles;
+  GfTimeUnit time_unit;
 } GfTyping;
 
-void gf_typing_init (GfTyping *self, GfCells *cells, const GfOptions *options, GfWay file_decimal);
+void gf_typing_init (GfTyping *self, GfCells *cells, const GfReading *reading, GfWay file_decimal);
 void gf_typing_clear (GfTyping *self);
 
 /* Uses the cells up, if it makes a column. */
 gboolean gf_typing_run (GfTyping *self, GError **error);
 
 /* The rest is shared between the files that do the work. */
+
+/* Revises the meanings in the light of the whole column. Returns FALSE if the cells must first be
+ * read again as words. */
+gboolean gf_typing_revise (GfTyping *self);
+
+typedef enum
+{
+  GF_REVISION_NONE,
+  GF_REVISION_DONE,
+  GF_REVISION_REREAD,
+} GfRevision;
+
+/* Two parts of that. */
+GfRevision gf_typing_read_times (GfTyping *self);
+void gf_typing_read_notations (GfTyping *self);
+
+/* Puts plain numbers that count seconds into the unit that suits them. */
+void gf_typing_scale_seconds (GfTyping *self);
 
 gboolean gf_typing_make_values (GfTyping *self, GfColumnType type, GfWay way, GError **error);
 gboolean gf_typing_make_levels (GfTyping *self, GError **error);

@@ -127,19 +127,19 @@ gf_dialect_read_head (GfReading *reading, const GfSource *source, char separator
   double n_skipped = gf_options_get_number (reading->options, &gf_param_skip);
   const char *known;
   char declared = 0;
-  gsize start;
+  gsize start, size = gf_source_get_size (source);
   GfHead *head;
 
   if (!read_opening (source, &start, &declared, error)
       || (n_skipped > 0 && !skip_lines (source, (gsize) n_skipped, &start, error)))
     return NULL;
   if (separator != 0)
-    return gf_head_new (reading, source, start, separator, error);
+    return gf_head_new (reading, source, start, size, separator, error);
   if (chosen != NULL && !parse_separator (chosen, &separator, error))
     return NULL;
 
   separator = separator != 0 ? separator : declared;
-  head = separator != 0 ? gf_head_new (reading, source, start, separator, error)
+  head = separator != 0 ? gf_head_new (reading, source, start, size, separator, error)
                         : gf_head_new_guessing (reading, source, start, error);
   if (head == NULL)
     return NULL;

@@ -1,6 +1,7 @@
 #include "import/text/gf-head.h"
 
 #include "base/gf-limits.h"
+#include "import/cells/gf-notation.h"
 #include "import/cells/gf-tidy.h"
 
 #define FIRST_BYTES ((gsize) 16 << 10)
@@ -140,24 +141,24 @@ count_data_rows (const GfHead *self)
 }
 
 GfHead *
-gf_head_new (const GfReading *reading, const GfSource *source, gsize start, char separator,
+gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop, char separator,
              GError **error)
 {
   g_autoptr (GfHead) self = g_new0 (GfHead, 1);
   g_auto (GfPiece) piece = { NULL };
-  gsize size = gf_source_get_size (source), n_cells = 0;
+  gsize n_cells = 0;
   gboolean gap = FALSE;
 
   self->separator = separator;
   self->rows = g_new (GfHeadRow, MOST_ROWS);
   self->strings = g_string_chunk_new (4096);
-  for (gsize at = start; at < size && self->state == GF_SPLIT_DONE; at = piece.next)
+  for (gsize at = start; at < stop && self->state == GF_SPLIT_DONE; at = piece.next)
     {
       if (count_data_rows (self) >= ENOUGH_ROWS || self->n_rows == MOST_ROWS
           || (self->n_rows > 2 && (n_cells > MOST_CELLS || at - start > MOST_BYTES)))
         break;
       if (!gf_progress_check (reading->progress, error)
-          || !gf_piece_read (&piece, source, separator, at, at + FIRST_BYTES, error))
+          || !gf_piece_read (&piece, source, separator, at, MIN (at + FIRST_BYTES, stop), error))
         return NULL;
       if (!g_utf8_validate_len (piece.text, piece.next - at, NULL))
         {
@@ -169,6 +170,27 @@ gf_head_new (const GfReading *reading, const GfSource *source, gsize start, char
 
   self->width = find_width (self);
   return g_steal_pointer (&self);
+}
+
+void
+gf_head_read_notations (GfHead *self)
+{
+  for (GfHeadRow *row = self->rows + 1; row < self->rows + self->n_rows; row++)
+    for (guint field = 0; field < row->n_fields; field++)
+      if (row->meanings[field].kind == GF_KIND_WORD)
+        {
+          GfNotation notation = gf_notation_of (row->texts[field]);
+
+          /* In brackets, a letter may be a unit. */
+          if (notation.form == GF_FORM_SYMBOL && strchr ("([", *row->texts[field]) == NULL)
+            row->meanings[field].kind = GF_KIND_FILLER;
+          if (notation.form == GF_FORM_ZERO || notation.form == GF_FORM_FOOTNOTE
+              || (notation.form == GF_FORM_LETTERS && !notation.joined))
+            {
+              row->meanings[field] = notation.number;
+              row->n_values++;
+            }
+        }
 }
 
 /* How much the rows look like a table: their agreement on the number of fields, and to a lesser
@@ -239,7 +261,7 @@ gf_head_new_guessing (const GfReading *reading, const GfSource *source, gsize st
 {
   g_autoptr (GfHead) best = NULL;
   g_autoptr (GfHead) whole = NULL;
-  gsize length = MIN (4 * FIRST_BYTES, gf_source_get_size (source) - start);
+  gsize size = gf_source_get_size (source), length = MIN (4 * FIRST_BYTES, size - start);
   g_autofree char *sample = g_malloc (length + 1);
   double best_score = 0;
 
@@ -254,7 +276,7 @@ gf_head_new_guessing (const GfReading *reading, const GfSource *source, gsize st
       if ((memchr (sample, *separator, length) == NULL && *separator != ',')
           || (*separator == ' ' && best != NULL && is_regular (best)))
         continue;
-      if ((head = gf_head_new (reading, source, start, *separator, error)) == NULL)
+      if ((head = gf_head_new (reading, source, start, size, *separator, error)) == NULL)
         return NULL;
       if (score_head (head) > best_score)
         {
@@ -266,7 +288,7 @@ gf_head_new_guessing (const GfReading *reading, const GfSource *source, gsize st
   if (best != NULL && (best->state == GF_SPLIT_WIDE || is_regular (best)))
     return g_steal_pointer (&best);
 
-  if ((whole = gf_head_new (reading, source, start, GF_NO_SEPARATOR, error)) == NULL)
+  if ((whole = gf_head_new (reading, source, start, size, GF_NO_SEPARATOR, error)) == NULL)
     return NULL;
   return best == NULL || is_one_column (best, whole) ? g_steal_pointer (&whole)
                                                      : g_steal_pointer (&best);

@@ -30,14 +30,17 @@ typedef struct
   GStringChunk *strings;
 } GfHead;
 
-/* Refuses text that is not UTF-8. */
-GfHead *gf_head_new (const GfReading *reading, const GfSource *source, gsize start, char separator,
+/* Of the records that begin between @start and @stop. Refuses text that is not UTF-8. */
+GfHead *gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop, char separator,
                      GError **error);
 
 /* The same, with the separator that makes the best table of it. */
 GfHead *gf_head_new_guessing (const GfReading *reading, const GfSource *source, gsize start,
                               GError **error);
 void gf_head_free (GfHead *self);
+
+/* Takes cells such as 12.5 p and ** for values and for missing, as their columns will. */
+void gf_head_read_notations (GfHead *self);
 
 /* A field past the end of its row is blank. */
 const char *gf_head_row_get_text (const GfHeadRow *row, guint field);

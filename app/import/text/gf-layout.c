@@ -1,5 +1,7 @@
 #include "import/text/gf-layout.h"
 
+#include "import/text/gf-header.h"
+
 #include <math.h>
 
 #define MOST_LABEL_ROWS 3
@@ -8,7 +10,7 @@ typedef struct
 {
   const GfHead *head;
   guint width;
-  gboolean from_sheet;
+  gboolean from_sheet, first_rules;
   gboolean *valued; /* By column: holds numbers or dates. */
   guint n_valued;
   guint usual_filled;
@@ -151,12 +153,12 @@ gives_way (const Study *study, guint earlier, guint later)
          || g_str_has_suffix (old->texts[0], ":");
 }
 
-/* Years or dates in rising order can be names too, as in “country,2019,2020”. */
+/* Years or dates in order can be names too, as in “country,2019,2020”. */
 static gboolean
 is_numbered_header (const Study *study, guint i)
 {
   const GfHeadRow *row = &study->head->rows[i];
-  gboolean has_name = FALSE, years = TRUE, steps = TRUE;
+  gboolean has_name = FALSE, years = TRUE, steps = TRUE, rising = TRUE, falling = !study->first_rules;
   double previous = NAN;
   guint n_values = 0;
 
@@ -172,7 +174,9 @@ is_numbered_header (const Study *study, guint i)
                           : column == 0 && meaning->kind == GF_KIND_BLANK;
           continue;
         }
-      if (value != floor (value) || value <= previous)
+      rising &= !(value <= previous);
+      falling &= n_values == 0 || value == previous - 1;
+      if (value != floor (value) || !(rising || falling))
         return FALSE;
       years &= meaning->kind == GF_KIND_DATE || (value >= 1800 && value <= 2100);
       steps &= n_values == 0 ? value <= 1 : value == previous + 1;
@@ -234,7 +238,7 @@ is_header (const Study *study, guint top)
 }
 
 static gboolean
-is_label_row (const Study *study, guint i)
+is_label_row (const Study *study, guint header, guint i)
 {
   const GfHeadRow *row = &study->head->rows[i];
   gboolean dashes = TRUE;
@@ -243,6 +247,8 @@ is_label_row (const Study *study, guint i)
   for (guint column = 0; column < row->n_fields; column++)
     dashes = dashes && row->texts[column][strspn (row->texts[column], "-=:+ ")] == '\0';
   if (dashes && study->n_valued > 0)
+    return TRUE;
+  if (!study->first_rules && i == header + 1 && gf_header_goes_on (study->head, header))
     return TRUE;
   if (!is_like_names (study, i))
     return FALSE;
@@ -274,8 +280,11 @@ has_row_names (const Study *study, const GfTextLayout *layout)
 }
 
 GfTextLayout
-gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width)
+gf_layout_find (const GfHead *head, const GfReading *reading, guint least_width)
 {
+  const GfOptions *options = reading->options;
+  gboolean keep_rows = gf_options_get_flag (options, &gf_param_keep_rows);
+  gboolean placed = gf_options_get_text (options, &gf_param_skip) != NULL;
   const char *header = gf_options_get_text (options, &gf_param_header);
   guint width = MAX (head->width, least_width);
   g_autofree gboolean *valued = g_new (gboolean, width);
@@ -283,21 +292,32 @@ gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width)
   GfTextLayout layout = { .header = GF_NO_HEADER, .n_columns = width };
   guint top = 0;
 
+  study.first_rules = gf_reading_has_first_rules (reading);
   study_body (&study);
-  if (gf_options_get_text (options, &gf_param_skip) == NULL)
-    top = find_top (&study, find_data (&study));
+  if (!placed)
+    {
+      guint data = find_data (&study);
+
+      top = find_top (&study, data);
+      if (!study.first_rules)
+        top = gf_header_choose (head, top, data, study.from_sheet);
+    }
   layout.first_data = top;
   if (g_str_equal (header, "auto") ? !is_header (&study, top) : g_str_equal (header, "no"))
     return layout;
 
   layout.header = layout.first_data++;
-  while (!gf_options_get_flag (options, &gf_param_keep_rows) && layout.first_data + 1 < head->n_rows
-         && layout.first_data <= top + MOST_LABEL_ROWS && is_label_row (&study, layout.first_data))
+  if (!placed && !keep_rows && !study.first_rules && gf_header_begins_above (head, top))
+    layout.header--;
+  while (!keep_rows && layout.first_data + 1 < head->n_rows
+         && layout.first_data <= top + MOST_LABEL_ROWS && is_label_row (&study, layout.header, layout.first_data))
     layout.first_data++;
 
   layout.row_names = has_row_names (&study, &layout);
   /* A trailing separator names no column, unless the rows have something there. */
   layout.n_columns = MAX (head->rows[top].n_used, MIN (head->rows[top].n_fields, width));
+  if (!study.first_rules && layout.first_data > layout.header + 1)
+    layout.n_columns = MAX (layout.n_columns, MIN (head->rows[layout.header + 1].n_used, width));
   layout.n_columns = MAX (layout.n_columns + layout.row_names, least_width);
   return layout;
 }

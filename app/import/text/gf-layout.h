@@ -14,7 +14,7 @@ typedef struct
 } GfTextLayout;
 
 /* A @least_width other than 0 says that the rows come from a sheet of that many columns. */
-GfTextLayout gf_layout_find (const GfHead *head, const GfOptions *options, guint least_width);
+GfTextLayout gf_layout_find (const GfHead *head, const GfReading *reading, guint least_width);
 
 /* Whether a column's cells from @first_row on are mostly numbers or dates. */
 gboolean gf_layout_holds_values (const GfHead *head, guint first_row, guint column);

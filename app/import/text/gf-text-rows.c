@@ -47,7 +47,7 @@ drop_totals (GfTextReader *self)
   if (gf_options_get_flag (self->reading->options, &gf_param_keep_rows))
     return;
 
-  if (scan->stop == gf_source_get_size (self->source))
+  if (scan->stop == self->block.stop)
     top = gf_footer_find (scan->columns, scan->short_rows, self->decimal);
   if (top < scan->n_rows)
     report_dropped (self, describe_footer (scan, top), scan->n_rows - top);

@@ -5,6 +5,7 @@
 #include "import/cells/gf-assembly.h"
 #include "import/cells/gf-tidy.h"
 #include "import/text/gf-dialect.h"
+#include "import/text/gf-header.h"
 #include "import/text/gf-text-reader.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ clear_reader (GfTextReader *self)
   g_clear_pointer (&self->scan.short_rows, g_array_unref);
   g_clear_pointer (&self->dropped, g_array_unref);
   g_free (self->fills);
+  g_free (self->opening);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfTextReader, clear_reader)
@@ -43,10 +45,11 @@ static void
 report_titles (GfTextReader *self, const GfHeadRow *top)
 {
   gsize n_above = gf_piece_find_line (self->source, top->start) - 1;
-  g_autofree char *text = quote_row (self->head->rows);
 
+  if (!self->is_first)
+    return;
   gf_reading_set_used (self->reading, &gf_param_skip, gf_format_exact ((double) n_above).text);
-  if (top > self->head->rows)
+  if (top->start > self->origin)
     gf_reading_report (
         self->reading,
         gf_finding_new ("skipped-lines", GF_SEVERITY_NOTE,
@@ -54,11 +57,31 @@ report_titles (GfTextReader *self, const GfHeadRow *top)
                         ngettext ("%s line above the table is skipped: %s.",
                                   "%s lines above the table are skipped, beginning with %s.",
                                   n_above),
-                        gf_format_count ((double) n_above).text, text));
+                        gf_format_count ((double) n_above).text, self->opening));
 }
 
 static void
-report_layout (GfTextReader *self)
+report_joined (GfTextReader *self, GStrv names)
+{
+  const GfHeadRow *upper = &self->head->rows[self->layout.header];
+  g_autofree char *example = NULL;
+  guint column = 0;
+
+  while (names[column + 1] != NULL
+         && (g_str_equal (names[column], gf_head_row_get_text (upper, column))
+             || g_str_equal (names[column], gf_head_row_get_text (upper + 1, column))))
+    column++;
+  example = gf_tidy_quote (names[column]);
+  gf_reading_report (self->reading,
+                     gf_finding_new ("renamed-columns", GF_SEVERITY_NOTE,
+                                     /* Translators: two line numbers, and a column's name. */
+                                     _ ("Lines %s and %s together name the columns, as in %s."),
+                                     gf_text_reader_format_line (self, upper->start).text,
+                                     gf_text_reader_format_line (self, upper[1].start).text, example));
+}
+
+static void
+report_layout (GfTextReader *self, GStrv joined)
 {
   const GfTextLayout *layout = &self->layout;
   const GfHeadRow *rows = self->head->rows;
@@ -78,7 +101,9 @@ report_layout (GfTextReader *self)
                                                 _ ("The header is one name short, so the first "
                                                    "column is taken to name the rows.")));
 
-  for (guint i = layout->header + 1; headed && i < layout->first_data; i++)
+  if (joined != NULL)
+    report_joined (self, joined);
+  for (guint i = layout->header + 1 + (joined != NULL); headed && i < layout->first_data; i++)
     {
       g_autofree char *text = quote_row (&rows[i]);
       GfFinding *finding =
@@ -112,6 +137,47 @@ has_words (const GfTextReader *self, guint column)
   return FALSE;
 }
 
+static gboolean
+has_leading_zero (const char *text)
+{
+  text += *text == '-' || *text == '+';
+  return text[0] == '0' && g_ascii_isdigit (text[1]);
+}
+
+/* Instruments fill every reading to its width with zeros. A postcode or two, beside numbers that
+ * are not filled, are identifiers. */
+static gboolean
+pads_all_numbers (const GfTextReader *self)
+{
+  const GfHead *head = self->head;
+  guint n_numeric = 0, n_padded = 0;
+  gboolean padded_decimals = FALSE;
+
+  for (guint column = 0; column < self->layout.n_columns; column++)
+    {
+      gboolean padded = FALSE;
+      gsize width = 0;
+
+      for (guint i = self->layout.first_data; i < head->n_rows; i++)
+        if (gf_head_row_get_kind (&head->rows[i], column) == GF_KIND_NUMBER)
+          {
+            const char *text = head->rows[i].texts[column];
+            gsize length = strlen (text);
+
+            /* A minus takes the place of a zero, or comes on top. */
+            if (*text != '-' && width != 0 && length != width)
+              return FALSE;
+            width = *text != '-' ? length : width;
+            padded |= has_leading_zero (text);
+            padded_decimals |= has_leading_zero (text) && strpbrk (text, ".,+-") != NULL;
+          }
+      n_numeric += width > 0;
+      n_padded += padded;
+    }
+  return padded_decimals
+         || (n_padded == n_numeric && n_padded >= (n_numeric == self->layout.n_columns ? 2 : 3));
+}
+
 /* The head only picks the quickest way to store a column; its type is decided on all its cells. */
 static void
 plan_column (GfTextReader *self, guint column)
@@ -136,21 +202,32 @@ static void
 plan_columns (GfTextReader *self)
 {
   const GfTextLayout *layout = &self->layout;
+  gboolean first_rules = gf_reading_has_first_rules (self->reading);
   g_autofree const char **names = NULL;
+  g_auto (GStrv) joined = NULL;
+  gboolean padded;
 
+  if (layout->header != GF_NO_HEADER && layout->first_data > layout->header + 1
+      && !layout->row_names && !first_rules)
+    joined = gf_header_join (self->head, layout->header, layout->n_columns);
+  report_layout (self, joined);
   if (layout->header != GF_NO_HEADER)
     {
       names = g_new0 (const char *, layout->n_columns);
       for (guint i = layout->row_names; i < layout->n_columns; i++)
-        names[i] = gf_head_row_get_text (&self->head->rows[layout->header], i - layout->row_names);
+        names[i] = joined != NULL ? joined[i] : gf_head_row_get_text (&self->head->rows[layout->header], i - layout->row_names);
     }
   self->scan.columns = gf_cells_new_array (layout->n_columns);
   gf_assembly_name_columns (self->reading, self->scan.columns, names);
 
   gf_text_reader_guess_decimal (self);
   self->fills = g_new (GfFill, layout->n_columns);
+  padded = !first_rules && pads_all_numbers (self);
   for (guint i = 0; i < layout->n_columns; i++)
-    plan_column (self, i);
+    {
+      ((GfCells *) self->scan.columns->pdata[i])->padded = padded;
+      plan_column (self, i);
+    }
 }
 
 static gboolean
@@ -159,7 +236,7 @@ scan_body (GfTextReader *self, GError **error)
   const GfTextLayout *layout = &self->layout;
   const GfHeadRow *rows = self->head->rows;
   GfScan *scan = &self->scan;
-  gsize size = gf_source_get_size (self->source);
+  gsize size = self->block.stop;
 
   scan->reading = self->reading;
   scan->source = self->source;
@@ -219,24 +296,66 @@ check_head (const GfTextReader *self, GError **error)
   return head->n_rows > 0 || gf_reading_refuse_empty (self->reading, error);
 }
 
+/* Leaves the head of the table that is to be read. */
+static gboolean
+find_table (GfTextReader *self, GError **error)
+{
+  char separator = self->sheet_width > 0 ? '\t' : 0;
+
+  self->head = gf_dialect_read_head (self->reading, self->source, separator, error);
+  if (self->head == NULL || !check_head (self, error))
+    return FALSE;
+  self->origin = self->head->rows[0].start;
+  self->opening = quote_row (self->head->rows);
+  if (!gf_text_reader_pick_table (self, error))
+    return FALSE;
+
+  if (self->block.start > self->origin || self->block.stop < gf_source_get_size (self->source))
+    {
+      separator = self->head->separator;
+      gf_head_free (self->head);
+      self->head = gf_head_new (self->reading, self->source, self->block.start, self->block.stop,
+                                separator, error);
+      if (self->head == NULL || !check_head (self, error))
+        return FALSE;
+    }
+  if (!gf_reading_has_first_rules (self->reading))
+    gf_head_read_notations (self->head);
+  self->layout = gf_layout_find (self->head, self->reading, self->sheet_width);
+  return gf_reading_check_shape (self->reading, 0, self->layout.n_columns, error);
+}
+
 static GfTable *
 read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk_size,
             GError **error)
 {
-  g_auto (GfTextReader) self = { .reading = reading, .source = source, .sheet_width = sheet_width };
+  const GfTextReader blank = {
+    .reading = reading, .source = source, .sheet_width = sheet_width, .scan.chunk_size = chunk_size,
+  };
+  g_auto (GfTextReader) self = blank;
+  guint n_findings = reading->findings->len;
 
-  self.scan.chunk_size = chunk_size;
-  self.head = gf_dialect_read_head (reading, source, sheet_width > 0 ? '\t' : 0, error);
-  if (self.head == NULL || !check_head (&self, error))
-    return NULL;
+  /* A second table far down is met only by the scan, which is then done again without it. */
+  for (;;)
+    {
+      gboolean scanned;
 
-  self.layout = gf_layout_find (self.head, reading->options, sheet_width);
-  if (!gf_reading_check_shape (reading, 0, self.layout.n_columns, error))
-    return NULL;
-  report_layout (&self);
-  plan_columns (&self);
-  if (!scan_body (&self, error))
-    return NULL;
+      if (!find_table (&self, error))
+        return NULL;
+      plan_columns (&self);
+      scanned = scan_body (&self, error);
+      if (!gf_text_reader_finds_more_tables (&self, scanned))
+        {
+          if (!scanned)
+            return NULL;
+          break;
+        }
+      g_clear_error (error);
+      g_ptr_array_set_size (reading->findings, (int) n_findings);
+      clear_reader (&self);
+      self = blank;
+      self.searched = TRUE;
+    }
 
   gf_text_reader_settle_decimal (&self);
   if (!gf_text_reader_review_rows (&self, error))
