@@ -201,12 +201,25 @@ gf_choices_clear (GfChoices *self)
   g_clear_pointer (&self->labels, g_strfreev);
 }
 
-GfOptions *
-gf_choices_with_time_unit (const GfOptions *options, const char *column, GfTimeUnit unit)
+static void
+record_answer (const Verb *verb, int answer, const char *column, GfOptions **options)
 {
-  g_autofree char *id = make_id (&time_unit_verb, column);
+  g_autofree char *id = NULL;
+  g_autoptr (GfOptions) old = NULL;
 
-  return gf_options_with (options, id, time_unit_verb.answers[unit].id);
+  if (answer < 0)
+    return;
+  id = make_id (verb, column);
+  old = *options;
+  *options = gf_options_with (old, id, verb->answers[answer].id);
+}
+
+void
+gf_choices_record (const GfChoices *self, const char *column, GfOptions **options)
+{
+  record_answer (&decimal_verb, self->decimal, column, options);
+  record_answer (&date_order_verb, self->date_order, column, options);
+  record_answer (&time_unit_verb, self->time_unit, column, options);
 }
 
 void

@@ -59,8 +59,9 @@ void gf_choices_clear (GfChoices *self);
 /* Refuses a decimal mark or an order of dates that is not known. */
 gboolean gf_choices_check (const GfOptions *options, GError **error);
 
-/* A copy of @options in which a column's times count in @unit. */
-GfOptions *gf_choices_with_time_unit (const GfOptions *options, const char *column, GfTimeUnit unit);
+/* Replaces @options with a copy that also holds those of the decimal mark, the order of dates and
+ * the unit of time that @self knows, as choices about @column. */
+void gf_choices_record (const GfChoices *self, const char *column, GfOptions **options);
 
 /* Makes a step, from words that are ended by NULL, the fix of a finding. */
 void gf_choices_set_fix (GfFinding *finding, const char *label, const char *const *words);

@@ -57,6 +57,55 @@ static const GfImportCase numbers[] = {
   { NULL },
 };
 
+#define TIMES "time-unit"
+#define UNITS "mixed-units"
+
+static const GfImportCase notations[] = {
+  { "unit", "x\n52.5 kg\n60kg\n71 Kg\n", "x=52.5,60,71", FORMAT },
+  { "unit-and-plural", "x\n1 visit\n2 visits\n7 visits\n", "x=1,2,7", FORMAT },
+  { "unit-and-limit", "x\n1.5 mg/L\n<0.5 mg/L\n3 mg/L\n", "x?=1.5,~,3", "censored-cells " FORMAT },
+  { "doses", "x\n5 mg\n10 mg\n5 mg\n10 mg\n", "x:5 mg,10 mg,5 mg,10 mg" },
+  { "doses-as-numbers", "x\n5 mg\n10 mg\n5 mg\n10 mg\n", "x=5,10,5,10", FORMAT, "type x number" },
+  { "mixed-units", "x\n2 kg\n3 kg\n500 g\n", "x?=2,3,~", UNITS " " FORMAT },
+  { "mixed-units-converted", "x\n2 kg\n3 kg\n500 g\n1 lb\n", "x=2,3,0.5,0.45359237",
+    FORMAT " " UNITS, "units x convert" },
+  { "temperatures-converted", "x\n20 °C\n21 °C\n212 °F\n", "x=20,21,100", FORMAT " " UNITS,
+    "units x convert" },
+  { "unlike-units", "x\n2 kg\n3 kg\n5 cm\n", "x=2,3,~", UNITS " " FORMAT, "units x convert" },
+  { "a-lone-unit", "x\n60\n70\n150 lb\n80\n", "x=60,70,~,80", UNREADABLE },
+  { "millions", "x\n$1.01M\n$950K\n$2bn\n$7\n", "x=1010000,950000,2000000000,7", FORMAT },
+  { "molar", "x\n0.1 M\n0.5 M\n1 M\n", "x=0.1,0.5,1", FORMAT },
+  { "footnotes", "x\n5415[1]\n29*\n86†\n70²\n3.5 (p)\n6.7 ± 0.2\n", "x=5415,29,86,70,3.5,6.7", FORMAT },
+  { "flags", "g\tx\na\t1.5 p\nb\t2.5 bd\nc\t: c\nd\t3.5 \ne\t: \nf\t4.5E\n",
+    "g:a,b,c,d,e,f x=1.5,2.5,~,3.5,~,4.5", UNREADABLE " " FORMAT },
+  { "seats", "x\n12A\n12B\n14C\n", "x:12A,12B,14C" },
+  { "ordinals", "x\n1st\n2nd\n3rd\n", "x:1st,2nd,3rd" },
+  { "accounting-zero", "x\n$5\n $ -   \n($7)\n", "x=5,0,-7", FORMAT },
+  { "marks", "g,x\na,**\nb,1.5\nc,***\nd,(X)\ne,2\n", "g:a,b,c,d,e x=~,1.5,~,~,2", UNREADABLE },
+  { "grades", "x\n0\n+\n++\n+++\n", "x:0,+,++,+++" },
+  { "or-less", "g,x\na,\"2,500-\"\nb,\"250,000+\"\nc,41613\n", "g:a,b,c x=2500,250000,41613",
+    "censored-cells", "censored x limit" },
+  { "or-earlier", "x\n1971\n1939-\n1950\n", "x?=1971,~,1950", "censored-cells" },
+  { "ledger", "g,x\na,12.50-\nb,30.00\n", "g:a,b x=-12.5,30" },
+  { "padded-file", "t,x,y\n005,0411,020.1\n010,0410,-01.5\n", "t=5,10 x=411,410 y=20.1,-1.5" },
+  { "postcodes", "zip,y\n01234,5.5\n20001,12.5\n", "zip:01234,20001 y=5.5,12.5", FORMAT },
+  { "repeated-digit", "x\n50972\n-666666666\n86976\n", "x=50972,-666666666,86976", "missing-code" },
+  { "ordinary-1111", "x\n700\n1000\n1111\n", "x=700,1000,1111" },
+  { "hours", "x\n0:30:00\n26:15:00\n-1:00:00\n", "x=0.5,26.25,-1", TIMES },
+  { "clock", "x\n12:30 AM\n12:30 PM\n9:15 p.m.\n", "x=0.5,12.5,21.25", TIMES },
+  { "pairs", "x\n1:30\n45:15\n", "x=1.5,45.25", TIMES },
+  { "laps", "x\n1:02.5\n58.25\n", "x=62.5,58.25", TIMES },
+  { "race", "x\n59:30\n1:02:15\n", "x=59.5,62.25", TIMES },
+  { "periods", "x\nPT1H30M\nP1DT6H\n2h 15m\n45m\n1 days 03:00:00\n", "x=1.5,30,2.25,0.75,27", TIMES },
+  { "time-unit-chosen", "x\n4:00:00\n0:01:30\n", "x=240,1.5", TIMES, "time-unit x minutes" },
+  { "code-among-times", "x\n9:30\n10:00\n-99\n11:00\n", "x=9.5,10,~,11", UNREADABLE " " TIMES },
+  { "titres", "x\n1:10\n1:20\n1:40\n", "x:1:10,1:20,1:40" },
+  { "north-america", "g\nEU\nNA\nAS\n", "g:EU,NA,AS", "na-label" },
+  { "bare-among-quoted", "g\n\"EU\"\nNA\n\"AS\"\n", "g:EU,~,AS" },
+  { "genotypes", "g\nAG\nNA\nGG\n", "g:AG,~,GG" },
+  { NULL },
+};
+
 static const GfImportCase dates[] = {
   { "iso", "d\n2023-02-03\n2024/2/29\n", "d@2023-02-03,2024-02-29" },
   { "times", "d\n2023-02-03T10:15:30Z\n2023-02-03 01:00+02:00\n2023-02-03 12:30 AM\n",
@@ -74,6 +123,10 @@ static const GfImportCase dates[] = {
   { "no-such-day", "d\n2023-02-28\n2023-02-30\n2023-03-01\n2023-03-02\n",
     "d@2023-02-28,~,2023-03-01,2023-03-02", UNREADABLE },
   { "digits-alone", "d\n20230203\n44960\n", "d@2023-02-03,~", UNREADABLE, "type d date" },
+  { "number-among-dates", "d\n2023-02-03\n2019\n2023-02-04\n2023-02-05\n",
+    "d@2023-02-03,~,2023-02-04,2023-02-05", UNREADABLE },
+  { "codes-among-dates", "d\n2023-02-03\n-99\n-99\n-99\n2023-02-05\n",
+    "d@2023-02-03,~,~,~,2023-02-05", UNREADABLE },
   { "versions", "d\n1.2.10\n1.3.11\n", "d:1.2.10,1.3.11" },
   { NULL },
 };
@@ -111,6 +164,47 @@ test_level_order (void)
   assert_levels ("g\nbeta\nZeta\nÄ\nAlpha\n", "Alpha beta Zeta Ä ");
   assert_levels ("g\n010\n9\n02\n", "02 9 010 ");
   assert_levels ("g\nlonger_name_b\nlonger_name_a\nl\n", "l longer_name_a longer_name_b ");
+}
+
+static void
+test_order_by_meaning (void)
+{
+  static const char *const lists[] = {
+    "Placebo|0.25 mg|0.5 mg|5 mg|10 mg|1 g",
+    "Under 18|18-24|25–34|65+|Prefer not to say",
+    "None|Less than $5,000|$5,000-$9,999|$10,000 to $24,999|$100,000 or more",
+    "$500-$900|$5k-$10k|$50-100k|$1M+",
+    "bis 999 €|1.000 bis 1.999 €|2.000 bis 9.999 €|über 10.000 €",
+    "3 days|2 weeks|1-2 months|1 year",
+    "(-Inf,-5]|(-5,2]|(2,10]|(10, Inf]",
+    "1 - Not at all|2|9|10 - Very much",
+    "week 2|week 10|year 1",
+    "Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Agree|Strongly agree|Don't know",
+    "Not at all likely|Not very likely|Slightly likely|Very likely|Extremely likely",
+    "Never|Rarely|Sometimes|Often|Very often|Almost always|Always",
+    "none|mild|moderate|severe",
+    "Very poor|Poor|Fair|Good|Very good|Excellent",
+    "Stimme überhaupt nicht zu|Stimme nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu|Stimme zu|Stimme voll und ganz zu",
+    "nie|selten|manchmal|oft|immer",
+    "niedrig|mittel|hoch|sehr hoch",
+    "Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Muy de acuerdo",
+    "nunca|casi nunca|a veces|a menudo|siempre",
+    "Control group|bajo|medio|alto",
+    "Unchecked|Checked",
+    "control|aspirin|heparin",
+    "birth control|high|low",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      g_auto (GStrv) levels = g_strsplit (lists[i], "|", -1);
+      g_autofree char *expected = g_strdelimit (g_strconcat (lists[i], " ", NULL), "|", ' ');
+      g_autoptr (GString) text = g_string_new ("g\ty\n");
+
+      for (guint n = g_strv_length (levels), row = 3 * n; row > 0; row--)
+        g_string_append_printf (text, "%s\t1\n", levels[row % n]);
+      assert_levels (text->str, expected);
+    }
 }
 
 static GfTable *
@@ -181,6 +275,8 @@ void
 add_cell_tests (void)
 {
   gf_import_check_add ("/import/numbers", numbers, NULL);
+  gf_import_check_add ("/import/notations", notations, NULL);
+  g_test_add_func ("/import/labels/order-by-meaning", test_order_by_meaning);
   gf_import_check_add ("/import/dates", dates, NULL);
   gf_import_check_add ("/import/labels", labels, NULL);
   g_test_add_func ("/import/labels/order", test_level_order);

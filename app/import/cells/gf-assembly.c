@@ -240,13 +240,7 @@ gather_table (GfReading *reading, const GArray *typings, gsize n_rows, GError **
         g_ptr_array_add (unnamed, typing->cells->name);
       g_ptr_array_add (columns, typing->column);
       gf_findings_extend (reading->findings, typing->findings);
-      if (typing->time_unit != GF_TIME_UNIT_UNKNOWN)
-        {
-          g_autoptr (GfOptions) old = reading->info->settings;
-
-          reading->info->settings =
-              gf_choices_with_time_unit (old, typing->cells->name, typing->time_unit);
-        }
+      gf_choices_record (&typing->settled, typing->cells->name, &reading->info->settings);
     }
   if (columns->len == 0 || n_rows == 0)
     {

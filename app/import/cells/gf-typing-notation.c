@@ -311,6 +311,8 @@ gf_typing_read_notations (GfTyping *self)
     return;
   qsort (survey.suffixes, survey.n_suffixes, sizeof (Suffix), compare_suffixes);
   role = choose_role (&survey);
+  if (role == ROLE_UNITS)
+    self->unit = survey.suffixes[0].text;
   if (role == ROLE_UNITS
       || (role == ROLE_NONE && survey.n_suffixes == 1 && survey.suffixes[0].unit != NULL
           && survey.n_bare + survey.n_cells[GF_FORM_WORD] == 0 && survey.n_distinct > 2))

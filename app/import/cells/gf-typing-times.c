@@ -9,6 +9,7 @@
 #define HOUR 3600.0
 
 static const double unit_lengths[] = { HOUR, 60, 1 };
+static const char *const unit_symbols[] = { "h", "min", "s" };
 
 typedef struct
 {
@@ -96,9 +97,10 @@ report_unit (GfTyping *self, const char *text, double value)
   g_autofree char *quoted = text != NULL ? gf_tidy_quote (text) : NULL;
   g_autofree char *unit = NULL, *example = NULL;
 
-  if (self->time_unit == GF_TIME_UNIT_HOURS)
+  self->unit = unit_symbols[self->settled.time_unit];
+  if (self->settled.time_unit == GF_TIME_UNIT_HOURS)
     unit = g_strdup_printf (_ ("The times in “%s” count in hours."), name);
-  else if (self->time_unit == GF_TIME_UNIT_MINUTES)
+  else if (self->settled.time_unit == GF_TIME_UNIT_MINUTES)
     unit = g_strdup_printf (_ ("The times in “%s” count in minutes."), name);
   else
     unit = g_strdup_printf (_ ("The times in “%s” count in seconds."), name);
@@ -139,7 +141,7 @@ gf_typing_read_times (GfTyping *self)
   if (self->cells->n_plain > 0)
     return GF_REVISION_REREAD;
 
-  self->time_unit = choose_unit (self, find_longest (&survey));
+  self->settled.time_unit = choose_unit (self, find_longest (&survey));
   for (guint code = 0; code < texts->n_entries; code++)
     {
       GfMeaning *meaning = &self->meanings[code];
@@ -156,7 +158,7 @@ gf_typing_read_times (GfTyping *self)
         time = GF_TIME_LAP;
 
       seconds /= time == GF_TIME_PAIR && pairs_are_minutes (&survey) ? 60 : 1;
-      seconds /= unit_lengths[self->time_unit];
+      seconds /= unit_lengths[self->settled.time_unit];
       *meaning = time != GF_TIME_NONE
                      ? (GfMeaning){ .readings = { seconds, seconds }, .kind = GF_KIND_NUMBER }
                      : (GfMeaning){ .readings = { NAN, NAN }, .kind = GF_KIND_WORD };
@@ -173,10 +175,10 @@ gf_typing_scale_seconds (GfTyping *self)
 
   for (gsize row = 0; row < cells->n_rows; row++)
     longest = fmax (longest, fabs (cells->numbers[row]));
-  self->time_unit = choose_unit (self, longest);
+  self->settled.time_unit = choose_unit (self, longest);
   for (gsize row = 0; row < cells->n_rows; row++)
     if (!isnan (cells->numbers[row]))
-      cells->numbers[row] /= unit_lengths[self->time_unit];
+      cells->numbers[row] /= unit_lengths[self->settled.time_unit];
   cells->range[0] = cells->range[1] = NAN;
   report_unit (self, NULL, 0);
 }

@@ -407,6 +407,17 @@ finish_column (Work *work, GBytes *bytes, gsize n_present)
     }
 
   gf_column_set_n_missing (column, cells->n_rows - n_present);
+  if (typing->unit != NULL && work->type == GF_COLUMN_NUMBER)
+    {
+      g_autoptr (GfColumn) bare = column;
+
+      column = gf_column_new_labelled (bare, NULL, typing->unit);
+    }
+  if ((typing->styles & (GF_STYLE_DAY_FIRST | GF_STYLE_MONTH_FIRST)) != 0)
+    typing->settled.date_order = work->way;
+  else if (work->type == GF_COLUMN_NUMBER && work->way != typing->file_decimal
+           && (typing->styles & (GF_STYLE_DECIMAL_COMMA | GF_STYLE_THOUSANDS)) != 0)
+    typing->settled.decimal = work->way;
   typing->column = work->refusal != NULL ? gf_column_new_undecided (column, work->refusal)
                                          : gf_column_ref (column);
   g_free (work->refusal);

@@ -273,7 +273,9 @@ gf_typing_run (GfTyping *self, GError **error)
 
   g_ptr_array_set_size (self->findings, 0);
   self->styles = 0;
-  self->time_unit = GF_TIME_UNIT_UNKNOWN;
+  self->unit = NULL;
+  self->settled.decimal = self->settled.date_order = GF_WAY_UNKNOWN;
+  self->settled.time_unit = GF_TIME_UNIT_UNKNOWN;
   self->meanings = gf_memory_new (GfMeaning, self->cells->texts.n_entries, error);
   done = self->meanings != NULL && make_column (self, error);
   g_clear_pointer (&self->meanings, g_free);

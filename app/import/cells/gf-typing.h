@@ -35,7 +35,8 @@ typedef struct
   GfColumn *column;
   GPtrArray *findings;
   GfStyle styles;
-  GfTimeUnit time_unit;
+  GfChoices settled; /* How it was read, where the file as a whole does not say. */
+  const char *unit;  /* Lasts as long as the cells. */
 } GfTyping;
 
 void gf_typing_init (GfTyping *self, GfCells *cells, const GfReading *reading, GfWay file_decimal);
