@@ -125,6 +125,8 @@ static const GfImportCase headers[] = {
   { "second-table-without-a-gap", "x,y\n1,2.5\n3,4\na,b,c\n5,6,7\n", XY, SKIPPED },
   { "second-table-chosen", "a,b,c\n5,6,7\n8,9,1\n\nBlanks\nx,y\n1,2.5\n3,4\n", XY, SKIPPED,
     "option sheet 2" },
+  { "key-below", "x,y\n1,2.5\n3,4\n\ncode,meaning\nm,male\n", XY, SKIPPED },
+  { "summary-table-above", ",x,y\nMean,2,3\nMin,1,2.5\nMax,3,4\n\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
   { "no-third-table", "x,y\n1,2.5\n3,4\n\na,b\n5,6\n", "!no table 3", NULL, "option sheet 3" },
   { "same-table-again", "x,y\ncm,kg\n1,2.5\n\nx,y\n3,4\n", XY, SKIPPED " " SKIPPED },
   { "words-after-a-gap", "g,y\na,1\nb,2\nc,3\n\nd,ill\nd,4\n", "g:a,b,c,d,d y=1,2,3,~,4",

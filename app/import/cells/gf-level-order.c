@@ -45,12 +45,27 @@ take_any (const char **at, const char *const *words)
   return FALSE;
 }
 
+static gboolean
+mentions_any (const char *label, const char *const *words)
+{
+  for (; *words != NULL; words++)
+    if (strstr (label, *words) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_rate (const char *label)
+{
+  return mentions_any (label, GF_WORDS ("/", " per ", " a day", " a week", " a month", " a year", "every ", "mal ", " pro ",
+                                        "jede", "vez ", "veces ", " por ", " al ", "cada "));
+}
+
 /* The first multiplier or unit after a number, which in "1-2 years" follows the next one. */
 static void
 read_scale (const char *at, Key *key)
 {
-  gboolean money = strpbrk (key->label, "$") != NULL || strstr (key->label, "€") != NULL
-                   || strstr (key->label, "£") != NULL;
+  gboolean money = mentions_any (key->label, GF_WORDS ("$", "€", "£"));
 
   for (gsize length; *at != '\0' && key->unit == NULL; at += length)
     {
@@ -66,8 +81,45 @@ read_scale (const char *at, Key *key)
           return;
         }
       key->unit = gf_unit_find (at, length);
+      if (key->unit != NULL && key->unit->quantity == GF_QUANTITY_TIME && is_rate (key->label))
+        {
+          key->place /= g_steal_pointer (&key->unit)->factor;
+          return;
+        }
       length += length == 0 && *at != '\0' && !g_ascii_isdigit (*at);
     }
+}
+
+/* How often, without a digit: "once a week", "daily". */
+static gboolean
+place_frequency (const char *at, Key *key)
+{
+  static const double day = 86400;
+
+  if (take_any (&at, GF_WORDS ("daily", "täglich", "diariamente", "a diario", "todos los días")))
+    key->place = 1 / day;
+  else if (take_any (&at, GF_WORDS ("weekly", "wöchentlich", "semanalmente")))
+    key->place = 1 / (7 * day);
+  else if (take_any (&at, GF_WORDS ("monthly", "monatlich", "mensualmente")))
+    key->place = 1 / (30.4375 * day);
+  else if (take_any (&at, GF_WORDS ("yearly", "annually", "jährlich", "anualmente")))
+    key->place = 1 / (365.25 * day);
+  if (!isnan (key->place))
+    return TRUE;
+
+  if (take_any (&at, GF_WORDS ("once ", "every ", "einmal ", "jeden ", "jede ", "una vez ", "cada ")))
+    key->place = 1;
+  else if (take_any (&at, GF_WORDS ("twice ", "zweimal ", "dos veces ")))
+    key->place = 2;
+  else if (take_any (&at, GF_WORDS ("a few times ", "several times ", "mehrmals ", "varias veces ")))
+    key->place = 3;
+  else
+    return FALSE;
+  /* "Every 2 weeks" is less often than every week. */
+  if (g_ascii_isdigit (*at) && mentions_any (key->label, GF_WORDS ("every ", "cada ")))
+    key->place /= fmax (g_ascii_strtod (at, NULL), 1);
+  read_scale (at, key);
+  return TRUE;
 }
 
 /* An amount, or a band by its lower end: 5 mg, 18-24, under 18, $5,000-$9,999, (0,10]. */
@@ -82,6 +134,8 @@ place_amount (Key *key, GfWay decimal)
 
   at += interval;
   key->side = take_any (&at, below_words) ? -1 : take_any (&at, above_words);
+  if (place_frequency (at, key))
+    return;
   take_any (&at, GF_WORDS ("from ", "between ", "von ", "de ", "entre "));
   if (interval && g_str_has_prefix (at, "-inf"))
     {
@@ -102,9 +156,7 @@ place_amount (Key *key, GfWay decimal)
       || strpbrk (start, ".") == NULL || number.currency != 0 || strstr (at, "€") != NULL)
     key->place = fmax (fabs (number.readings[0]), fabs (number.readings[1]))
                  * (key->place < 0 ? -1 : 1);
-  if (strstr (at, " or less") != NULL || strstr (at, " or under") != NULL
-      || strstr (at, " and under") != NULL || strstr (at, " oder weniger") != NULL
-      || strstr (at, " o menos") != NULL)
+  if (mentions_any (at, GF_WORDS (" or less", " or under", " and under", " oder weniger", " o menos")))
     key->side = -1;
   read_scale (at + (rest - start), key);
 }
@@ -118,6 +170,7 @@ place_amounts (Key *keys, guint n_keys, GfWay decimal)
 
   for (Key *key = keys; key < keys + n_keys; key++)
     {
+      key->place = NAN;
       place_amount (key, decimal);
       if (isnan (key->place))
         continue;
@@ -152,7 +205,6 @@ place_words (Key *keys, guint n_keys)
 
   for (Key *key = keys; key < keys + n_keys; key++)
     {
-      *key = (Key){ .label = key->label, .position = key->position };
       key->place = gf_word_scale_get_place (key->label);
       n_placed += !isnan (key->place);
       if (isnan (key->place) && !is_beside_scale (key->label))
@@ -230,7 +282,7 @@ gf_level_order_new (const char *const *labels, guint n_labels, GfWay decimal)
   for (guint i = 0, next = 0; i < n_labels; i++)
     keys[is_reference (labels[i]) ? --n_others : next++] =
         (Key){ .label = labels[i], .position = i, .group = GROUP_REFERENCE, .place = NAN };
-  placed = 2 * place_amounts (keys, n_others, decimal) > n_others || place_words (keys, n_others);
+  placed = place_words (keys, n_others) || 2 * place_amounts (keys, n_others, decimal) > n_others;
   for (guint i = 0; i < n_others; i++)
     keys[i].group = placed && !isnan (keys[i].place) ? GROUP_PLACED : GROUP_REST;
 

@@ -102,7 +102,7 @@ is_like_unit (const char *suffix)
     return FALSE;
   /* A digit after the first letters is an exponent, or shows a range or a code. */
   for (const char *at = suffix; *at != '\0'; at++)
-    if (g_ascii_isdigit (*at) && (at == suffix || at[-1] == ' ') )
+    if (g_ascii_isdigit (*at) && (at == suffix || strchr (" /", at[-1]) != NULL) )
       return FALSE;
   return g_unichar_isalpha (first) || g_utf8_strchr ("°℃℉‰/\"", -1, first) != NULL;
 }

@@ -198,7 +198,8 @@ has_units (const Survey *survey)
   if (survey->n_suffixes == 1)
     return first->unit != NULL || survey->asked
            || (survey->n_joined < first->n_cells
-               && (survey->n_bare == 0 || survey->n_cells[GF_FORM_LETTERS] == 0));
+               && (survey->n_cells[GF_FORM_LETTERS] == 0
+                   || (survey->n_bare == 0 && (first->text[1] != '\0' || g_ascii_isupper (*first->text)))));
 
   for (guint i = 0; i < survey->n_suffixes; i++)
     if (first[i].unit != NULL || strchr (first[i].text, '/') != NULL)
@@ -216,22 +217,32 @@ choose_role (const Survey *survey)
   if (has_units (survey))
     return is_measurement (survey) ? ROLE_UNITS : ROLE_NONE;
   /* 12a and 12b are codes, unless they are rare among many numbers. */
-  if (survey->n_bare == 0 ? !survey->fractions || survey->n_joined > 0
+  if (survey->n_bare == 0 ? (!survey->fractions && survey->n_suffixes > 1) || survey->n_joined > 0
                           : 3 * survey->n_joined > survey->n_bare)
     return ROLE_NONE;
   return is_measurement (survey) ? ROLE_FLAGS : ROLE_NONE;
 }
 
-/* In 12o and 3l, the letter was meant for a digit. */
+static gboolean
+has_suffix (const Survey *survey, const char *text)
+{
+  for (guint i = 0; i < survey->n_suffixes; i++)
+    if (g_ascii_strcasecmp (survey->suffixes[i].text, text) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* In 12o and 3l, the letter was meant for a digit; and 207a beside 207b is a name. */
 static gboolean
 is_flagged (Survey *survey, const GfNotation *notation)
 {
-  if (notation->form != GF_FORM_LETTERS
+  if ((notation->form != GF_FORM_LETTERS && g_ascii_strcasecmp (notation->suffix, "b") != 0)
       || (notation->suffix[-1] != ' ' && strpbrk (notation->suffix, "oOlI") != NULL))
     return FALSE;
   return !notation->joined
          || (survey->n_distinct > GF_MANY_VALUES
-             && find_suffix (survey, notation->suffix)->n_cells > 1);
+             && find_suffix (survey, notation->suffix)->n_cells > 1
+             && (survey->fractions || !has_suffix (survey, "a")));
 }
 
 static void

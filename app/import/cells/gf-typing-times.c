@@ -96,7 +96,10 @@ report_unit (GfTyping *self, const char *text, double value)
   const char *name = self->cells->name;
   g_autofree char *quoted = text != NULL ? gf_tidy_quote (text) : NULL;
   g_autofree char *unit = NULL, *example = NULL;
+  int decimals = 0;
 
+  while (decimals < 3 && fabs (remainder (value * pow (10, decimals), 1)) > 1e-6)
+    decimals++;
   self->unit = unit_symbols[self->settled.time_unit];
   if (self->settled.time_unit == GF_TIME_UNIT_HOURS)
     unit = g_strdup_printf (_ ("The times in “%s” count in hours."), name);
@@ -107,7 +110,7 @@ report_unit (GfTyping *self, const char *text, double value)
   if (text != NULL)
     /* Translators: a cell such as “1:30”, and the number that it is read as. */
     example = g_strdup_printf (_ ("For example, %s is %s."), quoted,
-                               gf_format_number (value, 4).text);
+                               gf_format_fixed (value, decimals).text);
   gf_typing_report (self, gf_finding_new (GF_FINDING_TIMES, GF_SEVERITY_NOTE, "%s%s%s", unit,
                                           text != NULL ? " " : "", text != NULL ? example : ""));
 }

@@ -2,6 +2,7 @@
 
 #include "import/cells/gf-meaning.h"
 #include "import/cells/gf-tidy.h"
+#include "import/text/gf-footer.h"
 
 #define STRETCH ((gsize) 128 << 10)
 #define MOST_NAME_ROWS 6
@@ -12,8 +13,9 @@
 typedef struct
 {
   GfBlock block;
-  gsize n_rows; /* Those with values. */
-  guint n_names, width;
+  gsize n_rows, n_summaries; /* Those with values, and those of them that are means or settings. */
+  gsize n_word_rows;
+  guint n_names, width, most_filled;
   gboolean labelled; /* Every row begins with a word. */
 } Block;
 
@@ -35,6 +37,10 @@ typedef struct
   GArray *names;
   gsize title; /* Where the first that is set off begins, or 0. */
   gboolean gap, repeated;
+
+  /* A table of words alone, such as a key to the codes, has no values to give it away. */
+  guint value_field; /* One at which the last row with values had one. */
+  gsize legend, n_legend_rows;
 } Search;
 
 static void
@@ -60,13 +66,15 @@ is_value (const GfPiece *piece, const GfRecord *record, guint field)
   return n_letters <= 3;
 }
 
-static gboolean
-has_values (const GfPiece *piece, const GfRecord *record)
+/* The first field that is a value, or the number of fields. */
+static guint
+find_value (const GfPiece *piece, const GfRecord *record)
 {
-  for (guint field = 0; field < record->n_fields; field++)
-    if (is_value (piece, record, field))
-      return TRUE;
-  return FALSE;
+  guint field = 0;
+
+  while (field < record->n_fields && !is_value (piece, record, field))
+    field++;
+  return field;
 }
 
 /* The tidied fields, up to the last that is not blank. */
@@ -132,6 +140,19 @@ heads_values (const Search *search, const Names *names, const GfRecord *record)
          || g_strv_length (names->texts) > MAX (block->width, block->n_names);
 }
 
+static gboolean
+may_begin_legend (const Search *search, GStrv texts)
+{
+  const Block *block = get_block (search);
+
+  if (search->repeated || g_str_has_suffix (texts[0], ":"))
+    return FALSE;
+  if (block->n_rows == 0)
+    return search->gap && block->n_word_rows > 2 && g_strv_length (texts) > block->width;
+  return search->title != 0 && search->value_field < g_strv_length (texts)
+         && gf_meaning_of (texts[search->value_field]).kind == GF_KIND_WORD;
+}
+
 static void
 add_words (Search *search, const GfRecord *record, gsize start)
 {
@@ -147,6 +168,14 @@ add_words (Search *search, const GfRecord *record, gsize start)
     {
       g_strfreev (names.texts);
       return;
+    }
+  if (search->legend == 0 && may_begin_legend (search, names.texts))
+    search->legend = start;
+  search->n_legend_rows += search->legend != 0;
+  if (get_block (search)->n_rows == 0)
+    {
+      get_block (search)->n_word_rows++;
+      get_block (search)->width = MAX (get_block (search)->width, record->n_fields);
     }
   if (search->names->len == MOST_NAME_ROWS)
     g_array_remove_index (search->names, 0);
@@ -208,11 +237,35 @@ is_years (const GfPiece *piece, const GfRecord *record)
 }
 
 static void
+add_values (Search *search, const GfRecord *record, guint field)
+{
+  Block *block;
+
+  if (search->names->len > 0)
+    end_words (search, record);
+  block = get_block (search);
+  if (block->n_rows++ < MOST_PREAMBLE_ROWS && field > 0)
+    {
+      g_auto (GStrv) texts = dup_texts (search->piece, record);
+
+      block->n_summaries += g_strv_length (texts) > field
+                            && (g_str_has_suffix (texts[field - 1], ":")
+                                || gf_footer_names_summary (texts[field - 1]));
+      block->most_filled = MAX (block->most_filled, count_filled (texts));
+    }
+  block->width = MAX (block->width, record->n_fields);
+  block->labelled &= field > 0;
+  search->value_field = field;
+  search->title = search->legend = search->n_legend_rows = 0;
+  search->repeated = FALSE;
+}
+
+static void
 add_record (Search *search, const GfRecord *record)
 {
   const GfPiece *piece = search->piece;
   const char *line = piece->text + gf_piece_get_start (piece, record, 0);
-  Block *block = get_block (search);
+  guint field;
 
   if (!g_ascii_isalnum (*line) && gf_piece_is_blank (piece, record, 0))
     {
@@ -222,37 +275,31 @@ add_record (Search *search, const GfRecord *record)
   if (*line == '#' && (record->n_fields == 1 || line[1] == ' '))
     return;
 
-  if (!has_values (piece, record)
-      || ((search->gap || search->title != 0 || block->n_rows == 0) && search->names->len == 0
-          && is_years (piece, record)))
+  field = find_value (piece, record);
+  if (field == record->n_fields
+      || ((search->gap || search->title != 0 || get_block (search)->n_rows == 0)
+          && search->names->len == 0 && is_years (piece, record)))
     add_words (search, record, piece->offset + (line - piece->text));
   else
-    {
-      if (search->names->len > 0)
-        end_words (search, record);
-      block = get_block (search);
-      block->n_rows++;
-      block->width = MAX (block->width, record->n_fields);
-      block->labelled = block->labelled && !is_value (piece, record, 0);
-      search->title = 0;
-      search->repeated = FALSE;
-    }
+    add_values (search, record, field);
   search->gap = FALSE;
 }
 
 /* Settings, a station's details or a few summaries, above a longer table. */
 static gboolean
-is_preamble (const Block *block, gsize n_later_rows)
+is_preamble (const Block *block, const Block *longest)
 {
-  if (block->n_rows > MOST_PREAMBLE_ROWS)
+  if (block->n_rows > MOST_PREAMBLE_ROWS || block->n_rows == 0 || longest->n_rows == 0)
+    return FALSE;
+  if (2 * block->n_summaries >= block->n_rows || (block->n_rows < 3 && block->n_rows < longest->n_rows))
+    return TRUE;
+  if (!block->labelled)
     return FALSE;
   if (block->n_names < 2)
-    return block->labelled || block->n_rows < MIN (n_later_rows, 3);
-  if (block->n_rows >= n_later_rows)
-    return FALSE;
-  return block->n_rows < 3
-         || (block->labelled && block->n_rows <= MOST_SUMMARY_ROWS && 3 * block->n_rows <= n_later_rows)
-         || (block->labelled && block->n_names == 2 && 3 * block->n_rows <= n_later_rows);
+    return block->most_filled <= 2 || (block->n_rows <= MOST_SUMMARY_ROWS && block->n_rows < longest->n_rows);
+  /* Pairs of a setting and its value, of which the first may pass for a header. */
+  return block->n_names == 2 && longest->n_names > 2
+         && (block->n_word_rows > 1 || 3 * block->n_rows <= longest->n_rows);
 }
 
 static GArray *
@@ -263,11 +310,11 @@ list_tables (const GArray *blocks, gboolean from_the_top)
   for (guint i = 0; i < blocks->len; i++)
     {
       const Block *block = &g_array_index (blocks, Block, i);
-      gsize n_later_rows = 0;
+      const Block *longest = NULL;
 
-      for (guint later = i + 1; later < blocks->len; later++)
-        n_later_rows = MAX (n_later_rows, g_array_index (blocks, Block, later).n_rows);
-      if (tables->len > 0 || from_the_top || n_later_rows == 0 || !is_preamble (block, n_later_rows))
+      for (const Block *later = block + 1; later < block + (blocks->len - i); later++)
+        longest = longest == NULL || later->n_rows > longest->n_rows ? later : longest;
+      if (tables->len > 0 || from_the_top || longest == NULL || !is_preamble (block, longest))
         g_array_append_val (tables, block->block);
     }
   return tables;
@@ -293,6 +340,14 @@ gf_blocks_find (const GfReading *reading, const GfSource *source, char separator
         return NULL;
       for (guint i = 0; i < piece.n_records && blocks->len < GF_MOST_BLOCKS; i++)
         add_record (&search, &piece.records[i]);
+    }
+  if (search.n_legend_rows > 1 && stop == first.block.stop)
+    {
+      gsize top = get_block (&search)->n_rows > 0 ? search.title : search.legend;
+      Block legend = { { top, stop, search.legend } };
+
+      get_block (&search)->block.stop = top;
+      g_array_append_val (blocks, legend);
     }
   return list_tables (blocks, from_the_top);
 }

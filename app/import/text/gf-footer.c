@@ -135,8 +135,8 @@ says_total (const Row *row)
   return row->label != NULL && begins_with_any (row->label, words);
 }
 
-static gboolean
-says_summary (const Row *row)
+gboolean
+gf_footer_names_summary (const char *label)
 {
   static const char *const words[] = {
     "mean",
@@ -165,7 +165,13 @@ says_summary (const Row *row)
     NULL,
   };
 
-  return row->label != NULL && row->unique && begins_with_any (row->label, words);
+  return begins_with_any (label, words);
+}
+
+static gboolean
+says_summary (const Row *row)
+{
+  return row->label != NULL && row->unique && gf_footer_names_summary (row->label);
 }
 
 static gboolean

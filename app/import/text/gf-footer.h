@@ -12,3 +12,6 @@ void gf_footer_find_subtotals (const GPtrArray *columns, gsize n_rows, GfWay dec
 
 /* The first text in a row, or NULL. */
 const char *gf_footer_get_label (const GPtrArray *columns, gsize row);
+
+/* Whether a row's label is such as “Mean” or “SD”. */
+gboolean gf_footer_names_summary (const char *label);

@@ -139,6 +139,14 @@ is_always_filled (const GfHead *head, guint first, guint column)
   return count_filled_below (head, first, column) == head->n_rows - first;
 }
 
+/* As survey tools write them: a question, the kind of its answer, or its id in braces. */
+static gboolean
+is_like_caption (const char *text)
+{
+  return g_str_has_suffix (text, "?") || g_str_has_suffix (text, "Response")
+         || (*text == '{' && g_str_has_suffix (text, "}"));
+}
+
 /* A respondent may give a rare answer, but has a number in the first column, does not give the same
  * odd answer twice, and does not give such answers to everything. */
 gboolean
@@ -146,7 +154,7 @@ gf_header_goes_on (const GfHead *head, guint header)
 {
   const GfHeadRow *upper = &head->rows[header], *lower = upper + 1;
   gboolean anonymous = is_blank (lower, 0) && is_always_filled (head, header + 2, 0);
-  guint n_aliens = 0, n_spans = 0, n_native_spans = 0;
+  guint n_aliens = 0, n_spans = 0, n_native_spans = 0, n_captions = 0;
 
   for (guint column = 0; column < lower->n_used; column++)
     {
@@ -157,12 +165,13 @@ gf_header_goes_on (const GfHead *head, guint header)
       if (standing == STANDING_NATIVE && !(in_span && anonymous))
         return FALSE;
       n_aliens += standing == STANDING_ALIEN;
+      n_captions += standing == STANDING_ALIEN && is_like_caption (lower->texts[column]);
       n_spans += in_span;
       n_native_spans += standing == STANDING_NATIVE;
     }
   if (n_aliens == 0)
     return anonymous && n_spans > 1 && n_spans == lower->n_filled;
-  return anonymous || n_spans > n_native_spans + 1
+  return anonymous || n_captions > 0 || n_spans > n_native_spans + 1
          || (n_aliens == lower->n_filled && count_repeated_names (lower) > 0 && is_always_filled (head, header + 1, 0) )
          || (n_aliens >= 3 && n_aliens + 1 >= lower->n_filled && lower->n_filled >= upper->n_filled);
 }

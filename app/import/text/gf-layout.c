@@ -238,7 +238,7 @@ is_header (const Study *study, guint top)
 }
 
 static gboolean
-is_label_row (const Study *study, guint header, guint i)
+is_label_row (const Study *study, guint i)
 {
   const GfHeadRow *row = &study->head->rows[i];
   gboolean dashes = TRUE;
@@ -248,7 +248,7 @@ is_label_row (const Study *study, guint header, guint i)
     dashes = dashes && row->texts[column][strspn (row->texts[column], "-=:+ ")] == '\0';
   if (dashes && study->n_valued > 0)
     return TRUE;
-  if (!study->first_rules && i == header + 1 && gf_header_goes_on (study->head, header))
+  if (!study->first_rules && gf_header_goes_on (study->head, i - 1))
     return TRUE;
   if (!is_like_names (study, i))
     return FALSE;
@@ -310,7 +310,7 @@ gf_layout_find (const GfHead *head, const GfReading *reading, guint least_width)
   if (!placed && !keep_rows && !study.first_rules && gf_header_begins_above (head, top))
     layout.header--;
   while (!keep_rows && layout.first_data + 1 < head->n_rows
-         && layout.first_data <= top + MOST_LABEL_ROWS && is_label_row (&study, layout.header, layout.first_data))
+         && layout.first_data <= top + MOST_LABEL_ROWS && is_label_row (&study, layout.first_data))
     layout.first_data++;
 
   layout.row_names = has_row_names (&study, &layout);

@@ -155,6 +155,48 @@ read_proportions (Response *self, const GfSpec *spec, const GfSample *sample, Gf
   return TRUE;
 }
 
+/* A column of mostly numbers is categories because of its other cells, and no family mends that.
+ * Returns whether @column is such a one. */
+static gboolean
+refuse_stray_words (const GfSpec *spec, const GfColumn *column, GError **error)
+{
+  const guint32 *sizes = gf_column_get_summary (column)->level_counts;
+  gsize n_numbers = 0, n_words = 0, most = 0;
+  const char *example = NULL;
+
+  for (guint code = 0; code < gf_column_get_n_levels (column); code++)
+    {
+      const char *level = gf_column_get_level (column, code);
+
+      if (strpbrk (level, G_CSET_DIGITS) != NULL
+          && level[strspn (level, G_CSET_DIGITS "+-.,eE %$")] == '\0' && strchr (level + 1, '-') == NULL)
+        n_numbers += sizes[code];
+      else
+        {
+          n_words += sizes[code];
+          example = sizes[code] > most ? level : example;
+          most = MAX (most, sizes[code]);
+        }
+    }
+  if (n_numbers < n_words)
+    return FALSE;
+
+  if (example != NULL)
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family such as "Gaussian", the response, and one of its cells. */
+                 _ ("The %s family needs numbers, and “%s” is read as categories because of cells "
+                    "such as “%s”. Correct them, or change the column to numbers on the Data page, "
+                    "which makes them missing."),
+                 _ (spec->family->title), spec->response->label, example);
+  else
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family such as "Gaussian", and the response. */
+                 _ ("The %s family needs numbers, and those in “%s” are read as categories. Change "
+                    "the column to numbers on the Data page."),
+                 _ (spec->family->title), spec->response->label);
+  return TRUE;
+}
+
 static gboolean
 read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
         GError **error)
@@ -169,6 +211,8 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
   if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     return gf_response_read_events (&self->shown, spec, sample, progress, error);
 
+  if (is_text && refuse_stray_words (spec, gf_table_lookup (table, name), error))
+    return FALSE;
   if (is_text || spec->response->kind == GF_VARIABLE_FACTOR)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
