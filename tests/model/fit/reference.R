@@ -86,6 +86,7 @@ m <- lme4::lmer(Reaction ~ Days + (1 | Subject), d, REML = FALSE)
 put("Reaction ~ Days + (1 | Subject)", logLik(m), coef(summary(m)), 1e-5)
 
 use("bacteria")
+d$trt <- relevel(d$trt, "placebo")
 m <- lme4::glmer(y ~ trt + week + (1 | ID), d, binomial, nAGQ = 25,
                  control = lme4::glmerControl("bobyqa"))
 put("binomial: y ~ trt + week + (1 | ID)", logLik(m), coef(summary(m)), 1e-3)
