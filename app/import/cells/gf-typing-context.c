@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#define N_SAMPLES 64
 #define MOST_CODES 2
 #define MOST_DIGITS 1e15
 
@@ -132,6 +133,27 @@ read_na (GfTyping *self, gboolean has_values)
         _ ("Treat as Missing"), GF_WORDS ("missing", name, "NA"));
 }
 
+/* A column may have millions of different names, and a few rows show that they are no values. */
+static gboolean
+is_surely_words (const GfTyping *self)
+{
+  const GfCells *cells = self->cells;
+  guint n_words = 0;
+  double seconds;
+
+  if (cells->texts.n_entries < 2 * N_SAMPLES || self->choices.type == GF_COLUMN_NUMBER)
+    return FALSE;
+  for (gsize i = 0; i < N_SAMPLES; i++)
+    {
+      gint32 code = gf_cells_get_code (cells, i * cells->n_rows / N_SAMPLES);
+
+      n_words += code != GF_NO_LEVEL && self->meanings[code].kind == GF_KIND_WORD
+                 && gf_notation_of (cells->texts.entries[code].text).form == GF_FORM_WORD
+                 && gf_notation_parse_time (cells->texts.entries[code].text, &seconds) == GF_TIME_NONE;
+    }
+  return 4 * n_words > 3 * N_SAMPLES;
+}
+
 gboolean
 gf_typing_revise (GfTyping *self)
 {
@@ -147,7 +169,7 @@ gf_typing_revise (GfTyping *self)
       if (cells->padded && fabs (meaning->readings[0]) < MOST_DIGITS)
         meaning->written &= ~GF_WRITTEN_IDENTIFIER;
     }
-  if (self->choices.type != GF_COLUMN_CATEGORY && !cells->ordered && cells->texts.n_entries > 0)
+  if (self->choices.type != GF_COLUMN_CATEGORY && !cells->ordered && cells->texts.n_entries > 0 && cells->n_rows > 0 && !is_surely_words (self))
     {
       if (n_cells[GF_KIND_DATE] > 0 && 9 * n_cells[GF_KIND_DATE] > n_cells[GF_KIND_NUMBER])
         {
