@@ -64,8 +64,8 @@ static const Verb labels_verb = { "labels" };
 static const Verb option_verb = { "option" };
 
 static const Verb *const verbs[] = {
-  &type_verb,      &censored_verb, &date_order_verb, &decimal_verb,
-  &keep_case_verb, &missing_verb,  &labels_verb,     &option_verb, &units_verb, &time_unit_verb,
+  &type_verb,    &censored_verb, &date_order_verb, &decimal_verb, &keep_case_verb,
+  &missing_verb, &labels_verb,   &option_verb,     &units_verb,   &time_unit_verb,
 };
 
 static const Verb *
@@ -179,7 +179,8 @@ gf_choices_init (GfChoices *self, const GfOptions *options, const char *column)
   self->time_unit = get_answer (options, &time_unit_verb, column);
   self->labels = dup_words (options, &labels_verb, column);
   self->keep_case = look_up (options, &keep_case_verb, column) != NULL;
-  if ((self->censored == GF_CENSORED_CATEGORIES || self->units == GF_UNITS_CATEGORIES) && self->type == GF_ANY_TYPE)
+  if ((self->censored == GF_CENSORED_CATEGORIES || self->units == GF_UNITS_CATEGORIES)
+      && self->type == GF_ANY_TYPE)
     self->type = GF_COLUMN_CATEGORY;
 
   g_strv_builder_addv (missing, (const char **) own);

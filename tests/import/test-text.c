@@ -101,12 +101,14 @@ static const GfImportCase layouts[] = {
 #define NAMES "renamed-columns"
 
 static const GfImportCase headers[] = {
-  { "station-line", "TOA5,Ridge,CR300,4711,Std.9,CPU:a.CR300,815,Hourly\nx,y\nV,Deg C\nAvg,Smp\n1,2.5\n3,4\n",
-    XY, SKIPPED " " SKIPPED " " SKIPPED },
+  { "station-line",
+    "TOA5,Ridge,CR300,4711,Std.9,CPU:a.CR300,815,Hourly\nx,y\nV,Deg C\nAvg,Smp\n1,2.5\n3,4\n", XY,
+    SKIPPED " " SKIPPED " " SKIPPED },
   { "station-line-as-wide", "Ridge,CR300,4711\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
   { "means-above", "Mean:,2,3.25\nSD:,1.4,1.1\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
   { "serial-numbers-above", ",7001,7002\n\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
-  { "station-table-above", "Site,Lat,Lon,Height\nRidge,52.1,4.3,12\n\nx,y\n1,2.5\n3,4\n", XY, SKIPPED },
+  { "station-table-above", "Site,Lat,Lon,Height\nRidge,52.1,4.3,12\n\nx,y\n1,2.5\n3,4\n", XY,
+    SKIPPED },
   { "response-row", "id,q,r\n,Response,Response\n1,a,c\n2,b,c\n3,a,d\n4,b,d\n",
     "id=1,2,3,4 q:a,b,a,b r:c,c,d,d", SKIPPED },
   { "response-row-among-words", "q,r\nResponse,Response\na,c\nb,c\na,d\nb,d\n",
@@ -118,7 +120,8 @@ static const GfImportCase headers[] = {
     "id=1,2 Pets Cat:Cat,Cat Pets Dog:~,Dog", NAMES },
   { "names-under-a-banner", ",Before,,After,\nid,a,b,a,b\n1,2,3,4,5\n",
     "id=1 Before a=2 Before b=3 After a=4 After b=5", NAMES },
-  { "repeated-banner", "id,Left,Left\n,x,y\n1,2,3\n4,5,6\n", "id=1,4 Left x=2,5 Left y=3,6", NAMES },
+  { "repeated-banner", "id,Left,Left\n,x,y\n1,2,3\n4,5,6\n", "id=1,4 Left x=2,5 Left y=3,6",
+    NAMES },
   { "falling-years", "geo,2021,2020\nAT,5,6\nBE,7,8\n", "geo:AT,BE 2021=5,7 2020=6,8" },
   { "flagged-first-row", "g,y\na,1.5 p\nb,2.5\nc,3\n", "g:a,b,c y=1.5,2.5,3", "number-format" },
   { "second-table", "x,y\n1,2.5\n3,4\n\na,b\n5,6\n7,8\n", XY, SKIPPED },
@@ -126,7 +129,8 @@ static const GfImportCase headers[] = {
   { "second-table-chosen", "a,b,c\n5,6,7\n8,9,1\n\nBlanks\nx,y\n1,2.5\n3,4\n", XY, SKIPPED,
     "option sheet 2" },
   { "key-below", "x,y\n1,2.5\n3,4\n\ncode,meaning\nm,male\n", XY, SKIPPED },
-  { "summary-table-above", ",x,y\nMean,2,3\nMin,1,2.5\nMax,3,4\n\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
+  { "summary-table-above", ",x,y\nMean,2,3\nMin,1,2.5\nMax,3,4\n\ng,x,y\na,1,2.5\nb,3,4\n",
+    "g:a,b " XY, SKIPPED },
   { "no-third-table", "x,y\n1,2.5\n3,4\n\na,b\n5,6\n", "!no table 3", NULL, "option sheet 3" },
   { "same-table-again", "x,y\ncm,kg\n1,2.5\n\nx,y\n3,4\n", XY, SKIPPED " " SKIPPED },
   { "words-after-a-gap", "g,y\na,1\nb,2\nc,3\n\nd,ill\nd,4\n", "g:a,b,c,d,d y=1,2,3,~,4",
@@ -163,14 +167,16 @@ test_distant_table (void)
 static void
 test_first_rules (void)
 {
-  static const char text[] = "id,w,g\n,,Response\n1,5.5 kg,low\n2,6.5 kg,high\n3,7 kg,low\n4,8 kg,high\n";
+  static const char text[] =
+      "id,w,g\n,,Response\n1,5.5 kg,low\n2,6.5 kg,high\n3,7 kg,low\n4,8 kg,high\n";
   g_autoptr (GBytes) bytes = g_bytes_new_static (text, sizeof text - 1);
   g_autoptr (GfSource) source = gf_source_new_for_bytes ("old.csv", bytes);
   g_autoptr (GfOptions) options = gf_options_with (NULL, GF_IMPORT_RULES, GF_IMPORT_FIRST_RULES);
   g_autoptr (GfTable) table = gf_import_read (source, options, NULL, NULL, NULL);
   g_autofree char *spelt = gf_test_spell_table (table);
 
-  g_assert_cmpstr (spelt, ==, "id=~,1,2,3,4 w:~,5.5 kg,6.5 kg,7 kg,8 kg g:Response,low,high,low,high");
+  g_assert_cmpstr (spelt, ==,
+                   "id=~,1,2,3,4 w:~,5.5 kg,6.5 kg,7 kg,8 kg g:Response,low,high,low,high");
   g_assert_cmpstr (gf_column_get_level (gf_table_get_column (table, 2), 0), ==, "high");
 }
 

@@ -30,7 +30,7 @@ static const GfImportCase xlsx_cases[] = {
   { "dates",
     XY "<row><c s='1'><v>44960</v></c><c s='4'><v>0.5</v></c></row>"
        "<row><c s='2'><v>44960.25</v></c></row><row><c s='1'><v>59</v></c></row>",
-    "x@2023-02-03,2023-02-03 06:00:00,1900-02-28 y:12:00:00,~,~", "sheet" },
+    "x@2023-02-03,2023-02-03 06:00:00,1900-02-28 y=12,~,~", "sheet time-unit" },
   { "title-margin-and-totals",
     "<row r='1'>" TEXT ("B1", "Results") "</row><row r='3'>" TEXT ("B3", "g") TEXT (
         "D3", "y") "</row>"

@@ -184,7 +184,8 @@ describe_style (GfStyle style, const char *list)
       return g_strdup_printf (_ ("Years of two digits in %s are read as 1969 to 2068."), list);
     case GF_STYLE_MULTIPLIERS:
       return g_strdup_printf (_ ("In %s, endings such as k and M are read as thousands and "
-                                 "millions."), list);
+                                 "millions."),
+                              list);
     case GF_STYLE_DASH:
       return g_strdup_printf (_ ("In %s, a dash with a currency sign is read as zero."), list);
     default:

@@ -28,7 +28,7 @@ typedef struct
   gboolean seconds; /* They are times of day or durations. */
 
   gboolean padded; /* Leading zeros make no identifier, since the file pads all its numbers. */
-  gboolean typed; /* The file says that the texts are strings, and has its own mark for missing. */
+  gboolean typed;  /* The file says that the texts are strings, and has its own mark for missing. */
   gboolean ordered; /* The texts were added in the order of their levels. */
   GMutex lock;      /* Guards the texts while several threads fill the cells in. */
 } GfCells;

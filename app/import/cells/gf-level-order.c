@@ -23,13 +23,14 @@ typedef struct
 } Key;
 
 static const char *const below_words[] = {
-  "<=",    "<",     "≤",           "under", "below", "less than", "fewer than", "younger than",
-  "up to", "unter", "weniger als", "bis zu", "bis",  "menos de",  "menor de",   "hasta", NULL,
+  "<=",           "<",     "≤",     "under",       "below",  "less than", "fewer than",
+  "younger than", "up to", "unter", "weniger als", "bis zu", "bis",       "menos de",
+  "menor de",     "hasta", NULL,
 };
 
 static const char *const above_words[] = {
-  ">=",       ">",  "≥",      "over",     "above", "more than", "greater than", "older than",
-  "at least", "über", "mehr als", "ab", "más de", "mayor de", NULL,
+  ">=",       ">",    "≥",        "over", "above",  "more than", "greater than", "older than",
+  "at least", "über", "mehr als", "ab",   "más de", "mayor de",  NULL,
 };
 
 static gboolean
@@ -57,8 +58,9 @@ mentions_any (const char *label, const char *const *words)
 static gboolean
 is_rate (const char *label)
 {
-  return mentions_any (label, GF_WORDS ("/", " per ", " a day", " a week", " a month", " a year", "every ", "mal ", " pro ",
-                                        "jede", "vez ", "veces ", " por ", " al ", "cada "));
+  return mentions_any (label, GF_WORDS ("/", " per ", " a day", " a week", " a month", " a year",
+                                        "every ", "mal ", " pro ", "jede", "vez ", "veces ",
+                                        " por ", " al ", "cada "));
 }
 
 /* The first multiplier or unit after a number, which in "1-2 years" follows the next one. */
@@ -107,11 +109,13 @@ place_frequency (const char *at, Key *key)
   if (!isnan (key->place))
     return TRUE;
 
-  if (take_any (&at, GF_WORDS ("once ", "every ", "einmal ", "jeden ", "jede ", "una vez ", "cada ")))
+  if (take_any (&at,
+                GF_WORDS ("once ", "every ", "einmal ", "jeden ", "jede ", "una vez ", "cada ")))
     key->place = 1;
   else if (take_any (&at, GF_WORDS ("twice ", "zweimal ", "dos veces ")))
     key->place = 2;
-  else if (take_any (&at, GF_WORDS ("a few times ", "several times ", "mehrmals ", "varias veces ")))
+  else if (take_any (&at,
+                     GF_WORDS ("a few times ", "several times ", "mehrmals ", "varias veces ")))
     key->place = 3;
   else
     return FALSE;
@@ -147,16 +151,18 @@ place_amount (Key *key, GfWay decimal)
   start = g_strndup (at, *at != '\0' ? 1 + strcspn (at + 1, interval ? ",;" : "-") : 0);
   if (strstr (start, "–") > start)
     *strstr (start, "–") = '\0';
-  if (!g_utf8_validate (start, -1, NULL) || (rest = gf_meaning_take_number (start, &number)) == NULL)
+  if (!g_utf8_validate (start, -1, NULL)
+      || (rest = gf_meaning_take_number (start, &number)) == NULL)
     return;
 
   /* The end of a band is sooner 5,000 than 5.000. */
   key->place = gf_meaning_get_value (&number, decimal);
   if (g_str_has_prefix (at + strcspn (at, ".,") + (strpbrk (at, ".,") != NULL), "000")
       || strpbrk (start, ".") == NULL || number.currency != 0 || strstr (at, "€") != NULL)
-    key->place = fmax (fabs (number.readings[0]), fabs (number.readings[1]))
-                 * (key->place < 0 ? -1 : 1);
-  if (mentions_any (at, GF_WORDS (" or less", " or under", " and under", " oder weniger", " o menos")))
+    key->place =
+        fmax (fabs (number.readings[0]), fabs (number.readings[1])) * (key->place < 0 ? -1 : 1);
+  if (mentions_any (at,
+                    GF_WORDS (" or less", " or under", " and under", " oder weniger", " o menos")))
     key->side = -1;
   read_scale (at + (rest - start), key);
 }
@@ -217,10 +223,11 @@ static gboolean
 is_reference (const char *label)
 {
   take_any (&label, GF_WORDS ("healthy ", "negative ", "grupo de ", "grupo "));
-  if (!take_any (&label, GF_WORDS ("placebo", "controls", "control", "ctrl", "kontrolle", "kontroll",
-                                   "testigo", "untreated", "unbehandelt", "sham")))
+  if (!take_any (&label, GF_WORDS ("placebo", "controls", "control", "ctrl", "kontrolle",
+                                   "kontroll", "testigo", "untreated", "unbehandelt", "sham")))
     return FALSE;
-  return g_strv_contains (GF_WORDS ("", "group", "arm", "gruppe"), label + (*label == '_' || *label == '-'));
+  return g_strv_contains (GF_WORDS ("", "group", "arm", "gruppe"),
+                          label + (*label == '_' || *label == '-'));
 }
 
 static gsize

@@ -15,10 +15,10 @@ gf_notation_get_multiplier (const char *text, gsize length)
     const char *name;
     double factor;
   } words[] = {
-    { "k", 1e3 },       { "thousand", 1e3 }, { "tsd", 1e3 },      { "m", 1e6 },
-    { "mn", 1e6 },      { "mio", 1e6 },      { "million", 1e6 },  { "millionen", 1e6 },
-    { "millones", 1e6 }, { "b", 1e9 },       { "bn", 1e9 },       { "mrd", 1e9 },
-    { "billion", 1e9 }, { "tn", 1e12 },      { "trillion", 1e12 },
+    { "k", 1e3 },        { "thousand", 1e3 }, { "tsd", 1e3 },       { "m", 1e6 },
+    { "mn", 1e6 },       { "mio", 1e6 },      { "million", 1e6 },   { "millionen", 1e6 },
+    { "millones", 1e6 }, { "b", 1e9 },        { "bn", 1e9 },        { "mrd", 1e9 },
+    { "billion", 1e9 },  { "tn", 1e12 },      { "trillion", 1e12 },
   };
 
   length -= length > 1 && text[length - 1] == '.';
@@ -102,7 +102,7 @@ is_like_unit (const char *suffix)
     return FALSE;
   /* A digit after the first letters is an exponent, or shows a range or a code. */
   for (const char *at = suffix; *at != '\0'; at++)
-    if (g_ascii_isdigit (*at) && (at == suffix || strchr (" /", at[-1]) != NULL) )
+    if (g_ascii_isdigit (*at) && (at == suffix || strchr (" /", at[-1]) != NULL))
       return FALSE;
   return g_unichar_isalpha (first) || g_utf8_strchr ("°℃℉‰/\"", -1, first) != NULL;
 }
@@ -120,7 +120,8 @@ classify_suffix (const GfNotation *self)
     return GF_FORM_FOOTNOTE;
   /* Apart from money, a lone letter after a space is a flag or a unit. */
   if (gf_notation_get_multiplier (suffix, length) > 0
-      && (self->number.currency != 0 || length > 1 || suffix[-1] != ' ' || strchr ("kKM", *suffix) != NULL))
+      && (self->number.currency != 0 || length > 1 || suffix[-1] != ' '
+          || strchr ("kKM", *suffix) != NULL))
     return GF_FORM_MULTIPLIER;
   /* Eurostat's d is for "definition differs", and its s for an estimate. */
   if (is_flags (suffix) && (!is_unit || g_str_equal (suffix, "d") || g_str_equal (suffix, "s")))

@@ -34,10 +34,10 @@ double gf_notation_get_multiplier (const char *text, gsize length);
 typedef enum
 {
   GF_TIME_NONE,
-  GF_TIME_PAIR,  /* 3:45, which is counted as hours and minutes but may be minutes and seconds. */
-  GF_TIME_LAP,   /* 3:45.2 */
-  GF_TIME_FULL,  /* 1:03:45, PT1H3M, 1h 3m, 2 days 01:03:45 */
-  GF_TIME_CLOCK, /* 3:45 PM */
+  GF_TIME_PAIR,   /* 3:45, which is counted as hours and minutes but may be minutes and seconds. */
+  GF_TIME_LAP,    /* 3:45.2 */
+  GF_TIME_FULL,   /* 1:03:45, PT1H3M, 1h 3m, 2 days 01:03:45 */
+  GF_TIME_CLOCK,  /* 3:45 PM */
   GF_TIME_AMOUNT, /* 45m, which is a time only beside others. */
   GF_N_TIMES,
 } GfTime;

@@ -118,7 +118,8 @@ read_na (GfTyping *self, gboolean has_values)
   gboolean any = FALSE;
 
   for (guint code = 0; code < texts->n_entries && !has_values && !self->cells->ordered; code++)
-    if (self->meanings[code].kind == GF_KIND_MISSING && g_str_equal (texts->entries[code].text, "NA")
+    if (self->meanings[code].kind == GF_KIND_MISSING
+        && g_str_equal (texts->entries[code].text, "NA")
         && (self->cells->typed || is_among_codes (self, code)))
       {
         self->meanings[code].kind = GF_KIND_FILLER;
@@ -147,9 +148,10 @@ is_surely_words (const GfTyping *self)
     {
       gint32 code = gf_cells_get_code (cells, i * cells->n_rows / N_SAMPLES);
 
-      n_words += code != GF_NO_LEVEL && self->meanings[code].kind == GF_KIND_WORD
-                 && gf_notation_of (cells->texts.entries[code].text).form == GF_FORM_WORD
-                 && gf_notation_parse_time (cells->texts.entries[code].text, &seconds) == GF_TIME_NONE;
+      n_words +=
+          code != GF_NO_LEVEL && self->meanings[code].kind == GF_KIND_WORD
+          && gf_notation_of (cells->texts.entries[code].text).form == GF_FORM_WORD
+          && gf_notation_parse_time (cells->texts.entries[code].text, &seconds) == GF_TIME_NONE;
     }
   return 4 * n_words > 3 * N_SAMPLES;
 }
@@ -169,7 +171,8 @@ gf_typing_revise (GfTyping *self)
       if (cells->padded && fabs (meaning->readings[0]) < MOST_DIGITS)
         meaning->written &= ~GF_WRITTEN_IDENTIFIER;
     }
-  if (self->choices.type != GF_COLUMN_CATEGORY && !cells->ordered && cells->texts.n_entries > 0 && cells->n_rows > 0 && !is_surely_words (self))
+  if (self->choices.type != GF_COLUMN_CATEGORY && !cells->ordered && cells->texts.n_entries > 0
+      && cells->n_rows > 0 && !is_surely_words (self))
     {
       if (n_cells[GF_KIND_DATE] > 0 && 9 * n_cells[GF_KIND_DATE] > n_cells[GF_KIND_NUMBER])
         {

@@ -199,7 +199,8 @@ has_units (const Survey *survey)
     return first->unit != NULL || survey->asked
            || (survey->n_joined < first->n_cells
                && (survey->n_cells[GF_FORM_LETTERS] == 0
-                   || (survey->n_bare == 0 && (first->text[1] != '\0' || g_ascii_isupper (*first->text)))));
+                   || (survey->n_bare == 0
+                       && (first->text[1] != '\0' || g_ascii_isupper (*first->text)))));
 
   for (guint i = 0; i < survey->n_suffixes; i++)
     if (first[i].unit != NULL || strchr (first[i].text, '/') != NULL)

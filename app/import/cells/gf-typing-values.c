@@ -19,7 +19,7 @@ typedef enum
   FATE_OTHER_MARK, /* Read with the decimal mark that the column does not use. */
   FATE_FLAGGED,
   FATE_CONVERTED,
-  FATE_LEFT_OUT, /* In another unit, and not converted. */
+  FATE_LEFT_OUT,   /* In another unit, and not converted. */
   FATE_OTHER_UNIT, /* Waits for a decision, as do the next two. */
   FATE_CENSORED,
   FATE_AMBIGUOUS,

@@ -141,7 +141,8 @@ are_few (const GfTyping *self, gsize n_others, gsize n_values)
          && (n_others <= 2 || has_fractions (self) || has_many_values (self));
 }
 
-/* The first few distinct cells that are neither missing nor of the @wanted kind, with their rows. */
+/* The first few distinct cells that are neither missing nor of the @wanted kind, with their rows.
+ */
 static char *
 list_others (const GfTyping *self, GfKind wanted, GArray *rows)
 {

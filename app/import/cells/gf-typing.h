@@ -25,7 +25,7 @@ typedef enum
 typedef struct
 {
   GfCells *cells;
-  GfWay file_decimal; /* What the rest of the file suggests. */
+  GfWay file_decimal;   /* What the rest of the file suggests. */
   gboolean first_rules; /* Each cell speaks for itself, and levels sort by their letters. */
   GfChoices choices;
   GfMeaning *meanings; /* By code. What the user declared missing counts as blank. */

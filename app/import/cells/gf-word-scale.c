@@ -26,13 +26,16 @@ typedef struct
 static const Entry entries[] = {
   { PART_PLACE, -9, " never none nie niemals keine kein nunca jamás ninguno ninguna nada " },
   { PART_PLACE, -3, " terrible awful lowest minimal ungenügend pésimo pésima " },
-  { PART_PLACE, -2, " rarely seldom yearly annually selten jährlich raramente rara anualmente mangelhaft " },
+  { PART_PLACE, -2,
+    " rarely seldom yearly annually selten jährlich raramente rara anualmente mangelhaft " },
   { PART_PLACE, -1,
-    " disagree dissatisfied unsatisfied unlikely unimportant unhappy difficult oppose poor bad worse "
+    " disagree dissatisfied unsatisfied unlikely unimportant unhappy difficult oppose poor bad "
+    "worse "
     "low lower small mild light less occasionally monthly unchecked unselected unticked before pre "
     "unzufrieden unwahrscheinlich unwichtig schlecht schlechter niedrig gering klein leicht "
     "gelegentlich monatlich vorher lehne ablehnung desacuerdo insatisfecho insatisfecha improbable "
-    "malo mala mal peor bajo baja pequeño pequeña leve ocasionalmente mensualmente desmarcado antes " },
+    "malo mala mal peor bajo baja pequeño pequeña leve ocasionalmente mensualmente desmarcado "
+    "antes " },
   { PART_PLACE, -0.5, " sometimes manchmal veces ausreichend " },
   { PART_PLACE, 0,
     " medium middle mid moderate intermediate average normal fair same maybe mittel "
@@ -47,10 +50,12 @@ static const Entry entries[] = {
   { PART_PLACE, 2.5, " usually meistens normalmente " },
   { PART_PLACE, 4, " excellent highest daily ausgezeichnet täglich excelente diariamente " },
   { PART_PLACE, 9, " always immer siempre " },
-  { PART_MIDDLE, 0, " neither neutral undecided weder teils teilweise unentschieden ni neutro indiferente " },
+  { PART_MIDDLE, 0,
+    " neither neutral undecided weder teils teilweise unentschieden ni neutro indiferente " },
   { PART_DEGREE, 0.3, " slightly little wenig kaum poco ligeramente " },
   { PART_DEGREE, 0.5, " somewhat tend rather partly eher etwas algo parcialmente " },
-  { PART_DEGREE, 0.7, " moderately fairly almost mostly fast mässig mittelmässig überwiegend casi moderadamente " },
+  { PART_DEGREE, 0.7,
+    " moderately fairly almost mostly fast mässig mittelmässig überwiegend casi moderadamente " },
   { PART_DEGREE, 0.9, " quite ziemlich bastante " },
   { PART_DEGREE, 2, " very strongly highly much lot sehr stark viel muy mucho " },
   { PART_DEGREE, 3,
@@ -59,7 +64,8 @@ static const Entry entries[] = {
   { PART_EMPHASIS, 3, " all überhaupt gar absoluto " },
   { PART_NEGATION, -1, " not no nicht nein " },
   { PART_FILLER, 0,
-    " a at to bit nor or i the about ich stimme trifft zu ab und ganz noch de en con vez estoy un " },
+    " a at to bit nor or i the about ich stimme trifft zu ab und ganz noch de en con vez estoy "
+    "un " },
 };
 
 static const Entry *

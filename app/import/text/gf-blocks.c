@@ -49,7 +49,8 @@ clear_names (gpointer names)
   g_strfreev (((Names *) names)->texts);
 }
 
-/* A number, a date or a time, as far as a glance can tell: it has a digit, and begins as they do. */
+/* A number, a date or a time, as far as a glance can tell: it has a digit, and begins as they do.
+ */
 static gboolean
 is_value (const GfPiece *piece, const GfRecord *record, guint field)
 {
@@ -291,12 +292,14 @@ is_preamble (const Block *block, const Block *longest)
 {
   if (block->n_rows > MOST_PREAMBLE_ROWS || block->n_rows == 0 || longest->n_rows == 0)
     return FALSE;
-  if (2 * block->n_summaries >= block->n_rows || (block->n_rows < 3 && block->n_rows < longest->n_rows))
+  if (2 * block->n_summaries >= block->n_rows
+      || (block->n_rows < 3 && block->n_rows < longest->n_rows))
     return TRUE;
   if (!block->labelled)
     return FALSE;
   if (block->n_names < 2)
-    return block->most_filled <= 2 || (block->n_rows <= MOST_SUMMARY_ROWS && block->n_rows < longest->n_rows);
+    return block->most_filled <= 2
+           || (block->n_rows <= MOST_SUMMARY_ROWS && block->n_rows < longest->n_rows);
   /* Pairs of a setting and its value, of which the first may pass for a header. */
   return block->n_names == 2 && longest->n_names > 2
          && (block->n_word_rows > 1 || 3 * block->n_rows <= longest->n_rows);

@@ -141,8 +141,8 @@ count_data_rows (const GfHead *self)
 }
 
 GfHead *
-gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop, char separator,
-             GError **error)
+gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop,
+             char separator, GError **error)
 {
   g_autoptr (GfHead) self = g_new0 (GfHead, 1);
   g_auto (GfPiece) piece = { NULL };

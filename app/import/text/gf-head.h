@@ -31,8 +31,8 @@ typedef struct
 } GfHead;
 
 /* Of the records that begin between @start and @stop. Refuses text that is not UTF-8. */
-GfHead *gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop, char separator,
-                     GError **error);
+GfHead *gf_head_new (const GfReading *reading, const GfSource *source, gsize start, gsize stop,
+                     char separator, GError **error);
 
 /* The same, with the separator that makes the best table of it. */
 GfHead *gf_head_new_guessing (const GfReading *reading, const GfSource *source, gsize start,

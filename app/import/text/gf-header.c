@@ -66,8 +66,12 @@ fits_badly (const GfHead *head, guint i, gboolean from_sheet)
 
   for (guint column = 0; column < row->n_used; column++)
     n_labels += g_str_has_suffix (row->texts[column], ":");
-  return (row->n_values > 0 && 2 * row->n_values < row->n_filled) || (n_labels > 0 && 2 * n_labels <= row->n_filled && is_blank (row, 0))
-         || (!from_sheet && (row->n_used > head->width || (row->n_fields < head->width && head->rows[i + 1].n_fields == head->width && row->n_fields + 1 < head->width)));
+  return (row->n_values > 0 && 2 * row->n_values < row->n_filled)
+         || (n_labels > 0 && 2 * n_labels <= row->n_filled && is_blank (row, 0))
+         || (!from_sheet
+             && (row->n_used > head->width
+                 || (row->n_fields < head->width && head->rows[i + 1].n_fields == head->width
+                     && row->n_fields + 1 < head->width)));
 }
 
 guint
@@ -172,8 +176,10 @@ gf_header_goes_on (const GfHead *head, guint header)
   if (n_aliens == 0)
     return anonymous && n_spans > 1 && n_spans == lower->n_filled;
   return anonymous || n_captions > 0 || n_spans > n_native_spans + 1
-         || (n_aliens == lower->n_filled && count_repeated_names (lower) > 0 && is_always_filled (head, header + 1, 0) )
-         || (n_aliens >= 3 && n_aliens + 1 >= lower->n_filled && lower->n_filled >= upper->n_filled);
+         || (n_aliens == lower->n_filled && count_repeated_names (lower) > 0
+             && is_always_filled (head, header + 1, 0))
+         || (n_aliens >= 3 && n_aliens + 1 >= lower->n_filled
+             && lower->n_filled >= upper->n_filled);
 }
 
 gboolean

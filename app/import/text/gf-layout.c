@@ -158,7 +158,8 @@ static gboolean
 is_numbered_header (const Study *study, guint i)
 {
   const GfHeadRow *row = &study->head->rows[i];
-  gboolean has_name = FALSE, years = TRUE, steps = TRUE, rising = TRUE, falling = !study->first_rules;
+  gboolean has_name = FALSE, years = TRUE, steps = TRUE, rising = TRUE,
+           falling = !study->first_rules;
   double previous = NAN;
   guint n_values = 0;
 

@@ -77,7 +77,8 @@ report_joined (GfTextReader *self, GStrv names)
                                      /* Translators: two line numbers, and a column's name. */
                                      _ ("Lines %s and %s together name the columns, as in %s."),
                                      gf_text_reader_format_line (self, upper->start).text,
-                                     gf_text_reader_format_line (self, upper[1].start).text, example));
+                                     gf_text_reader_format_line (self, upper[1].start).text,
+                                     example));
 }
 
 static void
@@ -215,7 +216,9 @@ plan_columns (GfTextReader *self)
     {
       names = g_new0 (const char *, layout->n_columns);
       for (guint i = layout->row_names; i < layout->n_columns; i++)
-        names[i] = joined != NULL ? joined[i] : gf_head_row_get_text (&self->head->rows[layout->header], i - layout->row_names);
+        names[i] = joined != NULL ? joined[i]
+                                  : gf_head_row_get_text (&self->head->rows[layout->header],
+                                                          i - layout->row_names);
     }
   self->scan.columns = gf_cells_new_array (layout->n_columns);
   gf_assembly_name_columns (self->reading, self->scan.columns, names);
@@ -330,7 +333,10 @@ read_table (GfReading *reading, GfSource *source, guint sheet_width, gsize chunk
             GError **error)
 {
   const GfTextReader blank = {
-    .reading = reading, .source = source, .sheet_width = sheet_width, .scan.chunk_size = chunk_size,
+    .reading = reading,
+    .source = source,
+    .sheet_width = sheet_width,
+    .scan.chunk_size = chunk_size,
   };
   g_auto (GfTextReader) self = blank;
   guint n_findings = reading->findings->len;

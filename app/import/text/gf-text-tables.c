@@ -55,7 +55,8 @@ static void
 offer_tables (GfTextReader *self, const GArray *tables, guint index)
 {
   GfReading *reading = self->reading;
-  g_autofree char *sheet = g_strdup (gf_options_lookup (reading->info->settings, gf_param_sheet.id));
+  g_autofree char *sheet =
+      g_strdup (gf_options_lookup (reading->info->settings, gf_param_sheet.id));
   guint next = (index + 1) % tables->len;
   g_autofree char *name = name_table (sheet, index), *next_name = name_table (sheet, next);
   GfFinding *finding;
@@ -90,7 +91,8 @@ gboolean
 gf_text_reader_pick_table (GfTextReader *self, GError **error)
 {
   gsize size = gf_source_get_size (self->source);
-  gsize near = MIN (size, MAX (self->origin + FIRST_BYTES, self->head->rows[self->head->n_rows - 1].end));
+  gsize near =
+      MIN (size, MAX (self->origin + FIRST_BYTES, self->head->rows[self->head->n_rows - 1].end));
   gboolean pooled = gf_options_get_flag (self->reading->options, &gf_param_keep_rows);
   guint wanted = get_wanted (self);
   g_autoptr (GArray) tables = NULL;
@@ -151,8 +153,7 @@ has_row_of_words (const GPtrArray *columns)
               if (numbers != NULL && !isnan (numbers[row]))
                 break;
             }
-          if (cells->texts.entries[code].count <= GF_MOST_BLOCKS
-              && column == columns->len)
+          if (cells->texts.entries[code].count <= GF_MOST_BLOCKS && column == columns->len)
             return TRUE;
         }
     }

@@ -169,7 +169,8 @@ refuse_stray_words (const GfSpec *spec, const GfColumn *column, GError **error)
       const char *level = gf_column_get_level (column, code);
 
       if (strpbrk (level, G_CSET_DIGITS) != NULL
-          && level[strspn (level, G_CSET_DIGITS "+-.,eE %$")] == '\0' && strchr (level + 1, '-') == NULL)
+          && level[strspn (level, G_CSET_DIGITS "+-.,eE %$")] == '\0'
+          && strchr (level + 1, '-') == NULL)
         n_numbers += sizes[code];
       else
         {
