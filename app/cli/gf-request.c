@@ -218,7 +218,8 @@ add_main_flags (GOptionContext *context, GfRequest *self, GStrv *words)
       _ ("FILE") },
     { "observations", 0, 0, G_OPTION_ARG_FILENAME, &self->observations,
       _ ("Write the first model’s results for each row, as CSV"), _ ("FILE") },
-    FLAG ("plot", take_plot, _ ("Write a plot, as .png, .svg or .pdf"), _ ("KIND=FILE")),
+    FLAG ("plot", take_plot, _ ("Write a plot, as .png, .tif, .svg, .pdf or .eps"),
+          _ ("KIND=FILE")),
     FLAG ("report", take_report, _ ("Write a report, as .pdf, .html, .docx, .md or .tex"),
           _ ("FILE")),
     { "script", 0, 0, G_OPTION_ARG_FILENAME, &self->script,
@@ -300,6 +301,7 @@ gf_request_parse (GfRequest *self, char **argv, GError **error)
   ParamGroup reading = { gf_import_params, &self->import, strings };
   ParamGroup results = { params, &self->options, strings };
   ParamGroup plots = { gf_plot_params, &self->plot_options, strings };
+  ParamGroup settings = { gf_plot_settings, &self->plot_options, strings };
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_auto (GStrv) words = NULL;
 
@@ -316,6 +318,8 @@ gf_request_parse (GfRequest *self, char **argv, GError **error)
               &results);
   add_params (context, "plots", _ ("Exported plots:"), _ ("Show the options of exported plots"),
               &plots);
+  add_params (context, "axes", _ ("Axes, legend and text of plots:"),
+              _ ("Show how plots can be edited"), &settings);
 
   return g_option_context_parse_strv (context, &arguments, error)
          && (self->version || take_words (self, words, error));

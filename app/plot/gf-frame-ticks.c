@@ -31,17 +31,17 @@ set_label (Axis *axis, guint i, double room, int n_lines, double angle)
 {
   const GfRuler *ruler = &axis->frame->rulers[axis->direction];
   const GfTick *tick = &g_array_index (axis->frame->ticks[axis->direction], GfTick, i);
-  const char *text = ruler->axis->scale == GF_SCALE_CATEGORY
-                         ? ruler->axis->names[(guint) tick->value]
-                         : tick->text.text;
+  const char *text =
+      ruler->axis->scale == GF_SCALE_CATEGORY ? ruler->axis->names[tick->name] : tick->text.text;
+  gboolean heads = ruler->axis->headings != NULL && ruler->axis->headings[tick->name];
   const GfBox *box = &axis->frame->box;
   double gap = TICK_GAP * axis->layout->style.em, place = gf_ruler_place (ruler, tick->value);
   GfLabel *label = &g_array_index (axis->labels, GfLabel, i);
 
   if (angle != 0)
     room = MIN (room, (place - axis->from - gap) / cos (angle));
-  *label =
-      gf_layout_measure (axis->layout, text != NULL ? text : "", GF_TEXT_ROLE_TICK, room, n_lines);
+  *label = gf_layout_measure (axis->layout, text != NULL ? text : "",
+                              heads ? GF_TEXT_ROLE_PANEL : GF_TEXT_ROLE_TICK, room, n_lines);
   label->angle = angle;
   if (axis->direction == GF_Y)
     {
@@ -109,13 +109,25 @@ try_names (Axis *axis, double room, int n_lines, double angle)
   return whole;
 }
 
+/* The least room that a name has along the axis. */
+static double
+find_slot (const GfRuler *ruler)
+{
+  const double *places = ruler->axis->places;
+  double span = ruler->high - ruler->low, least = places != NULL ? span : MIN (span, 1);
+
+  for (guint i = 1; places != NULL && i < ruler->axis->n_names; i++)
+    least = MIN (least, places[i] - places[i - 1]);
+  return fabs (ruler->end - ruler->start) * least / span;
+}
+
 static void
 set_names (Axis *axis)
 {
   const GfRuler *ruler = &axis->frame->rulers[axis->direction];
   double em = axis->layout->style.em;
   double line = gf_layout_measure (axis->layout, "0", GF_TEXT_ROLE_TICK, HUGE_VAL, 1).height;
-  double slot = fabs (ruler->end - ruler->start) / MAX (ruler->high - ruler->low, 1);
+  double slot = find_slot (ruler);
 
   list_ticks (axis, line);
   if (axis->direction == GF_Y)
@@ -151,4 +163,31 @@ gf_frame_set_ticks (GfFrame *self, GfLayout *layout, GfDirection direction, doub
                                          : box.y + box.height - self->box.y - self->box.height);
     }
   return axis.labels;
+}
+
+GArray *
+gf_frame_list_figures (const GfFrame *self, GfLayout *layout, double right, double *width)
+{
+  const GfRuler *rows = &self->rulers[GF_Y];
+  const GArray *ticks = self->ticks[GF_Y];
+  GArray *labels = g_array_new (FALSE, FALSE, sizeof (GfLabel));
+  double em = layout->style.em, room = 0.35 * layout->width;
+
+  *width = 0;
+  for (guint i = 0; rows->axis->figures != NULL && i <= ticks->len; i++)
+    {
+      const GfTick *tick = i < ticks->len ? &g_array_index (ticks, GfTick, i) : NULL;
+      const char *text = tick ? rows->axis->figures[tick->name] : rows->axis->figures_title;
+      GfLabel label;
+
+      if (text == NULL)
+        continue;
+      label =
+          gf_layout_measure (layout, text, tick ? GF_TEXT_ROLE_TICK : GF_TEXT_ROLE_PANEL, room, 1);
+      label.x = right - label.width / 2;
+      label.y = tick != NULL ? gf_ruler_place (rows, tick->value) : self->box.y - 0.85 * em;
+      *width = MAX (*width, label.width + em);
+      g_array_append_val (labels, label);
+    }
+  return labels;
 }

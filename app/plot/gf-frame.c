@@ -9,25 +9,37 @@
 #define MOST_LANES 8
 #define MOST_MEASURED 100
 
+/* In ems. */
+#define ARROW_ROOM 2.0
+#define LANE_GAP 0.55
+#define WILD_MARGIN 0.45
+#define ZERO_ROOM 3.0 /* From the start of a broken axis to its gap. */
+
 typedef struct
 {
   GfExtent extent;
   gboolean grounded; /* Bars or an area stand on 0. */
   double text_room;  /* For what is written at the ends of bars. */
+  double headroom;   /* For what is written above marks. */
+  gboolean open[2];  /* Some interval has no lower end, or no upper one. */
+  gboolean at_zero;  /* The lowest points or dots lie at 0. */
+  gboolean wild;     /* It leaves out a few wild points. */
 } Reach;
 
 static double
-measure_bar_texts (GfLayout *layout, const GfMark *mark, double room)
+measure_texts (GfLayout *layout, const GfMark *mark, double room)
 {
   double most = 0;
 
+  if (mark->look & GF_LOOK_CENTRED)
+    return 0;
   for (gsize i = 0; mark->texts != NULL && i < MIN (mark->n, MOST_MEASURED); i++)
     if (mark->texts[i] != NULL)
       {
         GfLabel label =
             gf_layout_measure (layout, mark->texts[i], GF_TEXT_ROLE_ANNOTATION, room, 2);
 
-        most = MAX (most, mark->kind == GF_MARK_BARS ? label.height : label.width);
+        most = MAX (most, mark->kind == GF_MARK_ROW_BARS ? label.width : label.height);
       }
   return most;
 }
@@ -44,84 +56,180 @@ admit_bands (GfExtent *extent, const GfExtent *bands)
     extent->high = MAX (extent->high, bands->high);
 }
 
+static GfExtent
+to_scale (const GfAxis *axis, GfExtent extent)
+{
+  if (!axis->logarithmic)
+    return extent;
+  if (extent.least_positive > 0)
+    return (GfExtent){ log10 (extent.least_positive), log10 (extent.high) };
+  gf_extent_init (&extent);
+  return extent;
+}
+
+static void
+find_open_ends (Reach *reach, const GfAxis *axis, const double *values, gsize n)
+{
+  for (gsize i = 0; i < n; i++)
+    if (isinf (values[i]) || (axis->logarithmic && values[i] <= 0))
+      reach->open[values[i] > 0] = TRUE;
+}
+
+static void
+add_to_reach (Reach *reach, const GfFrame *frame, GfLayout *layout, const GfLayer *layer,
+              GfDirection direction)
+{
+  const GfMark *mark = &layer->mark;
+
+  if (mark->kind == (direction == GF_Y ? GF_MARK_BARS : GF_MARK_ROW_BARS))
+    {
+      reach->grounded = TRUE;
+      reach->text_room = fmax (reach->text_room, measure_texts (layout, mark, frame->box.width));
+    }
+  if (mark->kind == GF_MARK_INTERVALS)
+    {
+      const GfAxis *axis = gf_plot_get_axis (layout->plot, frame->panel, direction);
+
+      find_open_ends (reach, axis, direction == GF_X ? mark->x : mark->y, mark->n);
+      find_open_ends (reach, axis, direction == GF_X ? mark->x2 : mark->y2, mark->n);
+    }
+  if (direction == GF_Y && (mark->look & GF_LOOK_ABOVE))
+    reach->headroom = fmax (reach->headroom, measure_texts (layout, mark, frame->box.width));
+  reach->grounded |= mark->kind == GF_MARK_BAND && direction == GF_Y && mark->y2[0] == 0
+                     && mark->y2[mark->n - 1] == 0;
+  reach->at_zero |= mark->kind == GF_MARK_DOTS && layer->extents[direction].low == 0;
+}
+
 static Reach
 find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
 {
   const GfPlot *plot = layout->plot;
   const GfAxis *axis = gf_plot_get_axis (plot, self->panel, direction);
   Reach reach = { 0 };
-  GfExtent bands;
+  GfExtent bands, dots, bulk;
 
   gf_extent_init (&bands);
+  gf_extent_init (&dots);
   gf_extent_init (&reach.extent);
   for (guint i = 0; i < plot->layers->len; i++)
     {
       const GfLayer *layer = &g_array_index (plot->layers, GfLayer, i);
-      GfMarkKind kind = layer->mark.kind;
+      GfExtent extent = to_scale (axis, layer->extents[direction]);
 
-      if (layer->panel != GF_EVERY_PANEL
-          && gf_plot_get_axis (plot, layer->panel, direction) != axis)
+      if (!gf_plot_layer_uses (plot, layer, direction, axis))
         continue;
-      if (layer->mark.look & GF_LOOK_GUIDE)
+      if (!(layer->mark.look & GF_LOOK_GUIDE))
         {
-          if (kind == GF_MARK_BAND && direction == GF_Y)
-            gf_extent_merge (&bands, &layer->extents[direction]);
-          continue;
+          gf_extent_merge (&reach.extent, &extent);
+          add_to_reach (&reach, self, layout, layer, direction);
         }
-      gf_extent_merge (&reach.extent, &layer->extents[direction]);
-      if (kind == (direction == GF_Y ? GF_MARK_BARS : GF_MARK_ROW_BARS))
-        {
-          reach.grounded = TRUE;
-          reach.text_room =
-              fmax (reach.text_room, measure_bar_texts (layout, &layer->mark, self->box.width));
-        }
-      reach.grounded |= kind == GF_MARK_BAND && direction == GF_Y && layer->mark.y2[0] == 0
-                        && layer->mark.y2[layer->mark.n - 1] == 0;
+      else if (layer->mark.kind == GF_MARK_BAND && direction == GF_Y)
+        gf_extent_merge (&bands, &extent);
+      if (layer->mark.kind == GF_MARK_DOTS)
+        gf_extent_merge (&dots, &extent);
     }
+
+  /* A curve that runs down to 0 would take up any number of powers of ten. */
+  if (axis->logarithmic && dots.low < dots.high
+      && reach.extent.low < 1.5 * dots.low - 0.5 * dots.high)
+    reach.extent.low = 1.5 * dots.low - 0.5 * dots.high;
+  reach.wild = direction == GF_Y && gf_plot_find_bulk (plot, axis, &bulk);
+  if (reach.wild)
+    reach.extent = bulk;
   admit_bands (&reach.extent, &bands);
   return reach;
 }
 
-/* The range of the values, never empty. */
+/* The range of the values, never empty. Either of the @limits may be NAN. */
 static void
-set_range (GfRuler *ruler, GfExtent extent)
+set_range (GfRuler *ruler, GfExtent extent, const double *limits)
 {
   const GfAxis *axis = ruler->axis;
   double spread;
 
   if (axis->from < axis->to)
     {
-      if (axis->fixed)
+      GfExtent asked =
+          to_scale (axis, (GfExtent){ axis->from, axis->to,
+                                      axis->from > 0 ? axis->from : fmax (axis->to, 0) });
+
+      if (axis->fixed && (!axis->logarithmic || axis->from > 0))
         gf_extent_init (&extent);
-      gf_extent_merge (&extent, &(GfExtent){ axis->from, axis->to });
+      gf_extent_merge (&extent, &asked);
     }
   if (!(extent.low <= extent.high))
     extent.low = extent.high = 0;
+  if (!isnan (limits[0]))
+    extent = (GfExtent){ limits[0], fmax (extent.high, limits[0]) };
+  if (!isnan (limits[1]))
+    extent = (GfExtent){ fmin (extent.low, limits[1]), limits[1] };
 
   ruler->low = CLAMP (extent.low, -LARGEST, LARGEST);
   ruler->high = CLAMP (extent.high, -LARGEST, LARGEST);
   if (ruler->high - ruler->low > MAX (2e-15 * fabs (ruler->high), 1 / LARGEST))
     return;
   spread = fabs (ruler->high) > 1 / LARGEST ? 0.1 * fabs (ruler->high) : 1;
-  if (axis->scale == GF_SCALE_WHOLE || axis->scale == GF_SCALE_DATE)
+  if (axis->logarithmic)
+    spread = 0.5;
+  else if (axis->scale == GF_SCALE_WHOLE || axis->scale == GF_SCALE_DATE)
     spread = MAX (1, 1e-12 * spread);
-  ruler->low -= spread;
-  ruler->high += spread;
+  ruler->low -= isnan (limits[0]) ? spread : 0;
+  ruler->high += isnan (limits[1]) || !isnan (limits[0]) ? spread : 0;
 }
 
-/* Keeps the marks off the edges, except where they stand on one. */
+/* Keeps the marks off the edges, except where they stand on one or the user has set it. */
 static void
-pad_range (GfRuler *ruler, const Reach *reach, double em)
+pad_range (GfRuler *ruler, const Reach *reach, const double *limits, double em)
 {
+  const double hair = 1e-8; /* So that rounding cannot lose a point that lies on a limit. */
   double length = fabs (ruler->end - ruler->start);
   double pad = ruler->axis->fixed ? 0.5 * em : CLAMP (0.04 * length, 0.6 * em, 1.6 * em);
   double text = reach->text_room > 0 ? reach->text_room + 0.7 * em : 0;
-  double before = reach->grounded && ruler->low == 0 ? 0 : MAX (pad, ruler->low < 0 ? text : 0);
-  double after = MAX (pad, text);
-  double unit = (ruler->high - ruler->low) / MAX (length - before - after, 0.5 * length);
+  double before, after, unit;
 
+  if (reach->wild)
+    pad += 0.8 * em;
+  before = MAX (pad, ruler->low < 0 ? text : 0);
+  after = MAX (MAX (pad, text), reach->headroom > 0 ? reach->headroom + 0.7 * em : 0);
+  if (!ruler->axis->fixed)
+    {
+      before = MAX (before, reach->open[0] * ARROW_ROOM * em);
+      after = MAX (after, reach->open[1] * ARROW_ROOM * em);
+    }
+  if (ruler->broken)
+    before = (ZERO_ROOM + 1.2) * em;
+  else if (!isnan (limits[0]))
+    before = hair;
+  else if (reach->grounded && ruler->low == 0 && !ruler->axis->logarithmic)
+    before = 0;
+  if (!isnan (limits[1]))
+    after = hair;
+
+  unit = (ruler->high - ruler->low) / MAX (length - before - after, 0.5 * length);
   ruler->low -= before * unit;
   ruler->high += after * unit;
+  ruler->zero = ruler->low + ZERO_ROOM / 2 * em * unit;
+  ruler->gap = ruler->low + ZERO_ROOM * em * unit;
+}
+
+static void
+measure_numbers (GfFrame *self, GfLayout *layout, GfDirection direction, GfRuler *ruler)
+{
+  const GfAxis *axis = ruler->axis;
+  Reach reach = find_reach (self, layout, direction);
+  double limits[2] = { (double) NAN, (double) NAN };
+
+  for (int end = 0; end < 2 && axis == layout->plot->axes[direction]; end++)
+    {
+      double limit = layout->plot->limits[direction][end];
+
+      limits[end] = axis->logarithmic ? log10 (limit) : limit;
+    }
+  ruler->broken = axis->logarithmic && reach.at_zero && isnan (limits[0]);
+  if (reach.wild)
+    self->wild_margin = WILD_MARGIN * layout->style.em;
+  set_range (ruler, reach.extent, limits);
+  pad_range (ruler, &reach, limits, layout->style.em);
 }
 
 void
@@ -130,6 +238,7 @@ gf_frame_set_rulers (GfFrame *self, GfLayout *layout)
   const GfZoom *zoom = &layout->style.zoom;
   const GfBox *box = &self->box;
 
+  self->lane_gap = LANE_GAP * layout->style.em;
   for (GfDirection d = GF_X; d <= GF_Y; d++)
     {
       const GfAxis *axis = gf_plot_get_axis (layout->plot, self->panel, d);
@@ -143,14 +252,15 @@ gf_frame_set_rulers (GfFrame *self, GfLayout *layout)
           ruler.end = box->y + (named ? box->height : 0);
         }
       if (!named)
+        measure_numbers (self, layout, d, &ruler);
+      else if (axis->places != NULL)
         {
-          Reach reach = find_reach (self, layout, d);
-
-          set_range (&ruler, reach.extent);
-          pad_range (&ruler, &reach, layout->style.em);
+          ruler.low = axis->from;
+          ruler.high = axis->to;
         }
       else if (axis->n_names > 40)
-        pad_range (&ruler, &(Reach){ 0 }, layout->style.em);
+        pad_range (&ruler, &(Reach){ 0 }, (double[]){ (double) NAN, (double) NAN },
+                   layout->style.em);
 
       low = ruler.low + zoom->before[d] * (ruler.high - ruler.low);
       high = ruler.high - zoom->after[d] * (ruler.high - ruler.low);
@@ -158,6 +268,23 @@ gf_frame_set_rulers (GfFrame *self, GfLayout *layout)
       ruler.high = MAX (high, low + 1e-15 * fabs (low));
       self->rulers[d] = ruler;
     }
+  if (zoom->before[GF_Y] + zoom->after[GF_Y] > 0)
+    self->wild_margin = 0;
+}
+
+static double
+tame (const GfFrame *self, double y)
+{
+  return CLAMP (y, self->box.y + self->wild_margin,
+                self->box.y + self->box.height - self->wild_margin);
+}
+
+int
+gf_frame_get_wild_side (const GfFrame *self, double y)
+{
+  if (self->wild_margin == 0)
+    return 0;
+  return (y == tame (self, HUGE_VAL)) - (y == tame (self, -HUGE_VAL));
 }
 
 /* Of all the lanes together, as a share of a category. */
@@ -173,16 +300,21 @@ gf_frame_place_mark (const GfFrame *self, const GfMark *mark, gsize i, gboolean 
 {
   double at[2] = { (second && mark->x2 != NULL ? mark->x2 : mark->x)[i],
                    (second && mark->y2 != NULL ? mark->y2 : mark->y)[i] };
+  GfDirection across = self->rulers[GF_Y].axis->scale == GF_SCALE_CATEGORY ? GF_Y : GF_X;
+  double lane =
+      mark->n_lanes > 1 && !gf_mark_is_bars (mark) ? mark->lane + 0.5 - mark->n_lanes / 2.0 : 0;
+  double nudge = 0;
 
-  if (mark->n_lanes > 1 && mark->kind != GF_MARK_BARS && mark->kind != GF_MARK_ROW_BARS)
-    {
-      GfDirection across = self->rulers[GF_Y].axis->scale == GF_SCALE_CATEGORY ? GF_Y : GF_X;
-      double all = mark->width > 0 ? mark->width : get_lanes_width (mark->n_lanes);
-
-      at[across] += all * ((mark->lane + 0.5) / mark->n_lanes - 0.5);
-    }
-  *x = gf_ruler_place (&self->rulers[GF_X], at[GF_X]);
+  if (lane != 0 && mark->width > 0)
+    at[across] += lane * mark->width / mark->n_lanes;
+  else if (lane != 0 && self->rulers[across].axis->scale == GF_SCALE_CATEGORY)
+    at[across] += lane * get_lanes_width (mark->n_lanes) / mark->n_lanes;
+  else
+    nudge = lane * self->lane_gap;
+  *x = gf_ruler_place (&self->rulers[GF_X], at[GF_X]) + nudge;
   *y = gf_ruler_place (&self->rulers[GF_Y], at[GF_Y]);
+  if (self->wild_margin > 0 && mark->kind == GF_MARK_TEXT)
+    *y = tame (self, *y);
 }
 
 /* Within their category and, if a few codes colour them, within the lane of their code. */
@@ -223,5 +355,7 @@ gf_frame_place_points (const GfFrame *self, const GfLayer *layer, gsize first, d
         spread_points (points, d, first, n, places);
       gf_ruler_place_all (&self->rulers[d], places, n);
     }
+  for (gsize i = 0; self->wild_margin > 0 && i < n; i++)
+    y[i] = tame (self, y[i]);
   return n;
 }

@@ -103,8 +103,7 @@ cover_mark (Search *search, const GfMark *mark)
       gf_frame_place_mark (search->frame, mark, i - runs, TRUE, &x2, &y2);
       if (isnan (x + y + x2 + y2))
         continue;
-      if (mark->kind == GF_MARK_BAND || mark->kind == GF_MARK_BARS
-          || mark->kind == GF_MARK_ROW_BARS)
+      if (mark->kind == GF_MARK_BAND || gf_mark_is_bars (mark))
         cover (search, x, y, x2, y2, mark->kind == GF_MARK_BAND ? 1 : 3);
       else if (mark->kind == GF_MARK_DOTS)
         cover_spot (search, x, y, 0.3 * search->layout->style.em);
@@ -153,6 +152,7 @@ measure (Search *search, const GfMark *mark, gsize i, double room)
                                      room - 3 * GAP * search->layout->style.em, 3);
 
   label.colour = mark->colour;
+  label.look = mark->look;
   return label;
 }
 
@@ -201,13 +201,29 @@ try_beside_mark (Search *search, const GfMark *mark, gsize i)
   if (!gf_box_contains (&(GfBox){ box->x - 1, box->y - 1, box->width + 2, box->height + 2 }, x, y))
     return;
 
-  if (mark->kind == GF_MARK_BARS)
+  if (mark->look & (GF_LOOK_ABOVE | GF_LOOK_CENTRED))
+    try_place (search, label, x, y, 0, mark->look & GF_LOOK_ABOVE ? -1 : 0);
+  else if (mark->kind == GF_MARK_BARS)
     try_place (search, label, x, y, 0, y > y2 ? 1 : -1);
   else if (mark->kind == GF_MARK_ROW_BARS)
     try_place (search, label, x, y, x < x2 ? -1 : 1, 0);
   else
     for (gsize side = 0; side < G_N_ELEMENTS (sides); side++)
       try_place (search, label, x, y, sides[side][0], sides[side][1]);
+}
+
+static void
+put_within_bar (Search *search, const GfMark *mark, gsize i)
+{
+  GfLabel label = measure (search, mark, i, HUGE_VAL);
+  double x, y, x2, y2;
+
+  gf_frame_place_mark (search->frame, mark, i, FALSE, &x, &y);
+  gf_frame_place_mark (search->frame, mark, i, TRUE, &x2, &y2);
+  label.role = GF_TEXT_ROLE_INLAY;
+  if (label.width + GAP * search->layout->style.em < fabs (x2 - x) && label.height < fabs (y2 - y)
+      && gf_box_contains (&search->frame->box, (x + x2) / 2, (y + y2) / 2))
+    gf_layout_put (search->layout, label, (x + x2) / 2, (y + y2) / 2);
 }
 
 static gboolean
@@ -250,6 +266,8 @@ gf_layout_add_annotations (GfLayout *self, const GfFrame *frame)
         search.n_tried = 0;
         if (layer->mark.kind == GF_MARK_RULES)
           try_beside_rule (&search, &layer->mark, i);
+        else if (gf_mark_is_bars (&layer->mark) && (layer->mark.look & GF_LOOK_CENTRED))
+          put_within_bar (&search, &layer->mark, i);
         else
           try_beside_mark (&search, &layer->mark, i);
         if (isfinite (search.least_cost))

@@ -13,16 +13,15 @@ typedef struct
   double label_depth[2];
   double tick_depth[2];
   double title_height;
+  double figures_width; /* At the right of each panel. */
 } Grid;
 
 static const char *
 get_label (const Grid *grid, guint panel, GfDirection direction)
 {
   const GfLayout *layout = grid->layout;
-  const char *label = layout->style.labels[direction];
+  const char *label = gf_plot_get_axis (layout->plot, panel, direction)->label;
 
-  if (label == NULL)
-    label = gf_plot_get_axis (layout->plot, panel, direction)->label;
   if (label == NULL)
     label = layout->plot->axes[direction]->label;
   return label != NULL && *label != '\0' ? label : NULL;
@@ -82,7 +81,7 @@ get_box (const Grid *grid, guint panel)
   double stride_y = (grid->area.height - top - get_gutter (grid, GF_X) + gap_y) / grid->n_down;
   guint across = panel % grid->n_across, down = panel / grid->n_across;
   GfBox box = { grid->area.x + left + across * stride_x, grid->area.y + top + down * stride_y,
-                MAX (stride_x - gap_x, 1), MAX (stride_y - gap_y, 1) };
+                MAX (stride_x - gap_x - grid->figures_width, 1), MAX (stride_y - gap_y, 1) };
 
   if (grid->layout->style.on_screen)
     box = (GfBox){ round (box.x), round (box.y), round (box.width), round (box.height) };
@@ -124,6 +123,8 @@ measure_labels (Grid *grid)
         grid->title_height = fmax (
             grid->title_height,
             gf_layout_measure (layout, title, GF_TEXT_ROLE_PANEL, width, 1).height + 0.3 * em);
+      if (gf_plot_get_axis (layout->plot, i, GF_Y)->figures_title != NULL)
+        grid->title_height = fmax (grid->title_height, 1.5 * em);
       for (GfDirection d = GF_X; d <= GF_Y; d++)
         if (get_label (grid, i, d) != NULL && (i == 0 || grid->each_label[d]))
           grid->label_depth[d] = fmax (
@@ -151,6 +152,18 @@ set_ticks (const Grid *grid, GfFrame *frame, GfDirection direction, double *dept
       depth);
 }
 
+/* Adds their labels to @labels, and returns the width that they need. */
+static double
+add_figures (const Grid *grid, const GfFrame *frame, GArray *labels)
+{
+  double width;
+  g_autoptr (GArray) more = gf_frame_list_figures (
+      frame, grid->layout, frame->box.x + frame->box.width + grid->figures_width, &width);
+
+  g_array_append_vals (labels, more->data, more->len);
+  return width;
+}
+
 /* Lays out the frames within the present gutters. Returns FALSE, having widened the gutters, if
  * the ticks need more; otherwise, or if this is the @last try, it places their labels. */
 static gboolean
@@ -158,6 +171,7 @@ try_frames (Grid *grid, gboolean last)
 {
   g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (GfLabel));
   double needed[2] = { grid->tick_depth[GF_X], grid->tick_depth[GF_Y] };
+  double figures_width = grid->figures_width;
 
   for (guint i = 0; i < grid->n_panels; i++)
     {
@@ -177,13 +191,15 @@ try_frames (Grid *grid, gboolean last)
           if (frame->numbered[d])
             g_array_append_vals (labels, more->data, more->len);
         }
+      figures_width = fmax (figures_width, add_figures (grid, frame, labels));
     }
 
   if (!last
-      && (needed[GF_X] > grid->tick_depth[GF_X] + 0.5
-          || needed[GF_Y] > grid->tick_depth[GF_Y] + 0.5))
+      && (needed[GF_X] > grid->tick_depth[GF_X] + 0.5 || needed[GF_Y] > grid->tick_depth[GF_Y] + 0.5
+          || figures_width > grid->figures_width + 0.5))
     {
       memcpy (grid->tick_depth, needed, sizeof needed);
+      grid->figures_width = figures_width;
       return FALSE;
     }
   for (guint i = 0; i < labels->len; i++)
@@ -242,12 +258,31 @@ put_labels (const Grid *grid)
     }
 }
 
+/* The first panel alone fills a thumbnail. */
+static void
+add_bare_frame (GfLayout *self, GfBox box)
+{
+  GfFrame frame = { 0, { ceil (box.x), ceil (box.y), floor (box.width), floor (box.height) - 1 } };
+
+  if (frame.box.width < 1 || frame.box.height < 1)
+    return;
+  gf_frame_set_rulers (&frame, self);
+  for (GfDirection d = GF_X; d <= GF_Y; d++)
+    frame.ticks[d] = g_array_new (FALSE, FALSE, sizeof (GfTick));
+  g_array_append_val (self->frames, frame);
+}
+
 void
 gf_layout_add_frames (GfLayout *self, GfBox rest)
 {
   const int most_tries = 4;
   Grid grid = { self, rest, gf_plot_get_n_panels (self->plot), 1, 1 };
 
+  if (self->style.thumbnail)
+    {
+      add_bare_frame (self, rest);
+      return;
+    }
   if (rest.width < 4 * self->style.em || rest.height < 3 * self->style.em)
     return;
 

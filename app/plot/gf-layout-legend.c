@@ -1,4 +1,4 @@
-/* The legend runs above the panels, where it can cover no data. */
+/* The legend runs above the panels, where it can cover no data, unless the user has moved it. */
 #include "plot/gf-layout-private.h"
 
 #include <glib/gi18n.h>
@@ -23,6 +23,8 @@ typedef struct
 static GfLegendKey *
 find_key (Legend *legend, const char *label)
 {
+  if (label == NULL || *label == '\0')
+    return NULL;
   for (guint i = 0; i < legend->n_keys; i++)
     if (g_strcmp0 (legend->keys[i].label, label) == 0)
       return &legend->keys[i];
@@ -59,14 +61,14 @@ static void
 add_layer (Legend *legend, const GfLayer *layer)
 {
   GfMarkKind kind = layer->mark.kind;
-  GfLegendKey *key = layer->mark.label != NULL ? find_key (legend, layer->mark.label) : NULL;
+  GfLegendKey *key = find_key (legend, layer->mark.label);
 
   if (key == NULL || kind == GF_MARK_TEXT)
     return;
-  if (kind == GF_MARK_BAND || kind == GF_MARK_BARS || kind == GF_MARK_ROW_BARS)
+  if (kind == GF_MARK_BAND || gf_mark_is_bars (&layer->mark))
     key->fill = layer;
   else if (kind != GF_MARK_DOTS)
-    key->line = layer;
+    key->line = key->line != NULL && key->line->mark.kind == GF_MARK_LINE ? key->line : layer;
   else
     key->symbol = layer;
 }
@@ -124,6 +126,22 @@ collect (const GfPlot *plot)
   return legend;
 }
 
+static gboolean
+is_empty (const Legend *legend)
+{
+  return legend->n_keys == 0 && legend->ramp == NULL;
+}
+
+gboolean
+gf_legend_list_labels (const GfPlot *plot, GPtrArray *labels)
+{
+  Legend legend = collect (plot);
+
+  for (guint i = 0; i < legend.n_keys; i++)
+    g_ptr_array_add (labels, (gpointer) legend.keys[i].label);
+  return !is_empty (&legend);
+}
+
 static double
 get_key_width (const GfLegendKey *key, double em)
 {
@@ -137,7 +155,7 @@ gf_legend_guess_height (const GfPlot *plot, double em, double width)
   double x = legend.ramp != NULL ? 2 * RAMP_WIDTH * em : 0;
   int n_rows = 1;
 
-  if (legend.n_keys == 0 && legend.ramp == NULL)
+  if (is_empty (&legend) || plot->legend_place > GF_LEGEND_BELOW)
     return 0;
   if (plot->legend_title != NULL)
     x += (0.5 * g_utf8_strlen (plot->legend_title, -1) + ENTRY_GAP) * em;
@@ -157,13 +175,14 @@ gf_legend_guess_height (const GfPlot *plot, double em, double width)
   return (MIN (n_rows, GF_N_SERIES) * ROW_HEIGHT + 0.4) * em;
 }
 
-/* Sets entries in rows, like words. */
+/* Sets entries in rows, like words, or in a column. */
 typedef struct
 {
   GfLayout *layout;
   GfBox area;
   double x;
   int row, n_rows;
+  gboolean column;
 } Flow;
 
 /* Moves on to where @width fits, with @spare beside it on the last row. */
@@ -172,11 +191,14 @@ make_way (Flow *flow, double width, double spare)
 {
   double right = flow->area.x + flow->area.width;
 
-  if (flow->x > flow->area.x && flow->x + width > right && flow->row + 1 < flow->n_rows)
+  if (flow->x > flow->area.x && (flow->column || flow->x + width > right)
+      && flow->row + 1 < flow->n_rows)
     {
       flow->row++;
       flow->x = flow->area.x;
     }
+  if (flow->column)
+    return flow->x == flow->area.x && (flow->row + 1 < flow->n_rows || spare == 0);
   return flow->x + width + (flow->row + 1 == flow->n_rows ? spare : 0) <= right + 1;
 }
 
@@ -258,7 +280,7 @@ fit_entries (Flow *flow, const Legend *legend)
                       - ENTRY_GAP * layout->style.em;
       guint n_left_out = put_entries (flow, legend, widest - 1);
 
-      if (n_left_out == 0 || widest < 9 * layout->style.em)
+      if (n_left_out == 0 || flow->column || widest < 9 * layout->style.em)
         return n_left_out;
       *flow = start;
       g_array_set_size (layout->labels, n_labels);
@@ -266,37 +288,128 @@ fit_entries (Flow *flow, const Legend *legend)
     }
 }
 
-void
-gf_layout_add_legend (GfLayout *self, GfBox *rest)
+/* Returns the height that it took. */
+static double
+put_legend (Flow *flow, const Legend *legend)
 {
-  Legend legend = collect (self->plot);
-  double em = self->style.em, height;
-  Flow flow = { self, *rest, rest->x, 0, (int) (0.4 * rest->height / (ROW_HEIGHT * em)) };
+  GfLayout *self = flow->layout;
+  const char *title = self->plot->legend_title;
+  double width = flow->area.width;
   guint n_left_out;
 
-  if ((legend.n_keys == 0 && legend.ramp == NULL) || flow.n_rows < 1)
-    return;
-
-  if (self->plot->legend_title != NULL)
+  if (title != NULL)
     put_words (
-        &flow,
-        gf_layout_measure (self, self->plot->legend_title, GF_TEXT_ROLE_PANEL, rest->width / 2, 1),
+        flow,
+        gf_layout_measure (self, title, GF_TEXT_ROLE_PANEL, flow->column ? width : width / 2, 1),
         0.8);
-  if (legend.ramp != NULL)
-    put_ramp (&flow, legend.ramp);
-  n_left_out = legend.n_left_out + fit_entries (&flow, &legend);
+  if (legend->ramp != NULL)
+    put_ramp (flow, legend->ramp);
+  n_left_out = legend->n_left_out + fit_entries (flow, legend);
   if (n_left_out > 0)
     {
       /* Translators: ends a legend that has no room for all its entries. */
       g_autofree char *text = g_strdup_printf (ngettext ("%s more", "%s more", n_left_out),
                                                gf_format_count (n_left_out).text);
-      GfLabel label = gf_layout_measure (self, text, GF_TEXT_ROLE_NOTE, rest->width, 1);
+      GfLabel label = gf_layout_measure (self, text, GF_TEXT_ROLE_NOTE, width, 1);
 
-      make_way (&flow, label.width, 0);
-      put_words (&flow, label, 0);
+      make_way (flow, label.width, 0);
+      put_words (flow, label, 0);
+    }
+  return (flow->row + 1) * ROW_HEIGHT * self->style.em;
+}
+
+/* Moves the legend, whose labels start at @first_label. */
+static void
+shift (GfLayout *self, guint first_label, double dx, double dy)
+{
+  for (guint i = first_label; i < self->labels->len; i++)
+    {
+      g_array_index (self->labels, GfLabel, i).x += dx;
+      g_array_index (self->labels, GfLabel, i).y += dy;
+    }
+  for (guint i = 0; i <= self->keys->len; i++)
+    {
+      GfBox *box =
+          i < self->keys->len ? &g_array_index (self->keys, GfLegendKey, i).box : &self->ramp;
+
+      box->x += dx;
+      box->y += dy;
+    }
+}
+
+/* Puts a column of at most @widest at the top left of @area, and returns its box. */
+static GfBox
+put_column (GfLayout *self, const Legend *legend, GfBox area, double widest)
+{
+  double em = self->style.em;
+  Flow flow = { self, area, area.x, 0, (int) (area.height / (ROW_HEIGHT * em)), TRUE };
+  guint first_label = self->labels->len;
+  GfBox box = { area.x, area.y };
+
+  flow.area.width = legend->ramp != NULL ? MAX (widest, 2 * RAMP_WIDTH * em) : widest;
+  if (flow.n_rows < 1 || flow.area.width < 4 * em || flow.area.width > area.width)
+    return box;
+  box.height = put_legend (&flow, legend);
+  for (guint i = first_label; i < self->labels->len; i++)
+    {
+      const GfLabel *label = &g_array_index (self->labels, GfLabel, i);
+
+      box.width = MAX (box.width, label->x + label->width / 2 - area.x);
+    }
+  return box;
+}
+
+void
+gf_layout_add_legend (GfLayout *self, GfBox *rest)
+{
+  GfLegendPlace place = self->plot->legend_place;
+  Legend legend = collect (self->plot);
+  double em = self->style.em, height;
+  Flow flow = { self, *rest, rest->x, 0, (int) (0.4 * rest->height / (ROW_HEIGHT * em)) };
+  guint first_label = self->labels->len;
+
+  if (is_empty (&legend) || flow.n_rows < 1 || place > GF_LEGEND_RIGHT)
+    return;
+  if (place == GF_LEGEND_RIGHT)
+    {
+      GfBox box = put_column (self, &legend, *rest, 0.38 * rest->width);
+
+      shift (self, first_label, rest->width - box.width,
+             MAX (rest->height - box.height - 3 * em, 0) / 2);
+      rest->width -= box.width + 0.6 * em;
+      return;
     }
 
-  height = ((flow.row + 1) * ROW_HEIGHT + 0.4) * em;
-  rest->y += height;
-  rest->height -= height;
+  height = put_legend (&flow, &legend);
+  if (place == GF_LEGEND_BELOW)
+    shift (self, first_label, 0, rest->height - height);
+  else
+    rest->y += height + 0.4 * em;
+  rest->height -= height + 0.4 * em;
+}
+
+void
+gf_layout_add_corner_legend (GfLayout *self)
+{
+  GfLegendPlace place = self->plot->legend_place;
+  gboolean right = place == GF_LEGEND_TOP_RIGHT || place == GF_LEGEND_BOTTOM_RIGHT;
+  double margin = 0.35 * self->style.em;
+  guint first_label = self->labels->len;
+  const GfFrame *frame;
+  GfBox area, box;
+  Legend legend;
+
+  if (place <= GF_LEGEND_RIGHT || place == GF_LEGEND_NONE || self->frames->len == 0)
+    return;
+  frame = gf_layout_find_frame (self, right ? self->width : 0,
+                                place >= GF_LEGEND_BOTTOM_LEFT ? self->height : 0);
+  area = (GfBox){ frame->box.x + 2 * margin, frame->box.y + margin, frame->box.width - 4 * margin,
+                  frame->box.height - 2 * margin };
+  legend = collect (self->plot);
+  box = put_column (self, &legend, area, 0.75 * area.width);
+  box.x += right ? area.width - box.width : 0;
+  box.y += place >= GF_LEGEND_BOTTOM_LEFT ? area.height - box.height : 0;
+  shift (self, first_label, box.x - area.x, box.y - area.y);
+  if (box.width > 0)
+    self->backing = (GfBox){ box.x - margin, box.y, box.width + 2 * margin, box.height };
 }

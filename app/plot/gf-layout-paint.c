@@ -4,8 +4,24 @@
 
 /* Points that a plot paints one by one; more would swell a vector file past a megabyte. */
 #define MOST_SYMBOLS 3000
-#define CROWD 1500
-#define TICK_LENGTH 4 /* In units. */
+#define CROWD 1000
+
+/* In units. */
+#define TICK_LENGTH 4
+#define GAP_WIDTH 5 /* Of the break in an axis. */
+#define SYMBOL_REACH 6
+
+/* The order of painting. */
+typedef enum
+{
+  DEPTH_SHADING,
+  DEPTH_LINES,
+  DEPTH_POINTS,
+  DEPTH_LINES_OVER_CROWD,
+  DEPTH_INTERVALS,
+  DEPTH_DOTS,
+  N_DEPTHS,
+} Depth;
 
 static double
 get_hairline (const GfPen *pen)
@@ -25,33 +41,37 @@ stroke_ink (GfPen *pen, double strength)
   cairo_stroke (pen->cr);
 }
 
-/* At each tick, a line from @from to @to across its axis. */
+/* At @value, a line from @from to @to across its axis. */
+static void
+trace_tick (GfPen *pen, GfDirection direction, double value, double from, double to)
+{
+  double at = gf_ruler_place (&pen->frame->rulers[direction], value);
+
+  if (fabs (at - pen->frame->rulers[direction].start) < 1e-6)
+    at += (direction == GF_X ? -0.5 : 0.5) * get_hairline (pen);
+  at = gf_pen_snap (pen, at, get_hairline (pen));
+  cairo_move_to (pen->cr, direction == GF_X ? at : from, direction == GF_X ? from : at);
+  cairo_line_to (pen->cr, direction == GF_X ? at : to, direction == GF_X ? to : at);
+}
+
 static void
 trace_ticks (GfPen *pen, GfDirection direction, double from, double to)
 {
   const GArray *ticks = pen->frame->ticks[direction];
 
   for (guint i = 0; i < ticks->len; i++)
-    {
-      double at =
-          gf_ruler_place (&pen->frame->rulers[direction], g_array_index (ticks, GfTick, i).value);
-
-      if (at == pen->frame->rulers[direction].start)
-        at += (direction == GF_X ? -0.5 : 0.5) * get_hairline (pen);
-      at = gf_pen_snap (pen, at, get_hairline (pen));
-      cairo_move_to (pen->cr, direction == GF_X ? at : from, direction == GF_X ? from : at);
-      cairo_line_to (pen->cr, direction == GF_X ? at : to, direction == GF_X ? to : at);
-    }
+    trace_tick (pen, direction, g_array_index (ticks, GfTick, i).value, from, to);
 }
 
 /* Lines at the ticks of numbers, and stripes that hold each category's lanes together. */
 static void
 paint_grid (GfPen *pen, gboolean laned)
 {
+  const gboolean *gridless = pen->layout->plot->gridless;
   const GfRuler *rows = &pen->frame->rulers[GF_Y];
   const GfBox *box = &pen->frame->box;
 
-  if (rows->axis->scale == GF_SCALE_CATEGORY && laned)
+  if (rows->axis->scale == GF_SCALE_CATEGORY && laned && !gridless[GF_Y])
     {
       for (guint i = 0; i < rows->axis->n_names; i += 2)
         {
@@ -64,68 +84,177 @@ paint_grid (GfPen *pen, gboolean laned)
       gf_pen_set_rgb (pen, gf_palette_get (GF_COLOUR_INK, pen->theme), 0.045);
       cairo_fill (pen->cr);
     }
-  else
+  else if (!gridless[GF_Y])
     trace_ticks (pen, GF_Y, box->x, box->x + box->width);
-  if (pen->frame->rulers[GF_X].axis->scale != GF_SCALE_CATEGORY)
+  if (pen->frame->rulers[GF_X].axis->scale != GF_SCALE_CATEGORY && !gridless[GF_X])
     trace_ticks (pen, GF_X, box->y, box->y + box->height);
   stroke_ink (pen, 0.08);
+}
+
+/* Draws the axis's line on to @end, past two slashes where it is broken. It lies at @across. */
+static void
+trace_axis (GfPen *pen, GfDirection direction, double across, double end)
+{
+  /* Along the axis and across it, in half widths of the gap; and whether a line leads there. */
+  static const double slashes[][3] = { { -1, 0, 1 },    { -1.6, 1.6, 0 }, { -0.4, -1.6, 1 },
+                                       { 0.4, 1.6, 0 }, { 1.6, -1.6, 1 }, { 1, 0, 0 } };
+  double gap = gf_ruler_place_gap (&pen->frame->rulers[direction]);
+  double half = GAP_WIDTH * pen->unit / 2;
+
+  for (gsize i = 0; !isnan (gap) && i < G_N_ELEMENTS (slashes); i++)
+    {
+      double along = gap + half * slashes[i][0], aside = across + half * slashes[i][1];
+
+      if (slashes[i][2] == 0)
+        cairo_new_sub_path (pen->cr);
+      cairo_line_to (pen->cr, direction == GF_X ? along : aside, direction == GF_X ? aside : along);
+    }
+  cairo_line_to (pen->cr, direction == GF_X ? end : across, direction == GF_X ? across : end);
 }
 
 static void
 paint_axes (GfPen *pen)
 {
   const GfBox *box = &pen->frame->box;
+  const GfAxis *upright = pen->frame->rulers[GF_Y].axis;
   double half = get_hairline (pen) / 2, bottom = box->y + box->height;
+  gboolean bare = pen->layout->style.thumbnail;
 
   cairo_move_to (pen->cr, box->x - half,
-                 pen->frame->rulers[GF_Y].axis->hidden
-                         && pen->frame->rulers[GF_Y].axis->label == NULL
-                     ? bottom + half
-                     : box->y);
-  cairo_line_to (pen->cr, box->x - half, bottom + half);
-  cairo_line_to (pen->cr, box->x + box->width, bottom + half);
-  trace_ticks (pen, GF_X, bottom, bottom + TICK_LENGTH * pen->unit);
-  trace_ticks (pen, GF_Y, box->x - TICK_LENGTH * pen->unit, box->x);
+                 upright->hidden && upright->label == NULL ? bottom + half : box->y);
+  trace_axis (pen, GF_Y, box->x - half, bottom + half);
+  trace_axis (pen, GF_X, bottom + half, box->x + box->width);
+  for (GfDirection d = GF_X; d <= GF_Y && !bare; d++)
+    {
+      g_autoptr (GArray) minor = gf_ruler_list_minor_ticks (&pen->frame->rulers[d], 2 * pen->unit);
+      double from = d == GF_X ? bottom : box->x;
+      double length = (d == GF_X ? TICK_LENGTH : -TICK_LENGTH) * pen->unit;
+
+      trace_ticks (pen, d, from, from + length);
+      for (guint i = 0; i < minor->len; i++)
+        trace_tick (pen, d, g_array_index (minor, double, i), from, from + 0.6 * length);
+    }
   stroke_ink (pen, pen->layout->style.on_screen ? 0.45 : 0.75);
+}
+
+/* Keeps marks within @reach of the frame, and out of the gap of a broken axis. */
+static void
+clip_to_frame (GfPen *pen, double reach)
+{
+  const GfBox *frame = &pen->frame->box;
+  GfBox box = { frame->x - reach, frame->y - reach, frame->width + 2 * reach,
+                frame->height + 2 * reach };
+  double x = gf_ruler_place_gap (&pen->frame->rulers[GF_X]);
+  double y = gf_ruler_place_gap (&pen->frame->rulers[GF_Y]);
+  double width = GAP_WIDTH * pen->unit;
+
+  cairo_rectangle (pen->cr, box.x, box.y, box.width, box.height);
+  if (!isnan (x))
+    cairo_rectangle (pen->cr, x - width / 2, box.y, width, box.height);
+  if (!isnan (y))
+    cairo_rectangle (pen->cr, box.x, y - width / 2, box.width, width);
+  cairo_set_fill_rule (pen->cr, CAIRO_FILL_RULE_EVEN_ODD);
+  cairo_clip (pen->cr);
+  cairo_set_fill_rule (pen->cr, CAIRO_FILL_RULE_WINDING);
+}
+
+/* Curves would hide points that can be told apart, and be hidden by a crowd. */
+static Depth
+get_depth (const GfPen *pen, const GfLayer *layer, gboolean crowded)
+{
+  const GfMark *mark = &layer->mark;
+
+  if (mark->kind == GF_MARK_DOTS)
+    return layer->points != NULL ? DEPTH_POINTS : DEPTH_DOTS;
+  if (mark->kind == GF_MARK_INTERVALS)
+    return DEPTH_INTERVALS;
+  if ((mark->kind == GF_MARK_BAND || gf_mark_is_bars (mark)) && !(mark->look & GF_LOOK_HOLLOW))
+    return crowded && mark->kind == GF_MARK_BAND && !(pen->theme & GF_THEME_OPAQUE)
+               ? DEPTH_LINES_OVER_CROWD
+               : DEPTH_SHADING;
+  return crowded ? DEPTH_LINES_OVER_CROWD : DEPTH_LINES;
+}
+
+/* Where nothing is transparent, bands cover each other, so their edges are drawn over them all. */
+static void
+paint_band_edges (GfPen *pen)
+{
+  const GfLayer *layer = NULL;
+
+  while ((layer = gf_plot_next_layer (pen->layout->plot, pen->frame->panel, layer)) != NULL)
+    if (layer->mark.kind == GF_MARK_BAND && layer->mark.colour >= GF_COLOUR_SERIES
+        && !(layer->mark.look & GF_LOOK_STACKED))
+      {
+        GfLayer edges = *layer;
+
+        edges.mark.look = GF_LOOK_HOLLOW | GF_LOOK_FAINT;
+        gf_pen_paint_mark (pen, &edges);
+      }
+}
+
+static void
+paint_depth (GfPen *pen, Depth depth, gboolean crowded, gsize most, const GfRowSet *selected)
+{
+  const GfLayer *layer = NULL;
+
+  cairo_save (pen->cr);
+  /* A symbol on the very edge is whole. */
+  clip_to_frame (pen, depth == DEPTH_POINTS || depth == DEPTH_DOTS ? SYMBOL_REACH * pen->unit : 0);
+  pen->crowded = crowded && depth > DEPTH_POINTS;
+  while ((layer = gf_plot_next_layer (pen->layout->plot, pen->frame->panel, layer)) != NULL)
+    if (get_depth (pen, layer, crowded) != depth)
+      continue;
+    else if (layer->points != NULL)
+      gf_pen_paint_points (pen, layer, most, selected);
+    else
+      gf_pen_paint_mark (pen, layer);
+  if (depth == DEPTH_SHADING && (pen->theme & GF_THEME_OPAQUE))
+    paint_band_edges (pen);
+  pen->crowded = FALSE;
+  cairo_restore (pen->cr);
+}
+
+/* Of the grid alone: data are never covered. */
+static void
+clear_behind_legend (GfPen *pen)
+{
+  const GfBox *box = &pen->layout->backing;
+
+  if (box->width == 0 || !gf_box_contains (&pen->frame->box, box->x + box->width / 2, box->y))
+    return;
+  cairo_rectangle (pen->cr, box->x, box->y, box->width, box->height);
+  gf_pen_set_rgb (pen, gf_palette_get_paper (pen->theme), 1);
+  cairo_fill (pen->cr);
 }
 
 static void
 paint_frame (GfPen *pen, const GfRowSet *selected)
 {
-  const GfPlot *plot = pen->layout->plot;
-  const GfFrame *frame = pen->frame;
   const GfLayer *layer = NULL;
   gsize n_points = 0, n_clouds = 0, most;
-  gboolean laned = FALSE;
+  gboolean laned = FALSE, crowded;
 
-  while ((layer = gf_plot_next_layer (plot, frame->panel, layer)) != NULL)
+  while ((layer = gf_plot_next_layer (pen->layout->plot, pen->frame->panel, layer)) != NULL)
     {
       n_clouds += layer->points != NULL;
+      n_points += layer->points != NULL ? layer->mark.n : 0;
       laned |= layer->mark.n_lanes > 1;
     }
   most = MOST_SYMBOLS / MAX (n_clouds * pen->layout->frames->len, 1);
   if (pen->layout->style.on_screen)
     most = MAX (most, MOST_SYMBOLS / 3);
-  paint_grid (pen, laned);
+  crowded = n_points > MIN (CROWD, most * n_clouds);
 
-  cairo_save (pen->cr);
-  cairo_rectangle (pen->cr, frame->box.x, frame->box.y, frame->box.width, frame->box.height);
-  cairo_clip (pen->cr);
-  while ((layer = gf_plot_next_layer (plot, frame->panel, layer)) != NULL)
-    if (layer->points != NULL)
-      {
-        gf_pen_paint_points (pen, layer, most, NULL);
-        n_points += layer->mark.n;
-        pen->crowded = n_points > CROWD;
-      }
-    else
-      gf_pen_paint_mark (pen, layer);
-  while (selected != NULL && (layer = gf_plot_next_layer (plot, frame->panel, layer)) != NULL)
-    if (layer->points != NULL)
-      gf_pen_paint_points (pen, layer, most, selected);
-  pen->crowded = FALSE;
-  cairo_restore (pen->cr);
-  paint_axes (pen);
+  paint_grid (pen, laned);
+  clear_behind_legend (pen);
+  for (Depth depth = 0; depth < N_DEPTHS; depth++)
+    {
+      if (depth == DEPTH_POINTS)
+        paint_axes (pen);
+      paint_depth (pen, depth, crowded, most, NULL);
+    }
+  if (selected != NULL)
+    paint_depth (pen, DEPTH_POINTS, crowded, most, selected);
 }
 
 static void
@@ -181,7 +310,7 @@ gf_layout_paint (const GfLayout *self, cairo_t *cr, const GfRowSet *selected)
   g_autoptr (PangoLayout) lettering = gf_lettering_new (&self->style);
   GfPen pen = { cr, self, self->style.theme, self->style.em / 13 };
 
-  if (self->style.on_screen)
+  if (self->style.on_screen && !self->style.thumbnail)
     pen.unit = MAX (round (2 * pen.unit) / 2, 1);
   cairo_save (cr);
   cairo_new_path (cr);

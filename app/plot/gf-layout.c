@@ -1,8 +1,10 @@
 #include "plot/gf-layout-private.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_NAMED_ROWS 60
+#define MOST_NOTE_LINES 5
 
 GfLabel
 gf_layout_measure (GfLayout *self, const char *text, GfTextRole role, double room, int n_lines)
@@ -41,7 +43,7 @@ gf_layout_put (GfLayout *self, GfLabel label, double x, double y)
 static const char *
 get_title (const GfPlot *plot, const GfPlotStyle *style)
 {
-  const char *title = style->title != NULL ? style->title : plot->title;
+  const char *title = style->untitled ? NULL : plot->title;
 
   return title != NULL && *title != '\0' ? title : NULL;
 }
@@ -63,17 +65,47 @@ add_title (GfLayout *self, GfBox *rest)
     }
 }
 
+char *
+gf_plot_dup_note (const GfPlot *plot)
+{
+  const char *wild = _ ("A triangle at the edge marks a point far off the scale.");
+  GfExtent bulk;
+
+  if (plot->note != NULL && *plot->note == '\0')
+    return NULL;
+  if (!gf_plot_find_bulk (plot, plot->axes[GF_Y], &bulk))
+    return g_strdup (plot->note);
+  return g_strjoin (" ", wild, plot->note, NULL);
+}
+
 static void
 add_note (GfLayout *self, GfBox *rest)
 {
+  g_autofree char *note = gf_plot_dup_note (self->plot);
   GfLabel label;
 
-  if (self->plot->note == NULL)
+  if (note == NULL)
     return;
-  label = gf_layout_measure (self, self->plot->note, GF_TEXT_ROLE_NOTE, rest->width, 3);
+  label = gf_layout_measure (self, note, GF_TEXT_ROLE_NOTE, rest->width, MOST_NOTE_LINES);
   if (gf_layout_put (self, label, rest->x + label.width / 2,
                      rest->y + rest->height - label.height / 2))
     rest->height -= label.height + 0.4 * self->style.em;
+}
+
+static void
+add_everything (GfLayout *self, GfBox rest)
+{
+  const double *insets = self->style.insets;
+
+  add_title (self, &rest);
+  add_note (self, &rest);
+  gf_layout_add_legend (self, &rest);
+  gf_layout_add_frames (self, (GfBox){ rest.x + insets[GF_X], rest.y + insets[GF_Y],
+                                       rest.width - insets[GF_X],
+                                       rest.height - insets[GF_Y] - insets[2] });
+  gf_layout_add_corner_legend (self);
+  for (guint i = 0; i < self->frames->len; i++)
+    gf_layout_add_annotations (self, &g_array_index (self->frames, GfFrame, i));
 }
 
 GfLayout *
@@ -94,15 +126,10 @@ gf_layout_new (GfPlot *plot, const GfPlotStyle *style, double width, double heig
   self->style.font = g_string_chunk_insert (self->strings, style->font);
   self->lettering = gf_lettering_new (style);
 
-  add_title (self, &rest);
-  add_note (self, &rest);
-  gf_layout_add_legend (self, &rest);
-  gf_layout_add_frames (self, rest);
-  for (guint i = 0; i < self->frames->len; i++)
-    gf_layout_add_annotations (self, &g_array_index (self->frames, GfFrame, i));
-
-  /* The caller's texts are not ours to keep. */
-  self->style.title = self->style.labels[GF_X] = self->style.labels[GF_Y] = NULL;
+  if (style->thumbnail)
+    gf_layout_add_frames (self, rest);
+  else
+    add_everything (self, rest);
   g_clear_object (&self->lettering);
   return self;
 }
@@ -121,6 +148,23 @@ gf_layout_free (GfLayout *self)
   g_string_chunk_free (self->strings);
   gf_plot_unref (self->plot);
   g_free (self);
+}
+
+GfBox
+gf_layout_get_frames_box (const GfLayout *self)
+{
+  GfBox all = { 0 };
+
+  for (guint i = 0; i < self->frames->len; i++)
+    {
+      const GfBox *box = &g_array_index (self->frames, GfFrame, i).box;
+
+      if (i == 0)
+        all = *box;
+      all.width = MAX (all.width, box->x + box->width - all.x);
+      all.height = MAX (all.height, box->y + box->height - all.y);
+    }
+  return all;
 }
 
 const GfFrame *
@@ -190,13 +234,18 @@ gf_layout_suggest_height (const GfPlot *plot, const GfPlotStyle *style, double w
   guint n_across = (n_panels + n_down - 1) / n_down;
   double panel = CLAMP ((width - 4 * em) / n_across / plot->aspect, 9 * em, tallest);
   double height = 4.5 * em + n_down * (named > 0 ? named : panel);
+  g_autofree char *note = gf_plot_dup_note (plot);
 
   if (plot->panels->len > 0)
     height += n_down * 2.2 * em
               + (gf_plot_get_axis (plot, 0, GF_X) != plot->axes[GF_X]) * (n_down - 1) * 3 * em;
   if (get_title (plot, style) != NULL)
     height += 2 * em;
-  if (plot->note != NULL)
-    height += 1.6 * em;
+  if (note != NULL)
+    height +=
+        (0.45 + 1.15 * fmin (ceil (0.42 * em * g_utf8_strlen (note, -1) / width), MOST_NOTE_LINES))
+        * em;
+  if (plot->axes[GF_Y]->figures_title != NULL)
+    height += 1.2 * em;
   return ceil (height + gf_legend_guess_height (plot, em, width));
 }

@@ -32,8 +32,9 @@ typedef struct
   double pixels;      /* In one unit: of the output, or of any image within vector output. */
   gboolean on_screen; /* Text and straight lines keep to whole pixels. */
   gboolean draft;     /* Dense points may be coarse, to keep up with a zoom. */
-  const char *title;  /* For this and the labels, NULL is the plot's own and "" is none. */
-  const char *labels[2];
+  gboolean untitled;  /* The title is shown elsewhere. */
+  gboolean thumbnail; /* Marks alone, with no words, ticks or grid. */
+  double insets[3]; /* More room left of, above and below the panels, to align them in a figure. */
   GfZoom zoom;
 } GfPlotStyle;
 
@@ -45,6 +46,8 @@ typedef struct
   GfRuler rulers[2];
   GArray *ticks[2];     /* GfTick */
   gboolean numbered[2]; /* Whether its ticks are labelled here, and not only at a neighbour. */
+  double lane_gap;      /* Between lanes on an axis of numbers. */
+  double wild_margin;   /* How far within its edges wild points are marked; 0 if there are none. */
 } GfFrame;
 
 typedef struct _GfLayout GfLayout;

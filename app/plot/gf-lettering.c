@@ -1,5 +1,7 @@
 #include "plot/gf-lettering.h"
 
+#include "plot/gf-pen.h"
+
 #include <math.h>
 
 /* No label has room for more, and shaping a whole long cell would take time. */
@@ -23,6 +25,7 @@ static const struct
   [GF_TEXT_ROLE_LEGEND] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
   [GF_TEXT_ROLE_NOTE] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0.25 },
   [GF_TEXT_ROLE_ANNOTATION] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_LEFT, 0 },
+  [GF_TEXT_ROLE_INLAY] = { 0.92, PANGO_WEIGHT_NORMAL, PANGO_ALIGN_CENTER, 0 },
 };
 
 PangoLayout *
@@ -106,6 +109,8 @@ get_colour (const GfLabel *self, GfTheme theme)
 
   if (self->role == GF_TEXT_ROLE_ANNOTATION)
     return gf_rgb_mix (gf_palette_get (self->colour, theme), ink, 0.25);
+  if (self->role == GF_TEXT_ROLE_INLAY)
+    return gf_palette_get_text_on (gf_bar_get_fill (self->colour, self->look, theme));
   if (theme & GF_THEME_CONTRAST)
     return ink;
   return gf_rgb_mix (ink, gf_palette_get_paper (theme), roles[self->role].fade);
@@ -129,14 +134,22 @@ gf_label_paint (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *
       /* A rim of paper keeps it legible over grid lines and data. */
       cairo_move_to (cr, 0, 0);
       pango_cairo_layout_path (cr, lettering);
-      cairo_set_source_rgba (cr, paper.red, paper.green, paper.blue, 0.8);
+      cairo_set_source_rgba (cr, paper.red, paper.green, paper.blue,
+                             style->theme & GF_THEME_OPAQUE ? 1 : 0.8);
       cairo_set_line_width (cr, 0.25 * style->em);
       cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
       cairo_stroke (cr);
     }
   cairo_move_to (cr, 0, 0);
   cairo_set_source_rgb (cr, colour.red, colour.green, colour.blue);
-  pango_cairo_show_layout (cr, lettering);
+  /* As text, a label that is cut short would keep its hidden part in a PDF. */
+  if (self->cut && !style->on_screen)
+    {
+      pango_cairo_layout_path (cr, lettering);
+      cairo_fill (cr);
+    }
+  else
+    pango_cairo_show_layout (cr, lettering);
   cairo_new_path (cr);
   cairo_restore (cr);
 }

@@ -14,6 +14,7 @@ typedef enum
   GF_TEXT_ROLE_LEGEND,
   GF_TEXT_ROLE_NOTE,
   GF_TEXT_ROLE_ANNOTATION,
+  GF_TEXT_ROLE_INLAY, /* On a fill of the label's colour. */
 } GfTextRole;
 
 typedef struct
@@ -23,7 +24,8 @@ typedef struct
   double room;     /* The width at which it wraps, */
   int n_lines;     /* into at most this many lines, before it is cut short. */
   double angle;    /* Anticlockwise. */
-  GfColour colour; /* Of an annotation. */
+  GfColour colour; /* Of an annotation, or under an inlay. */
+  GfLook look;
 
   double width, height; /* Before it is turned. */
   gboolean cut;

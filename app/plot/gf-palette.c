@@ -11,7 +11,7 @@ static const guint32 colours[GF_COLOUR_SERIES + GF_N_SERIES][2] = {
   [GF_COLOUR_ACCENT] = { 0x1c6fd0, 0x78aeed },
   [GF_COLOUR_WARNING] = { 0xc8322b, 0xff8572 },
   [GF_COLOUR_SELECTED] = { 0xffa000, 0xffb31f },
-  { 0x0072b2, 0x5cb3ec },
+  [GF_COLOUR_SERIES] = { 0x0072b2, 0x5cb3ec },
   { 0xd55e00, 0xff9147 },
   { 0x00916a, 0x35cfa0 },
   { 0xbf5f98, 0xeb9cc9 },
@@ -56,6 +56,12 @@ gf_rgb_mix (GfRgb a, GfRgb b, double share)
                   a.blue + share * (b.blue - a.blue) };
 }
 
+GfColour
+gf_colour_ramp (double share)
+{
+  return (GfColour) (GF_COLOUR_RAMP + lround (fmin (fmax (share, 0), 1) * (GF_N_RAMP_COLOURS - 1)));
+}
+
 GfRgb
 gf_palette_get (GfColour colour, GfTheme theme)
 {
@@ -63,6 +69,8 @@ gf_palette_get (GfColour colour, GfTheme theme)
   gboolean dark = (theme & GF_THEME_DARK) != 0;
   GfRgb rgb = unpack (colours[colour][dark]);
 
+  if (colour >= GF_COLOUR_RAMP && colour < GF_COLOUR_SERIES)
+    return gf_palette_get_ramp ((colour - GF_COLOUR_RAMP) / (GF_N_RAMP_COLOURS - 1.0), theme);
   if ((theme & GF_THEME_GREY) && colour >= GF_COLOUR_SERIES)
     return gf_rgb_mix (black, white, greys[(colour - GF_COLOUR_SERIES) % G_N_ELEMENTS (greys)]);
   if (theme & GF_THEME_GREY)

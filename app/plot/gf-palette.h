@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #define GF_N_SERIES 12
+#define GF_N_RAMP_COLOURS 25
 
 typedef enum
 {
@@ -13,7 +14,8 @@ typedef enum
   GF_COLOUR_ACCENT,   /* A smoother or a fitted curve that belongs to no one model. */
   GF_COLOUR_WARNING,  /* A rejection region, a row to look at. */
   GF_COLOUR_SELECTED, /* Kept for the rows that the user has selected. */
-  GF_COLOUR_SERIES,   /* The first of those that gf_colour_series () gives. */
+  GF_COLOUR_RAMP,     /* The first of those that gf_colour_ramp () gives, */
+  GF_COLOUR_SERIES = GF_COLOUR_RAMP + GF_N_RAMP_COLOURS, /* and of gf_colour_series (). */
 } GfColour;
 
 /* The colour of the model in slot @index, or of a level. Each has its own shape and dash too. */
@@ -23,12 +25,16 @@ gf_colour_series (guint index)
   return (GfColour) (GF_COLOUR_SERIES + index % GF_N_SERIES);
 }
 
+/* For levels that have an order, or amounts: from dark to light as @share runs from 0 to 1. */
+GfColour gf_colour_ramp (double share);
+
 typedef enum
 {
   GF_THEME_LIGHT = 0,
   GF_THEME_DARK = 1 << 0,
   GF_THEME_CONTRAST = 1 << 1,
   GF_THEME_GREY = 1 << 2,
+  GF_THEME_OPAQUE = 1 << 3, /* For a format that has no transparency. */
 } GfTheme;
 
 /* Channels run from 0 to 1. */

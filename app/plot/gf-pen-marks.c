@@ -5,6 +5,7 @@
 
 /* Steps shorter than this many units cannot be seen, and would only swell a file. */
 #define LEAST_STEP 0.4
+#define N_BENDS 100
 
 /* Adds items @from to @to of the mark, in either order, to the path. */
 static void
@@ -21,6 +22,29 @@ trace (GfPen *self, const GfMark *mark, gssize from, gssize to, gboolean second)
           || !(fabs (x - self->x) + fabs (y - self->y) < LEAST_STEP * self->unit))
         gf_pen_draw_to (self, x, y);
     }
+}
+
+/* A straight guide, such as a line of equality, bends on a logarithmic axis. */
+static void
+trace_line (GfPen *self, const GfMark *mark)
+{
+  const GfRuler *rulers = self->frame->rulers;
+  double x[N_BENDS], y[N_BENDS];
+  GfMark bent = *mark;
+
+  if (mark->n == 2 && (mark->look & GF_LOOK_GUIDE)
+      && (rulers[GF_X].axis->logarithmic || rulers[GF_Y].axis->logarithmic))
+    {
+      for (int i = 0; i < N_BENDS; i++)
+        {
+          double share = pow (i / (N_BENDS - 1.0), 4);
+
+          x[i] = mark->x[0] + share * (mark->x[1] - mark->x[0]);
+          y[i] = mark->y[0] + share * (mark->y[1] - mark->y[0]);
+        }
+      bent = (GfMark){ GF_MARK_LINE, .n = N_BENDS, .x = x, .y = y };
+    }
+  trace (self, &bent, 0, (gssize) bent.n - 1, FALSE);
 }
 
 static void
@@ -94,7 +118,8 @@ paint_dots (GfPen *self, const GfLayer *layer)
 {
   GfSymbol symbol = gf_pen_get_symbol (self, layer, GF_NO_CODE);
 
-  symbol.radius *= CLAMP (pow (30.0 / layer->mark.n, 0.3), 0.35, 1);
+  if (!(layer->mark.look & GF_LOOK_CROSSES))
+    symbol.radius *= CLAMP (pow (30.0 / layer->mark.n, 0.3), 0.35, 1);
   if (layer->mark.n_lanes > 4)
     symbol.radius *= 0.85;
   for (gsize i = 0; i < layer->mark.n; i++)
@@ -186,7 +211,7 @@ gf_pen_paint_mark (GfPen *self, const GfLayer *layer)
   switch (mark->kind)
     {
     case GF_MARK_LINE:
-      trace (self, mark, 0, (gssize) mark->n - 1, FALSE);
+      trace_line (self, mark);
       gf_pen_stroke (self, mark);
       break;
     case GF_MARK_BAND:

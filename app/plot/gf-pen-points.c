@@ -156,8 +156,27 @@ paint_spots (const Pass *pass, const GArray *spots)
         symbol = (GfSymbol){ gf_palette_get (GF_COLOUR_SELECTED, pen->theme), symbol.shape,
                              (spots->len < 500 ? 4.2 : 4) * size * pen->unit, 1,
                              .outlined = spots->len < 500 };
-      gf_pen_stamp (pen, &symbol, spot->x, spot->y);
+      if (pass->only != NULL || gf_frame_get_wild_side (pen->frame, spot->y) == 0)
+        gf_pen_stamp (pen, &symbol, spot->x, spot->y);
     }
+}
+
+static void
+paint_wild_points (const Pass *pass)
+{
+  GfPen *pen = pass->pen;
+  GfSymbol symbol = { gf_palette_get (GF_COLOUR_WARNING, pen->theme), 0, 3.2 * pen->unit, 1 };
+  double x[GF_POINT_BLOCK], y[GF_POINT_BLOCK];
+
+  for (gsize first = 0; first < pass->layer->mark.n; first += GF_POINT_BLOCK)
+    for (gsize i = place_block (pass, first, x, y); i-- > 0;)
+      {
+        int side = gf_frame_get_wild_side (pen->frame, y[i]);
+
+        symbol.shape = side < 0 ? GF_SHAPE_UP : GF_SHAPE_DOWN;
+        if (side != 0 && gf_box_contains (&pen->frame->box, x[i], y[i]))
+          gf_pen_stamp (pen, &symbol, x[i], y[i]);
+      }
 }
 
 static void
@@ -169,6 +188,8 @@ paint_pass (const Pass *pass, gsize most)
     paint_spots (pass, spots);
   else
     paint_image (pass);
+  if (pass->pen->frame->wild_margin > 0 && pass->only == NULL)
+    paint_wild_points (pass);
 }
 
 /* Many stems merge: each strip of the frame, a unit wide, gets one that spans all of its own. */

@@ -18,15 +18,30 @@ static const struct
   double turn; /* Of a whole circle. */
   double size;
   double waist; /* The inner radius of a star, or 0. */
-} shapes[GF_N_SERIES] = {
-  { 0, 0, 1 },          { 3, 0, 1.4 },       { 4, 0.125, 1.24 },       { 4, 0, 1.3 },
-  { 3, 0.5, 1.4 },      { 5, 0, 1.5, 0.48 }, { 4, 0.125, 1.65, 0.36 }, { 3, 0.25, 1.4 },
-  { 4, 0, 1.65, 0.36 }, { 3, 0.75, 1.4 },    { 5, 0, 1.17 },           { 6, 0, 1.45, 0.52 },
+} shapes[] = {
+  { 0, 0, 1 },
+  { 3, 0, 1.4 },
+  { 4, 0.125, 1.24 },
+  { 4, 0, 1.3 },
+  { 3, 0.5, 1.4 },
+  { 5, 0, 1.5, 0.48 },
+  { 4, 0.125, 1.65, 0.36 },
+  { 3, 0.25, 1.4 },
+  { 4, 0, 1.65, 0.36 },
+  { 3, 0.75, 1.4 },
+  { 5, 0, 1.17 },
+  { 6, 0, 1.45, 0.52 },
+  [GF_SHAPE_CROSS] = { 4, 0, 1.15, 1e-6 },
 };
 
 void
 gf_pen_set_rgb (GfPen *self, GfRgb rgb, double alpha)
 {
+  if (self->theme & GF_THEME_OPAQUE)
+    {
+      rgb = gf_rgb_mix (gf_palette_get_paper (self->theme), rgb, alpha);
+      alpha = 1;
+    }
   cairo_set_source_rgba (self->cr, rgb.red, rgb.green, rgb.blue, alpha);
 }
 
@@ -147,31 +162,48 @@ gf_pen_stroke (GfPen *self, const GfMark *mark)
   gf_pen_lift (self);
 }
 
+static double
+deepen_for_theme (double alpha, GfTheme theme)
+{
+  return theme & (GF_THEME_CONTRAST | GF_THEME_DARK) ? MIN (1.2 * alpha, 1) : alpha;
+}
+
+/* Opaque, so that grid lines do not show through. */
+GfRgb
+gf_bar_get_fill (GfColour colour, GfLook look, GfTheme theme)
+{
+  double usual = colour == GF_COLOUR_DATA ? 0.5 : 0.85;
+  double depth = look & GF_LOOK_FAINT ? 0.33 : look & GF_LOOK_STRONG ? 1 : usual;
+
+  return gf_rgb_mix (gf_palette_get_paper (theme), gf_palette_get (colour, theme),
+                     deepen_for_theme (depth, theme));
+}
+
 void
 gf_pen_fill (GfPen *self, const GfMark *mark)
 {
-  gboolean band = mark->kind == GF_MARK_BAND;
-  GfRgb rgb = gf_palette_get (mark->colour, self->theme);
-  double alpha = band ? 0.19 : mark->colour == GF_COLOUR_DATA ? 0.5 : 0.85;
+  double alpha = mark->look & GF_LOOK_FAINT ? 0.095 : mark->look & GF_LOOK_STRONG ? 0.5 : 0.19;
 
   if (mark->look & GF_LOOK_HOLLOW)
     {
       gf_pen_stroke (self, mark);
       return;
     }
-  if (mark->look & GF_LOOK_FAINT)
-    alpha = band ? 0.5 * alpha : 0.33;
-  else if (mark->look & GF_LOOK_STRONG)
-    alpha = band ? 0.5 : 1;
-  if (self->theme & (GF_THEME_CONTRAST | GF_THEME_DARK))
-    alpha = MIN (1.2 * alpha, 1);
-
-  /* Bars are opaque, so that grid lines do not show through them. */
-  if (band)
-    gf_pen_set_rgb (self, rgb, alpha);
+  if (mark->kind == GF_MARK_BAND && !(mark->look & GF_LOOK_STACKED))
+    gf_pen_set_rgb (self, gf_palette_get (mark->colour, self->theme),
+                    deepen_for_theme (alpha, self->theme));
   else
-    gf_pen_set_rgb (self, gf_rgb_mix (gf_palette_get_paper (self->theme), rgb, alpha), 1);
-  cairo_fill (self->cr);
+    gf_pen_set_rgb (self, gf_bar_get_fill (mark->colour, mark->look, self->theme), 1);
+  cairo_fill_preserve (self->cr);
+
+  /* A hairline of paper parts what is stacked, which in grey might run together. */
+  if (mark->look & GF_LOOK_STACKED)
+    {
+      gf_pen_set_rgb (self, gf_palette_get_paper (self->theme), 1);
+      cairo_set_line_width (self->cr, self->unit);
+      cairo_stroke (self->cr);
+    }
+  cairo_new_path (self->cr);
   gf_pen_lift (self);
 }
 
@@ -185,6 +217,11 @@ gf_pen_get_symbol (const GfPen *self, const GfLayer *layer, int code)
                       .alpha = mark->look & GF_LOOK_FAINT ? 0.45 : 1,
                       .hollow = (mark->look & GF_LOOK_HOLLOW) != 0,
                       .rimmed = layer->points == NULL && mark->n <= 100 };
+
+  if (layer->points != NULL)
+    symbol.radius *= self->layout->plot->point_size;
+  if (mark->look & GF_LOOK_CROSSES)
+    return (GfSymbol){ symbol.rgb, GF_SHAPE_CROSS, 4 * self->unit, symbol.alpha, .hollow = TRUE };
 
   /* Once the colours run out, they return with other shapes. */
   if (code != GF_NO_CODE)

@@ -28,7 +28,15 @@ void gf_pen_lift (GfPen *self);
 void gf_pen_stroke (GfPen *self, const GfMark *mark);
 void gf_pen_fill (GfPen *self, const GfMark *mark);
 
+/* What bars and stacked areas are filled with. */
+GfRgb gf_bar_get_fill (GfColour colour, GfLook look, GfTheme theme);
+
 double gf_pen_get_line_width (const GfPen *self, const GfMark *mark);
+
+/* Shapes that mean something. The rest are those of the series. */
+#define GF_SHAPE_UP 1
+#define GF_SHAPE_DOWN 4
+#define GF_SHAPE_CROSS GF_N_SERIES
 
 typedef struct
 {

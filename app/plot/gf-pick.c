@@ -137,7 +137,7 @@ gf_pick_dup_value (const GfPick *self, GfDirection direction)
   else
     return NULL;
 
-  if (axis->scale != GF_SCALE_CATEGORY)
+  if (axis->scale != GF_SCALE_CATEGORY || axis->places != NULL)
     return g_strdup (gf_scale_format (axis->scale, value, 4).text);
   value = round (value);
   return value >= 0 && value < axis->n_names ? g_strdup (axis->names[(guint) value]) : NULL;

@@ -1,8 +1,10 @@
 #include "plot/gf-plot-export.h"
 
-#include "plot/gf-layout.h"
+#include "plot/gf-figure.h"
+#include "plot/gf-tiff.h"
 
 #include <cairo-pdf.h>
+#include <cairo-ps.h>
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
 #include <math.h>
@@ -15,6 +17,12 @@
 #define MARGIN 0.5 /* In ems. */
 #define MOST_PIXELS 100000000
 #define LONGEST_SIDE 32000
+#define THUMBNAIL_EMS 6.5 /* In the height of a small one. */
+
+/* In points. Text is smaller where plots stand side by side, but no smaller than journals allow. */
+#define USUAL_FONT_SIZE 10
+#define LEAST_FONT_SIZE 7
+#define NARROWEST_PLOT 27 /* In ems. */
 
 /* For dense points within a vector file: pixels to the point, and the size to stay under. */
 #define IMAGE_PIXELS 2.5
@@ -59,7 +67,7 @@ const GfParam gf_param_plot_height = {
 const GfParam gf_param_plot_resolution = {
   .id = "plot-resolution",
   .title = N_ ("Dots per inch"),
-  .help = N_ ("The resolution of a plot exported as PNG"),
+  .help = N_ ("The resolution of a plot exported as PNG or TIFF"),
   .type = GF_PARAM_INTEGER,
   .fallback = "300",
   .minimum = 50,
@@ -72,7 +80,6 @@ const GfParam gf_param_plot_font_size = {
   .title = N_ ("Font size"),
   .help = N_ ("The size of the text in an exported plot, in points"),
   .type = GF_PARAM_NUMBER,
-  .fallback = "10",
   .minimum = 4,
   .maximum = 48,
   .step = 1,
@@ -86,48 +93,15 @@ const GfParam gf_param_plot_greyscale = {
   .fallback = "false",
 };
 
-const GfParam gf_param_plot_title = {
-  .id = "plot-title",
-  .title = N_ ("Title"),
-  .help = N_ ("The title of an exported plot; empty for none"),
-  .type = GF_PARAM_TEXT,
-};
-
-const GfParam gf_param_plot_x_label = {
-  .id = "plot-x-label",
-  .title = N_ ("Horizontal axis"),
-  .help = N_ ("The label of an exported plot’s horizontal axis"),
-  .type = GF_PARAM_TEXT,
-};
-
-const GfParam gf_param_plot_y_label = {
-  .id = "plot-y-label",
-  .title = N_ ("Vertical axis"),
-  .help = N_ ("The label of an exported plot’s vertical axis"),
-  .type = GF_PARAM_TEXT,
-};
-
 const GfParam *const gf_plot_params[] = {
-  &gf_param_plot_unit,      &gf_param_plot_width,
-  &gf_param_plot_height,    &gf_param_plot_resolution,
-  &gf_param_plot_font_size, &gf_param_plot_greyscale,
-  &gf_param_plot_title,     &gf_param_plot_x_label,
-  &gf_param_plot_y_label,   NULL,
+  &gf_param_plot_unit,
+  &gf_param_plot_width,
+  &gf_param_plot_height,
+  &gf_param_plot_resolution,
+  &gf_param_plot_font_size,
+  &gf_param_plot_greyscale,
+  NULL,
 };
-
-static GfPlotStyle
-get_style (const GfOptions *options)
-{
-  return (GfPlotStyle){
-    .theme =
-        gf_options_get_flag (options, &gf_param_plot_greyscale) ? GF_THEME_GREY : GF_THEME_LIGHT,
-    .font = FONT,
-    .em = gf_options_get_number (options, &gf_param_plot_font_size),
-    .title = gf_options_get_text (options, &gf_param_plot_title),
-    .labels = { gf_options_get_text (options, &gf_param_plot_x_label),
-                gf_options_get_text (options, &gf_param_plot_y_label) },
-  };
-}
 
 double
 gf_plot_get_unit (const GfOptions *options)
@@ -137,31 +111,48 @@ gf_plot_get_unit (const GfOptions *options)
   return inches ? POINTS_PER_INCH : POINTS_PER_INCH / CM_PER_INCH;
 }
 
+static double
+get_width (const GfOptions *options)
+{
+  double width = gf_plot_get_unit (options) * gf_options_get_number (options, &gf_param_plot_width);
+
+  return isnan (width) ? USUAL_WIDTH : width;
+}
+
+double
+gf_plot_get_font_size (const GfPlot *plot, const GfOptions *options)
+{
+  double size = gf_options_get_number (options, &gf_param_plot_font_size);
+
+  if (!isnan (size))
+    return size;
+  if (plot == NULL || gf_figure_get_plots (plot) == NULL)
+    return USUAL_FONT_SIZE;
+  size = floor (get_width (options) / gf_figure_get_n_columns (plot, options) / NARROWEST_PLOT);
+  return CLAMP (size, LEAST_FONT_SIZE, USUAL_FONT_SIZE);
+}
+
+static GfPlotStyle
+get_style (const GfPlot *plot, const GfOptions *options, double pixels)
+{
+  return (GfPlotStyle){
+    .theme =
+        gf_options_get_flag (options, &gf_param_plot_greyscale) ? GF_THEME_GREY : GF_THEME_LIGHT,
+    .font = FONT,
+    .em = gf_plot_get_font_size (plot, options),
+    .pixels = pixels,
+  };
+}
+
 void
 gf_plot_get_size (GfPlot *plot, const GfOptions *options, double *width, double *height)
 {
-  GfPlotStyle style = get_style (options);
+  GfPlotStyle style = get_style (plot, options, 1);
 
-  *width = gf_plot_get_unit (options) * gf_options_get_number (options, &gf_param_plot_width);
+  *width = get_width (options);
   *height = gf_plot_get_unit (options) * gf_options_get_number (options, &gf_param_plot_height);
-  if (isnan (*width))
-    *width = USUAL_WIDTH;
   if (isnan (*height))
-    *height = gf_layout_suggest_height (plot, &style, *width, MAX (0.72 * *width, 24 * style.em));
-}
-
-static void
-paint (GfPlot *plot, cairo_t *cr, GfBox box, const GfOptions *options, double pixels)
-{
-  GfPlotStyle style = get_style (options);
-  g_autoptr (GfLayout) layout = NULL;
-
-  style.pixels = pixels;
-  layout = gf_layout_new (plot, &style, box.width, box.height);
-  cairo_save (cr);
-  cairo_translate (cr, box.x, box.y);
-  gf_layout_paint (layout, cr, NULL);
-  cairo_restore (cr);
+    *height = gf_figure_suggest_height (plot, options, &style, *width);
 }
 
 static double
@@ -173,22 +164,38 @@ get_image_pixels (double width, double height)
 void
 gf_plot_paint (GfPlot *plot, cairo_t *cr, double width, double height, const GfOptions *options)
 {
-  paint (plot, cr, (GfBox){ 0, 0, width, height }, options, get_image_pixels (width, height));
+  GfPlotStyle style = get_style (plot, options, get_image_pixels (width, height));
+
+  gf_figure_paint (plot, options, &style, cr, (GfBox){ 0, 0, width, height });
+}
+
+void
+gf_plot_paint_thumbnail (GfPlot *plot, cairo_t *cr, double width, double height, double pixels,
+                         GfTheme theme)
+{
+  GfPlotStyle style = { theme, FONT, MIN (height / THUMBNAIL_EMS, USUAL_FONT_SIZE), pixels,
+                        .thumbnail = TRUE };
+
+  gf_figure_paint (plot, NULL, &style, cr, (GfBox){ 0, 0, width, height });
 }
 
 /* On white, with a margin. */
 static void
 paint_sheet (GfPlot *plot, cairo_surface_t *surface, const GfOptions *options, double pixels)
 {
-  double margin = MARGIN * gf_options_get_number (options, &gf_param_plot_font_size);
+  GfPlotStyle style = get_style (plot, options, pixels);
+  double margin = MARGIN * style.em;
   cairo_t *cr = cairo_create (surface);
   double width, height;
 
   gf_plot_get_size (plot, options, &width, &height);
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
-  paint (plot, cr, (GfBox){ margin, margin, width - 2 * margin, height - 2 * margin }, options,
-         pixels);
+  /* PostScript has no transparency, for which Cairo would turn the drawing into an image. */
+  if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_PS)
+    style.theme |= GF_THEME_OPAQUE;
+  gf_figure_paint (plot, options, &style, cr,
+                   (GfBox){ margin, margin, width - 2 * margin, height - 2 * margin });
   cairo_destroy (cr);
 }
 
@@ -245,14 +252,11 @@ insert_resolution (GByteArray *png, double dots_per_inch)
   memcpy (png->data + header_end, chunk, sizeof chunk);
 }
 
-static GBytes *
-write_png (GfPlot *plot, const GfOptions *options, GError **error)
+static cairo_surface_t *
+render_for_file (GfPlot *plot, const GfOptions *options, GError **error)
 {
-  double resolution = gf_options_get_number (options, &gf_param_plot_resolution);
-  double pixels = resolution / POINTS_PER_INCH, width, height;
-  cairo_surface_t *image;
-  cairo_status_t status;
-  GByteArray *array;
+  double pixels = gf_options_get_number (options, &gf_param_plot_resolution) / POINTS_PER_INCH;
+  double width, height;
 
   gf_plot_get_size (plot, options, &width, &height);
   if (width * height * pixels * pixels > MOST_PIXELS || MAX (width, height) * pixels > LONGEST_SIDE)
@@ -263,13 +267,37 @@ write_png (GfPlot *plot, const GfOptions *options, GError **error)
                    gf_format_count (width * pixels).text, gf_format_count (height * pixels).text);
       return NULL;
     }
+  return gf_plot_render (plot, options, pixels);
+}
 
+static GBytes *
+write_tiff (GfPlot *plot, const GfOptions *options, GError **error)
+{
+  cairo_surface_t *image = render_for_file (plot, options, error);
+  GBytes *tiff;
+
+  if (image == NULL)
+    return NULL;
+  tiff = gf_tiff_encode (image, gf_options_get_number (options, &gf_param_plot_resolution),
+                         gf_options_get_flag (options, &gf_param_plot_greyscale));
+  cairo_surface_destroy (image);
+  return tiff != NULL ? tiff : finish (g_byte_array_new (), CAIRO_STATUS_NO_MEMORY, error);
+}
+
+static GBytes *
+write_png (GfPlot *plot, const GfOptions *options, GError **error)
+{
+  cairo_surface_t *image = render_for_file (plot, options, error);
+  cairo_status_t status;
+  GByteArray *array;
+
+  if (image == NULL)
+    return NULL;
   array = g_byte_array_new ();
-  image = gf_plot_render (plot, options, pixels);
   status = cairo_surface_write_to_png_stream (image, append_bytes, array);
   cairo_surface_destroy (image);
   if (status == CAIRO_STATUS_SUCCESS)
-    insert_resolution (array, resolution);
+    insert_resolution (array, gf_options_get_number (options, &gf_param_plot_resolution));
   return finish (array, status, error);
 }
 
@@ -326,16 +354,32 @@ write_pdf (GfPlot *plot, const GfOptions *options, GError **error)
   return write_vector (plot, options, cairo_pdf_surface_create_for_stream, error);
 }
 
-const GfPlotFormat gf_plot_format_png = { "png", N_ ("PNG image"), "image/png", write_png };
+static cairo_surface_t *
+create_eps (cairo_write_func_t write, void *data, double width, double height)
+{
+  cairo_surface_t *surface = cairo_ps_surface_create_for_stream (write, data, width, height);
+
+  cairo_ps_surface_set_eps (surface, TRUE);
+  return surface;
+}
+
+static GBytes *
+write_eps (GfPlot *plot, const GfOptions *options, GError **error)
+{
+  return write_vector (plot, options, create_eps, error);
+}
+
+const GfPlotFormat gf_plot_format_png = { "png", N_ ("PNG image"), "image/png", write_png, TRUE };
+const GfPlotFormat gf_plot_format_tiff = { "tif", N_ ("TIFF image"), "image/tiff", write_tiff, TRUE,
+                                           "tiff" };
 const GfPlotFormat gf_plot_format_svg = { "svg", N_ ("SVG drawing"), "image/svg+xml", write_svg };
 const GfPlotFormat gf_plot_format_pdf = { "pdf", N_ ("PDF document"), "application/pdf",
                                           write_pdf };
+const GfPlotFormat gf_plot_format_eps = { "eps", N_ ("EPS drawing"), "image/x-eps", write_eps };
 
 const GfPlotFormat *const gf_plot_formats[] = {
-  &gf_plot_format_png,
-  &gf_plot_format_svg,
-  &gf_plot_format_pdf,
-  NULL,
+  &gf_plot_format_png, &gf_plot_format_tiff, &gf_plot_format_svg,
+  &gf_plot_format_pdf, &gf_plot_format_eps,  NULL,
 };
 
 const GfPlotFormat *
@@ -346,9 +390,11 @@ gf_plot_format_for_path (const char *path, GError **error)
 
   for (const GfPlotFormat *const *format = gf_plot_formats; dot != NULL && *format != NULL;
        format++)
-    if (g_ascii_strcasecmp (dot + 1, (*format)->id) == 0)
+    if (g_ascii_strcasecmp (dot + 1, (*format)->id) == 0
+        || ((*format)->alias != NULL && g_ascii_strcasecmp (dot + 1, (*format)->alias) == 0))
       return *format;
   g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
-               _ ("“%s” names no format for a plot. End it in .png, .svg or .pdf."), name);
+               _ ("“%s” names no format for a plot. End it in .png, .tif, .svg, .pdf or .eps."),
+               name);
   return NULL;
 }

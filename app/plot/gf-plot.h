@@ -8,7 +8,9 @@
  *   gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, colour, .n = n, .x = x, .y = low, .y2 = high });
  *   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, "A", .n = n, .x = x, .y = fitted });
  *
- * Marks are painted in the order added. Ranges, ticks and the legend follow from them. */
+ * Marks are painted in the order added, except that shading lies under lines, lines under points
+ * unless those are dense, and dots and intervals over all. Ranges, ticks and the legend follow from
+ * the marks. */
 #pragma once
 
 #include "plot/gf-palette.h"
@@ -35,6 +37,18 @@ void gf_plot_set_aspect (GfPlot *self, double aspect);
 /* What the legend's entries are, such as the name of the column that they are levels of. */
 void gf_plot_set_legend_title (GfPlot *self, const char *title);
 
+/* Says in untranslated words what is plotted, such as "bwt~age", where plots of one id can show
+ * different columns. The user's settings for one subject do not reach another. */
+void gf_plot_set_subject (GfPlot *self, const char *subject);
+
+/* Where the plot is shown, such as a model's letter. */
+void gf_plot_set_scope (GfPlot *self, const char *scope);
+
+/* What the user's settings are kept under: the scope, the id and the subject. */
+char *gf_plot_dup_key (const GfPlot *self);
+
+const char *gf_plot_get_scope (const GfPlot *self);   /* Or NULL. */
+const char *gf_plot_get_subject (const GfPlot *self); /* Or NULL. */
 const char *gf_plot_get_id (const GfPlot *self);
 const char *gf_plot_get_title (const GfPlot *self);
 const char *gf_plot_get_description (const GfPlot *self);
@@ -64,6 +78,16 @@ typedef struct
   double from, to; /* If they differ, the axis covers at least this range, */
   gboolean fixed;  /* or just this range, whatever the marks reach. */
   gboolean hidden; /* No ticks: for a density, or ranks. */
+
+  /* For numbers. Points and dots at 0, such as the controls of a dose-response study, are drawn
+   * beyond a break. Otherwise 0 lies off the scale, so an interval that reaches it is open. */
+  gboolean logarithmic;
+
+  /* For categories, each NULL or with one item for each name. */
+  const double *places;       /* Rising, between @from and @to, instead of 0, 1, 2 ... */
+  const gboolean *headings;   /* The name is in bold, and heads the rows under it. */
+  const char *const *figures; /* A column at the right of a vertical axis's rows, as in a forest */
+  const char *figures_title;  /* plot, under this heading. Some may be NULL. */
 } GfAxis;
 
 void gf_plot_set_axis (GfPlot *self, GfDirection direction, const GfAxis *axis);
@@ -73,7 +97,8 @@ const char *gf_plot_get_label (const GfPlot *self, GfDirection direction);
 
 /* Starts one of several small plots, which takes the marks that follow. Marks added before the
  * first panel show in all of them. Axes set before it are shared, range and all; an axis set
- * after a panel is that panel's own. @title may be NULL. */
+ * after a panel is that panel's own. @title may be NULL. A few wild points do not stretch a shared
+ * vertical axis, but are marked at its edge. */
 void gf_plot_add_panel (GfPlot *self, const char *title);
 
 typedef enum
@@ -99,6 +124,23 @@ typedef enum
   GF_LOOK_STRONG = 1 << 5, /* Deeper: the shaded tail of a density. */
   GF_LOOK_HOLLOW = 1 << 6, /* Outlines alone, of bars and symbols. */
   GF_LOOK_GUIDE = 1 << 7,  /* Does not widen the axes, but for a band that nearly fits. */
+
+  /* A line or a band keeps each y until the next x, as a survival curve does. */
+  GF_LOOK_STEPS = 1 << 8,
+
+  /* Dots are small crosses, as for censored times. */
+  GF_LOOK_CROSSES = 1 << 9,
+
+  /* A band or bars rest on the panel's last stacked mark of the same kind and lane, which has as
+   * many items. Give the heights alone, without the second ends. The fill is solid. */
+  GF_LOOK_STACKED = 1 << 10,
+
+  /* Texts lie within their bars, if they fit, as those of stacked bars always do; or right on their
+   * (x, y). */
+  GF_LOOK_CENTRED = 1 << 11,
+
+  /* Texts stand straight above their (x, y), and the axis leaves room: letters over intervals. */
+  GF_LOOK_ABOVE = 1 << 12,
 } GfLook;
 
 typedef struct
@@ -118,7 +160,8 @@ typedef struct
   double width;
 
   /* Side by side at one place, as models are in a forest plot: this mark takes lane @lane of
-   * @n_lanes. Lanes divide a category, or the width of a bar. */
+   * @n_lanes. Lanes divide a category, or the width of a bar. On an axis of numbers they divide
+   * @width, or without one lie just clear of each other. */
   guint lane, n_lanes;
 } GfMark;
 
@@ -127,6 +170,12 @@ void gf_plot_add (GfPlot *self, const GfMark *mark);
 /* A rule at one @value of the axis in @direction, with an optional text beside it. */
 void gf_plot_add_rule (GfPlot *self, GfDirection direction, double value, GfColour colour,
                        GfLook look, const char *text);
+
+/* A cross-table as tiles whose areas are its counts: a column for each name of @x, divided among
+ * the names of @y. It sets both axes and the legend's title. The count of column i and level j is
+ * at [i * y->n_names + j]. Without @colours, which go with the levels, those of series are used. */
+void gf_plot_add_mosaic (GfPlot *self, const GfAxis *x, const GfAxis *y, const double *counts,
+                         const GfColour *colours);
 
 /* An array that is shared and not copied. A point with NAN or a negative code is not drawn. */
 typedef struct

@@ -2,11 +2,13 @@
 
 #include "base/gf-simd.h"
 
+#include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define FAR 1e12
 #define MOST_TICKS 400
+#define LEAST_DECADES 0.8 /* A shorter logarithmic axis is nearly even, and is ticked so. */
 #define JULIAN_1970 719163
 #define DAYS_IN_YEAR 365.25
 
@@ -22,12 +24,24 @@ gf_scale_format (GfScale scale, double value, int digits)
   return gf_format_number (value, digits);
 }
 
+static void
+take_logarithms (const GfRuler *self, double *values, gsize n)
+{
+  for (gsize i = 0; i < n; i++)
+    if (values[i] > 0)
+      values[i] = self->broken ? fmax (log10 (values[i]), self->gap) : log10 (values[i]);
+    else if (!isnan (values[i]))
+      values[i] = values[i] == 0 && self->broken ? self->zero : -HUGE_VAL;
+}
+
 GF_VECTORISED void
 gf_ruler_place_all (const GfRuler *self, double *values, gsize n)
 {
   double slope = (self->end - self->start) / (self->high - self->low);
   double low = self->low, start = self->start;
 
+  if (self->axis->logarithmic)
+    take_logarithms (self, values, n);
   for (gsize i = 0; i < n; i++)
     {
       double place = start + (values[i] - low) * slope;
@@ -42,6 +56,14 @@ gf_ruler_place (const GfRuler *self, double value)
 {
   gf_ruler_place_all (self, &value, 1);
   return value;
+}
+
+double
+gf_ruler_place_gap (const GfRuler *self)
+{
+  if (!self->broken || self->gap <= self->low || self->gap >= self->high)
+    return (double) NAN;
+  return gf_ruler_place (self, pow (10, self->gap));
 }
 
 /* 1, 2 or 5 times a power of ten. */
@@ -130,6 +152,83 @@ add_even_ticks (GArray *ticks, GfScale scale, double low, double high, double st
     }
 }
 
+/* The logarithm at which the unbroken part starts. */
+static double
+get_log_start (const GfRuler *self)
+{
+  return self->broken ? fmax (self->low, self->gap + (self->gap - self->zero) / 4) : self->low;
+}
+
+/* All in one style, which the ends of the axis decide. */
+static GfText
+format_log_tick (const GfRuler *self, double value)
+{
+  double shown = self->axis->scale == GF_SCALE_PERCENT ? 100 * value : value;
+  int exponent = get_exponent (shown);
+  int decimals = fabs (remainder (shown / pow (10, exponent), 1)) > 0.1;
+  GfText text;
+
+  if (get_log_start (self) < -4.99 || self->high > 5.99)
+    text = format_power (shown, exponent, decimals);
+  else if (exponent > 3)
+    text = gf_format_count (shown);
+  else
+    text = gf_format_fixed (shown, MAX (decimals - exponent, 0));
+  return self->axis->scale == GF_SCALE_PERCENT ? as_percent (text) : text;
+}
+
+/* @step is in powers of ten. */
+static void
+add_log_ticks (GArray *ticks, const GfRuler *self, double step)
+{
+  /* Ended by 0. */
+  static const double patterns[][7] = { { 1 }, { 1, 3 }, { 1, 2, 5 }, { 1, 1.5, 2, 3, 5, 7 } };
+  const double *leads = patterns[step > 0.6 ? 0 : step > 0.45 ? 1 : step > 0.2 ? 2 : 3];
+  double slack = 1e-9 * (self->high - self->low);
+  double low = get_log_start (self) - slack, high = fmin (self->high + slack, DBL_MAX_10_EXP);
+  int stride = step < 1.5 ? 1 : (int) round_step (step);
+
+  if (self->broken && self->zero >= self->low && self->zero <= self->high)
+    add_tick (ticks, 0, gf_scale_format (self->axis->scale, 0, 1));
+
+  if (high - low < LEAST_DECADES)
+    {
+      if (high > low)
+        add_even_ticks (ticks, self->axis->scale, pow (10, low), pow (10, high),
+                        0.6 * (pow (10, high) - pow (10, high - step)));
+      return;
+    }
+  for (int power = stride * (int) floor (low / stride); power <= high; power += stride)
+    for (const double *lead = leads; *lead != 0; lead++)
+      {
+        double value = *lead * pow (10, power);
+
+        if (log10 (value) >= low && log10 (value) <= high)
+          add_tick (ticks, value, format_log_tick (self, value));
+      }
+}
+
+GArray *
+gf_ruler_list_minor_ticks (const GfRuler *self, double spacing)
+{
+  GArray *values = g_array_new (FALSE, FALSE, sizeof (double));
+  double decade = fabs (self->end - self->start) / (self->high - self->low);
+  double low = get_log_start (self);
+
+  if (!self->axis->logarithmic || self->axis->hidden || self->high - low < LEAST_DECADES
+      || decade < spacing)
+    return values;
+  for (int power = (int) floor (low); power <= self->high; power++)
+    for (int lead = 1; lead <= (decade * log10 (10.0 / 9) < spacing ? 1 : 9); lead++)
+      {
+        double value = lead * pow (10, power);
+
+        if (log10 (value) >= low && log10 (value) <= self->high)
+          g_array_append_val (values, value);
+      }
+  return values;
+}
+
 static void
 add_month_ticks (GArray *ticks, double low, double high, int stride)
 {
@@ -175,11 +274,20 @@ add_date_ticks (GArray *ticks, double low, double high, double step)
 static void
 add_category_ticks (GArray *ticks, const GfRuler *self, double step)
 {
-  guint stride = (guint) CLAMP (ceil (step), 1, G_MAXINT);
+  const double *places = self->axis->places;
+  guint stride = places != NULL ? 1 : (guint) CLAMP (ceil (step), 1, G_MAXINT);
+  double last = -HUGE_VAL;
 
-  for (guint i = (guint) ceil (MAX (self->low, 0) / stride) * stride;
-       i < self->axis->n_names && i <= self->high; i += stride)
-    add_tick (ticks, i, (GfText){ "" });
+  for (gsize i = 0; i < self->axis->n_names; i += stride)
+    {
+      GfTick tick = { places != NULL ? places[i] : (double) i, .name = (guint) i };
+
+      if (tick.value >= self->low && tick.value <= self->high && tick.value - last >= step)
+        {
+          g_array_append_val (ticks, tick);
+          last = tick.value;
+        }
+    }
 }
 
 GArray *
@@ -195,6 +303,8 @@ gf_ruler_list_ticks (const GfRuler *self, double spacing)
 
   if (scale == GF_SCALE_CATEGORY)
     add_category_ticks (ticks, self, step);
+  else if (self->axis->logarithmic)
+    add_log_ticks (ticks, self, step);
   else if (scale == GF_SCALE_DATE)
     add_date_ticks (ticks, low, high, step);
   else

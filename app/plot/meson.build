@@ -1,5 +1,6 @@
 core_sources += files(
   'gf-density.c',
+  'gf-figure.c',
   'gf-frame-ticks.c',
   'gf-frame.c',
   'gf-layout-annotations.c',
@@ -14,7 +15,13 @@ core_sources += files(
   'gf-pen.c',
   'gf-pick.c',
   'gf-plot-export.c',
+  'gf-plot-marks.c',
+  'gf-plot-params.c',
+  'gf-plot-points.c',
+  'gf-plot-settings.c',
   'gf-plot.c',
   'gf-ruler.c',
+  'gf-tiff.c',
 )
 core_deps += dependency('zlib', include_type: 'system')
+core_deps += dependency('libtiff-4', include_type: 'system')

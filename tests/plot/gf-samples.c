@@ -228,6 +228,146 @@ sample_points (const GfAxis *x, guint n_levels, GfPoints points)
   return plot;
 }
 
+/* Means with error bars for two groups, and a curve through each. */
+GfPlot *
+gf_sample_doses_new (void)
+{
+  static const double doses[] = { 0, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100 };
+  GfPlot *plot = start ("doses", &(GfAxis){ "Dose (mg/kg)", .logarithmic = TRUE },
+                        &(GfAxis){ "Response", GF_SCALE_PERCENT });
+  const gsize n = G_N_ELEMENTS (doses);
+
+  for (guint group = 0; group < 2; group++)
+    {
+      GfColour colour = gf_colour_series (group);
+      double x[N], y[N], low[N], high[N];
+
+      for (int i = 0; i < N; i++)
+        {
+          x[i] = i > 0 ? 100 * pow (0.87, N - 1 - i) : 0;
+          y[i] = x[i] / (x[i] + 0.5 + 4 * group);
+        }
+      gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, names[group], N, x, y });
+      for (gsize i = 0; i < n; i++)
+        {
+          y[i] = doses[i] / (doses[i] + 0.5 + 4 * group) + 0.02 * noise (group, i);
+          low[i] = y[i] - 0.05;
+          high[i] = y[i] + 0.05;
+        }
+      gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, colour, NULL, n, doses, low, .y2 = high,
+                                    .lane = group, .n_lanes = 2 });
+      gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, colour, names[group], n, doses, y, .lane = group,
+                                    .n_lanes = 2 });
+    }
+  return plot;
+}
+
+static GfPlot *
+sample_log_forest (void)
+{
+  const double x[] = { (double) NAN, 1, 3.53, 2.39, 0.86, 0.2, 40 }, y[] = { 0, 1, 2, 3, 4, 5, 6 };
+  const double low[] = { (double) NAN, 1, 1.26, 1.01, 0.75, 0, 5.1 };
+  const double high[] = { (double) NAN, 1, 9.9, 5.64, 0.98, 1.4, HUGE_VAL };
+  GfPlot *plot =
+      start ("log-forest", &(GfAxis){ "Odds ratio", .logarithmic = TRUE },
+             &(GfAxis){ NULL, GF_SCALE_CATEGORY,
+                        (const char *[]){ "Race", "white", "black", "other", "Weight", "Visits",
+                                          "Hypertension" },
+                        7, .headings = (gboolean[7]){ TRUE, [4] = TRUE, TRUE, TRUE },
+                        .figures = (const char *[]){ NULL, "Reference", "3.53 (1.26 to 9.90)",
+                                                     "2.39 (1.01 to 5.64)", "0.86 (0.75 to 0.98)",
+                                                     "0.20 (0 to 1.40)", "40 (5.1 to ∞)" },
+                        .figures_title = "OR (95% CI)" });
+
+  gf_plot_add_rule (plot, GF_X, 1, GF_COLOUR_NEUTRAL, 0, NULL);
+  gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, GF_COLOUR_INK, NULL, 7, low, y, high });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, GF_COLOUR_INK, NULL, 7, x, y });
+  return plot;
+}
+
+static GfPlot *
+sample_interaction (void)
+{
+  static const double at[] = { 0, 1, 2 }, means[][3] = { { 44, 24, 25 }, { 28, 29, 19 } };
+  static const char *const letters[][3] = { { "a", "b", "b" }, { "b", "ab", "b" } };
+  GfPlot *plot = start ("interaction", &(GfAxis){ "tension", GF_SCALE_CATEGORY, names + 8, 3 },
+                        &(GfAxis){ "breaks" });
+
+  for (guint lane = 0; lane < 2; lane++)
+    {
+      const double *y = means[lane];
+      const double low[] = { y[0] - 7, y[1] - 7, y[2] - 7 },
+                   high[] = { y[0] + 7, y[1] + 7, y[2] + 7 };
+      GfMark mark = { GF_MARK_LINE, gf_colour_series (lane), names[lane], 3, at, y, .lane = lane,
+                      .n_lanes = 2 };
+
+      gf_plot_add (plot, &mark);
+      mark.kind = GF_MARK_DOTS;
+      gf_plot_add (plot, &mark);
+      gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, mark.colour, NULL, 3, at, low, .y2 = high,
+                                    .lane = lane, .n_lanes = 2 });
+      gf_plot_add (plot,
+                   &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, NULL, 3, at, high, .look = GF_LOOK_ABOVE,
+                              .texts = letters[lane], .lane = lane, .n_lanes = 2 });
+    }
+  return plot;
+}
+
+static GfPlot *
+sample_stacked_areas (void)
+{
+  GfPlot *plot = start ("areas", &(GfAxis){ "age" },
+                        &(GfAxis){ "Probability", GF_SCALE_PERCENT, .to = 1, .fixed = TRUE });
+  double x[N], y[N];
+
+  for (int level = 0; level < 4; level++)
+    {
+      for (int i = 0; i < N; i++)
+        {
+          x[i] = 20 + i;
+          y[i] = (level < 3 ? 1 / (1 + exp (0.06 * i - 1.2 * level - 0.5)) : 1)
+                 - (level > 0 ? 1 / (1 + exp (0.06 * i - 1.2 * level + 0.7)) : 0);
+        }
+      gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, gf_colour_ramp (level / 3.0), names[level + 8], N,
+                                    x, y, .look = GF_LOOK_STACKED });
+    }
+  return plot;
+}
+
+/* Passengers of the Titanic, by class and fate. */
+GfPlot *
+gf_sample_mosaic_new (void)
+{
+  GfPlot *plot = gf_plot_new ("mosaic", "Survival by class", "A sample.");
+
+  gf_plot_add_mosaic (
+      plot,
+      &(GfAxis){ "Class", .names = (const char *[]){ "1st", "2nd", "3rd", "Crew" }, .n_names = 4 },
+      &(GfAxis){ "Survived", .names = (const char *[]){ "No", "Yes" }, .n_names = 2 },
+      (double[]){ 122, 203, 167, 118, 528, 178, 673, 212 }, NULL);
+  return plot;
+}
+
+GfPlot *
+gf_sample_steps_new (void)
+{
+  static const double x[] = { 0, 9, 13, 18, 23, 31, 34, 48, 60 };
+  static const double y[] = { 1, 0.91, 0.82, 0.72, 0.61, 0.49, 0.37, 0.18, 0.18 };
+  static const double low[] = { 1, 0.75, 0.62, 0.49, 0.38, 0.25, 0.15, 0.04, 0.04 };
+  static const double high[] = { 1, 1, 1, 1, 1, 0.95, 0.88, 0.85, 0.85 };
+  GfPlot *plot = start ("steps", &(GfAxis){ "Weeks" },
+                        &(GfAxis){ "Surviving", GF_SCALE_PERCENT, .to = 1, .fixed = TRUE });
+
+  gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, GF_COLOUR_SERIES, "Kaplan-Meier", 9, x, low,
+                                .y2 = high, .look = GF_LOOK_STEPS });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_SERIES, "Kaplan-Meier", 9, x, y,
+                                .look = GF_LOOK_STEPS });
+  gf_plot_add (plot,
+               &(GfMark){ GF_MARK_DOTS, GF_COLOUR_SERIES, "Censored", 3, (double[]){ 15, 28, 45 },
+                          (double[]){ 0.82, 0.61, 0.37 }, .look = GF_LOOK_CROSSES });
+  return plot;
+}
+
 GPtrArray *
 gf_samples_new (void)
 {
@@ -249,5 +389,11 @@ gf_samples_new (void)
                                          (GfPoints){ .shade.by_row = TRUE, .spikes = TRUE }));
   g_ptr_array_add (plots, sample_points (&(GfAxis){ "group", GF_SCALE_CATEGORY, names, 12 }, 12,
                                          (GfPoints){ .x.codes = TRUE }));
+  g_ptr_array_add (plots, gf_sample_doses_new ());
+  g_ptr_array_add (plots, sample_log_forest ());
+  g_ptr_array_add (plots, sample_interaction ());
+  g_ptr_array_add (plots, sample_stacked_areas ());
+  g_ptr_array_add (plots, gf_sample_mosaic_new ());
+  g_ptr_array_add (plots, gf_sample_steps_new ());
   return plots;
 }

@@ -46,7 +46,7 @@ check_words (const GfLayout *layout)
       for (guint j = 0; j < i; j++)
         if (labels[i].angle == 0 || labels[i].angle != labels[j].angle)
           g_assert_false (overlap (box, gf_label_get_box (&labels[j])));
-      for (guint j = 0; labels[i].role != GF_TEXT_ROLE_ANNOTATION && j < layout->frames->len; j++)
+      for (guint j = 0; labels[i].role < GF_TEXT_ROLE_ANNOTATION && j < layout->frames->len; j++)
         g_assert_false (overlap (box, get_frame (layout, j)->box));
     }
   for (guint i = 0; i < layout->keys->len; i++)

@@ -103,7 +103,7 @@ get_style (GfPlotCanvas *self)
                         .pixels = gtk_widget_get_scale_factor (GTK_WIDGET (self)),
                         .on_screen = TRUE,
                         .draft = self->settling != 0,
-                        .title = "",
+                        .untitled = TRUE,
                         .zoom = self->zoom };
 }
 

@@ -212,7 +212,8 @@ add_rows (GfPlotDialog *self)
   self->width_row = add_row (self, self->sizes, &gf_param_plot_width, NULL, NULL);
   self->height_row = add_row (self, self->sizes, &gf_param_plot_height, "1", NULL);
   self->resolution_row = add_row (self, self->sizes, &gf_param_plot_resolution, NULL, NULL);
-  add_row (self, self->sizes, &gf_param_plot_font_size, NULL, NULL);
+  add_row (self, self->sizes, &gf_param_plot_font_size,
+           gf_format_exact (gf_plot_get_font_size (self->plot, self->options)).text, NULL);
   add_row (self, self->sizes, &gf_param_plot_greyscale, NULL, NULL);
 
   gtk_widget_set_visible (self->height_row, !self->all);
@@ -220,8 +221,10 @@ add_rows (GfPlotDialog *self)
   if (self->all)
     return;
   add_row (self, self->texts, &gf_param_plot_title, gf_plot_get_title (self->plot), NULL);
-  add_row (self, self->texts, &gf_param_plot_x_label, gf_plot_get_label (self->plot, GF_X), NULL);
-  add_row (self, self->texts, &gf_param_plot_y_label, gf_plot_get_label (self->plot, GF_Y), NULL);
+  add_row (self, self->texts, &gf_axis_params[GF_X].label, gf_plot_get_label (self->plot, GF_X),
+           NULL);
+  add_row (self, self->texts, &gf_axis_params[GF_Y].label, gf_plot_get_label (self->plot, GF_Y),
+           NULL);
 }
 
 /* All but what belongs to the one plot. */
@@ -231,8 +234,8 @@ remember_options (GfPlotDialog *self)
   GfOptions *options = gf_options_with (self->options, gf_param_plot_height.id, NULL);
 
   set_option (&options, &gf_param_plot_title, NULL);
-  set_option (&options, &gf_param_plot_x_label, NULL);
-  set_option (&options, &gf_param_plot_y_label, NULL);
+  set_option (&options, &gf_axis_params[GF_X].label, NULL);
+  set_option (&options, &gf_axis_params[GF_Y].label, NULL);
   g_object_set_data_full (G_OBJECT (self->engine), REMEMBERED, options,
                           (GDestroyNotify) gf_options_unref);
 }
