@@ -3,6 +3,7 @@
 #include "base/gf-format.h"
 #include "import/gf-import.h"
 #include "model/spec/gf-spec-edit.h"
+#include "table/steps/gf-row-moves.h"
 #include "table/steps/gf-step.h"
 
 #include <glib/gi18n.h>
@@ -30,14 +31,6 @@ dup_table (const Work *work, const GfRecipe *recipe, guint n_steps, GError **err
   run = gf_run_new (work->cache, start, work->progress);
   table = gf_run_get_table (run, error);
   return table != NULL ? gf_table_ref (table) : NULL;
-}
-
-static void
-remove_step (GfRecipe *recipe, guint index)
-{
-  g_free (recipe->steps[index]);
-  for (char **step = recipe->steps + index; (step[0] = step[1]) != NULL;)
-    step++;
 }
 
 static void
@@ -156,183 +149,198 @@ follow_back (GfRecipe *recipe, const GfTable *table, const char *step)
                             .new_level = effect.old_levels[0] });
 }
 
-char *
-gf_revision_trace_column (const GfRecipe *recipe, const char *name)
-{
-  char *traced = g_strdup (name);
-
-  for (guint i = g_strv_length (recipe->steps); i-- > 0 && traced != NULL;)
-    {
-      g_auto (GStrv) words = gf_step_split (recipe->steps[i], NULL);
-      GfStepEffect effect = gf_step_get_effect (words);
-
-      if (g_strcmp0 (effect.creates ? effect.column : effect.new_name, traced) != 0)
-        continue;
-      g_free (traced);
-      traced = effect.creates ? NULL : g_strdup (effect.column);
-    }
-  return traced;
-}
-
 static gboolean
-add_choice (Work *work, const GfTable *table, const char *choice, GError **error)
+choose (Work *work, const char *choice, GError **error)
 {
-  g_auto (GStrv) words = gf_step_split (choice, error);
-  g_autofree char *traced = NULL;
-  g_autoptr (GfOptions) import = NULL;
+  g_autoptr (GfOptions) import = gf_import_add_choice (work->new->import, choice, error);
 
-  if (words == NULL)
-    return FALSE;
-
-  if (g_str_equal (words[0], "option"))
-    traced = g_strdup (choice);
-  else
-    {
-      const GfColumn *column = gf_table_find (table, words[1], error);
-      g_autofree char *name = NULL;
-
-      if (column == NULL)
-        return FALSE;
-      if ((name = gf_revision_trace_column (work->old, gf_column_get_name (column))) == NULL)
-        {
-          g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
-                       _ ("“%s” is computed, not read from the file. Change the columns that it is "
-                          "computed from."),
-                       words[1]);
-          return FALSE;
-        }
-      traced = gf_step_dup_for_column (choice, name);
-    }
-
-  if ((import = gf_import_add_choice (work->old->import, traced, error)) != NULL)
+  if (import != NULL)
     gf_recipe_set_import (work->new, import);
   return import != NULL;
 }
 
+/* A choice about a stacked column is made for each of those that it came from. */
 static gboolean
-is_same_cell (const GfColumn *a, const GfColumn *b, guint32 row)
+add_choice (Work *work, const GfTable *table, const char *choice, GError **error)
 {
-  if (gf_column_is_missing (a, row) || gf_column_is_missing (b, row))
-    return gf_column_is_missing (a, row) && gf_column_is_missing (b, row);
-  if (gf_column_get_type (a) != GF_COLUMN_CATEGORY)
-    return gf_column_get_numbers (a)[row] == gf_column_get_numbers (b)[row];
-  return g_str_equal (gf_column_get_level (a, (guint) gf_column_get_codes (a)[row]),
-                      gf_column_get_level (b, (guint) gf_column_get_codes (b)[row]));
-}
+  g_auto (GStrv) words = gf_step_split (choice, error);
+  g_auto (GStrv) names = NULL;
+  const GfColumn *column;
 
-/* Judged on the columns that both tables have, of which there must be some. */
-static gboolean
-is_same_row (const GfTable *before, const GfTable *after, guint32 row)
-{
-  guint n_compared = 0;
-
-  if (row >= gf_table_get_n_rows (before) || row >= gf_table_get_n_rows (after))
+  if (words != NULL && g_str_equal (words[0], "option"))
+    return choose (work, choice, error);
+  if (words == NULL || (column = gf_table_find (table, words[1], error)) == NULL)
     return FALSE;
 
-  for (guint i = 0; i < gf_table_get_n_columns (before); i++)
+  names =
+      gf_steps_trace_column ((const char *const *) work->old->steps, gf_column_get_name (column));
+  for (char **name = names; *name != NULL; name++)
     {
-      const GfColumn *a = gf_table_get_column (before, i);
-      const GfColumn *b = gf_table_lookup (after, gf_column_get_name (a));
+      g_autofree char *traced = gf_step_dup_for_column (choice, *name);
 
-      if (b == NULL || gf_column_get_type (a) != gf_column_get_type (b))
-        continue;
-      if (!is_same_cell (a, b, row))
+      if (!choose (work, traced, error))
         return FALSE;
-      n_compared++;
     }
-  return n_compared > 0;
+  if (names[0] == NULL)
+    g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                 _ ("“%s” is computed, not read from the file. Change the columns that it is "
+                    "computed from."),
+                 words[1]);
+  return names[0] != NULL;
 }
 
 static void
-drop_moved_exclusions (Work *work, const GfTable *before, const GfTable *after)
+follow_exclusions (Work *work, const GfRowMoves *moves)
 {
-  const GfRowSet *excluded = work->old->excluded;
-  g_autoptr (GfRowSet) kept = gf_row_set_new ();
-  gsize n_dropped;
+  gsize n_lost;
+  g_autoptr (GfRowSet) moved = gf_row_moves_follow_set (moves, work->old->excluded, &n_lost);
 
-  for (guint32 row = gf_row_set_next (excluded, 0); row != GF_NO_ROW;
-       row = gf_row_set_next (excluded, row + 1))
-    if (is_same_row (before, after, row))
-      gf_row_set_add (kept, row);
-
-  n_dropped = gf_row_set_get_size (excluded) - gf_row_set_get_size (kept);
-  gf_recipe_set_excluded (work->new, kept);
-  if (n_dropped > 0)
+  gf_recipe_set_excluded (work->new, moved);
+  if (n_lost > 0)
     tell (work,
           ngettext ("%s excluded row has changed or moved, and is no longer excluded.",
-                    "%s excluded rows have changed or moved, and are no longer excluded.",
-                    n_dropped),
-          gf_format_count ((double) n_dropped).text);
+                    "%s excluded rows have changed or moved, and are no longer excluded.", n_lost),
+          gf_format_count ((double) n_lost).text);
 }
 
 static gboolean
-drop_moved_rows (Work *work, gboolean cells_only, GError **error)
+is_stacking (const char *step)
 {
-  g_autoptr (GfTable) after = dup_table (work, work->new, 0, error);
-  g_autoptr (GfTable) before = after != NULL ? dup_table (work, work->old, 0, error) : NULL;
-  guint n_dropped = 0;
+  g_auto (GStrv) words = gf_step_split (step, NULL);
 
-  if (before == NULL)
+  return gf_step_get_effect (words).stacked != NULL;
+}
+
+/* The old recipe's steps are taken again, on the old table and the new side by side. */
+typedef struct
+{
+  GfTable *before, *after;
+  GfTable *file_before, *file_after;
+  gboolean compares; /* Other rows of the file may have come to bear the same numbers. */
+  gboolean drops;    /* A step that no longer applies is dropped, where else it would be refused. */
+  guint n_corrections_lost;
+} Replay;
+
+static void
+clear_replay (Replay *self)
+{
+  g_clear_pointer (&self->before, gf_table_unref);
+  g_clear_pointer (&self->after, gf_table_unref);
+  g_clear_pointer (&self->file_before, gf_table_unref);
+  g_clear_pointer (&self->file_after, gf_table_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Replay, clear_replay)
+
+static GfRowMoves
+get_moves (const Replay *self)
+{
+  return (GfRowMoves){ self->before, self->after, self->compares ? self->file_before : NULL,
+                       self->file_after };
+}
+
+static gboolean
+advance (GfTable **table, const char *step, GfProgress *progress, GError **error)
+{
+  GfTable *next = gf_step_apply (step, *table, progress, error);
+
+  if (next == NULL)
     return FALSE;
-  if (cells_only && gf_table_get_n_rows (before) == gf_table_get_n_rows (after))
-    return TRUE;
-
-  drop_moved_exclusions (work, before, after);
-  for (guint i = g_strv_length (work->new->steps); i-- > 0;)
-    {
-      g_auto (GStrv) words = gf_step_split (work->new->steps[i], NULL);
-      guint32 row = gf_step_get_effect (words).row;
-
-      if (row == GF_NO_ROW || is_same_row (before, after, row))
-        continue;
-      remove_step (work->new, i);
-      n_dropped++;
-    }
-  if (n_dropped > 0)
-    tell (work,
-          ngettext ("%u correction was dropped, since its row has changed or moved.",
-                    "%u corrections were dropped, since their rows have changed or moved.",
-                    n_dropped),
-          n_dropped);
+  gf_table_unref (*table);
+  *table = next;
   return TRUE;
 }
 
-/* Finds the steps that no longer apply, and either drops them or refuses at the first. */
 static gboolean
-check_steps (Work *work, gboolean drop, GError **error)
+retake_step (Work *work, Replay *replay, const char *step, GError **error)
 {
-  g_autoptr (GfTable) table = dup_table (work, work->new, G_MAXUINT, NULL);
+  g_auto (GStrv) words = gf_step_split (step, NULL);
+  GfStepEffect effect = gf_step_get_effect (words);
+  GfRowMoves moves = get_moves (replay);
+  guint32 row = effect.row != GF_NO_ROW ? gf_row_moves_follow (&moves, effect.row) : GF_NO_ROW;
+  g_autofree char *moved = row != GF_NO_ROW ? gf_step_dup_for_row (step, row) : g_strdup (step);
+  g_autofree char *sentence = gf_step_describe (step);
 
-  if (table != NULL)
-    return TRUE;
-  if ((table = dup_table (work, work->new, 0, error)) == NULL)
+  /* Rows cannot be followed through a stack that stood on one that is gone. */
+  gboolean unfounded = effect.stacked != NULL
+                       && gf_table_get_n_parts (moves.before) != gf_table_get_n_parts (moves.after);
+
+  if (effect.row != GF_NO_ROW && row == GF_NO_ROW)
+    replay->n_corrections_lost++;
+  else if (!unfounded && advance (&replay->after, moved, work->progress, NULL))
+    append_step (work->new, row != effect.row ? moved : step);
+  else if (!gf_progress_check (work->progress, error))
     return FALSE;
-
-  for (guint i = 0; work->new->steps[i] != NULL;)
+  else if (replay->drops)
+    /* Translators: %s is a sentence that describes the edit. */
+    tell (work, _ ("An edit no longer applies, and was dropped: %s"), sentence);
+  else
     {
-      GfTable *next = gf_step_apply (work->new->steps[i], table, work->progress, NULL);
-      g_autofree char *sentence = gf_step_describe (work->new->steps[i]);
-
-      if (next != NULL)
-        {
-          gf_table_unref (table);
-          table = next;
-          i++;
-          continue;
-        }
-      if (!gf_progress_check (work->progress, error))
-        return FALSE;
-      if (!drop)
-        {
-          /* Translators: %s is a sentence that describes the other edit. */
-          g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
-                       _ ("Another edit stands in the way. Remove it first: %s"), sentence);
-          return FALSE;
-        }
-      /* Translators: %s is a sentence that describes the edit. */
-      tell (work, _ ("An edit no longer applies, and was dropped: %s"), sentence);
-      remove_step (work->new, i);
+      /* Translators: %s is a sentence that describes the other edit. */
+      g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                   _ ("Another edit stands in the way. Remove it first: %s"), sentence);
+      return FALSE;
     }
+  return TRUE;
+}
+
+/* Gives the new recipe the old one's steps, but for the one at @removed, and its exclusions. A
+ * revision that is @local changes some cells at most, so long as the file has as many rows. */
+static gboolean
+retake_steps (Work *work, guint removed, gboolean local, GError **error)
+{
+  g_auto (Replay) replay = { .drops = !local };
+  char **steps = work->old->steps;
+  guint n_needed = 0; /* Of the old steps, those that may change the rows. */
+  GfRowMoves moves;
+
+  if ((replay.file_after = dup_table (work, work->new, 0, error)) == NULL
+      || (replay.file_before = dup_table (work, work->old, 0, error)) == NULL)
+    return FALSE;
+  replay.before = gf_table_ref (replay.file_before);
+  replay.after = gf_table_ref (replay.file_after);
+  replay.compares =
+      !local || gf_table_get_n_rows (replay.before) != gf_table_get_n_rows (replay.after);
+
+  for (guint i = 0; steps[i] != NULL; i++)
+    n_needed = is_stacking (steps[i]) ? i + 1 : n_needed;
+  gf_recipe_set_steps (work->new, NULL);
+  for (guint i = 0; steps[i] != NULL; i++)
+    if ((i != removed && !retake_step (work, &replay, steps[i], error))
+        || (i < n_needed && !advance (&replay.before, steps[i], work->progress, error)))
+      return FALSE;
+
+  moves = get_moves (&replay);
+  follow_exclusions (work, &moves);
+  if (replay.n_corrections_lost > 0)
+    tell (work,
+          ngettext ("%u correction was dropped, since its row has changed or moved.",
+                    "%u corrections were dropped, since their rows have changed or moved.",
+                    replay.n_corrections_lost),
+          replay.n_corrections_lost);
+  return TRUE;
+}
+
+static gboolean
+follow_stacking (Work *work, const GfTable *table, GError **error)
+{
+  const char *where = work->new->where;
+  g_autoptr (GfTable) stacked = dup_table (work, work->new, G_MAXUINT, error);
+  g_autoptr (GfExpr) filter = where != NULL ? gf_expr_parse_filter (where, table, NULL) : NULL;
+
+  if (stacked == NULL)
+    return FALSE;
+  for (guint i = 0; filter != NULL && gf_expr_get_columns (filter)[i] != NULL; i++)
+    if (gf_table_lookup (stacked, gf_expr_get_columns (filter)[i]) == NULL)
+      {
+        g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                     _ ("The filter uses “%s”, so that column cannot be stacked. Change the filter "
+                        "first."),
+                     gf_expr_get_columns (filter)[i]);
+        return FALSE;
+      }
+
+  follow_exclusions (work, &(GfRowMoves){ table, stacked });
   return TRUE;
 }
 
@@ -342,12 +350,11 @@ add_step (Work *work, const GfTable *table, const char *step, GError **error)
   g_auto (GStrv) words = gf_step_split (step, NULL);
 
   if (gf_import_is_choice (step))
-    return add_choice (work, table, step, error) && drop_moved_rows (work, TRUE, error)
-           && check_steps (work, FALSE, error);
+    return add_choice (work, table, step, error) && retake_steps (work, G_MAXUINT, TRUE, error);
 
   append_step (work->new, step);
   follow (work->new, table, gf_step_get_effect (words));
-  return TRUE;
+  return !is_stacking (step) || follow_stacking (work, table, error);
 }
 
 static gboolean
@@ -384,11 +391,10 @@ carry_out (Work *work, const GfRevision *revision, GError **error)
       for (guint i = MIN (revision->index + 1, g_strv_length (work->new->steps)); i-- > 0;)
         if (g_str_equal (work->new->steps[i], revision->steps[0]))
           {
-            remove_step (work->new, i);
             follow_back (work->new, table, revision->steps[0]);
-            break;
+            return retake_steps (work, i, TRUE, error);
           }
-      return check_steps (work, FALSE, error);
+      return TRUE;
 
     case GF_REVISION_SET_IMPORT:
       gf_recipe_set_import (work->new, revision->import);
@@ -397,7 +403,7 @@ carry_out (Work *work, const GfRevision *revision, GError **error)
     default:
       gf_recipe_set_source (work->new, revision->source);
     }
-  return drop_moved_rows (work, FALSE, error) && check_steps (work, TRUE, error);
+  return retake_steps (work, G_MAXUINT, FALSE, error);
 }
 
 GfRecipe *

@@ -23,13 +23,10 @@ typedef struct
 /* The revised recipe, whose table is in the cache; or a refusal if that table cannot be made.
  *
  * Models and the filter follow a renamed column or level. Exclusions and corrections name rows by
- * number, so they are dropped if other rows have come to bear those numbers. @notice, which may be
- * NULL, then says so. */
+ * number: they follow their rows through stacking, and are dropped if the file now has other rows
+ * there. @notice, which may be NULL, then says so. */
 GfRecipe *gf_revise (GfCache *cache, GfRecipe *recipe, const GfRevision *revision, char **notice,
                      GfProgress *progress, GError **error);
-
-/* The name that the file gives to the column now called @name; NULL for a computed column. */
-char *gf_revision_trace_column (const GfRecipe *recipe, const char *name);
 
 /* A copy of @recipe with the models of @from, and the steps that they need; or NULL if its table
  * lacks some column of theirs. */

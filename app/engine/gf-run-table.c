@@ -1,4 +1,5 @@
 /* A run's table, and the rows that the user asked for. */
+#include "engine/gf-new-rows.h"
 #include "engine/gf-run-private.h"
 #include "import/gf-import.h"
 #include "table/steps/gf-condition.h"
@@ -41,21 +42,52 @@ gf_key_for_file (const GfRecipe *recipe)
   return gf_key_derive (&(GfKey){ "" }, settings->str, NULL);
 }
 
+/* The data file as it was read. */
+typedef struct
+{
+  GfTable *table;
+  GfImportInfo info;
+} File;
+
+static void
+free_file (gpointer data)
+{
+  File *file = data;
+
+  g_clear_pointer (&file->table, gf_table_unref);
+  gf_import_info_clear (&file->info);
+  g_free (file);
+}
+
 static gpointer
 read_file (gpointer data, GfProgress *progress, GError **error)
 {
   const GfRecipe *recipe = data;
+  File *file = g_new0 (File, 1);
 
-  return gf_import_read (recipe->source, recipe->import, NULL, progress, error);
+  file->table = gf_import_read (recipe->source, recipe->import, &file->info, progress, error);
+  if (file->table == NULL)
+    g_clear_pointer (&file, free_file);
+  return file;
 }
 
 static gsize
-weigh_file (gconstpointer table)
+weigh_file (gconstpointer file)
 {
+  const GfTable *table = ((const File *) file)->table;
+
   return gf_table_get_n_columns (table) * (gf_table_get_n_rows (table) * sizeof (double) + 512);
 }
 
-static const GfCacheKind file_kind = { read_file, (GDestroyNotify) gf_table_unref, weigh_file };
+static const File *
+get_file (GfRun *self, GError **error)
+{
+  static const GfCacheKind kind = { read_file, free_file, weigh_file };
+
+  self->file_key = gf_key_for_file (self->recipe);
+  return gf_cache_get (self->cache, self->lease, self->file_key.text, &kind, self->recipe,
+                       self->progress, error);
+}
 
 typedef struct
 {
@@ -78,11 +110,14 @@ apply_steps (gpointer data, GfProgress *progress, GError **error)
   return table;
 }
 
-/* Most columns are shared with the file's table. */
+/* Most columns are shared with the file's table, until it is stacked. */
 static gsize
 weigh_edited (gconstpointer table)
 {
-  return 2 * gf_table_get_n_rows (table) * sizeof (double) + 64 * gf_table_get_n_columns (table);
+  gsize n_own = gf_table_get_n_parts (table) > 1 ? gf_table_get_n_columns (table) : 2;
+
+  return n_own * gf_table_get_n_rows (table) * sizeof (double)
+         + 64 * gf_table_get_n_columns (table);
 }
 
 static const GfCacheKind edited_kind = { apply_steps, (GDestroyNotify) gf_table_unref,
@@ -91,6 +126,7 @@ static const GfCacheKind edited_kind = { apply_steps, (GDestroyNotify) gf_table_
 GfTable *
 gf_run_get_table (GfRun *self, GError **error)
 {
+  const File *file;
   StepsInput input;
 
   g_return_val_if_fail (self->recipe != NULL, NULL);
@@ -98,12 +134,10 @@ gf_run_get_table (GfRun *self, GError **error)
   if (self->table != NULL)
     return self->table;
 
-  self->table_key = self->file_key = gf_key_for_file (self->recipe);
-  input.steps = self->recipe->steps;
-  input.start = gf_cache_get (self->cache, self->lease, self->file_key.text, &file_kind,
-                              self->recipe, self->progress, error);
-  if (input.start == NULL)
+  if ((file = get_file (self, error)) == NULL)
     return NULL;
+  self->table_key = self->file_key;
+  input = (StepsInput){ file->table, self->recipe->steps };
 
   /* A step that has just been added goes on from the table before it. */
   for (char **step = self->recipe->steps; *step != NULL; step++)
@@ -116,7 +150,8 @@ gf_run_get_table (GfRun *self, GError **error)
         continue;
       if ((known = gf_cache_peek (self->cache, self->lease, self->table_key.text)) != NULL)
         return self->table = known;
-      if ((known = gf_cache_peek (self->cache, self->lease, before.text)) != NULL)
+      if (step > self->recipe->steps
+          && (known = gf_cache_peek (self->cache, self->lease, before.text)) != NULL)
         input = (StepsInput){ known, step };
     }
 
@@ -159,68 +194,15 @@ gf_run_dup_filtered_rows (GfRun *self, GError **error)
   return gf_filter_list_left_out (self->where, self->table, self->progress, error);
 }
 
-/* Takes over @table, and returns it as it is if the step does not apply to it. */
-static GfTable *
-try_step (GfTable *table, const char *step, GfProgress *progress)
-{
-  GfTable *edited = gf_step_apply (step, table, progress, NULL);
-
-  if (edited == NULL)
-    return table;
-  gf_table_unref (table);
-  return edited;
-}
-
-static GfTable *
-edit_like_data (GfTable *table, const char *step, GfProgress *progress)
-{
-  g_auto (GStrv) words = gf_step_split (step, NULL);
-  GfStepEffect effect = gf_step_get_effect (words);
-
-  if (effect.row != GF_NO_ROW)
-    return table;
-  if (effect.new_level == NULL)
-    return try_step (table, step, progress);
-
-  /* New rows need not have every level, so each is taken on its own. */
-  for (guint i = 0; i < effect.n_old_levels; i++)
-    {
-      const char *old = effect.old_levels[i];
-      g_autofree char *merge = gf_step_new ("merge", effect.column, effect.new_level, old, NULL);
-      g_autofree char *rename =
-          gf_step_new ("rename-level", effect.column, old, effect.new_level, NULL);
-
-      table = try_step (try_step (table, merge, progress), rename, progress);
-    }
-  return table;
-}
-
 GfTable *
 gf_run_read_new_rows (GfRun *self, const char *path, GError **error)
 {
-  /* These say how cells are written; the other settings describe one file's layout. */
-  const GfParam *const shared[] = { &gf_param_decimal, &gf_param_encoding, &gf_param_date_order,
-                                    &gf_param_missing };
   g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
-  g_autoptr (GfOptions) import = NULL;
-  GfTable *table;
+  const File *file = source != NULL ? get_file (self, error) : NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
-    {
-      g_autoptr (GfOptions) before = import;
-
-      import = gf_options_with (before, shared[i]->id,
-                                gf_options_lookup (self->recipe->import, shared[i]->id));
-    }
-  if (source == NULL
-      || (table = gf_import_read (source, import, NULL, self->progress, error)) == NULL)
-    return NULL;
-
-  for (char **step = self->recipe->steps; *step != NULL; step++)
-    table = edit_like_data (table, *step, self->progress);
-  if (!gf_progress_check (self->progress, error))
-    g_clear_pointer (&table, gf_table_unref);
-  return table;
+  return file != NULL ? gf_new_rows_read (source, self->recipe, file->table, file->info.settings,
+                                          self->progress, error)
+                      : NULL;
 }
 
 void

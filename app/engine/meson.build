@@ -9,6 +9,7 @@ core_sources += files(
   'gf-engine-table.c',
   'gf-engine.c',
   'gf-load.c',
+  'gf-new-rows.c',
   'gf-recovery.c',
   'gf-revision.c',
   'gf-run-files.c',

@@ -9,6 +9,12 @@
 
 #define MILLISECONDS_A_DAY 86400000
 
+static gsize
+get_cell_size (GfColumnType type)
+{
+  return type == GF_COLUMN_CATEGORY ? sizeof (gint32) : sizeof (double);
+}
+
 static GfColumn *
 new_column (const char *name, GfColumnType type, GBytes *bytes)
 {
@@ -17,8 +23,7 @@ new_column (const char *name, GfColumnType type, GBytes *bytes)
   self->name = g_strdup (name);
   self->type = type;
   self->bytes = g_bytes_ref (bytes);
-  self->n_rows =
-      g_bytes_get_size (bytes) / (type == GF_COLUMN_CATEGORY ? sizeof (gint32) : sizeof (double));
+  self->n_rows = g_bytes_get_size (bytes) / get_cell_size (type);
   return self;
 }
 
@@ -42,17 +47,72 @@ gf_column_new_categories (const char *name, GBytes *codes, const char *const *le
   return self;
 }
 
+/* A column that is like @model in all but its cells. */
+static GfColumn *
+new_like (const GfColumn *model, const char *name, GBytes *bytes)
+{
+  GfColumn *self = new_column (name, model->type, bytes);
+
+  self->levels = model->levels != NULL ? g_ptr_array_ref (model->levels) : NULL;
+  self->refusal = g_strdup (model->refusal);
+  self->label = g_strdup (model->label);
+  self->unit = g_strdup (model->unit);
+  return self;
+}
+
 GfColumn *
 gf_column_new_renamed (GfColumn *column, const char *name)
 {
-  GfColumn *self = new_column (name, column->type, column->bytes);
+  GfColumn *self = new_like (column, name, column->bytes);
 
-  self->levels = column->levels != NULL ? g_ptr_array_ref (column->levels) : NULL;
-  self->refusal = g_strdup (column->refusal);
-  self->label = g_strdup (column->label);
-  self->unit = g_strdup (column->unit);
   self->n_missing_plus_one = (gsize) g_atomic_pointer_get (&column->n_missing_plus_one);
   return self;
+}
+
+GfColumn *
+gf_column_new_picked (const GfColumn *column, const guint32 *rows, gsize n_rows, GError **error)
+{
+  const double *numbers = gf_column_get_numbers (column);
+  const gint32 *codes = gf_column_get_codes (column);
+  gpointer cells = gf_memory_alloc (n_rows, get_cell_size (column->type), error);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (cells == NULL)
+    return NULL;
+  for (gsize i = 0; i < n_rows && numbers != NULL; i++)
+    ((double *) cells)[i] = numbers[rows[i]];
+  for (gsize i = 0; i < n_rows && codes != NULL; i++)
+    ((gint32 *) cells)[i] = codes[rows[i]];
+
+  bytes = g_bytes_new_take (cells, n_rows * get_cell_size (column->type));
+  return new_like (column, column->name, bytes);
+}
+
+GfColumn *
+gf_column_new_head (const GfColumn *column, gsize n_rows)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_from_bytes (
+      column->bytes, 0, MIN (n_rows, column->n_rows) * get_cell_size (column->type));
+
+  return new_like (column, column->name, bytes);
+}
+
+GfColumn *
+gf_column_new_recoded (const GfColumn *column, const gint32 *map, const GPtrArray *levels,
+                       GError **error)
+{
+  const gint32 *old = gf_column_get_codes (column);
+  gint32 *codes = gf_memory_new (gint32, column->n_rows, error);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (codes == NULL)
+    return NULL;
+  for (gsize row = 0; row < column->n_rows; row++)
+    codes[row] = old[row] == GF_NO_LEVEL ? GF_NO_LEVEL : map[old[row]];
+
+  bytes = g_bytes_new_take (codes, column->n_rows * sizeof *codes);
+  return gf_column_new_categories (column->name, bytes, (const char *const *) levels->pdata,
+                                   levels->len);
 }
 
 GfColumn *
@@ -306,6 +366,20 @@ gf_column_is_missing (const GfColumn *self, gsize row)
   if (self->type == GF_COLUMN_CATEGORY)
     return ((const gint32 *) cells)[row] == GF_NO_LEVEL;
   return isnan (((const double *) cells)[row]) != 0;
+}
+
+gboolean
+gf_column_has_same_cell (const GfColumn *a, const GfColumn *b, gsize row)
+{
+  gconstpointer first = g_bytes_get_data (a->bytes, NULL);
+  gconstpointer second = g_bytes_get_data (b->bytes, NULL);
+
+  if (gf_column_is_missing (a, row) || gf_column_is_missing (b, row))
+    return gf_column_is_missing (a, row) && gf_column_is_missing (b, row);
+  if (a->type != GF_COLUMN_CATEGORY)
+    return ((const double *) first)[row] == ((const double *) second)[row];
+  return g_str_equal (a->levels->pdata[((const gint32 *) first)[row]],
+                      b->levels->pdata[((const gint32 *) second)[row]]);
 }
 
 /* The digits that read back as @value, with the locale's decimal mark. */

@@ -31,6 +31,15 @@ GfColumn *gf_column_new_undecided (GfColumn *column, const char *refusal);
 /* The same cells, described for people. NULL or empty stands for none. */
 GfColumn *gf_column_new_labelled (GfColumn *column, const char *label, const char *unit);
 
+/* The cells in these @rows, which may repeat; and the first @n_rows cells, which it shares. */
+GfColumn *gf_column_new_picked (const GfColumn *column, const guint32 *rows, gsize n_rows,
+                                GError **error);
+GfColumn *gf_column_new_head (const GfColumn *column, gsize n_rows);
+
+/* Categories with each code c replaced by map[c], a position in @levels. */
+GfColumn *gf_column_new_recoded (const GfColumn *column, const gint32 *map, const GPtrArray *levels,
+                                 GError **error);
+
 GfColumn *gf_column_ref (GfColumn *self);
 void gf_column_unref (GfColumn *self);
 
@@ -56,6 +65,9 @@ const char *gf_column_get_level (const GfColumn *self, guint code);
 const char *const *gf_column_get_levels (const GfColumn *self); /* Not ended by NULL. */
 
 gboolean gf_column_is_missing (const GfColumn *self, gsize row);
+
+/* Whether two columns of one type hold the same in @row. */
+gboolean gf_column_has_same_cell (const GfColumn *a, const GfColumn *b, gsize row);
 
 /* The cell as people read it, or NULL if it is missing. */
 char *gf_column_dup_text (const GfColumn *self, gsize row);

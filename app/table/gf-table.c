@@ -11,6 +11,8 @@ struct _GfTable
   GHashTable *by_name;
   gsize n_rows;
   GPtrArray *findings;
+  GBytes *origins; /* NULL until it has been stacked. */
+  guint32 n_parts;
 };
 
 GfTable *
@@ -21,6 +23,7 @@ gf_table_new (GfColumn *const *columns, guint n_columns, gsize n_rows, const GPt
   self->columns = g_ptr_array_new_full (n_columns, (GDestroyNotify) gf_column_unref);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
   self->n_rows = n_rows;
+  self->n_parts = 1;
   for (guint i = 0; i < n_columns; i++)
     {
       g_ptr_array_add (self->columns, gf_column_ref (columns[i]));
@@ -31,6 +34,28 @@ gf_table_new (GfColumn *const *columns, guint n_columns, gsize n_rows, const GPt
   if (findings != NULL)
     gf_findings_extend (self->findings, findings);
   return self;
+}
+
+GfTable *
+gf_table_new_edited (const GfTable *table, GfColumn *const *columns, guint n_columns,
+                     const GPtrArray *findings)
+{
+  GfTable *self = gf_table_new (columns, n_columns, table->n_rows, findings);
+
+  if (table->origins != NULL)
+    gf_table_set_origins (self, table->origins, table->n_parts);
+  return self;
+}
+
+GfTable *
+gf_table_new_head (const GfTable *table, gsize n_rows)
+{
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    g_ptr_array_add (columns, gf_column_new_head (table->columns->pdata[i], n_rows));
+  return gf_table_new ((GfColumn *const *) columns->pdata, columns->len,
+                       MIN (n_rows, table->n_rows), NULL);
 }
 
 GfTable *
@@ -47,6 +72,7 @@ clear_table (gpointer data)
   g_hash_table_unref (self->by_name);
   g_ptr_array_unref (self->columns);
   g_ptr_array_unref (self->findings);
+  g_clear_pointer (&self->origins, g_bytes_unref);
 }
 
 void
@@ -191,6 +217,28 @@ gf_table_get_label_column (const GfTable *self)
         return column;
     }
   return NULL;
+}
+
+guint32
+gf_table_get_n_parts (const GfTable *self)
+{
+  return self->n_parts;
+}
+
+guint32
+gf_table_get_origin (const GfTable *self, gsize row)
+{
+  return self->origins != NULL ? ((const guint32 *) g_bytes_get_data (self->origins, NULL))[row]
+                               : (guint32) row;
+}
+
+void
+gf_table_set_origins (GfTable *self, GBytes *origins, guint32 n_parts)
+{
+  g_return_if_fail (self->origins == NULL);
+
+  self->origins = g_bytes_ref (origins);
+  self->n_parts = n_parts;
 }
 
 const GPtrArray *

@@ -9,6 +9,14 @@ typedef struct _GfTable GfTable;
 /* Takes references to the columns and to the findings, which may be NULL. */
 GfTable *gf_table_new (GfColumn *const *columns, guint n_columns, gsize n_rows,
                        const GPtrArray *findings);
+
+/* The rows of @table, with other columns and findings. */
+GfTable *gf_table_new_edited (const GfTable *table, GfColumn *const *columns, guint n_columns,
+                              const GPtrArray *findings);
+
+/* At most the first @n_rows rows, for a preview. It shares their cells, and has no findings. */
+GfTable *gf_table_new_head (const GfTable *table, gsize n_rows);
+
 GfTable *gf_table_ref (GfTable *self);
 void gf_table_unref (GfTable *self);
 
@@ -24,6 +32,13 @@ GfColumn *gf_table_find (const GfTable *self, const char *name, GError **error);
 
 /* A column whose cells name the rows, or NULL. */
 GfColumn *gf_table_get_label_column (const GfTable *self);
+
+/* Stacking splits each row of the file into parts, of which there is 1 until then. A row's origin
+ * is its row in the file times that number, plus its part: it stays the same when other rows come
+ * or go. The setter is for the table's maker, and takes a guint32 for each row. */
+guint32 gf_table_get_n_parts (const GfTable *self);
+guint32 gf_table_get_origin (const GfTable *self, gsize row);
+void gf_table_set_origins (GfTable *self, GBytes *origins, guint32 n_parts);
 
 /* What was guessed, skipped or merged on the way in. */
 const GPtrArray *gf_table_get_findings (const GfTable *self);

@@ -1,6 +1,5 @@
 #include "ui/data/gf-column-dialogs.h"
 
-#include "engine/gf-revision.h"
 #include "import/gf-import.h"
 #include "table/steps/gf-step.h"
 #include "ui/data/gf-editor.h"
@@ -93,8 +92,9 @@ void
 gf_missing_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
 {
   const GfRecipe *recipe = gf_engine_get_recipe (engine);
-  g_autofree char *name_in_file = gf_revision_trace_column (recipe, gf_column_get_name (column));
-  g_auto (GStrv) codes = gf_import_dup_missing_codes (recipe->import, name_in_file);
+  g_auto (GStrv) in_file =
+      gf_steps_trace_column ((const char *const *) recipe->steps, gf_column_get_name (column));
+  g_auto (GStrv) codes = gf_import_dup_missing_codes (recipe->import, in_file[0]);
   g_autofree char *text = g_strjoinv ("; ", codes);
   g_autofree char *hint = g_strdup_printf (
       _ ("Cells of “%s” that hold one of these count as missing. Write them as the file does, with "

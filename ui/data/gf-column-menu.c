@@ -1,6 +1,5 @@
 #include "ui/data/gf-column-menu.h"
 
-#include "engine/gf-revision.h"
 #include "import/gf-import.h"
 #include "table/steps/gf-step.h"
 
@@ -66,7 +65,8 @@ GMenuModel *
 gf_column_menu_new (GfColumn *column, gpointer engine)
 {
   const char *name = gf_column_get_name (column);
-  g_autofree char *name_in_file = gf_revision_trace_column (gf_engine_get_recipe (engine), name);
+  g_auto (GStrv) in_file =
+      gf_steps_trace_column ((const char *const *) gf_engine_get_recipe (engine)->steps, name);
   g_autoptr (GMenu) fixes = g_menu_new ();
   g_autoptr (GMenu) edits = g_menu_new ();
   g_autoptr (GMenu) types = g_menu_new ();
@@ -76,9 +76,9 @@ gf_column_menu_new (GfColumn *column, gpointer engine)
   add_item (edits, _ ("Rena_me…"), "data.rename", name);
   if (gf_column_get_n_levels (column) > 0 && gf_column_check_usable (column, NULL))
     add_item (edits, _ ("Rename, Merge or Reorder _Levels…"), "data.levels", name);
-  if (name_in_file != NULL)
+  if (in_file[0] != NULL)
     add_item (edits, _ ("M_issing Codes…"), "data.missing", name);
-  add_types (types, column, name_in_file == NULL);
+  add_types (types, column, in_file[0] == NULL);
 
   g_menu_append_section (menu, NULL, G_MENU_MODEL (fixes));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (edits));

@@ -1,5 +1,6 @@
 core_sources += files(
   'gf-expr.c',
+  'gf-labels.c',
   'gf-operation.c',
   'gf-program-run.c',
   'gf-program.c',

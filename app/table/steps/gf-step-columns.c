@@ -1,7 +1,7 @@
 /* Steps that name, add or recast a whole column. */
-#include "base/gf-format.h"
-#include "base/gf-limits.h"
+#include "base/gf-memory.h"
 #include "table/expr/gf-expr.h"
+#include "table/expr/gf-labels.h"
 #include "table/steps/gf-step-private.h"
 
 #include <glib/gi18n.h>
@@ -51,24 +51,11 @@ const GfStepKind gf_step_rename = {
 static GfColumn *
 apply_compute (const GfStepInput *input, GError **error)
 {
-  g_autoptr (GfExpr) expr = NULL;
+  g_autoptr (GfSyntax) formula = gf_syntax_parse (input->words[1], error);
   g_autoptr (GfColumn) values = NULL;
 
-  if (gf_table_get_n_columns (input->table) >= GF_MAX_COLUMNS)
-    {
-      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("A table can have at most %s columns."),
-                   gf_format_count (GF_MAX_COLUMNS).text);
-      return NULL;
-    }
-  if (!gf_step_check_name (input->table, input->words[0], error)
-      || (expr = gf_expr_parse (input->words[1], input->table, error)) == NULL)
-    return NULL;
-
-  for (const char *const *name = gf_expr_get_columns (expr); *name != NULL; name++)
-    if (!gf_column_check_usable (gf_table_lookup (input->table, *name), error))
-      return NULL;
-
-  if ((values = gf_expr_evaluate (expr, input->table, input->progress, error)) == NULL)
+  if (formula == NULL
+      || (values = gf_labels_evaluate (formula, input->table, input->progress, error)) == NULL)
     return NULL;
   return gf_column_new_renamed (values, input->words[0]);
 }
@@ -107,4 +94,72 @@ const GfStepKind gf_step_categories = {
   .most_words = 1,
   .apply = apply_categories,
   .describe = describe_categories,
+};
+
+static GfColumn *
+apply_label (const GfStepInput *input, GError **error)
+{
+  return gf_column_new_labelled (input->column, input->words[1], input->words[2]);
+}
+
+static char *
+describe_label (const char *const *words)
+{
+  gboolean has_unit = words[2] != NULL && words[2][0] != '\0';
+
+  if (words[1][0] == '\0')
+    return has_unit ? g_strdup_printf (_ ("“%s” was given the unit “%s”."), words[0], words[2])
+                    : g_strdup_printf (_ ("The label and unit of “%s” were removed."), words[0]);
+  return has_unit ? g_strdup_printf (_ ("“%s” was labelled “%s”, with the unit “%s”."), words[0],
+                                     words[1], words[2])
+                  : g_strdup_printf (_ ("“%s” was labelled “%s”."), words[0], words[1]);
+}
+
+const GfStepKind gf_step_label = {
+  .verb = "label",
+  .least_words = 2,
+  .most_words = 3,
+  .apply = apply_label,
+  .describe = describe_label,
+};
+
+/* As categories, since the numbers tell subjects apart and measure nothing. */
+static GfColumn *
+apply_number_rows (const GfStepInput *input, GError **error)
+{
+  gsize n_rows = gf_table_get_n_rows (input->table);
+  double *values = gf_memory_new (double, n_rows, error);
+  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GfColumn) numbers = NULL;
+
+  if (values == NULL)
+    return NULL;
+  for (gsize row = 0; row < n_rows; row++)
+    values[row] = (double) row + 1;
+
+  bytes = g_bytes_new_take (values, n_rows * sizeof *values);
+  numbers = gf_column_new_numbers (input->words[0], GF_COLUMN_NUMBER, bytes);
+  return gf_column_new_as_categories (numbers, error);
+}
+
+static char *
+describe_number_rows (const char *const *words)
+{
+  return g_strdup_printf (_ ("The rows were numbered in the column “%s”."), words[0]);
+}
+
+static void
+get_number_rows_effect (const char *const *words, GfStepEffect *effect)
+{
+  effect->is_for_data = TRUE;
+}
+
+const GfStepKind gf_step_number_rows = {
+  .verb = "number-rows",
+  .least_words = 1,
+  .most_words = 1,
+  .creates = TRUE,
+  .apply = apply_number_rows,
+  .describe = describe_number_rows,
+  .get_effect = get_number_rows_effect,
 };

@@ -1,6 +1,5 @@
 /* Steps that merge, rename or reorder the levels of a category column. */
 #include "base/gf-format.h"
-#include "base/gf-memory.h"
 #include "table/steps/gf-step-private.h"
 
 #include <glib/gi18n.h>
@@ -36,25 +35,6 @@ find_levels (const GfStepInput *input, guint n_levels, GError **error)
   return g_steal_pointer (&codes);
 }
 
-/* The column with each code c replaced by map[c], a position in @levels. */
-static GfColumn *
-recode (const GfColumn *column, const gint32 *map, const GPtrArray *levels, GError **error)
-{
-  gsize n_rows = gf_column_get_n_rows (column);
-  const gint32 *old = gf_column_get_codes (column);
-  gint32 *codes = gf_memory_new (gint32, n_rows, error);
-  g_autoptr (GBytes) bytes = NULL;
-
-  if (codes == NULL)
-    return NULL;
-  for (gsize row = 0; row < n_rows; row++)
-    codes[row] = old[row] == GF_NO_LEVEL ? GF_NO_LEVEL : map[old[row]];
-
-  bytes = g_bytes_new_take (codes, n_rows * sizeof *codes);
-  return gf_column_new_categories (gf_column_get_name (column), bytes,
-                                   (const char *const *) levels->pdata, levels->len);
-}
-
 /* Joins the levels @named to the level @into, which stays in its place under @name. */
 static GfColumn *
 join_levels (const GfColumn *column, const gint32 *named, guint n_named, gint32 into,
@@ -75,7 +55,7 @@ join_levels (const GfColumn *column, const gint32 *named, guint n_named, gint32 
       }
   for (guint i = 0; i < n_named; i++)
     map[named[i]] = map[into];
-  return recode (column, map, levels, error);
+  return gf_column_new_recoded (column, map, levels, error);
 }
 
 static GfColumn *
@@ -88,20 +68,20 @@ apply_merge (const GfStepInput *input, GError **error)
   return join_levels (input->column, named, input->n_words - 1, named[0], input->words[1], error);
 }
 
-static char *
-dup_quoted_list (const char *const *levels)
+char *
+gf_step_dup_quoted_list (const char *const *words)
 {
   g_autoptr (GPtrArray) quoted = g_ptr_array_new_with_free_func (g_free);
 
-  for (const char *const *level = levels; *level != NULL; level++)
-    g_ptr_array_add (quoted, g_strdup_printf (_ ("“%s”"), *level));
+  for (const char *const *word = words; *word != NULL; word++)
+    g_ptr_array_add (quoted, g_strdup_printf (_ ("“%s”"), *word));
   return gf_format_list ((const char *const *) quoted->pdata, quoted->len, MOST_NAMED);
 }
 
 static char *
 describe_merge (const char *const *words)
 {
-  g_autofree char *levels = dup_quoted_list (words + 1);
+  g_autofree char *levels = gf_step_dup_quoted_list (words + 1);
 
   /* Translators: a column, a list of its levels, and the name that they now share. */
   return g_strdup_printf (_ ("In “%s”, the levels %s were merged as “%s”."), words[0], levels,
@@ -193,13 +173,13 @@ apply_order (const GfStepInput *input, GError **error)
       map[code] = (gint32) levels->len;
       g_ptr_array_add (levels, (char *) gf_column_get_level (input->column, code));
     }
-  return recode (input->column, map, levels, error);
+  return gf_column_new_recoded (input->column, map, levels, error);
 }
 
 static char *
 describe_order (const char *const *words)
 {
-  g_autofree char *levels = dup_quoted_list (words + 1);
+  g_autofree char *levels = gf_step_dup_quoted_list (words + 1);
 
   /* Translators: the second %s is one level or a list of them. */
   return g_strdup_printf (_ ("The levels of “%s” were reordered to begin with %s."), words[0],

@@ -17,13 +17,15 @@ parse_row (const char *text)
                                                                            : GF_NO_ROW;
 }
 
-static double
-parse_number (const char *text)
+double
+gf_step_parse_number (const char *text)
 {
   char *end;
   double value = g_ascii_strtod (text, &end);
 
-  return *end == '\0' && isfinite (value) && strpbrk (text, "xX") == NULL ? value : (double) NAN;
+  return end > text && *end == '\0' && isfinite (value) && strpbrk (text, "xX") == NULL
+             ? value
+             : (double) NAN;
 }
 
 static double
@@ -55,7 +57,9 @@ set_number (const GfColumn *column, guint32 row, const char *text, GError **erro
 {
   GfColumnType type = gf_column_get_type (column);
   gboolean is_date = type == GF_COLUMN_DATE;
-  double value = text[0] == '\0' ? (double) NAN : is_date ? parse_date (text) : parse_number (text);
+  double value = text[0] == '\0' ? (double) NAN
+                 : is_date       ? parse_date (text)
+                                 : gf_step_parse_number (text);
   g_autoptr (GBytes) bytes = NULL;
 
   if (text[0] != '\0' && isnan (value))
@@ -146,6 +150,16 @@ static void
 get_set_effect (const char *const *words, GfStepEffect *effect)
 {
   effect->row = parse_row (words[1]);
+  effect->is_for_data = TRUE;
+}
+
+char *
+gf_step_dup_for_row (const char *step, guint32 row)
+{
+  g_auto (GStrv) words = gf_step_split (step, NULL);
+  g_autofree char *number = g_strdup_printf ("%u", row + 1);
+
+  return gf_step_new (words[0], words[1], number, words[3], NULL);
 }
 
 const GfStepKind gf_step_set = {

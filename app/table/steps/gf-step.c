@@ -1,10 +1,13 @@
+#include "base/gf-format.h"
+#include "base/gf-limits.h"
 #include "table/steps/gf-step-private.h"
 
 #include <glib/gi18n.h>
 
 static const GfStepKind *const kinds[] = {
   &gf_step_rename,       &gf_step_compute, &gf_step_categories, &gf_step_merge,
-  &gf_step_rename_level, &gf_step_order,   &gf_step_set,
+  &gf_step_rename_level, &gf_step_order,   &gf_step_set,        &gf_step_label,
+  &gf_step_number_rows,  &gf_step_cut,     &gf_step_stack,
 };
 
 char *
@@ -127,6 +130,24 @@ is_answered (const GfFinding *finding, const GfColumn *column)
   return n_left == 0;
 }
 
+GfFinding *
+gf_step_redirect_finding (const GfFinding *finding, const char *text, const char *name)
+{
+  GfFinding *copy = gf_finding_new (finding->code, finding->severity, "%s", text);
+
+  copy->strength = finding->strength;
+  if (name != NULL)
+    gf_finding_add_column (copy, name);
+  if (finding->fix != NULL)
+    {
+      g_autofree char *fix =
+          name != NULL ? gf_step_dup_for_column (finding->fix, name) : g_strdup (finding->fix);
+
+      gf_finding_set_fix (copy, fix, finding->fix_label);
+    }
+  return copy;
+}
+
 static GfFinding *
 rename_finding (const GfFinding *finding, const char *from, const char *to)
 {
@@ -134,17 +155,9 @@ rename_finding (const GfFinding *finding, const char *from, const char *to)
   g_autofree char *old_name = g_strdup_printf (_ ("“%s”"), from);
   g_autofree char *new_name = g_strdup_printf (_ ("“%s”"), to);
   g_autofree char *text = g_strjoinv (new_name, parts = g_strsplit (finding->text, old_name, 2));
-  GfFinding *copy = gf_finding_new (finding->code, finding->severity, "%s", text);
+  GfFinding *copy = gf_step_redirect_finding (finding, text, to);
 
-  copy->strength = finding->strength;
-  gf_finding_add_column (copy, to);
   g_array_append_vals (copy->rows, finding->rows->data, finding->rows->len);
-  if (finding->fix != NULL)
-    {
-      g_autofree char *fix = gf_step_dup_for_column (finding->fix, to);
-
-      gf_finding_set_fix (copy, fix, finding->fix_label);
-    }
   return copy;
 }
 
@@ -182,28 +195,91 @@ replace_column (const GfTable *table, const GfColumn *before, GfColumn *after)
     columns[i] = gf_table_get_column (table, i) == before ? after : gf_table_get_column (table, i);
   if (before == NULL)
     columns[n_columns++] = after;
-  return gf_table_new (columns, n_columns, gf_table_get_n_rows (table), findings);
+  return gf_table_new_edited (table, columns, n_columns, findings);
+}
+
+static GfTable *
+add_column (const GfStepKind *kind, const GfStepInput *input, GError **error)
+{
+  g_autoptr (GfColumn) column = NULL;
+
+  if (gf_table_get_n_columns (input->table) >= GF_MAX_COLUMNS)
+    {
+      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("A table can have at most %s columns."),
+                   gf_format_count (GF_MAX_COLUMNS).text);
+      return NULL;
+    }
+  if (!gf_step_check_name (input->table, input->words[0], error)
+      || (column = kind->apply (input, error)) == NULL)
+    return NULL;
+  return replace_column (input->table, NULL, column);
+}
+
+static GfTable *
+change_column (const GfStepKind *kind, GfStepInput *input, GError **error)
+{
+  g_autoptr (GfColumn) column = NULL;
+  g_autoptr (GfColumn) labelled = NULL;
+
+  if ((input->column = gf_table_find (input->table, input->words[0], error)) == NULL
+      || (column = kind->apply (input, error)) == NULL)
+    return NULL;
+
+  if (kind != &gf_step_label)
+    labelled = gf_column_new_labelled (column, gf_column_get_label (input->column),
+                                       gf_column_get_unit (input->column));
+  return replace_column (input->table, input->column, labelled != NULL ? labelled : column);
 }
 
 GfTable *
-gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error)
+gf_step_apply_like (const char *step, GfTable *table, const GfTable *data, GfProgress *progress,
+                    GError **error)
 {
   g_auto (GStrv) words = gf_step_split (step, NULL);
   const GfStepKind *kind = find_kind (words);
-  GfStepInput input = { .table = table, .progress = progress };
-  g_autoptr (GfColumn) column = NULL;
+  GfStepInput input = { .table = table, .data = data, .progress = progress };
 
   if (kind == NULL)
     {
       refuse_step (step, error);
       return NULL;
     }
+  if (!gf_progress_check (progress, error))
+    return NULL;
 
   input.words = (const char *const *) words + 1;
   input.n_words = g_strv_length (words) - 1;
-  if (!gf_progress_check (progress, error)
-      || (!kind->creates && (input.column = gf_table_find (table, words[1], error)) == NULL)
-      || (column = kind->apply (&input, error)) == NULL)
-    return NULL;
-  return replace_column (table, input.column, column);
+  if (kind->reshape != NULL)
+    return kind->reshape (&input, error);
+  return kind->creates ? add_column (kind, &input, error) : change_column (kind, &input, error);
+}
+
+GfTable *
+gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error)
+{
+  return gf_step_apply_like (step, table, table, progress, error);
+}
+
+GStrv
+gf_steps_trace_column (const char *const *steps, const char *name)
+{
+  GStrv names = g_strdupv ((GStrv) (const char *[]){ name, NULL });
+
+  for (guint i = g_strv_length ((GStrv) steps); i-- > 0;)
+    {
+      g_auto (GStrv) words = gf_step_split (steps[i], NULL);
+      g_auto (GStrv) later = names;
+      g_autoptr (GStrvBuilder) earlier = g_strv_builder_new ();
+      GfStepEffect effect = gf_step_get_effect (words);
+
+      for (char **each = later; *each != NULL; each++)
+        if (g_strcmp0 (effect.stacked_as, *each) == 0)
+          g_strv_builder_addv (earlier, (const char **) effect.stacked);
+        else if (g_strcmp0 (effect.new_name, *each) == 0)
+          g_strv_builder_add (earlier, effect.column);
+        else if (!effect.creates || !g_str_equal (effect.column, *each))
+          g_strv_builder_add (earlier, *each);
+      names = g_strv_builder_end (earlier);
+    }
+  return names;
 }

@@ -3,7 +3,9 @@
  *   rename COLUMN NAME                  merge COLUMN LEVEL LEVEL...   (into the first)
  *   compute NAME EXPRESSION             rename-level COLUMN LEVEL NAME
  *   categories COLUMN                   order COLUMN LEVEL...         (the others follow)
- *   set COLUMN ROW VALUE
+ *   set COLUMN ROW VALUE                cut NAME COLUMN at NUMBER...
+ *   label COLUMN LABEL [UNIT]           cut NAME COLUMN quantiles COUNT
+ *   number-rows NAME                    stack GROUP VALUE COLUMN...
  *
  * Rows count from 1. A value is a level, a number with a decimal point or an ISO date, and is
  * empty for a missing cell. */
@@ -14,6 +16,15 @@
 
 /* A new table, which shares with @table every column that the step leaves alone. */
 GfTable *gf_step_apply (const char *step, GfTable *table, GfProgress *progress, GError **error);
+
+/* Edits new @rows as the @steps edited @data, a table as it was read. Their labels take the data's
+ * spelling, quantiles are the data's, and steps about columns that they lack are passed over. */
+GfTable *gf_steps_apply_to_new_rows (const char *const *steps, GfTable *data, GfTable *rows,
+                                     GfProgress *progress, GError **error);
+
+/* The columns of the file whose cells end up in the column @name: several after stacking, and none
+ * for a computed column. */
+GStrv gf_steps_trace_column (const char *const *steps, const char *name);
 
 /* Refuses a name that a renamed or a computed column cannot take. */
 gboolean gf_step_check_name (const GfTable *table, const char *name, GError **error);
@@ -41,10 +52,16 @@ typedef struct
   const char *new_name;          /* The column is renamed. */
   const char *const *old_levels; /* These levels, of which there are n_old_levels, */
   guint n_old_levels;
-  const char *new_level; /* become this one. */
-  gboolean merges;       /* That level was there already. */
-  gboolean creates;      /* The column is a new one. */
-  guint32 row;           /* The one row, counted from 0, that it changes; else GF_NO_ROW. */
+  const char *new_level;      /* become this one. */
+  gboolean merges;            /* That level was there already. */
+  gboolean creates;           /* The column is a new one. */
+  const char *const *stacked; /* These columns, ended by NULL, */
+  const char *stacked_as;     /* become this one. */
+  gboolean is_for_data;       /* It makes no sense for other rows. */
+  guint32 row;                /* The one row, counted from 0, that it changes; else GF_NO_ROW. */
 } GfStepEffect;
 
 GfStepEffect gf_step_get_effect (GStrv words);
+
+/* The same correction, of another @row. */
+char *gf_step_dup_for_row (const char *step, guint32 row);
