@@ -218,6 +218,21 @@ gf_format_exact (double value)
 }
 
 char *
+gf_format_printable (const char *text, gsize most)
+{
+  GString *out = g_string_new (NULL);
+
+  for (; *text != '\0' && most-- > 0; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+      gboolean noncharacter = (c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef);
+
+      g_string_append_unichar (out, noncharacter ? 0xfffd : c);
+    }
+  return g_string_free (g_string_append (out, *text != '\0' ? "…" : ""), FALSE);
+}
+
+char *
 gf_format_list (const char *const *items, gsize n_items, gsize most)
 {
   gsize n_leading = n_items > most ? most : n_items - 1;

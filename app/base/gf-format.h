@@ -34,6 +34,10 @@ GfText gf_format_date (double days);
 /* For files: the shortest of 15 to 17 digits that reads back as @value, in any locale. */
 GfText gf_format_exact (double value);
 
+/* At most @most characters of a user's text, and "…" for any more. Code points that stand for no
+ * character, which cairo refuses, become U+FFFD. */
+char *gf_format_printable (const char *text, gsize most);
+
 /* "a, b and c"; past @most items, "a, b and 5 more". */
 char *gf_format_list (const char *const *items, gsize n_items, gsize most);
 

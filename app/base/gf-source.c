@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define PIECE ((gsize) 256 << 10)
@@ -15,7 +16,15 @@ new_source (char *name)
 
   self->name = name;
   self->fd = -1;
+  self->mode = 0666;
   return self;
+}
+
+void
+gf_source_copy_access (GfSource *self, const GfSource *origin)
+{
+  self->mode = origin->mode;
+  self->group = origin->group;
 }
 
 GfSource *
@@ -25,6 +34,7 @@ gf_source_new_like (const GfSource *origin)
 
   self->path = g_strdup (origin->path);
   self->status = origin->status;
+  gf_source_copy_access (self, origin);
   return self;
 }
 
@@ -82,6 +92,12 @@ gf_source_new_for_path (const char *path, GError **error)
       return NULL;
     }
 
+  /* With an access list, the group's bits say nothing about the group. */
+  if (!(self->status.st_mode & S_IROTH))
+    self->mode = self->status.st_mode & S_IRGRP && fgetxattr (self->fd, GF_ACCESS_LIST, NULL, 0) < 0
+                     ? 0660
+                     : 0600;
+  self->group = self->status.st_gid;
   self->path = g_canonicalize_filename (path, NULL);
   self->size = self->status.st_size;
   self->shared = TRUE;

@@ -16,6 +16,10 @@ GfSource *gf_source_new_for_bytes (const char *name, GBytes *bytes);
  * to a private file with no name. Returns another reference to a source that is safe already. */
 GfSource *gf_source_keep (GfSource *self, GfProgress *progress, GError **error);
 
+/* Makes a source that is not yet shared as private as @origin, the file that it was unpacked from.
+ */
+void gf_source_copy_access (GfSource *self, const GfSource *origin);
+
 GfSource *gf_source_ref (GfSource *self);
 void gf_source_unref (GfSource *self);
 

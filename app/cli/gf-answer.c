@@ -10,7 +10,7 @@ is_wanted (const GfRequest *request, GfPage page, const GfView *view)
   /* What was done to the data is never left unsaid, and the rest of its page is for `describe`. */
   if (g_strcmp0 (view->section, "data_findings") == 0)
     return TRUE;
-  if (page == GF_PAGE_DATA && !request->describe)
+  if (gf_page_registry[page].scope == GF_SCOPE_DATA && !request->describe)
     return FALSE;
 
   if (view->section == NULL)
@@ -37,6 +37,17 @@ add_page (GfRun *run, const GfRequest *request, GfPage page, guint slot, GfNode 
   if (cause != NULL)
     g_propagate_error (error, cause);
   return cause == NULL;
+}
+
+static gboolean
+add_pages (GfRun *run, const GfRequest *request, GfScope scope, guint slot, GfNode *parent,
+           GError **error)
+{
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
+    if (gf_page_registry[page].scope == scope
+        && !add_page (run, request, page, slot, parent, error))
+      return FALSE;
+  return TRUE;
 }
 
 /* Fits every model before any view is built, so that a refusal comes at once. */
@@ -73,7 +84,7 @@ gf_answer_new (GfRun *run, const GfRequest *request, GError **error)
 
   gf_node_add_field (root, "rows/read", NULL, gf_cell_count ((double) gf_table_get_n_rows (table)));
   gf_node_add_field (root, "rows/used", NULL, gf_cell_count ((double) n_used));
-  if (!add_page (run, request, GF_PAGE_DATA, GF_NO_SLOT, root, error))
+  if (!add_pages (run, request, GF_SCOPE_DATA, GF_NO_SLOT, root, error))
     return NULL;
   if (request->describe)
     return g_steal_pointer (&root);
@@ -83,12 +94,11 @@ gf_answer_new (GfRun *run, const GfRequest *request, GError **error)
       g_autofree char *key = g_strdup_printf ("models/%u", i);
       GfNode *model = gf_node_add_section (root, key, NULL);
 
-      if (!add_page (run, request, GF_PAGE_FIT, recipe->models[i].slot, model, error)
-          || !add_page (run, request, GF_PAGE_DIAGNOSTICS, recipe->models[i].slot, model, error))
+      if (!add_pages (run, request, GF_SCOPE_ONE_MODEL, recipe->models[i].slot, model, error))
         return NULL;
     }
 
-  if (!add_page (run, request, GF_PAGE_COMPARE, GF_NO_SLOT, root, error))
+  if (!add_pages (run, request, GF_SCOPE_ALL_MODELS, GF_NO_SLOT, root, error))
     return NULL;
   return g_steal_pointer (&root);
 }

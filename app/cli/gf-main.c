@@ -6,7 +6,9 @@
 #include "config.h"
 #include "engine/gf-load.h"
 #include "engine/gf-revision.h"
+#include "engine/gf-saved-mark.h"
 #include "export/gf-writer.h"
+#include "view/script/gf-script.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -66,15 +68,18 @@ make_recipe (GfCache *cache, const GfRequest *request, gboolean *saved, GError *
   return g_steal_pointer (&recipe);
 }
 
-/* Refuses, before any work is done, an output that would replace one of the inputs. */
+/* Refuses, before any work is done, an output that would replace an input or another output. */
 static gboolean
 check_outputs (GfRun *run, const GfRequest *request, GError **error)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new ();
+  g_autofree char *script_data =
+      request->script != NULL ? gf_script_dup_data_path (request->script) : NULL;
 
   g_ptr_array_add (paths, request->save);
   g_ptr_array_add (paths, request->observations);
   g_ptr_array_add (paths, request->script);
+  g_ptr_array_add (paths, script_data);
   g_ptr_array_extend (paths, request->reports, NULL, NULL);
   g_ptr_array_extend (paths, request->plot_paths, NULL, NULL);
 
@@ -97,6 +102,15 @@ check_outputs (GfRun *run, const GfRequest *request, GError **error)
                        name = g_filename_display_name (path));
           return FALSE;
         }
+
+      for (guint k = 0; k < i; k++)
+        if (paths->pdata[k] != NULL && gf_file_is_same (path, paths->pdata[k]))
+          {
+            g_set_error (error, GF_ERROR, GF_ERROR_WRITE,
+                         _ ("Two outputs would both be written to “%s”. Give each its own name."),
+                         name = g_filename_display_name (path));
+            return FALSE;
+          }
     }
   return TRUE;
 }
@@ -126,11 +140,11 @@ read_new_rows (GfRun *run, const char *path, GError **error)
 }
 
 static gboolean
-write_files (GfRun *run, const GfRequest *request, GError **error)
+write_files (GfRun *run, const GfRequest *request, const char *mark, GError **error)
 {
   guint first = gf_run_get_recipe (run)->models[0].slot;
 
-  if ((request->save != NULL && !gf_run_write_saved (run, request->save, error))
+  if ((request->save != NULL && !gf_run_write_saved (run, request->save, mark, error))
       || (request->script != NULL && !gf_run_write_script (run, request->script, error))
       || (request->observations != NULL
           && !gf_run_write_observations (run, request->observations, first, GF_RUN_SHARED_ROWS,
@@ -165,7 +179,7 @@ print (const char *text, GError **error)
 }
 
 static gboolean
-answer (GfRun *run, const GfRequest *request, GError **error)
+answer (GfRun *run, const GfRequest *request, const char *mark, GError **error)
 {
   g_autoptr (GfNode) document = NULL;
   g_autofree char *text = NULL;
@@ -173,7 +187,7 @@ answer (GfRun *run, const GfRequest *request, GError **error)
   if (!check_outputs (run, request, error) || !check_exclusions (run, error)
       || (request->predict != NULL && !read_new_rows (run, request->predict, error))
       || (document = gf_answer_new (run, request, error)) == NULL
-      || !write_files (run, request, error))
+      || !write_files (run, request, mark, error))
     return FALSE;
 
   text = gf_writer_to_text (request->json ? &gf_writer_json : &gf_writer_text, document,
@@ -187,12 +201,14 @@ obey (const GfRequest *request, GError **error)
   g_autoptr (GfCache) cache = gf_cache_new ();
   g_autoptr (GfRecipe) recipe = NULL;
   g_autoptr (GfRun) run = NULL;
+  g_autofree char *mark = NULL;
   gboolean saved = FALSE;
 
   if (request->version)
     return print ("Goodfit " GF_VERSION "\n", error) ? STATUS_RESULT : STATUS_REFUSAL;
 
   gf_parallel_set_n_threads (request->n_threads);
+  mark = gf_saved_mark_new (request->file);
   if ((recipe = make_recipe (cache, request, &saved, error)) == NULL)
     return STATUS_REFUSAL;
 
@@ -205,7 +221,7 @@ obey (const GfRequest *request, GError **error)
     }
 
   run = gf_run_new (cache, recipe, NULL);
-  return answer (run, request, error) ? STATUS_RESULT : STATUS_REFUSAL;
+  return answer (run, request, mark, error) ? STATUS_RESULT : STATUS_REFUSAL;
 }
 
 int

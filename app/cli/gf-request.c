@@ -223,7 +223,7 @@ add_main_flags (GOptionContext *context, GfRequest *self, GStrv *words)
     FLAG ("report", take_report, _ ("Write a report, as .pdf, .html, .docx, .md or .tex"),
           _ ("FILE")),
     { "script", 0, 0, G_OPTION_ARG_FILENAME, &self->script,
-      _ ("Write an R script that refits the models"), _ ("FILE") },
+      _ ("Write an R script that refits the models, and its data beside it"), _ ("FILE") },
     { "save", 0, 0, G_OPTION_ARG_FILENAME, &self->save,
       _ ("Save the analysis with its data, as .goodfit"), _ ("FILE") },
     FLAG ("threads", take_threads, _ ("Use this many threads; no digit changes"), _ ("NUMBER")),

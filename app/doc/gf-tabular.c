@@ -7,6 +7,7 @@
 
 #define MOST_ITEMS 8
 #define N_LETTERS 26
+#define LONGEST_TEXT 600 /* Characters. A cell may hold a million. */
 
 static GfText
 format_count (double count, int digits)
@@ -47,7 +48,7 @@ gf_cell_format (const GfCell *cell, int digits)
     case GF_CELL_NONE:
       return g_strdup ("");
     case GF_CELL_TEXT:
-      return g_strdup (cell->text);
+      return gf_format_printable (cell->text, LONGEST_TEXT);
     case GF_CELL_BOOLEAN:
       return g_strdup (cell->value != 0 ? _ ("Yes") : _ ("No"));
     case GF_CELL_COUNT:

@@ -6,7 +6,7 @@
 
 #define GF_DEFAULT_DIGITS 4
 
-/* @cell for people, in their locale, without its badge. */
+/* @cell for people, in their locale, without its badge. Very long text is cut short. */
 char *gf_cell_format (const GfCell *cell, int digits);
 
 gboolean gf_cell_is_numeric (const GfCell *cell);

@@ -1,55 +1,82 @@
-/* The engine's state, and the edits that take effect at once. */
-#include "engine/gf-engine-private.h"
-#include "model/spec/gf-spec.h"
+/* The history, and the wiring of the parts that follow it. No part knows the engine. */
+#include "engine/gf-engine.h"
+
+#include "engine/gf-family-choice.h"
+#include "engine/gf-store.h"
 
 #include <glib/gi18n.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #define MERGE_WITHIN G_TIME_SPAN_SECOND
+
+struct _GfEngine
+{
+  GObject parent;
+
+  GfHistory *history; /* NULL, like the table, until something is open. */
+  GfTable *table;
+  guint current;
+  GfOptions *defaults;
+
+  /* The option that the last edit changed, if that is all it did, and when. */
+  char *last_option;
+  gint64 last_option_time;
+
+  GfJobs *jobs;
+  GfPageResults *pages;
+  GfTableEdits *table_edits;
+  GfStore *store;
+  GCancellable *family_job, *open_job;
+  GFileMonitor *monitor;
+};
 
 G_DEFINE_FINAL_TYPE (GfEngine, gf_engine, G_TYPE_OBJECT)
 
-static guint signals[GF_ENGINE_N_SIGNALS];
-
-void
-gf_engine_emit (GfEngine *self, GfEngineSignal which, ...)
+static void
+on_file_changed (GfEngine *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
-  va_list arguments;
+  const GfRecipe *recipe = gf_engine_get_recipe (self);
 
-  va_start (arguments, which);
-  if (!self->closed)
-    g_signal_emit_valist (self, signals[which], 0, arguments);
-  va_end (arguments);
+  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT
+      && g_file_test (recipe->path, G_FILE_TEST_IS_REGULAR)
+      && (gf_source_get_path (recipe->source) == NULL || gf_source_has_changed (recipe->source)))
+    gf_jobs_tell (self->jobs, "source-changed");
 }
 
 static void
-stop (GfEngine *self)
+watch_file (GfEngine *self, const char *path)
 {
-  self->closed = TRUE;
-  gf_engine_stop_job (&self->page_job);
-  gf_engine_stop_job (&self->family_job);
-  gf_engine_stop_job (&self->open_job);
-  gf_engine_stop_job (&self->keep_job);
-  gf_engine_abandon_table_work (self);
-  gf_engine_cancel_jobs (self, TRUE);
-  gf_engine_watch_source (self);
-  g_clear_handle_id (&self->keep_timer, g_source_remove);
+  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
+
+  if (self->monitor != NULL)
+    g_file_monitor_cancel (self->monitor);
+  g_clear_object (&self->monitor);
+
+  if (file != NULL
+      && (self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL)) != NULL)
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_changed), self,
+                             G_CONNECT_SWAPPED);
+}
+
+static void
+stop (GfEngine *self, gboolean discard)
+{
+  gf_jobs_close (self->jobs);
+  gf_engine_cancel (self);
+  gf_jobs_stop (&self->open_job);
+  gf_store_close (self->store, discard);
+  watch_file (self, NULL);
 }
 
 void
 gf_engine_close (GfEngine *self)
 {
-  stop (self);
-  gf_keeper_clear (self->keeper);
+  stop (self, TRUE);
 }
 
 static void
 gf_engine_dispose (GObject *object)
 {
-  stop (GF_ENGINE (object));
+  stop (GF_ENGINE (object), FALSE);
 
   G_OBJECT_CLASS (gf_engine_parent_class)->dispose (object);
 }
@@ -59,28 +86,16 @@ gf_engine_finalize (GObject *object)
 {
   GfEngine *self = GF_ENGINE (object);
 
-  gf_engine_clear_pages (self);
+  gf_page_results_free (self->pages);
+  gf_table_edits_free (self->table_edits);
+  gf_store_free (self->store);
+  gf_jobs_free (self->jobs);
   g_clear_pointer (&self->table, gf_table_unref);
   g_clear_pointer (&self->history, gf_history_free);
-  gf_cache_unref (self->cache);
-  gf_keeper_unref (self->keeper);
-  g_ptr_array_unref (self->jobs);
   gf_options_unref (self->defaults);
   g_free (self->last_option);
-  g_free (self->saved_path);
 
   G_OBJECT_CLASS (gf_engine_parent_class)->finalize (object);
-}
-
-/* Left to itself, glibc comes to serve ever larger arrays from each worker's own heap, where they
- * lie unused once freed: 60 MB for every edit of a model on a million rows. */
-static void
-have_large_arrays_returned (void)
-{
-#ifdef __GLIBC__
-  mallopt (M_MMAP_THRESHOLD, 256 << 10);
-  mallopt (M_TRIM_THRESHOLD, 4 << 20);
-#endif
 }
 
 #define NEW_SIGNAL(name, ...)                                                                      \
@@ -92,27 +107,16 @@ gf_engine_class_init (GfEngineClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = gf_engine_dispose;
   G_OBJECT_CLASS (klass)->finalize = gf_engine_finalize;
-  have_large_arrays_returned ();
 
-  signals[GF_ENGINE_OPENED] = NEW_SIGNAL ("opened", 0);
-  signals[GF_ENGINE_TABLE_CHANGED] = NEW_SIGNAL ("table-changed", 0);
-  signals[GF_ENGINE_CHANGED] = NEW_SIGNAL ("changed", 0);
-  signals[GF_ENGINE_RESULT] = NEW_SIGNAL ("result", 2, G_TYPE_UINT, G_TYPE_UINT);
-  signals[GF_ENGINE_PAGE_CHANGED] = NEW_SIGNAL ("page-changed", 1, G_TYPE_UINT);
-  signals[GF_ENGINE_PROGRESS] = NEW_SIGNAL ("progress", 0);
-  signals[GF_ENGINE_MESSAGE] = NEW_SIGNAL ("message", 1, G_TYPE_STRING);
-  signals[GF_ENGINE_SOURCE_CHANGED] = NEW_SIGNAL ("source-changed", 0);
-  signals[GF_ENGINE_WRITE_ENDED] = NEW_SIGNAL ("write-ended", 1, G_TYPE_BOOLEAN);
-}
-
-static void
-gf_engine_init (GfEngine *self)
-{
-  self->cache = gf_cache_new ();
-  self->keeper = gf_keeper_new ();
-  self->jobs = g_ptr_array_new ();
-  self->current = GF_NO_SLOT;
-  gf_engine_init_pages (self);
+  NEW_SIGNAL ("opened", 0);
+  NEW_SIGNAL ("table-changed", 0);
+  NEW_SIGNAL ("changed", 0);
+  NEW_SIGNAL ("result", 2, G_TYPE_UINT, G_TYPE_UINT);
+  NEW_SIGNAL ("page-changed", 1, G_TYPE_UINT);
+  NEW_SIGNAL ("progress", 0);
+  NEW_SIGNAL ("message", 1, G_TYPE_STRING);
+  NEW_SIGNAL ("source-changed", 0);
+  NEW_SIGNAL ("write-ended", 1, G_TYPE_BOOLEAN);
 }
 
 GfEngine *
@@ -146,53 +150,85 @@ find_nearest_slot (const GfRecipe *recipe, guint slot)
 }
 
 static void
-announce (GfEngine *self, const GfRecipe *before, GfTable *table, guint wanted_slot)
+refresh_page (GfEngine *self)
+{
+  gf_page_results_refresh (self->pages,
+                           self->open_job == NULL && !gf_table_edits_is_busy (self->table_edits));
+}
+
+/* The pages need no new start: their runs have made the same choice. */
+static void
+on_families_suggested (gpointer engine, gpointer data, gpointer settled, const GError *error)
+{
+  GfEngine *self = engine;
+
+  if (settled == NULL || gf_recipe_equal (settled, gf_engine_get_recipe (self)))
+    return;
+  gf_history_amend (self->history, settled);
+  gf_jobs_set_recipe (self->jobs, settled, FALSE);
+  gf_jobs_tell (self->jobs, "changed");
+}
+
+void
+gf_engine_resume (GfEngine *self)
 {
   const GfRecipe *recipe = gf_engine_get_recipe (self);
+
+  refresh_page (self);
+  gf_jobs_stop (&self->family_job);
+  for (guint i = 0; recipe != NULL && i < recipe->n_models && self->family_job == NULL; i++)
+    if (recipe->models[i].choice == GF_FAMILY_TO_CHOOSE)
+      gf_jobs_replace (self->jobs, &self->family_job,
+                       (GfJob){ NULL, gf_family_choice_suggest,
+                                .free_result = (GDestroyNotify) gf_recipe_unref },
+                       on_families_suggested, self);
+}
+
+void
+gf_engine_cancel (GfEngine *self)
+{
+  gf_jobs_stop (&self->family_job);
+  gf_table_edits_reset (self->table_edits, self->history);
+  gf_jobs_cancel (self->jobs);
+  gf_store_note_cancelling (self->store);
+  gf_page_results_cancel (self->pages);
+}
+
+/* Brings everything up to date after the history has moved on from @before, which is NULL for a
+ * newly opened analysis. @table is NULL if it stays the same. */
+static void
+announce (GfEngine *self, const GfRecipe *before, GfTable *table, guint wanted_slot)
+{
+  GfRecipe *recipe = gf_engine_get_recipe (self);
   gboolean other_data = before == NULL || before->serial != recipe->serial;
   GfTable *old_table = table != NULL ? self->table : NULL;
-  guint old_slot = self->current;
 
   g_clear_pointer (&self->last_option, g_free);
   self->current = find_nearest_slot (recipe, wanted_slot);
   if (table != NULL)
     self->table = gf_table_ref (table);
-  gf_cache_focus (self->cache, gf_key_for_file (recipe).text);
-
-  gf_engine_stop_job (&self->page_job);
-  for (GfPage page = 0; page < GF_N_PAGES; page++)
-    gf_engine_outdate_page (
-        self, page,
-        other_data
-            || (self->current != old_slot && (page == GF_PAGE_FIT || page == GF_PAGE_DIAGNOSTICS)));
+  gf_jobs_set_recipe (self->jobs, recipe, TRUE);
+  gf_store_follow (self->store, gf_history_get_revision (self->history));
+  gf_page_results_outdate (self->pages, other_data ? GF_CHANGE_DATA : GF_CHANGE_RECIPE,
+                           self->current);
   if (before == NULL)
-    gf_engine_emit (self, GF_ENGINE_OPENED);
+    gf_jobs_tell (self->jobs, "opened");
 
   /* The workers start before the widgets are told, so that the two work side by side. */
-  gf_engine_refresh_page (self);
-  gf_engine_settle_families (self);
-  gf_engine_schedule_keeping (self);
-
+  gf_engine_resume (self);
   if (table != NULL)
-    gf_engine_emit (self, GF_ENGINE_TABLE_CHANGED);
-  gf_engine_emit (self, GF_ENGINE_CHANGED);
-  gf_engine_discard (old_table, (GDestroyNotify) gf_table_unref);
+    gf_jobs_tell (self->jobs, "table-changed");
+  gf_jobs_tell (self->jobs, "changed");
+  gf_jobs_discard (old_table, (GDestroyNotify) gf_table_unref);
 }
 
-void
-gf_engine_announce (GfEngine *self, const GfRecipe *before, GfTable *table)
+/* A model that changes comes into view, so that the user sees what was undone. */
+static void
+on_moved (gpointer engine, const GfRecipe *before, GfTable *table)
 {
-  announce (self, before, table, self->current);
-}
+  const GfRecipe *after = gf_engine_get_recipe (engine);
+  guint slot = gf_engine_get_current (engine);
 
-void
-gf_engine_arrive (GfEngine *self, int distance, GfTable *table)
-{
-  g_autoptr (GfRecipe) before = gf_recipe_ref (gf_engine_get_recipe (self));
-  const GfRecipe *after = gf_history_get (self->history, distance);
-  guint slot = self->current;
-
-  /* The model that changes comes into view, so that the user sees what was undone. */
   for (guint i = after->n_models; table == NULL && i-- > 0;)
     {
       const GfRecipeModel *old = gf_recipe_get_model (before, after->models[i].slot);
@@ -200,9 +236,113 @@ gf_engine_arrive (GfEngine *self, int distance, GfTable *table)
       if (old == NULL || !g_str_equal (old->text, after->models[i].text))
         slot = after->models[i].slot;
     }
+  announce (engine, before, table, slot);
+}
 
-  gf_history_move (self->history, distance);
-  announce (self, before, table, slot);
+static void
+gf_engine_init (GfEngine *self)
+{
+  self->current = GF_NO_SLOT;
+  self->jobs = gf_jobs_new (self);
+  self->pages = gf_page_results_new (self->jobs);
+  self->table_edits = gf_table_edits_new (self->jobs, on_moved);
+  self->store = gf_store_new (self->jobs);
+}
+
+static gpointer
+open_in_thread (GfRun *run, gpointer task, GError **error)
+{
+  return gf_opening_run (g_task_get_task_data (task), run, error);
+}
+
+static void
+on_opened (GObject *engine, GAsyncResult *result, gpointer task)
+{
+  GfEngine *self = GF_ENGINE (engine);
+  GfOpening *opening = g_task_get_task_data (task);
+  GError *error = NULL;
+  g_autoptr (GfPrepared) prepared = gf_engine_run_finish (self, result, &error);
+
+  /* A job that was replaced has been cancelled, and so has an error. */
+  if (self->open_job == g_task_get_cancellable (G_TASK (result)))
+    g_clear_object (&self->open_job);
+  if (prepared == NULL)
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  gf_jobs_discard (self->history, (GDestroyNotify) gf_history_free);
+  self->history = gf_history_new (prepared->recipe);
+  gf_table_edits_reset (self->table_edits, self->history);
+  gf_store_reset (self->store, gf_history_get_revision (self->history), opening->modified,
+                  opening->mark, g_steal_pointer (&opening->keeper));
+  watch_file (self, prepared->recipe->path);
+  announce (self, NULL, prepared->table, GF_NO_SLOT);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+start_opening (GfEngine *self, GfOpening opening, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = g_task_new (self, NULL, callback, user_data);
+
+  opening.defaults = gf_options_ref (self->defaults);
+  g_task_set_task_data (task, g_memdup2 (&opening, sizeof opening),
+                        (GDestroyNotify) gf_opening_free);
+  gf_jobs_stop (&self->open_job);
+  self->open_job = g_cancellable_new ();
+  gf_engine_run_async (self, _ ("Opening…"), open_in_thread, task, g_object_unref,
+                       (GDestroyNotify) gf_prepared_free, self->open_job, on_opened, task);
+}
+
+void
+gf_engine_set_defaults (GfEngine *self, GfOptions *options)
+{
+  GfOptions *old = self->defaults;
+
+  self->defaults = gf_options_ref (options);
+  gf_options_unref (old);
+}
+
+void
+gf_engine_open_file_async (GfEngine *self, const char *path, GfOptions *import, GfOpenMode mode,
+                           GAsyncReadyCallback callback, gpointer user_data)
+{
+  start_opening (
+      self, (GfOpening){ .path = g_strdup (path), .import = gf_options_ref (import), .mode = mode },
+      callback, user_data);
+}
+
+void
+gf_engine_open_recipe_async (GfEngine *self, GfRecipe *recipe, GfOpenMode mode,
+                             GAsyncReadyCallback callback, gpointer user_data)
+{
+  start_opening (self, (GfOpening){ .recipe = gf_recipe_copy (recipe), .mode = mode }, callback,
+                 user_data);
+}
+
+void
+gf_engine_recover_async (GfEngine *self, const char *id, GAsyncReadyCallback callback,
+                         gpointer user_data)
+{
+  start_opening (self, (GfOpening){ .recovery = g_strdup (id) }, callback, user_data);
+}
+
+gboolean
+gf_engine_open_finish (GfEngine *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+GfSource *
+gf_engine_open_get_source (GfEngine *self, GAsyncResult *result)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return ((const GfOpening *) g_task_get_task_data (G_TASK (result)))->source;
 }
 
 /* Takes over @recipe. Returns whether it differs from the last. */
@@ -215,136 +355,25 @@ commit (GfEngine *self, GfRecipe *recipe, guint slot, gboolean merge)
   if (gf_recipe_equal (before, after))
     return FALSE;
 
-  /* An edit overtakes an undo that is still waiting for its table. */
-  if (self->travel != 0)
-    gf_engine_abandon_table_work (self);
-
+  gf_table_edits_overtake (self->table_edits);
   gf_history_push (self->history, after, merge);
   announce (self, before, NULL, slot);
   return TRUE;
 }
 
 void
-gf_engine_edit (GfEngine *self, GfRecipe *recipe)
+gf_engine_commit (GfEngine *self, GfRecipe *recipe, guint slot)
 {
-  g_return_if_fail (self->history != NULL);
   g_return_if_fail (gf_recipe_has_same_table (recipe, gf_engine_get_recipe (self)));
 
-  commit (self, gf_recipe_ref (recipe), self->current, FALSE);
-}
-
-guint
-gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice)
-{
-  g_autoptr (GError) error = NULL;
-  GfRecipe *recipe;
-  guint slot;
-
-  g_return_val_if_fail (self->history != NULL, GF_NO_SLOT);
-
-  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-  slot = gf_recipe_add_model (recipe, text, choice, &error);
-  commit (self, recipe, slot, FALSE);
-  if (error != NULL)
-    gf_engine_emit (self, GF_ENGINE_MESSAGE, error->message);
-  return slot;
-}
-
-/* The same for two ways of writing one model. */
-static char *
-dup_canonical_text (GfEngine *self, const char *text)
-{
-  g_autoptr (GfSpec) spec = gf_spec_parse_draft (text, self->table, NULL);
-
-  return spec != NULL ? gf_spec_to_text (spec) : g_strdup (text);
-}
-
-static gboolean
-has_predictors (GfEngine *self, const char *text)
-{
-  g_autoptr (GfSpec) spec = gf_spec_parse_draft (text, self->table, NULL);
-
-  return spec != NULL && spec->parts[GF_PART_MEAN]->terms->len > 0;
-}
-
-/* A lone model is a remedy to go on with, unless it is the current one's null model, a yardstick.
- */
-static guint
-choose_current (GfEngine *self, const GfRecipe *recipe, const char *const *texts)
-{
-  const GfRecipeModel *current = gf_recipe_get_model (recipe, self->current);
-  g_autofree char *wanted = NULL;
-
-  if (texts[0] == NULL || (texts[1] != NULL && *texts[1] != '\0')
-      || (current != NULL && has_predictors (self, current->text)
-          && !has_predictors (self, texts[0])))
-    return self->current;
-  wanted = dup_canonical_text (self, texts[0]);
-  for (guint i = 0; i < recipe->n_models; i++)
-    {
-      g_autofree char *text = dup_canonical_text (self, recipe->models[i].text);
-
-      if (g_str_equal (text, wanted))
-        return recipe->models[i].slot;
-    }
-  return self->current;
+  if (!commit (self, recipe, slot, FALSE))
+    gf_engine_set_current (self, slot);
 }
 
 void
-gf_engine_add_models (GfEngine *self, const char *lines)
+gf_engine_edit (GfEngine *self, GfRecipe *recipe)
 {
-  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_auto (GStrv) texts = g_strsplit (lines, "\n", -1);
-  g_autofree char *message = NULL;
-  GfRecipe *recipe;
-  guint n_left_out = 0, current;
-
-  g_return_if_fail (self->history != NULL);
-
-  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-  for (guint i = 0; i < recipe->n_models; i++)
-    g_hash_table_add (known, dup_canonical_text (self, recipe->models[i].text));
-  for (char **text = texts; *text != NULL; text++)
-    if (**text != '\0' && g_hash_table_add (known, dup_canonical_text (self, *text)))
-      n_left_out += gf_recipe_add_model (recipe, *text, GF_FAMILY_CHOSEN, NULL) == GF_NO_SLOT;
-  current = choose_current (self, recipe, (const char *const *) texts);
-  if (!commit (self, recipe, current, FALSE) && current != self->current)
-    gf_engine_set_current (self, current);
-
-  if (n_left_out == 0)
-    return;
-  message = g_strdup_printf (
-      ngettext (
-          "%u model was not added, since an analysis holds at most %d. Remove some to make room.",
-          "%u models were not added, since an analysis holds at most %d. Remove some to make "
-          "room.",
-          n_left_out),
-      n_left_out, GF_MAX_MODELS);
-  gf_engine_emit (self, GF_ENGINE_MESSAGE, message);
-}
-
-void
-gf_engine_set_model (GfEngine *self, guint slot, const char *text, GfFamilyChoice choice)
-{
-  GfRecipe *recipe;
-
-  g_return_if_fail (self->history != NULL && slot < GF_MAX_MODELS);
-
-  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-  gf_recipe_set_model (recipe, slot, text, choice);
-  commit (self, recipe, self->current, FALSE);
-}
-
-void
-gf_engine_remove_model (GfEngine *self, guint slot)
-{
-  GfRecipe *recipe;
-
-  g_return_if_fail (self->history != NULL);
-
-  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-  gf_recipe_remove_model (recipe, slot);
-  commit (self, recipe, self->current, FALSE);
+  gf_engine_commit (self, gf_recipe_ref (recipe), self->current);
 }
 
 void
@@ -368,53 +397,70 @@ gf_engine_set_option (GfEngine *self, const char *id, const char *value)
   self->last_option_time = now;
 }
 
+void
+gf_engine_add_steps (GfEngine *self, const char *const *steps)
+{
+  gf_table_edits_add (self->table_edits,
+                      (GfRevision){ GF_REVISION_ADD_STEPS, g_strdupv ((GStrv) steps) });
+}
+
+void
+gf_engine_add_step (GfEngine *self, const char *step)
+{
+  gf_engine_add_steps (self, (const char *const[]){ step, NULL });
+}
+
+void
+gf_engine_remove_step (GfEngine *self, guint index)
+{
+  const GfRecipe *recipe = gf_engine_get_recipe (self);
+
+  g_return_if_fail (recipe != NULL && index < g_strv_length (recipe->steps));
+
+  gf_table_edits_add (self->table_edits,
+                      (GfRevision){ GF_REVISION_REMOVE_STEP,
+                                    g_strdupv ((char *[]){ recipe->steps[index], NULL }), index });
+}
+
+void
+gf_engine_set_import (GfEngine *self, GfOptions *import)
+{
+  gf_table_edits_add (self->table_edits,
+                      (GfRevision){ GF_REVISION_SET_IMPORT, .import = gf_options_ref (import) });
+}
+
+void
+gf_engine_reload (GfEngine *self)
+{
+  if (gf_engine_get_recipe (self)->path != NULL)
+    gf_table_edits_add (self->table_edits, (GfRevision){ GF_REVISION_SET_SOURCE });
+  else
+    gf_jobs_tell (self->jobs, "message",
+                  _ ("These data did not come from a file, so there is nothing to reload."));
+}
+
 gboolean
-gf_engine_set_where (GfEngine *self, const char *where, GError **error)
+gf_engine_can_undo (GfEngine *self)
 {
-  g_autoptr (GfExpr) filter = NULL;
-  GfRecipe *recipe;
-
-  g_return_val_if_fail (self->history != NULL, FALSE);
-
-  if (where != NULL && where[0] != '\0'
-      && (filter = gf_expr_parse_filter (where, self->table, error)) == NULL)
-    return FALSE;
-
-  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-  gf_recipe_set_where (recipe, filter != NULL ? gf_expr_get_text (filter) : NULL);
-  commit (self, recipe, self->current, FALSE);
-  return TRUE;
+  return gf_table_edits_can_travel (self->table_edits, -1);
 }
 
-/* Takes over @rows. */
-static void
-set_excluded (GfEngine *self, GfRowSet *rows)
+gboolean
+gf_engine_can_redo (GfEngine *self)
 {
-  GfRecipe *recipe = gf_recipe_copy (gf_engine_get_recipe (self));
-
-  gf_recipe_set_excluded (recipe, rows);
-  gf_row_set_unref (rows);
-  commit (self, recipe, self->current, FALSE);
+  return gf_table_edits_can_travel (self->table_edits, +1);
 }
 
 void
-gf_engine_exclude_rows (GfEngine *self, const GfRowSet *rows)
+gf_engine_undo (GfEngine *self)
 {
-  g_return_if_fail (self->history != NULL);
-
-  /* Such rows were picked in a table that has since been replaced. */
-  if (gf_row_set_next (rows, (guint32) gf_table_get_n_rows (self->table)) == GF_NO_ROW)
-    set_excluded (self, gf_row_set_new_union (gf_engine_get_recipe (self)->excluded, rows));
+  gf_table_edits_travel (self->table_edits, -1);
 }
 
 void
-gf_engine_restore_rows (GfEngine *self, const GfRowSet *rows)
+gf_engine_redo (GfEngine *self)
 {
-  g_return_if_fail (self->history != NULL);
-
-  set_excluded (self, rows != NULL
-                          ? gf_row_set_new_difference (gf_engine_get_recipe (self)->excluded, rows)
-                          : NULL);
+  gf_table_edits_travel (self->table_edits, +1);
 }
 
 guint
@@ -431,8 +477,128 @@ gf_engine_set_current (GfEngine *self, guint slot)
     return;
 
   self->current = slot;
-  gf_engine_outdate_page (self, GF_PAGE_FIT, TRUE);
-  gf_engine_outdate_page (self, GF_PAGE_DIAGNOSTICS, TRUE);
-  gf_engine_refresh_page (self);
-  gf_engine_emit (self, GF_ENGINE_CHANGED);
+  gf_page_results_outdate (self->pages, GF_CHANGE_CURRENT, slot);
+  refresh_page (self);
+  gf_jobs_tell (self->jobs, "changed");
+}
+
+GfPage
+gf_engine_get_page (GfEngine *self)
+{
+  return gf_page_results_get_visible (self->pages);
+}
+
+void
+gf_engine_set_page (GfEngine *self, GfPage page)
+{
+  g_return_if_fail (page < GF_N_PAGES);
+
+  if (page == gf_engine_get_page (self))
+    return;
+  gf_page_results_set_visible (self->pages, page);
+  refresh_page (self);
+}
+
+GfPageState
+gf_engine_get_page_state (GfEngine *self, GfPage page)
+{
+  return gf_page_results_get (self->pages, page)->state;
+}
+
+const GError *
+gf_engine_get_page_error (GfEngine *self, GfPage page)
+{
+  return gf_page_results_get (self->pages, page)->error;
+}
+
+const GfResult *
+gf_engine_get_result (GfEngine *self, GfPage page, guint index)
+{
+  GArray *results = gf_page_results_get (self->pages, page)->results;
+
+  return index < results->len ? &g_array_index (results, GfResult, index) : NULL;
+}
+
+gboolean
+gf_engine_is_busy (GfEngine *self)
+{
+  return gf_jobs_is_busy (self->jobs) || gf_page_results_is_busy (self->pages);
+}
+
+const char *
+gf_engine_get_activity (GfEngine *self, double *fraction)
+{
+  return gf_jobs_get_activity (self->jobs, fraction);
+}
+
+void
+gf_engine_run_async (GfEngine *self, const char *activity, GfJobFunc func, gpointer data,
+                     GDestroyNotify free_data, GDestroyNotify free_result,
+                     GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  gf_jobs_run (self->jobs, (GfJob){ activity, func, data, free_data, free_result }, cancellable,
+               callback, user_data);
+}
+
+gpointer
+gf_engine_run_finish (GfEngine *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+gf_engine_check_families_async (GfEngine *self, guint slot, GCancellable *cancellable,
+                                GAsyncReadyCallback callback, gpointer user_data)
+{
+  gf_engine_run_async (self, NULL, gf_family_choice_check, GUINT_TO_POINTER (slot), NULL,
+                       (GDestroyNotify) g_hash_table_unref, cancellable, callback, user_data);
+}
+
+gboolean
+gf_engine_is_modified (GfEngine *self)
+{
+  return gf_store_is_modified (self->store);
+}
+
+const char *
+gf_engine_get_saved_path (GfEngine *self)
+{
+  return gf_store_get_saved_path (self->store);
+}
+
+void
+gf_engine_save_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
+                      gpointer user_data)
+{
+  /* What has been saved stays a step of its own in the history. */
+  g_clear_pointer (&self->last_option, g_free);
+  gf_store_save (self->store, path, FALSE, callback, user_data);
+}
+
+void
+gf_engine_save_anyway_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
+                             gpointer user_data)
+{
+  g_clear_pointer (&self->last_option, g_free);
+  gf_store_save (self->store, path, TRUE, callback, user_data);
+}
+
+void
+gf_engine_write_async (GfEngine *self, GfJob job, GAsyncReadyCallback callback, gpointer user_data)
+{
+  gf_store_write (self->store, job, callback, user_data);
+}
+
+gboolean
+gf_engine_is_writing (GfEngine *self)
+{
+  return gf_store_is_writing (self->store);
+}
+
+gboolean
+gf_engine_write_finish (GfEngine *self, GAsyncResult *result, GError **error)
+{
+  return gf_engine_run_finish (self, result, error) != NULL;
 }

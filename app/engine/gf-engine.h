@@ -17,8 +17,9 @@
  * The callbacks of _async functions may be NULL. Cancelled work ends with G_IO_ERROR_CANCELLED. */
 #pragma once
 
+#include "engine/gf-opening.h"
+#include "engine/gf-page-results.h"
 #include "engine/gf-recovery.h"
-#include "engine/gf-run.h"
 
 #define GF_TYPE_ENGINE (gf_engine_get_type ())
 G_DECLARE_FINAL_TYPE (GfEngine, gf_engine, GF, ENGINE, GObject)
@@ -37,12 +38,6 @@ GfTable *gf_engine_get_table (GfEngine *self);
 
 /* The options that newly opened data start with. A saved analysis keeps its own. */
 void gf_engine_set_defaults (GfEngine *self, GfOptions *options);
-
-typedef enum
-{
-  GF_OPEN_AFRESH,
-  GF_OPEN_KEEP_MODELS, /* If the new table has every column that they use. */
-} GfOpenMode;
 
 /* A table, read with @import (which may be NULL), or a saved analysis. */
 void gf_engine_open_file_async (GfEngine *self, const char *path, GfOptions *import,
@@ -67,6 +62,9 @@ GfSource *gf_engine_open_get_source (GfEngine *self, GAsyncResult *result);
 
 /* Takes a changed copy of the recipe that makes the same table. */
 void gf_engine_edit (GfEngine *self, GfRecipe *recipe);
+
+/* The same, and the model in @slot becomes the current one. Takes over @recipe. */
+void gf_engine_commit (GfEngine *self, GfRecipe *recipe, guint slot);
 
 /* Adds the model and makes it current. Returns its slot; or GF_NO_SLOT, with a message. */
 guint gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice);
@@ -113,28 +111,8 @@ void gf_engine_set_current (GfEngine *self, guint slot);
 GfPage gf_engine_get_page (GfEngine *self);
 void gf_engine_set_page (GfEngine *self, GfPage page);
 
-typedef enum
-{
-  GF_PAGE_EMPTY, /* Nothing is open, or the page needs a model and there is none. */
-  GF_PAGE_WORKING,
-  GF_PAGE_READY,
-  GF_PAGE_REFUSED,   /* It has no results, for the reason that gf_engine_get_page_error () gives. */
-  GF_PAGE_CANCELLED, /* By gf_engine_cancel (); gf_engine_resume () goes on. */
-} GfPageState;
-
 GfPageState gf_engine_get_page_state (GfEngine *self, GfPage page);
 const GError *gf_engine_get_page_error (GfEngine *self, GfPage page);
-
-typedef struct
-{
-  const GfView *view;
-  GfNode *node;  /* NULL if the view does not apply, failed or has not yet been built. */
-  GError *error; /* Why this view alone failed, or NULL. */
-
-  /* An answer is awaited. A node is then stale: it describes an earlier version of the same
-   * model, never another model or other data. */
-  gboolean pending;
-} GfResult;
 
 /* One for each of gf_view_list (page), and NULL past the end. */
 const GfResult *gf_engine_get_result (GfEngine *self, GfPage page, guint index);
@@ -151,9 +129,6 @@ void gf_engine_cancel (GfEngine *self);
 void gf_engine_resume (GfEngine *self);
 
 /* --- Other background work, on the recipe as it is at the call. --- */
-
-/* Runs on another thread. Returns NULL only with @error set. */
-typedef gpointer (*GfJobFunc) (GfRun *run, gpointer data, GError **error);
 
 /* @activity is translated, such as "Sorting…"; with NULL the work shows no progress, and
  * gf_engine_cancel () leaves it alone. @free_data, which may be NULL, is called on the main thread.
@@ -177,8 +152,16 @@ gboolean gf_engine_is_modified (GfEngine *self);
 /* The saved analysis that was opened or last written, or NULL. */
 const char *gf_engine_get_saved_path (GfEngine *self);
 
+/* Fails with G_IO_ERROR_WRONG_ETAG if that is the saved analysis, and something else has changed
+ * it. Once the user has agreed, the second replaces it even so. */
 void gf_engine_save_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
                            gpointer user_data);
+void gf_engine_save_anyway_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
+                                  gpointer user_data);
+
+/* Runs a job that writes files. The exports below are made of it. */
+void gf_engine_write_async (GfEngine *self, GfJob job, GAsyncReadyCallback callback,
+                            gpointer user_data);
 
 /* Any export: @make is a job that returns the file's contents as GBytes. */
 void gf_engine_export_async (GfEngine *self, const char *path, GfJobFunc make, gpointer data,
@@ -193,7 +176,7 @@ void gf_engine_export_table_async (GfEngine *self, const char *path, GfTable *ta
 void gf_engine_export_report_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
                                     gpointer user_data);
 
-/* An R script that refits the models. */
+/* An R script that refits the models, and its data beside it. */
 void gf_engine_export_script_async (GfEngine *self, const char *path, GAsyncReadyCallback callback,
                                     gpointer user_data);
 

@@ -9,16 +9,18 @@ typedef struct _GfKeeper GfKeeper;
 /* It makes no folder until there is something to keep. */
 GfKeeper *gf_keeper_new (void);
 
-/* Takes over the work that was left under @id, and hands over its recipe. */
-GfKeeper *gf_keeper_adopt (const char *id, GfRecipe **recipe, GfProgress *progress, GError **error);
+/* Takes over the work that was left under @id, and hands over its recipe and its mark. */
+GfKeeper *gf_keeper_adopt (const char *id, GfRecipe **recipe, char **mark, GfProgress *progress,
+                           GError **error);
 
 /* The last reference unlocks the folder, and leaves what it holds for recovery. */
 GfKeeper *gf_keeper_ref (GfKeeper *self);
 void gf_keeper_unref (GfKeeper *self);
 
-/* The data are written only when they are new. A kill at any moment leaves a whole state. */
-gboolean gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress,
-                          GError **error);
+/* The data are written only when they are new. A kill at any moment leaves a whole state.
+ * @mark is that of the saved analysis which the work belongs to, or NULL. */
+gboolean gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, const char *mark,
+                          GfProgress *progress, GError **error);
 
 void gf_keeper_clear (GfKeeper *self);
 

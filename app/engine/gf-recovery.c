@@ -1,9 +1,11 @@
 /* Each keeper's folder holds the data, under a name that is new for each source, and a file whose
- * first line is that name and whose rest is the recipe. */
+ * first line is that name, with any mark of a saved analysis after a space, and whose rest is the
+ * recipe. */
 #include "engine/gf-recovery.h"
 
 #include "base/gf-file.h"
 #include "engine/gf-keeper.h"
+#include "engine/gf-saved-mark.h"
 #include "project/gf-saved.h"
 
 #include <errno.h>
@@ -101,26 +103,29 @@ gf_keeper_unref (GfKeeper *self)
 
 /* The recipe without its data. */
 static GfRecipe *
-read_recipe (GfKeeper *self)
+read_recipe (GfKeeper *self, char **mark)
 {
   g_autofree char *path = g_build_filename (self->folder, RECIPE_FILE, NULL);
   g_autofree char *contents = NULL;
   g_autoptr (GBytes) text = NULL;
-  const char *end;
+  const char *end, *space;
 
   if (!g_file_get_contents (path, &contents, NULL, NULL) || (end = strchr (contents, '\n')) == NULL)
     return NULL;
 
-  self->data_name = g_strndup (contents, (gsize) (end - contents));
+  space = contents + strcspn (contents, " \n");
+  self->data_name = g_strndup (contents, (gsize) (space - contents));
+  *mark = space < end ? g_strndup (space + 1, (gsize) (end - space - 1)) : NULL;
   text = g_bytes_new (end + 1, strlen (end + 1));
   return g_uuid_string_is_valid (self->data_name) ? gf_saved_decode (text, NULL) : NULL;
 }
 
 GfKeeper *
-gf_keeper_adopt (const char *id, GfRecipe **recipe, GfProgress *progress, GError **error)
+gf_keeper_adopt (const char *id, GfRecipe **recipe, char **mark, GfProgress *progress,
+                 GError **error)
 {
   g_autoptr (GfKeeper) self = claim (id);
-  g_autoptr (GfRecipe) kept = self != NULL ? read_recipe (self) : NULL;
+  g_autoptr (GfRecipe) kept = self != NULL ? read_recipe (self, mark) : NULL;
   g_autoptr (GfSource) data = NULL;
   g_autofree char *path = NULL;
 
@@ -186,7 +191,8 @@ write_data (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, GError
   g_autofree char *name = g_uuid_string_random ();
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
 
-  if (!gf_file_write_source (path, NULL, recipe->source, progress, error))
+  if (!gf_file_write (&(GfNewFile){ path, .source = recipe->source }, 1, recipe->source, progress,
+                      error))
     return FALSE;
 
   g_free (self->data_name);
@@ -196,12 +202,14 @@ write_data (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, GError
 }
 
 gboolean
-gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, GError **error)
+gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, const char *mark, GfProgress *progress,
+                 GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autofree char *path = g_build_filename (self->folder, RECIPE_FILE, NULL);
   g_autoptr (GBytes) text = gf_saved_encode (recipe, NULL);
-  g_autoptr (GBytes) first_line = NULL;
+  g_autoptr (GBytes) whole = NULL;
+  GString *lines;
 
   if (!gf_progress_check (progress, error) || !make_folder (self, error))
     return FALSE;
@@ -209,9 +217,11 @@ gf_keeper_write (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, G
       && !write_data (self, recipe, progress, error))
     return FALSE;
 
-  first_line =
-      g_bytes_new_take (g_strconcat (self->data_name, "\n", NULL), strlen (self->data_name) + 1);
-  if (!gf_file_write_parts (path, (GBytes *[]){ first_line, text }, 2, progress, error))
+  lines = g_string_new (self->data_name);
+  g_string_append_printf (lines, mark != NULL ? " %s\n" : "%s\n", mark != NULL ? mark : "");
+  g_string_append_len (lines, g_bytes_get_data (text, NULL), (gssize) g_bytes_get_size (text));
+  whole = g_string_free_to_bytes (lines);
+  if (!gf_file_write (&(GfNewFile){ path, whole }, 1, recipe->source, progress, error))
     return FALSE;
 
   remove_others (self, self->data_name);
@@ -234,6 +244,8 @@ inspect (const char *id)
 {
   g_autoptr (GfKeeper) keeper = claim (id);
   g_autoptr (GfRecipe) recipe = NULL;
+  g_autofree char *mark = NULL;
+  g_autofree char *saved = NULL;
   GfRecovery *recovery;
   struct stat status;
 
@@ -244,12 +256,14 @@ inspect (const char *id)
   if (faccessat (keeper->descriptor, RECIPE_FILE, F_OK, 0) != 0
       && g_get_real_time () / G_USEC_PER_SEC - status.st_mtime > GRACE_SECONDS)
     gf_keeper_clear (keeper);
-  if ((recipe = read_recipe (keeper)) == NULL)
+  if ((recipe = read_recipe (keeper, &mark)) == NULL)
     return NULL;
 
   recovery = g_new (GfRecovery, 1);
   recovery->id = g_strdup (id);
-  recovery->name = g_strdup (gf_source_get_name (recipe->source));
+  saved = gf_saved_mark_dup_path (mark);
+  recovery->name = saved != NULL ? g_filename_display_basename (saved)
+                                 : g_strdup (gf_source_get_name (recipe->source));
   recovery->n_models = recipe->n_models;
   recovery->time = g_date_time_new_from_unix_local (status.st_mtime);
   return recovery;

@@ -6,7 +6,7 @@
 typedef struct
 {
   char *id;   /* For gf_engine_recover_async () and gf_recovery_discard (). */
-  char *name; /* Of the data. */
+  char *name; /* Of its saved analysis, or else of its data. */
   guint n_models;
   GDateTime *time; /* Of the last edit. */
 } GfRecovery;

@@ -1,6 +1,7 @@
 /* What a run writes. Nothing here replaces the data file. */
 #include "base/gf-file.h"
-#include "engine/gf-run-private.h"
+#include "engine/gf-run.h"
+#include "engine/gf-saved-mark.h"
 #include "engine/gf-table-csv.h"
 #include "export/gf-writer.h"
 #include "plot/gf-plot-export.h"
@@ -9,16 +10,16 @@
 #include "view/gf-model-title.h"
 #include "view/script/gf-script.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 
 gboolean
 gf_run_check_output (const GfRun *self, const char *path, GError **error)
 {
+  const GfRecipe *recipe = gf_run_get_recipe (self);
   g_autofree char *name = NULL;
 
-  if (self->recipe == NULL || self->recipe->path == NULL
-      || !gf_file_is_same (path, self->recipe->path))
+  if (recipe == NULL || recipe->path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS)
+      || !gf_file_is_same (path, recipe->path))
     return TRUE;
 
   name = g_filename_display_basename (path);
@@ -28,18 +29,25 @@ gf_run_check_output (const GfRun *self, const char *path, GError **error)
   return FALSE;
 }
 
+static const GfSource *
+get_origin (const GfRun *self)
+{
+  return gf_run_get_recipe (self) != NULL ? gf_run_get_recipe (self)->source : NULL;
+}
+
 gboolean
 gf_run_write (GfRun *self, const char *path, GBytes *contents, GError **error)
 {
   return gf_run_check_output (self, path, error)
-         && gf_file_write_parts (path, &contents, 1, self->progress, error);
+         && gf_file_write (&(GfNewFile){ path, contents }, 1, get_origin (self),
+                           gf_run_get_progress (self), error);
 }
 
 gboolean
-gf_run_write_saved (GfRun *self, const char *path, GError **error)
+gf_run_write_saved (GfRun *self, const char *path, const char *mark, GError **error)
 {
-  return gf_run_check_output (self, path, error)
-         && gf_saved_write (self->recipe, path, self->progress, error);
+  return gf_run_check_output (self, path, error) && gf_saved_mark_check (mark, path, error)
+         && gf_saved_write (gf_run_get_recipe (self), path, gf_run_get_progress (self), error);
 }
 
 gboolean
@@ -50,27 +58,27 @@ gf_run_write_report (GfRun *self, const char *path, GError **error)
 
   return writer != NULL && gf_run_check_output (self, path, error)
          && (report = gf_run_build_report (self, error)) != NULL
-         && gf_writer_save (writer, report, self->recipe->options, path, self->progress, error);
+         && gf_writer_save (writer, report, gf_run_get_recipe (self)->options, path,
+                            get_origin (self), gf_run_get_progress (self), error);
 }
 
 gboolean
 gf_run_write_script (GfRun *self, const char *path, GError **error)
 {
-  g_autoptr (GBytes) script = NULL;
+  g_autofree char *data_path = gf_script_dup_data_path (path);
   GfViewContext context;
 
-  return gf_run_get_context (self, GF_PAGE_COMPARE, GF_NO_SLOT, GF_RUN_SHARED_ROWS,
-                             GF_AUDIENCE_REPORT, &context, error)
-         && (script = gf_script_write (&context, gf_source_get_name (self->recipe->source), error))
-                != NULL
-         && gf_run_write (self, path, script, error);
+  return gf_run_check_output (self, path, error) && gf_run_check_output (self, data_path, error)
+         && gf_run_get_context (self, GF_PAGE_COMPARE, GF_NO_SLOT, GF_RUN_SHARED_ROWS,
+                                GF_AUDIENCE_REPORT, &context, error)
+         && gf_script_write (&context, path, get_origin (self), error);
 }
 
 gboolean
 gf_run_write_table (GfRun *self, const char *path, const GfTable *table, GError **error)
 {
   return gf_run_check_output (self, path, error)
-         && gf_table_write_csv (table, path, self->progress, error);
+         && gf_table_write_csv (table, path, get_origin (self), gf_run_get_progress (self), error);
 }
 
 gboolean
@@ -81,8 +89,8 @@ gf_run_write_observations (GfRun *self, const char *path, guint slot, GfRunRows 
   g_autoptr (GfTable) table = NULL;
 
   if (fit != NULL)
-    table = gf_observations_new (fit, GF_OBSERVATIONS_FILE, self->recipe->options, self->progress,
-                                 error);
+    table = gf_observations_new (fit, GF_OBSERVATIONS_FILE, gf_run_get_recipe (self)->options,
+                                 gf_run_get_progress (self), error);
   return table != NULL && gf_run_write_table (self, path, table, error);
 }
 
@@ -132,7 +140,7 @@ add_page_to_album (GfRun *self, Album *album, const char *prefix, GfPage page, g
   GfViewContext context;
 
   if (!gf_run_get_context (self, page, slot, GF_RUN_OWN_ROWS, GF_AUDIENCE_WINDOW, &context, NULL))
-    return gf_progress_check (self->progress, error);
+    return gf_progress_check (gf_run_get_progress (self), error);
 
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
     {
@@ -144,7 +152,7 @@ add_page_to_album (GfRun *self, Album *album, const char *prefix, GfPage page, g
         if (!add_to_album (self, album, prefix, plots->pdata[i], error))
           return FALSE;
     }
-  return gf_progress_check (self->progress, error);
+  return gf_progress_check (gf_run_get_progress (self), error);
 }
 
 gboolean
@@ -153,29 +161,19 @@ gf_run_write_plots (GfRun *self, const char *folder, const char *extension,
 {
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Album album = { folder, extension, options, names };
-  const GfRecipe *recipe = self->recipe;
+  const GfRecipe *recipe = gf_run_get_recipe (self);
+  gboolean written = gf_file_make_folder (folder, error);
 
-  if (g_mkdir_with_parents (folder, 0777) != 0)
+  for (GfPage page = 0; page < GF_N_PAGES && written; page++)
     {
-      const char *cause = g_strerror (errno);
-      g_autofree char *name = g_filename_display_name (folder);
+      const GfPageInfo *info = &gf_page_registry[page];
 
-      /* Translators: a file, and the system's reason. */
-      g_set_error (error, GF_ERROR, GF_ERROR_WRITE, _ ("The folder “%s” could not be made: %s"),
-                   name, cause);
-      return FALSE;
+      for (guint i = 0; info->scope == GF_SCOPE_ONE_MODEL && i < recipe->n_models && written; i++)
+        written = add_page_to_album (self, &album, gf_model_get_letter (recipe->models[i].slot),
+                                     page, recipe->models[i].slot, error);
+      if (info->scope == GF_SCOPE_DATA
+          || (info->scope == GF_SCOPE_ALL_MODELS && recipe->n_models > 1))
+        written = add_page_to_album (self, &album, info->id, page, GF_NO_SLOT, error);
     }
-
-  for (guint i = 0; i < recipe->n_models; i++)
-    {
-      guint slot = recipe->models[i].slot;
-      const char *letter = gf_model_get_letter (slot);
-
-      if (!add_page_to_album (self, &album, letter, GF_PAGE_FIT, slot, error)
-          || !add_page_to_album (self, &album, letter, GF_PAGE_DIAGNOSTICS, slot, error))
-        return FALSE;
-    }
-  return add_page_to_album (self, &album, "data", GF_PAGE_DATA, GF_NO_SLOT, error)
-         && (recipe->n_models < 2
-             || add_page_to_album (self, &album, "compare", GF_PAGE_COMPARE, GF_NO_SLOT, error));
+  return written;
 }

@@ -44,10 +44,3 @@ GfKey gf_key_derive (const GfKey *parent, ...) G_GNUC_NULL_TERMINATED;
 
 /* Makes the table, the filter and the rows key ready. */
 gboolean gf_run_prepare_rows (GfRun *self, GError **error);
-
-/* Whether @error ends the whole run, rather than one model or view of it. */
-static inline gboolean
-gf_error_is_cancellation (const GError *error)
-{
-  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-}

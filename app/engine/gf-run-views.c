@@ -1,9 +1,7 @@
-/* A run's views, and the report that is made of them. */
-#include "engine/gf-edit-list.h"
+/* A run's views. */
 #include "engine/gf-run-private.h"
 #include "plot/gf-plot.h"
 #include "view/gf-model-title.h"
-#include "view/report/gf-report.h"
 
 #include <glib/gi18n.h>
 
@@ -40,10 +38,12 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
                     GfViewContext *context, GError **error)
 {
   const GfRecipe *recipe = self->recipe;
+  GfScope scope = gf_page_registry[page].scope;
 
   /* The data can be looked at, and the filter mended, even when the filter is at fault. */
   if (gf_run_get_table (self, error) == NULL
-      || (!gf_run_prepare_rows (self, page == GF_PAGE_DATA ? NULL : error) && page != GF_PAGE_DATA))
+      || (!gf_run_prepare_rows (self, scope == GF_SCOPE_DATA ? NULL : error)
+          && scope != GF_SCOPE_DATA))
     return FALSE;
 
   *context = (GfViewContext){
@@ -56,7 +56,7 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
     .progress = self->progress,
   };
 
-  if (page == GF_PAGE_FIT || page == GF_PAGE_DIAGNOSTICS)
+  if (scope == GF_SCOPE_ONE_MODEL)
     {
       if (gf_run_get_spec (self, slot, error) == NULL)
         return FALSE;
@@ -64,7 +64,7 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
       return fill_model (self, slot, rows, &self->alone[slot], error);
     }
 
-  if (page == GF_PAGE_COMPARE)
+  if (scope == GF_SCOPE_ALL_MODELS)
     {
       context->models = self->side_by_side;
       context->n_models = recipe->n_models;
@@ -189,14 +189,13 @@ find_in_view (GfRun *self, GfPage page, const GfView *view, const char *id, GErr
 GfPlot *
 gf_run_find_plot (GfRun *self, const char *id, GError **error)
 {
-  GfPage last = self->recipe->n_models > 0 ? GF_PAGE_COMPARE : GF_PAGE_DATA;
   GError *cause = NULL;
   GfPlot *plot = NULL;
 
-  for (GfPage page = 0; page <= last; page++)
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-      if (plot == NULL && cause == NULL && (*view)->plots != NULL
-          && g_strv_contains ((*view)->plots, id))
+      if (plot == NULL && cause == NULL && gf_view_may_hold (*view, id)
+          && (self->recipe->n_models > 0 || gf_page_registry[page].scope == GF_SCOPE_DATA))
         plot = find_in_view (self, page, *view, id, &cause);
 
   if (cause != NULL)
@@ -205,74 +204,4 @@ gf_run_find_plot (GfRun *self, const char *id, GError **error)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                  _ ("The plot “%s” does not apply to these data and models."), id);
   return plot;
-}
-
-static gboolean
-report_page (GfRun *self, GfReport *report, GfPage page, guint index, GError **error)
-{
-  GfViewContext context;
-
-  if (!gf_run_get_context (self, page, self->recipe->models[index].slot, GF_RUN_SHARED_ROWS,
-                           GF_AUDIENCE_REPORT, &context, error))
-    return FALSE;
-
-  for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-    {
-      g_autoptr (GError) cause = NULL;
-      g_autoptr (GfNode) apology = NULL;
-      GfNode *block;
-
-      if (!gf_report_includes (self->recipe->options, *view))
-        continue;
-
-      block = gf_run_get_block (self, *view, &context, &cause);
-      if (!gf_progress_check (self->progress, error))
-        return FALSE;
-      if (cause != NULL)
-        {
-          block = apology = gf_node_new (NULL, _ ((*view)->title));
-          gf_node_add_verdict (apology, GF_TONE_CAUTION, "%s", cause->message);
-        }
-      gf_report_add_block (report, page, index, block);
-    }
-  return TRUE;
-}
-
-static GStrv
-describe_edits (const GfRecipe *recipe)
-{
-  g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
-  g_autoptr (GArray) edits = gf_edit_list_new (recipe);
-
-  for (guint i = 0; i < edits->len; i++)
-    g_strv_builder_add (sentences, g_array_index (edits, GfEdit, i).sentence);
-  return g_strv_builder_end (sentences);
-}
-
-GfNode *
-gf_run_build_report (GfRun *self, GError **error)
-{
-  const GfRecipe *recipe = self->recipe;
-  g_auto (GStrv) edits = describe_edits (recipe);
-  g_autoptr (GfReport) report = NULL;
-  GfViewContext context;
-
-  if (!gf_run_get_context (self, GF_PAGE_COMPARE, GF_NO_SLOT, GF_RUN_SHARED_ROWS,
-                           GF_AUDIENCE_REPORT, &context, error))
-    return NULL;
-
-  report =
-      gf_report_new (&context, gf_source_get_name (recipe->source), (const char *const *) edits);
-  if (!report_page (self, report, GF_PAGE_DATA, 0, error))
-    return NULL;
-
-  for (guint i = 0; i < context.n_models; i++)
-    if (context.models[i].fit != NULL
-        && (!report_page (self, report, GF_PAGE_FIT, i, error)
-            || !report_page (self, report, GF_PAGE_DIAGNOSTICS, i, error)))
-      return NULL;
-
-  if (context.n_models > 0 && !report_page (self, report, GF_PAGE_COMPARE, 0, error))
-    return NULL;
-  return gf_report_finish (report);
 }

@@ -38,6 +38,24 @@ gf_run_free (GfRun *self)
   g_free (self);
 }
 
+GfRun *
+gf_run_new_beside (const GfRun *self, GfRecipe *recipe)
+{
+  return gf_run_new (self->cache, recipe, self->progress);
+}
+
+void
+gf_run_focus_cache (GfCache *cache, const GfRecipe *recipe)
+{
+  gf_cache_focus (cache, gf_key_for_file (recipe).text);
+}
+
+GfCache *
+gf_run_get_cache (const GfRun *self)
+{
+  return self->cache;
+}
+
 const GfRecipe *
 gf_run_get_recipe (const GfRun *self)
 {

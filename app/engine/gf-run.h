@@ -18,8 +18,15 @@ typedef enum
 GfRun *gf_run_new (GfCache *cache, GfRecipe *recipe, GfProgress *progress);
 void gf_run_free (GfRun *self);
 
+/* A run of another recipe, with the same cache and progress. */
+GfRun *gf_run_new_beside (const GfRun *self, GfRecipe *recipe);
+
+/* Tells @cache that @recipe is now the one that matters. */
+void gf_run_focus_cache (GfCache *cache, const GfRecipe *recipe);
+
 const GfRecipe *gf_run_get_recipe (const GfRun *self);
 GfProgress *gf_run_get_progress (const GfRun *self);
+GfCache *gf_run_get_cache (const GfRun *self);
 
 /* These lend their result for as long as the run lives. */
 GfTable *gf_run_get_table (GfRun *self, GError **error);
@@ -35,8 +42,8 @@ GfTable *gf_run_read_new_rows (GfRun *self, const char *path, GError **error);
 /* Gives the views of this run rows to predict. */
 void gf_run_set_new_rows (GfRun *self, GfTable *rows);
 
-/* Fills in what the views of @page read, all of it lent by the run. @slot and @rows matter on the
- * Fit and Diagnostics pages, where a model without a fit is an error. */
+/* Fills in what the views of @page read, all of it lent by the run. @slot and @rows matter on a
+ * page about one model, where a model without a fit is an error. */
 gboolean gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows,
                              GfAudience audience, GfViewContext *context, GError **error);
 
@@ -45,7 +52,7 @@ gboolean gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows row
 GfNode *gf_run_get_block (GfRun *self, const GfView *view, const GfViewContext *context,
                           GError **error);
 
-/* Lends the first plot with this id; on the Fit and Diagnostics pages, that of the first model. */
+/* Lends the first plot with this id; on a page about one model, that of the first model. */
 GfPlot *gf_run_find_plot (GfRun *self, const char *id, GError **error);
 
 /* The whole analysis as one document, following the recipe's outline. */
@@ -57,7 +64,6 @@ gboolean gf_run_check_output (const GfRun *self, const char *path, GError **erro
 /* Each of these checks the path in that way, then replaces the file in one step. Where there is a
  * choice of formats, the extension makes it. */
 gboolean gf_run_write (GfRun *self, const char *path, GBytes *contents, GError **error);
-gboolean gf_run_write_saved (GfRun *self, const char *path, GError **error);
 gboolean gf_run_write_report (GfRun *self, const char *path, GError **error);
 gboolean gf_run_write_script (GfRun *self, const char *path, GError **error);
 gboolean gf_run_write_table (GfRun *self, const char *path, const GfTable *table, GError **error);
@@ -66,8 +72,18 @@ gboolean gf_run_write_observations (GfRun *self, const char *path, guint slot, G
 gboolean gf_run_write_plot (GfRun *self, const char *path, GfPlot *plot, const GfOptions *options,
                             GError **error);
 
+/* It also refuses as gf_saved_mark_check () does. */
+gboolean gf_run_write_saved (GfRun *self, const char *path, const char *mark, GError **error);
+
 /* Every plot of every page, into @folder, which is made if need be. */
 gboolean gf_run_write_plots (GfRun *self, const char *folder, const char *extension,
                              const GfOptions *options, GError **error);
+
+/* Whether @error ends the whole run, rather than one model or view of it. */
+static inline gboolean
+gf_error_is_cancellation (const GError *error)
+{
+  return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRun, gf_run_free)

@@ -83,11 +83,13 @@ take_part (gpointer data, GfProgress *progress)
 }
 
 gboolean
-gf_table_write_csv (const GfTable *table, const char *path, GfProgress *progress, GError **error)
+gf_table_write_csv (const GfTable *table, const char *path, const GfSource *origin,
+                    GfProgress *progress, GError **error)
 {
   Job job = { table, CELLS_PER_TASK / MAX (gf_table_get_n_columns (table), 1) + 1,
               .parts = { make_header (table) }, .n_parts = 1 };
-  gboolean written = gf_file_write_stream (path, take_part, &job, progress, error);
+  gboolean written = gf_file_write (&(GfNewFile){ path, .produce = take_part, .data = &job }, 1,
+                                    origin, progress, error);
 
   for (guint i = 0; i < N_TASKS; i++)
     g_bytes_unref (job.parts[i]);

@@ -42,7 +42,8 @@ gf_csv_append_text (GString *out, const char *text)
 static void
 append_entry (GString *out, const GfEntry *entry, const GfLine *line, const char *suffix)
 {
-  g_autofree char *named = gf_text_with_model (entry->text, entry->cell.model);
+  g_autofree char *named = gf_text_with_model (
+      entry->cell.kind == GF_CELL_TEXT ? entry->cell.text : entry->text, entry->cell.model);
   g_autoptr (GString) text = g_string_new (named);
 
   if (line->kind == GF_LINE_HEADER && entry->caption != NULL)

@@ -30,12 +30,7 @@ set_cell (const Setting *setting, GfType type, const char *text, double width, g
   PangoLayout *layout = gf_type_set (setting->context, type, text, MAX (width, setting->digit));
 
   pango_layout_set_alignment (layout, right ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
-  if (gf_layout_get_height (layout) > TALLEST_CELL)
-    {
-      pango_layout_set_height (layout, pango_units_from_double (TALLEST_CELL));
-      pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
-    }
-  return layout;
+  return gf_layout_cut (layout, TALLEST_CELL);
 }
 
 /* Sets an entry between @x and @x + @width, and returns its height. */

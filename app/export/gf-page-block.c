@@ -1,5 +1,7 @@
 #include "export/gf-page-block.h"
 
+#include "base/gf-format.h"
+
 #define FAMILIES "Liberation Sans,Arial,Nimbus Sans,Sans"
 #define FIXED_FAMILIES "Liberation Mono,Monospace"
 
@@ -24,6 +26,7 @@ PangoLayout *
 gf_type_set (PangoContext *context, GfType type, const char *text, double width)
 {
   PangoLayout *layout = pango_layout_new (context);
+  g_autofree char *printable = gf_format_printable (text, G_MAXSIZE);
   g_autoptr (PangoFontDescription) font = pango_font_description_new ();
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
@@ -40,7 +43,24 @@ gf_type_set (PangoContext *context, GfType type, const char *text, double width)
   pango_layout_set_spacing (layout, pango_units_from_double (type.size * 0.2));
   pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
   pango_layout_set_width (layout, width < 0 ? -1 : pango_units_from_double (width) + 8);
-  pango_layout_set_text (layout, text, -1);
+  pango_layout_set_text (layout, printable, -1);
+  return layout;
+}
+
+/* Pango's own ellipsis keeps what it hides, and a PDF reader would find that. */
+PangoLayout *
+gf_layout_cut (PangoLayout *layout, double height)
+{
+  gsize n = g_utf8_strlen (pango_layout_get_text (layout), -1);
+
+  while (n > 0 && pango_layout_get_line_count (layout) > 1
+         && gf_layout_get_height (layout) > height)
+    {
+      g_autofree char *shorter =
+          gf_format_printable (pango_layout_get_text (layout), n = n * 9 / 10);
+
+      pango_layout_set_text (layout, shorter, -1);
+    }
   return layout;
 }
 

@@ -48,6 +48,9 @@ PangoContext *gf_type_context_new (void);
 
 /* @text wrapped to @width, or on one line if that is negative. */
 PangoLayout *gf_type_set (PangoContext *context, GfType type, const char *text, double width);
+
+/* Drops text from the end until @layout is one line or no taller than @height, and returns it. */
+PangoLayout *gf_layout_cut (PangoLayout *layout, double height);
 double gf_layout_get_width (PangoLayout *layout);
 double gf_layout_get_height (PangoLayout *layout);
 

@@ -2,6 +2,7 @@
 #include "export/gf-page-block.h"
 #include "export/gf-pages.h"
 
+#include "base/gf-format.h"
 #include "config.h"
 
 #include <cairo-pdf.h>
@@ -12,6 +13,7 @@
 #define FOOTER_DROP 20.0
 #define CHAPTER_ROOM 170.0 /* A chapter does not begin on less of a page than this. */
 #define DEEPEST_BOOKMARK 3
+#define LONGEST_TITLE 200 /* Characters, in a footer, a bookmark or the file's properties. */
 
 typedef struct
 {
@@ -83,10 +85,17 @@ break_pages (GfPages *self)
     }
 }
 
+static char *
+dup_title (const GfNode *document)
+{
+  return gf_format_printable (document->text != NULL ? document->text : "", LONGEST_TITLE);
+}
+
 static void
-add_footers (GfPages *self, const char *title)
+add_footers (GfPages *self, const GfNode *document)
 {
   static const GfType type = { 7.5, GF_INK_FAINT };
+  g_autofree char *title = dup_title (document);
 
   for (guint page = 0; page < self->n_pages; page++)
     {
@@ -96,9 +105,7 @@ add_footers (GfPages *self, const char *title)
       GfPageBlock *block = gf_page_blocks_add (self->blocks, 0);
       Placement placement = { block, page, self->paper.height - BOTTOM_MARGIN + FOOTER_DROP };
 
-      pango_layout_set_single_paragraph_mode (left, TRUE);
-      pango_layout_set_ellipsize (left, PANGO_ELLIPSIZE_END);
-      gf_page_block_add_text (block, left, type.colour, 0, 0);
+      gf_page_block_add_text (block, gf_layout_cut (left, 0), type.colour, 0, 0);
       gf_page_block_add_text (block, right, type.colour,
                               GF_TEXT_WIDTH - gf_layout_get_width (right), 0);
       g_array_append_val (self->placements, placement);
@@ -126,7 +133,7 @@ set_pages (const GfNode *document, int digits, GfPaper paper, GfProgress *progre
            - part;
     }
   break_pages (self);
-  add_footers (self, document->text != NULL ? document->text : "");
+  add_footers (self, document);
   return g_steal_pointer (&self);
 }
 
@@ -185,12 +192,14 @@ add_bookmarks (const GfPages *self, cairo_surface_t *surface)
     {
       const Placement *placement = &g_array_index (self->placements, Placement, i);
       const GfDocumentPart *heading = placement->block->heading;
+      g_autofree char *text = NULL;
       g_autofree char *title = NULL;
       g_autofree char *link = NULL;
 
       if (heading == NULL || heading->level == 0 || heading->level > DEEPEST_BOOKMARK)
         continue;
-      title = gf_text_with_model (heading->text, heading->model);
+      text = gf_text_with_model (heading->text, heading->model);
+      title = gf_format_printable (text, LONGEST_TITLE);
       link = g_strdup_printf ("page=%u pos=[0 %d]", placement->page + 1, (int) placement->y - 12);
       parents[heading->level] =
           cairo_pdf_surface_add_outline (surface, parents[heading->level - 1], title, link, 0);
@@ -209,6 +218,7 @@ write_pdf (const GfNode *document, GfOutput *output, GError **error)
 {
   GfPaper paper = output->paper;
   g_autoptr (GfPages) pages = set_pages (document, output->digits, paper, output->progress, error);
+  g_autofree char *title = dup_title (document);
   cairo_surface_t *surface;
   cairo_status_t status;
   cairo_t *cr;
@@ -217,8 +227,7 @@ write_pdf (const GfNode *document, GfOutput *output, GError **error)
     return FALSE;
   surface =
       cairo_pdf_surface_create_for_stream (append_bytes, output->bytes, paper.width, paper.height);
-  if (document->text != NULL)
-    cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, document->text);
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, title);
   cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Goodfit " GF_VERSION);
 
   cr = cairo_create (surface);

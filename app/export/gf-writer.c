@@ -3,7 +3,6 @@
 #include "base/gf-file.h"
 #include "base/gf-format.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -107,7 +106,7 @@ make_plain_name (const char *text)
 char *
 gf_output_add_file (GfOutput *self, const GfFigure *figure, const GfPlotFormat *format)
 {
-  /* Named by content, so that a failure midway leaves the old report with its own figures. */
+  /* Named by content, so that the old report keeps its own figures until it is replaced. */
   g_autofree char *sum = g_compute_checksum_for_bytes (G_CHECKSUM_SHA1, figure->image);
   g_autofree char *id = make_plain_name (gf_plot_get_id (figure->plot));
   char *name = g_strdup_printf ("%.40s-%.10s.%s", id, sum, format->id);
@@ -126,31 +125,29 @@ name_folder (const char *path)
 }
 
 static gboolean
-save_figures (const GfOutput *self, const char *folder, GError **error)
+save_with_figures (const GfOutput *self, GfNewFile report, const char *folder,
+                   const GfSource *origin, GError **error)
 {
+  g_autoptr (GArray) files = g_array_new (FALSE, FALSE, sizeof (GfNewFile));
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  gboolean new_folder =
+      g_hash_table_size (self->files) > 0 && !g_file_test (folder, G_FILE_TEST_EXISTS);
   GHashTableIter iter;
   gpointer name, bytes;
 
-  if (g_hash_table_size (self->files) > 0 && g_mkdir (folder, 0777) != 0 && errno != EEXIST)
+  g_array_append_val (files, report);
+  for (g_hash_table_iter_init (&iter, self->files); g_hash_table_iter_next (&iter, &name, &bytes);)
     {
-      const char *cause = g_strerror (errno);
-
-      g_set_error (error, GF_ERROR, GF_ERROR_WRITE,
-                   /* Translators: the last %s is the system's reason. */
-                   _ ("The folder “%s”, for the figures, could not be made: %s."), self->folder,
-                   cause);
-      return FALSE;
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+      g_array_append_vals (files, &(GfNewFile){ paths->pdata[paths->len - 1], bytes }, 1);
     }
 
-  g_hash_table_iter_init (&iter, self->files);
-  while (g_hash_table_iter_next (&iter, &name, &bytes))
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      if (!gf_file_write (path, bytes, error))
-        return FALSE;
-    }
-  return TRUE;
+  if ((!new_folder || gf_file_make_folder (folder, error))
+      && gf_file_write ((GfNewFile *) files->data, files->len, origin, self->progress, error))
+    return TRUE;
+  if (new_folder)
+    g_rmdir (folder);
+  return FALSE;
 }
 
 /* Removes the figures that the replaced report used and the new one does not. */
@@ -172,7 +169,7 @@ remove_old_figures (const GfOutput *self, const char *folder, const char *old_re
 
 gboolean
 gf_writer_save (const GfWriter *writer, const GfNode *document, const GfOptions *options,
-                const char *path, GfProgress *progress, GError **error)
+                const char *path, const GfSource *origin, GfProgress *progress, GError **error)
 {
   g_auto (GfOutput) output = make_output (options, progress);
   g_autofree char *parent = g_path_get_dirname (path);
@@ -188,7 +185,7 @@ gf_writer_save (const GfWriter *writer, const GfNode *document, const GfOptions 
   if (g_hash_table_size (output.files) > 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR))
     g_file_get_contents (path, &old_report, NULL, NULL);
   bytes = g_string_free_to_bytes (g_steal_pointer (&output.bytes));
-  if (!save_figures (&output, folder, error) || !gf_file_write (path, bytes, error))
+  if (!save_with_figures (&output, (GfNewFile){ path, bytes }, folder, origin, error))
     return FALSE;
   if (old_report != NULL)
     remove_old_figures (&output, folder, old_report);

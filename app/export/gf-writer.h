@@ -1,7 +1,7 @@
 /* A writer turns a document into one file format. The root's title is the document's. */
 #pragma once
 
-#include "base/gf-progress.h"
+#include "base/gf-source.h"
 #include "doc/gf-node.h"
 
 typedef struct _GfOutput GfOutput;
@@ -38,7 +38,8 @@ const GfWriter *gf_writer_find_for_report (const char *path, GError **error);
 /* The document as text, from a writer that makes text and no further files. */
 char *gf_writer_to_text (const GfWriter *writer, const GfNode *document, const GfOptions *options);
 
-/* Replaces the file at @path in one step. Markdown and LaTeX keep their figures in a folder beside
+/* Writes as gf_file_write () does. Markdown and LaTeX keep their figures in a folder beside
  * it. Safe on any thread. */
 gboolean gf_writer_save (const GfWriter *writer, const GfNode *document, const GfOptions *options,
-                         const char *path, GfProgress *progress, GError **error);
+                         const char *path, const GfSource *origin, GfProgress *progress,
+                         GError **error);

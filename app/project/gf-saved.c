@@ -65,7 +65,8 @@ gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress, 
                    gf_source_get_size (recipe->source), (guint) checksum);
   g_string_append_len (lines, g_bytes_get_data (text, NULL), (gssize) g_bytes_get_size (text));
   head = g_string_free_to_bytes (lines);
-  return gf_file_write_source (path, head, recipe->source, progress, error);
+  return gf_file_write (&(GfNewFile){ path, head, .source = recipe->source }, 1, recipe->source,
+                        progress, error);
 }
 
 static gboolean
@@ -189,6 +190,7 @@ gf_saved_fill (GfRecipe *recipe, const GfSource *file, gsize offset, guint64 *ch
       || (data = gf_spool_finish (spool, recipe->source, error)) == NULL)
     return FALSE;
 
+  gf_source_copy_access (data, file);
   gf_recipe_set_source (recipe, data);
   return TRUE;
 }

@@ -5,19 +5,51 @@
 
 #include <glib/gi18n.h>
 
-const GfView *const *
-gf_view_list (GfPage page)
+const GfPageInfo gf_page_registry[GF_N_PAGES] = {
+  [GF_PAGE_DATA] = { "data", GF_SCOPE_DATA, N_ ("Data"), N_ ("Data page"),
+                     N_ ("Summarising the data…"), "gf-data-symbolic", gf_data_views },
+  [GF_PAGE_FIT] = { "fit", GF_SCOPE_ONE_MODEL, N_ ("Fit"), N_ ("Fit page"), N_ ("Fitting…"),
+                    "io.github.goodfit.Goodfit-symbolic", gf_fit_views },
+  [GF_PAGE_DIAGNOSTICS] = { "diagnostics", GF_SCOPE_ONE_MODEL, N_ ("Diagnostics"),
+                            N_ ("Diagnostics page"), N_ ("Checking the fit…"),
+                            "gf-diagnostics-symbolic", gf_diagnostics_views },
+  [GF_PAGE_COMPARE] = { "compare", GF_SCOPE_ALL_MODELS, N_ ("Compare"), N_ ("Compare page"),
+                        N_ ("Comparing…"), "gf-compare-symbolic", gf_compare_views },
+};
+
+const GfParam gf_param_row_labels = {
+  .id = "row-labels",
+  .title = N_ ("Name rows by their labels"),
+  .help = N_ ("Give the label of an influential row, such as a person’s name, beside its number"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "false",
+};
+
+gboolean
+gf_view_may_hold (const GfView *self, const char *plot_id)
 {
-  static const GfView *const *const pages[GF_N_PAGES] = {
-    [GF_PAGE_DATA] = gf_data_views,
-    [GF_PAGE_FIT] = gf_fit_views,
-    [GF_PAGE_DIAGNOSTICS] = gf_diagnostics_views,
-    [GF_PAGE_COMPARE] = gf_compare_views,
-  };
+  return self->plots != NULL && g_strv_contains (self->plots, plot_id);
+}
 
-  g_return_val_if_fail (page < GF_N_PAGES, NULL);
+GfSample *
+gf_view_context_get_sample (const GfViewContext *self)
+{
+  for (guint i = 0; i < self->n_models; i++)
+    if (self->models[i].fit != NULL)
+      return gf_fit_get_sample (self->models[i].fit);
+  return NULL;
+}
 
-  return pages[page];
+char *
+gf_view_context_dup_row_name (const GfViewContext *self, guint32 row)
+{
+  gboolean wanted = self->audience == GF_AUDIENCE_WINDOW
+                    || gf_options_get_flag (self->options, &gf_param_row_labels);
+  const GfColumn *labels = wanted ? gf_table_get_label_column (self->table) : NULL;
+  g_autofree char *label = labels != NULL ? gf_column_dup_text (labels, row) : NULL;
+  GfText number = gf_format_fixed (row + 1.0, 0);
+
+  return label != NULL ? g_strdup_printf ("%s (%s)", number.text, label) : g_strdup (number.text);
 }
 
 static void

@@ -6,15 +6,6 @@
 #include "doc/gf-node.h"
 #include "model/fit/gf-fit.h"
 
-typedef enum
-{
-  GF_PAGE_DATA,
-  GF_PAGE_FIT,
-  GF_PAGE_DIAGNOSTICS,
-  GF_PAGE_COMPARE,
-  GF_N_PAGES,
-} GfPage;
-
 /* Who will read the document; a view skips what that reader cannot use. */
 typedef enum
 {
@@ -41,11 +32,25 @@ typedef struct
   const GfRowSet *excluded; /* NULL, or the rows that the user took out. */
   GfTable *new_rows;        /* NULL, or rows to predict. */
   const GfOptions *options;
-  const GfViewModel *model;  /* On the Fit and Diagnostics pages; it has a fit. */
-  const GfViewModel *models; /* On the Compare page, fitted on the rows that they share. */
-  guint n_models;
+  const GfViewModel *model;  /* On a page about one model; it has a fit. */
+  const GfViewModel *models; /* On a page about all, and on a report's pages about the data. */
+  guint n_models;            /* They are fitted on the rows that they share. */
   GfProgress *progress;
+
+  /* NULL; or, on a report's pages about the data, the columns that the models and the filter use
+   * or are made from, under every name that they have had, case-folded. Nothing may be quoted from
+   * the others. */
+  const char *const *used_columns;
 } GfViewContext;
+
+/* The rows that the context's models share; NULL if none has a fit. */
+GfSample *gf_view_context_get_sample (const GfViewContext *self);
+
+/* Whether rows go by their labels as well as their numbers, outside the window. */
+extern const GfParam gf_param_row_labels;
+
+/* "7", or "7 (Valiant)". A view that calls it lists that option. */
+char *gf_view_context_dup_row_name (const GfViewContext *self, guint32 row);
 
 typedef struct
 {
@@ -61,14 +66,51 @@ typedef struct
   GfNode *(*build) (const GfViewContext *context, GError **error);
 } GfView;
 
-/* The registries, each in its page's folder and ended by NULL. */
+gboolean gf_view_may_hold (const GfView *self, const char *plot_id);
+
+/* The view's block, each plot in it noting any filter and exclusions, so that no export hides them.
+ */
+GfNode *gf_view_build (const GfView *self, const GfViewContext *context, GError **error);
+
+/* Places in the registry of pages. The window's tabs and shortcuts, the command line, reports and
+ * exported plots all follow from that registry, in its order. */
+typedef enum
+{
+  GF_PAGE_DATA,
+  GF_PAGE_FIT,
+  GF_PAGE_DIAGNOSTICS,
+  GF_PAGE_COMPARE,
+  GF_N_PAGES,
+} GfPage;
+
+typedef enum
+{
+  GF_SCOPE_DATA,
+  GF_SCOPE_ONE_MODEL,
+  GF_SCOPE_ALL_MODELS,
+} GfScope;
+
+typedef struct
+{
+  const char *id; /* Never renamed, never translated. */
+  GfScope scope;  /* What its views are given, and so what makes them stale. */
+
+  /* Marked with N_ (): its tab, its name for assistive technology, and what computing it is. */
+  const char *title, *description, *activity;
+  const char *icon;
+
+  const GfView *const *views; /* In the page's own folder, and ended by NULL. */
+} GfPageInfo;
+
+extern const GfPageInfo gf_page_registry[GF_N_PAGES];
+
 extern const GfView *const gf_data_views[];
 extern const GfView *const gf_fit_views[];
 extern const GfView *const gf_diagnostics_views[];
 extern const GfView *const gf_compare_views[];
 
-const GfView *const *gf_view_list (GfPage page);
-
-/* The view's block, each plot in it noting any filter and exclusions, so that no export hides them.
- */
-GfNode *gf_view_build (const GfView *self, const GfViewContext *context, GError **error);
+static inline const GfView *const *
+gf_view_list (GfPage page)
+{
+  return gf_page_registry[page].views;
+}

@@ -146,12 +146,12 @@ test_replacing_a_file (void)
   g_autofree char *text = NULL;
   GStatBuf status;
 
-  g_assert_true (gf_file_write (path, old, NULL));
+  g_assert_true (gf_file_write (&(GfNewFile){ path, old }, 1, NULL, NULL, NULL));
   g_assert_no_errno (g_chmod (path, 0640));
   g_assert_no_errno (symlink (path, link));
-  g_assert_true (gf_file_write (link, new, NULL));
+  g_assert_true (gf_file_write (&(GfNewFile){ link, new }, 1, NULL, NULL, NULL));
   gf_progress_cancel (cancelled);
-  g_assert_false (gf_file_write_parts (path, &old, 1, cancelled, NULL));
+  g_assert_false (gf_file_write (&(GfNewFile){ path, old }, 1, NULL, cancelled, NULL));
 
   g_assert_true (gf_file_is_same (path, link));
   g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
@@ -181,7 +181,7 @@ test_read_only_folder (void)
 
   /* No folder is read-only to root. */
   g_assert_no_errno (root ? seteuid (nobody) : 0);
-  g_assert_false (gf_file_write (path, new, &error));
+  g_assert_false (gf_file_write (&(GfNewFile){ path, new }, 1, NULL, NULL, &error));
   g_assert_no_errno (root ? seteuid (0) : 0);
 
   g_assert_error (error, GF_ERROR, GF_ERROR_WRITE);

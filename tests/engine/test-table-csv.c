@@ -60,8 +60,8 @@ check_file (const GfTable *table, const GString *wanted)
   g_autofree char *got = NULL;
 
   gf_progress_cancel (cancelled);
-  g_assert_true (gf_table_write_csv (table, path, NULL, NULL));
-  g_assert_false (gf_table_write_csv (table, path, cancelled, NULL));
+  g_assert_true (gf_table_write_csv (table, path, NULL, NULL, NULL));
+  g_assert_false (gf_table_write_csv (table, path, NULL, cancelled, NULL));
   g_assert_true (g_file_get_contents (path, &got, NULL, NULL));
   g_assert_cmpint (g_unlink (path), ==, 0);
   g_assert_cmpint (g_rmdir (folder), ==, 0);

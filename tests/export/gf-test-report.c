@@ -33,7 +33,7 @@ gf_test_report_save (const GfWriter *writer, const GfNode *document)
   g_autoptr (GError) error = NULL;
   char *path = gf_test_report_path (name);
 
-  gf_writer_save (writer, document, NULL, path, NULL, &error);
+  gf_writer_save (writer, document, NULL, path, NULL, NULL, &error);
   g_assert_no_error (error);
   return path;
 }

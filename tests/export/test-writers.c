@@ -234,7 +234,7 @@ save_with_figure (const char *path, double height)
   char *link;
 
   gf_node_add_figure (root, make_plot (height));
-  g_assert_true (gf_writer_save (&gf_writer_markdown, root, NULL, path, NULL, NULL));
+  g_assert_true (gf_writer_save (&gf_writer_markdown, root, NULL, path, NULL, NULL, NULL));
   text = gf_test_report_read (&gf_writer_markdown, path);
   link = strstr (text, "](") + 2;
   *strchr (link, ')') = '\0';
@@ -267,7 +267,7 @@ test_cancelled (gconstpointer writer)
 
   gf_node_add_figure (root, make_plot (1));
   gf_progress_cancel (progress);
-  g_assert_false (gf_writer_save (writer, root, NULL, path, progress, &error));
+  g_assert_false (gf_writer_save (writer, root, NULL, path, NULL, progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
 }

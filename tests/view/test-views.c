@@ -219,22 +219,24 @@ test_every_format (void)
 }
 
 static GfNode *
+lend_block (gpointer blocks, const GfView *view, const GfViewContext *context, GError **error)
+{
+  g_autoptr (GfNode) block = build (view, context);
+
+  gf_node_append (blocks, block);
+  return block;
+}
+
+static GfNode *
 build_report (const Case *c, const GfOptions *options)
 {
   g_autoptr (Analysis) analysis = analyse (c);
-  g_autoptr (GfReport) report = NULL;
+  g_autoptr (GfNode) blocks = gf_node_new (NULL, NULL);
 
   analysis->context.options = options;
-  report = gf_report_new (&analysis->context, c->file, (const char *[]){ "An edit.", NULL });
-  for (GfPage page = 0; page < GF_N_PAGES; page++)
-    for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-      if (gf_report_includes (options, *view))
-        {
-          g_autoptr (GfNode) block = build (*view, &analysis->context);
-
-          gf_report_add_block (report, page, 0, block);
-        }
-  return gf_report_finish (report);
+  analysis->context.model = NULL;
+  return gf_report_new (&analysis->context, c->file, (const char *[]){ "An edit.", NULL },
+                        lend_block, blocks, NULL);
 }
 
 static char *

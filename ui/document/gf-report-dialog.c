@@ -18,7 +18,7 @@ struct _GfReportDialog
 {
   AdwWindow parent_instance;
   GfEngine *engine;
-  char *paper;
+  GfOptions *chosen; /* In the rows that are made from options. */
   GPtrArray *checks; /* Each is named by the id of its section. */
 
   GtkEditable *title;
@@ -34,6 +34,8 @@ static const GfParam format_param = {
   .title = N_ ("Format"),
   .type = GF_PARAM_TEXT,
 };
+
+static const GfParam *const row_params[] = { &gf_param_paper, &gf_param_row_labels };
 
 static void
 set_text_option (GfRecipe *recipe, const GfParam *param, const char *text)
@@ -61,7 +63,8 @@ gf_report_dialog_close_request (GtkWindow *window)
   set_text_option (recipe, &gf_param_report_title, gtk_editable_get_text (self->title));
   set_text_option (recipe, &gf_param_report_notes, notes);
   set_text_option (recipe, &gf_param_report_omit, omit->str);
-  set_text_option (recipe, &gf_param_paper, self->paper);
+  for (gsize i = 0; i < G_N_ELEMENTS (row_params); i++)
+    set_text_option (recipe, row_params[i], gf_options_get_text (self->chosen, row_params[i]));
   if (!gf_recipe_equal (recipe, gf_engine_get_recipe (self->engine)))
     gf_engine_edit (self->engine, recipe);
   return GTK_WINDOW_CLASS (gf_report_dialog_parent_class)->close_request (window);
@@ -112,12 +115,12 @@ on_format_changed (const GfParam *param, const char *value, gpointer window)
 }
 
 static void
-on_paper_changed (const GfParam *param, const char *value, gpointer data)
+on_option_changed (const GfParam *param, const char *value, gpointer data)
 {
   GfReportDialog *self = data;
+  g_autoptr (GfOptions) before = self->chosen;
 
-  g_free (self->paper);
-  self->paper = g_strdup (value);
+  self->chosen = gf_options_with (before, param->id, value);
 }
 
 static void
@@ -134,8 +137,11 @@ add_file_rows (GfReportDialog *self, GObject *window)
   adw_preferences_group_add (
       self->file_group, gf_param_row_new (&format_param, g_object_get_data (window, FORMAT_KEY),
                                           (GfChoice *) formats->data, on_format_changed, window));
-  adw_preferences_group_add (self->file_group, gf_param_row_new (&gf_param_paper, self->paper, NULL,
-                                                                 on_paper_changed, self));
+  for (gsize i = 0; i < G_N_ELEMENTS (row_params); i++)
+    adw_preferences_group_add (self->file_group,
+                               gf_param_row_new (row_params[i],
+                                                 gf_options_get_text (self->chosen, row_params[i]),
+                                                 NULL, on_option_changed, self));
 }
 
 static gboolean
@@ -259,7 +265,7 @@ gf_report_dialog_finalize (GObject *object)
 
   g_object_unref (self->engine);
   g_ptr_array_unref (self->checks);
-  g_free (self->paper);
+  gf_options_unref (self->chosen);
   G_OBJECT_CLASS (gf_report_dialog_parent_class)->finalize (object);
 }
 
@@ -293,8 +299,6 @@ gf_report_dialog_init (GfReportDialog *self)
 void
 gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
 {
-  static const char *const pages[GF_N_PAGES] = { N_ ("Data"), N_ ("Fit"), N_ ("Diagnostics"),
-                                                 N_ ("Compare") };
   const GfRecipe *recipe = gf_engine_get_recipe (engine);
   const char *title = gf_options_get_text (recipe->options, &gf_param_report_title);
   const char *notes = gf_options_get_text (recipe->options, &gf_param_report_notes);
@@ -303,14 +307,14 @@ gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
   GfReportDialog *self = g_object_new (GF_TYPE_REPORT_DIALOG, "transient-for", window, NULL);
 
   self->engine = g_object_ref (engine);
-  self->paper = g_strdup (gf_options_get_text (recipe->options, &gf_param_paper));
+  self->chosen = gf_options_ref (recipe->options);
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->title), fallback);
   gtk_editable_set_text (self->title, title != NULL ? title : "");
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->notes), notes != NULL ? notes : "", -1);
 
   add_file_rows (self, G_OBJECT (window));
   for (GfPage page = 0; page < GF_N_PAGES; page++)
-    add_page_rows (self, page, _ (pages[page]));
+    add_page_rows (self, page, _ (gf_page_registry[page].title));
   adw_preferences_group_add (self->sections,
                              make_section_row (self, GF_REPORT_DEFINITIONS, _ ("Definitions")));
   show_length (self);

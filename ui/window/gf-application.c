@@ -27,10 +27,6 @@ static const struct
   { "win.save-as", "<Control><Shift>s" },
   { "win.export-report", "<Control>e" },
   { "win.print", "<Control>p" },
-  { "win.show-page::data", "<Alt>1" },
-  { "win.show-page::fit", "<Alt>2" },
-  { "win.show-page::diagnostics", "<Alt>3" },
-  { "win.show-page::compare", "<Alt>4" },
   { "win.choose-response", "<Control>r" },
   { "win.search-predictors", "<Control>f" },
   { "win.edit-model-text", "<Control>l" },
@@ -128,6 +124,14 @@ gf_application_startup (GApplication *application)
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
                                            (const char *[]){ shortcuts[i].key, NULL });
+  for (guint page = 0; page < GF_N_PAGES; page++)
+    {
+      g_autofree char *action = g_strconcat ("win.show-page::", gf_page_registry[page].id, NULL);
+      g_autofree char *key = g_strdup_printf ("<Alt>%u", page + 1);
+
+      gtk_application_set_accels_for_action (GTK_APPLICATION (application), action,
+                                             (const char *[]){ key, NULL });
+    }
 }
 
 static void

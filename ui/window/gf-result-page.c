@@ -145,7 +145,7 @@ gf_result_page_new (GfEngine *engine, GfSelection *selection, GfPage page)
   self->document = GF_DOCUMENT_VIEW (gf_document_view_new (engine, selection));
   gtk_widget_set_vexpand (GTK_WIDGET (self->document), TRUE);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->document));
-  adw_status_page_set_title (self->refused, page == GF_PAGE_COMPARE
+  adw_status_page_set_title (self->refused, gf_page_registry[page].scope == GF_SCOPE_ALL_MODELS
                                                 ? _ ("These Models Cannot Be Compared")
                                                 : _ ("This Model Cannot Be Fitted"));
 

@@ -1,4 +1,4 @@
-/* The Fit, Diagnostics or Compare page: the engine's results, or why there are none. */
+/* Any page of views: the engine's results, or why there are none. */
 #pragma once
 
 #include "engine/gf-engine.h"

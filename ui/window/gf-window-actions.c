@@ -7,6 +7,8 @@
 #include "ui/window/gf-result-page.h"
 #include "ui/window/gf-window-private.h"
 
+#include <glib/gi18n.h>
+
 #define ENTRY_KEY "gf-entry"
 
 static void
@@ -72,7 +74,7 @@ static gboolean
 may_hold_plot (GfPage page, const char *plot_id)
 {
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
-    if ((*view)->plots != NULL && g_strv_contains ((*view)->plots, plot_id))
+    if (gf_view_may_hold (*view, plot_id))
       return TRUE;
   return FALSE;
 }
@@ -114,11 +116,31 @@ show_preferences (GfWindow *self, const char *text)
   gf_preferences_present (GTK_WINDOW (self), self->settings, self->engine);
 }
 
+/* GTK takes shortcuts only from a description, so those of the pages are written into it. */
+static GtkBuilder *
+load_shortcuts (void)
+{
+  g_autoptr (GBytes) file = g_resources_lookup_data (GF_RESOURCES "/window/shortcuts.ui", 0, NULL);
+  g_autoptr (GString) text = g_string_new (g_bytes_get_data (file, NULL));
+  const char *heading = ">Pages</property>";
+  gssize place = strstr (text->str, heading) + strlen (heading) - text->str;
+
+  for (guint page = GF_N_PAGES; page-- > 0;)
+    {
+      g_autofree char *shortcut = g_markup_printf_escaped (
+          "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property>"
+          "<property name='accelerator'>&lt;Alt&gt;%u</property></object></child>",
+          _ (gf_page_registry[page].title), page + 1);
+
+      g_string_insert (text, place, shortcut);
+    }
+  return gtk_builder_new_from_string (text->str, -1);
+}
+
 static void
 show_shortcuts (GfWindow *self, const char *text)
 {
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource (GF_RESOURCES "/window/shortcuts.ui");
+  g_autoptr (GtkBuilder) builder = load_shortcuts ();
   GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
 
   gtk_window_set_transient_for (window, GTK_WINDOW (self));

@@ -3,6 +3,7 @@
 #include "ui/window/gf-dialogs.h"
 #include "ui/window/gf-settings.h"
 #include "ui/window/gf-window-private.h"
+#include "view/script/gf-script.h"
 
 #include <glib/gi18n.h>
 
@@ -61,19 +62,37 @@ report_written (const Writing *writing)
 }
 
 static void
+free_writing (gpointer data)
+{
+  Writing *writing = data;
+
+  g_clear_pointer (&writing->sequel, sequel_unref);
+  g_object_unref (writing->window);
+  g_free (writing->path);
+  g_free (writing);
+}
+
+static void ask_about_change (Writing *writing, const char *explanation);
+
+static void
 on_written (GObject *engine, GAsyncResult *result, gpointer data)
 {
-  g_autofree Writing *writing = data;
-  g_autoptr (GfWindow) self = writing->window;
+  Writing *writing = data;
+  GfWindow *self = writing->window;
   g_autoptr (GError) error = NULL;
   gboolean written = gf_engine_write_finish (GF_ENGINE (engine), result, &error);
+
+  if (!self->closed && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
+    {
+      ask_about_change (writing, error->message);
+      return;
+    }
 
   if (!self->closed && written)
     report_written (writing);
   else if (!self->closed)
     gf_dialogs_show_error (GTK_WIDGET (self), _ ("Nothing Was Saved"), error);
-  g_clear_pointer (&writing->sequel, sequel_unref);
-  g_free (writing->path);
+  free_writing (writing);
 }
 
 static void
@@ -107,6 +126,32 @@ save_to (GfWindow *self, const char *path, Sequel *sequel)
     }
   write_analysis (GTK_WIDGET (self), path, sequel);
   sequel_unref (sequel);
+}
+
+static void
+on_change_answered (GtkWidget *window, const char *answer, gpointer data)
+{
+  const Writing *refused = data;
+
+  if (g_str_equal (answer, "replace"))
+    write_file (window, gf_engine_save_anyway_async, refused->path, refused->sequel);
+  else if (g_str_equal (answer, "save-as"))
+    save_to (GF_WINDOW (window), NULL, g_rc_box_acquire (refused->sequel));
+}
+
+/* Takes over @writing. */
+static void
+ask_about_change (Writing *writing, const char *explanation)
+{
+  const GfAnswer answers[] = {
+    { "cancel", _ ("_Cancel") },
+    { "replace", _ ("_Replace"), GF_ANSWER_DESTRUCTIVE },
+    { "save-as", _ ("Save _As…"), GF_ANSWER_SUGGESTED },
+    { NULL },
+  };
+
+  gf_dialogs_ask (GTK_WIDGET (writing->window), _ ("The Analysis Has Changed on Disk"), explanation,
+                  answers, on_change_answered, writing, free_writing);
 }
 
 static void
@@ -177,9 +222,29 @@ export_plots (GfWindow *self, const char *text)
 }
 
 static void
+on_script_answered (GtkWidget *window, const char *answer, gpointer path)
+{
+  if (g_str_equal (answer, "export"))
+    write_file (window, gf_engine_export_script_async, path, NULL);
+}
+
+static void
 write_script (GtkWidget *window, const char *path, gpointer data)
 {
-  write_file (window, gf_engine_export_script_async, path, NULL);
+  const GfAnswer answers[] = {
+    { "cancel", _ ("_Cancel") },
+    { "export", _ ("_Export Both"), GF_ANSWER_SUGGESTED },
+    { NULL },
+  };
+  g_autofree char *data_path = gf_script_dup_data_path (path);
+  g_autofree char *name = g_filename_display_basename (data_path);
+  g_autofree char *body = g_strdup_printf (
+      _ ("The script reads the rows and columns that the models use from “%s”, which is written "
+         "beside it. Pass that file on only to people who may see the data."),
+      name);
+
+  gf_dialogs_ask (window, _ ("The Data Go in a Second File"), body, answers, on_script_answered,
+                  g_strdup (path), g_free);
 }
 
 static void

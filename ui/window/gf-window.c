@@ -12,20 +12,6 @@
 
 G_DEFINE_FINAL_TYPE (GfWindow, gf_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static const struct
-{
-  const char *name;
-  const char *title;
-  const char *description; /* For assistive technology. */
-  const char *icon;
-} pages[GF_N_PAGES] = {
-  [GF_PAGE_DATA] = { "data", N_ ("Data"), N_ ("Data page"), "gf-data-symbolic" },
-  [GF_PAGE_FIT] = { "fit", N_ ("Fit"), N_ ("Fit page"), "io.github.goodfit.Goodfit-symbolic" },
-  [GF_PAGE_DIAGNOSTICS] = { "diagnostics", N_ ("Diagnostics"), N_ ("Diagnostics page"),
-                            "gf-diagnostics-symbolic" },
-  [GF_PAGE_COMPARE] = { "compare", N_ ("Compare"), N_ ("Compare page"), "gf-compare-symbolic" },
-};
-
 static void
 build_page (GfWindow *self, GfPage page)
 {
@@ -33,9 +19,10 @@ build_page (GfWindow *self, GfPage page)
                           ? gf_data_page_new (self->engine, self->selection)
                           : gf_result_page_new (self->engine, self->selection, page);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->pages[page]), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ (pages[page].description), -1);
-  adw_bin_set_child (ADW_BIN (adw_view_stack_get_child_by_name (self->stack, pages[page].name)),
-                     self->pages[page]);
+                                  _ (gf_page_registry[page].description), -1);
+  adw_bin_set_child (
+      ADW_BIN (adw_view_stack_get_child_by_name (self->stack, gf_page_registry[page].id)),
+      self->pages[page]);
 }
 
 static void
@@ -48,7 +35,7 @@ on_page_switched (GfWindow *self)
 
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     {
-      gboolean shown = g_str_equal (name, pages[page].name);
+      gboolean shown = g_str_equal (name, gf_page_registry[page].id);
 
       if (shown)
         gf_engine_set_page (self->engine, page);
@@ -71,7 +58,7 @@ gf_window_show_page_named (GfWindow *self, const char *name)
 void
 gf_window_show_page (GfWindow *self, GfPage page)
 {
-  gf_window_show_page_named (self, pages[page].name);
+  gf_window_show_page_named (self, gf_page_registry[page].id);
 }
 
 static char *
@@ -316,8 +303,9 @@ add_pages (GfWindow *self)
   GtkLayoutManager *tabs = gtk_widget_get_layout_manager (self->switcher);
 
   for (GfPage page = 0; page < GF_N_PAGES; page++)
-    adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), pages[page].name,
-                                         _ (pages[page].title), pages[page].icon);
+    adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), gf_page_registry[page].id,
+                                         _ (gf_page_registry[page].title),
+                                         gf_page_registry[page].icon);
   g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_page_switched),
                            self, G_CONNECT_SWAPPED);
 

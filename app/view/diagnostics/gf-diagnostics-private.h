@@ -13,9 +13,6 @@ gboolean gf_diagnostics_has_plots (const GfViewContext *context);
 /* The kind of residual that the user has chosen, or else the one that suits the model. */
 const GfResidualKind *gf_diagnostics_get_kind (const GfViewContext *context);
 
-/* "17", or "17 (minister)" if the rows have names. */
-char *gf_diagnostics_dup_row_name (const GfTable *table, guint32 row);
-
 /* A line at 0, and the points of @points against @x, which holds a double for each. */
 void gf_diagnostics_add_points (GfPlot *plot, const GfResidualPoints *points, GBytes *x,
                                 GfColour colour);

@@ -90,7 +90,7 @@ add_summary (GfNode *block, const GfViewContext *context, const GfLeaveOut *self
   for (const GfOmission *omission = self->omissions; omission < self->omissions + self->n;
        omission++)
     {
-      g_autofree char *name = gf_diagnostics_dup_row_name (context->table, omission->row);
+      g_autofree char *name = gf_view_context_dup_row_name (context, omission->row);
       gsize i = omission->position;
       GfNode *row = gf_node_add_row (
           table, NULL, gf_cell_text (name),
@@ -209,7 +209,8 @@ build_left_out (const GfViewContext *context, GError **error)
 const GfView gf_view_left_out = {
   .id = "left-out",
   .title = N_ ("The most influential rows"),
-  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors,
+                                      &gf_param_row_labels, NULL },
   .detail = TRUE,
   .build = build_left_out,
 };

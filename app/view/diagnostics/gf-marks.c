@@ -24,16 +24,6 @@ gf_diagnostics_get_kind (const GfViewContext *context)
                                   gf_options_get_text (context->options, &gf_param_residuals));
 }
 
-char *
-gf_diagnostics_dup_row_name (const GfTable *table, guint32 row)
-{
-  const GfColumn *labels = gf_table_get_label_column (table);
-  g_autofree char *label = labels != NULL ? gf_column_dup_text (labels, row) : NULL;
-  GfText number = gf_format_fixed (row + 1.0, 0);
-
-  return label != NULL ? g_strdup_printf ("%s (%s)", number.text, label) : g_strdup (number.text);
-}
-
 void
 gf_diagnostics_add_points (GfPlot *plot, const GfResidualPoints *points, GBytes *x, GfColour colour)
 {

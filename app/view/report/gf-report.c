@@ -1,7 +1,6 @@
 #include "view/report/gf-report.h"
 
 #include "base/gf-format.h"
-#include "base/gf-limits.h"
 #include "view/data/gf-data-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
@@ -13,16 +12,6 @@
 
 #define FEW_ROWS 8
 #define LONGEST_LIST 2000 /* Characters. */
-
-struct _GfReport
-{
-  const GfViewContext *context;
-  char *source;
-  GfNode *data;
-  GfNode *models[GF_MAX_MODELS];
-  GfNode *diagnostics[GF_MAX_MODELS];
-  GfNode *comparison;
-};
 
 const GfParam gf_param_report_title = {
   .id = "report-title",
@@ -97,20 +86,10 @@ gf_report_dup_default_title (const char *source)
   return g_strdup_printf (_ ("Analysis of %s"), source);
 }
 
-/* The models share their rows, so any fit will do. */
-static const GfSample *
-find_sample (const GfViewContext *context)
-{
-  for (guint i = 0; i < context->n_models; i++)
-    if (context->models[i].fit != NULL)
-      return gf_fit_get_sample (context->models[i].fit);
-  return NULL;
-}
-
 static void
 add_row_choices (GfNode *data, const GfViewContext *context)
 {
-  const GfSample *sample = find_sample (context);
+  const GfSample *sample = gf_view_context_get_sample (context);
   const GPtrArray *causes = sample != NULL ? gf_sample_get_findings (sample) : NULL;
   gsize n_excluded = gf_row_set_get_size (context->excluded);
 
@@ -137,7 +116,7 @@ add_row_choices (GfNode *data, const GfViewContext *context)
 static GfNode *
 describe_data (const GfViewContext *context, const char *source, const char *const *steps)
 {
-  const GfSample *sample = find_sample (context);
+  const GfSample *sample = gf_view_context_get_sample (context);
   GfNode *data = gf_node_new (NULL, _ ("Data"));
   gsize n_read = gf_table_get_n_rows (context->table);
   GfNode *counts = gf_node_add_fields (data, NULL, NULL);
@@ -156,9 +135,9 @@ describe_data (const GfViewContext *context, const char *source, const char *con
     }
   add_row_choices (data, context);
 
-  if (steps != NULL && steps[0] != NULL)
+  if (steps[0] != NULL)
     {
-      GfNode *edits = gf_node_add_table (data, NULL, _ ("Edits of the data"));
+      GfNode *edits = gf_node_add_table (data, NULL, _ ("Edits of the columns used"));
 
       gf_node_add_column (edits, NULL, "");
       gf_node_add_column (edits, NULL, _ ("Edit"));
@@ -182,55 +161,12 @@ open_model (const GfViewModel *model)
   return chapter;
 }
 
-GfReport *
-gf_report_new (const GfViewContext *context, const char *source, const char *const *steps)
-{
-  GfReport *self = g_new0 (GfReport, 1);
-
-  self->context = context;
-  self->source = g_strdup (source);
-  self->data = describe_data (context, source, steps);
-  self->comparison =
-      gf_node_new (NULL, context->n_models > 1 ? _ ("Comparison") : _ ("Validation"));
-  for (guint i = 0; i < context->n_models; i++)
-    {
-      self->models[i] = open_model (&context->models[i]);
-      self->diagnostics[i] = gf_node_new (NULL, _ ("Diagnostics"));
-    }
-  return self;
-}
-
-void
-gf_report_free (GfReport *self)
-{
-  for (guint i = 0; i < self->context->n_models; i++)
-    {
-      gf_node_unref (self->models[i]);
-      gf_node_unref (self->diagnostics[i]);
-    }
-  gf_node_unref (self->data);
-  gf_node_unref (self->comparison);
-  g_free (self->source);
-  g_free (self);
-}
-
-void
-gf_report_add_block (GfReport *self, GfPage page, guint model, GfNode *block)
-{
-  if (page == GF_PAGE_DATA)
-    gf_node_append (self->data, block);
-  else if (page == GF_PAGE_COMPARE)
-    gf_node_append (self->comparison, block);
-  else
-    gf_node_append (page == GF_PAGE_FIT ? self->models[model] : self->diagnostics[model], block);
-}
-
 static GfNode *
-open_document (const GfReport *self)
+open_document (const GfViewContext *context, const char *source)
 {
-  const char *title = gf_options_get_text (self->context->options, &gf_param_report_title);
-  const char *notes = gf_options_get_text (self->context->options, &gf_param_report_notes);
-  g_autofree char *fallback = gf_report_dup_default_title (self->source);
+  const char *title = gf_options_get_text (context->options, &gf_param_report_title);
+  const char *notes = gf_options_get_text (context->options, &gf_param_report_notes);
+  g_autofree char *fallback = gf_report_dup_default_title (source);
   g_auto (GStrv) paragraphs = g_strsplit (notes != NULL ? notes : "", "\n", -1);
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *date = g_date_time_format (now, "%F");
@@ -243,27 +179,71 @@ open_document (const GfReport *self)
   return document;
 }
 
-GfNode *
-gf_report_finish (GfReport *self)
+typedef struct
 {
-  const GfViewContext *context = self->context;
-  GfNode *document = open_document (self);
+  GfViewContext context;
+  GfBlockFunc get_block;
+  gpointer data;
+} Blocks;
 
-  gf_node_append (document, self->data);
+static void
+add_page (GfNode *parent, GfPage page, const Blocks *blocks)
+{
+  for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+    {
+      g_autoptr (GError) cause = NULL;
+
+      if (gf_report_includes (blocks->context.options, *view))
+        gf_node_append (parent, blocks->get_block (blocks->data, *view, &blocks->context, &cause));
+      if (cause != NULL)
+        gf_node_add_verdict (gf_node_add_section (parent, NULL, _ ((*view)->title)),
+                             GF_TONE_CAUTION, "%s", cause->message);
+    }
+}
+
+/* Takes over @chapter. Its first page opens it, and any others are its sections. */
+static void
+add_chapter (GfNode *document, GfNode *chapter, GfScope scope, Blocks blocks)
+{
+  gboolean fitted = scope != GF_SCOPE_ONE_MODEL || blocks.context.model->fit != NULL;
+  guint n_pages = 0;
+
+  if (scope != GF_SCOPE_DATA)
+    blocks.context.used_columns = NULL;
+  for (GfPage page = 0; page < GF_N_PAGES && fitted; page++)
+    if (gf_page_registry[page].scope == scope)
+      add_page (n_pages++ == 0
+                    ? chapter
+                    : gf_node_add_section (chapter, NULL, _ (gf_page_registry[page].title)),
+                page, &blocks);
+  gf_node_append (document, chapter);
+  gf_node_unref (chapter);
+}
+
+GfNode *
+gf_report_new (const GfViewContext *context, const char *source, const char *const *steps,
+               GfBlockFunc get_block, gpointer data, GError **error)
+{
+  g_autoptr (GfNode) document = open_document (context, source);
+  Blocks all = { *context, get_block, data }, one = all;
+
+  add_chapter (document, describe_data (context, source, steps), GF_SCOPE_DATA, all);
 
   /* The answer comes before the many pages on each model. */
   if (context->n_models > 1)
-    gf_node_append (document, self->comparison);
+    add_chapter (document, gf_node_new (NULL, _ ("Comparison")), GF_SCOPE_ALL_MODELS, all);
+  one.context.models = NULL;
+  one.context.n_models = 0;
   for (guint i = 0; i < context->n_models; i++)
     {
-      gf_node_append (self->models[i], self->diagnostics[i]);
-      gf_node_append (document, self->models[i]);
+      one.context.model = &context->models[i];
+      add_chapter (document, open_model (&context->models[i]), GF_SCOPE_ONE_MODEL, one);
     }
   if (context->n_models == 1)
-    gf_node_append (document, self->comparison);
+    add_chapter (document, gf_node_new (NULL, _ ("Validation")), GF_SCOPE_ALL_MODELS, all);
 
-  if (find_sample (context) != NULL)
+  if (gf_view_context_get_sample (context) != NULL)
     gf_methods_add (document, context,
                     gf_report_includes_section (context->options, GF_REPORT_DEFINITIONS));
-  return document;
+  return gf_progress_check (context->progress, error) ? g_steal_pointer (&document) : NULL;
 }

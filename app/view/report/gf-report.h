@@ -24,21 +24,13 @@ gboolean gf_report_includes (const GfOptions *options, const GfView *view);
 
 char *gf_report_dup_default_title (const char *source);
 
-typedef struct _GfReport GfReport;
+/* Lends the block of a view, as gf_view_build () would make it. */
+typedef GfNode *(*GfBlockFunc) (gpointer data, const GfView *view, const GfViewContext *context,
+                                GError **error);
 
-/* Reads the table, filter, exclusions, options and models of @context, which must outlive the
- * report. @source is the name of the data's file. @steps, ended by NULL, or NULL, say in words how
- * the data were edited. */
-GfReport *gf_report_new (const GfViewContext *context, const char *source,
-                         const char *const *steps);
-void gf_report_free (GfReport *self);
-
-/* Takes a new reference to @block, built for GF_AUDIENCE_REPORT; NULL adds nothing. Add a page's
- * blocks in registry order. On the Fit and Diagnostics pages, @model indexes the context's models.
- */
-void gf_report_add_block (GfReport *self, GfPage page, guint model, GfNode *block);
-
-/* The document, for gf_writer_save (): title, notes, data, comparison, models and methods. */
-GfNode *gf_report_finish (GfReport *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfReport, gf_report_free)
+/* The document, for gf_writer_save (): title, notes, data, comparison, models and methods. Takes
+ * the context of a page about all the models, with its used columns. @source is the name of the
+ * data's file. @steps, ended by NULL, say in words how the data were edited. Fails only if
+ * cancelled. */
+GfNode *gf_report_new (const GfViewContext *context, const char *source, const char *const *steps,
+                       GfBlockFunc get_block, gpointer data, GError **error);

@@ -6,6 +6,7 @@
 
 #define LINE_LENGTH 96
 #define LONGEST_NAME 60
+#define ROWS_AT_A_TIME 65536
 
 struct _GfRData
 {
@@ -13,6 +14,11 @@ struct _GfRData
   GPtrArray *columns; /* Lent by the table. */
   GHashTable *names;  /* From a column to its name in R. */
   GHashTable *taken;
+
+  /* How far the file has been written, and the places of that column's levels. */
+  guint column;
+  gsize position;
+  guint32 *places;
 };
 
 static const char *const reserved[] = {
@@ -24,7 +30,7 @@ static const char *const reserved[] = {
 GfRData *
 gf_r_data_new (const GfSample *sample)
 {
-  GfRData *self = g_new (GfRData, 1);
+  GfRData *self = g_new0 (GfRData, 1);
 
   self->sample = sample;
   self->columns = g_ptr_array_new ();
@@ -39,6 +45,7 @@ gf_r_data_free (GfRData *self)
   g_ptr_array_unref (self->columns);
   g_hash_table_unref (self->names);
   g_hash_table_unref (self->taken);
+  g_free (self->places);
   g_free (self);
 }
 
@@ -161,54 +168,61 @@ write_levels (const GfRData *self, const GfColumn *column, GString *out)
 }
 
 static void
-write_column (const GfRData *self, const GfColumn *column, GString *out)
+open_column (GfRData *self, const GfColumn *column, GString *out)
 {
   const char *name = g_hash_table_lookup (self->names, column);
-  const double *numbers = gf_column_get_numbers (column);
-  g_autofree guint32 *places = NULL;
-  gsize start = 0;
+  gboolean numbers = gf_column_get_numbers (column) != NULL;
 
+  if (self->column == 0)
+    g_string_append (out, "numbers <- function(text) scan(text = text, quiet = TRUE)\n"
+                          "categories <- function(levels, text) factor(numbers(text), "
+                          "seq_along(levels), levels)\n"
+                          "list2DF(list(\n");
   if (!g_str_equal (name, gf_column_get_name (column)))
     gf_r_write_comment (out, "  ", _ ("This is the column “%s”."), gf_column_get_name (column));
   if (gf_column_get_type (column) == GF_COLUMN_DATE)
     gf_r_write_comment (out, "  ", _ ("Dates, as days since 1970-01-01."));
-  g_string_append_printf (out, "  %s = %s(", name, numbers != NULL ? "numbers" : "categories");
-  if (numbers == NULL)
-    places = write_levels (self, column, out);
-
+  g_string_append_printf (out, "  %s = %s(", name, numbers ? "numbers" : "categories");
+  g_free (self->places);
+  self->places = numbers ? NULL : write_levels (self, column, out);
   g_string_append_c (out, '"');
-  for (gsize i = 0; i < gf_sample_get_n_rows (self->sample); i++)
+}
+
+GBytes *
+gf_r_data_produce (gpointer data, GfProgress *progress)
+{
+  GfRData *self = data;
+  gsize n_rows = gf_sample_get_n_rows (self->sample), start = 0;
+  gsize first = self->position, end = MIN (first + ROWS_AT_A_TIME, n_rows);
+  const GfColumn *column;
+  GString *out;
+
+  if (self->column == self->columns->len)
+    return NULL;
+  column = self->columns->pdata[self->column];
+  out = g_string_new (NULL);
+  if (first == 0)
+    open_column (self, column, out);
+
+  for (gsize i = first; i < end; i++)
     {
       guint32 row = gf_sample_get_row (self->sample, i);
       GfText value = { "NA" };
 
       if (!gf_column_is_missing (column, row))
-        value = gf_format_exact (places == NULL ? numbers[row]
-                                                : places[gf_column_get_codes (column)[row] + 1]);
-      if (i == 0 || out->len - start + strlen (value.text) > LINE_LENGTH)
+        value = gf_format_exact (self->places == NULL
+                                     ? gf_column_get_numbers (column)[row]
+                                     : self->places[gf_column_get_codes (column)[row] + 1]);
+      if (i == first || out->len - start + strlen (value.text) > LINE_LENGTH)
         {
           start = out->len;
           g_string_append (out, "\n   ");
         }
       g_string_append (g_string_append_c (out, ' '), value.text);
     }
-  g_string_append (out, "\")");
-}
 
-gboolean
-gf_r_data_write (const GfRData *self, GString *out, GfProgress *progress, GError **error)
-{
-  g_string_append (out, "numbers <- function(text) scan(text = text, quiet = TRUE)\n"
-                        "categories <- function(levels, text) factor(numbers(text), "
-                        "seq_along(levels), levels)\n"
-                        "d <- list2DF(list(\n");
-  for (guint i = 0; i < self->columns->len; i++)
-    {
-      if (!gf_progress_check (progress, error))
-        return FALSE;
-      write_column (self, self->columns->pdata[i], out);
-      g_string_append (out, i + 1 < self->columns->len ? ",\n" : "\n");
-    }
-  g_string_append (out, "))\n");
-  return TRUE;
+  self->position = end < n_rows ? end : 0;
+  if (end == n_rows)
+    g_string_append (out, ++self->column < self->columns->len ? "\"),\n" : "\")\n))\n");
+  return g_string_free_to_bytes (out);
 }

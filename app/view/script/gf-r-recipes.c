@@ -14,17 +14,12 @@
         "cbind(coef({fit}), sqrt(diag(vcov({fit}))))"                                              \
   }
 
-#define BETAREG(form, formula, link, table)                                                        \
+#define TMB(id, form, family)                                                                      \
   {                                                                                                \
-    "beta", form, "betareg", "betareg::betareg(" formula ", link = \"{link}\"" link, NULL, table   \
-  }
-
-#define TMB(id, family, note)                                                                      \
-  {                                                                                                \
-    id, GF_R_DISPERSION, "glmmTMB",                                                                \
+    id, form, "glmmTMB",                                                                           \
         "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion}, family = " family               \
         "(\"{link}\")",                                                                            \
-        NULL, "coef(summary({fit}))$cond", NULL, note                                              \
+        NULL, "coef(summary({fit}))$cond", NULL, OBSERVED_ERRORS                                   \
   }
 
 #define OBSERVED_ERRORS                                                                            \
@@ -64,13 +59,11 @@ static const GfRRecipe recipes[] = {
     .needs_start = TRUE },
   ZEROINFL ("zip", "poisson"),
   ZEROINFL ("zinb", "negbin"),
-  BETAREG (GF_R_PLAIN, "{formula}", "", "coef(summary({fit}))$mean"),
-
-  BETAREG (GF_R_DISPERSION, "{formula} | {dispersion}", ", link.phi = \"log\"",
-           "cbind(coef({fit}), sqrt(diag(vcov({fit}))))"),
-  TMB ("gaussian", "gaussian", OBSERVED_ERRORS),
-  TMB ("gamma", "Gamma", OBSERVED_ERRORS),
-  TMB ("negbin", "glmmTMB::nbinom2", OBSERVED_ERRORS),
+  TMB ("beta", GF_R_PLAIN, "glmmTMB::beta_family"),
+  TMB ("beta", GF_R_DISPERSION, "glmmTMB::beta_family"),
+  TMB ("gaussian", GF_R_DISPERSION, "gaussian"),
+  TMB ("gamma", GF_R_DISPERSION, "Gamma"),
+  TMB ("negbin", GF_R_DISPERSION, "glmmTMB::nbinom2"),
 
   { "gaussian", GF_R_GROUPED, "lme4", "lme4::lmer({formula}, REML = FALSE{weights}",
     "control = lme4::lmerControl(\"bobyqa\")",

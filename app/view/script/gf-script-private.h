@@ -41,8 +41,8 @@ void gf_r_data_free (GfRData *self);
 const char *gf_r_data_get_name (GfRData *self, const char *column);
 GfColumn *gf_r_data_lookup (const GfRData *self, const char *column);
 
-/* A statement that sets d. */
-gboolean gf_r_data_write (const GfRData *self, GString *out, GfProgress *progress, GError **error);
+/* A GfFileFunc for the file of data, whose value in R is their data frame. */
+GBytes *gf_r_data_produce (gpointer self, GfProgress *progress);
 
 void gf_r_write_string (const char *text, GString *out);
 

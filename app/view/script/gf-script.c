@@ -1,6 +1,7 @@
 #include "assess/compare/gf-comparison.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-risks.h"
+#include "base/gf-file.h"
 #include "base/gf-format.h"
 #include "config.h"
 #include "view/gf-model-title.h"
@@ -327,7 +328,8 @@ write_body (Script *self, GError **error)
 }
 
 static void
-write_head (const Script *self, const GfSample *sample, const char *source, GString *out)
+write_head (const Script *self, const GfSample *sample, const char *source, const char *data_name,
+            GString *out)
 {
   const GPtrArray *findings = gf_sample_get_findings (sample);
   g_autofree char *packages = gf_format_list ((const char *const *) self->packages->pdata,
@@ -346,10 +348,11 @@ write_head (const Script *self, const GfSample *sample, const char *source, GStr
         packages);
   gf_r_write_comment (
       g_string_append (out, "#\n"), "",
-      _ ("The data are at the end, as Goodfit used them: after any edits, with the "
+      /* Translators: a file, and two counts. */
+      _ ("The data are in “%s”, beside this file, as Goodfit used them: after any edits, with the "
          "categories in the same order, and only the rows that every model could "
          "use (%s of %s)."),
-      gf_format_count ((double) gf_sample_get_n_rows (sample)).text,
+      data_name, gf_format_count ((double) gf_sample_get_n_rows (sample)).text,
       gf_format_count ((double) gf_table_get_n_rows (gf_sample_get_table (sample))).text);
   for (guint i = 0; i < findings->len; i++)
     gf_r_write_comment (out, "", "%s", ((GfFinding *) findings->pdata[i])->text);
@@ -373,34 +376,52 @@ write_functions (const Script *self, GString *out)
     g_string_append (g_string_append_c (out, '\n'), gf_r_likelihood_ratio);
 }
 
-static const GfSample *
-find_sample (const GfViewContext *context, GError **error)
+/* R knows a script's own path only from source () or from the arguments of Rscript. */
+static void
+write_ending (const char *data_name, GString *out)
 {
-  for (guint i = 0; i < context->n_models; i++)
-    if (context->models[i].fit != NULL)
-      return gf_fit_get_sample (context->models[i].fit);
-  g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
-                       _ ("There is no fitted model to write a script for. Fit one first."));
-  return NULL;
+  g_string_append (
+      out, "\nscript <- c(unlist(lapply(rev(sys.frames()), function(frame) frame$ofile)),\n"
+           "  sub(\"^--file=\", \"\", grep(\"^--file=\", commandArgs(), value = TRUE)), \".\")[1]\n"
+           "folder <- dirname(gsub(\"~+~\", \" \", script, fixed = TRUE))\n"
+           "d <- eval(parse(file.path(folder, ");
+  gf_r_write_string (data_name, out);
+  g_string_append (out, "), encoding = \"UTF-8\"))\nanalyse(d)\n");
 }
 
-GBytes *
-gf_script_write (const GfViewContext *context, const char *source, GError **error)
+char *
+gf_script_dup_data_path (const char *path)
 {
-  const GfSample *sample = find_sample (context, error);
+  gboolean has_ending = g_str_has_suffix (path, ".R") || g_str_has_suffix (path, ".r");
+
+  return g_strdup_printf ("%.*s-goodfit-data.R", (int) strlen (path) - 2 * has_ending, path);
+}
+
+gboolean
+gf_script_write (const GfViewContext *context, const char *path, const GfSource *source,
+                 GError **error)
+{
+  const GfSample *sample = gf_view_context_get_sample (context);
+  g_autofree char *data_path = gf_script_dup_data_path (path);
+  g_autofree char *data_name = g_filename_display_basename (data_path);
   g_autoptr (GfRData) data = gf_r_data_new (sample);
   g_autoptr (GString) body = g_string_new (NULL);
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (GPtrArray) packages = g_ptr_array_new ();
+  g_autoptr (GBytes) script = NULL;
   Script self = { context, data, body, packages };
 
+  if (sample == NULL)
+    g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                         _ ("There is no fitted model to write a script for. Fit one first."));
   if (sample == NULL || !write_body (&self, error))
-    return NULL;
-  write_head (&self, sample, source, out);
+    return FALSE;
+  write_head (&self, sample, gf_source_get_name (source), data_name, out);
   g_string_append_printf (out, "\n%s", body->str);
   write_functions (&self, out);
-  if (!gf_r_data_write (data, g_string_append_c (out, '\n'), context->progress, error))
-    return NULL;
-  g_string_append (out, "\nanalyse(d)\n");
-  return g_string_free_to_bytes (g_steal_pointer (&out));
+  write_ending (data_name, out);
+  script = g_string_free_to_bytes (g_steal_pointer (&out));
+  return gf_file_write (
+      (GfNewFile[]){ { path, script }, { data_path, .produce = gf_r_data_produce, .data = data } },
+      2, source, context->progress, error);
 }

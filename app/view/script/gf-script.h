@@ -1,8 +1,13 @@
 /* An R script with which a reviewer can check the models. */
 #pragma once
 
+#include "base/gf-source.h"
 #include "view/gf-view.h"
 
-/* Takes the context of the Compare page, with one model or more. The script holds the rows and
- * columns that were used, so it runs anywhere; @source names the data in its opening comment. */
-GBytes *gf_script_write (const GfViewContext *context, const char *source, GError **error);
+/* Where the script at @path keeps its data: in a file beside it, so that sharing them is a choice.
+ */
+char *gf_script_dup_data_path (const char *path);
+
+/* Writes both files, as gf_file_write () does. Takes the context of a page about all the models. */
+gboolean gf_script_write (const GfViewContext *context, const char *path, const GfSource *source,
+                          GError **error);

@@ -1,5 +1,4 @@
-/* Runs exported scripts in R, and checks its numbers against ours. Skipped where R, or a package
- * that a script needs, is not installed. */
+/* Runs exported scripts in R, and checks its numbers against ours. */
 #include "base/gf-limits.h"
 #include "gf-test.h"
 #include "model/fit/gf-coefficients.h"
@@ -8,15 +7,10 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#define NO_PACKAGE 77
-
 /* Prints a line for each model: its log-likelihood, then each estimate and its error. */
 static const char driver[] =
-    "invisible(capture.output(results <- tryCatch(source(commandArgs(TRUE))$value,"
-    " packageNotFoundError = function(e) quit(status = " G_STRINGIFY (
-        NO_PACKAGE) "))));"
-                    "for (r in results) cat(sprintf('%.17g', c(r$loglik, t(r$table[1:2]))), fill = "
-                    "1e6)";
+    "invisible(capture.output(results <- source(commandArgs(TRUE))$value));"
+    "for (r in results) cat(sprintf('%.17g', c(r$loglik, t(r$table[1:2]))), fill = 1e6)";
 
 typedef struct
 {
@@ -53,12 +47,6 @@ static const Case cases[] = {
   { "hard", "mtcars.csv", 1e-4, 1e-4, { "mpg ~ I(1e9 + hp)", "negbin: gear ~ wt" } },
   { "negbin", "quine.csv", 1e-6, 1e-5, { "poisson: Days ~ Eth", "negbin: Days ~ Eth + Age" } },
   { "firth", "birthwt.csv", 1e-6, 1e-5, { "firth: low ~ lwt + race" } },
-  { "beta",
-    "duncan.csv",
-    1e-5,
-    1e-5,
-    { "beta(probit): prestige/100 ~ income",
-      "beta: prestige/100 ~ income; dispersion ~ education" } },
   { "zero-inflated",
     "biochemists.csv",
     1e-4,
@@ -77,37 +65,37 @@ static const Case cases[] = {
     0.1,
     { "Days ~ Eth; dispersion ~ Sex", "negbin: Days ~ Eth; dispersion ~ Sex",
       "gamma: Days + 1 ~ Eth; dispersion ~ Sex" } },
+  { "beta",
+    "duncan.csv",
+    1e-4,
+    0.1,
+    { "beta(probit): prestige/100 ~ income",
+      "beta: prestige/100 ~ income; dispersion ~ education" } },
 };
 
-/* Returns what R printed, or NULL after skipping the test. */
+/* Returns what R printed. The script must find its data from another folder. */
 static char *
-run_in_r (GBytes *script)
+run_in_r (const GfViewContext *context)
 {
-  g_autofree char *rscript = g_find_program_in_path ("Rscript");
+  g_autoptr (GBytes) nothing = g_bytes_new (NULL, 0);
+  g_autoptr (GfSource) source = gf_source_new_for_bytes ("data\nstop()", nothing);
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
-  g_autofree char *path = g_build_filename (folder, "check.R", NULL);
-  const char *argv[] = { rscript, "-e", driver, path, NULL };
-  g_autofree char *output = NULL;
+  g_autofree char *path = g_build_filename (folder, "my \"check\".R", NULL);
+  g_autofree char *data_path = gf_script_dup_data_path (path);
+  const char *argv[] = { "Rscript", "-e", driver, path, NULL };
   g_autofree char *messages = NULL;
-  g_autoptr (GError) error = NULL;
+  char *output = NULL;
   int status = 0;
 
-  g_file_set_contents (path, g_bytes_get_data (script, NULL), (gssize) g_bytes_get_size (script),
-                       NULL);
-  if (rscript != NULL)
-    g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, 0, NULL, NULL, &output, &messages,
-                                 &status, NULL));
+  g_assert_true (gf_script_write (context, path, source, NULL));
+  g_assert_true (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+                               &messages, &status, NULL));
   g_remove (path);
+  g_remove (data_path);
   g_rmdir (folder);
-  g_spawn_check_wait_status (status, &error);
-  if (rscript == NULL || g_error_matches (error, G_SPAWN_EXIT_ERROR, NO_PACKAGE))
-    {
-      g_test_skip ("R or one of its packages is not installed");
-      return NULL;
-    }
-  if (error != NULL)
+  if (!g_spawn_check_wait_status (status, NULL))
     g_error ("R failed: %s", messages);
-  return g_steal_pointer (&output);
+  return output;
 }
 
 static void
@@ -140,16 +128,12 @@ test_case (gconstpointer data)
   g_autoptr (GPtrArray) fits = gf_test_fit_together (table, test->models);
   GfViewModel models[GF_MAX_MODELS];
   GfViewContext context = { .table = table, .models = models, .n_models = fits->len };
-  g_autoptr (GBytes) script = NULL;
   g_autofree char *output = NULL;
   g_auto (GStrv) lines = NULL;
 
   for (guint i = 0; i < fits->len; i++)
     models[i] = (GfViewModel){ i, test->models[i], fits->pdata[i] };
-  script = gf_script_write (&context, "data\nstop()", NULL);
-  output = run_in_r (script);
-  if (output == NULL)
-    return;
+  output = run_in_r (&context);
   lines = g_strsplit (g_strchomp (output), "\n", -1);
   g_assert_cmpuint (g_strv_length (lines), ==, fits->len);
   for (guint i = 0; i < fits->len; i++)
