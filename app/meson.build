@@ -1,10 +1,22 @@
+# Static, since Debian's package of the shared library brings all of R with it. Its calls to print
+# warnings, which would land in the middle of our output, are renamed.
+rmath = dependency('libRmath', include_type: 'system')
+configure_file(
+  output: 'librmath-silent.a',
+  command: [
+    'sh', '-c', 'cp "$0" "$1" && for name in printf __printf_chk puts; do objcopy --redefine-sym $name=gf_dist_drop_warning "$1"; done',
+    rmath.get_variable('libdir') / 'libRmath.a', '@OUTPUT@',
+  ],
+)
+
 core_deps = [
   cc.find_library('m'),
+  # Ahead of GSL, so that GSL's algebra runs on it and not on its own slow CBLAS.
+  cc.find_library('blis'),
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('gsl', include_type: 'system'),
   dependency('json-glib-1.0', include_type: 'system'),
-  # Static, since Debian's package of the shared library brings all of R with it.
-  dependency('libRmath', static: true, include_type: 'system'),
+  declare_dependency(dependencies: rmath.partial_dependency(compile_args: true), link_args: meson.current_build_dir() / 'librmath-silent.a'),
   dependency('libgsf-1', include_type: 'system'),
   dependency('libxml-2.0', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),

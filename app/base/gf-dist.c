@@ -4,6 +4,12 @@
 #define MATHLIB_STANDALONE
 #include <Rmath.h>
 
+int
+gf_dist_drop_warning (void)
+{
+  return 0;
+}
+
 double
 gf_normal_log_density (double x)
 {
@@ -143,12 +149,6 @@ gf_poisson_tail (double x, double mean, GfTail tail)
 }
 
 double
-gf_poisson_quantile (double p, double mean, GfTail tail)
-{
-  return qpois (p, mean, tail == GF_TAIL_LOWER, 0);
-}
-
-double
 gf_negbin_log_density (double x, double theta, double mean)
 {
   return dnbinom_mu (x, theta, mean, 1);
@@ -158,12 +158,6 @@ double
 gf_negbin_tail (double x, double theta, double mean, GfTail tail)
 {
   return pnbinom_mu (x, theta, mean, tail == GF_TAIL_LOWER, 0);
-}
-
-double
-gf_negbin_quantile (double p, double theta, double mean, GfTail tail)
-{
-  return qnbinom_mu (p, theta, mean, tail == GF_TAIL_LOWER, 0);
 }
 
 double

@@ -38,12 +38,13 @@ double gf_binomial_quantile (double p, double trials, double risk, GfTail tail);
 
 double gf_poisson_log_density (double x, double mean);
 double gf_poisson_tail (double x, double mean, GfTail tail);
-double gf_poisson_quantile (double p, double mean, GfTail tail);
 
 double gf_negbin_log_density (double x, double theta, double mean);
 double gf_negbin_tail (double x, double theta, double mean, GfTail tail);
-double gf_negbin_quantile (double p, double theta, double mean, GfTail tail);
 
 /* Logarithms of the tails, for evidence too strong for a double. */
 double gf_normal_log_tail (double x, GfTail tail);
 double gf_chi_square_log_tail (double x, double nu, GfTail tail);
+
+/* Rmath prints its warnings on standard output. The build sends those calls here. */
+int gf_dist_drop_warning (void);

@@ -8,6 +8,8 @@ struct _GfProgress
 {
   int cancelled;
   int step;
+  GfProgress *parent;
+  guint budget, spent;
 };
 
 GfProgress *
@@ -16,6 +18,17 @@ gf_progress_new (void)
   GfProgress *self = g_atomic_rc_box_new0 (GfProgress);
 
   self->step = -STEPS;
+  self->budget = G_MAXUINT;
+  return self;
+}
+
+GfProgress *
+gf_progress_new_budget (GfProgress *parent, guint budget)
+{
+  GfProgress *self = gf_progress_new ();
+
+  self->parent = parent;
+  self->budget = budget;
   return self;
 }
 
@@ -41,7 +54,22 @@ gf_progress_cancel (GfProgress *self)
 gboolean
 gf_progress_is_cancelled (GfProgress *self)
 {
-  return self != NULL && g_atomic_int_get (&self->cancelled);
+  return self != NULL
+         && (g_atomic_int_get (&self->cancelled) || gf_progress_get_spent (self) > self->budget
+             || gf_progress_is_cancelled (self->parent));
+}
+
+void
+gf_progress_spend (GfProgress *self, guint passes)
+{
+  for (; self != NULL; self = self->parent)
+    g_atomic_int_add (&self->spent, passes);
+}
+
+guint
+gf_progress_get_spent (GfProgress *self)
+{
+  return self != NULL ? g_atomic_int_get (&self->spent) : 0;
 }
 
 gboolean
@@ -50,7 +78,13 @@ gf_progress_check (GfProgress *self, GError **error)
   if (!gf_progress_is_cancelled (self))
     return TRUE;
 
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled."));
+  if (!gf_progress_check (self->parent, error))
+    return FALSE;
+  if (g_atomic_int_get (&self->cancelled))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled."));
+  else
+    g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                         _ ("The fit did not settle within the work allowed for it."));
   return FALSE;
 }
 

@@ -7,13 +7,21 @@
 typedef struct _GfProgress GfProgress;
 
 GfProgress *gf_progress_new (void);
+
+/* A part of the work of @parent, which must outlive it. It also stops after @budget passes over the
+ * rows: work and never time, so that no result depends on the machine. */
+GfProgress *gf_progress_new_budget (GfProgress *parent, guint budget);
 GfProgress *gf_progress_ref (GfProgress *self);
 void gf_progress_unref (GfProgress *self);
 
 void gf_progress_cancel (GfProgress *self);
 gboolean gf_progress_is_cancelled (GfProgress *self);
 
-/* Returns FALSE, with G_IO_ERROR_CANCELLED, once the work has been cancelled. */
+void gf_progress_spend (GfProgress *self, guint passes);
+guint gf_progress_get_spent (GfProgress *self);
+
+/* Returns FALSE, with G_IO_ERROR_CANCELLED, once the work has been cancelled; or with
+ * GF_ERROR_MODEL once its budget is spent. */
 gboolean gf_progress_check (GfProgress *self, GError **error);
 
 /* From 0 to 1; negative while unknown. */

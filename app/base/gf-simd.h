@@ -1,9 +1,15 @@
 #pragma once
 
-/* Compiles a hot function once for each vector width; the loader picks what the processor has. */
-#if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__) && __GNUC__ >= 12
-#define GF_VECTORISED                                                                              \
-  __attribute__ ((target_clones ("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
+/* Compiles a hot function once for each vector width; the loader picks what the processor has. A
+ * test sets GF_WIDEST, in bits, to compare the narrower ones with it. */
+#ifndef GF_WIDEST
+#define GF_WIDEST 512
+#endif
+
+#if !defined(__x86_64__) || !defined(__gnu_linux__) || defined(__clang__) || __GNUC__ < 12 || GF_WIDEST < 256
 #define GF_VECTORISED
+#elif GF_WIDEST < 512
+#define GF_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#else
+#define GF_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #endif

@@ -11,6 +11,7 @@ core_sources += files(
   'gf-parallel.c',
   'gf-progress.c',
   'gf-random.c',
+  'gf-root.c',
   'gf-row-set.c',
   'gf-sort.c',
   'gf-source.c',

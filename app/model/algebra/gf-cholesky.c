@@ -1,19 +1,87 @@
-/* GSL's factorisations stop at a singular matrix or reorder its columns; we need the order kept,
- * so that it is the later of two aliased terms that goes. */
+/* GSL factorises, solves and inverts. But it stops at a singular matrix or reorders its columns,
+ * and we need the order kept, so that it is the later of two aliased terms that goes. So where GSL
+ * meets a weak pivot, the columns are searched one by one. */
 #include "model/algebra/gf-cholesky.h"
 
 #include "model/algebra/gf-products.h"
 
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_linalg.h>
 #include <math.h>
 
 struct _GfCholesky
 {
   gsize n;
   guint rank;
-  double *lower;      /* L below its diagonal, row by row. */
-  double *reciprocal; /* Of its diagonal; 0 for a column set aside. */
+
+  /* L, in which a column set aside is one of the identity matrix. The row of L that such a column
+   * would have had stands above the diagonal. */
+  double *lower;
   double *pivots;
+  gboolean *kept;
 };
+
+static gboolean
+keep_if_strong (GfCholesky *self, const double *matrix, gsize i, double tolerance,
+                const double *floors)
+{
+  self->kept[i] = self->pivots[i] > tolerance * fabs (matrix[i * self->n + i])
+                  && self->pivots[i] > (floors != NULL ? floors[i] : 0);
+  self->rank += self->kept[i];
+  return self->kept[i];
+}
+
+static gboolean
+is_barred (const double *floors, gsize i)
+{
+  return floors != NULL && isinf (floors[i]);
+}
+
+/* Returns FALSE if some column that is not barred from the start has to be set aside. */
+static gboolean
+factorise_whole (GfCholesky *self, const double *matrix, double tolerance, const double *floors)
+{
+  gsize n = self->n;
+  gsl_matrix_view view = gsl_matrix_view_array (self->lower, n, n);
+
+  for (gsize i = 0; i < n; i++)
+    for (gsize j = 0; j <= i; j++)
+      self->lower[i * n + j] =
+          is_barred (floors, i) || is_barred (floors, j) ? i == j : matrix[i * n + j];
+  if (gsl_linalg_cholesky_decomp1 (&view.matrix) != GSL_SUCCESS)
+    return FALSE;
+  for (gsize i = 0; i < n; i++)
+    {
+      self->pivots[i] = self->lower[i * n + i] * self->lower[i * n + i];
+      if (!keep_if_strong (self, matrix, i, tolerance, floors) && !is_barred (floors, i))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+search_columns (GfCholesky *self, const double *matrix, double tolerance, const double *floors)
+{
+  gsize n = self->n;
+
+  self->rank = 0;
+  for (gsize i = 0; i < n; i++)
+    {
+      double *row = self->lower + i * n;
+
+      for (gsize j = 0; j < i; j++)
+        row[j] = self->kept[j] ? (matrix[i * n + j] - gf_products_dot (row, self->lower + j * n, j))
+                                     / self->lower[j * n + j]
+                               : 0;
+      self->pivots[i] = matrix[i * n + i] - gf_products_dot (row, row, i);
+      row[i] = keep_if_strong (self, matrix, i, tolerance, floors) ? sqrt (self->pivots[i]) : 1;
+      for (gsize j = 0; j < i && !self->kept[i]; j++)
+        {
+          self->lower[j * n + i] = row[j];
+          row[j] = 0;
+        }
+    }
+}
 
 GfCholesky *
 gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance, const double *floors)
@@ -22,25 +90,10 @@ gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance, co
 
   self->n = n;
   self->lower = g_new (double, self->n *n + 1);
-  self->reciprocal = g_new0 (double, n);
   self->pivots = g_new (double, n);
-
-  for (gsize i = 0; i < n; i++)
-    {
-      double *row = self->lower + i * n;
-      double diagonal = matrix[i * n + i];
-
-      for (gsize j = 0; j < i; j++)
-        row[j] = (matrix[i * n + j] - gf_products_dot (row, self->lower + j * n, j))
-                 * self->reciprocal[j];
-      self->pivots[i] = diagonal - gf_products_dot (row, row, i);
-      if (self->pivots[i] > tolerance * fabs (diagonal)
-          && self->pivots[i] > (floors != NULL ? floors[i] : 0))
-        {
-          self->reciprocal[i] = 1 / sqrt (self->pivots[i]);
-          self->rank++;
-        }
-    }
+  self->kept = g_new (gboolean, n);
+  if (n > 0 && !factorise_whole (self, matrix, tolerance, floors))
+    search_columns (self, matrix, tolerance, floors);
   return self;
 }
 
@@ -50,12 +103,22 @@ gf_cholesky_new (const double *matrix, guint n, double tolerance)
   return gf_cholesky_new_with_floors (matrix, n, tolerance, NULL);
 }
 
+GfCholesky *
+gf_cholesky_new_without (const double *matrix, guint n, double tolerance, const gboolean *barred)
+{
+  g_autofree double *floors = g_new (double, n + 1);
+
+  for (guint j = 0; j < n; j++)
+    floors[j] = barred[j] ? HUGE_VAL : 0;
+  return gf_cholesky_new_with_floors (matrix, n, tolerance, floors);
+}
+
 void
 gf_cholesky_free (GfCholesky *self)
 {
   g_free (self->lower);
-  g_free (self->reciprocal);
   g_free (self->pivots);
+  g_free (self->kept);
   g_free (self);
 }
 
@@ -68,7 +131,7 @@ gf_cholesky_get_rank (const GfCholesky *self)
 gboolean
 gf_cholesky_is_kept (const GfCholesky *self, guint column)
 {
-  return self->reciprocal[column] > 0;
+  return self->kept[column];
 }
 
 double
@@ -83,41 +146,26 @@ gf_cholesky_get_log_determinant (const GfCholesky *self)
   double sum = 0;
 
   for (guint i = 0; i < self->n; i++)
-    if (gf_cholesky_is_kept (self, i))
+    if (self->kept[i])
       sum += log (self->pivots[i]);
   return sum;
 }
 
-/* Solves L x = b, where b is 0 before @first. */
+/* Solves L x = b or L' x = b in the first @count columns. */
 static void
-substitute_forwards (const GfCholesky *self, gsize first, double *vector)
+substitute (const GfCholesky *self, CBLAS_TRANSPOSE_t transpose, gsize count, double *vector)
 {
-  for (gsize i = first; i < self->n; i++)
-    vector[i] =
-        (vector[i] - gf_products_dot (self->lower + i * self->n + first, vector + first, i - first))
-        * self->reciprocal[i];
-}
-
-/* Solves L' x = b in the first @count columns. */
-static void
-substitute_backwards (const GfCholesky *self, gsize count, double *restrict vector)
-{
-  for (gsize i = count; i-- > 0;)
-    {
-      const double *restrict row = self->lower + i * self->n;
-      double x = vector[i] *= self->reciprocal[i];
-
-      for (gsize j = 0; j < i; j++)
-        vector[j] -= x * row[j];
-    }
+  if (count > 0)
+    cblas_dtrsv (CblasRowMajor, CblasLower, transpose, CblasNonUnit, (int) count, self->lower,
+                 (int) self->n, vector, 1);
 }
 
 void
 gf_cholesky_regress (const GfCholesky *self, guint column, double *out)
 {
   for (gsize j = 0; j < self->n; j++)
-    out[j] = j < column ? self->lower[column * self->n + j] : 0;
-  substitute_backwards (self, column, out);
+    out[j] = j < column ? self->lower[j * self->n + column] : 0;
+  substitute (self, CblasTrans, column, out);
 }
 
 double
@@ -125,9 +173,11 @@ gf_cholesky_solve (const GfCholesky *self, double *vector)
 {
   double product;
 
-  substitute_forwards (self, 0, vector);
+  for (gsize j = 0; j < self->n; j++)
+    vector[j] = self->kept[j] ? vector[j] : 0;
+  substitute (self, CblasNoTrans, self->n, vector);
   product = gf_products_dot (vector, vector, self->n);
-  substitute_backwards (self, self->n, vector);
+  substitute (self, CblasTrans, self->n, vector);
   return product;
 }
 
@@ -135,18 +185,15 @@ double *
 gf_cholesky_invert (const GfCholesky *self)
 {
   gsize n = self->n;
-  g_autofree double *columns = g_new0 (double, n *n + 1); /* Those of the inverse of L. */
-  double *inverse = g_new (double, n *n + 1);
+  double *inverse = g_memdup2 (self->lower, (n * n + 1) * sizeof (double));
 
-  for (gsize i = 0; i < n; i++)
+  if (n > 0)
     {
-      double *column = columns + i * n;
+      gsl_matrix_view view = gsl_matrix_view_array (inverse, n, n);
 
-      column[i] = 1;
-      substitute_forwards (self, i, column);
-      for (gsize j = 0; j <= i; j++)
-        inverse[i * n + j] = inverse[j * n + i] =
-            gf_products_dot (column + i, columns + j * n + i, n - i);
+      gsl_linalg_cholesky_invert (&view.matrix);
     }
+  for (gsize j = 0; j < n; j++)
+    inverse[j * n + j] *= self->kept[j];
   return inverse;
 }

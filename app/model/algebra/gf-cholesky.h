@@ -13,6 +13,10 @@ GfCholesky *gf_cholesky_new (const double *matrix, guint n, double tolerance);
 /* Also sets a column aside when its pivot is no more than its entry in @floors. */
 GfCholesky *gf_cholesky_new_with_floors (const double *matrix, guint n, double tolerance,
                                          const double *floors);
+
+/* Sets the @barred columns aside whatever their pivots. */
+GfCholesky *gf_cholesky_new_without (const double *matrix, guint n, double tolerance,
+                                     const gboolean *barred);
 void gf_cholesky_free (GfCholesky *self);
 
 guint gf_cholesky_get_rank (const GfCholesky *self);
@@ -22,7 +26,8 @@ double gf_cholesky_get_log_determinant (const GfCholesky *self);
 /* What is left of the column's diagonal element after the earlier columns. */
 double gf_cholesky_get_pivot (const GfCholesky *self, guint column);
 
-/* Writes to @out the n coefficients that best rebuild @column from the earlier columns kept. */
+/* For a column set aside for its pivot: the n coefficients that best rebuild it from the earlier
+ * columns kept. */
 void gf_cholesky_regress (const GfCholesky *self, guint column, double *out);
 
 /* Replaces b by the solution of A x = b, and returns b' x. */

@@ -1,4 +1,4 @@
-core_sources += files('gf-cholesky.c')
+core_sources += files('gf-cholesky.c', 'gf-matrix.c')
 
 core_kernels += static_library(
   'goodfit-products',

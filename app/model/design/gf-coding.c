@@ -149,6 +149,19 @@ place_knots (const double *x, const guint32 *order, const double *freq, gsize n,
     }
 }
 
+/* As R does, moves inner knots that lie on a boundary an eighth of the way to the next knot. */
+static void
+move_off_boundary (double *knots, int n_pieces, int direction)
+{
+  double *edge = direction > 0 ? knots : knots + n_pieces;
+  int next = 1;
+
+  while (next < n_pieces && edge[(gssize) direction * next] == *edge)
+    next++;
+  for (int k = 1; k < next && next < n_pieces; k++)
+    edge[(gssize) direction * k] += (edge[(gssize) direction * next] - *edge) / 8;
+}
+
 static gboolean
 learn_spline (GfCoding *self, const GfFrameColumn *values, const GfModelFrame *frame,
               const double *freq, GfProgress *progress, GError **error)
@@ -163,6 +176,8 @@ learn_spline (GfCoding *self, const GfFrameColumn *values, const GfModelFrame *f
     return FALSE;
 
   place_knots (x, order, freq, frame->n_rows, self->width, knots);
+  move_off_boundary (knots, (int) self->width, 1);
+  move_off_boundary (knots, (int) self->width, -1);
   for (guint k = 0; k < self->width; k++)
     if (!(knots[k] < knots[k + 1]))
       {
@@ -190,9 +205,7 @@ gf_coding_learn (GfCoding *self, GfFrameColumn *values, const GfModelFrame *fram
   self->width = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
   if (variable->kind == GF_VARIABLE_SPLINE)
     return learn_spline (self, values, frame, freq, progress, error);
-  if (!learn_scale (self, values, frame, error))
-    return FALSE;
-  return TRUE;
+  return learn_scale (self, values, frame, error);
 }
 
 static gint32

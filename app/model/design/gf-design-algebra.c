@@ -4,7 +4,10 @@
 #include "base/gf-random.h"
 #include "model/design/gf-walk.h"
 
+#include <math.h>
+
 #define VECTORS_AT_ONCE 24
+#define NOISE 1e-6
 #define ROWS_HASHED_AT_ONCE 4096
 
 typedef struct
@@ -191,6 +194,43 @@ gf_design_get_rows (const GfDesign *self, gsize first, gsize n_rows, double *out
             row[block->places[slot * GF_BLOCK + i]] = 0;
         }
     }
+}
+
+/* A row can be predicted if every combination of columns that was 0 in the sample is 0 in it. */
+static void
+visit_aliased (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
+{
+  const GfDesign *fitted = ((gpointer *) data)[0];
+  guint16 *out = (guint16 *) ((gpointer *) data)[1] + blocks[0]->first;
+  g_autofree double *by_place = g_new0 (double, fitted->width + 1);
+
+  memset (out, 0, blocks[0]->n * sizeof *out);
+  for (guint named = 0; named < fitted->encoding->n_named; named++)
+    if (fitted->aliased[named])
+      {
+        const double *zero = fitted->combinations[named];
+        double size = 0;
+
+        for (guint k = 0; k < fitted->encoding->n_named; k++)
+          size += fabs (by_place[gf_design_get_base_place (fitted, k)] =
+                            zero != NULL ? zero[k] : k == named);
+        gf_block_combine (blocks[0], by_place, 1, 0, scratch);
+        for (gsize i = 0; i < blocks[0]->n; i++)
+          if (fabs (scratch[i]) > NOISE * size
+              && (out[i] == 0 || gf_design_has_levels (fitted, named)))
+            out[i] = named + 1;
+      }
+}
+
+guint16 *
+gf_design_find_inestimable (const GfDesign *self, const GfDesign *other, GfProgress *progress,
+                            GError **error)
+{
+  g_autofree guint16 *out = gf_memory_new (guint16, other->frame->n_rows, error);
+  GfWalk walk = { { other }, 1, 0, 1, visit_aliased, (gpointer[]){ (gpointer) self, out } };
+  g_autofree double *sums = out != NULL ? gf_walk_run (&walk, progress, error) : NULL;
+
+  return sums != NULL ? g_steal_pointer (&out) : NULL;
 }
 
 static guint64

@@ -43,7 +43,7 @@ GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table,
                                    GfProgress *progress, GError **error);
 
 /* The same working columns with the rows in another order. */
-GfDesign *gf_design_new_permuted (const GfDesign *design, const guint32 *positions);
+GfDesign *gf_design_new_permuted (const GfDesign *design, const guint32 *positions, GError **error);
 
 /* Picks the working columns from the named ones, in the given @order. */
 gboolean gf_design_find_rank (GfDesign *self, const guint *order, const double *freq,
@@ -66,9 +66,25 @@ GfFinding *gf_design_explain_aliasing (const GfDesign *self);
 /* Adds to @finding the table columns behind a named column. */
 void gf_design_name_columns (const GfDesign *self, guint named, GfFinding *finding);
 
-/* Least squares in 113-bit arithmetic, with the powers and products formed at that precision.
- * Writes each named estimate and its unscaled variance, and the residual sum of squares. Returns
- * FALSE, and writes nothing, where it would cost much and gain little. */
-gboolean gf_design_solve_exactly (const GfDesign *self, const double *y, const double *sizes,
-                                  const double *freq, double *estimates, double *variances,
-                                  double *residual, GfProgress *progress);
+/* A weighted least-squares solution, in doubles. */
+typedef struct
+{
+  const double *y, *sizes, *freq;
+  const double *coefficients; /* Working ones. */
+  double *covariance;         /* The inverse of X' W X, */
+  double inflation;           /* and the largest variance inflation in it. */
+  double total, residual; /* The sums of squares of y, and of its residuals. */
+} GfLeastSquares;
+
+/* Sets @estimates to the named ones, right to their last digit, and mends the residual and the covariance; or leaves
+ * all alone if the table is not small and doubles have lost next to nothing. */
+gboolean gf_design_refine (const GfDesign *self, GfLeastSquares *solution, double **estimates,
+                           GfProgress *progress, GError **error);
+
+/* For each row of @other, made by gf_design_new_for_table (): an aliased named column of @self that
+ * the row would need, plus 1; or 0 if the rows that were fitted can tell its prediction. */
+guint16 *gf_design_find_inestimable (const GfDesign *self, const GfDesign *other,
+                                     GfProgress *progress, GError **error);
+
+/* Whether a category has a share in a named column, or in what makes it aliased. */
+gboolean gf_design_has_levels (const GfDesign *self, guint named);

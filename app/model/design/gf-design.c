@@ -1,7 +1,11 @@
+#include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 
 #include <math.h>
+
+/* How many square matrices the search for the rank may hold at once. */
+#define SQUARES_NEEDED 8
 
 static GfDesign *
 allocate (const GfFormula *formula, GfEncoding *encoding, GfModelFrame *frame)
@@ -130,7 +134,8 @@ build (const GfFormula *formula, GfEncoding *encoding, GfModelFrame *frame, cons
           order[count++] = k;
       }
 
-  if (!gf_design_find_rank (self, order, freq, progress, error)
+  if (!gf_memory_check (SQUARES_NEEDED * pow (encoding->n_named, 2), error)
+      || !gf_design_find_rank (self, order, freq, progress, error)
       || !find_unit (self, freq, progress, error))
     return NULL;
   find_basis (self);
@@ -188,11 +193,11 @@ gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgres
 }
 
 GfDesign *
-gf_design_new_permuted (const GfDesign *design, const guint32 *positions)
+gf_design_new_permuted (const GfDesign *design, const guint32 *positions, GError **error)
 {
-  g_autoptr (GfModelFrame) frame = gf_model_frame_new_permuted (design->frame, positions);
+  g_autoptr (GfModelFrame) frame = gf_model_frame_new_permuted (design->frame, positions, error);
 
-  return copy_onto (design, frame);
+  return frame != NULL ? copy_onto (design, frame) : NULL;
 }
 
 GfDesign *
@@ -303,4 +308,21 @@ gf_design_name_columns (const GfDesign *self, guint named, GfFinding *finding)
       for (const char *const *name = gf_expr_get_columns (expr); *name != NULL; name++)
         gf_finding_add_column (finding, *name);
     }
+}
+
+gboolean
+gf_design_has_levels (const GfDesign *self, guint named)
+{
+  const double *combination = self->combinations[named];
+
+  for (guint k = 0; k < self->encoding->n_named; k++)
+    {
+      const GfTermLayout *layout = &self->encoding->layouts[self->encoding->layout_of[k]];
+
+      for (guint i = 0; i < layout->n_operands; i++)
+        if (self->encoding->codings[layout->operands[i].variable].levels != NULL
+            && (k == named || (combination != NULL && fabs (combination[k]) > 1e-6)))
+          return TRUE;
+    }
+  return FALSE;
 }

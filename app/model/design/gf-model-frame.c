@@ -199,21 +199,26 @@ gf_model_frame_new (const GfFormula *formula, const GfTable *table, const GfSamp
 }
 
 GfModelFrame *
-gf_model_frame_new_permuted (const GfModelFrame *frame, const guint32 *positions)
+gf_model_frame_new_permuted (const GfModelFrame *frame, const guint32 *positions, GError **error)
 {
-  GfModelFrame *self = g_atomic_rc_box_new0 (GfModelFrame);
-  guint32 *rows = g_new (guint32, frame->n_rows);
+  g_autofree guint32 *rows = gf_memory_new (guint32, frame->n_rows, error);
+  double *offset = NULL;
+  GfModelFrame *self;
 
+  if (rows == NULL
+      || (frame->offset != NULL && !(offset = gf_memory_new (double, frame->n_rows, error))))
+    return NULL;
+  self = g_atomic_rc_box_new (GfModelFrame);
   *self = *frame;
-  self->offset = frame->offset != NULL ? g_new (double, frame->n_rows) : NULL;
+  self->offset = offset;
   for (gsize i = 0; i < frame->n_rows; i++)
     {
       rows[i] = gf_model_frame_get_row (frame, positions[i]);
-      if (frame->offset != NULL)
-        self->offset[i] = frame->offset[positions[i]];
+      if (offset != NULL)
+        offset[i] = frame->offset[positions[i]];
     }
   self->rows = rows;
-  self->row_bytes = g_bytes_new_take (rows, frame->n_rows * sizeof *rows);
+  self->row_bytes = g_bytes_new_take (g_steal_pointer (&rows), frame->n_rows * sizeof *rows);
 
   self->variables = g_memdup2 (frame->variables, frame->n_variables * sizeof (GfFrameColumn));
   for (GfFrameColumn *values = self->variables; values < self->variables + self->n_variables;

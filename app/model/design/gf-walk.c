@@ -72,6 +72,7 @@ gf_walk_run (const GfWalk *walk, GfProgress *progress, GError **error)
   if ((pass.sums = sums = gf_memory_new (double, pass.n_tasks *pass.spacing, error)) == NULL)
     return NULL;
 
+  gf_progress_spend (progress, 1);
   done = gf_parallel_for (pass.n_tasks, run_task, &pass, progress, error);
   for (guint worker = 0; worker < n_workers; worker++)
     {

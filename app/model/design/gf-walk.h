@@ -1,4 +1,4 @@
-/* One pass over the rows of up to three designs, a block at a time, on all cores. The rows are cut
+/* One pass over the rows of a design for each part, a block at a time, on all cores. The rows are cut
  * into tasks by their number alone, and the tasks' sums are added in order. */
 #pragma once
 

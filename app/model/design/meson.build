@@ -5,9 +5,9 @@ core_sources += files(
   'gf-design-algebra.c',
   'gf-design.c',
   'gf-encoding.c',
-  'gf-exact.c',
   'gf-model-frame.c',
   'gf-rank.c',
+  'gf-refine.c',
   'gf-spline.c',
   'gf-walk.c',
 )

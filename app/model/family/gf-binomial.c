@@ -90,19 +90,13 @@ get_tail (double y, const GfOutcome *outcome, GfTail tail)
 }
 
 static double
-get_quantile (double p, const GfOutcome *outcome)
-{
-  return gf_binomial_quantile (p, outcome->size, outcome->mu, GF_TAIL_LOWER) / outcome->size;
-}
-
-static double
 draw (gsl_rng *rng, const GfOutcome *outcome)
 {
   if (outcome->size == 1)
     return gsl_rng_uniform (rng) < outcome->mu;
   if (outcome->size < MOST_DRAWN_TRIALS && outcome->mu >= 0 && outcome->mu <= 1)
     return gsl_ran_binomial (rng, outcome->mu, (guint) outcome->size) / outcome->size;
-  return get_quantile (gsl_rng_uniform_pos (rng), outcome);
+  return gf_family_get_quantile (&gf_family_binomial, gsl_rng_uniform_pos (rng), outcome);
 }
 
 static double
@@ -142,7 +136,6 @@ const GfFamily gf_family_binomial = {
   .deviance = get_deviance,
   .log_density = get_log_density,
   .tail = get_tail,
-  .quantile = get_quantile,
   .draw = draw,
   .kernel = &kernel,
 };
@@ -173,7 +166,6 @@ const GfFamily gf_family_firth = {
   .deviance = get_deviance,
   .log_density = get_log_density,
   .tail = get_tail,
-  .quantile = get_quantile,
   .draw = draw,
   .kernel = &kernel,
 };

@@ -70,17 +70,12 @@ get_poisson_tail (double y, const GfOutcome *outcome, GfTail tail)
 }
 
 static double
-get_poisson_quantile (double p, const GfOutcome *outcome)
-{
-  return gf_poisson_quantile (p, outcome->mu, GF_TAIL_LOWER);
-}
-
-static double
 draw_poisson (gsl_rng *rng, const GfOutcome *outcome)
 {
   if (outcome->mu < MOST_DRAWN_MEAN)
     return gsl_ran_poisson (rng, outcome->mu);
-  return get_poisson_quantile (gsl_rng_uniform_pos (rng), outcome);
+  return gf_family_get_quantile (&gf_family_poisson, gsl_rng_uniform_pos (rng),
+ &(GfOutcome){ outcome->mu, 1, 0, 1 });
 }
 
 static gpointer
@@ -130,7 +125,6 @@ const GfFamily gf_family_poisson = {
   .deviance = get_poisson_deviance,
   .log_density = get_poisson_log_density,
   .tail = get_poisson_tail,
-  .quantile = get_poisson_quantile,
   .draw = draw_poisson,
   .kernel = &poisson_kernel,
 };
@@ -257,12 +251,6 @@ get_negbin_tail (double y, const GfOutcome *outcome, GfTail tail)
 }
 
 static double
-get_negbin_quantile (double p, const GfOutcome *outcome)
-{
-  return gf_negbin_quantile (p, outcome->own, outcome->mu, GF_TAIL_LOWER);
-}
-
-static double
 draw_negbin (gsl_rng *rng, const GfOutcome *outcome)
 {
   return draw_poisson (
@@ -292,7 +280,6 @@ const GfFamily gf_family_negbin = {
   .deviance = get_negbin_deviance,
   .log_density = get_negbin_log_density,
   .tail = get_negbin_tail,
-  .quantile = get_negbin_quantile,
   .draw = draw_negbin,
   .kernel =
       &(const GfKernel){

@@ -1,7 +1,15 @@
+#include "base/gf-root.h"
 #include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+const GfPartInfo gf_parts[GF_N_PARTS] = {
+  [GF_PART_MEAN] = { "mean", "coefficients", N_ ("Coefficients") },
+  [GF_PART_DISPERSION] = { "dispersion", "dispersion_coefficients", N_ ("Dispersion") },
+  [GF_PART_ZERO] = { "zero", "zero_coefficients", N_ ("Extra zeros") },
+};
 
 static const GfFamily *const families[] = {
   &gf_family_gaussian,
@@ -41,6 +49,42 @@ gf_family_lookup_link (const GfFamily *self, const char *id)
     if (g_str_equal ((*link)->id, id))
       return *link;
   return NULL;
+}
+
+typedef struct
+{
+  const GfFamily *family;
+  const GfOutcome *outcome;
+  double p;
+  double unit; /* Of a count; or 0, for a search over logarithms. */
+} QuantileSearch;
+
+static double
+get_excess_chance (double x, gpointer data)
+{
+  const QuantileSearch *self = data;
+  double y = self->unit > 0 ? x * self->unit : exp (x);
+
+  return self->p < 0.5 ? self->family->tail (y, self->outcome, GF_TAIL_LOWER) - self->p
+                       : 1 - self->p - self->family->tail (y, self->outcome, GF_TAIL_UPPER);
+}
+
+/* Rmath's searches among counts can take time in step with the mean. */
+double
+gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome)
+{
+  QuantileSearch search = { self, outcome, p };
+  double mean = gf_outcome_get_mean (outcome), sd = sqrt (self->variance (outcome));
+
+  if (self->quantile != NULL)
+    return self->quantile (p, outcome);
+  if (!gf_family_has (self, GF_TRAIT_DISCRETE))
+    return exp (gf_root_find (get_excess_chance, &search, log (mean), 1, 700, 1e-13));
+  search.unit = gf_family_has (self, GF_TRAIT_BINOMIAL) ? 1 / outcome->size : 1;
+  return search.unit
+         * gf_root_find_count (get_excess_chance, &search,
+                               (mean + sd * gf_normal_quantile (p, GF_TAIL_LOWER)) / search.unit,
+                               sqrt (sd / search.unit) / 2);
 }
 
 GF_VECTORISED static void

@@ -14,6 +14,15 @@ typedef enum
   GF_N_PARTS,
 } GfPart;
 
+typedef struct
+{
+  const char *id;    /* The word before its ~ in model text. */
+  const char *key;   /* Of its coefficients in JSON. */
+  const char *title; /* Marked with N_ (). */
+} GfPartInfo;
+
+extern const GfPartInfo gf_parts[GF_N_PARTS];
+
 typedef enum
 {
   GF_TRAIT_LIKELIHOOD = 1 << 0,       /* Not a quasi family: it has a distribution. */
@@ -27,6 +36,12 @@ typedef enum
   GF_TRAIT_ZERO_INFLATED = 1 << 8,     /* Has a zero part. */
   GF_TRAIT_PENALISED = 1 << 9,         /* Maximises Firth's penalised likelihood. */
   GF_TRAIT_RANDOM_INTERCEPT = 1 << 10, /* Takes (1 | group). */
+
+  /* These belong to a fit, and come from its kind of model. */
+  GF_TRAIT_INDEPENDENT = 1 << 24, /* The rows are. */
+  GF_TRAIT_NUMBERS = 1 << 25,     /* Each observation is an exact number. */
+  GF_TRAIT_SCORES = 1 << 26,      /* One linear predictor, with a score and weight in each row. */
+  GF_TRAIT_TERMS = 1 << 27,       /* The mean is a sum of terms, which can be added and dropped. */
 } GfTrait;
 
 /* The distribution of one row. Binomial responses and means are proportions throughout. */
@@ -70,8 +85,10 @@ struct _GfFamily
   /* These are NULL without GF_TRAIT_LIKELIHOOD. The lower tail includes @y. */
   double (*log_density) (double y, const GfOutcome *outcome);
   double (*tail) (double y, const GfOutcome *outcome, GfTail tail);
-  double (*quantile) (double p, const GfOutcome *outcome);
   double (*draw) (gsl_rng *rng, const GfOutcome *outcome);
+
+  /* NULL where it has to be searched for. Ask gf_family_get_quantile (). */
+  double (*quantile) (double p, const GfOutcome *outcome);
 
   const GfKernel *kernel; /* For the fitter alone. */
 };
@@ -82,6 +99,9 @@ const GfFamily *gf_family_lookup (const char *id);
 
 /* The link with this id, if the family takes it. */
 const GfLink *gf_family_lookup_link (const GfFamily *self, const char *id);
+
+/* The least value whose lower tail reaches @p. */
+double gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome);
 
 /* Whether the family has all of @traits. */
 static inline gboolean

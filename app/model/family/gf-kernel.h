@@ -50,6 +50,7 @@ struct _GfKernel
 {
   GfSupport support;
   const GfLink *canonical; /* With it, observed and expected information are the same. */
+  gboolean reports_observed; /* Standard errors come from the observed information. */
 
   void (*derive) (const GfKernelInput *rows, GfSlopes *out);
   double (*constant) (double y, double size);

@@ -1,6 +1,7 @@
 /* The Gaussian, gamma and inverse Gaussian families. With d the row's deviance and ν its
  * precision, each has the log-likelihood -ν d / 2 + ½ log ν + constant, and the gamma has
  * Stirling's remainder -δ (ν) besides. ν is the weight times sigma^-2, or times the shape. */
+#include "base/gf-root.h"
 #include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
 #include "model/family/gf-stirling.h"
@@ -11,7 +12,6 @@
 #include <math.h>
 
 #define SIGMA_POWER (-2)
-#define MOST_STEPS 200
 
 static GfStirling
 get_no_remainder (double nu)
@@ -51,51 +51,60 @@ add_dispersion (const GfKernelInput *rows, double power, GfStirling (*remainder)
     }
 }
 
-/* The sums over rows of ½ log ν - δ (ν) and its first two derivatives by log ν, in that order. */
-static GfStirling
-sum_normalisers (double factor, GfStirling (*remainder) (double), const double *sizes,
-                 const double *freq, gsize n_rows)
+typedef struct
 {
-  GfStirling sum = { 0, 0, 0 };
-  double count = 0;
+  double deviance;
+  GfStirling (*remainder) (double);
+  const double *sizes, *freq;
+  gsize n_rows;
+  double value, slope; /* The sums over the rows of ½ log ν - δ (ν), and of its slope by log ν. */
+} Profile;
 
-  for (gsize i = 0; i < n_rows; i++)
+/* At the maximum, factor x deviance / 2 is the sum of the slopes. This is the log of their ratio. */
+static double
+get_imbalance (double log_factor, gpointer data)
+{
+  Profile *self = data;
+  double count = 0, factor = exp (log_factor);
+
+  self->value = self->slope = 0;
+  for (gsize i = 0; i < self->n_rows; i++)
     {
-      count += freq != NULL ? freq[i] : 1;
-      if (i + 1 == n_rows || (sizes != NULL && sizes[i + 1] != sizes[i]))
+      count += self->freq != NULL ? self->freq[i] : 1;
+      if (i + 1 == self->n_rows || (self->sizes != NULL && self->sizes[i + 1] != self->sizes[i]))
         {
-          double nu = factor * (sizes != NULL ? sizes[i] : 1);
-          GfStirling delta = remainder (nu);
+          double nu = factor * (self->sizes != NULL ? self->sizes[i] : 1);
+          GfStirling delta = self->remainder (nu);
 
-          sum.value += count * (0.5 * log (nu) - delta.value);
-          sum.first += count * (0.5 - delta.first);
-          sum.second -= count * (delta.first + delta.second);
+          self->value += count * (0.5 * log (nu) - delta.value);
+          self->slope += count * (0.5 - delta.first);
           count = 0;
         }
     }
-  return sum;
+  return log (factor * self->deviance / (2 * self->slope));
 }
 
-/* Solves factor x deviance / 2 = the normalisers' slope by Newton's method on the logs of both
- * sides, which is exact at once where there is no remainder. */
+/* Without a remainder, the first guess is the answer. */
 static double
 profile (double deviance, GfStirling (*remainder) (double), const double *sizes, const double *freq,
          gsize n_rows, double *factor)
 {
-  GfStirling sum = { 0, 0, 0 };
+  double n = 0, log_factor;
+  Profile self = { deviance, remainder, sizes, freq, n_rows };
 
-  *factor = n_rows / deviance;
-  for (int step = 0; step < MOST_STEPS; step++)
+  if (sizes == NULL)
     {
-      double change;
-
-      sum = sum_normalisers (*factor, remainder, sizes, freq, n_rows);
-      change = log (2 * sum.first / (*factor * deviance)) / (1 - sum.second / sum.first);
-      if (!(fabs (change) > 1e-13))
-        break;
-      *factor *= exp (change);
+      for (gsize i = 0; freq != NULL && i < n_rows; i++)
+        n += freq[i];
+      n = freq != NULL ? n : (double) n_rows;
+      self = (Profile){ deviance, remainder, NULL, &n, 1 };
     }
-  return sum.value - 0.5 * *factor * deviance;
+  log_factor = -get_imbalance (0, &self);
+  if (remainder != get_no_remainder)
+    log_factor = gf_root_find (get_imbalance, &self, log_factor, 0.5, 700, 1e-14);
+  get_imbalance (log_factor, &self);
+  *factor = exp (log_factor);
+  return self.value - 0.5 * *factor * deviance;
 }
 
 GF_VECTORISED static void
@@ -390,21 +399,6 @@ get_invgauss_tail (double y, const GfOutcome *outcome, GfTail tail)
                1);
 }
 
-static double
-get_invgauss_quantile (double p, const GfOutcome *outcome)
-{
-  double low = -50, high = 50; /* log (y / mu) */
-
-  while (high - low > 1e-13)
-    {
-      double middle = 0.5 * (low + high);
-
-      *(get_invgauss_tail (outcome->mu * exp (middle), outcome, GF_TAIL_LOWER) < p ? &low : &high) =
-          middle;
-    }
-  return outcome->mu * exp (low);
-}
-
 /* Michael, Schucany and Haas (1976). */
 static double
 draw_invgauss (gsl_rng *rng, const GfOutcome *outcome)
@@ -431,7 +425,6 @@ const GfFamily gf_family_invgauss = {
   .deviance = get_invgauss_deviance,
   .log_density = get_invgauss_log_density,
   .tail = get_invgauss_tail,
-  .quantile = get_invgauss_quantile,
   .draw = draw_invgauss,
   .kernel =
       &(const GfKernel){

@@ -110,13 +110,6 @@ get_tail (const GfFamily *counts, double y, const GfOutcome *outcome, GfTail tai
 }
 
 static double
-get_quantile (const GfFamily *counts, double p, const GfOutcome *outcome)
-{
-  return p <= outcome->zero ? 0
-                            : counts->quantile ((p - outcome->zero) / (1 - outcome->zero), outcome);
-}
-
-static double
 draw (const GfFamily *counts, gsl_rng *rng, const GfOutcome *outcome)
 {
   return gsl_rng_uniform (rng) < outcome->zero ? 0 : counts->draw (rng, outcome);
@@ -140,10 +133,6 @@ draw (const GfFamily *counts, gsl_rng *rng, const GfOutcome *outcome)
   {                                                                                                \
     return get_tail (counts, y, outcome, tail);                                                    \
   }                                                                                                \
-  static double name##_quantile (double p, const GfOutcome *outcome)                               \
-  {                                                                                                \
-    return get_quantile (counts, p, outcome);                                                      \
-  }                                                                                                \
   static double name##_draw (gsl_rng *rng, const GfOutcome *outcome)                               \
   {                                                                                                \
     return draw (counts, rng, outcome);                                                            \
@@ -154,6 +143,7 @@ DEFINE_MIXTURE (zinb, &gf_family_negbin)
 
 static const GfKernel kernel = {
   .support = GF_SUPPORT_NON_NEGATIVE,
+  .reports_observed = TRUE,
   .derive = derive,
   .constant = get_constant,
   .guess_own = guess_theta,
@@ -175,7 +165,6 @@ const GfFamily gf_family_zip = {
   .deviance = zip_deviance,
   .log_density = zip_log_density,
   .tail = zip_tail,
-  .quantile = zip_quantile,
   .draw = zip_draw,
   .kernel = &kernel,
 };
@@ -196,7 +185,6 @@ const GfFamily gf_family_zinb = {
   .deviance = zinb_deviance,
   .log_density = zinb_log_density,
   .tail = zinb_tail,
-  .quantile = zinb_quantile,
   .draw = zinb_draw,
   .kernel = &kernel,
 };

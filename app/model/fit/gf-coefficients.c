@@ -2,12 +2,15 @@
 
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "model/algebra/gf-matrix.h"
 #include "model/algebra/gf-products.h"
-#include "model/design/gf-design-private.h"
-#include "model/fit/gf-fit-private.h"
+#include "model/kind/gf-kind.h"
+#include "model/maximise/gf-profile.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
+
+/* The most that z may reject of true hypotheses, at a level of 5%. */
+#define LARGEST_SIZE 0.065
 
 const GfParam gf_param_level = {
   .id = "level",
@@ -46,29 +49,7 @@ gboolean
 gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
 {
   return g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
-         && self->grouping == NULL && !gf_fit_is (self, GF_FIT_PERFECT);
-}
-
-double
-gf_fit_get_critical_value (const GfFit *self, double level)
-{
-  if (!gf_fit_is (self, GF_FIT_SCALED))
-    return gf_normal_quantile ((1 - level) / 2, GF_TAIL_UPPER);
-  return self->summary.df_residual > 0
-             ? gf_t_quantile ((1 - level) / 2, self->summary.df_residual, GF_TAIL_UPPER)
-             : (double) NAN;
-}
-
-/* a times the transpose of b, all n x n. */
-static double *
-multiply (const double *a, const double *b, gsize n)
-{
-  double *product = g_new (double, n *n + 1);
-
-  for (gsize i = 0; i < n; i++)
-    for (gsize j = 0; j < n; j++)
-      product[i * n + j] = gf_products_dot (a + i * n, b + j * n, n);
-  return product;
+         && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES) && !gf_fit_is (self, GF_FIT_PERFECT);
 }
 
 /* The sandwich with each squared score divided by (1 - leverage)² (MacKinnon and White 1985). */
@@ -78,15 +59,14 @@ compute_robust (gpointer data, GfProgress *progress, GError **error)
   const GfFit *self = data;
   const GfResponse *response = self->response;
   const double *leverage = gf_fit_get_rows (self, GF_ROWS_LEVERAGE, progress, error);
-  g_autofree double *factors = NULL, *half = NULL;
-  g_auto (GfPoint) point = { NULL };
-  GfProblem problem;
+  g_autofree double *factors = NULL, *meat = NULL;
+  g_autoptr (GfObjective) objective = NULL;
 
   if (leverage == NULL || (factors = gf_memory_new (double, response->n_rows, error)) == NULL)
     return NULL;
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      gboolean counts = response->freq == NULL || response->freq[i] > 0;
+      gboolean counts = gf_response_get_freq (response, i) > 0;
 
       if (leverage[i] == 1 && counts)
         {
@@ -103,102 +83,183 @@ compute_robust (gpointer data, GfProgress *progress, GError **error)
       factors[i] = counts ? 1 / ((1 - leverage[i]) * (1 - leverage[i])) : 0;
     }
 
-  gf_fit_pose (self, &problem, progress, error);
-  problem.robustness = factors;
-  gf_point_init (&point, self->n);
-  memcpy (point.coefficients, self->coefficients, self->n * sizeof (double));
-  if (!gf_likelihood_evaluate (&problem, GF_WANT_SANDWICH, &point))
+  if (!(objective = gf_fit_pose (self, progress, error))
+      || !(meat = gf_likelihood_sum_score_products (gf_likelihood_find (objective), self->parameters,
+                                                    factors)))
     return NULL;
-  half = multiply (self->covariance, point.information, self->n);
-  return multiply (half, self->covariance, self->n);
+  return gf_matrix_sandwich (self->covariance, meat, self->n);
 }
 
-const double *
-gf_fit_get_covariance (const GfFit *self, const GfOptions *options, double *scale,
-                       GfProgress *progress, GError **error)
+const GfEquation *
+gf_fit_get_equation (const GfFit *self, guint index)
 {
-  gboolean robust = gf_fit_uses_robust_errors (self, options);
-
-  *scale = robust ? 1 : self->scale;
-  return robust ? gf_memo_get (self->memo, "robust", compute_robust, (gpointer) self, g_free,
-                               progress, error)
-                : self->covariance;
+  return index < self->equations->len ? &g_array_index (self->equations, GfEquation, index) : NULL;
 }
 
-static void
-infer (const GfFit *self, GfCoefficient *coefficient, double variance, double critical)
+/* Whether z would be too quick to reject for any coefficient of the mean. */
+static gboolean
+needs_correction (const GfFit *self, const GfVarianceError *variance_error)
 {
-  if (!(variance > 0))
-    return;
+  const GfEquation *mean = gf_fit_get_equation (self, 0);
 
-  coefficient->se = sqrt (variance);
-  coefficient->statistic = coefficient->estimate / coefficient->se;
-  coefficient->lower = coefficient->estimate - critical * coefficient->se;
-  coefficient->upper = coefficient->estimate + critical * coefficient->se;
-  if (gf_fit_is (self, GF_FIT_SCALED))
-    coefficient->p =
-        2 * gf_t_tail (fabs (coefficient->statistic), self->summary.df_residual, GF_TAIL_UPPER);
-  else
-    coefficient->p = 2 * gf_normal_tail (fabs (coefficient->statistic), GF_TAIL_UPPER);
+  for (gsize k = 0; k < mean->n_named; k++)
+    {
+      const double *row = mean->basis + k * mean->size;
+      double variance = gf_matrix_form (self->covariance, mean->size, self->n, row, row), inflation;
+      double df = gf_variance_error_get_df (variance_error, row, variance, &inflation);
+
+      if (variance > 0
+          && 2 * gf_t_tail (gf_normal_quantile (0.025, GF_TAIL_UPPER) / sqrt (inflation), df,
+                            GF_TAIL_UPPER)
+                 > LARGEST_SIZE)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gpointer
+compute_variance_error (gpointer data, GfProgress *progress, GError **error)
+{
+  const GfFit *self = data;
+  g_autoptr (GfVarianceError) result = g_new0 (GfVarianceError, 1);
+
+  if (self->kind->find_variance_error != NULL && gf_fit_is (self, GF_FIT_CONVERGED)
+      && !self->kind->find_variance_error (self, result, progress, error))
+    return NULL;
+  if (!(result->df > 0) || !needs_correction (self, result))
+    result->df = 0;
+  return g_steal_pointer (&result);
+}
+
+static double
+get_critical_value (double level, double df)
+{
+  return df > 0 ? gf_t_quantile ((1 - level) / 2, df, GF_TAIL_UPPER) : (double) NAN;
+}
+
+gboolean
+gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options,
+                   GfProgress *progress, GError **error)
+{
+  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED);
+
+  *self = (GfInference){ fit,
+                         scaled ? GF_REFERENCE_T : GF_REFERENCE_Z,
+                         gf_options_get_number (options, &gf_param_level),
+                         fit->covariance,
+                         fit->scale,
+                         .df = scaled ? fit->summary.df_residual : HUGE_VAL };
+  self->critical = get_critical_value (self->level, self->df);
+  if (gf_fit_uses_robust_errors (fit, options))
+    {
+      self->scale = 1;
+      self->covariance = gf_memo_get (fit->memo, "robust", compute_robust, (gpointer) fit, g_free,
+                                      progress, error);
+      return self->covariance != NULL;
+    }
+  if (!(self->variance_error =
+            gf_memo_get (fit->memo, "variance-error", compute_variance_error, (gpointer) fit,
+                         (GDestroyNotify) gf_variance_error_free, progress, error)))
+    return FALSE;
+  if (self->variance_error->df > 0)
+    self->reference = GF_REFERENCE_CORRECTED_T;
+  return TRUE;
+}
+
+GfCoefficient
+gf_inference_estimate (const GfInference *self, double value, const double *gradient)
+{
+  gsize n = self->fit->n;
+  GfCoefficient out = { NULL, GF_INTERCEPT_TERM, GF_ESTIMATE_FINITE, value, NAN, NAN, NAN, NAN, NAN, NAN };
+  int flat = gf_fit_find_flat (self->fit, 0, n, gradient);
+  double variance = self->scale * gf_matrix_form (self->covariance, n, n, gradient, gradient);
+  double inflation = 1, critical = self->critical, blurred;
+
+  if (flat >= 0)
+    {
+      out.state = flat < (int) self->fit->n_infinite ? GF_ESTIMATE_INFINITE : GF_ESTIMATE_ALIASED;
+      out.estimate = out.state == GF_ESTIMATE_INFINITE ? copysign (HUGE_VAL, value) : (double) NAN;
+    }
+  if (flat >= 0 || !(variance > 0))
+    return out;
+
+  out.df = self->df;
+  if (self->reference == GF_REFERENCE_CORRECTED_T)
+    {
+      out.df = gf_variance_error_get_df (self->variance_error, gradient, variance, &inflation);
+      critical = get_critical_value (self->level, out.df);
+    }
+  out.se = sqrt (variance);
+  blurred = out.se * sqrt (inflation);
+  out.statistic = value / blurred;
+  out.lower = value - critical * blurred;
+  out.upper = value + critical * blurred;
+  out.p = 2 * gf_t_tail (fabs (out.statistic), out.df, GF_TAIL_UPPER);
+  return out;
+}
+
+/* The profile falls as far as a parabola would at the ends of the interval that it replaces, so it
+ * keeps any allowance for an estimated dispersion. */
+gboolean
+gf_inference_profile (const GfInference *self, const double *gradient, GfCoefficient *estimate,
+                      GfProgress *progress, GError **error)
+{
+  const GfFit *fit = self->fit;
+  g_autoptr (GfObjective) objective = gf_fit_pose (fit, progress, error);
+  GfProfile profile = { objective, fit->parameters, fit->value, fit->covariance, gradient };
+  double drop = fit->scale * pow ((estimate->upper - estimate->estimate) / estimate->se, 2) / 2;
+  double down = NAN, up = NAN;
+
+  if (objective == NULL
+      || (drop > 0
+          && (!gf_profile_find_limit (&profile, drop, -1, &down)
+              || !gf_profile_find_limit (&profile, drop, 1, &up))))
+    return FALSE;
+  estimate->lower = estimate->estimate + down;
+  estimate->upper = estimate->estimate + up;
+  return TRUE;
+}
+
+GArray *
+gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const GfOptions *options,
+                          GfProgress *progress, GError **error)
+{
+  g_autofree double *gradient = g_new0 (double, fit->n + 1);
+  GfInference inference;
+  GArray *list;
+
+  if (!gf_inference_init (&inference, fit, options, progress, error))
+    return NULL;
+  list = g_array_new (FALSE, FALSE, sizeof (GfCoefficient));
+  for (gsize k = 0; self != NULL && k < self->n_named; k++)
+    {
+      const GfDesign *design = self->design;
+      gboolean aliased = design != NULL && gf_design_is_aliased (design, k);
+      GfCoefficient coefficient;
+
+      memcpy (gradient + self->start, self->basis + k * self->size,
+              self->size * sizeof (double));
+      coefficient = gf_inference_estimate (&inference,
+                                           self->part == GF_PART_MEAN && fit->refined != NULL
+                                               ? fit->refined[k]
+                                               : gf_products_dot (gradient, fit->parameters, fit->n),
+                                           gradient);
+      if (aliased)
+        coefficient = (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
+      coefficient.name = self->names[k];
+      coefficient.term = design != NULL ? gf_design_get_term (design, k) : GF_INTERCEPT_TERM;
+      g_array_append_val (list, coefficient);
+    }
+  return list;
 }
 
 GArray *
 gf_fit_list_coefficients (const GfFit *self, GfPart part, const GfOptions *options,
                           GfProgress *progress, GError **error)
 {
-  const GfDesign *design = self->designs[part];
-  guint n_named = design != NULL ? gf_design_get_n_named (design) : 0;
-  double critical =
-             gf_fit_get_critical_value (self, gf_options_get_number (options, &gf_param_level)),
-         scale;
-  const double *covariance = gf_fit_get_covariance (self, options, &scale, progress, error);
-  GArray *list;
+  guint index = 0;
 
-  if (covariance == NULL)
-    return NULL;
-
-  list = g_array_sized_new (FALSE, FALSE, sizeof (GfCoefficient), n_named);
-  for (gsize k = 0; k < n_named; k++)
-    {
-      const double *row = design->basis + k * design->rank;
-      GfCoefficient coefficient = { gf_design_get_name (design, k),
-                                    gf_design_get_term (design, k),
-                                    GF_ESTIMATE_FINITE,
-                                    NAN,
-                                    NAN,
-                                    NAN,
-                                    NAN,
-                                    NAN,
-                                    NAN };
-      double estimate =
-          self->exact != NULL
-              ? self->exact[k]
-              : gf_products_dot (row, self->coefficients + self->starts[part], design->rank);
-      double variance = 0;
-      int flat = gf_fit_find_flat (self, part, row);
-
-      for (gsize j = 0; j < design->rank; j++)
-        if (row[j] != 0)
-          variance += row[j]
-                      * gf_products_dot (
-                          row, covariance + (self->starts[part] + j) * self->n + self->starts[part],
-                          design->rank);
-      if (self->exact != NULL && covariance == self->covariance)
-        variance = self->exact[n_named + k];
-
-      if (design->aliased[k] || flat >= (int) self->n_infinite)
-        coefficient.state = GF_ESTIMATE_ALIASED;
-      else if (flat >= 0)
-        {
-          coefficient.state = GF_ESTIMATE_INFINITE;
-          coefficient.estimate = copysign (HUGE_VAL, estimate);
-        }
-      else
-        {
-          coefficient.estimate = estimate;
-          infer (self, &coefficient, scale * variance, critical);
-        }
-      g_array_append_val (list, coefficient);
-    }
-  return list;
+  while (index < self->equations->len && gf_fit_get_equation (self, index)->part != part)
+    index++;
+  return gf_equation_list_coefficients (gf_fit_get_equation (self, index), self, options, progress, error);
 }

@@ -16,6 +16,24 @@ typedef struct
   double *out;
 } Request;
 
+GfOutcome
+gf_fit_get_outcome (const GfFit *self, gsize i)
+{
+  gsize at = self->uniform ? 0 : i;
+  GfOutcome outcome = { gf_fit_get_fitted (self)[at], self->own, 0,
+                        gf_response_get_size (self->response, i) };
+
+  if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
+    outcome.own = exp (self->eta[GF_PART_DISPERSION][at]);
+  if (self->eta[GF_PART_ZERO] != NULL)
+    {
+      outcome.mu =
+          gf_link_get_mean (self->spec->link, self->eta[GF_PART_MEAN][at], NULL);
+      outcome.zero = 1 / (1 + exp (-self->eta[GF_PART_ZERO][at]));
+    }
+  return outcome;
+}
+
 static void
 pad (const double *values, gsize first, gsize n, double *out)
 {
@@ -24,7 +42,7 @@ pad (const double *values, gsize first, gsize n, double *out)
 }
 
 static void
-derive_block (const GfFit *self, gsize first, gsize n, GfSlopes *slopes)
+derive_block (const GfFit *self, gsize first, gsize n, double shift, GfSlopes *slopes)
 {
   double y[GF_BLOCK], size[GF_BLOCK], eta[GF_N_PARTS][GF_BLOCK];
   const double *predictors[GF_N_PARTS] = { NULL };
@@ -34,11 +52,26 @@ derive_block (const GfFit *self, gsize first, gsize n, GfSlopes *slopes)
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (self->eta[part] != NULL)
       {
-        pad (gf_fit_get_eta (self, part), first, n, eta[part]);
+        pad (self->eta[part], first, n, eta[part]);
         predictors[part] = eta[part];
       }
+  for (gsize i = 0; shift != 0 && i < GF_BLOCK; i++)
+    eta[GF_PART_DISPERSION][i] += shift;
   gf_family_derive (self->spec->family, self->spec->link, y, size, predictors,
                     (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
+}
+
+void
+gf_fit_fill_weights (const GfFit *self, double shift, double *out)
+{
+  for (gsize first = 0; first < self->response->n_rows; first += GF_BLOCK)
+    {
+      gsize n = MIN (GF_BLOCK, self->response->n_rows - first);
+      GfSlopes slopes;
+
+      derive_block (self, first, n, shift, &slopes);
+      memcpy (out + first, slopes.info[0], n * sizeof (double));
+    }
 }
 
 static double
@@ -78,7 +111,7 @@ run_task (gsize task, guint worker, gpointer data)
       {
         gsize n = MIN (GF_BLOCK, end - first);
 
-        derive_block (self, first, n, &slopes);
+        derive_block (self, first, n, 0, &slopes);
         memcpy (request->out + first,
                 request->which == GF_ROWS_SCORE ? slopes.score[0] : slopes.info[0],
                 n * sizeof (double));
@@ -101,7 +134,7 @@ invert_weights (const GfFit *self, const double *weights, GfProgress *progress, 
                               progress, error))
       == NULL)
     return NULL;
-  factor = gf_cholesky_new (gram, self->starts[1], 1e-14);
+  factor = gf_cholesky_new (gram, self->blocks[GF_PART_MEAN].size, 1e-14);
   return gf_cholesky_invert (factor);
 }
 
@@ -109,7 +142,7 @@ static double *
 find_leverage (const GfFit *self, GfProgress *progress, GError **error)
 {
   const double *weights = gf_fit_get_rows (self, GF_ROWS_WEIGHT, progress, error);
-  gboolean is_known = self->n == self->starts[1] && gf_fit_is (self, GF_FIT_CONVERGED)
+  gboolean is_known = self->n == self->blocks[GF_PART_MEAN].size && gf_fit_is (self, GF_FIT_CONVERGED)
                       && !gf_fit_is (self, GF_FIT_BOUNDARY);
   g_autofree double *inverse = NULL;
   double *leverage;

@@ -1,230 +1,157 @@
-#include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
+#include "model/algebra/gf-matrix.h"
 #include "model/design/gf-design-private.h"
-#include "model/family/gf-kernel.h"
-#include "model/fit/gf-fit-private.h"
-#include "model/fit/gf-quadrature.h"
+#include "model/kind/gf-kind.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-/* The groups' standard deviation counts as 0 when it is this share of its own standard error. */
-#define NO_SPREAD 1e-4
+/* Above any strength that evidence about the fit can have: these undermine everything else. */
+#define FOREMOST 1e300
 
-GfFit *
-gf_fit_prepare (GfSpec *spec, GfSample *sample, GfResponse *response, GfGrouping *grouping)
+static GfFit *
+allocate (GfSpec *spec, GfSample *sample, GfResponse *response, gpointer structure)
 {
   GfFit *self = g_atomic_rc_box_new0 (GfFit);
 
+  self->kind = gf_kind_find (spec);
   self->spec = gf_spec_ref (spec);
   self->sample = gf_sample_ref (sample);
   self->response = gf_response_ref (response);
-  self->grouping = grouping != NULL ? gf_grouping_ref (grouping) : NULL;
+  self->structure = structure != NULL ? g_atomic_rc_box_acquire (structure) : NULL;
+  self->traits = spec->family->traits | self->kind->traits;
   self->findings = gf_findings_new ();
+  self->equations = g_array_new (FALSE, FALSE, sizeof (GfEquation));
   self->memo = gf_memo_new ();
   return self;
 }
 
-gboolean
-gf_fit_make_designs (GfFit *self, GfProgress *progress, GError **error)
+GfFit *
+gf_fit_new_like (const GfFit *fit, GfResponse *response)
 {
-  static GPtrArray none;
-  static const GfFormula constant = { TRUE, &none, &none };
-  const GfFamily *family = self->spec->family;
-  gboolean needed[GF_N_PARTS] = {
-    TRUE,
-    family->own_id != NULL && (family->kernel->profile == NULL || self->grouping != NULL),
-    gf_family_has (family, GF_TRAIT_ZERO_INFLATED),
-  };
+  GfFit *self = allocate (fit->spec, fit->sample, response, fit->structure);
 
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if (needed[part] || self->spec->parts[part] != NULL)
-      {
-        const GfFormula *formula =
-            self->spec->parts[part] != NULL ? self->spec->parts[part] : &constant;
-
-        if ((self->designs[part] =
-                 gf_design_new (formula, self->sample, self->response->freq, progress, error))
-            == NULL)
-          return FALSE;
-      }
-  return TRUE;
+    self->designs[part] = fit->designs[part] != NULL ? gf_design_ref (fit->designs[part]) : NULL;
+  return self;
 }
 
-void
-gf_fit_pose (const GfFit *self, GfProblem *problem, GfProgress *progress, GError **error)
+GfFit *
+gf_fit_new_with_terms (const GfFit *fit, GfSpec *spec, GfProgress *progress, GError **error)
 {
-  gf_problem_init (problem, self->spec, self->response, self->designs, self->grouping != NULL,
-                   progress, error);
-}
+  g_autoptr (GfFit) self = allocate (spec, fit->sample, fit->response,
+                                     gf_kind_find (spec) == fit->kind ? fit->structure : NULL);
 
-/* Inverts the information without the directions in which it says nothing. */
-static void
-find_covariance (GfFit *self, const GfMaximum *maximum)
-{
-  gsize n = self->n;
-  g_autofree gboolean *held = g_new0 (gboolean, n + 1);
-  g_autofree double *floors = g_new (double, n + 1);
-  g_autoptr (GfCholesky) factor = NULL;
-
-  if (maximum->divergence.directions != NULL)
-    memcpy (held, maximum->divergence.held, n * sizeof (gboolean));
-  self->flat = maximum->divergence.directions != NULL
-                   ? g_ptr_array_ref (maximum->divergence.directions)
-                   : g_ptr_array_new_with_free_func (g_free);
-  self->n_infinite = self->flat->len;
-
-  for (gsize j = 0; j < n; j++)
-    floors[j] = held[j] ? HUGE_VAL : 0;
-  factor = gf_cholesky_new_with_floors (maximum->point.information, n, GF_SINGULAR, floors);
-  if (gf_cholesky_get_rank (factor) + self->flat->len < n && maximum->converged
-      && !maximum->at_bound)
-    gf_list_flat_directions (maximum->point.information, 0, n, n, held, self->flat);
-
-  self->covariance = gf_cholesky_invert (factor);
-  for (gsize j = 0; j < n * n && (maximum->at_bound || !maximum->converged); j++)
-    self->covariance[j] = NAN;
-}
-
-static void
-scale_covariances (GfFit *self)
-{
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    {
-      gsize start = self->starts[part], rank = self->starts[part + 1] - start;
-
-      if (self->designs[part] != NULL)
-        self->covariances[part] = g_new (double, rank *rank + 1);
-      for (gsize i = 0; self->designs[part] != NULL && i < rank; i++)
-        for (gsize j = 0; j < rank; j++)
-          self->covariances[part][i * rank + j] =
-              self->scale * self->covariance[(start + i) * self->n + start + j];
-    }
-}
-
-static void
-find_group_effects (GfFit *self, const GfQuadrature *quadrature)
-{
-  GfGroups *groups = &self->groups;
-  gsize last = self->n - 1;
-  double spread = self->coefficients[last], variance = self->covariance[last * self->n + last];
-
-  if (spread * spread <= NO_SPREAD * NO_SPREAD * variance
-      || (variance == 0 && fabs (spread) < NO_SPREAD))
-    {
-      spread = 0;
-      self->flags |= GF_FIT_BOUNDARY;
-    }
-  self->summary.group_sd = fabs (spread);
-
-  *groups = (GfGroups){ self->grouping->n_groups, self->grouping->names, self->grouping->of_row,
-                        self->grouping->order, self->grouping->starts };
-  groups->effects = g_new (double, groups->n_groups);
-  groups->errors = g_new (double, groups->n_groups);
-  for (guint g = 0; g < groups->n_groups; g++)
-    {
-      groups->effects[g] = spread * gf_quadrature_get_mode (quadrature, g, &groups->errors[g]);
-      groups->errors[g] *= fabs (spread);
-    }
-}
-
-static GfFitFlag
-find_flags (const GfFit *self, const GfProblem *problem, const GfMaximum *maximum)
-{
-  const GfDivergence *divergence = &maximum->divergence;
-  gboolean no_zeros = divergence->rows[GF_PART_ZERO] != NULL && divergence->all_rows[GF_PART_ZERO]
-                      && !divergence->rising[GF_PART_ZERO];
-  gboolean separated = divergence->rows[GF_PART_MEAN] != NULL
-                       || (divergence->rows[GF_PART_ZERO] != NULL && !no_zeros);
-  gboolean scaled = gf_family_has (self->spec->family, GF_TRAIT_SCALED)
-                    && self->designs[GF_PART_DISPERSION] == NULL;
-
-  return (maximum->converged ? GF_FIT_CONVERGED : 0) | (separated ? GF_FIT_SEPARATED : 0)
-         | (maximum->at_bound || no_zeros || divergence->rows[GF_PART_DISPERSION] != NULL
-                ? GF_FIT_BOUNDARY
-                : 0)
-         | (scaled ? GF_FIT_SCALED : 0) | (self->grouping != NULL ? GF_FIT_GROUPED : 0)
-         | (gf_problem_is_quadratic (problem) ? GF_FIT_LINEAR : 0);
-}
-
-gboolean
-gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **error)
-{
-  gsize n_rows = self->response->n_rows;
-  g_autoptr (GfQuadrature) quadrature = NULL;
-  g_auto (GfMaximum) maximum = { 0 };
-  g_autoptr (GfFinding) runaway = NULL;
-  GfProblem problem;
-
-  gf_fit_pose (self, &problem, progress, error);
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (self->designs[part] != NULL)
-      {
-        if ((problem.eta[part] = gf_memory_new (double, n_rows, error)) == NULL)
-          return FALSE;
-        self->eta[part] = g_bytes_new_take (problem.eta[part], n_rows * sizeof (double));
-      }
-  if (self->grouping != NULL)
-    problem.quadrature = quadrature = gf_quadrature_new (&problem, self->grouping);
-  if (!gf_maximum_find (&maximum, &problem, start))
-    return FALSE;
-
-  self->n = problem.n;
-  if ((runaway = gf_fit_explain_runaway (self, &maximum)) != NULL)
-    maximum.converged = FALSE;
-
-  if (gf_problem_reports_expected (&problem) && !maximum.point.expected && !maximum.at_bound
-      && !gf_problem_evaluate (&problem, GF_WANT_EXPECTED, &maximum.point))
-    return FALSE;
-
-  memcpy (self->starts, problem.starts, sizeof self->starts);
-  self->coefficients = g_steal_pointer (&maximum.point.coefficients);
-  self->value = maximum.point.value;
-  self->flags = find_flags (self, &problem, &maximum);
-  find_covariance (self, &maximum);
-  if (!gf_fit_summarise (self, start == NULL, progress, error))
-    return FALSE;
-  if (quadrature != NULL)
-    find_group_effects (self, quadrature);
-  scale_covariances (self);
-  gf_fit_add_findings (self, &problem, &maximum, runaway);
-  return TRUE;
-}
-
-/* A density with a free spread grows without limit once the mean can pass through every row. */
-static gboolean
-check_enough_rows (const GfFit *self, GError **error)
-{
-  if (self->designs[GF_PART_DISPERSION] == NULL
-      || gf_family_has (self->spec->family, GF_TRAIT_DISCRETE)
-      || self->designs[GF_PART_MEAN]->rank < self->response->n_rows)
-    return TRUE;
-
-  g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
-                       _ ("The model has as many coefficients as there are rows, so nothing is "
-                          "left to estimate the spread from. Remove terms, or add rows."));
-  return FALSE;
+  return self->kind->prepare (self, progress, error) ? g_steal_pointer (&self) : NULL;
 }
 
 GfFit *
 gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error)
 {
   g_autoptr (GfResponse) response = NULL;
-  g_autoptr (GfGrouping) grouping = NULL;
   g_autoptr (GfFit) self = NULL;
 
   if (!gf_spec_check (spec, error)
       || (response = gf_response_new (spec, sample, progress, error)) == NULL)
     return NULL;
-  if (spec->group != NULL
-      && (grouping = gf_grouping_new (spec, sample, response, progress, error)) == NULL)
-    return NULL;
+  self = allocate (spec, sample, response, NULL);
+  return self->kind->prepare (self, progress, error) && gf_fit_run (self, NULL, progress, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
 
-  self = gf_fit_prepare (spec, sample, response, grouping);
-  if (!gf_fit_make_designs (self, progress, error) || !check_enough_rows (self, error)
-      || !gf_fit_run (self, NULL, progress, error))
-    return NULL;
-  return g_steal_pointer (&self);
+GfFit *
+gf_fit_new_trial (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfProgress) budget = gf_progress_new_budget (progress, GF_TRIAL_BUDGET);
+
+  return gf_fit_new (spec, sample, budget, error);
+}
+
+GfObjective *
+gf_fit_pose (const GfFit *self, GfProgress *progress, GError **error)
+{
+  return self->kind->pose (self, progress, error);
+}
+
+gboolean
+gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfProgress) counter = gf_progress_new_budget (progress, G_MAXUINT);
+  g_autoptr (GfObjective) objective = gf_fit_pose (self, counter, error);
+  g_auto (GfMaximum) maximum = { 0 };
+
+  self->is_warm = start != NULL;
+  if (objective == NULL || !gf_objective_maximise (objective, start, &maximum))
+    return FALSE;
+  self->passes = gf_progress_get_spent (counter);
+  return self->kind->conclude (self, objective, &maximum);
+}
+
+/* Inverts the information without the directions in which it says nothing. */
+static void
+find_covariance (GfFit *self, const GfObjective *objective, const GfMaximum *maximum)
+{
+  const GfDivergence *divergence = &maximum->divergence;
+  gboolean is_ordinary = maximum->converged && !maximum->at_bound;
+  gsize n = self->n, n_aside = 0;
+  g_autofree gboolean *aside = divergence->directions != NULL
+                                   ? g_memdup2 (divergence->aside, n * sizeof (gboolean))
+                                   : gf_objective_list_held (objective);
+  g_autoptr (GfCholesky) factor =
+      gf_cholesky_new_without (maximum->point.information, n, GF_SINGULAR, aside);
+
+  self->flat = divergence->directions != NULL ? g_ptr_array_ref (divergence->directions)
+                                              : g_ptr_array_new_with_free_func (g_free);
+  self->n_infinite = self->flat->len;
+  for (gsize j = 0; j < n; j++)
+    n_aside += aside[j];
+  if (gf_cholesky_get_rank (factor) + n_aside < n && is_ordinary)
+    gf_list_flat_directions (maximum->point.information, 0, n, n, aside, self->flat);
+  self->covariance = gf_cholesky_invert (factor);
+  for (gsize j = 0; j < n; j++)
+    self->inflation = fmax (self->inflation, self->covariance[j * n + j] * maximum->point.information[j * n + j]);
+  for (gsize j = 0; j < n * n && !is_ordinary; j++)
+    self->covariance[j] = NAN;
+}
+
+gboolean
+gf_fit_adopt_maximum (GfFit *self, GfObjective *objective, GfMaximum *maximum)
+{
+  if (objective->flags & GF_OBJECTIVE_REPORTS_EXPECTED && !maximum->point.expected
+      && !maximum->at_bound && !gf_objective_evaluate (objective, GF_WANT_EXPECTED, &maximum->point))
+    return FALSE;
+  self->n = objective->n;
+  memcpy (self->blocks, objective->blocks, sizeof self->blocks);
+  self->parameters = g_memdup2 (maximum->point.parameters, (self->n + 1) * sizeof (double));
+  self->value = maximum->point.value;
+  self->scale = self->own = 1;
+  self->flags |= (maximum->converged ? GF_FIT_CONVERGED : 0)
+                 | (maximum->at_bound ? GF_FIT_BOUNDARY : 0)
+                 | (objective->flags & GF_OBJECTIVE_QUADRATIC ? GF_FIT_LINEAR : 0);
+  find_covariance (self, objective, maximum);
+  return TRUE;
+}
+
+GfEquation *
+gf_fit_add_equation (GfFit *self, GfPart part, guint start)
+{
+  GfDesign *design = self->designs[part];
+  GfEquation equation = {
+    part,  gf_parts[part].key, gf_parts[part].title,
+    design, design->encoding->n_named, (const char *const *) design->encoding->names,
+    start, design->rank,       design->basis,
+  };
+
+  g_array_append_val (self->equations, equation);
+  return &g_array_index (self->equations, GfEquation, self->equations->len - 1);
+}
+
+GfFinding *
+gf_fit_add_finding (GfFit *self, GfFinding *finding)
+{
+  finding->strength = FOREMOST;
+  g_ptr_array_add (self->findings, finding);
+  return finding;
 }
 
 GfFit *
@@ -242,18 +169,19 @@ clear_fit (gpointer data)
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
       g_clear_pointer (&self->designs[part], gf_design_unref);
-      g_clear_pointer (&self->eta[part], g_bytes_unref);
-      g_free (self->covariances[part]);
+      g_free (self->eta[part]);
     }
-  g_clear_pointer (&self->grouping, gf_grouping_unref);
+  if (self->results != NULL)
+    self->kind->free_results (self->results);
+  if (self->structure != NULL)
+    g_atomic_rc_box_release_full (self->structure, self->kind->clear_structure);
   g_clear_pointer (&self->fitted, g_bytes_unref);
   g_clear_pointer (&self->flat, g_ptr_array_unref);
   g_ptr_array_unref (self->findings);
-  g_free (self->coefficients);
+  g_array_unref (self->equations);
+  g_free (self->parameters);
   g_free (self->covariance);
-  g_free (self->exact);
-  g_free (self->groups.effects);
-  g_free (self->groups.errors);
+  g_free (self->refined);
   gf_response_unref (self->response);
   gf_sample_unref (self->sample);
   gf_spec_unref (self->spec);
@@ -265,31 +193,31 @@ gf_fit_unref (GfFit *self)
   g_atomic_rc_box_release_full (self, clear_fit);
 }
 
+int
+gf_fit_find_flat (const GfFit *self, guint start, guint size, const double *combination)
+{
+  for (guint k = 0; k < self->flat->len; k++)
+    {
+      const double *direction = (double *) self->flat->pdata[k] + start;
+      double sum = 0, length = 0;
+
+      for (guint j = 0; j < size; j++)
+        {
+          sum += combination[j] * direction[j];
+          length += fabs (combination[j] * direction[j]);
+        }
+      if (fabs (sum) > 1e-6 * length)
+        return (int) k;
+    }
+  return -1;
+}
+
 gboolean
 gf_fit_part_varies (const GfFit *self, GfPart part)
 {
   const GfFormula *formula = self->spec->parts[part];
 
   return formula != NULL && (formula->terms->len > 0 || formula->offsets->len > 0);
-}
-
-int
-gf_fit_find_flat (const GfFit *self, GfPart part, const double *combination)
-{
-  for (guint k = 0; k < self->flat->len; k++)
-    {
-      const double *direction = (double *) self->flat->pdata[k] + self->starts[part];
-      double sum = 0, size = 0;
-
-      for (guint j = 0; j < self->starts[part + 1] - self->starts[part]; j++)
-        {
-          sum += combination[j] * direction[j];
-          size += fabs (combination[j] * direction[j]);
-        }
-      if (fabs (sum) > 1e-6 * size)
-        return (int) k;
-    }
-  return -1;
 }
 
 GfSpec *
@@ -340,12 +268,6 @@ gf_fit_get_summary (const GfFit *self)
   return &self->summary;
 }
 
-const double *
-gf_fit_get_eta (const GfFit *self, GfPart part)
-{
-  return self->eta[part] != NULL ? g_bytes_get_data (self->eta[part], NULL) : NULL;
-}
-
 GBytes *
 gf_fit_get_fitted_bytes (const GfFit *self)
 {
@@ -358,20 +280,56 @@ gf_fit_get_fitted (const GfFit *self)
   return g_bytes_get_data (self->fitted, NULL);
 }
 
-const double *
-gf_fit_get_working_coefficients (const GfFit *self, GfPart part)
+gboolean
+gf_fit_has (const GfFit *self, GfTrait traits)
 {
-  return self->coefficients + self->starts[part];
+  return (self->traits & traits) == traits;
+}
+
+const char *
+gf_fit_explain_lack (const GfFit *self, GfTrait traits)
+{
+  GfTrait lacking = traits & ~self->traits;
+
+  if (lacking & GF_TRAIT_NUMBERS)
+    return _ ("It needs a response of exact numbers.");
+  if (lacking & GF_TRAIT_INDEPENDENT)
+    return _ ("It needs rows that are independent.");
+  if (lacking & GF_TRAIT_SCORES)
+    return _ ("It needs a model with a single equation for the mean.");
+  if (lacking & GF_TRAIT_TERMS)
+    return _ ("It needs a mean that is a sum of terms.");
+  if (lacking & GF_TRAIT_LIKELIHOOD)
+    return _ ("It needs a likelihood, which this model lacks.");
+  return lacking != 0 ? _ ("It is not for this family.") : NULL;
+}
+
+const double *
+gf_fit_get_eta (const GfFit *self, GfPart part)
+{
+  return self->eta[part];
+}
+
+guint
+gf_fit_get_size (const GfFit *self)
+{
+  return self->n;
+}
+
+static gpointer
+scale_covariance (gpointer data, GfProgress *progress, GError **error)
+{
+  const GfFit *self = data;
+  gsize rank = self->designs[GF_PART_MEAN]->rank;
+  double *block = gf_matrix_dup_block (self->covariance, self->n, 0, rank);
+
+  for (gsize j = 0; j < rank * rank; j++)
+    block[j] *= self->scale;
+  return block;
 }
 
 const double *
 gf_fit_get_working_covariance (const GfFit *self, GfPart part)
 {
-  return self->covariances[part];
-}
-
-const GfGroups *
-gf_fit_get_groups (const GfFit *self)
-{
-  return self->grouping != NULL ? &self->groups : NULL;
+  return gf_memo_get (self->memo, "covariance", scale_covariance, (gpointer) self, g_free, NULL, NULL);
 }

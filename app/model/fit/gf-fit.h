@@ -1,5 +1,9 @@
-/* A fitted model. Immutable, and safe to read from any thread.
- * "Row i" is position i of the sample; gf_sample_get_row () gives its place in the table. */
+/* A fitted model, of any kind. Immutable, and safe to read from any thread.
+ * "Row i" is position i of the sample; gf_sample_get_row () gives its place in the table.
+ *
+ * The rest of the program asks a fit a few questions: each row's observation and predicted
+ * distribution, here; its estimates, in gf-coefficients.h; a prediction with its gradient, in
+ * gf-predict.h; and a refit or a draw, in gf-refit.h. */
 #pragma once
 
 #include "base/gf-memo.h"
@@ -10,6 +14,11 @@ typedef struct _GfFit GfFit;
 
 /* Refuses a model that cannot be fitted. A doubtful fit succeeds, and carries findings. */
 GfFit *gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error);
+
+/* For a model that nobody asked for, such as a remedy: it is also refused once it has taken more
+ * work than any that has a maximum needs. */
+GfFit *gf_fit_new_trial (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error);
+
 GfFit *gf_fit_ref (GfFit *self);
 void gf_fit_unref (GfFit *self);
 
@@ -38,6 +47,13 @@ typedef enum
 } GfFitFlag;
 
 gboolean gf_fit_is (const GfFit *self, GfFitFlag flag);
+
+/* Whether it has all of @traits, from its family or from its kind. Every measure, test, check and
+ * view declares the traits that it needs. */
+gboolean gf_fit_has (const GfFit *self, GfTrait traits);
+
+/* A translated sentence on the first of @traits that it lacks, or NULL. */
+const char *gf_fit_explain_lack (const GfFit *self, GfTrait traits);
 
 typedef struct
 {
@@ -82,9 +98,11 @@ typedef enum
 const double *gf_fit_get_rows (const GfFit *self, GfRowValues which, GfProgress *progress,
                                GError **error);
 
-/* A part's working coefficients and their model-based covariance, rank x rank. */
-const double *gf_fit_get_working_coefficients (const GfFit *self, GfPart part);
+/* The model-based covariance of the mean's working coefficients, rank x rank. */
 const double *gf_fit_get_working_covariance (const GfFit *self, GfPart part);
+
+/* How many parameters the objective has, which is the length of a gradient. */
+guint gf_fit_get_size (const GfFit *self);
 
 /* With a random intercept: the groups, and each one's predicted effect on the linear predictor. */
 typedef struct

@@ -1,36 +1,19 @@
-#include "model/fit/gf-predict.h"
-
+#include "base/gf-memory.h"
 #include "base/gf-parallel.h"
-#include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-kernel.h"
-#include "model/fit/gf-fit-private.h"
-
-#include <math.h>
+#include "model/kind/gf-kind.h"
 
 #define ROWS_IN_TASK 64
 
-typedef struct
+struct _GfNewRows
 {
   const GfFit *fit;
   GfDesign *designs[GF_N_PARTS];
   const double *ranges[GF_N_PARTS];
+  guint16 *inestimable[GF_N_PARTS];
   GfColumn *sizes;
-  const double *covariance;
-  double scale, critical;
-  GArray *out;
-} Job;
-
-static void
-clear_job (Job *job)
-{
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    g_clear_pointer (&job->designs[part], gf_design_unref);
-  g_clear_pointer (&job->sizes, gf_column_unref);
-  g_clear_pointer (&job->out, g_array_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, clear_job)
+};
 
 static void
 find_range (gsize variable, guint worker, gpointer data)
@@ -80,9 +63,14 @@ raise_flag (GfPrediction *out, GfPredictionFlag flag, const char *cause)
 }
 
 static void
-flag_row (const GfModelFrame *frame, const GfFormula *formula, const double *ranges, gsize row,
-          GfPrediction *out)
+flag_row (const GfNewRows *self, GfPart part, gsize row, GfPrediction *out)
 {
+  const GfDesign *design = self->fit->designs[part];
+  const GfModelFrame *frame = self->designs[part]->frame;
+  const GfFormula *formula = design->formula;
+  const double *ranges = self->ranges[part];
+  guint needed = self->inestimable[part] != NULL ? self->inestimable[part][row] : 0;
+
   for (gsize v = 0; v < frame->n_variables; v++)
     {
       const GfFrameColumn *values = &frame->variables[v];
@@ -99,6 +87,95 @@ flag_row (const GfModelFrame *frame, const GfFormula *formula, const double *ran
     }
   if (frame->offset != NULL && isnan (frame->offset[row]))
     raise_flag (out, GF_PREDICTION_MISSING, gf_expr_get_text (formula->offsets->pdata[0]));
+  if (needed > 0)
+    raise_flag (out,
+                gf_design_has_levels (design, needed - 1) ? GF_PREDICTION_INESTIMABLE
+                                                          : GF_PREDICTION_EXTRAPOLATED,
+                ((GfTerm *) formula->terms->pdata[gf_design_get_term (design, needed - 1)])->label);
+}
+
+GfNewRows *
+gf_new_rows_new (const GfFit *fit, const GfTable *table, GfProgress *progress, GError **error)
+{
+  const GfExpr *sizes = fit->spec->trials != NULL ? fit->spec->trials : fit->spec->weights;
+  g_autoptr (GfNewRows) self = g_new0 (GfNewRows, 1);
+
+  self->fit = fit;
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    {
+      const GfDesign *design = fit->designs[part];
+      g_autofree char *key = g_strconcat ("ranges/", gf_parts[part].id, NULL);
+
+      if (design != NULL
+          && (!(self->designs[part] = gf_design_new_for_table (design, table, progress, error))
+              || !(self->ranges[part] = gf_memo_get (fit->memo, key, find_ranges, design->frame,
+                                                     g_free, progress, error))
+              || (design->rank < design->encoding->n_named
+                  && !(self->inestimable[part] = gf_design_find_inestimable (
+                           design, self->designs[part], progress, error)))))
+        return NULL;
+    }
+  self->sizes = sizes != NULL ? gf_expr_evaluate (sizes, table, progress, NULL) : NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+gf_new_rows_free (GfNewRows *self)
+{
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    {
+      g_clear_pointer (&self->designs[part], gf_design_unref);
+      g_free (self->inestimable[part]);
+    }
+  g_clear_pointer (&self->sizes, gf_column_unref);
+  g_free (self);
+}
+
+/* A row with no trials is one trial. No weight can be assumed, since weights have any scale. */
+static double
+get_size (const GfNewRows *self, gsize row)
+{
+  const double *sizes = self->sizes != NULL ? gf_column_get_numbers (self->sizes) : NULL;
+
+  if (sizes != NULL && sizes[row] > 0)
+    return sizes[row];
+  return self->fit->spec->weights != NULL ? (double) NAN : 1;
+}
+
+void
+gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
+                     double *gradients)
+{
+  const GfFit *fit = self->fit;
+  double *columns[GF_N_PARTS] = { NULL };
+
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    if (self->designs[part] != NULL)
+      gf_design_get_rows (self->designs[part], first, n,
+                          columns[part] = g_new (double, n * self->designs[part]->rank + 1));
+  memset (gradients, 0, n * fit->n * sizeof (double));
+  for (gsize i = 0; i < n; i++)
+    {
+      const double *x[GF_N_PARTS] = { NULL };
+      double offsets[GF_N_PARTS] = { 0 };
+
+      out[i] = (GfPrediction){ 0, NULL, { NAN, NAN, NAN, NAN }, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
+      for (guint part = 0; part < GF_N_PARTS; part++)
+        if (self->designs[part] != NULL)
+          {
+            const double *offset = gf_design_get_offset (self->designs[part]);
+
+            x[part] = columns[part] + i * self->designs[part]->rank;
+            offsets[part] = offset != NULL ? offset[first + i] : 0;
+            flag_row (self, part, first + i, &out[i]);
+          }
+      if ((out[i].flags & ~GF_PREDICTION_EXTRAPOLATED) != 0)
+        continue;
+      out[i].outcome.size = get_size (self, first + i);
+      fit->kind->predict (fit, x, offsets, &out[i], gradients + i * fit->n);
+    }
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    g_free (columns[part]);
 }
 
 /* The mean at a linear predictor that may lie beyond what the link and the family allow. */
@@ -114,122 +191,65 @@ get_bounded_mean (const GfSpec *spec, double eta)
 /* Quantiles of the fitted distribution, moved out by as much as would make the interval exact if
  * the response and the error of its mean were both normal. */
 static void
-bound_new_value (const Job *job, double variance, GfPrediction *out)
+bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
 {
-  const GfFit *fit = job->fit;
   const GfFamily *family = fit->spec->family;
+  gboolean is_normal = gf_family_has (family, GF_TRAIT_NORMAL);
   double inflation = gf_fit_is (fit, GF_FIT_SCALED) ? fit->summary.n / fit->summary.df_residual : 1;
-  double slope, spread, shift, tail, ends[2];
+  double critical = (eta->upper - eta->estimate) / eta->se, centre = out->eta - log1p (-out->outcome.zero);
+  double variance = eta->se * eta->se + fmax (fit->summary.group_sd * fit->summary.group_sd, 0);
+  double slope = out->slope / (1 - out->outcome.zero), tail;
+  double spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
+  double shift = critical * (sqrt (spread * spread + variance) - (is_normal ? 0 : spread));
 
-  gf_link_get_mean (fit->spec->link, out->eta, &slope);
-  variance += fit->grouping != NULL ? fit->summary.group_sd * fit->summary.group_sd : 0;
-  spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
-  shift = job->critical
-          * (sqrt (spread * spread + variance)
-             - (gf_family_has (family, GF_TRAIT_NORMAL) ? 0 : spread));
-  if (!isfinite (shift) || family->quantile == NULL
+  if (!isfinite (shift) || !gf_fit_has (fit, GF_TRAIT_LIKELIHOOD)
       || (gf_family_has (family, GF_TRAIT_BINOMIAL) && out->outcome.size == 1))
     return;
-
-  tail = fmax (gf_normal_tail (job->critical * sqrt (inflation), GF_TAIL_UPPER), 1e-12);
-  for (int upper = 0; upper < 2; upper++)
+  tail = fmax (gf_normal_tail (critical * sqrt (inflation), GF_TAIL_UPPER), 1e-12);
+  for (int sign = -1; sign <= 1; sign += 2)
     {
-      double sign = upper ? 1 : -1;
+      double *end = sign > 0 ? &out->new_upper : &out->new_lower;
       GfOutcome moved = out->outcome;
 
-      moved.mu = get_bounded_mean (fit->spec, out->eta + sign * copysign (shift, slope));
-      if (gf_family_has (family, GF_TRAIT_NORMAL))
-        ends[upper] = out->fitted + sign * shift * fabs (slope);
+      moved.mu = get_bounded_mean (fit->spec, centre + sign * copysign (shift, slope));
+      if (is_normal)
+        *end = out->fitted + sign * shift * fabs (slope);
+      else if (moved.mu > 0 && isfinite (moved.mu))
+        *end = gf_family_get_quantile (family, sign > 0 ? 1 - tail : tail, &moved);
       else
-        ends[upper] = moved.mu > 0 && isfinite (moved.mu)
-                          ? family->quantile (upper ? 1 - tail : tail, &moved)
-                          : moved.mu;
+        *end = moved.mu;
     }
-  out->new_lower = ends[0];
-  out->new_upper = ends[1];
 }
 
-/* @x holds the working columns of every part, and is used up. */
-static void
-predict_row (const Job *job, double *x, gsize row, GfPrediction *out)
+typedef struct
 {
-  const GfFit *fit = job->fit;
-  double eta[GF_N_PARTS] = { 0 }, variance = 0, reach;
-
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (job->designs[part] != NULL)
-      {
-        const double *offset = gf_design_get_offset (job->designs[part]);
-
-        eta[part] = gf_products_dot (x + fit->starts[part], fit->coefficients + fit->starts[part],
-                                     job->designs[part]->rank)
-                    + (offset != NULL ? offset[row] : 0);
-      }
-  out->eta = eta[GF_PART_MEAN];
-  out->outcome.mu = gf_link_get_mean (fit->spec->link, out->eta, NULL);
-  out->outcome.own =
-      job->designs[GF_PART_DISPERSION] != NULL ? exp (eta[GF_PART_DISPERSION]) : fit->own;
-  out->outcome.zero = job->designs[GF_PART_ZERO] != NULL
-                          ? gf_link_get_mean (&gf_link_logit, eta[GF_PART_ZERO], NULL)
-                          : 0;
-  out->outcome.size = job->sizes != NULL && gf_column_get_numbers (job->sizes)[row] > 0
-                          ? gf_column_get_numbers (job->sizes)[row]
-                          : 1;
-  out->fitted = gf_outcome_get_mean (&out->outcome);
-  if (gf_fit_find_flat (fit, GF_PART_MEAN, x) >= 0)
-    return;
-
-  /* The gradient of the mean's linear predictor, plus the log of the share that is not extra zeros.
-   */
-  for (guint j = fit->starts[GF_PART_DISPERSION]; j < fit->n; j++)
-    x[j] = j >= fit->starts[GF_PART_ZERO] && j < fit->starts[GF_N_PARTS] ? -out->outcome.zero * x[j]
-                                                                         : 0;
-  for (gsize j = 0; j < fit->n; j++)
-    if (x[j] != 0)
-      variance += job->scale * x[j] * gf_products_dot (x, job->covariance + j * fit->n, fit->n);
-
-  reach = job->critical * sqrt (variance);
-  if (isfinite (reach))
-    {
-      double a = get_bounded_mean (fit->spec, out->eta - reach),
-             b = get_bounded_mean (fit->spec, out->eta + reach);
-
-      out->lower = (1 - out->outcome.zero) * MIN (a, b);
-      out->upper = (1 - out->outcome.zero) * MAX (a, b);
-      bound_new_value (job, variance, out);
-    }
-}
+  GfNewRows *rows;
+  GfInference inference;
+  GArray *out;
+} Job;
 
 static void
 run_task (gsize task, guint worker, gpointer data)
 {
   const Job *job = data;
-  const GfFit *fit = job->fit;
+  const GfFit *fit = job->inference.fit;
   gsize first = task * ROWS_IN_TASK, count = MIN (ROWS_IN_TASK, job->out->len - first);
-  g_autofree double *rows = g_new (double, count * fit->n + 1);
-  g_autofree double *x = g_new0 (double, fit->n + 1);
+  GfPrediction *out = &g_array_index (job->out, GfPrediction, first);
+  g_autofree double *gradients = g_new (double, count * fit->n + 1);
 
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (job->designs[part] != NULL)
-      gf_design_get_rows (job->designs[part], first, count, rows + count * fit->starts[part]);
-
+  gf_new_rows_predict (job->rows, first, count, out, gradients);
   for (gsize i = 0; i < count; i++)
     {
-      GfPrediction *out = &g_array_index (job->out, GfPrediction, first + i);
+      GfCoefficient eta = gf_inference_estimate (&job->inference, out[i].eta, gradients + i * fit->n);
 
-      *out = (GfPrediction){ 0, NULL, { NAN, NAN, NAN, NAN }, NAN, NAN, NAN, NAN, NAN, NAN };
-      for (guint part = 0; part < GF_N_PARTS; part++)
-        if (job->designs[part] != NULL)
-          {
-            gsize rank = job->designs[part]->rank;
+      if (isfinite (eta.upper - eta.lower))
+        {
+          double a = get_bounded_mean (fit->spec, eta.lower), b = get_bounded_mean (fit->spec, eta.upper);
 
-            memcpy (x + fit->starts[part], rows + count * fit->starts[part] + i * rank,
-                    rank * sizeof (double));
-            flag_row (job->designs[part]->frame, job->designs[part]->formula, job->ranges[part],
-                      first + i, out);
-          }
-      if ((out->flags & ~GF_PREDICTION_EXTRAPOLATED) == 0)
-        predict_row (job, x, first + i, out);
+          out[i].lower = MIN (a, b);
+          out[i].upper = MAX (a, b);
+          bound_new_value (fit, &eta, &out[i]);
+        }
     }
 }
 
@@ -237,31 +257,16 @@ GArray *
 gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
                 GfProgress *progress, GError **error)
 {
-  static const char *const keys[] = { "ranges/mean", "ranges/dispersion", "ranges/zero" };
-  const GfExpr *sizes = self->spec->trials != NULL ? self->spec->trials : self->spec->weights;
   gsize n_rows = gf_table_get_n_rows (table);
-  g_auto (Job) job = { self };
+  g_autoptr (GfNewRows) rows = gf_new_rows_new (self, table, progress, error);
+  g_autoptr (GArray) out = NULL;
+  Job job = { rows };
 
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (self->designs[part] != NULL
-        && ((job.designs[part] =
-                 gf_design_new_for_table (self->designs[part], table, progress, error))
-                == NULL
-            || (job.ranges[part] =
-                    gf_memo_get (self->memo, keys[part], find_ranges, self->designs[part]->frame,
-                                 g_free, progress, error))
-                   == NULL))
-      return NULL;
-  if ((job.covariance = gf_fit_get_covariance (self, options, &job.scale, progress, error)) == NULL)
+  if (rows == NULL || !gf_inference_init (&job.inference, self, options, progress, error)
+      || !gf_memory_check (2.0 * n_rows * sizeof (GfPrediction) / sizeof (double), error))
     return NULL;
-
-  job.sizes = sizes != NULL ? gf_expr_evaluate (sizes, table, progress, NULL) : NULL;
-  if (job.sizes != NULL && gf_column_get_numbers (job.sizes) == NULL)
-    g_clear_pointer (&job.sizes, gf_column_unref);
-  job.critical = gf_fit_get_critical_value (self, gf_options_get_number (options, &gf_param_level));
-  job.out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
-  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,
-                          error)
-             ? g_steal_pointer (&job.out)
+  job.out = out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
+  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress, error)
+             ? g_steal_pointer (&out)
              : NULL;
 }

@@ -1,27 +1,42 @@
-/* What a model expects for new rows, on the scale of the modelled response. With a random
- * intercept, predictions are for a typical group, whose effect is 0. */
+/* What a model expects for new rows, on the scale of the modelled response. With random effects,
+ * predictions are for a typical group, whose effects are 0. */
 #pragma once
 
 #include "model/fit/gf-coefficients.h"
 
+/* With any but the last, all is NAN. */
 typedef enum
 {
-  GF_PREDICTION_MISSING = 1 << 0,      /* A predictor is missing or undefined: all is NAN. */
-  GF_PREDICTION_UNSEEN_LEVEL = 1 << 1, /* All is NAN. */
-  GF_PREDICTION_EXTRAPOLATED = 1 << 2, /* A predictor is outside the range that was fitted. */
+  GF_PREDICTION_MISSING = 1 << 0, /* A predictor is missing or undefined. */
+  GF_PREDICTION_UNSEEN_LEVEL = 1 << 1,
+  GF_PREDICTION_INESTIMABLE = 1 << 2,  /* The rows fitted cannot tell this combination of levels. */
+  GF_PREDICTION_EXTRAPOLATED = 1 << 3, /* The numbers are outside those that were fitted. */
 } GfPredictionFlag;
 
 typedef struct
 {
   GfPredictionFlag flags;
-  const char *cause; /* The variable behind a flag; lent by the fit. */
-  GfOutcome outcome;
-  double eta;
+  const char *cause; /* The variable or term behind a flag; lent by the fit. */
+  GfOutcome outcome; /* Its size is NAN if the row lacks the weight that the model has. */
+  double eta, slope; /* The mean on the scale of the link, and the mean's derivative by that. */
   double fitted, lower, upper; /* For the mean. */
   double new_lower, new_upper; /* For a new observation; NAN if there is no such interval. */
 } GfPrediction;
 
-/* A GfPrediction for each row of @table, which needs the columns of the terms and offsets. Its
- * trials or weights are used if it has them, and are otherwise 1. */
+/* A GfPrediction for each row of @table, which needs the columns of the terms and offsets. */
 GArray *gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
                         GfProgress *progress, GError **error);
+
+/* The same without intervals, but with gradients, from which any mean or contrast of predictions
+ * gets its own through gf_inference_estimate (). The fit must outlive it. */
+typedef struct _GfNewRows GfNewRows;
+
+GfNewRows *gf_new_rows_new (const GfFit *fit, const GfTable *table, GfProgress *progress,
+                            GError **error);
+void gf_new_rows_free (GfNewRows *self);
+
+/* For @n rows from @first, on any thread. @gradients, those of eta, is n x gf_fit_get_size (). */
+void gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
+                          double *gradients);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfNewRows, gf_new_rows_free)

@@ -1,11 +1,9 @@
 #include "model/fit/gf-refit.h"
 
 #include "model/algebra/gf-products.h"
-#include "model/fit/gf-fit-private.h"
+#include "model/kind/gf-kind.h"
 #include "model/response/gf-response-private.h"
 #include "model/spec/gf-spec-edit.h"
-
-#include <math.h>
 
 /* Newton's first step towards other frequencies needs only what the fit already knows. It saves a
  * pass where the change is a small share of many rows, and may overshoot otherwise. */
@@ -15,11 +13,11 @@ foresee_step (const GfFit *self, const GfResponse *response, double *start, GfPr
 {
   const double *scores;
   g_autofree double *gradient = NULL;
-  guint rank = self->starts[GF_PART_DISPERSION];
+  guint rank = self->blocks[GF_PART_MEAN].size;
   double stretch = self->response->n / response->n;
 
   if (response->n_rows < 1000 * (gsize) self->n || stretch > 2
-      || gf_fit_is (self, GF_FIT_LINEAR | GF_FIT_GROUPED)
+      || gf_fit_is (self, GF_FIT_LINEAR) || !gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
       || gf_family_has (self->spec->family, GF_TRAIT_PENALISED))
     return TRUE;
   if ((scores = gf_fit_get_rows (self, GF_ROWS_SCORE, progress, error)) == NULL
@@ -33,37 +31,59 @@ foresee_step (const GfFit *self, const GfResponse *response, double *start, GfPr
   return TRUE;
 }
 
+static GfFit *
+new_changed (const GfFit *self, const double *y, const double *freq, GError **error)
+{
+  g_autoptr (GfResponse) response =
+      gf_response_new_changed (self->response, self->spec, self->sample, y, freq, error);
+
+  return response != NULL ? gf_fit_new_like (self, response) : NULL;
+}
+
 GfFit *
 gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress,
               GError **error)
 {
-  g_autoptr (GfResponse) response =
-      gf_response_new_changed (self->response, self->spec, self->sample, y, freq);
-  g_autoptr (GfFit) fit = gf_fit_prepare (self->spec, self->sample, response, self->grouping);
+  g_autoptr (GfFit) fit = new_changed (self, y, freq, error);
   g_autofree double *start =
-      gf_fit_is_regular (self) ? g_memdup2 (self->coefficients, self->n * sizeof (double)) : NULL;
+      gf_fit_is_regular (self) ? g_memdup2 (self->parameters, self->n * sizeof (double)) : NULL;
 
-  if (start != NULL && y == NULL && !foresee_step (self, response, start, progress, error))
+  if (fit == NULL
+      || (start != NULL && y == NULL && !foresee_step (self, fit->response, start, progress, error)))
     return NULL;
-
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    fit->designs[part] = self->designs[part] != NULL ? gf_design_ref (self->designs[part]) : NULL;
   return gf_fit_run (fit, start, progress, error) ? g_steal_pointer (&fit) : NULL;
+}
+
+void
+gf_fit_draw (const GfFit *self, gsl_rng *rng, double *y)
+{
+  self->kind->draw (self, rng, y);
+}
+
+gboolean
+gf_fit_score_unseen (const GfFit *self, const double *copies, double *log_likelihood, double *means,
+                     GfProgress *progress, GError **error)
+{
+  g_autoptr (GfFit) unseen = new_changed (self, NULL, copies, error);
+
+  return unseen != NULL
+         && self->kind->score_unseen (self, unseen, log_likelihood, means, progress, error);
 }
 
 gboolean
 gf_fit_is_row_unidentified (const GfFit *self, gsize i)
 {
-  if (self->flat->len == 0 || self->response->freq == NULL || self->response->freq[i] > 0)
+  const GfEquation *equation;
+
+  if (self->flat->len == 0 || gf_response_get_freq (self->response, i) > 0)
     return FALSE;
-
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (self->designs[part] != NULL)
+  for (guint k = 0; (equation = gf_fit_get_equation (self, k)) != NULL; k++)
+    if (equation->design != NULL)
       {
-        g_autofree double *row = g_new (double, self->n);
+        g_autofree double *row = g_new (double, equation->size);
 
-        gf_design_get_rows (self->designs[part], i, 1, row);
-        if (gf_fit_find_flat (self, part, row) >= (int) self->n_infinite)
+        gf_design_get_rows (equation->design, i, 1, row);
+        if (gf_fit_find_flat (self, equation->start, equation->size, row) >= (int) self->n_infinite)
           return TRUE;
       }
   return FALSE;
@@ -77,18 +97,15 @@ fit_null (gpointer data, GfProgress *progress, GError **error)
   g_autoptr (GfFit) null = NULL;
 
   gf_spec_clear_terms (spec);
-  null = gf_fit_prepare (spec, self->sample, self->response, self->grouping);
-  null->uniform = self->grouping == NULL && spec->parts[GF_PART_MEAN]->offsets->len == 0;
-  if (!gf_fit_make_designs (null, progress, error) || !gf_fit_run (null, NULL, progress, error))
+  if ((null = gf_fit_new_with_terms (self, spec, progress, error)) == NULL)
     return NULL;
-
+  null->uniform =
+      gf_fit_has (null, GF_TRAIT_INDEPENDENT) && spec->parts[GF_PART_MEAN]->offsets->len == 0;
+  if (!gf_fit_run (null, NULL, progress, error))
+    return NULL;
   for (guint part = 0; part < GF_N_PARTS && null->uniform; part++)
     if (null->eta[part] != NULL)
-      {
-        g_autoptr (GBytes) all = null->eta[part];
-
-        null->eta[part] = g_bytes_new (g_bytes_get_data (all, NULL), sizeof (double));
-      }
+      null->eta[part] = g_renew (double, null->eta[part], 1);
   return g_steal_pointer (&null);
 }
 
@@ -110,7 +127,7 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
   for (gsize i = 0; i < response->n_rows; i++)
     {
       GfOutcome outcome = gf_fit_get_outcome (self, i);
-      double freq = response->freq != NULL ? response->freq[i] : 1;
+      double freq = gf_response_get_freq (response, i);
 
       if (null != NULL && offset == NULL && shift == 0)
         {
@@ -125,7 +142,7 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
           outcome.mu = gf_link_get_mean (
               self->spec->link,
               shift
-                  + (null != NULL     ? gf_fit_get_eta (null, GF_PART_MEAN)[null->uniform ? 0 : i]
+                  + (null != NULL     ? null->eta[GF_PART_MEAN][null->uniform ? 0 : i]
                      : offset != NULL ? offset[i]
                                       : 0),
               NULL);
@@ -141,23 +158,20 @@ static gboolean
 find_shift (const GfFit *self, const GfFit *null, double *shift, GfProgress *progress,
             GError **error)
 {
-  gboolean fixed[GF_N_PARTS] = { FALSE, TRUE, TRUE };
-  g_auto (GfPoint) point = { NULL };
-  GfProblem problem;
+  g_autoptr (GfObjective) objective = NULL;
+  g_autofree double *held = g_memdup2 (null->parameters, null->n * sizeof (double));
+  g_auto (GfMaximum) maximum = { 0 };
 
-  *shift = 0;
   if (gf_design_get_offset (null->designs[GF_PART_MEAN]) == NULL || isnan (self->own))
     return TRUE;
-
-  gf_fit_pose (null, &problem, progress, error);
-  problem.fixed = fixed;
-  gf_point_init (&point, null->n);
-  memcpy (point.coefficients, null->coefficients, null->n * sizeof (double));
-  point.coefficients[1] = log (self->own);
-  if (gf_newton_climb (&problem, &point, gf_newton_get_tolerance (&problem), NULL)
-      == GF_CLIMB_ERROR)
+  if ((objective = gf_fit_pose (null, progress, error)) == NULL)
     return FALSE;
-  *shift = point.coefficients[0] - null->coefficients[0];
+  held[0] = NAN;
+  held[null->blocks[GF_PART_DISPERSION].start] = log (self->own);
+  objective->held = held;
+  if (!gf_objective_maximise (objective, null->parameters, &maximum))
+    return FALSE;
+  *shift = maximum.point.parameters[0] - null->parameters[0];
   return TRUE;
 }
 
@@ -167,7 +181,7 @@ compute_null_deviance (gpointer data, GfProgress *progress, GError **error)
   const GfFit *self = data;
   gboolean holds_own = self->designs[GF_PART_DISPERSION] != NULL
                        && !gf_family_has (self->spec->family, GF_TRAIT_SCALED)
-                       && self->grouping == NULL;
+                       && gf_fit_has (self, GF_TRAIT_INDEPENDENT);
   const GfFit *null = NULL;
   double deviance, shift = 0;
 

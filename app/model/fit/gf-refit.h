@@ -9,6 +9,39 @@
 GfFit *gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress *progress,
                      GError **error);
 
+/* Writes a response for a whole new study, with new groups. The fit needs a likelihood. */
+void gf_fit_draw (const GfFit *self, gsl_rng *rng, double *y);
+
+/* Many refits, to simulated responses or with other frequencies. */
+typedef struct
+{
+  guint n_runs;
+  guint64 seed;
+
+  /* If not 0, the runs are cut to fit this much work: roughly the rows that all their passes
+   * visit. */
+  double budget;
+  guint least_runs;
+
+  /* Writes a run's frequencies. If NULL, each run draws its response instead, and a row with a
+   * frequency becomes as many rows. */
+  void (*weigh) (guint run, double *freq, gpointer data);
+
+  /* Called for each run, on any thread, with its fit or else the @refusal of it. */
+  gboolean (*measure) (guint run, const GfFit *refit, const GError *refusal, gpointer data,
+                       GfProgress *progress, GError **error);
+  gpointer data;
+} GfResampling;
+
+/* Sets the plan's n_runs to how many were made: 0 if the budget does not reach the least. */
+gboolean gf_fit_resample (const GfFit *self, GfResampling *plan, GfProgress *progress,
+                          GError **error);
+
+/* For a fit whose rows are not independent, as if it had seen nothing of these rows or their groups:
+ * the joint log-likelihood of @copies of each, and the mean of every row. */
+gboolean gf_fit_score_unseen (const GfFit *self, const double *copies, double *log_likelihood,
+                              double *means, GfProgress *progress, GError **error);
+
 /* For a refit: whether the rows that count say nothing about row @i, as with an unseen level. */
 gboolean gf_fit_is_row_unidentified (const GfFit *self, gsize i);
 

@@ -330,12 +330,15 @@ share (GBytes *bytes)
 
 GfResponse *
 gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const GfSample *sample,
-                         const double *y, const double *freq)
+                         const double *y, const double *freq, GError **error)
 {
   const Response *old = (const Response *) original;
-  Response *self = g_atomic_rc_box_new0 (Response);
   gsize size = original->n_rows * sizeof (double);
+  Response *self;
 
+  if (!gf_memory_check (2.0 * original->n_rows, error))
+    return NULL;
+  self = g_atomic_rc_box_new0 (Response);
   self->shown.n_rows = original->n_rows;
   self->shown.event = g_strdup (original->event);
   self->shown.non_event = g_strdup (original->non_event);

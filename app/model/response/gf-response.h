@@ -16,6 +16,18 @@ typedef struct
   double log_jacobian; /* Of the transform, summed over the rows; not finite if there is none. */
 } GfResponse;
 
+static inline double
+gf_response_get_freq (const GfResponse *self, gsize i)
+{
+  return self->freq != NULL ? self->freq[i] : 1;
+}
+
+static inline double
+gf_response_get_size (const GfResponse *self, gsize i)
+{
+  return self->sizes != NULL ? self->sizes[i] : 1;
+}
+
 /* Refuses a response that the family cannot take, naming the column, the rows and a remedy. */
 GfResponse *gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress,
                              GError **error);

@@ -67,11 +67,12 @@ gf_sample_new_subset (GfSample *self, const guint32 *positions, gsize n_position
 {
   GfSample *subset = sample_new (self->table);
   guint32 *rows = g_new (guint32, n_positions + 1);
+  gboolean is_whole = n_positions == subset->n_rows;
 
   for (gsize i = 0; i < n_positions; i++)
-    rows[i] = gf_sample_get_row (self, positions[i]);
+    is_whole &= (rows[i] = gf_sample_get_row (self, positions[i])) == i;
   subset->rows = g_bytes_new_take (rows, n_positions * sizeof *rows);
-  if (n_positions == subset->n_rows)
+  if (is_whole)
     g_clear_pointer (&subset->rows, g_bytes_unref);
   subset->n_rows = n_positions;
   subset->incomplete = g_strdupv (self->incomplete);

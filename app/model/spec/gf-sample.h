@@ -12,7 +12,7 @@ typedef struct _GfSample GfSample;
 GfSample *gf_sample_new (GfTable *table, GfSpec *const *specs, guint n_specs, const GfExpr *where,
                          const GfRowSet *excluded, GfProgress *progress, GError **error);
 
-/* The rows of @self at the given rising positions. */
+/* The rows of @self at the given positions, which never fall. */
 GfSample *gf_sample_new_subset (GfSample *self, const guint32 *positions, gsize n_positions);
 
 GfSample *gf_sample_ref (GfSample *self);

@@ -1,0 +1,52 @@
+#include "model/algebra/gf-matrix.h"
+
+#include "model/algebra/gf-products.h"
+
+#include <gsl/gsl_cblas.h>
+
+void
+gf_matrix_apply (const double *matrix, gsize n, gsize stride, const double *x, double *out)
+{
+  cblas_dgemv (CblasRowMajor, CblasNoTrans, (int) n, (int) n, 1, matrix, (int) MAX (stride, 1), x,
+               1, 0, out, 1);
+}
+
+double
+gf_matrix_form (const double *matrix, gsize n, gsize stride, const double *a, const double *b)
+{
+  double sum = 0;
+
+  for (gsize j = 0; j < n; j++)
+    if (a[j] != 0)
+      sum += a[j] * gf_products_dot (matrix + j * stride, b, n);
+  return sum;
+}
+
+double *
+gf_matrix_multiply (const double *a, const double *b, gsize n)
+{
+  double *product = g_new0 (double, n *n + 1);
+  int size = (int) n, stride = MAX (size, 1);
+
+  cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasNoTrans, size, size, size, 1, a, stride, b, stride,
+               0, product, stride);
+  return product;
+}
+
+double *
+gf_matrix_sandwich (const double *a, const double *b, gsize n)
+{
+  g_autofree double *half = gf_matrix_multiply (a, b, n);
+
+  return gf_matrix_multiply (half, a, n);
+}
+
+double *
+gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size)
+{
+  double *block = g_new (double, size *size + 1);
+
+  for (gsize i = 0; i < size; i++)
+    memcpy (block + i * size, matrix + (start + i) * n + start, size * sizeof (double));
+  return block;
+}

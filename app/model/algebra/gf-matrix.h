@@ -1,0 +1,18 @@
+/* Products of small dense matrices, row-major, through GSL's BLAS. */
+#pragma once
+
+#include <glib.h>
+
+/* Writes M x for the n x n @matrix, whose rows are @stride apart. */
+void gf_matrix_apply (const double *matrix, gsize n, gsize stride, const double *x, double *out);
+
+/* a' M b. It is quick where @a is mostly 0. */
+double gf_matrix_form (const double *matrix, gsize n, gsize stride, const double *a,
+                       const double *b);
+
+/* A B, and A B A, for n x n matrices. Handed over. */
+double *gf_matrix_multiply (const double *a, const double *b, gsize n);
+double *gf_matrix_sandwich (const double *a, const double *b, gsize n);
+
+/* The @size x @size block of an n x n matrix from row and column @start. Handed over. */
+double *gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size);

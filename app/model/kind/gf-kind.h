@@ -1,0 +1,45 @@
+/* A kind of model: how a spec becomes an objective, and how the maximum of that answers a fit's
+ * questions. Define one, and list it in gf-kind.c. What it does as regression does, it borrows from
+ * gf-regression.h. */
+#pragma once
+
+#include "model/fit/gf-fit-private.h"
+#include "model/fit/gf-variance-error.h"
+
+struct _GfKind
+{
+  gboolean (*takes) (const GfSpec *spec);
+  GfTrait traits; /* Added to the family's. */
+
+  /* Learns the designs, and the structure unless the fit has one already; or refuses the model. */
+  gboolean (*prepare) (GfFit *fit, GfProgress *progress, GError **error);
+  GDestroyNotify clear_structure;
+
+  GfObjective *(*pose) (const GfFit *fit, GfProgress *progress, GError **error);
+
+  /* Fills in the fit. It reports through the objective's progress and error. */
+  gboolean (*conclude) (GfFit *fit, GfObjective *objective, GfMaximum *maximum);
+  GDestroyNotify free_results;
+
+  /* For a new row, given each part's working columns @x and its offset: sets the outcome, fitted,
+   * eta and slope, and the gradient, which starts at 0. */
+  void (*predict) (const GfFit *fit, const double *const *x, const double *offsets,
+                   GfPrediction *out, double *gradient);
+
+  /* Writes a response for a whole new study. */
+  void (*draw) (const GfFit *fit, gsl_rng *rng, double *y);
+
+  /* The rest may be NULL. How estimating the variances blurs the standard errors; @out is zeroed,
+   * and may be left so. */
+  gboolean (*find_variance_error) (const GfFit *fit, GfVarianceError *out, GfProgress *progress,
+                                   GError **error);
+
+  /* Where rows are dependent: the joint log-likelihood of the rows that count in @unseen, a fit
+   * made by gf_fit_new_like (), and the mean that each row has, if nothing of them had been seen. */
+  gboolean (*score_unseen) (const GfFit *fit, const GfFit *unseen, double *log_likelihood,
+                            double *means, GfProgress *progress, GError **error);
+};
+
+extern const GfKind gf_kind_grouped, gf_kind_regression;
+
+const GfKind *gf_kind_find (const GfSpec *spec);

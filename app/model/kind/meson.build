@@ -1,0 +1,8 @@
+core_sources += files(
+  'gf-grouped.c',
+  'gf-kind.c',
+  'gf-regression-findings.c',
+  'gf-regression-summary.c',
+  'gf-regression-variance.c',
+  'gf-regression.c',
+)
