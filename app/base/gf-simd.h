@@ -6,10 +6,12 @@
 #define GF_WIDEST 512
 #endif
 
-#if !defined(__x86_64__) || !defined(__gnu_linux__) || defined(__clang__) || __GNUC__ < 12 || GF_WIDEST < 256
+#if !defined(__x86_64__) || !defined(__gnu_linux__) || defined(__clang__) || __GNUC__ < 12         \
+    || GF_WIDEST < 256
 #define GF_VECTORISED
 #elif GF_WIDEST < 512
 #define GF_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
 #else
-#define GF_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define GF_VECTORISED                                                                              \
+  __attribute__ ((target_clones ("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #endif

@@ -4,12 +4,13 @@
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
+#include "base/gf-subsample.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#define PROBED_ROWS 256
+#define SAMPLED_ROWS 256
 #define MOST_NAMES 6
 
 static void
@@ -109,14 +110,15 @@ learn_levels (GfCoding *self, GfFrameColumn *values, const GfModelFrame *frame,
 static gboolean
 learn_scale (GfCoding *self, const GfFrameColumn *values, const GfModelFrame *frame, GError **error)
 {
-  gsize count = MIN (frame->n_rows, PROBED_ROWS);
-  double probed[PROBED_ROWS] = { 0 }, spread = 0;
+  GfSubsample rows = gf_subsample_of (frame->n_rows, SAMPLED_ROWS, 0);
+  gsize count = rows.n;
+  double sampled[2 * SAMPLED_ROWS] = { 0 }, spread = 0;
 
   for (gsize i = 0; i < count; i++)
-    probed[i] = values->numbers[gf_model_frame_get_row (frame, i * frame->n_rows / count)];
-  self->centre = gsl_stats_select (probed, 1, count, count / 2);
+    sampled[i] = values->numbers[gf_model_frame_get_row (frame, gf_subsample_get (&rows, i))];
+  self->centre = gsl_stats_select (sampled, 1, count, count / 2);
   for (gsize i = 0; i < count; i++)
-    spread = fmax (spread, fabs (probed[i] - self->centre));
+    spread = fmax (spread, fabs (sampled[i] - self->centre));
   for (gsize i = 0; i < frame->n_rows && spread == 0; i++)
     spread = fabs (values->numbers[gf_model_frame_get_row (frame, i)] - self->centre);
   self->scale = isnormal (spread) ? ldexp (1, -ilogb (spread)) : 1;

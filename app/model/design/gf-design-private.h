@@ -73,11 +73,12 @@ typedef struct
   const double *coefficients; /* Working ones. */
   double *covariance;         /* The inverse of X' W X, */
   double inflation;           /* and the largest variance inflation in it. */
-  double total, residual; /* The sums of squares of y, and of its residuals. */
+  double total, residual;     /* The sums of squares of y, and of its residuals. */
 } GfLeastSquares;
 
-/* Sets @estimates to the named ones, right to their last digit, and mends the residual and the covariance; or leaves
- * all alone if the table is not small and doubles have lost next to nothing. */
+/* Sets @estimates to the named ones, right to their last digit, and mends the residual and the
+ * covariance; or leaves all alone if the table is not small and doubles have lost next to nothing.
+ */
 gboolean gf_design_refine (const GfDesign *self, GfLeastSquares *solution, double **estimates,
                            GfProgress *progress, GError **error);
 

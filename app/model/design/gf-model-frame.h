@@ -29,7 +29,8 @@ GfModelFrame *gf_model_frame_new (const GfFormula *formula, const GfTable *table
                                   const GfSample *sample, GfProgress *progress, GError **error);
 
 /* The rows of @frame at these positions, in this order. */
-GfModelFrame *gf_model_frame_new_permuted (const GfModelFrame *frame, const guint32 *positions, GError **error);
+GfModelFrame *gf_model_frame_new_permuted (const GfModelFrame *frame, const guint32 *positions,
+                                           GError **error);
 
 /* Refuses a variable whose values differ by a @size that cannot be squared. */
 gboolean gf_model_frame_check_magnitude (const GfVariable *variable, double size, GError **error);

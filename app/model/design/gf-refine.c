@@ -51,7 +51,8 @@ multiply_add (Pairs *self, const Pairs *factor, const Pairs *addend, gsize n)
   for (gsize i = 0; addend != NULL && i < n; i++)
     {
       double sum = self->high[i] + addend->high[i], part = sum - self->high[i];
-      double low = (self->high[i] - (sum - part)) + (addend->high[i] - part) + self->low[i] + addend->low[i];
+      double low =
+          (self->high[i] - (sum - part)) + (addend->high[i] - part) + self->low[i] + addend->low[i];
 
       self->high[i] = sum + low;
       self->low[i] = low - (self->high[i] - sum);
@@ -92,14 +93,16 @@ load_column (const GfBlock *block, const GfTermLayout *layout, guint column, Pai
         }
       for (gsize i = 0; i < block->n; i++)
         {
-          x.high[i] = numbers != NULL ? numbers[gf_model_frame_get_row (design->frame, block->first + i)]
-                                      : rounded[i] != 0;
+          x.high[i] = numbers != NULL
+                          ? numbers[gf_model_frame_get_row (design->frame, block->first + i)]
+                          : rounded[i] != 0;
           x.low[i] = 0;
         }
       fill (&scale, NULL, (GfWide) coding->scale, block->n);
       fill (&shift, NULL, (GfWide) (-operand->centre * coding->scale), block->n);
       multiply_add (&x, &scale, &shift, block->n);
-      for (guint power = 0; power <= (numbers != NULL ? gf_operand_get_index (operand, column) : 0); power++)
+      for (guint power = 0; power <= (numbers != NULL ? gf_operand_get_index (operand, column) : 0);
+           power++)
         multiply_add (out, &x, NULL, block->n);
     }
 }
@@ -127,11 +130,14 @@ visit_columns (const Pass *pass, const GfBlock *block, Pairs *residuals, GfWide 
   gsize n = block->n, slot = 0;
   Pairs x, factor;
 
-  for (const GfTermLayout *layout = encoding->layouts; layout < encoding->layouts + encoding->n_layouts; layout++)
-    for (guint column = 0; column < layout->width / (layout->sparse ? layout->n_cells : 1); column++)
+  for (const GfTermLayout *layout = encoding->layouts;
+       layout < encoding->layouts + encoding->n_layouts; layout++)
+    for (guint column = 0; column < layout->width / (layout->sparse ? layout->n_cells : 1);
+         column++)
       {
         const guint *places = layout->sparse ? block->places + slot * GF_BLOCK : NULL;
-        gssize shift = (gssize) layout->first - gf_design_get_base_place (pass->design, layout->first);
+        gssize shift =
+            (gssize) layout->first - gf_design_get_base_place (pass->design, layout->first);
 
         if (layout->sparse)
           fill (&x, block->values + slot++ * GF_STRIDE, 0, n);
@@ -143,7 +149,8 @@ visit_columns (const Pass *pass, const GfBlock *block, Pairs *residuals, GfWide 
             for (gsize i = 0; places != NULL && i < n; i++)
               {
                 factor.high[i] = (double) -pass->coefficients[places[i] + shift];
-                factor.low[i] = (double) (-pass->coefficients[places[i] + shift] - (GfWide) factor.high[i]);
+                factor.low[i] =
+                    (double) (-pass->coefficients[places[i] + shift] - (GfWide) factor.high[i]);
               }
             multiply_add (&x, &factor, residuals, n);
             *residuals = x;
@@ -214,7 +221,8 @@ has_lost_digits (const GfDesign *self, const GfLeastSquares *solution)
           estimate += row[j] * solution->coefficients[j];
           size += fabs (row[j] * solution->coefficients[j]);
         }
-      size += sigma * sqrt (gf_matrix_form (solution->covariance, self->rank, self->rank, row, row));
+      size +=
+          sigma * sqrt (gf_matrix_form (solution->covariance, self->rank, self->rank, row, row));
       if (DBL_EPSILON * size > HARMLESS_LOSS * fabs (estimate))
         return TRUE;
     }

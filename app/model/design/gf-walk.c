@@ -2,6 +2,7 @@
 
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
+#include "base/gf-subsample.h"
 
 #define MOST_TASKS 64
 #define LEAST_BLOCKS_IN_TASK 8
@@ -17,7 +18,8 @@ typedef struct
 {
   const GfWalk *walk;
   GfProgress *progress;
-  gsize n_blocks, n_tasks, spacing;
+  GfSubsample blocks;
+  gsize n_tasks, spacing;
   double *sums;
   Workspace *workspaces;
 } Pass;
@@ -30,16 +32,16 @@ run_task (gsize task, guint worker, gpointer data)
   Workspace *space = &pass->workspaces[worker];
   double *sums = pass->sums + task * pass->spacing;
   gsize n_rows = walk->designs[0]->frame->n_rows;
-  gsize end = (task + 1) * pass->n_blocks / pass->n_tasks;
+  gsize end = (task + 1) * pass->blocks.n / pass->n_tasks;
 
   if (space->scratch == NULL)
     space->scratch = g_aligned_alloc (walk->scratch_width + 1, GF_STRIDE * sizeof (double), 64);
   memset (sums, 0, walk->n_sums * sizeof (double));
 
-  for (gsize i = task * pass->n_blocks / pass->n_tasks;
+  for (gsize i = task * pass->blocks.n / pass->n_tasks;
        i < end && !gf_progress_is_cancelled (pass->progress); i++)
     {
-      gsize first = i * MAX (walk->stride, 1) * GF_BLOCK;
+      gsize first = gf_subsample_get (&pass->blocks, i) * GF_BLOCK;
 
       for (guint part = 0; part < GF_N_PARTS; part++)
         if (walk->designs[part] != NULL)
@@ -55,11 +57,12 @@ run_task (gsize task, guint worker, gpointer data)
 double *
 gf_walk_run (const GfWalk *walk, GfProgress *progress, GError **error)
 {
-  gsize span = (gsize) MAX (walk->stride, 1) * GF_BLOCK;
+  gsize n_blocks = (walk->designs[0]->frame->n_rows + GF_BLOCK - 1) / GF_BLOCK;
   guint n_workers = gf_parallel_get_n_threads ();
   g_autofree Workspace *workspaces = g_new0 (Workspace, n_workers);
   g_autofree double *sums = NULL;
-  Pass pass = { walk, progress, (walk->designs[0]->frame->n_rows + span - 1) / span,
+  Pass pass = { walk, progress,
+                gf_subsample_of (n_blocks, MAX (n_blocks / MAX (walk->stride, 1), 1), 0),
                 .workspaces = workspaces };
   gboolean done;
 
@@ -67,7 +70,7 @@ gf_walk_run (const GfWalk *walk, GfProgress *progress, GError **error)
   pass.spacing = (walk->n_sums / 8 + 1) * 8;
   pass.n_tasks = CLAMP (SUMS_IN_ALL / pass.spacing, 4, MOST_TASKS);
   pass.n_tasks =
-      MIN (pass.n_tasks, pass.n_blocks / (walk->designs[0]->width < 64 ? LEAST_BLOCKS_IN_TASK : 2));
+      MIN (pass.n_tasks, pass.blocks.n / (walk->designs[0]->width < 64 ? LEAST_BLOCKS_IN_TASK : 2));
   pass.n_tasks = MAX (pass.n_tasks & ~(gsize) 1, 1);
   if ((pass.sums = sums = gf_memory_new (double, pass.n_tasks *pass.spacing, error)) == NULL)
     return NULL;

@@ -1,5 +1,5 @@
-/* One pass over the rows of a design for each part, a block at a time, on all cores. The rows are cut
- * into tasks by their number alone, and the tasks' sums are added in order. */
+/* One pass over the rows of a design for each part, a block at a time, on all cores. The rows are
+ * cut into tasks by their number alone, and the tasks' sums are added in order. */
 #pragma once
 
 #include "model/design/gf-block.h"
@@ -7,7 +7,7 @@
 typedef struct
 {
   const GfDesign *designs[GF_N_PARTS]; /* The first is not NULL. */
-  guint stride;                        /* Above 1, only every so many blocks are visited. */
+  guint stride;                        /* Above 1, only one of so many blocks is visited. */
   gsize n_sums;
   guint scratch_width; /* Of a panel that @visit may use as it likes. */
   void (*visit) (GfBlock *const *blocks, double *sums, double *scratch, gpointer data);

@@ -32,7 +32,8 @@ derive (const GfKernelInput *rows, GfSlopes *out)
     {
       double phi = own.mean[i], a = phi * mean[i], b = phi * rest[i];
       GfStirling at_a = gf_stirling (a), at_b = gf_stirling (b);
-      double divergence = fmin (a * logged[0][i] + b * logged[1][i], 0); /* Whatever the rounding. */
+      double divergence =
+          fmin (a * logged[0][i] + b * logged[1][i], 0); /* Whatever the rounding. */
       double curve_a = (0.5 + at_a.second) / mean[i], curve_b = (0.5 + at_b.second) / rest[i];
 
       if (i == 0 || phi != own.mean[i - 1])

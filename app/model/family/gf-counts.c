@@ -75,7 +75,7 @@ draw_poisson (gsl_rng *rng, const GfOutcome *outcome)
   if (outcome->mu < MOST_DRAWN_MEAN)
     return gsl_ran_poisson (rng, outcome->mu);
   return gf_family_get_quantile (&gf_family_poisson, gsl_rng_uniform_pos (rng),
- &(GfOutcome){ outcome->mu, 1, 0, 1 });
+                                 &(GfOutcome){ outcome->mu, 1, 0, 1 });
 }
 
 static gpointer

@@ -51,6 +51,32 @@ gf_family_lookup_link (const GfFamily *self, const char *id)
   return NULL;
 }
 
+double
+gf_family_get_log_likelihood (const GfFamily *self, const GfObservation *observation,
+                              const GfOutcome *outcome)
+{
+  double below;
+
+  if (observation->lower == observation->upper)
+    return self->log_density (observation->y, outcome);
+  below = self->tail (observation->lower, outcome, GF_TAIL_LOWER);
+  return log (below < 0.5 ? self->tail (observation->upper, outcome, GF_TAIL_LOWER) - below
+                          : self->tail (observation->lower, outcome, GF_TAIL_UPPER)
+                                - self->tail (observation->upper, outcome, GF_TAIL_UPPER));
+}
+
+double
+gf_family_get_chance_beyond (const GfFamily *self, const GfObservation *observation,
+                             const GfOutcome *outcome, GfTail tail, double *mass)
+{
+  gboolean has_mass =
+      observation->lower < observation->upper || gf_family_has (self, GF_TRAIT_DISCRETE);
+
+  *mass = has_mass ? exp (gf_family_get_log_likelihood (self, observation, outcome)) : 0;
+  return fmax (self->tail (observation->upper, outcome, tail) - (tail == GF_TAIL_LOWER ? *mass : 0),
+               0);
+}
+
 typedef struct
 {
   const GfFamily *family;

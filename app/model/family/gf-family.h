@@ -53,6 +53,13 @@ typedef struct
   double size; /* Trials, or the precision weight; else 1. */
 } GfOutcome;
 
+/* What is known of one row's response. A category is its position among the levels. */
+typedef struct
+{
+  double y;            /* The value; or if it is only known to lie between bounds, a finite one. */
+  double lower, upper; /* Both y if it is exact. Else it is above lower, and at most upper. */
+} GfObservation;
+
 typedef struct _GfKernel GfKernel;
 typedef struct _GfFamily GfFamily;
 
@@ -102,6 +109,15 @@ const GfLink *gf_family_lookup_link (const GfFamily *self, const char *id);
 
 /* The least value whose lower tail reaches @p. */
 double gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome);
+
+/* The log of the observation's density, or of its chance. */
+double gf_family_get_log_likelihood (const GfFamily *self, const GfObservation *observation,
+                                     const GfOutcome *outcome);
+
+/* The chance of a value above the observation, or below it, leaving out the observation's own. That
+ * is written to @mass; it is 0 for an exact value of a continuous family. */
+double gf_family_get_chance_beyond (const GfFamily *self, const GfObservation *observation,
+                                    const GfOutcome *outcome, GfTail tail, double *mass);
 
 /* Whether the family has all of @traits. */
 static inline gboolean

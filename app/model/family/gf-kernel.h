@@ -49,7 +49,7 @@ typedef enum
 struct _GfKernel
 {
   GfSupport support;
-  const GfLink *canonical; /* With it, observed and expected information are the same. */
+  const GfLink *canonical;   /* With it, observed and expected information are the same. */
   gboolean reports_observed; /* Standard errors come from the observed information. */
 
   void (*derive) (const GfKernelInput *rows, GfSlopes *out);

@@ -60,7 +60,8 @@ typedef struct
   double value, slope; /* The sums over the rows of ½ log ν - δ (ν), and of its slope by log ν. */
 } Profile;
 
-/* At the maximum, factor x deviance / 2 is the sum of the slopes. This is the log of their ratio. */
+/* At the maximum, factor x deviance / 2 is the sum of the slopes. This is the log of their ratio.
+ */
 static double
 get_imbalance (double log_factor, gpointer data)
 {

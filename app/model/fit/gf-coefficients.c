@@ -49,7 +49,8 @@ gboolean
 gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
 {
   return g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
-         && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES) && !gf_fit_is (self, GF_FIT_PERFECT);
+         && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
+         && !gf_fit_is (self, GF_FIT_PERFECT);
 }
 
 /* The sandwich with each squared score divided by (1 - leverage)² (MacKinnon and White 1985). */
@@ -84,8 +85,8 @@ compute_robust (gpointer data, GfProgress *progress, GError **error)
     }
 
   if (!(objective = gf_fit_pose (self, progress, error))
-      || !(meat = gf_likelihood_sum_score_products (gf_likelihood_find (objective), self->parameters,
-                                                    factors)))
+      || !(meat = gf_likelihood_sum_score_products (gf_likelihood_find (objective),
+                                                    self->parameters, factors)))
     return NULL;
   return gf_matrix_sandwich (self->covariance, meat, self->n);
 }
@@ -109,8 +110,9 @@ needs_correction (const GfFit *self, const GfVarianceError *variance_error)
       double df = gf_variance_error_get_df (variance_error, row, variance, &inflation);
 
       if (variance > 0
-          && 2 * gf_t_tail (gf_normal_quantile (0.025, GF_TAIL_UPPER) / sqrt (inflation), df,
-                            GF_TAIL_UPPER)
+          && 2
+                     * gf_t_tail (gf_normal_quantile (0.025, GF_TAIL_UPPER) / sqrt (inflation), df,
+                                  GF_TAIL_UPPER)
                  > LARGEST_SIZE)
         return TRUE;
     }
@@ -170,7 +172,8 @@ GfCoefficient
 gf_inference_estimate (const GfInference *self, double value, const double *gradient)
 {
   gsize n = self->fit->n;
-  GfCoefficient out = { NULL, GF_INTERCEPT_TERM, GF_ESTIMATE_FINITE, value, NAN, NAN, NAN, NAN, NAN, NAN };
+  GfCoefficient out = { NULL, GF_INTERCEPT_TERM, GF_ESTIMATE_FINITE, value, NAN, NAN, NAN, NAN, NAN,
+                        NAN };
   int flat = gf_fit_find_flat (self->fit, 0, n, gradient);
   double variance = self->scale * gf_matrix_form (self->covariance, n, n, gradient, gradient);
   double inflation = 1, critical = self->critical, blurred;
@@ -222,7 +225,7 @@ gf_inference_profile (const GfInference *self, const double *gradient, GfCoeffic
 
 GArray *
 gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const GfOptions *options,
-                          GfProgress *progress, GError **error)
+                               GfProgress *progress, GError **error)
 {
   g_autofree double *gradient = g_new0 (double, fit->n + 1);
   GfInference inference;
@@ -237,15 +240,16 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
       gboolean aliased = design != NULL && gf_design_is_aliased (design, k);
       GfCoefficient coefficient;
 
-      memcpy (gradient + self->start, self->basis + k * self->size,
-              self->size * sizeof (double));
-      coefficient = gf_inference_estimate (&inference,
-                                           self->part == GF_PART_MEAN && fit->refined != NULL
-                                               ? fit->refined[k]
-                                               : gf_products_dot (gradient, fit->parameters, fit->n),
-                                           gradient);
+      memcpy (gradient + self->start, self->basis + k * self->size, self->size * sizeof (double));
+      coefficient =
+          gf_inference_estimate (&inference,
+                                 self->part == GF_PART_MEAN && fit->refined != NULL
+                                     ? fit->refined[k]
+                                     : gf_products_dot (gradient, fit->parameters, fit->n),
+                                 gradient);
       if (aliased)
-        coefficient = (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
+        coefficient =
+            (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
       coefficient.name = self->names[k];
       coefficient.term = design != NULL ? gf_design_get_term (design, k) : GF_INTERCEPT_TERM;
       g_array_append_val (list, coefficient);
@@ -261,5 +265,6 @@ gf_fit_list_coefficients (const GfFit *self, GfPart part, const GfOptions *optio
 
   while (index < self->equations->len && gf_fit_get_equation (self, index)->part != part)
     index++;
-  return gf_equation_list_coefficients (gf_fit_get_equation (self, index), self, options, progress, error);
+  return gf_equation_list_coefficients (gf_fit_get_equation (self, index), self, options, progress,
+                                        error);
 }

@@ -75,7 +75,8 @@ const GfEquation *gf_fit_get_equation (const GfFit *self, guint index);
 
 /* A GfCoefficient for each of its names. */
 GArray *gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit,
-                                       const GfOptions *options, GfProgress *progress, GError **error);
+                                       const GfOptions *options, GfProgress *progress,
+                                       GError **error);
 
 /* Those of the part's first equation; none if the fit has no such part. */
 GArray *gf_fit_list_coefficients (const GfFit *self, GfPart part, const GfOptions *options,

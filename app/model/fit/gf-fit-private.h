@@ -6,7 +6,8 @@
 
 #define GF_MOST_NAMED_ROWS 1000 /* In a finding. */
 
-/* Passes over the rows. The hardest fits that have a maximum, those with wide groups, take 1,500. */
+/* Passes over the rows. The hardest fits that have a maximum, those with wide groups, take 1,500.
+ */
 #define GF_TRIAL_BUDGET 2500
 
 typedef struct _GfKind GfKind;
@@ -36,7 +37,7 @@ struct _GfFit
   double *parameters;
   double value;       /* Of the objective. */
   double *covariance; /* n x n, for a dispersion of 1; NAN on a bound. */
-  double inflation; /* The largest variance inflation in it. */
+  double inflation;   /* The largest variance inflation in it. */
   double scale;       /* The dispersion that scales the covariance, or 1. */
   double own;         /* For outcomes, when it is the same in every row; else NAN. */
 

@@ -27,8 +27,7 @@ gf_fit_get_outcome (const GfFit *self, gsize i)
     outcome.own = exp (self->eta[GF_PART_DISPERSION][at]);
   if (self->eta[GF_PART_ZERO] != NULL)
     {
-      outcome.mu =
-          gf_link_get_mean (self->spec->link, self->eta[GF_PART_MEAN][at], NULL);
+      outcome.mu = gf_link_get_mean (self->spec->link, self->eta[GF_PART_MEAN][at], NULL);
       outcome.zero = 1 / (1 + exp (-self->eta[GF_PART_ZERO][at]));
     }
   return outcome;
@@ -142,8 +141,8 @@ static double *
 find_leverage (const GfFit *self, GfProgress *progress, GError **error)
 {
   const double *weights = gf_fit_get_rows (self, GF_ROWS_WEIGHT, progress, error);
-  gboolean is_known = self->n == self->blocks[GF_PART_MEAN].size && gf_fit_is (self, GF_FIT_CONVERGED)
-                      && !gf_fit_is (self, GF_FIT_BOUNDARY);
+  gboolean is_known = self->n == self->blocks[GF_PART_MEAN].size
+                      && gf_fit_is (self, GF_FIT_CONVERGED) && !gf_fit_is (self, GF_FIT_BOUNDARY);
   g_autofree double *inverse = NULL;
   double *leverage;
 

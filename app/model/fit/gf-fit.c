@@ -109,7 +109,8 @@ find_covariance (GfFit *self, const GfObjective *objective, const GfMaximum *max
     gf_list_flat_directions (maximum->point.information, 0, n, n, aside, self->flat);
   self->covariance = gf_cholesky_invert (factor);
   for (gsize j = 0; j < n; j++)
-    self->inflation = fmax (self->inflation, self->covariance[j * n + j] * maximum->point.information[j * n + j]);
+    self->inflation =
+        fmax (self->inflation, self->covariance[j * n + j] * maximum->point.information[j * n + j]);
   for (gsize j = 0; j < n * n && !is_ordinary; j++)
     self->covariance[j] = NAN;
 }
@@ -118,7 +119,8 @@ gboolean
 gf_fit_adopt_maximum (GfFit *self, GfObjective *objective, GfMaximum *maximum)
 {
   if (objective->flags & GF_OBJECTIVE_REPORTS_EXPECTED && !maximum->point.expected
-      && !maximum->at_bound && !gf_objective_evaluate (objective, GF_WANT_EXPECTED, &maximum->point))
+      && !maximum->at_bound
+      && !gf_objective_evaluate (objective, GF_WANT_EXPECTED, &maximum->point))
     return FALSE;
   self->n = objective->n;
   memcpy (self->blocks, objective->blocks, sizeof self->blocks);
@@ -137,9 +139,15 @@ gf_fit_add_equation (GfFit *self, GfPart part, guint start)
 {
   GfDesign *design = self->designs[part];
   GfEquation equation = {
-    part,  gf_parts[part].key, gf_parts[part].title,
-    design, design->encoding->n_named, (const char *const *) design->encoding->names,
-    start, design->rank,       design->basis,
+    part,
+    gf_parts[part].key,
+    gf_parts[part].title,
+    design,
+    design->encoding->n_named,
+    (const char *const *) design->encoding->names,
+    start,
+    design->rank,
+    design->basis,
   };
 
   g_array_append_val (self->equations, equation);
@@ -331,5 +339,6 @@ scale_covariance (gpointer data, GfProgress *progress, GError **error)
 const double *
 gf_fit_get_working_covariance (const GfFit *self, GfPart part)
 {
-  return gf_memo_get (self->memo, "covariance", scale_covariance, (gpointer) self, g_free, NULL, NULL);
+  return gf_memo_get (self->memo, "covariance", scale_covariance, (gpointer) self, g_free, NULL,
+                      NULL);
 }

@@ -196,7 +196,8 @@ bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
   const GfFamily *family = fit->spec->family;
   gboolean is_normal = gf_family_has (family, GF_TRAIT_NORMAL);
   double inflation = gf_fit_is (fit, GF_FIT_SCALED) ? fit->summary.n / fit->summary.df_residual : 1;
-  double critical = (eta->upper - eta->estimate) / eta->se, centre = out->eta - log1p (-out->outcome.zero);
+  double critical = (eta->upper - eta->estimate) / eta->se,
+         centre = out->eta - log1p (-out->outcome.zero);
   double variance = eta->se * eta->se + fmax (fit->summary.group_sd * fit->summary.group_sd, 0);
   double slope = out->slope / (1 - out->outcome.zero), tail;
   double spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
@@ -240,11 +241,13 @@ run_task (gsize task, guint worker, gpointer data)
   gf_new_rows_predict (job->rows, first, count, out, gradients);
   for (gsize i = 0; i < count; i++)
     {
-      GfCoefficient eta = gf_inference_estimate (&job->inference, out[i].eta, gradients + i * fit->n);
+      GfCoefficient eta =
+          gf_inference_estimate (&job->inference, out[i].eta, gradients + i * fit->n);
 
       if (isfinite (eta.upper - eta.lower))
         {
-          double a = get_bounded_mean (fit->spec, eta.lower), b = get_bounded_mean (fit->spec, eta.upper);
+          double a = get_bounded_mean (fit->spec, eta.lower),
+                 b = get_bounded_mean (fit->spec, eta.upper);
 
           out[i].lower = MIN (a, b);
           out[i].upper = MAX (a, b);
@@ -266,7 +269,8 @@ gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *option
       || !gf_memory_check (2.0 * n_rows * sizeof (GfPrediction) / sizeof (double), error))
     return NULL;
   job.out = out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
-  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress, error)
+  return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,
+                          error)
              ? g_steal_pointer (&out)
              : NULL;
 }

@@ -66,7 +66,8 @@ fit_alone (const GfFit *fit, GfReduction *reduction, gboolean reorder, const dou
     {
       g_autoptr (GfDesign) given = *design;
 
-      *design = gf_design_new_reordered (given, reduction->dropped, fit->response->freq, progress, error);
+      *design =
+          gf_design_new_reordered (given, reduction->dropped, fit->response->freq, progress, error);
     }
   if (*design == NULL || (objective = gf_fit_pose (twin, progress, error)) == NULL)
     return FALSE;
@@ -102,11 +103,13 @@ climb_together (const GfFit *fit, GfReduction *reductions, GfSecantClimb *climbs
       hold_dropped (fit, fit->designs[GF_PART_MEAN], &reductions[i], room);
       climbs[i] = (GfSecantClimb){
         room,
-        { memcpy (room + fit->n, fit->parameters, fit->n * sizeof (double)), 0, room + 2 * (gsize) fit->n },
+        { memcpy (room + fit->n, fit->parameters, fit->n * sizeof (double)), 0,
+          room + 2 * (gsize) fit->n },
       };
     }
   return objective != NULL
-         && gf_secant_climb (objective, fit->covariance, fit->value, 1e-13, precision, climbs, count);
+         && gf_secant_climb (objective, fit->covariance, fit->value, 1e-13, precision, climbs,
+                             count);
 }
 
 gboolean
@@ -126,7 +129,8 @@ gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions, G
   for (guint i = 0; i < n_reductions; i++)
     if (climbs[i].settled)
       record (self, &reductions[i], climbs[i].fall);
-    else if (!fit_alone (self, &reductions[i], !plain, climbs[i].point.parameters, progress, &failure))
+    else if (!fit_alone (self, &reductions[i], !plain, climbs[i].point.parameters, progress,
+                         &failure))
       {
         g_propagate_error (error, failure);
         return FALSE;

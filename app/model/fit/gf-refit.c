@@ -16,8 +16,8 @@ foresee_step (const GfFit *self, const GfResponse *response, double *start, GfPr
   guint rank = self->blocks[GF_PART_MEAN].size;
   double stretch = self->response->n / response->n;
 
-  if (response->n_rows < 1000 * (gsize) self->n || stretch > 2
-      || gf_fit_is (self, GF_FIT_LINEAR) || !gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
+  if (response->n_rows < 1000 * (gsize) self->n || stretch > 2 || gf_fit_is (self, GF_FIT_LINEAR)
+      || !gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
       || gf_family_has (self->spec->family, GF_TRAIT_PENALISED))
     return TRUE;
   if ((scores = gf_fit_get_rows (self, GF_ROWS_SCORE, progress, error)) == NULL
@@ -49,7 +49,8 @@ gf_fit_refit (const GfFit *self, const double *y, const double *freq, GfProgress
       gf_fit_is_regular (self) ? g_memdup2 (self->parameters, self->n * sizeof (double)) : NULL;
 
   if (fit == NULL
-      || (start != NULL && y == NULL && !foresee_step (self, fit->response, start, progress, error)))
+      || (start != NULL && y == NULL
+          && !foresee_step (self, fit->response, start, progress, error)))
     return NULL;
   return gf_fit_run (fit, start, progress, error) ? g_steal_pointer (&fit) : NULL;
 }
@@ -139,13 +140,13 @@ sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
       else
         {
           outcome.zero = null != NULL ? gf_fit_get_outcome (null, i).zero : outcome.zero;
-          outcome.mu = gf_link_get_mean (
-              self->spec->link,
-              shift
-                  + (null != NULL     ? null->eta[GF_PART_MEAN][null->uniform ? 0 : i]
-                     : offset != NULL ? offset[i]
-                                      : 0),
-              NULL);
+          outcome.mu =
+              gf_link_get_mean (self->spec->link,
+                                shift
+                                    + (null != NULL ? null->eta[GF_PART_MEAN][null->uniform ? 0 : i]
+                                       : offset != NULL ? offset[i]
+                                                        : 0),
+                                NULL);
         }
       sum += freq > 0 ? freq * self->spec->family->deviance (response->y[i], &outcome) : 0;
     }

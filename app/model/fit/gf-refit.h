@@ -37,8 +37,8 @@ typedef struct
 gboolean gf_fit_resample (const GfFit *self, GfResampling *plan, GfProgress *progress,
                           GError **error);
 
-/* For a fit whose rows are not independent, as if it had seen nothing of these rows or their groups:
- * the joint log-likelihood of @copies of each, and the mean of every row. */
+/* For a fit whose rows are not independent, as if it had seen nothing of these rows or their
+ * groups: the joint log-likelihood of @copies of each, and the mean of every row. */
 gboolean gf_fit_score_unseen (const GfFit *self, const double *copies, double *log_likelihood,
                               double *means, GfProgress *progress, GError **error);
 

@@ -85,11 +85,12 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
   fit->flags |= GF_FIT_BOUNDARY;
   gf_finding_add_column (
       gf_fit_add_finding (
-          fit, gf_finding_new (
-                   "boundary", GF_SEVERITY_CAUTION,
-                   _ ("The groups of “%s” differ no more than chance would make them: their variance "
-                      "is estimated as 0, and this fit is the same as one without groups."),
-                   gf_expr_get_text (group))),
+          fit,
+          gf_finding_new (
+              "boundary", GF_SEVERITY_CAUTION,
+              _ ("The groups of “%s” differ no more than chance would make them: their variance "
+                 "is estimated as 0, and this fit is the same as one without groups."),
+              gf_expr_get_text (group))),
       gf_expr_get_columns (group)[0]);
   return TRUE;
 }
@@ -136,7 +137,8 @@ score_unseen (const GfFit *fit, const GfFit *unseen, double *log_likelihood, dou
   *log_likelihood = point.value + gf_likelihood_sum_constants (gf_likelihood_find (objective));
   for (gsize i = 0; i < fit->response->n_rows; i++)
     means[i] = get_typical_eta (fit, i);
-  gf_quadrature_average_means (fit->spec->link, fit->summary.group_sd, means, fit->response->n_rows);
+  gf_quadrature_average_means (fit->spec->link, fit->summary.group_sd, means,
+                               fit->response->n_rows);
   return TRUE;
 }
 

@@ -35,7 +35,8 @@ struct _GfKind
                                    GError **error);
 
   /* Where rows are dependent: the joint log-likelihood of the rows that count in @unseen, a fit
-   * made by gf_fit_new_like (), and the mean that each row has, if nothing of them had been seen. */
+   * made by gf_fit_new_like (), and the mean that each row has, if nothing of them had been seen.
+   */
   gboolean (*score_unseen) (const GfFit *fit, const GfFit *unseen, double *log_likelihood,
                             double *means, GfProgress *progress, GError **error);
 };

@@ -42,7 +42,8 @@ name_infinite (const GfFit *self, GfPart part, const GArray *positions, GfFindin
 
   for (guint k = 0; k < gf_design_get_n_named (design); k++)
     {
-      int flat = gf_fit_find_flat (self, self->blocks[part].start, design->rank, design->basis + (gsize) k * design->rank);
+      int flat = gf_fit_find_flat (self, self->blocks[part].start, design->rank,
+                                   design->basis + (gsize) k * design->rank);
 
       if (flat >= 0 && flat < (int) self->n_infinite
           && (gf_design_get_term (design, k) != GF_INTERCEPT_TERM || design->rank == 1))
@@ -97,12 +98,13 @@ describe_separation (const GfFit *self, const GfDivergence *divergence, const ch
 static void
 add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
-  GfFinding *finding =
-      gf_fit_add_finding (self, gf_finding_new (part == GF_PART_DISPERSION ? "boundary" : "separation",
-                                 part == GF_PART_MEAN ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
-                                 "%s", ""));
+  GfFinding *finding = gf_fit_add_finding (
+      self,
+      gf_finding_new (part == GF_PART_DISPERSION ? "boundary" : "separation",
+                      part == GF_PART_MEAN ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION, "%s", ""));
   guint count;
-  g_autofree char *names = name_infinite (self, part, divergence->blocks[part].rows, finding, &count);
+  g_autofree char *names =
+      name_infinite (self, part, divergence->blocks[part].rows, finding, &count);
 
   g_free (finding->text);
   if (part == GF_PART_MEAN)
@@ -128,20 +130,23 @@ add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
   const GfFamily *family = self->spec->family;
 
-  if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows && divergence->blocks[part].rising
-      && family->without_own != NULL)
+  if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows
+      && divergence->blocks[part].rising && family->without_own != NULL)
     offer (self,
-           gf_fit_add_finding (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
-                                      _ ("Theta is infinite: the counts vary no more than the %s "
-                                         "family allows, and this fit is the same as that one."),
-                                      _ (family->without_own->title))),
+           gf_fit_add_finding (
+               self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
+                                     _ ("Theta is infinite: the counts vary no more than the %s "
+                                        "family allows, and this fit is the same as that one."),
+                                     _ (family->without_own->title))),
            family->without_own);
-  else if (part == GF_PART_ZERO && divergence->blocks[part].all_rows && !divergence->blocks[part].rising)
+  else if (part == GF_PART_ZERO && divergence->blocks[part].all_rows
+           && !divergence->blocks[part].rising)
     offer (self,
-           gf_fit_add_finding (self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
-                                      _ ("The share of extra zeros is estimated as 0, so this fit "
-                                         "is the same as that of the %s family."),
-                                      _ (family->without_zeros->title))),
+           gf_fit_add_finding (
+               self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
+                                     _ ("The share of extra zeros is estimated as 0, so this fit "
+                                        "is the same as that of the %s family."),
+                                     _ (family->without_zeros->title))),
            family->without_zeros);
   else
     add_infinite (self, divergence, part);
@@ -176,7 +181,7 @@ add_bound (GfFit *self, const GfLikelihood *likelihood)
 
 void
 gf_regression_add_findings (GfFit *self, const GfLikelihood *likelihood, const GfMaximum *maximum,
-                     GfFinding *runaway)
+                            GfFinding *runaway)
 {
   if (runaway != NULL)
     gf_fit_add_finding (self, gf_finding_ref (runaway));
@@ -189,14 +194,15 @@ gf_regression_add_findings (GfFit *self, const GfLikelihood *likelihood, const G
                "ask more than these rows can tell: remove terms, or try another link or family.")));
 
   if (gf_fit_is (self, GF_FIT_PERFECT))
-    gf_fit_add_finding (self, gf_finding_new (
-                   "perfect-fit", GF_SEVERITY_PROBLEM, "%s",
-                   self->summary.df_residual > 0
-                       ? _ ("The fit is exact, so standard errors, tests and AIC are undefined. "
-                            "Check whether the response was calculated from the predictors.")
-                       : _ ("The model has as many coefficients as there are rows, so it passes "
-                            "through them all and no degrees of freedom are left for standard "
-                            "errors, tests or AIC. Remove terms, or add rows.")));
+    gf_fit_add_finding (
+        self, gf_finding_new (
+                  "perfect-fit", GF_SEVERITY_PROBLEM, "%s",
+                  self->summary.df_residual > 0
+                      ? _ ("The fit is exact, so standard errors, tests and AIC are undefined. "
+                           "Check whether the response was calculated from the predictors.")
+                      : _ ("The model has as many coefficients as there are rows, so it passes "
+                           "through them all and no degrees of freedom are left for standard "
+                           "errors, tests or AIC. Remove terms, or add rows.")));
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
@@ -243,7 +249,8 @@ find_collapse (const GfFit *self, const double *eta, const GfMaximum *maximum)
 }
 
 GfFinding *
-gf_regression_explain_collapse (const GfFit *self, const GfLikelihood *likelihood, const GfMaximum *maximum)
+gf_regression_explain_collapse (const GfFit *self, const GfLikelihood *likelihood,
+                                const GfMaximum *maximum)
 {
   g_autoptr (GArray) positions = find_collapse (self, likelihood->eta[GF_PART_DISPERSION], maximum);
   g_autofree guint32 *rows = NULL;

@@ -60,8 +60,7 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   for (gsize i = 0, row = first; i < n; i++, row++)
     {
       GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1,
-                            has_zero ? means[2].mean[i] : 0,
-                            gf_response_get_size (response, row) };
+                            has_zero ? means[2].mean[i] : 0, gf_response_get_size (response, row) };
       double y = response->y[row], freq = gf_response_get_freq (response, row);
       double mean = gf_outcome_get_mean (&outcome), residual = y - mean, weight;
 
@@ -125,7 +124,7 @@ refine (GfFit *self, Sums *sums, GfProgress *progress, GError **error)
 {
   const GfResponse *response = self->response;
   GfLeastSquares solution = { response->y,      response->sizes, response->freq, self->parameters,
-                              self->covariance, self->inflation, sums->size,      sums->deviance };
+                              self->covariance, self->inflation, sums->size,     sums->deviance };
 
   if (!gf_design_refine (self->designs[GF_PART_MEAN], &solution, &self->refined, progress, error))
     return FALSE;
@@ -216,7 +215,8 @@ gf_regression_summarise (GfFit *self, GfProgress *progress, GError **error)
     {
       self->own = exp (self->eta[GF_PART_DISPERSION][0]);
       summary->own =
-          gf_fit_find_flat (self, self->blocks[GF_PART_DISPERSION].start, 1, (double[]){ 1 }) >= 0 && self->own > 1
+          gf_fit_find_flat (self, self->blocks[GF_PART_DISPERSION].start, 1, (double[]){ 1 }) >= 0
+                  && self->own > 1
               ? HUGE_VAL
               : self->own;
     }

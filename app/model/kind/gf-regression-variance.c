@@ -87,7 +87,8 @@ gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *out, GfPro
   if (!(weights = gf_memory_new (double, 2 * n, error))
       || !(out->slopes = gf_memory_new (double, q *p *p, error))
       || !(pulls = gf_design_quadratic (fit->designs[GF_PART_MEAN],
-                                        gf_fit_get_working_covariance (fit, GF_PART_MEAN), progress, error)))
+                                        gf_fit_get_working_covariance (fit, GF_PART_MEAN), progress,
+                                        error)))
     return FALSE;
   find_slopes (fit, weights, slopes = weights + n);
   out->size = p;

@@ -23,8 +23,9 @@ gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress,
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     if ((needed[part] || given[part] != NULL)
-        && !(fit->designs[part] = gf_design_new (given[part] != NULL ? given[part] : &constant,
-                                                 fit->sample, fit->response->freq, progress, error)))
+        && !(fit->designs[part] =
+                 gf_design_new (given[part] != NULL ? given[part] : &constant, fit->sample,
+                                fit->response->freq, progress, error)))
       return FALSE;
 
   /* A density with a free spread grows without limit once the mean can pass through every row. */
@@ -65,7 +66,8 @@ find_flags (const GfFit *fit, const GfDivergence *divergence)
   gboolean zeros_diverge = divergence->blocks[GF_PART_ZERO].rows != NULL;
   gboolean no_zeros = zeros_diverge && divergence->blocks[GF_PART_ZERO].all_rows
                       && !divergence->blocks[GF_PART_ZERO].rising;
-  gboolean separated = divergence->blocks[GF_PART_MEAN].rows != NULL || (zeros_diverge && !no_zeros);
+  gboolean separated =
+      divergence->blocks[GF_PART_MEAN].rows != NULL || (zeros_diverge && !no_zeros);
   gboolean scaled = gf_family_has (fit->spec->family, GF_TRAIT_SCALED)
                     && fit->designs[GF_PART_DISPERSION] == NULL;
 
@@ -111,8 +113,9 @@ gf_regression_predict (const GfFit *fit, const double *const *x, const double *o
 
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (x[part] != NULL)
-      eta[part] = offsets[part]
-                  + gf_products_dot (x[part], fit->parameters + blocks[part].start, blocks[part].size);
+      eta[part] =
+          offsets[part]
+          + gf_products_dot (x[part], fit->parameters + blocks[part].start, blocks[part].size);
   outcome->mu = gf_link_get_mean (fit->spec->link, eta[GF_PART_MEAN], &out->slope);
   outcome->own = x[GF_PART_DISPERSION] != NULL ? exp (eta[GF_PART_DISPERSION]) : fit->own;
   outcome->zero =

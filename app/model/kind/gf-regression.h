@@ -25,6 +25,7 @@ gboolean gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *o
 gboolean gf_regression_summarise (GfFit *self, GfProgress *progress, GError **error);
 
 /* the cause, if a spread shrinks to 0 so that there is no maximum, else NULL; and the findings. */
-GfFinding *gf_regression_explain_collapse (const GfFit *self, const GfLikelihood *likelihood, const GfMaximum *maximum);
-void gf_regression_add_findings (GfFit *self, const GfLikelihood *likelihood, const GfMaximum *maximum,
-                                 GfFinding *runaway);
+GfFinding *gf_regression_explain_collapse (const GfFit *self, const GfLikelihood *likelihood,
+                                           const GfMaximum *maximum);
+void gf_regression_add_findings (GfFit *self, const GfLikelihood *likelihood,
+                                 const GfMaximum *maximum, GfFinding *runaway);

@@ -30,7 +30,8 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
 
       for (gsize i = 0; isfinite (bound) && i < n_rows; i++)
         {
-          double weight = ((Barrier *) objective)->weight * gf_response_get_freq (rows->response, i);
+          double weight =
+              ((Barrier *) objective)->weight * gf_response_get_freq (rows->response, i);
           double distance = fabs (rows->eta[GF_PART_MEAN][i] - bound);
           double near = 1 / distance, far = 1 / (distance + reach);
 

@@ -19,8 +19,8 @@ evaluate (GfObjective *self, GfWant want, GfPoint *point)
   factor = gf_cholesky_new (point->information, self->n, 1e-13);
   inverse = gf_cholesky_invert (factor);
   point->value += 0.5 * gf_cholesky_get_log_determinant (factor);
-  if (!(spreads = gf_design_quadratic (rows->designs[GF_PART_MEAN], inverse, self->progress,
-                                       self->error))
+  if (!(spreads =
+            gf_design_quadratic (rows->designs[GF_PART_MEAN], inverse, self->progress, self->error))
       || !(pulls = gf_memory_new (double, response->n_rows, self->error)))
     return FALSE;
 

@@ -133,7 +133,8 @@ visit (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
 }
 
 static gboolean
-run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors, GfPoint *const *points, guint n_points)
+run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
+          GfPoint *const *points, guint n_points)
 {
   Pass pass = { likelihood, want, factors, n_points };
   GfWalk walk = { .stride = likelihood->stride,
@@ -150,7 +151,8 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors, Gf
 
       pass.width = pass.starts[part + 1] = pass.starts[part] + (design != NULL ? design->width : 0);
       for (guint j = 0; design != NULL && j < design->rank; j++)
-        places[likelihood->objective.blocks[part].start + j] = pass.starts[part] + design->places[j];
+        places[likelihood->objective.blocks[part].start + j] =
+            pass.starts[part] + design->places[j];
     }
   pass.coefficients = coefficients = g_new0 (double, n_points *pass.width + 1);
   for (gsize k = 0; k < n_points; k++)
@@ -159,7 +161,8 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors, Gf
 
   walk.n_sums =
       n_points * (pass.width + 1) + (want != GF_WANT_GRADIENT ? pass.width * pass.width : 0);
-  if ((sums = gf_walk_run (&walk, likelihood->objective.progress, likelihood->objective.error)) == NULL)
+  if ((sums = gf_walk_run (&walk, likelihood->objective.progress, likelihood->objective.error))
+      == NULL)
     return FALSE;
 
   for (gsize k = 0; k < n_points; k++)

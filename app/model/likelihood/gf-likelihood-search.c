@@ -30,7 +30,8 @@ static gboolean
 rehearse (GfLikelihood *self, GfPoint *point)
 {
   guint n = self->objective.n;
-  guint stride = MIN (REHEARSAL_STRIDE, self->response->n_rows / MAX (LEAST_REHEARSAL_ROWS, 100 * n));
+  guint stride =
+      MIN (REHEARSAL_STRIDE, self->response->n_rows / MAX (LEAST_REHEARSAL_ROWS, 100 * n));
   GfLikelihood share;
   GfClimb outcome;
 
@@ -200,7 +201,8 @@ gf_likelihood_search (GfObjective *objective, GfMaximum *maximum, gboolean is_wa
       g_set_error (
           objective->error, GF_ERROR, GF_ERROR_MODEL,
           /* Translators: a link, and a family. */
-          _ ("With the link “%s”, no coefficients were found that give every row a mean that the %s "
+          _ ("With the link “%s”, no coefficients were found that give every row a mean that the "
+             "%s "
              "family allows. Add an intercept, remove the offset, or use the default link."),
           self->link->id, _ (self->family->title));
       return GF_CLIMB_ERROR;

@@ -88,7 +88,8 @@ guess (GfObjective *objective, double *parameters)
     }
   for (guint part = 0; part < GF_N_PARTS; part++)
     for (guint j = 0; j < objective->blocks[part].size; j++)
-      parameters[objective->blocks[part].start + j] = constants[part] * self->designs[part]->unit[j];
+      parameters[objective->blocks[part].start + j] =
+          constants[part] * self->designs[part]->unit[j];
 }
 
 static double
@@ -107,7 +108,8 @@ limit_step (GfObjective *objective, const double *step)
         longest = fmax (longest, fabs (own[0]));
       if (rank < 2 || gf_products_dot (own, own, rank) <= 1)
         continue;
-      if (!(moves = gf_design_apply (self->designs[part], own, objective->progress, objective->error)))
+      if (!(moves =
+                gf_design_apply (self->designs[part], own, objective->progress, objective->error)))
         return -1;
 
       /* Rows that are already far out may go further, as they must when the part separates. */
@@ -136,7 +138,8 @@ find_flags (const GfLikelihood *self)
 
   return (is_canonical && self->link->is_identity ? GF_OBJECTIVE_QUADRATIC : 0)
          | (is_canonical ? 0 : GF_OBJECTIVE_HAS_EXPECTED)
-         | (is_canonical || self->family->kernel->reports_observed ? 0 : GF_OBJECTIVE_REPORTS_EXPECTED)
+         | (is_canonical || self->family->kernel->reports_observed ? 0
+                                                                   : GF_OBJECTIVE_REPORTS_EXPECTED)
          | (has_units ? GF_OBJECTIVE_UNSCALED : 0)
          | (isfinite (self->least) || isfinite (self->most) ? GF_OBJECTIVE_BOUNDED : 0);
 }
@@ -160,7 +163,9 @@ gf_likelihood_new (const GfFamily *family, const GfLink *link, const GfResponse 
                               .progress = progress,
                               .error = error,
                           },
-                          family, link, response };
+                          family,
+                          link,
+                          response };
   for (guint part = 0; part < GF_N_PARTS; part++)
     {
       self->designs[part] = designs[part];
@@ -235,7 +240,8 @@ gf_likelihood_get_slack (const GfLikelihood *self, double eta)
 {
   double below =
       isfinite (self->least) ? (eta - self->least) / (self->centre - self->least) : HUGE_VAL;
-  double above = isfinite (self->most) ? (self->most - eta) / (self->most - self->centre) : HUGE_VAL;
+  double above =
+      isfinite (self->most) ? (self->most - eta) / (self->most - self->centre) : HUGE_VAL;
 
   return MIN (below, above);
 }

@@ -103,8 +103,8 @@ derive_block (const Run *run, gsize start, GfSlopes *out)
       eta[i] = pass->eta[row] + pass->spread * run->z[self->groups[row] - run->first];
       log_own[i] = pass->log_own;
     }
-  gf_family_derive (self->rows->family, self->rows->link, y, size, predictors, n_padded,
-                    FALSE, out);
+  gf_family_derive (self->rows->family, self->rows->link, y, size, predictors, n_padded, FALSE,
+                    out);
   return n;
 }
 
@@ -471,8 +471,9 @@ search (GfObjective *objective, GfMaximum *maximum, gboolean is_warm)
   for (gboolean refined = TRUE; refined && outcome != GF_CLIMB_ERROR;)
     {
       gf_divergence_clear (&maximum->divergence);
-      outcome = gf_newton_climb (objective, point, fmax (gf_newton_get_tolerance (objective), 1e-13),
-                                 &maximum->divergence);
+      outcome =
+          gf_newton_climb (objective, point, fmax (gf_newton_get_tolerance (objective), 1e-13),
+                           &maximum->divergence);
       if (outcome == GF_CLIMB_ERROR || gf_quadrature_is_unbounded (objective, point))
         break;
       if (!refine (self, point, &refined))

@@ -22,7 +22,8 @@ is_outward (const GfLikelihood *likelihood, GfPart part, gsize i, double move)
   if (part == GF_PART_MEAN && support != GF_SUPPORT_REAL)
     return move < 0 ? y == 0
                     : y == 1 && support == GF_SUPPORT_CLOSED_UNIT && !isfinite (likelihood->most);
-  return (likelihood->eta[part][i] - (part == GF_PART_MEAN ? likelihood->centre : 0)) * copysign (1, move)
+  return (likelihood->eta[part][i] - (part == GF_PART_MEAN ? likelihood->centre : 0))
+             * copysign (1, move)
          > FAR_OUT;
 }
 
@@ -42,15 +43,17 @@ may_diverge (const GfLikelihood *likelihood, GfPart part, const double *step)
   for (guint j = 0; j < likelihood->objective.blocks[part].size && !has_units; j++)
     if (fabs (step[j]) > LEAST_STEP)
       return TRUE;
-  for (gsize i = 0;
-       part == GF_PART_ZERO && likelihood->designs[part] != NULL && i < likelihood->response->n_rows; i++)
+  for (gsize i = 0; part == GF_PART_ZERO && likelihood->designs[part] != NULL
+                    && i < likelihood->response->n_rows;
+       i++)
     if (is_gone (likelihood, part, i))
       return TRUE;
   return FALSE;
 }
 
 static gboolean
-examine_part (GfDivergence *self, const GfLikelihood *likelihood, GfPart part, const double *step, guint n)
+examine_part (GfDivergence *self, const GfLikelihood *likelihood, GfPart part, const double *step,
+              guint n)
 {
   const GfResponse *response = likelihood->response;
   const GfDesign *design = likelihood->designs[part];
@@ -83,10 +86,12 @@ examine_part (GfDivergence *self, const GfLikelihood *likelihood, GfPart part, c
   if (rows->len == 0)
     return TRUE;
 
-  if ((gram = gf_design_gram (design, moves, likelihood->objective.progress, likelihood->objective.error)) == NULL)
+  if ((gram = gf_design_gram (design, moves, likelihood->objective.progress,
+                              likelihood->objective.error))
+      == NULL)
     return FALSE;
-  gf_list_flat_directions (gram, likelihood->objective.blocks[part].start, gf_design_get_rank (design), n,
-                           self->aside, self->directions);
+  gf_list_flat_directions (gram, likelihood->objective.blocks[part].start,
+                           gf_design_get_rank (design), n, self->aside, self->directions);
   if (self->directions->len > n_before)
     {
       self->blocks[part].rows = g_steal_pointer (&rows);

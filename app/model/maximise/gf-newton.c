@@ -41,7 +41,8 @@ has_weak_pivot (const GfCholesky *factor, const double *information, gsize n, co
 {
   for (gsize j = 0; j < n; j++)
     {
-      double limit = share * fabs (information[j * n + j]), pivot = gf_cholesky_get_pivot (factor, j);
+      double limit = share * fabs (information[j * n + j]),
+             pivot = gf_cholesky_get_pivot (factor, j);
 
       if (!held[j] && (share < 0 ? pivot < limit : pivot <= limit))
         return TRUE;
@@ -83,8 +84,8 @@ factorise_uphill (GfObjective *objective, const GfPoint *point)
 
 /* Close to the top, rounding hides a real gain, and the slope is the better judge. */
 gboolean
-gf_newton_accepts (const GfObjective *objective, const GfPoint *from, const GfPoint *to, const double *step,
-           double gain)
+gf_newton_accepts (const GfObjective *objective, const GfPoint *from, const GfPoint *to,
+                   const double *step, double gain)
 {
   double blur = 1e-7 * (fabs (from->value) + gf_objective_get_scale (objective, from));
 
@@ -112,8 +113,7 @@ search_line (GfObjective *objective, GfWant want, GfPoint *point, const double *
         trial.parameters[j] = point->parameters[j] + ldexp (share, -halving) * step[j];
       if (!gf_objective_evaluate (objective, want, &trial))
         return GF_CLIMB_ERROR;
-      *blocked |=
-          !isfinite (trial.value) && objective->flags & GF_OBJECTIVE_BOUNDED;
+      *blocked |= !isfinite (trial.value) && objective->flags & GF_OBJECTIVE_BOUNDED;
       if (gf_newton_accepts (objective, point, &trial, step, gain))
         {
           GfPoint old = *point;
@@ -130,7 +130,8 @@ search_line (GfObjective *objective, GfWant want, GfPoint *point, const double *
     }
 
   /* The objective may keep what it last worked out. */
-  return gf_objective_evaluate (objective, GF_WANT_GRADIENT, point) ? GF_CLIMB_STUCK : GF_CLIMB_ERROR;
+  return gf_objective_evaluate (objective, GF_WANT_GRADIENT, point) ? GF_CLIMB_STUCK
+                                                                    : GF_CLIMB_ERROR;
 }
 
 /* The step is too small to be worth another pass, but the estimates may as well have it. */
@@ -174,8 +175,7 @@ find_step (const GfObjective *objective, const GfCholesky *factor, const GfPoint
 }
 
 GfClimb
-gf_newton_climb (GfObjective *objective, GfPoint *point, double tolerance,
-                 GfDivergence *divergence)
+gf_newton_climb (GfObjective *objective, GfPoint *point, double tolerance, GfDivergence *divergence)
 {
   gboolean quadratic = objective->flags & GF_OBJECTIVE_QUADRATIC, blocked = FALSE;
   g_autofree double *step = g_new (double, objective->n + 1);
@@ -190,7 +190,8 @@ gf_newton_climb (GfObjective *objective, GfPoint *point, double tolerance,
 
   for (guint count = 0; count < MOST_STEPS; count++)
     {
-      double scale = gf_objective_get_scale (objective, point), noise = get_noise (objective, point), gain;
+      double scale = gf_objective_get_scale (objective, point),
+             noise = get_noise (objective, point), gain;
       gboolean near_top;
       GfClimb outcome;
 
@@ -203,15 +204,16 @@ gf_newton_climb (GfObjective *objective, GfPoint *point, double tolerance,
       if (!isfinite (gain))
         return GF_CLIMB_STUCK;
 
-      if (near_top && divergence != NULL && !gf_objective_find_divergence (objective, step, divergence))
+      if (near_top && divergence != NULL
+          && !gf_objective_find_divergence (objective, step, divergence))
         return GF_CLIMB_ERROR;
       if (divergence != NULL && divergence->directions != NULL)
         return GF_CLIMB_CONVERGED;
       if (gain <= tolerance * scale + noise || (near_top && gain > 0.95 * last_gain))
         return finish (objective, point, step, gain);
 
-      outcome = search_line (objective, choose_want (objective, point, gain / scale, tolerance), point,
-                             step, gain, &blocked);
+      outcome = search_line (objective, choose_want (objective, point, gain / scale, tolerance),
+                             point, step, gain, &blocked);
       if (outcome != GF_CLIMB_CONVERGED)
         return outcome == GF_CLIMB_STUCK && near_top ? GF_CLIMB_CONVERGED : outcome;
       if (blocked && ++n_blocked > MOST_BLOCKED_STEPS)

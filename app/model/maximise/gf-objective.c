@@ -40,7 +40,8 @@ void
 gf_list_flat_directions (const double *matrix, guint start, guint size, guint n, gboolean *aside,
                          GPtrArray *directions)
 {
-  g_autoptr (GfCholesky) factor = gf_cholesky_new_without (matrix, size, GF_SINGULAR, aside + start);
+  g_autoptr (GfCholesky) factor =
+      gf_cholesky_new_without (matrix, size, GF_SINGULAR, aside + start);
 
   for (gsize j = 0; j < size; j++)
     if (!gf_cholesky_is_kept (factor, j) && !aside[start + j])
@@ -166,9 +167,10 @@ gf_objective_maximise (GfObjective *self, const double *start, GfMaximum *out)
   if (start == NULL)
     gf_objective_guess (self, out->point.parameters);
   apply_held (self, out->point.parameters);
-  outcome = self->search != NULL ? self->search (self, out, start != NULL)
-                                 : gf_newton_climb (self, &out->point,
-                                                    gf_newton_get_tolerance (self), &out->divergence);
+  outcome =
+      self->search != NULL
+          ? self->search (self, out, start != NULL)
+          : gf_newton_climb (self, &out->point, gf_newton_get_tolerance (self), &out->divergence);
   if (start != NULL && outcome != GF_CLIMB_CONVERGED && outcome != GF_CLIMB_ERROR)
     {
       gf_maximum_clear (out);

@@ -99,7 +99,8 @@ struct _GfObjective
   /* The rest may be NULL. The values and gradients at many points, where that saves passes. */
   gboolean (*evaluate_many) (GfObjective *self, GfPoint *const *points, guint n_points);
 
-  /* Its own route to the top from the maximum's point, where plain Newton steps are not the best. */
+  /* Its own route to the top from the maximum's point, where plain Newton steps are not the best.
+   */
   GfClimb (*search) (GfObjective *self, GfMaximum *maximum, gboolean is_warm);
   void (*clear) (GfObjective *self);
 

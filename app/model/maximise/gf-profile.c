@@ -59,7 +59,8 @@ gf_profile_find_limit (const GfProfile *self, double drop, int side, double *mov
   for (gsize j = 0; j < n; j++)
     direction[j] *= wald / variance;
   self->objective->constraint = self->combination;
-  *move = variance > 0 ? wald * gf_root_find (measure, &trace, 1, 0.125, FURTHEST, 1e-9) : (double) NAN;
+  *move =
+      variance > 0 ? wald * gf_root_find (measure, &trace, 1, 0.125, FURTHEST, 1e-9) : (double) NAN;
   self->objective->constraint = NULL;
   return !trace.failed;
 }

@@ -4,7 +4,8 @@
 
 /* A copy with another @y or other frequencies; NULL keeps them. Nothing is checked. */
 GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *spec,
-                                     const GfSample *sample, const double *y, const double *freq, GError **error);
+                                     const GfSample *sample, const double *y, const double *freq,
+                                     GError **error);
 
 /* Sets y_bytes, the event and the non-event of a binomial response that has no trials. */
 gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,

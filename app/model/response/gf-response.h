@@ -16,6 +16,12 @@ typedef struct
   double log_jacobian; /* Of the transform, summed over the rows; not finite if there is none. */
 } GfResponse;
 
+static inline GfObservation
+gf_response_get_observation (const GfResponse *self, gsize i)
+{
+  return (GfObservation){ self->y[i], self->y[i], self->y[i] };
+}
+
 static inline double
 gf_response_get_freq (const GfResponse *self, gsize i)
 {

@@ -128,7 +128,8 @@ test_distribution (gconstpointer data)
   g_autoptr (gsl_rng) rng = gf_random_new (5, 0);
   Setting setting = choose (family, family->links[0], random);
   const GfOutcome *outcome = &setting.outcome;
-  double cut = gf_family_get_quantile (family, 0.7, outcome), mean = 0, variance = 0, below = 0, information = 0;
+  double cut = gf_family_get_quantile (family, 0.7, outcome), mean = 0, variance = 0, below = 0,
+         information = 0;
   GfSlopes slopes;
 
   for (int i = 0; i < N_DRAWS; i++)

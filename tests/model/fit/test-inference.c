@@ -37,8 +37,8 @@ predict (const GfFit *fit, const char *csv, guint row)
 static void
 test_corrected_t (void)
 {
-  g_autoptr (GfFit) fit = fit_text ("y,g\n1,a\n2,a\n3,a\n5,a\n9,a\n20,b\n35,b\n60,b\n41,b\n",
-                                    "y ~ g; dispersion ~ g");
+  g_autoptr (GfFit) fit =
+      fit_text ("y,g\n1,a\n2,a\n3,a\n5,a\n9,a\n20,b\n35,b\n60,b\n41,b\n", "y ~ g; dispersion ~ g");
 
   gf_assert_near (get_coefficient (fit, 0).df, 4, 1e-4);
   gf_assert_near (get_coefficient (fit, 0).upper, 4 + 2.7764451052 * G_SQRT2, 1e-4);
@@ -81,7 +81,8 @@ test_coverage (gconstpointer data)
           GfOutcome outcome = { gf_link_get_mean (family->links[0], study->level + 0.4 * x, NULL),
                                 study->own * exp (study->own_slope * x), 0, 1 };
 
-          g_string_append_printf (csv, "%s,%s,%s\n", gf_format_exact (family->draw (rng, &outcome)).text,
+          g_string_append_printf (csv, "%s,%s,%s\n",
+                                  gf_format_exact (family->draw (rng, &outcome)).text,
                                   gf_format_exact (x).text, gf_format_exact (z).text);
         }
       fit = fit_text (csv->str, model);
@@ -101,11 +102,12 @@ draw_counts (guint run)
     {
       gboolean is_zero = (run % 2 == 0 && i % 3 == 2) || gsl_rng_uniform (rng) < zeros;
       double x = round (100 * gsl_ran_ugaussian (rng)) / 100;
-      guint count = gsl_ran_poisson (rng, mean * exp (0.3 * x) * (run % 5 < 2 ? gsl_ran_gamma (rng, 2, 0.5) : 1));
+      guint count = gsl_ran_poisson (rng, mean * exp (0.3 * x)
+                                              * (run % 5 < 2 ? gsl_ran_gamma (rng, 2, 0.5) : 1));
 
       g_string_append_printf (csv, "%u,%s,%s,%c,%u\n", is_zero ? 0 : count + (i == 0),
-                              gf_format_exact (gsl_ran_beta (rng, 2, 3)).text, gf_format_exact (x).text,
-                              (char) ('a' + i % 3), i / 5);
+                              gf_format_exact (gsl_ran_beta (rng, 2, 3)).text,
+                              gf_format_exact (x).text, (char) ('a' + i % 3), i / 5);
     }
   return gf_test_read_text (csv->str);
 }
@@ -116,12 +118,14 @@ assert_no_lower (GfTable *table, const GfFamily *large, const char *more, const 
   const char *left = gf_family_has (large, GF_TRAIT_COUNTS) ? "y" : "share";
   g_autofree char *outer = g_strdup_printf ("%s: %s ~ x + g%s", large->id, left, more);
   g_autofree char *inner = g_strdup_printf ("%s: %s ~ x + g", small->id, left);
-  g_autoptr (GfFit) a = gf_test_try_fit (table, outer, NULL), b = gf_test_try_fit (table, inner, NULL);
+  g_autoptr (GfFit) a = gf_test_try_fit (table, outer, NULL),
+                    b = gf_test_try_fit (table, inner, NULL);
 
   if (a != NULL && b != NULL && gf_fit_is (a, GF_FIT_CONVERGED)
       && !(gf_fit_get_summary (a)->log_likelihood > gf_fit_get_summary (b)->log_likelihood - 1e-5))
-    g_test_fail_printf ("%s ends at %g, below %s at %g", outer, gf_fit_get_summary (a)->log_likelihood,
-                        inner, gf_fit_get_summary (b)->log_likelihood);
+    g_test_fail_printf ("%s ends at %g, below %s at %g", outer,
+                        gf_fit_get_summary (a)->log_likelihood, inner,
+                        gf_fit_get_summary (b)->log_likelihood);
 }
 
 /* Half the tables have a level that is always 0. */
@@ -181,9 +185,10 @@ test_unknown_weight (void)
 static void
 test_tied_knots (void)
 {
-  g_autoptr (GfFit) fit = fit_text ("x,y\n0,1.2\n0,0.8\n0,1.1\n0,0.7\n0,1.4\n0,1\n0,0.9\n1,2.1\n2,2.4\n"
-                                    "3,3.3\n5,3.1\n8,4.2\n9,3.9\n12,4.4\n",
-                                    "y ~ ns(x, 3)");
+  g_autoptr (GfFit) fit =
+      fit_text ("x,y\n0,1.2\n0,0.8\n0,1.1\n0,0.7\n0,1.4\n0,1\n0,0.9\n1,2.1\n2,2.4\n"
+                "3,3.3\n5,3.1\n8,4.2\n9,3.9\n12,4.4\n",
+                "y ~ ns(x, 3)");
 
   gf_assert_near (gf_fit_get_summary (fit)->deviance, 0.732076587612, 1e-10);
 }
@@ -194,9 +199,12 @@ test_count_quantiles (void)
 {
   const GfFamily *negbin = gf_family_lookup ("negbin");
 
-  g_assert_cmpfloat (gf_family_get_quantile (negbin, 0.025, &(GfOutcome){ 1e5, 3, 0, 1 }), ==, 20621);
-  g_assert_cmpfloat (gf_family_get_quantile (negbin, 0.975, &(GfOutcome){ 1e5, 3, 0, 1 }), ==, 240825);
-  gf_assert_near (gf_family_get_quantile (negbin, 0.975, &(GfOutcome){ 1e9, 3, 0, 1 }), 2408229222.57, 1e-8);
+  g_assert_cmpfloat (gf_family_get_quantile (negbin, 0.025, &(GfOutcome){ 1e5, 3, 0, 1 }), ==,
+                     20621);
+  g_assert_cmpfloat (gf_family_get_quantile (negbin, 0.975, &(GfOutcome){ 1e5, 3, 0, 1 }), ==,
+                     240825);
+  gf_assert_near (gf_family_get_quantile (negbin, 0.975, &(GfOutcome){ 1e9, 3, 0, 1 }),
+                  2408229222.57, 1e-8);
 }
 
 static void
@@ -243,7 +251,8 @@ keep_intercept (guint run, const GfFit *refit, const GError *refusal, gpointer d
 static void
 test_simulation (void)
 {
-  g_autoptr (GfFit) fit = fit_text ("y,n\n0,109\n1,65\n2,22\n3,3\n4,1\n", "poisson: y | freq(n) ~ 1");
+  g_autoptr (GfFit) fit =
+      fit_text ("y,n\n0,109\n1,65\n2,22\n3,3\n4,1\n", "poisson: y | freq(n) ~ 1");
   double alone[400], shared[400], squares = 0;
   GfResampling plan = { 400, 5, .measure = keep_intercept, .data = alone };
 

@@ -74,8 +74,8 @@ test_small_beside_large (void)
       gint64 pair = i / 2, x = 10000000 + pair % 977, level = pair % 5;
 
       g_string_append_printf (csv, "%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT ",%c,%d\n",
-                              1 + 3 * x + 2 * level + (i % 2 == 0 ? 1 : -1), x, (char) ('a' + level),
-                              (int) (1 + pair % 3));
+                              1 + 3 * x + 2 * level + (i % 2 == 0 ? 1 : -1), x,
+                              (char) ('a' + level), (int) (1 + pair % 3));
     }
   table = gf_test_read_text (csv->str);
   list = fit_coefficients (table, "y | weights(w) ~ x + g");

@@ -82,7 +82,8 @@ test_profile_of_fit (void)
     {
       GfCoefficient *c = &g_array_index (list, GfCoefficient, k);
 
-      g_assert_true (gf_inference_profile (&inference, gf_fit_get_equation (fit, 0)->basis + 3 * k, c, NULL, NULL));
+      g_assert_true (gf_inference_profile (&inference, gf_fit_get_equation (fit, 0)->basis + 3 * k,
+                                           c, NULL, NULL));
       gf_assert_near (c->lower, wanted[k][0], 1e-7);
       gf_assert_near (c->upper, wanted[k][1], 1e-7);
     }

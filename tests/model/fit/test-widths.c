@@ -32,8 +32,8 @@ test_width (gconstpointer program)
   g_autofree char *printed = NULL;
   char *next;
 
-  g_assert_true (g_spawn_sync (NULL, (char *[]){ (char *) program, (char *) "print", NULL }, NULL, 0,
-                               NULL, NULL, &printed, NULL, NULL, NULL));
+  g_assert_true (g_spawn_sync (NULL, (char *[]){ (char *) program, (char *) "print", NULL }, NULL,
+                               0, NULL, NULL, &printed, NULL, NULL, NULL));
   next = strchr (printed, '=') + 1;
   for (gsize k = 0; k < G_N_ELEMENTS (models); k++)
     gf_assert_near (g_ascii_strtod (next, &next), fit_model (k), 1e-12);
