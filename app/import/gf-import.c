@@ -8,8 +8,9 @@
 
 /* Text comes last, since it takes nearly anything. */
 const GfFormat *const gf_import_formats[] = {
-  &gf_import_workbook,      &gf_import_spss, &gf_import_stata, &gf_import_sas,
-  &gf_import_sas_transport, &gf_import_gzip, &gf_import_text,  NULL,
+  &gf_import_workbook, &gf_import_spss, &gf_import_spss_portable,
+  &gf_import_stata,    &gf_import_sas,  &gf_import_sas_transport,
+  &gf_import_gzip,     &gf_import_text, NULL,
 };
 
 void

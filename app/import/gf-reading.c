@@ -71,6 +71,16 @@ gf_reading_refuse_encoding (const GfReading *self, GError **error)
 }
 
 gboolean
+gf_reading_refuse_password (const GfReading *self, GError **error)
+{
+  g_set_error (error, GF_ERROR, GF_ERROR_READ,
+               _ ("“%s” is protected by a password. Open it in the program that made it, and save "
+                  "a copy without the password."),
+               gf_source_get_name (self->source));
+  return FALSE;
+}
+
+gboolean
 gf_reading_check_shape (const GfReading *self, gsize n_rows, gsize n_columns, GError **error)
 {
   const char *name = gf_source_get_name (self->source);

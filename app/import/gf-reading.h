@@ -32,6 +32,7 @@ gboolean gf_reading_refuse_empty (const GfReading *self, GError **error);
 gboolean gf_reading_refuse_damaged (const GfReading *self, const char *cause, GError **error);
 gboolean gf_reading_refuse_long_cell (const GfReading *self, gsize line, GError **error);
 gboolean gf_reading_refuse_encoding (const GfReading *self, GError **error);
+gboolean gf_reading_refuse_password (const GfReading *self, GError **error);
 
 /* Refuse what is past the limits on rows and columns, and on what comes out of an archive. */
 gboolean gf_reading_check_shape (const GfReading *self, gsize n_rows, gsize n_columns,
@@ -39,7 +40,7 @@ gboolean gf_reading_check_shape (const GfReading *self, gsize n_rows, gsize n_co
 gboolean gf_reading_check_unpacked (const GfReading *self, guint64 size, GError **error);
 
 extern const GfFormat gf_import_text, gf_import_gzip, gf_import_workbook, gf_import_spss,
-    gf_import_stata, gf_import_sas, gf_import_sas_transport;
+    gf_import_spss_portable, gf_import_stata, gf_import_sas, gf_import_sas_transport;
 
 /* The format of a file that begins with these bytes, or NULL. */
 #define GF_SIGNATURE_BYTES 512

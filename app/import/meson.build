@@ -19,17 +19,6 @@ core_sources += files(
   'cells/gf-typing.c',
   'cells/gf-unit.c',
   'cells/gf-word-scale.c',
-  'formats/gf-gzip-format.c',
-  'formats/gf-ods.c',
-  'formats/gf-package-formats.c',
-  'formats/gf-package-load.c',
-  'formats/gf-package.c',
-  'formats/gf-sheet.c',
-  'formats/gf-text-format.c',
-  'formats/gf-workbook.c',
-  'formats/gf-xlsx-sheet.c',
-  'formats/gf-xlsx.c',
-  'formats/gf-xml.c',
   'gf-choices.c',
   'gf-import-params.c',
   'gf-import.c',
@@ -49,3 +38,5 @@ core_sources += files(
   'text/gf-text-table.c',
   'text/gf-text-tables.c',
 )
+
+subdir('formats')

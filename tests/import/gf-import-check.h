@@ -26,6 +26,7 @@ void gf_import_check_add (const char *path, const GfImportCase *cases, GTestData
 void add_text_tests (void);
 void add_cell_tests (void);
 void add_limit_tests (void);
-void add_package_tests (void);
 void add_property_tests (void);
+void add_stats_file_tests (void);
 void add_workbook_tests (void);
+void add_xls_tests (void);

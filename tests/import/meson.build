@@ -4,9 +4,10 @@ unit_tests += {
     'test-cells.c',
     'test-import.c',
     'test-limits.c',
-    'test-packages.c',
     'test-properties.c',
+    'test-stats-files.c',
     'test-text.c',
     'test-workbooks.c',
+    'test-xls.c',
   ),
 }

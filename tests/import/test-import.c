@@ -8,7 +8,8 @@ main (int argc, char **argv)
   add_cell_tests ();
   add_limit_tests ();
   add_workbook_tests ();
-  add_package_tests ();
+  add_xls_tests ();
+  add_stats_file_tests ();
   add_property_tests ();
   return g_test_run ();
 }

@@ -68,6 +68,20 @@ gf_test_make_zip (const char *const *parts)
 }
 
 GBytes *
+gf_test_make_compound (const char *name, gconstpointer stream, gsize size)
+{
+  g_autoptr (GObject) memory = G_OBJECT (gsf_output_memory_new ());
+  g_autoptr (GObject) compound = G_OBJECT (gsf_outfile_msole_new (GSF_OUTPUT (memory)));
+  g_autoptr (GObject) part = G_OBJECT (gsf_outfile_new_child (GSF_OUTFILE (compound), name, FALSE));
+
+  gsf_output_write (GSF_OUTPUT (part), size, stream);
+  gsf_output_close (GSF_OUTPUT (part));
+  gsf_output_close (GSF_OUTPUT (compound));
+  return g_bytes_new (gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
+                      gsf_output_size (GSF_OUTPUT (memory)));
+}
+
+GBytes *
 gf_test_make_xlsx (const char *sheet, const char *strings, const char *styles,
                    const char *properties)
 {

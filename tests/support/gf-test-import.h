@@ -16,3 +16,6 @@ GBytes *gf_test_make_zip (const char *const *parts);
 /* A workbook with a cover sheet, “Notes”, and then the given one, “R&D”. */
 GBytes *gf_test_make_xlsx (const char *sheet, const char *strings, const char *styles,
                            const char *properties);
+
+/* A compound file, as an .xls file is, with one stream. */
+GBytes *gf_test_make_compound (const char *name, gconstpointer stream, gsize size);

@@ -7,7 +7,7 @@
 
 #include <gtk/gtk.h>
 
-#define GF_TABLE_EXTENSIONS "csv tsv tab txt dat gz xlsx ods sav zsav por dta sas7bdat xpt"
+#define GF_TABLE_EXTENSIONS "csv tsv tab txt dat gz xlsx xlsm xls ods sav zsav por dta sas7bdat xpt"
 
 /* Lists of these end with a NULL title. */
 typedef struct

@@ -13,6 +13,7 @@ typedef struct
   GfReading *reading;
   GConverter *inflater;
   gsize offset, start, end; /* In the source, and of what is left in the input. */
+  gboolean between;         /* A member has ended, and no other has begun. */
   char input[PIECE], output[PIECE];
 } Stream;
 
@@ -22,7 +23,8 @@ recognise_gzip (const guchar *start, gsize length)
   return length >= 3 && memcmp (start, "\x1f\x8b\x08", 3) == 0;
 }
 
-/* Unpacks the next piece, which may be empty. Members that follow each other are one text. */
+/* Unpacks the next piece, which may be empty. Members that follow each other are one text, and
+ * zeros after one are padding, such as tapes and block devices add. */
 static gboolean
 inflate_piece (Stream *stream, gsize *length, gboolean *finished, GError **error)
 {
@@ -41,6 +43,15 @@ inflate_piece (Stream *stream, gsize *length, gboolean *finished, GError **error
       gf_progress_set_fraction (reading->progress, (double) stream->offset / (double) size);
     }
 
+  while (stream->between && stream->start < stream->end && stream->input[stream->start] == '\0')
+    stream->start++;
+  if (stream->between && stream->start == stream->end)
+    {
+      *length = 0;
+      *finished = stream->offset == size;
+      return TRUE;
+    }
+
   result = g_converter_convert (stream->inflater, stream->input + stream->start,
                                 stream->end - stream->start, stream->output, PIECE,
                                 G_CONVERTER_NO_FLAGS, &n_read, length, &cause);
@@ -48,9 +59,9 @@ inflate_piece (Stream *stream, gsize *length, gboolean *finished, GError **error
     return gf_reading_refuse_damaged (reading, cause->message, error);
 
   stream->start += n_read;
-  *finished =
-      result == G_CONVERTER_FINISHED && stream->start == stream->end && stream->offset == size;
-  if (result == G_CONVERTER_FINISHED)
+  stream->between = result == G_CONVERTER_FINISHED;
+  *finished = stream->between && stream->start == stream->end && stream->offset == size;
+  if (stream->between)
     g_converter_reset (stream->inflater);
   return TRUE;
 }

@@ -5,9 +5,26 @@
 #include <glib/gi18n.h>
 
 void
+gf_workbook_init (GfWorkbook *self, GfReading *reading)
+{
+  *self = (GfWorkbook){
+    .reading = reading,
+    .names = g_ptr_array_new_with_free_func (g_free),
+    .hidden = g_array_new (FALSE, FALSE, sizeof (gboolean)),
+  };
+}
+
+void
+gf_workbook_clear (GfWorkbook *self)
+{
+  g_clear_pointer (&self->names, g_ptr_array_unref);
+  g_clear_pointer (&self->hidden, g_array_unref);
+}
+
+void
 gf_workbook_add_sheet (GfWorkbook *self, const char *name, gboolean hidden)
 {
-  g_ptr_array_add (self->names, g_strdup (name != NULL ? name : ""));
+  g_ptr_array_add (self->names, g_utf8_make_valid (name != NULL ? name : "", -1));
   g_array_append_val (self->hidden, hidden);
 }
 
@@ -43,6 +60,17 @@ find_sheet (const GfWorkbook *self, const char *wanted, guint *index, GError **e
   return FALSE;
 }
 
+static GfSheet *
+load_sheet (GfWorkbook *self, GfSheetFunc read_sheet, gpointer data, guint index, GError **error)
+{
+  g_autoptr (GfSheet) sheet = gf_sheet_new (self->reading);
+
+  if (!read_sheet (index, sheet, data, error)
+      || (gf_sheet_start_again (sheet) && !read_sheet (index, sheet, data, error)))
+    return NULL;
+  return g_steal_pointer (&sheet);
+}
+
 /* A cover sheet, with a single row or a single column, is taken only if there is no other. */
 static GfSheet *
 pick_sheet (GfWorkbook *self, GfSheetFunc read_sheet, gpointer data, guint *index, GError **error)
@@ -53,7 +81,7 @@ pick_sheet (GfWorkbook *self, GfSheetFunc read_sheet, gpointer data, guint *inde
   for (guint i = 0; i < self->names->len && best_rating < 3; i++)
     if (!g_array_index (self->hidden, gboolean, i))
       {
-        g_autoptr (GfSheet) sheet = read_sheet (self, i, data, error);
+        g_autoptr (GfSheet) sheet = load_sheet (self, read_sheet, data, i, error);
         int rating;
 
         if (sheet == NULL)
@@ -68,7 +96,8 @@ pick_sheet (GfWorkbook *self, GfSheetFunc read_sheet, gpointer data, guint *inde
             *index = i;
           }
       }
-  return best != NULL ? g_steal_pointer (&best) : read_sheet (self, *index = 0, data, error);
+  return best != NULL ? g_steal_pointer (&best)
+                      : load_sheet (self, read_sheet, data, *index = 0, error);
 }
 
 static void
@@ -87,85 +116,55 @@ report_sheet (GfWorkbook *self, guint index)
   gf_reading_report (self->reading,
                      gf_finding_new ("sheet", GF_SEVERITY_NOTE,
                                      /* Translators: a sheet's name, then a list of sheets. */
-                                     _ ("This is the sheet “%s”. The workbook also has %s."),
+                                     _ ("This is the sheet “%s”. The file also has %s."),
                                      (const char *) self->names->pdata[index], list));
+}
+
+/* Leaves @index if the options name no sheet. */
+static gboolean
+find_wanted (GfWorkbook *self, guint *index, GError **error)
+{
+  const char *wanted = gf_options_get_text (self->reading->options, &gf_param_sheet);
+  GStrv names = self->reading->info->sheets = g_new0 (char *, self->names->len + 1);
+
+  for (guint i = 0; i < self->names->len; i++)
+    names[i] = g_strdup (self->names->pdata[i]);
+  if (self->names->len == 0)
+    return gf_reading_refuse_empty (self->reading, error);
+  return wanted == NULL || find_sheet (self, wanted, index, error);
+}
+
+static void
+use_sheet (GfWorkbook *self, guint index)
+{
+  gf_reading_set_used (self->reading, &gf_param_sheet, self->names->pdata[index]);
+  if (gf_options_get_text (self->reading->options, &gf_param_sheet) == NULL)
+    report_sheet (self, index);
+}
+
+gboolean
+gf_workbook_choose (GfWorkbook *self, guint *index, GError **error)
+{
+  *index = 0;
+  if (!find_wanted (self, index, error))
+    return FALSE;
+  use_sheet (self, *index);
+  return TRUE;
 }
 
 GfTable *
 gf_workbook_read (GfWorkbook *self, GfSheetFunc read_sheet, gpointer data, GError **error)
 {
-  const char *wanted = gf_options_get_text (self->reading->options, &gf_param_sheet);
-  GStrv names = self->reading->info->sheets = g_new0 (char *, self->names->len + 1);
   g_autoptr (GfSheet) sheet = NULL;
-  guint index = 0;
+  guint index = G_MAXUINT;
 
-  for (guint i = 0; i < self->names->len; i++)
-    names[i] = g_strdup (self->names->pdata[i]);
-  if (self->names->len == 0)
-    gf_reading_refuse_empty (self->reading, error);
-  else if (wanted == NULL)
-    sheet = pick_sheet (self, read_sheet, data, &index, error);
-  else if (find_sheet (self, wanted, &index, error))
-    sheet = read_sheet (self, index, data, error);
+  if (!find_wanted (self, &index, error))
+    return NULL;
+  sheet = index == G_MAXUINT ? pick_sheet (self, read_sheet, data, &index, error)
+                             : load_sheet (self, read_sheet, data, index, error);
   if (sheet == NULL)
     return NULL;
 
-  gf_reading_set_used (self->reading, &gf_param_sheet, names[index]);
-  if (wanted == NULL)
-    report_sheet (self, index);
+  use_sheet (self, index);
   return gf_sheet_make_table (sheet, error);
 }
-
-static gboolean
-recognise_workbook (const guchar *start, gsize length)
-{
-  return length >= 4 && memcmp (start, "PK\3\4", 4) == 0;
-}
-
-static GfTable *
-read_archive (GfReading *reading, GsfInfile *archive, GError **error)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GArray) hidden = g_array_new (FALSE, FALSE, sizeof (gboolean));
-  GfWorkbook book = { reading, archive, names, hidden };
-
-  if (gf_xml_has_part (archive, "xl/workbook.xml"))
-    return gf_xlsx_read (&book, error);
-  if (gf_xml_has_part (archive, "content.xml"))
-    return gf_ods_read (&book, error);
-
-  g_set_error (error, GF_ERROR, GF_ERROR_READ,
-               _ ("“%s” is an archive or a document, but not an .xlsx or .ods workbook. If it "
-                  "holds a table, unpack it first or save it in one of those formats."),
-               gf_source_get_name (reading->source));
-  return NULL;
-}
-
-static GfTable *
-read_workbook (GfReading *reading, GError **error)
-{
-  g_autoptr (GBytes) bytes = gf_source_dup_bytes (reading->source, reading->progress, error);
-  g_autoptr (GObject) input = NULL;
-  g_autoptr (GObject) archive = NULL;
-  g_autoptr (GError) cause = NULL;
-
-  if (bytes == NULL)
-    return NULL;
-
-  input = G_OBJECT (gsf_input_memory_new (g_bytes_get_data (bytes, NULL),
-                                          (gsf_off_t) g_bytes_get_size (bytes), FALSE));
-  archive = G_OBJECT (gsf_infile_zip_new (GSF_INPUT (input), &cause));
-  if (archive != NULL)
-    return read_archive (reading, GSF_INFILE (archive), error);
-
-  gf_reading_refuse_damaged (reading, cause != NULL ? cause->message : "zip", error);
-  return NULL;
-}
-
-const GfFormat gf_import_workbook = {
-  .id = "workbook",
-  .title = N_ ("Excel or OpenDocument workbook"),
-  .suffixes = (const char *const[]){ "xlsx", "xlsm", "ods", NULL },
-  .recognise = recognise_workbook,
-  .read = read_workbook,
-};

@@ -1,26 +1,16 @@
 #include "import/formats/gf-xlsx.h"
-#include "table/gf-column-private.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
-
-/* The serial numbers of 1970-01-01. Excel counts a 29 February 1900, as day 60. */
-#define EPOCH_FROM_1900 25569
-#define EPOCH_FROM_1904 24107
-#define MISSING_LEAP_DAY 60
-#define LAST_SERIAL 2958466
 
 typedef struct
 {
-  const GfReading *reading;
   const GfXlsx *xlsx;
   GfSheet *sheet;
-  GHashTable *merges; /* How many further rows a merged cell covers, by its place. */
 
   gsize row, column; /* The current row, and the next column. */
   char type[16];
-  GfXlsxStyle style;
-  gboolean has_formula, has_value, in_guide;
+  GfSerialKind serial;
+  gboolean has_formula, has_value, has_inline, in_guide;
   GString *text;
 } Reader;
 
@@ -39,25 +29,15 @@ parse_reference (const char *text, gsize *row, gsize *column)
   return end;
 }
 
-static gint64
-make_place (gsize row, gsize column)
-{
-  return (gint64) row << 32 | (gint64) column;
-}
-
 static void
-note_merge (Reader *self, const char *range)
+add_merge (Reader *self, const char *range)
 {
-  gsize top, bottom, left = 0, right;
-  gint64 place;
+  gsize top, bottom, left = 0, right = 0;
 
   if (range == NULL || *(range = parse_reference (range, &top, &left)) != ':')
     return;
   parse_reference (range + 1, &bottom, &right);
-  place = make_place (top, left);
-  if (bottom > top)
-    g_hash_table_insert (self->merges, g_memdup2 (&place, sizeof place),
-                         GSIZE_TO_POINTER (bottom - top));
+  gf_sheet_add_merge (self->sheet, top, left, bottom, right);
 }
 
 static void
@@ -69,8 +49,19 @@ start_cell (Reader *self, GfXml *xml)
   if (reference != NULL)
     parse_reference (reference, &row, &self->column);
   g_strlcpy (self->type, type != NULL ? type : "n", sizeof self->type);
-  self->style = style < self->xlsx->styles->len ? self->xlsx->styles->data[style] : GF_XLSX_NUMBER;
-  self->has_formula = self->has_value = FALSE;
+  self->serial = gf_serial_styles_get_kind (&self->xlsx->styles, style);
+  self->has_formula = self->has_value = self->has_inline = FALSE;
+  g_string_truncate (self->text, 0);
+}
+
+/* A cell may have its text both as a value and as an inline string, in either order. */
+static void
+start_inline (Reader *self)
+{
+  if (self->xlsx->styles.first_rules)
+    return;
+  self->has_inline = TRUE;
+  g_strlcpy (self->type, "inlineStr", sizeof self->type);
   g_string_truncate (self->text, 0);
 }
 
@@ -84,44 +75,35 @@ start_element (GfXml *xml, const char *name, gpointer data)
   else if (g_str_equal (name, "v"))
     {
       self->has_value = TRUE;
-      gf_xml_collect (xml, self->text);
+      gf_xml_collect (xml, self->has_inline ? NULL : self->text);
     }
   else if (g_str_equal (name, "f"))
     self->has_formula = TRUE;
+  else if (g_str_equal (name, "is"))
+    start_inline (self);
   else if (g_str_equal (name, "row"))
     {
       self->row = MAX (gf_xml_get_count (xml, "r", self->row + 1), 1) - 1;
       self->column = 0;
+      gf_sheet_start_row (self->sheet, self->row, 1, gf_xml_is_true (xml, "hidden"));
     }
   else if (g_str_equal (name, "mergeCell"))
-    note_merge (self, gf_xml_get (xml, "ref"));
+    add_merge (self, gf_xml_get (xml, "ref"));
   else
     gf_xlsx_follow_string (xml, name, TRUE, self->text, &self->in_guide);
 }
 
-/* Rewrites a serial number as the date or time that the sheet shows. */
 static gboolean
 write_moment (Reader *self)
 {
-  double serial = g_ascii_strtod (self->text->str, NULL);
-  g_autofree char *date = NULL;
+  char *end;
+  double serial;
 
-  if (self->style == GF_XLSX_NUMBER || !(serial >= 0 && serial < LAST_SERIAL))
+  if (self->serial == GF_SERIAL_NUMBER)
     return FALSE;
-  if (self->style == GF_XLSX_TIME)
-    {
-      gint64 seconds = llround (serial * 86400);
-
-      g_string_printf (self->text, "%02d:%02d:%02d", (int) (seconds / 3600),
-                       (int) (seconds / 60 % 60), (int) (seconds % 60));
-      return TRUE;
-    }
-
-  date = gf_column_dup_date_text (self->xlsx->from_1904
-                                      ? serial - EPOCH_FROM_1904
-                                      : serial - EPOCH_FROM_1900 + (serial < MISSING_LEAP_DAY));
-  g_string_assign (self->text, date);
-  return TRUE;
+  serial = g_ascii_strtod (self->text->str, &end);
+  return end > self->text->str
+         && gf_serial_write (&self->xlsx->styles, self->serial, serial, self->text);
 }
 
 static const char *
@@ -132,7 +114,7 @@ get_shared_string (const Reader *self, GfXml *xml)
 
   if (index < self->xlsx->strings->len)
     return self->xlsx->strings->pdata[index];
-  gf_reading_refuse_damaged (self->reading, _ ("a cell’s text is missing"), &error);
+  gf_reading_refuse_damaged (self->xlsx->reading, _ ("a cell’s text is missing"), &error);
   gf_xml_stop (xml, error);
   return "";
 }
@@ -140,10 +122,10 @@ get_shared_string (const Reader *self, GfXml *xml)
 static void
 end_cell (Reader *self, GfXml *xml)
 {
-  gint64 place = make_place (self->row, self->column);
   GfSheetCell cell = { .kind = GF_SHEET_TEXT, .column = self->column++, .n_repeats = 1 };
+  GError *error = NULL;
 
-  cell.n_merged = GPOINTER_TO_SIZE (g_hash_table_lookup (self->merges, &place));
+  cell.recalculate = self->has_formula && self->xlsx->recalculate;
   if (self->text->len == 0)
     {
       if (self->has_formula && !(self->has_value && g_str_equal (self->type, "str")))
@@ -155,11 +137,24 @@ end_cell (Reader *self, GfXml *xml)
     cell.text = get_shared_string (self, xml);
   else if (g_str_equal (self->type, "b"))
     cell.text = strchr ("0f", *self->text->str) != NULL ? "FALSE" : "TRUE";
+  else if (g_str_equal (self->type, "e"))
+    cell.kind = GF_SHEET_ERROR;
   else
-    gf_xlsx_unescape (self->text);
+    gf_xlsx_unescape (self->xlsx, self->text);
 
   cell.text = cell.text != NULL ? cell.text : self->text->str;
-  gf_sheet_add_cell (self->sheet, xml, &cell);
+  if (!gf_sheet_add_cell (self->sheet, &cell, &error))
+    gf_xml_stop (xml, error);
+}
+
+static void
+end_row (Reader *self, GfXml *xml)
+{
+  GError *error = NULL;
+
+  self->row++;
+  if (!gf_sheet_end_row (self->sheet, &error))
+    gf_xml_stop (xml, error);
 }
 
 static void
@@ -172,35 +167,18 @@ end_element (GfXml *xml, const char *name, gpointer data)
   else if (g_str_equal (name, "c"))
     end_cell (self, xml);
   else if (g_str_equal (name, "row"))
-    gf_sheet_end_row (self->sheet, xml, self->row++, 1);
+    end_row (self, xml);
   else
     gf_xlsx_follow_string (xml, name, FALSE, self->text, &self->in_guide);
 }
 
-static GfSheet *
-read_once (GfWorkbook *book, const GfXlsx *xlsx, guint index, GHashTable *merges, GError **error)
+gboolean
+gf_xlsx_read_sheet (guint index, GfSheet *sheet, gpointer data, GError **error)
 {
   static const GfXmlHandlers handlers = { start_element, end_element };
-  g_autoptr (GfSheet) sheet = gf_sheet_new (book->reading);
+  const GfXlsx *xlsx = data;
   g_autoptr (GString) text = g_string_new (NULL);
-  Reader self = {
-    .reading = book->reading, .xlsx = xlsx, .sheet = sheet, .merges = merges, .text = text
-  };
+  Reader self = { .xlsx = xlsx, .sheet = sheet, .text = text };
 
-  if (!gf_xml_read (book->reading, book->archive, xlsx->paths->pdata[index], &handlers, &self,
-                    error))
-    return NULL;
-  return g_steal_pointer (&sheet);
-}
-
-GfSheet *
-gf_xlsx_read_sheet (GfWorkbook *book, guint index, gpointer data, GError **error)
-{
-  g_autoptr (GHashTable) merges = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  g_autoptr (GfSheet) sheet = read_once (book, data, index, merges, error);
-
-  /* Merges are listed after the cells, so a sheet that has any is read again. */
-  if (sheet == NULL || g_hash_table_size (merges) == 0)
-    return g_steal_pointer (&sheet);
-  return read_once (book, data, index, merges, error);
+  return gf_xml_read (xlsx->reading, xlsx->zip, xlsx->paths->pdata[index], &handlers, &self, error);
 }

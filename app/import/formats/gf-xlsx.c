@@ -1,16 +1,46 @@
 #include "import/formats/gf-xlsx.h"
 
+#include "import/formats/gf-workbook-formats.h"
+
+#define ESCAPE_LENGTH 7
+
 typedef struct
 {
   GfWorkbook *book;
   GfXlsx *xlsx;
-  GHashTable *targets; /* The paths of parts, by the ids of their relationships. */
-  char *strings_path, *styles_path;
+  char *folder;        /* Of the part whose relationships are being read. */
+  GHashTable *targets; /* The paths of sheets, by the ids of their relationships. */
+  char *book_path, *strings_path, *styles_path;
 
-  GHashTable *formats; /* GfXlsxStyle plus one, by the ids of the workbook's own number formats. */
-  gboolean in_formats, in_cell_styles, in_guide;
+  gboolean is_workbook, in_formats, in_cell_styles, in_guide;
   GString *text;
 } Parts;
+
+static void
+clear_parts (Parts *parts)
+{
+  g_free (parts->folder);
+  g_hash_table_unref (parts->targets);
+  g_free (parts->book_path);
+  g_free (parts->strings_path);
+  g_free (parts->styles_path);
+  g_string_free (parts->text, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parts, clear_parts)
+
+/* A target is a relative URI, whose escapes the name in the archive may or may not keep. */
+static char *
+resolve_target (const Parts *parts, const char *target)
+{
+  g_autofree char *slashed = g_strdelimit (g_strdup (target), "\\", '/');
+  g_autofree char *path = g_canonicalize_filename (slashed, parts->folder);
+  char *plain = NULL;
+
+  if (strchr (path, '%') != NULL && !gf_xml_has_part (parts->xlsx->zip, path))
+    plain = g_uri_unescape_string (path, NULL);
+  return plain != NULL ? plain : g_steal_pointer (&path);
+}
 
 static void
 start_relationship (GfXml *xml, const char *name, gpointer data)
@@ -23,9 +53,11 @@ start_relationship (GfXml *xml, const char *name, gpointer data)
   if (id == NULL || type == NULL || target == NULL)
     return;
 
-  path = g_canonicalize_filename (target, "/xl");
+  path = resolve_target (parts, target);
   if (g_str_has_suffix (type, "/worksheet"))
     g_hash_table_insert (parts->targets, g_strdup (id), g_steal_pointer (&path));
+  else if (g_str_has_suffix (type, "/officeDocument") && parts->book_path == NULL)
+    parts->book_path = g_steal_pointer (&path);
   else if (g_str_has_suffix (type, "/sharedStrings") && parts->strings_path == NULL)
     parts->strings_path = g_steal_pointer (&path);
   else if (g_str_has_suffix (type, "/styles") && parts->styles_path == NULL)
@@ -39,57 +71,19 @@ start_in_workbook (GfXml *xml, const char *name, gpointer data)
   const char *id = gf_xml_get (xml, "id"), *state = gf_xml_get (xml, "state");
   const char *path = id != NULL ? g_hash_table_lookup (parts->targets, id) : NULL;
 
-  if (g_str_equal (name, "workbookPr"))
-    parts->xlsx->from_1904 |=
-        gf_xml_is (xml, "date1904", "1") || gf_xml_is (xml, "date1904", "true");
-  if (g_str_equal (name, "sheet") && path != NULL)
+  parts->is_workbook |= g_str_equal (name, "workbook");
+  if (!parts->is_workbook)
+    gf_xml_stop (xml, NULL);
+  else if (g_str_equal (name, "workbookPr"))
+    parts->xlsx->styles.from_1904 |= gf_xml_is_true (xml, "date1904");
+  else if (g_str_equal (name, "calcPr"))
+    parts->xlsx->recalculate = gf_xml_is_true (xml, "fullCalcOnLoad");
+  else if (g_str_equal (name, "sheet") && path != NULL)
     {
       gf_workbook_add_sheet (parts->book, gf_xml_get (xml, "name"),
                              state != NULL && !g_str_equal (state, "visible"));
       g_ptr_array_add (parts->xlsx->paths, g_strdup (path));
     }
-}
-
-/* Letters count only outside quotes, brackets and escapes. An m alone may be minutes. */
-static GfXlsxStyle
-classify_format (const char *code)
-{
-  gboolean time = FALSE, month = FALSE;
-
-  for (const char *at = code; at != NULL && *at != '\0'; at = at != NULL ? at + 1 : NULL)
-    if (*at == '"' || *at == '[')
-      {
-        time |= at[0] == '[' && g_ascii_tolower (at[1]) == 'h';
-        at = strchr (at + 1, *at == '"' ? '"' : ']');
-      }
-    else if (*at == '\\' || *at == '_' || *at == '*')
-      at += at[1] != '\0';
-    else if (strchr ("dDyY", *at) != NULL)
-      return GF_XLSX_DATE;
-    else
-      {
-        time |= strchr ("hHsS", *at) != NULL;
-        month |= *at == 'm' || *at == 'M';
-      }
-
-  if (time)
-    return GF_XLSX_TIME;
-  return month ? GF_XLSX_DATE : GF_XLSX_NUMBER;
-}
-
-/* The built-in formats are in ECMA-376, part 1, section 18.8.30. */
-static GfXlsxStyle
-classify_format_id (const Parts *parts, gsize id)
-{
-  gsize own = GPOINTER_TO_SIZE (g_hash_table_lookup (parts->formats, GSIZE_TO_POINTER (id)));
-
-  if (own != 0)
-    return own - 1;
-  if ((id >= 18 && id <= 21) || (id >= 32 && id <= 33) || (id >= 45 && id <= 47))
-    return GF_XLSX_TIME;
-  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58)
-             ? GF_XLSX_DATE
-             : GF_XLSX_NUMBER;
 }
 
 static void
@@ -101,10 +95,9 @@ start_in_styles (GfXml *xml, const char *name, gpointer data)
   parts->in_formats |= g_str_equal (name, "numFmts");
   parts->in_cell_styles |= g_str_equal (name, "cellXfs");
   if (parts->in_formats && g_str_equal (name, "numFmt"))
-    g_hash_table_insert (parts->formats, GSIZE_TO_POINTER (id),
-                         GSIZE_TO_POINTER (classify_format (gf_xml_get (xml, "formatCode")) + 1));
+    gf_serial_styles_add_format (&parts->xlsx->styles, id, gf_xml_get (xml, "formatCode"));
   if (parts->in_cell_styles && g_str_equal (name, "xf"))
-    g_byte_array_append (parts->xlsx->styles, &(guint8){ classify_format_id (parts, id) }, 1);
+    gf_serial_styles_add (&parts->xlsx->styles, id);
 }
 
 static void
@@ -127,25 +120,44 @@ gf_xlsx_follow_string (GfXml *xml, const char *name, gboolean start, GString *te
     gf_xml_collect (xml, start && !*in_guide ? text : NULL);
 }
 
+/* The unit of UTF-16 that @text begins with an escape for, or -1. */
+static int
+parse_escape (const char *text)
+{
+  if (text[0] != '_' || text[1] != 'x' || strspn (text + 2, G_CSET_DIGITS "abcdefABCDEF") != 4
+      || text[6] != '_')
+    return -1;
+  return (int) g_ascii_strtoull (text + 2, NULL, 16);
+}
+
 void
-gf_xlsx_unescape (GString *text)
+gf_xlsx_unescape (const GfXlsx *self, GString *text)
 {
   char *to = strstr (text->str, "_x");
 
   if (to == NULL)
     return;
   for (const char *from = to; *from != '\0';)
-    if (from[0] == '_' && from[1] == 'x' && strspn (from + 2, G_CSET_DIGITS "abcdefABCDEF") == 4
-        && from[6] == '_')
-      {
-        gunichar character = g_ascii_strtoull (from + 2, NULL, 16);
+    {
+      int unit = parse_escape (from), low;
 
-        if (character != 0 && g_unichar_validate (character))
-          to += g_unichar_to_utf8 (character, to);
-        from += 7;
-      }
-    else
-      *to++ = *from++;
+      if (unit < 0)
+        {
+          *to++ = *from++;
+          continue;
+        }
+
+      from += ESCAPE_LENGTH;
+      low = parse_escape (from);
+      if (unit >= 0xd800 && unit < 0xdc00 && low >= 0xdc00 && low < 0xe000
+          && !self->styles.first_rules)
+        {
+          unit = 0x10000 + (unit - 0xd800) * 0x400 + (low - 0xdc00);
+          from += ESCAPE_LENGTH;
+        }
+      if (unit != 0 && g_unichar_validate (unit))
+        to += g_unichar_to_utf8 (unit, to);
+    }
   g_string_truncate (text, to - text->str);
 }
 
@@ -168,7 +180,7 @@ end_in_strings (GfXml *xml, const char *name, gpointer data)
   if (!g_str_equal (name, "si"))
     return;
 
-  gf_xlsx_unescape (parts->text);
+  gf_xlsx_unescape (parts->xlsx, parts->text);
   kept = gf_dictionary_keep (&parts->xlsx->store, parts->text->str, parts->text->len, &error);
   if (kept == NULL
       || !gf_reading_check_shape (parts->book->reading, parts->xlsx->strings->len, 0, &error))
@@ -177,48 +189,66 @@ end_in_strings (GfXml *xml, const char *name, gpointer data)
   g_string_truncate (parts->text, 0);
 }
 
+/* Some programs name parts that they never write. */
 static gboolean
-read_part (Parts *parts, const char *path, GfXmlHandlers handlers, GError **error)
+read_optional (Parts *parts, const char *path, GfXmlHandlers handlers, GError **error)
 {
-  return path == NULL
-         || gf_xml_read (parts->book->reading, parts->book->archive, path, &handlers, parts, error);
+  return path == NULL || !gf_xml_has_part (parts->xlsx->zip, path)
+         || gf_xml_read (parts->book->reading, parts->xlsx->zip, path, &handlers, parts, error);
 }
 
+/* Those of the part @name in @folder, which this takes over (ECMA-376, part 2, section 9.3). */
+static gboolean
+read_relationships (Parts *parts, char *folder, const char *name, GError **error)
+{
+  g_autofree char *file = g_strconcat (name, ".rels", NULL);
+  g_autofree char *path = g_build_filename (folder, "_rels", file, NULL);
+
+  g_free (parts->folder);
+  parts->folder = folder;
+  return read_optional (parts, path, (GfXmlHandlers){ start_relationship }, error);
+}
+
+/* Returns FALSE with no error if there is no workbook. */
 static gboolean
 read_parts (GfWorkbook *book, GfXlsx *xlsx, GError **error)
 {
-  g_autoptr (GHashTable) targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autoptr (GHashTable) formats = g_hash_table_new (NULL, NULL);
-  g_autoptr (GString) text = g_string_new (NULL);
-  Parts parts = {
-    .book = book, .xlsx = xlsx, .targets = targets, .formats = formats, .text = text
+  g_auto (Parts) parts = {
+    .book = book,
+    .xlsx = xlsx,
+    .targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .text = g_string_new (NULL),
   };
-  gboolean done =
-      read_part (&parts, "xl/_rels/workbook.xml.rels", (GfXmlHandlers){ start_relationship }, error)
-      && read_part (&parts, "xl/workbook.xml", (GfXmlHandlers){ start_in_workbook }, error)
-      && read_part (&parts, parts.styles_path, (GfXmlHandlers){ start_in_styles, end_in_styles },
-                    error);
+  const char *path;
 
-  /* Some programs name a table of strings that they never write. */
-  if (done && parts.strings_path != NULL && gf_xml_has_part (book->archive, parts.strings_path))
-    done = read_part (&parts, parts.strings_path,
-                      (GfXmlHandlers){ start_in_strings, end_in_strings }, error);
-  g_free (parts.strings_path);
-  g_free (parts.styles_path);
-  return done;
+  if (!read_relationships (&parts, g_strdup ("/"), "", error))
+    return FALSE;
+  path = parts.book_path != NULL ? parts.book_path : "/xl/workbook.xml";
+
+  /* The parts of an .xlsb file are not XML. */
+  return !g_str_has_suffix (path, ".bin")
+         && read_relationships (&parts, g_path_get_dirname (path), strrchr (path, '/') + 1, error)
+         && read_optional (&parts, path, (GfXmlHandlers){ start_in_workbook }, error)
+         && parts.is_workbook
+         && (parts.styles_path == NULL
+             || gf_xml_read (book->reading, xlsx->zip, parts.styles_path,
+                             &(GfXmlHandlers){ start_in_styles, end_in_styles }, &parts, error))
+         && read_optional (&parts, parts.strings_path,
+                           (GfXmlHandlers){ start_in_strings, end_in_strings }, error);
 }
 
 GfTable *
-gf_xlsx_read (GfWorkbook *book, GError **error)
+gf_xlsx_read (GfWorkbook *book, GsfInfile *zip, GError **error)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) strings = g_ptr_array_new ();
-  g_autoptr (GByteArray) styles = g_byte_array_new ();
-  GfXlsx xlsx = { .paths = paths, .strings = strings, .styles = styles };
+  GfXlsx xlsx = { .reading = book->reading, .zip = zip, .paths = paths, .strings = strings };
   GfTable *table = NULL;
 
+  gf_serial_styles_init (&xlsx.styles, book->reading);
   if (read_parts (book, &xlsx, error))
     table = gf_workbook_read (book, gf_xlsx_read_sheet, &xlsx, error);
+  gf_serial_styles_clear (&xlsx.styles);
   gf_dictionary_clear (&xlsx.store);
   return table;
 }

@@ -2,26 +2,23 @@
 #pragma once
 
 #include "import/cells/gf-dictionary.h"
+#include "import/formats/gf-serial.h"
 #include "import/formats/gf-workbook.h"
-
-typedef enum
-{
-  GF_XLSX_NUMBER,
-  GF_XLSX_DATE,
-  GF_XLSX_TIME,
-} GfXlsxStyle;
+#include "import/formats/gf-xml.h"
 
 typedef struct
 {
+  const GfReading *reading;
+  GsfInfile *zip;
   GPtrArray *paths;   /* Of the sheets. */
   GPtrArray *strings; /* Shared between them, and kept in the store. */
   GfDictionary store;
-  GByteArray *styles; /* A GfXlsxStyle for each style of cell. */
-  gboolean from_1904;
+  GfSerialStyles styles;
+  gboolean recalculate; /* It asks for all its formulas to be worked out when it is opened. */
 } GfXlsx;
 
 /* A GfSheetFunc, whose data is the GfXlsx. */
-GfSheet *gf_xlsx_read_sheet (GfWorkbook *book, guint index, gpointer data, GError **error);
+gboolean gf_xlsx_read_sheet (guint index, GfSheet *sheet, gpointer data, GError **error);
 
 /* Collects the runs of a string, but not their phonetic guides, into @text. @in_guide starts off
  * FALSE; call it for the start and the end of every element within the string. */
@@ -29,4 +26,4 @@ void gf_xlsx_follow_string (GfXml *xml, const char *name, gboolean start, GStrin
                             gboolean *in_guide);
 
 /* Turns escapes such as _x000D_ into their characters. */
-void gf_xlsx_unescape (GString *text);
+void gf_xlsx_unescape (const GfXlsx *self, GString *text);

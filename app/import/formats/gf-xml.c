@@ -26,13 +26,35 @@ struct _GfXml
 };
 
 static GsfInput *
-open_part (GsfInfile *archive, const char *path)
+open_child (GsfInfile *folder, const char *name)
+{
+  GsfInput *child = gsf_infile_child_by_name (folder, name);
+
+  for (int i = 0; child == NULL && i < gsf_infile_num_children (folder); i++)
+    if (g_ascii_strcasecmp (gsf_infile_name_by_index (folder, i), name) == 0)
+      child = gsf_infile_child_by_index (folder, i);
+  return child;
+}
+
+static gboolean
+is_folder (GsfInput *part)
+{
+  return GSF_IS_INFILE (part) && gsf_infile_num_children (GSF_INFILE (part)) >= 0;
+}
+
+GsfInput *
+gf_xml_open_part (GsfInfile *archive, const char *path)
 {
   g_auto (GStrv) steps = g_strsplit (path + (*path == '/'), "/", -1);
-  GsfInput *part =
-      *steps != NULL ? gsf_infile_child_by_aname (archive, (const char **) steps) : NULL;
+  GsfInput *part = GSF_INPUT (g_object_ref (archive));
 
-  if (part != NULL && GSF_IS_INFILE (part) && gsf_infile_num_children (GSF_INFILE (part)) >= 0)
+  for (GStrv step = steps; *step != NULL && part != NULL; step++)
+    {
+      g_autoptr (GObject) parent = G_OBJECT (part);
+
+      part = is_folder (part) ? open_child (GSF_INFILE (parent), *step) : NULL;
+    }
+  if (part != NULL && is_folder (part))
     g_clear_object (&part);
   return part;
 }
@@ -40,7 +62,7 @@ open_part (GsfInfile *archive, const char *path)
 gboolean
 gf_xml_has_part (GsfInfile *archive, const char *path)
 {
-  g_autoptr (GObject) part = G_OBJECT (open_part (archive, path));
+  g_autoptr (GObject) part = G_OBJECT (gf_xml_open_part (archive, path));
 
   return part != NULL;
 }
@@ -66,7 +88,21 @@ gf_xml_get (GfXml *self, const char *attribute)
 gboolean
 gf_xml_is (GfXml *self, const char *attribute, const char *value)
 {
-  return g_strcmp0 (gf_xml_get (self, attribute), value) == 0;
+  for (int i = 0; i < self->n_attributes; i++)
+    {
+      const char **fields = (const char **) self->attributes + ATTRIBUTE_FIELDS * i;
+
+      if (g_str_equal (fields[0], attribute) && (gsize) (fields[4] - fields[3]) == strlen (value)
+          && memcmp (fields[3], value, strlen (value)) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+gf_xml_is_true (GfXml *self, const char *attribute)
+{
+  return gf_xml_is (self, attribute, "1") || gf_xml_is (self, attribute, "true");
 }
 
 gsize
@@ -178,7 +214,7 @@ gf_xml_read (const GfReading *reading, GsfInfile *archive, const char *path,
              const GfXmlHandlers *handlers, gpointer data, GError **error)
 {
   static GOnce prepared = G_ONCE_INIT;
-  g_autoptr (GObject) part = G_OBJECT (open_part (archive, path));
+  g_autoptr (GObject) part = G_OBJECT (gf_xml_open_part (archive, path));
   GfXml self = { .reading = reading, .handlers = handlers, .data = data };
   xmlSAXHandler callbacks = {
     .initialized = XML_SAX2_MAGIC,

@@ -1,4 +1,4 @@
-#include "import/formats/gf-package.h"
+#include "import/formats/gf-stats-file.h"
 
 #include "base/gf-memory.h"
 #include "import/cells/gf-assembly.h"
@@ -7,12 +7,13 @@
 #include <glib/gi18n.h>
 
 void
-gf_package_file_init (GfPackageFile *self, GfReading *reading)
+gf_stats_file_init (GfStatsFile *self, GfReading *reading)
 {
-  *self = (GfPackageFile){
+  *self = (GfStatsFile){
     .reading = reading,
     .columns = gf_cells_new_array (0),
     .names = g_ptr_array_new_with_free_func (g_free),
+    .labels = g_ptr_array_new_with_free_func (g_free),
     .label_names = g_ptr_array_new_with_free_func (g_free),
     .label_sets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                          (GDestroyNotify) g_hash_table_unref),
@@ -21,10 +22,11 @@ gf_package_file_init (GfPackageFile *self, GfReading *reading)
 }
 
 void
-gf_package_file_clear (GfPackageFile *self)
+gf_stats_file_clear (GfStatsFile *self)
 {
   g_clear_pointer (&self->columns, g_ptr_array_unref);
   g_clear_pointer (&self->names, g_ptr_array_unref);
+  g_clear_pointer (&self->labels, g_ptr_array_unref);
   g_clear_pointer (&self->label_names, g_ptr_array_unref);
   g_clear_pointer (&self->label_sets, g_hash_table_unref);
   g_clear_pointer (&self->declared, g_hash_table_unref);
@@ -32,7 +34,7 @@ gf_package_file_clear (GfPackageFile *self)
 
 /* The labels by code, or NULL. Those that the user has given take the place of the file's. */
 static GHashTable *
-dup_labels (const GfPackageFile *self, guint index, const GfChoices *choices)
+dup_labels (const GfStatsFile *self, guint index, const GfChoices *choices)
 {
   const char *name = self->label_names->pdata[index];
   GHashTable *labels = name != NULL ? g_hash_table_lookup (self->label_sets, name) : NULL;
@@ -83,6 +85,7 @@ replace_numbers (GfCells *cells, const GfColumn *values, GHashTable *labels,
   gf_cells_reset (cells, g_bytes_ref (cells->storage), TRUE);
   cells->n_rows = n_rows;
   cells->ordered = TRUE;
+  cells->seconds = FALSE;
   for (guint i = 0; i < n_values; i++)
     {
       const char *text = get_label (labels, choices, gf_column_get_level (values, i));
@@ -101,7 +104,7 @@ replace_numbers (GfCells *cells, const GfColumn *values, GHashTable *labels,
 }
 
 static gboolean
-label_numbers (GfPackageFile *self, GfCells *cells, GHashTable *labels, const GfChoices *choices,
+label_numbers (GfStatsFile *self, GfCells *cells, GHashTable *labels, const GfChoices *choices,
                GError **error)
 {
   g_autoptr (GfColumn) values = list_values (cells, error);
@@ -181,7 +184,7 @@ label_words (GfCells *cells, GHashTable *labels, const GfChoices *choices, GErro
 }
 
 static gboolean
-apply_labels (GfPackageFile *self, guint index, GError **error)
+apply_labels (GfStatsFile *self, guint index, GError **error)
 {
   GfCells *cells = self->columns->pdata[index];
   g_auto (GfChoices) choices = { 0 };
@@ -197,7 +200,7 @@ apply_labels (GfPackageFile *self, guint index, GError **error)
 }
 
 static void
-report_declared (GfPackageFile *self)
+report_declared (GfStatsFile *self)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autofree char *list = NULL;
@@ -216,9 +219,37 @@ report_declared (GfPackageFile *self)
                       _ ("Codes that the file declares missing count as missing in %s."), list));
 }
 
-GfTable *
-gf_package_file_make_table (GfPackageFile *self, GError **error)
+/* The same table, with what the file says about each variable. */
+static GfTable *
+describe_columns (const GfStatsFile *self, const GfTable *table)
 {
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const GfCells *cells = self->columns->pdata[i];
+      GfColumn *column = gf_table_lookup (table, cells->name);
+      char *label = self->labels->pdata[i];
+
+      if (column == NULL)
+        continue;
+      if (label != NULL)
+        gf_tidy_spaces (label);
+      g_ptr_array_add (columns,
+                       label != NULL && *label != '\0' && !g_str_equal (label, cells->name)
+                           ? gf_column_new_labelled (column, g_strdelimit (label, "\n", ' '),
+                                                     gf_column_get_unit (column))
+                           : gf_column_ref (column));
+    }
+  return gf_table_new ((GfColumn *const *) columns->pdata, columns->len,
+                       gf_table_get_n_rows (table), gf_table_get_findings (table));
+}
+
+GfTable *
+gf_stats_file_make_table (GfStatsFile *self, GError **error)
+{
+  g_autoptr (GfTable) table = NULL;
+
   gf_assembly_name_columns (self->reading, self->columns, (const char *const *) self->names->pdata);
   for (guint i = 0; i < self->columns->len; i++)
     if (!gf_progress_check (self->reading->progress, error) || !apply_labels (self, i, error))
@@ -227,5 +258,18 @@ gf_package_file_make_table (GfPackageFile *self, GError **error)
     return NULL;
 
   report_declared (self);
-  return gf_assembly_make_table (self->reading, self->columns, GF_WAY_UNKNOWN, NULL, NULL, error);
+  table = gf_assembly_make_table (self->reading, self->columns, GF_WAY_UNKNOWN, NULL, NULL, error);
+  return table != NULL ? describe_columns (self, table) : NULL;
+}
+
+GfTable *
+gf_stats_file_read (GfReading *reading, const GfStatsExtent *extent, const GfStatsFormat *format,
+                    GError **error)
+{
+  g_auto (GfStatsFile) file = { NULL };
+
+  gf_stats_file_init (&file, reading);
+  if (!gf_stats_file_load (&file, reading->source, extent, format, error))
+    return NULL;
+  return gf_stats_file_make_table (&file, error);
 }

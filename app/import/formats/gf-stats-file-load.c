@@ -1,7 +1,7 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
-#include "import/formats/gf-package.h"
+#include "import/formats/gf-stats-file.h"
 
 #define BUFFER_BYTES 65536
 #define FIRST_CELLS ((gsize) 1 << 16)
@@ -11,16 +11,18 @@
 typedef struct
 {
   const GfSource *source;
-  gsize position;
-  gsize start, length; /* Of the buffer, in the source. */
+  GfStatsExtent extent;
+  gsize size, position; /* Within the extent, */
+  gsize start, length;  /* as are those of the buffer. */
   char buffer[BUFFER_BYTES];
 } Input;
 
 typedef struct
 {
-  GfPackageFile *file;
+  GfStatsFile *file;
   const GfDateFormat *dates;
-  GPtrArray *date_formats; /* By column; NULL if it holds no dates. */
+  GHashTable *known_formats; /* The GfDateFormat or NULL, by the text of a format. */
+  GPtrArray *date_formats;   /* The same by column. */
   gsize n_declared_rows, n_rows, capacity;
   GError *error;
   Input input;
@@ -42,14 +44,28 @@ static readstat_off_t
 seek_input (readstat_off_t offset, readstat_io_flags_t whence, void *data)
 {
   Input *input = &((Loader *) data)->input;
-  gsize size = gf_source_get_size (input->source);
-  gsize base = whence == READSTAT_SEEK_END ? size : 0;
+  gsize base = whence == READSTAT_SEEK_END ? input->size : 0;
 
   base = whence == READSTAT_SEEK_CUR ? input->position : base;
-  if (base + (gsize) offset > size)
+  if (base + (gsize) offset > input->size)
     return -1;
   input->position = base + (gsize) offset;
   return (readstat_off_t) input->position;
+}
+
+static gboolean
+fill_buffer (Loader *self)
+{
+  GfProgress *progress = self->file->reading->progress;
+  Input *input = &self->input;
+  gboolean in_head = input->position < input->extent.head;
+  gsize offset = input->position + (in_head ? 0 : input->extent.start - input->extent.head);
+
+  input->start = input->position;
+  input->length = MIN (BUFFER_BYTES, (in_head ? input->extent.head : input->size) - input->start);
+  gf_progress_set_fraction (progress, (double) input->start / (double) input->size);
+  return self->error == NULL && gf_progress_check (progress, &self->error)
+         && gf_source_read (input->source, offset, input->buffer, input->length, &self->error);
 }
 
 static ssize_t
@@ -57,24 +73,14 @@ read_input (void *buffer, size_t length, void *data)
 {
   Loader *self = data;
   Input *input = &self->input;
-  gsize size = gf_source_get_size (input->source), done = 0;
+  gsize done = 0;
 
-  while (done < length && input->position < size)
+  while (done < length && input->position < input->size)
     {
       gsize count;
 
-      if (input->position - input->start >= input->length)
-        {
-          input->start = input->position;
-          input->length = MIN (BUFFER_BYTES, size - input->start);
-          gf_progress_set_fraction (self->file->reading->progress,
-                                    (double) input->start / (double) size);
-          if (self->error != NULL
-              || !gf_progress_check (self->file->reading->progress, &self->error)
-              || !gf_source_read (input->source, input->start, input->buffer, input->length,
-                                  &self->error))
-            return -1;
-        }
+      if (input->position - input->start >= input->length && !fill_buffer (self))
+        return -1;
       count = MIN (length - done, input->start + input->length - input->position);
       memcpy ((char *) buffer + done, input->buffer + (input->position - input->start), count);
       input->position += count;
@@ -106,12 +112,16 @@ take_metadata (readstat_metadata_t *metadata, void *data)
 }
 
 static const GfDateFormat *
-find_date_format (const GfDateFormat *dates, const char *format)
+find_date_format (Loader *self, const char *format)
 {
-  for (; format != NULL && dates->prefix != NULL; dates++)
-    if (g_ascii_strncasecmp (format, dates->prefix, strlen (dates->prefix)) == 0)
-      return dates;
-  return NULL;
+  gpointer found = NULL;
+
+  if (format != NULL && !g_hash_table_lookup_extended (self->known_formats, format, NULL, &found))
+    {
+      found = (gpointer) gf_date_format_find (self->dates, format);
+      g_hash_table_insert (self->known_formats, g_strdup (format), found);
+    }
+  return found;
 }
 
 static gboolean
@@ -135,21 +145,34 @@ static int
 take_variable (int index, readstat_variable_t *variable, const char *label_name, void *data)
 {
   Loader *self = data;
-  GfPackageFile *file = self->file;
+  GfStatsFile *file = self->file;
   gboolean words = readstat_variable_get_type_class (variable) == READSTAT_TYPE_CLASS_STRING;
   const char *name = readstat_variable_get_name (variable);
+  const char *label = readstat_variable_get_label (variable);
   const GfDateFormat *date =
-      find_date_format (self->dates, readstat_variable_get_format (variable));
+      words ? NULL : find_date_format (self, readstat_variable_get_format (variable));
   GfCells *cells = gf_cells_array_add (file->columns);
 
   cells->range[0] = cells->range[1] = NAN;
-  cells->dates = date != NULL && !words;
+  cells->typed = words && !gf_reading_has_first_rules (file->reading);
   g_ptr_array_add (self->date_formats, (gpointer) date);
   g_ptr_array_add (file->names, g_utf8_make_valid (name != NULL ? name : "", -1));
+  g_ptr_array_add (file->labels, label != NULL ? g_utf8_make_valid (label, -1) : NULL);
   g_ptr_array_add (file->label_names, g_strdup (label_name));
   return go_on (self->capacity == 0
                 && gf_reading_check_shape (file->reading, 0, file->columns->len, &self->error)
                 && make_room (cells, words, 1, &self->error));
+}
+
+static int
+take_weight (readstat_variable_t *variable, void *data)
+{
+  GfStatsFile *file = ((Loader *) data)->file;
+  guint index = variable != NULL ? (guint) readstat_variable_get_index (variable) : G_MAXUINT;
+
+  if (index < file->columns->len)
+    file->weight = file->columns->pdata[index];
+  return READSTAT_HANDLER_OK;
 }
 
 /* The number of rows that a file declares is believed only as they arrive. */
@@ -193,17 +216,15 @@ static int
 take_value (int row, readstat_variable_t *variable, readstat_value_t value, void *data)
 {
   Loader *self = data;
-  GfPackageFile *file = self->file;
+  GfStatsFile *file = self->file;
   guint index = readstat_variable_get_index_after_skipping (variable);
   gboolean missing = readstat_value_is_missing (value, variable);
-  const GfDateFormat *date;
   GfCells *cells;
   double number;
 
   if (index >= file->columns->len)
     return READSTAT_HANDLER_ABORT;
   cells = file->columns->pdata[index];
-  date = self->date_formats->pdata[index];
   if (cells->n_rows == self->n_rows && !add_row (self))
     return READSTAT_HANDLER_ABORT;
 
@@ -214,7 +235,6 @@ take_value (int row, readstat_variable_t *variable, readstat_value_t value, void
     return go_on (store_text (self, cells, missing ? NULL : readstat_string_value (value)));
 
   number = missing ? (double) NAN : readstat_double_value (value);
-  number = date != NULL ? number / date->per_day + date->epoch : number;
   cells->numbers[cells->n_rows++] = isfinite (number) ? number : (double) NAN;
   cells->n_plain += isfinite (number) != 0;
   return READSTAT_HANDLER_OK;
@@ -242,7 +262,7 @@ take_label (const char *name, readstat_value_t value, const char *label, void *d
 }
 
 static readstat_error_t
-run_parser (Loader *self, GfParseFunc parse)
+run_parser (Loader *self, const GfStatsFormat *format)
 {
   const GfReading *reading = self->file->reading;
   const char *encoding = gf_options_get_text (reading->options, &gf_param_encoding);
@@ -257,6 +277,7 @@ run_parser (Loader *self, GfParseFunc parse)
   readstat_set_update_handler (parser, ignore_progress);
   readstat_set_metadata_handler (parser, take_metadata);
   readstat_set_variable_handler (parser, take_variable);
+  readstat_set_fweight_handler (parser, take_weight);
   readstat_set_value_handler (parser, take_value);
   readstat_set_value_label_handler (parser, take_label);
   if (encoding != NULL)
@@ -264,29 +285,35 @@ run_parser (Loader *self, GfParseFunc parse)
   if (reading->preview)
     readstat_set_row_limit (parser, PREVIEW_ROWS);
 
-  status = parse (parser, "", self);
+  status = format->parse (parser, "", self);
   readstat_parser_free (parser);
   return status;
 }
 
 gboolean
-gf_package_file_load (GfPackageFile *file, const GfSource *source, GfParseFunc parse,
-                      const GfDateFormat *dates, GError **error)
+gf_stats_file_load (GfStatsFile *file, const GfSource *source, const GfStatsExtent *extent,
+                    const GfStatsFormat *format, GError **error)
 {
+  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) date_formats = g_ptr_array_new ();
   g_autofree Loader *self = g_new0 (Loader, 1);
-  guint n_before = file->columns->len;
+  Input *input = &self->input;
   readstat_error_t status;
 
   self->file = file;
-  self->dates = dates;
+  self->dates = gf_reading_has_first_rules (file->reading) ? format->first_dates : format->dates;
+  self->known_formats = known;
   self->date_formats = date_formats;
-  self->input.source = source;
-  status = run_parser (self, parse);
+  input->source = source;
+  input->extent = extent != NULL ? *extent : (GfStatsExtent){ .end = gf_source_get_size (source) };
+  input->size = input->extent.head + input->extent.end - input->extent.start;
+  status = run_parser (self, format);
 
-  for (guint i = n_before; i < file->columns->len && status == READSTAT_OK; i++)
+  for (guint i = 0; i < file->columns->len && status == READSTAT_OK; i++)
     if (((GfCells *) file->columns->pdata[i])->n_rows != self->n_rows)
       status = READSTAT_ERROR_ROW_WIDTH_MISMATCH;
+    else if (date_formats->pdata[i] != NULL)
+      gf_date_format_convert (date_formats->pdata[i], file->columns->pdata[i]);
 
   if (self->error != NULL)
     {
