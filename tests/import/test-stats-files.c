@@ -300,7 +300,7 @@ test_string_na (void)
 
   bytes = g_byte_array_free_to_bytes (array);
   first = spell_by_first_rules (bytes);
-  gf_import_check (bytes, &(GfImportCase){ .table = "g:Europe,NA,~" });
+  gf_import_check (bytes, &(GfImportCase){ .table = "g:Europe,NA,~", .findings = "na-label" });
   g_assert_cmpstr (first, ==, "g:Europe,~,~");
 }
 
