@@ -61,3 +61,17 @@ def test_scatter_plot_gives_the_correlation() -> None:
     with App(DATA / "cars.csv") as app:
         app.show_page("Data")
         app.find(re.compile(r"^Correlation r = 0\.807 \(95% interval 0\.682 to 0\.886\)"))
+
+
+def test_second_table_and_mixed_units() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "plates.csv"
+        path.write_text("well,signal\n1,8.5\n2,9.5\n3,7.5\n\n"
+                        "mass,lap\n2 kg,1:02.5\n3 kg,1:10.0\n500 g,0:58.5\n4 kg,1:21.5\n")
+        with App(path) as app:
+            app.show_page("Data")
+            bar = app.find("How the file was read")
+            app.press("Open the Next Table", within=bar)
+            app.find(re.compile("another unit than the rest"))
+            app.press("Convert Them", within=bar)
+            app.find(re.compile("other units are converted"))

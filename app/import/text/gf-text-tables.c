@@ -111,6 +111,9 @@ gf_text_reader_pick_table (GfTextReader *self, GError **error)
     }
   if (tables == NULL)
     return FALSE;
+  /* The settings of a workbook also serve for a text file of new rows. */
+  if (self->sheet_width == 0 && tables->len == 1)
+    wanted = 0;
   if (wanted >= tables->len)
     {
       g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
