@@ -37,7 +37,7 @@ static gboolean
 take_any (const char **at, const char *const *words)
 {
   for (; *words != NULL; words++)
-    if (g_str_has_prefix (*at, *words))
+    if (**at == **words && g_str_has_prefix (*at, *words))
       {
         *at += strlen (*words);
         *at += **at == ' ';

@@ -15,7 +15,8 @@ typedef struct
   GfBlock block;
   gsize n_rows, n_summaries; /* Those with values, and those of them that are means or settings. */
   gsize n_word_rows;
-  guint n_names, width, most_filled;
+  guint n_names, width;
+  gboolean beyond_pairs; /* A row has more than a label and a value. */
   gboolean labelled; /* Every row begins with a word. */
 } Block;
 
@@ -78,6 +79,18 @@ find_value (const GfPiece *piece, const GfRecord *record)
   return field;
 }
 
+static char *
+dup_text (const GfPiece *piece, const GfRecord *record, guint field)
+{
+  guint32 start = gf_piece_get_start (piece, record, field);
+  char *text =
+      g_utf8_make_valid (piece->text + start, gf_piece_get_end (piece, record, field) - start);
+
+  gf_tidy_unquote (text, strlen (text));
+  gf_tidy_spaces (text);
+  return text;
+}
+
 /* The tidied fields, up to the last that is not blank. */
 static GStrv
 dup_texts (const GfPiece *piece, const GfRecord *record)
@@ -86,14 +99,7 @@ dup_texts (const GfPiece *piece, const GfRecord *record)
   guint n_used = record->n_fields;
 
   for (guint field = 0; field < record->n_fields; field++)
-    {
-      guint32 start = gf_piece_get_start (piece, record, field);
-
-      texts[field] =
-          g_utf8_make_valid (piece->text + start, gf_piece_get_end (piece, record, field) - start);
-      gf_tidy_unquote (texts[field], strlen (texts[field]));
-      gf_tidy_spaces (texts[field]);
-    }
+    texts[field] = dup_text (piece, record, field);
   while (n_used > 0 && *texts[n_used - 1] == '\0')
     g_clear_pointer (&texts[--n_used], g_free);
   return texts;
@@ -247,12 +253,10 @@ add_values (Search *search, const GfRecord *record, guint field)
   block = get_block (search);
   if (block->n_rows++ < MOST_PREAMBLE_ROWS && field > 0)
     {
-      g_auto (GStrv) texts = dup_texts (search->piece, record);
+      g_autofree char *label = dup_text (search->piece, record, field - 1);
 
-      block->n_summaries += g_strv_length (texts) > field
-                            && (g_str_has_suffix (texts[field - 1], ":")
-                                || gf_footer_names_summary (texts[field - 1]));
-      block->most_filled = MAX (block->most_filled, count_filled (texts));
+      block->n_summaries += g_str_has_suffix (label, ":") || gf_footer_names_summary (label);
+      block->beyond_pairs |= field > 1 || !gf_piece_is_blank (search->piece, record, 2);
     }
   block->width = MAX (block->width, record->n_fields);
   block->labelled &= field > 0;
@@ -298,7 +302,7 @@ is_preamble (const Block *block, const Block *longest)
   if (!block->labelled)
     return FALSE;
   if (block->n_names < 2)
-    return block->most_filled <= 2
+    return !block->beyond_pairs
            || (block->n_rows <= MOST_SUMMARY_ROWS && block->n_rows < longest->n_rows);
   /* Pairs of a setting and its value, of which the first may pass for a header. */
   return block->n_names == 2 && longest->n_names > 2
