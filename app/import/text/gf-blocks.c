@@ -17,7 +17,7 @@ typedef struct
   gsize n_word_rows;
   guint n_names, width;
   gboolean beyond_pairs; /* A row has more than a label and a value. */
-  gboolean labelled; /* Every row begins with a word. */
+  gboolean labelled;     /* Every row begins with a word. */
 } Block;
 
 /* A row of words, which may turn out to be a header. */
