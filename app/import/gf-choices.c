@@ -58,14 +58,20 @@ static const Verb time_unit_verb = {
                       { "seconds", N_ ("In Seconds") },
                       { NULL } },
 };
+static const Verb time_pairs_verb = {
+  "time-pairs",
+  NULL,
+  (const GfChoice[]){
+      { "hours", N_ ("Hours and Minutes") }, { "minutes", N_ ("Minutes and Seconds") }, { NULL } },
+};
 static const Verb keep_case_verb = { "keep-case" };
 static const Verb missing_verb = { "missing" };
 static const Verb labels_verb = { "labels" };
 static const Verb option_verb = { "option" };
 
 static const Verb *const verbs[] = {
-  &type_verb,    &censored_verb, &date_order_verb, &decimal_verb, &keep_case_verb,
-  &missing_verb, &labels_verb,   &option_verb,     &units_verb,   &time_unit_verb,
+  &type_verb,   &censored_verb, &date_order_verb, &decimal_verb,   &keep_case_verb,  &missing_verb,
+  &labels_verb, &option_verb,   &units_verb,      &time_unit_verb, &time_pairs_verb,
 };
 
 static const Verb *
@@ -177,6 +183,7 @@ gf_choices_init (GfChoices *self, const GfOptions *options, const char *column)
   self->censored = get_answer (options, &censored_verb, column);
   self->units = get_answer (options, &units_verb, column);
   self->time_unit = get_answer (options, &time_unit_verb, column);
+  self->time_pairs = get_answer (options, &time_pairs_verb, column);
   self->labels = dup_words (options, &labels_verb, column);
   self->keep_case = look_up (options, &keep_case_verb, column) != NULL;
   if ((self->censored == GF_CENSORED_CATEGORIES || self->units == GF_UNITS_CATEGORIES)
@@ -221,6 +228,7 @@ gf_choices_record (const GfChoices *self, const char *column, GfOptions **option
   record_answer (&decimal_verb, self->decimal, column, options);
   record_answer (&date_order_verb, self->date_order, column, options);
   record_answer (&time_unit_verb, self->time_unit, column, options);
+  record_answer (&time_pairs_verb, self->time_pairs, column, options);
 }
 
 void

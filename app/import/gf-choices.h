@@ -47,6 +47,7 @@ typedef struct
   GfCensored censored;
   GfUnits units;
   GfTimeUnit time_unit;
+  GfTimeUnit time_pairs; /* That of the first part of 3:45. */
   gboolean keep_case;
   GStrv missing;
   GStrv labels; /* Each code, followed by its label. */
@@ -60,7 +61,7 @@ void gf_choices_clear (GfChoices *self);
 gboolean gf_choices_check (const GfOptions *options, GError **error);
 
 /* Replaces @options with a copy that also holds those of the decimal mark, the order of dates and
- * the unit of time that @self knows, as choices about @column. */
+ * the units of time that @self knows, as choices about @column. */
 void gf_choices_record (const GfChoices *self, const char *column, GfOptions **options);
 
 /* Makes a step, from words that are ended by NULL, the fix of a finding. */

@@ -96,6 +96,7 @@ static const GfImportCase notations[] = {
   { "hours", "x\n0:30:00\n26:15:00\n-1:00:00\n", "x=0.5,26.25,-1", TIMES },
   { "clock", "x\n12:30 AM\n12:30 PM\n9:15 p.m.\n", "x=0.5,12.5,21.25", TIMES },
   { "pairs", "x\n1:30\n45:15\n", "x=1.5,45.25", TIMES },
+  { "pairs-chosen", "x\n1:30\n", "x=90", TIMES, "time-pairs x minutes\ntime-unit x seconds" },
   { "laps", "x\n1:02.5\n58.25\n", "x=62.5,58.25", TIMES },
   { "race", "x\n59:30\n1:02:15\n", "x=59.5,62.25", TIMES },
   { "periods", "x\nPT1H30M\nP1DT6H\n2h 15m\n45m\n1 days 03:00:00\n", "x=1.5,30,2.25,0.75,27",

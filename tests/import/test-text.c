@@ -105,6 +105,8 @@ static const GfImportCase headers[] = {
     "TOA5,Ridge,CR300,4711,Std.9,CPU:a.CR300,815,Hourly\nx,y\nV,Deg C\nAvg,Smp\n1,2.5\n3,4\n", XY,
     SKIPPED " " SKIPPED " " SKIPPED },
   { "station-line-as-wide", "Ridge,CR300,4711\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
+  { "scattered-notes", "see,,also,this\n,and,,\ng,h,x,y\na,c,1,2.5\nb,d,3,4\n", "g:a,b h:c,d " XY,
+    SKIPPED },
   { "means-above", "Mean:,2,3.25\nSD:,1.4,1.1\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
   { "serial-numbers-above", ",7001,7002\n\ng,x,y\na,1,2.5\nb,3,4\n", "g:a,b " XY, SKIPPED },
   { "station-table-above", "Site,Lat,Lon,Height\nRidge,52.1,4.3,12\n\nx,y\n1,2.5\n3,4\n", XY,

@@ -18,6 +18,7 @@ typedef struct
   gsize n_times, n_numbers;
   guint n_distinct;
   gboolean only_ratios; /* All are like 1:20. */
+  gboolean minute_pairs;
 } Survey;
 
 static gboolean
@@ -83,10 +84,10 @@ find_longest (const Survey *survey)
   double longest = 0;
 
   if (survey->n_cells[GF_TIME_CLOCK] > 0 || survey->n_cells[GF_TIME_PAIR] == survey->n_times)
-    return pairs_are_minutes (survey) ? HOUR : 24 * HOUR;
+    return survey->minute_pairs ? HOUR : 24 * HOUR;
   for (GfTime time = GF_TIME_PAIR; time < GF_N_TIMES; time++)
-    longest = MAX (longest, survey->longest[time]
-                                / (time == GF_TIME_PAIR && pairs_are_minutes (survey) ? 60 : 1));
+    longest = MAX (longest,
+                   survey->longest[time] / (time == GF_TIME_PAIR && survey->minute_pairs ? 60 : 1));
   return longest;
 }
 
@@ -144,6 +145,10 @@ gf_typing_read_times (GfTyping *self)
   if (self->cells->n_plain > 0)
     return GF_REVISION_REREAD;
 
+  survey.minute_pairs = self->choices.time_pairs != GF_TIME_UNIT_UNKNOWN
+                            ? self->choices.time_pairs == GF_TIME_UNIT_MINUTES
+                            : pairs_are_minutes (&survey);
+  self->settled.time_pairs = survey.minute_pairs ? GF_TIME_UNIT_MINUTES : GF_TIME_UNIT_HOURS;
   self->settled.time_unit = choose_unit (self, find_longest (&survey));
   for (guint code = 0; code < texts->n_entries; code++)
     {
@@ -160,7 +165,7 @@ gf_typing_read_times (GfTyping *self)
                && seconds < 60)
         time = GF_TIME_LAP;
 
-      seconds /= time == GF_TIME_PAIR && pairs_are_minutes (&survey) ? 60 : 1;
+      seconds /= time == GF_TIME_PAIR && survey.minute_pairs ? 60 : 1;
       seconds /= unit_lengths[self->settled.time_unit];
       *meaning = time != GF_TIME_NONE
                      ? (GfMeaning){ .readings = { seconds, seconds }, .kind = GF_KIND_NUMBER }

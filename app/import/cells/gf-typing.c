@@ -276,7 +276,7 @@ gf_typing_run (GfTyping *self, GError **error)
   self->styles = 0;
   self->unit = NULL;
   self->settled.decimal = self->settled.date_order = GF_WAY_UNKNOWN;
-  self->settled.time_unit = GF_TIME_UNIT_UNKNOWN;
+  self->settled.time_unit = self->settled.time_pairs = GF_TIME_UNIT_UNKNOWN;
   self->meanings = gf_memory_new (GfMeaning, self->cells->texts.n_entries, error);
   done = self->meanings != NULL && make_column (self, error);
   g_clear_pointer (&self->meanings, g_free);

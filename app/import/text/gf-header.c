@@ -51,7 +51,7 @@ names_all_columns (const GfHead *head, guint i, guint data, gboolean from_sheet)
 
       if (column > 0 && *text == '\0' && count_filled_below (head, data, column) > 0)
         return FALSE;
-      n_units += bracket || gf_unit_find (text, strlen (text)) != NULL;
+      n_units += bracket || (strlen (text) > 1 && gf_unit_find (text, strlen (text)) != NULL);
     }
   return 2 * n_units < row->n_filled;
 }
@@ -77,11 +77,17 @@ fits_badly (const GfHead *head, guint i, gboolean from_sheet)
 guint
 gf_header_choose (const GfHead *head, guint top, guint data, gboolean from_sheet)
 {
-  if (top + 1 >= data || data == head->n_rows || !fits_badly (head, top, from_sheet))
+  if (top + 1 >= data || data == head->n_rows)
     return top;
   for (guint i = top + 1; i < MIN (data, top + MOST_CANDIDATES); i++)
     if (names_all_columns (head, i, data, from_sheet))
-      return i;
+      {
+        /* Gaps just above a full row are a banner's; further up, they are those of notes. */
+        gboolean is_note = i > top + 1 && head->rows[top].n_filled < head->rows[i].n_filled
+                           && !names_all_columns (head, top, data, from_sheet);
+
+        return is_note || fits_badly (head, top, from_sheet) ? i : top;
+      }
   return top;
 }
 
