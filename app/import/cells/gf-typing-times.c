@@ -51,8 +51,8 @@ survey_times (const GfTyping *self, Survey *survey)
 
   if (survey->n_times == survey->n_cells[GF_TIME_AMOUNT])
     return FALSE;
-  if (self->choices.type != GF_COLUMN_NUMBER && survey->only_ratios
-      && survey->n_distinct <= GF_MANY_VALUES)
+  if (self->choices.type != GF_COLUMN_NUMBER && self->choices.time_unit == GF_TIME_UNIT_UNKNOWN
+      && survey->only_ratios && survey->n_distinct <= GF_MANY_VALUES)
     return FALSE;
   return survey->n_times > survey->n_numbers || survey->n_times == survey->n_cells[GF_TIME_LAP];
 }
