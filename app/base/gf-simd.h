@@ -6,8 +6,9 @@
 #define GF_WIDEST 512
 #endif
 
+/* The loader picks before ThreadSanitizer has started, which that does not survive. */
 #if !defined(__x86_64__) || !defined(__gnu_linux__) || defined(__clang__) || __GNUC__ < 12         \
-    || GF_WIDEST < 256
+    || defined(__SANITIZE_THREAD__) || GF_WIDEST < 256
 #define GF_VECTORISED
 #elif GF_WIDEST < 512
 #define GF_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))

@@ -187,7 +187,9 @@ gf_jobs_run (GfJobs *self, GfJob order, GCancellable *cancellable, GAsyncReadyCa
              gpointer user_data)
 {
   Job *job = g_new (Job, 1);
-  g_autoptr (GTask) task = g_task_new (self->owner, NULL, on_job_done, job);
+
+  /* Only the answer holds the owner: the worker may be the last to let go of this task. */
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_job_done, job);
 
   *job =
       (Job){ self, order, g_strdup (order.activity), g_get_monotonic_time (), gf_progress_new () };

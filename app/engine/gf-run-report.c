@@ -28,16 +28,24 @@ trace_step (GHashTable *used, const char *step)
 
   if (effect.column == NULL)
     return TRUE;
+  if (effect.stacked != NULL)
+    {
+      /* It makes the rows, and only names columns. */
+      if (is_used (used, effect.stacked_as))
+        add_names (used, effect.stacked);
+      return TRUE;
+    }
   if (!is_used (used, effect.new_name != NULL ? effect.new_name : effect.column))
     return FALSE;
 
   add_names (used, (const char *[]){ effect.column, NULL });
   if (effect.creates)
     {
-      g_autofree char *text = g_strjoinv (" ", words + 2);
-      g_autoptr (GfExpr) expr = gf_expr_parse (text, NULL, NULL);
+      g_autoptr (GfExpr) expr = words[2] != NULL ? gf_expr_parse (words[2], NULL, NULL) : NULL;
 
-      add_names (used, expr != NULL ? gf_expr_get_columns (expr) : (const char *const *) words + 2);
+      add_names (used, (const char *const *) words + 2);
+      if (expr != NULL)
+        add_names (used, gf_expr_get_columns (expr));
     }
   return TRUE;
 }

@@ -4,6 +4,7 @@
 
 #define FAMILIES "Liberation Sans,Arial,Nimbus Sans,Sans"
 #define FIXED_FAMILIES "Liberation Mono,Monospace"
+#define LONGEST_PARAGRAPH 15000 /* Characters. A sentence may quote a cell of a million. */
 
 PangoContext *
 gf_type_context_new (void)
@@ -26,7 +27,7 @@ PangoLayout *
 gf_type_set (PangoContext *context, GfType type, const char *text, double width)
 {
   PangoLayout *layout = pango_layout_new (context);
-  g_autofree char *printable = gf_format_printable (text, G_MAXSIZE);
+  g_autofree char *printable = gf_format_printable (text, LONGEST_PARAGRAPH);
   g_autoptr (PangoFontDescription) font = pango_font_description_new ();
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 

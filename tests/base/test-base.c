@@ -193,6 +193,16 @@ test_read_only_folder (void)
   g_assert_no_errno (g_rmdir (folder));
 }
 
+static void
+test_last_memory (void)
+{
+  if (g_test_subprocess ())
+    g_log ("GLib", G_LOG_LEVEL_ERROR, "gmem.c: failed to allocate 1048576 bytes");
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_failed ();
+  g_test_trap_assert_stderr ("*: There is not enough memory.*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,5 +215,6 @@ main (int argc, char **argv)
   g_test_add_func ("/base/memo-computes-once", test_memo_computes_once);
   g_test_add_func ("/base/replacing-a-file", test_replacing_a_file);
   g_test_add_func ("/base/read-only-folder", test_read_only_folder);
+  g_test_add_func ("/base/last-memory", test_last_memory);
   return g_test_run ();
 }

@@ -55,6 +55,50 @@ test_save (void)
 }
 
 static void
+assert_noticed (GfEngine *engine, const char *saved)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (save (engine, saved, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG);
+  g_assert_true (gf_engine_is_modified (engine));
+}
+
+static void
+test_two_windows (void)
+{
+  g_autofree char *data = copy_to_scratch ("cars.csv");
+  g_autofree char *saved = dup_scratch_path ("study.goodfit");
+  g_autofree char *alias = dup_scratch_path ("alias.goodfit");
+  g_autoptr (Engine) first = new_engine (data, "dist ~ speed");
+  g_autoptr (Engine) second = NULL;
+  g_autoptr (Engine) reader = NULL;
+  GAsyncResult *result = NULL;
+
+  g_assert_true (save (first, saved, NULL));
+  second = new_engine (saved, "dist ~ 1");
+  gf_engine_set_option (first, "level", "0.9");
+  gf_engine_save_async (first, saved, NULL, NULL);
+  gf_engine_set_option (first, "level", "0.8");
+  g_assert_true (save (first, saved, NULL));
+
+  g_assert_no_errno (symlink (saved, alias));
+  assert_noticed (second, saved);
+  assert_noticed (second, alias);
+  reader = new_engine (saved, NULL);
+  g_assert_cmpstr (gf_options_lookup (gf_engine_get_recipe (reader)->options, "level"), ==, "0.8");
+
+  gf_engine_save_anyway_async (second, saved, store_result, &result);
+  g_assert_true (finish_writing (second, &result, NULL));
+  gf_engine_set_option (first, "level", "0.7");
+  assert_noticed (first, saved);
+
+  /* A file that has gone holds nobody's work. */
+  g_assert_no_errno (g_remove (saved));
+  g_assert_true (save (first, saved, NULL));
+}
+
+static void
 test_edit_during_save (void)
 {
   g_autofree char *data = copy_to_scratch ("cars.csv");
@@ -206,6 +250,40 @@ test_recovery (void)
 }
 
 static void
+test_recovery_of_saved_work (void)
+{
+  g_autofree char *data = copy_to_scratch ("cars.csv");
+  g_autofree char *saved = dup_scratch_path ("my\nstudy.goodfit");
+  g_autoptr (Engine) engine = new_engine (NULL, NULL);
+  g_autoptr (Engine) other = NULL;
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (GPtrArray) list = NULL;
+
+  if (g_test_subprocess ())
+    {
+      other = new_engine (data, "dist ~ speed");
+      g_assert_true (save (other, saved, NULL));
+      gf_engine_add_model (other, "dist ~ log(speed)", GF_FAMILY_CHOSEN);
+      wait_until_kept ("log(speed)", TRUE);
+      raise (SIGKILL);
+    }
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_stderr ("");
+
+  list = gf_recovery_list ();
+  g_assert_cmpuint (list->len, ==, 1);
+  g_assert_cmpstr (((GfRecovery *) list->pdata[0])->name, ==, "my\nstudy.goodfit");
+  other = new_engine (saved, "dist ~ 1");
+  g_assert_true (save (other, saved, NULL));
+
+  /* It knows its file, and that the file has changed since the crash. */
+  gf_engine_recover_async (engine, ((GfRecovery *) list->pdata[0])->id, store_result, &result);
+  g_assert_true (gf_engine_open_finish (engine, wait_for (&result), NULL));
+  g_assert_cmpstr (gf_engine_get_saved_path (engine), ==, saved);
+  assert_noticed (engine, saved);
+}
+
+static void
 test_closing (void)
 {
   g_autofree char *data = copy_to_scratch ("cars.csv");
@@ -222,10 +300,12 @@ main (int argc, char **argv)
 {
   init_with_scratch (&argc, &argv);
   g_test_add_func ("/engine/save", test_save);
+  g_test_add_func ("/engine/two-windows", test_two_windows);
   g_test_add_func ("/engine/edit-during-save", test_edit_during_save);
   g_test_add_func ("/engine/data-file-is-safe", test_data_file_is_safe);
   g_test_add_func ("/engine/table-export", test_table_export);
   g_test_add_func ("/engine/recovery", test_recovery);
+  g_test_add_func ("/engine/recovery-of-saved-work", test_recovery_of_saved_work);
   g_test_add_func ("/engine/closing", test_closing);
   return g_test_run ();
 }

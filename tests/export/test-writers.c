@@ -105,6 +105,39 @@ test_control_characters (gconstpointer writer)
     g_assert_null (strstr (text, "\n# c"));
 }
 
+static void
+test_noncharacters (gconstpointer writer)
+{
+  g_autoptr (GfNode) root = make_named ("a\xef\xbf\xbf"
+                                        "b\xef\xb7\x90 there");
+  g_autofree char *text = write_and_read (writer, root);
+
+  gf_assert_holds (text, "there");
+}
+
+/* The cell is cut to a number of characters, and then to the height of a part of the page. */
+static void
+test_cut_text (void)
+{
+  g_autofree char *lines = g_strnfill (100, '\n'), *words = g_strnfill (1 << 20, 'w');
+  g_autofree char *tall = g_strconcat ("shown", lines, "secret", NULL);
+  g_autofree char *wide = g_strconcat (words, " secret", NULL);
+  g_autoptr (GfNode) root = gf_node_new (NULL, NULL);
+  GfNode *table = gf_node_add_table (root, NULL, "Notes");
+  g_autofree char *pdf = NULL, *csv = NULL;
+
+  gf_node_add_column (table, NULL, "Note");
+  gf_node_add_row (table, NULL, gf_cell_text (tall));
+  gf_node_add_row (table, NULL, gf_cell_text (wide));
+  gf_node_add_text (root, "%s", wide);
+  pdf = write_and_read (&gf_writer_pdf, root);
+  csv = write_and_read (&gf_writer_csv, root);
+  gf_assert_holds (pdf, "shown");
+  g_assert_null (strstr (pdf, "secret"));
+  g_assert_cmpuint (strlen (pdf), <, 20000);
+  g_assert_nonnull (strstr (csv, wide));
+}
+
 static GfNode *
 make_large (guint n_rows, guint n_columns)
 {
@@ -258,6 +291,19 @@ test_figure_files (void)
 }
 
 static void
+test_failure_leaves_no_figures (void)
+{
+  g_autoptr (GfNode) root = gf_node_new (NULL, "Figures");
+  g_autofree char *path = gf_test_report_path ("folder.md");
+  g_autofree char *figures = gf_test_report_path ("folder-md-figures");
+
+  gf_node_add_figure (root, make_plot (1));
+  g_assert_no_errno (g_mkdir_with_parents (path, 0700));
+  g_assert_false (gf_writer_save (&gf_writer_markdown, root, NULL, path, NULL, NULL, NULL));
+  g_assert_false (g_file_test (figures, G_FILE_TEST_EXISTS));
+}
+
+static void
 test_cancelled (gconstpointer writer)
 {
   g_autoptr (GfNode) root = make_named ("x");
@@ -299,6 +345,7 @@ main (int argc, char **argv)
     {
       add_test ("awkward-names", *writer, test_awkward_names);
       add_test ("control-characters", *writer, test_control_characters);
+      add_test ("noncharacters", *writer, test_noncharacters);
       add_test ("cancelled", *writer, test_cancelled);
     }
   add_test ("awkward-names", &gf_writer_text, test_awkward_names);
@@ -309,6 +356,8 @@ main (int argc, char **argv)
   g_test_add_func ("/writers/slices", test_slices);
   g_test_add_func ("/writers/numbers-elsewhere", test_numbers_elsewhere);
   g_test_add_func ("/writers/figure-files", test_figure_files);
+  g_test_add_func ("/writers/failure-leaves-no-figures", test_failure_leaves_no_figures);
+  g_test_add_func ("/writers/cut-text", test_cut_text);
   g_test_add_func ("/writers/format-from-name", test_format_from_name);
   return g_test_run ();
 }

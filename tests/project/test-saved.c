@@ -215,6 +215,7 @@ test_kill (void)
   g_test_trap_assert_failed ();
   g_test_trap_assert_stderr ("");
   assert_holds (path, old);
+  g_assert_cmpuint (count_files (), ==, 1);
 }
 
 static void

@@ -100,11 +100,35 @@ test_potfiles (void)
   g_assert_cmpuint (walk ("ui", check_listed, listed), >, 0);
 }
 
+/* Outside the engine, a task may only prepare what its own widget shows. */
+static void
+check_tasks (const char *path, const char *text, gconstpointer unused)
+{
+  static const char *const allowed[] = { "app/engine/gf-jobs.c",
+                                         "app/base/gf-parallel.c",
+                                         "ui/document/gf-report-print.c",
+                                         "ui/grid/gf-grid-work.c",
+                                         "ui/import/gf-import-dialog.c",
+                                         "ui/plot/gf-painter.c",
+                                         NULL };
+
+  if (g_regex_match_simple ("g_(task_run_in_thread|thread_new|thread_pool_new) \\(\\w", text, 0, 0)
+      && !g_strv_contains (allowed, path))
+    g_test_fail_printf ("%s starts a thread, and should use gf_engine_run_async ()", path);
+}
+
+static void
+test_tasks (void)
+{
+  g_assert_cmpuint (walk ("app", check_tasks, NULL) * walk ("ui", check_tasks, NULL), >, 0);
+}
+
 int
 main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
   g_test_add_func ("/source/layers", test_layers);
   g_test_add_func ("/source/potfiles", test_potfiles);
+  g_test_add_func ("/source/tasks", test_tasks);
   return g_test_run ();
 }

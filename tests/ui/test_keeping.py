@@ -26,6 +26,30 @@ def test_closing_asks_and_saves() -> None:
             app.read("3.932", within=app.page("Fit"))
 
 
+def test_another_save_is_noticed() -> None:
+    with App(DATA / "cars.csv") as app:
+        saved = app.home / "study.goodfit"
+        app.set_model("dist ~ speed")
+        app.activate("win.save")
+        app.choose_file(saved)
+        app.find(re.compile("Saved “study"))
+        theirs = saved.read_bytes().replace(b"\nrecipe ", b"\nrecipe 1", 1)
+        saved.write_bytes(theirs)
+
+        app.set_model("dist ~ log(speed)")
+        app.activate("win.save")
+        app.find(re.compile("changed by another window or program"))
+        assert saved.read_bytes() == theirs
+        app.press("_Replace")
+        app.wait(lambda: b"log(speed)" in saved.read_bytes(), "the replaced analysis")
+
+        app.activate("win.export-script")
+        app.choose_file(app.home / "check.R")
+        app.find(re.compile("“check-goodfit-data.R”"))
+        app.press("_Export Both")
+        app.wait((app.home / "check-goodfit-data.R").exists, "the script's data")
+
+
 def test_closing_waits_for_an_export() -> None:
     with App() as app:
         app.activate("win.open-example", "articles")
