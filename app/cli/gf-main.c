@@ -4,6 +4,7 @@
 #include "base/gf-parallel.h"
 #include "cli/gf-answer.h"
 #include "config.h"
+#include "engine/gf-figure-plan.h"
 #include "engine/gf-load.h"
 #include "engine/gf-revision.h"
 #include "engine/gf-saved-mark.h"
@@ -153,7 +154,7 @@ write_files (GfRun *run, const GfRequest *request, const char *mark, GError **er
 
   for (guint i = 0; i < request->plot_kinds->len; i++)
     {
-      GfPlot *plot = gf_run_find_plot (run, request->plot_kinds->pdata[i], error);
+      g_autoptr (GfPlot) plot = gf_run_dup_named_plot (run, request->plot_kinds->pdata[i], error);
 
       if (plot == NULL
           || !gf_run_write_plot (run, request->plot_paths->pdata[i], plot, request->plot_options,

@@ -4,6 +4,7 @@
 #include "cli/gf-catalogue.h"
 #include "export/gf-writer.h"
 #include "import/gf-import.h"
+#include "plot/gf-figure.h"
 #include "plot/gf-plot-export.h"
 
 #include <glib/gi18n.h>
@@ -122,6 +123,7 @@ take_plot (const char *flag, const char *value, GfRequest *self, GError **error)
 {
   g_autofree const char **known = gf_catalogue_list_plots ();
   const char *sign = strchr (value, '=');
+  g_auto (GStrv) ids = NULL;
   char *kind;
 
   if (sign == NULL)
@@ -133,8 +135,12 @@ take_plot (const char *flag, const char *value, GfRequest *self, GError **error)
 
   g_ptr_array_add (self->plot_kinds, kind = g_strndup (value, (gsize) (sign - value)));
   g_ptr_array_add (self->plot_paths, g_strdup (sign + 1));
-  return check_known (flag, kind, known, error)
-         && gf_plot_format_for_path (sign + 1, error) != NULL;
+  /* Splitting an empty kind would give no id to refuse. */
+  ids = *kind != '\0' ? g_strsplit (kind, "+", -1) : g_strdupv ((char *[]){ kind, NULL });
+  for (char **id = ids; *id != NULL && !g_str_equal (kind, GF_FIGURE_ID); id++)
+    if (!check_known (flag, *id, known, error))
+      return FALSE;
+  return gf_plot_format_for_path (sign + 1, error) != NULL;
 }
 
 static gboolean
@@ -218,7 +224,7 @@ add_main_flags (GOptionContext *context, GfRequest *self, GStrv *words)
       _ ("FILE") },
     { "observations", 0, 0, G_OPTION_ARG_FILENAME, &self->observations,
       _ ("Write the first model’s results for each row, as CSV"), _ ("FILE") },
-    FLAG ("plot", take_plot, _ ("Write a plot, as .png, .tif, .svg, .pdf or .eps"),
+    FLAG ("plot", take_plot, _ ("Write a plot, or several joined by + as a figure, as .png, .tif, .svg, .pdf or .eps"),
           _ ("KIND=FILE")),
     FLAG ("report", take_report, _ ("Write a report, as .pdf, .html, .docx, .md or .tex"),
           _ ("FILE")),

@@ -48,6 +48,7 @@ struct _GfNode
   GArray *cells;       /* GfCell, of a row or a field. */
   GPtrArray *findings;
   GfPlot *plot;
+  GfOptions *plot_settings;
   const GfParam *param;
   GArray *choices; /* GfChoice, ended by a NULL id; or NULL. */
 };

@@ -66,6 +66,7 @@ clear_node (gpointer data)
   g_clear_pointer (&self->cells, g_array_unref);
   g_clear_pointer (&self->findings, g_ptr_array_unref);
   g_clear_pointer (&self->plot, gf_plot_unref);
+  gf_options_unref (self->plot_settings);
   g_clear_pointer (&self->choices, g_array_unref);
 }
 
@@ -245,6 +246,12 @@ gf_node_add_figure (GfNode *parent, GfPlot *plot)
   self = add (parent, GF_NODE_FIGURE, NULL, NULL);
   self->plot = plot;
   return self;
+}
+
+void
+gf_node_set_plot_settings (GfNode *self, GfOptions *options)
+{
+  self->plot_settings = gf_options_ref (options);
 }
 
 GfNode *

@@ -103,6 +103,9 @@ GfNode *gf_node_add_group (GfNode *table, const char *title);
  * and it may have controls, buttons and notes as children. */
 GfNode *gf_node_add_figure (GfNode *parent, GfPlot *plot);
 
+/* For the root of a document: the options that hold the user's settings for its plots. */
+void gf_node_set_plot_settings (GfNode *self, GfOptions *options);
+
 /* Takes new references to @findings, which may be NULL or empty: JSON then has []. Lists with the
  * same path are joined and sorted. A finding's fix is the target of @fix_action, which is
  * GF_ACTION_ADD_MODEL or GF_ACTION_ADD_STEP. */

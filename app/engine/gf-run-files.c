@@ -99,8 +99,14 @@ gf_run_write_plot (GfRun *self, const char *path, GfPlot *plot, const GfOptions 
                    GError **error)
 {
   const GfPlotFormat *format = gf_plot_format_for_path (path, error);
-  g_autoptr (GBytes) contents = format != NULL ? format->write (plot, options, error) : NULL;
+  g_autoptr (GfOptions) all = gf_options_merge (gf_run_get_recipe (self)->options, options);
+  g_autoptr (GBytes) contents = NULL;
 
+  /* What the analysis keeps may have been overtaken by a change of the data, and is passed over. */
+  for (const GfParam *const *param = gf_plot_settings; format != NULL && *param != NULL; param++)
+    if (gf_options_lookup (options, (*param)->id) != NULL && !gf_plot_check_setting (plot, all, *param, error))
+      return FALSE;
+  contents = format != NULL ? format->write (plot, all, error) : NULL;
   return contents != NULL && gf_run_write (self, path, contents, error);
 }
 

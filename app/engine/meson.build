@@ -5,6 +5,7 @@ core_sources += files(
   'gf-engine-exports.c',
   'gf-engine.c',
   'gf-family-choice.c',
+  'gf-figure-plan.c',
   'gf-jobs.c',
   'gf-load.c',
   'gf-new-rows.c',

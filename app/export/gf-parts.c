@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-parallel.h"
+#include "plot/gf-figure.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,6 +17,7 @@ typedef struct
   GArray *parts;
   int digits;
   GfMedium medium;
+  GfOptions *plot_settings;
   gboolean in_column;
   gboolean left_over; /* Alone after pairs, whose size it keeps. */
 } Flattening;
@@ -98,9 +100,9 @@ set_option (GfFigure *figure, const GfParam *param, const char *value)
 }
 
 static GfFigure
-make_figure (const GfNode *node, double width)
+make_figure (const Flattening *flat, const GfNode *node, double width)
 {
-  GfFigure figure = { .plot = node->plot };
+  GfFigure figure = { .plot = node->plot, .options = gf_options_ref (flat->plot_settings) };
 
   figure.caption = node->caption != NULL ? node->caption : gf_plot_get_caption (node->plot);
   set_option (&figure, &gf_param_plot_unit, "in");
@@ -125,13 +127,13 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
   if (flat->medium == GF_MEDIUM_TEXT)
     return;
   figure =
-      make_figure (node, flat->in_column || flat->left_over ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
+      make_figure (flat, node, flat->in_column || flat->left_over ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
 
   /* A tall one has panels or many labels, which want the whole width. */
-  if (!flat->in_column && figure.height > 1.05 * figure.width)
+  if (!flat->in_column && (figure.height > 1.05 * figure.width || gf_figure_get_plots (node->plot) != NULL))
     {
       gf_options_unref (figure.options);
-      figure = make_figure (node, GF_TEXT_WIDTH);
+      figure = make_figure (flat, node, GF_TEXT_WIDTH);
     }
   add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_FIGURE, .figure = figure });
   flatten_children (flat, node, level);
@@ -318,7 +320,7 @@ gf_part_estimate_room (const GfDocumentPart *part)
 GArray *
 gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
-  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium };
+  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium, document->plot_settings };
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);

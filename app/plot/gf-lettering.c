@@ -56,11 +56,9 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
   g_autoptr (PangoFontDescription) font = pango_font_description_new ();
   int size = pango_units_from_double (roles[self->role].size * style->em);
   PangoAttrList *attributes = pango_attr_list_new ();
-  const char *end = self->text;
+  g_autofree char *text = gf_format_printable (self->text, MOST_CHARACTERS);
   PangoRectangle extents;
 
-  for (int i = 0; i < MOST_CHARACTERS && *end != '\0'; i++)
-    end = g_utf8_next_char (end);
   pango_font_description_set_family_static (font, style->font);
   pango_font_description_set_weight (font, roles[self->role].weight);
   pango_font_description_set_absolute_size (font, size);
@@ -78,7 +76,7 @@ typeset (const GfLabel *self, PangoLayout *lettering, const GfPlotStyle *style)
   pango_layout_set_width (lettering, pango_units_from_double (CLAMP (self->room, 1, 1e5)));
   pango_layout_set_height (lettering, -MAX (self->n_lines, 1));
   pango_layout_set_single_paragraph_mode (lettering, self->n_lines <= 1);
-  pango_layout_set_text (lettering, self->text, (int) (end - self->text));
+  pango_layout_set_text (lettering, text, -1);
   pango_layout_get_extents (lettering, NULL, &extents);
   extents.y = pango_layout_get_baseline (lettering) - (int) (BASELINE * size);
   extents.height = (int) (pango_layout_get_line_count (lettering) * LINE_HEIGHT * size);

@@ -1,5 +1,6 @@
 #include "plot/gf-plot-settings.h"
 
+#include "plot/gf-figure.h"
 #include "plot/gf-layout-private.h"
 #include "plot/gf-pick.h"
 
@@ -39,11 +40,15 @@ gf_plot_has_same_settings (const GfPlot *self, const GfOptions *a, const GfOptio
 const char *
 gf_plot_get_own_setting (const GfPlot *self, const GfParam *param)
 {
+  static const char *const counts[] = { "1", "2", "3" };
+
   for (GfDirection d = GF_X; d <= GF_Y; d++)
     if (param == &gf_axis_params[d].label)
       return self->axes[d]->label;
     else if (param == &gf_axis_params[d].logarithmic)
       return self->axes[d]->logarithmic ? "true" : "false";
+  if (param == &gf_param_plot_columns && self->parts != NULL)
+    return counts[gf_figure_get_n_columns (self, NULL) - 1];
   if (param == &gf_param_plot_title)
     return self->title;
   if (param == &gf_param_plot_footnote)

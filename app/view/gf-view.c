@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 
@@ -73,6 +74,32 @@ note_unused_rows (GfPlot *plot, const GfViewContext *context)
     }
 }
 
+static const char *
+find_page_id (const GfView *self)
+{
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
+    for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+      if (*view == self)
+        return gf_page_registry[page].id;
+  return self->id;
+}
+
+/* Limits that were set for one response would make no sense for another. */
+static void
+set_identity (GfPlot *plot, const GfView *view, const GfViewContext *context)
+{
+  g_autofree char *subject = NULL;
+
+  if (context->model == NULL)
+    {
+      gf_plot_set_scope (plot, find_page_id (view));
+      return;
+    }
+  subject = g_strjoin ("~", gf_model_get_response_name (context->model->fit), gf_plot_get_subject (plot), NULL);
+  gf_plot_set_scope (plot, gf_model_get_letter (context->model->slot));
+  gf_plot_set_subject (plot, subject);
+}
+
 GfNode *
 gf_view_build (const GfView *self, const GfViewContext *context, GError **error)
 {
@@ -80,6 +107,9 @@ gf_view_build (const GfView *self, const GfViewContext *context, GError **error)
   g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
 
   for (guint i = 0; plots != NULL && i < plots->len; i++)
-    note_unused_rows (plots->pdata[i], context);
+    {
+      set_identity (plots->pdata[i], self, context);
+      note_unused_rows (plots->pdata[i], context);
+    }
   return block;
 }

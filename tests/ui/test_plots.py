@@ -91,3 +91,41 @@ def test_export_tells_of_exclusions() -> None:
         app.choose_file(path)
         app.wait(path.exists, "the file")
         assert b"2 rows are excluded." in subprocess.check_output(["pdftotext", path, "-"])
+
+
+def export(app: App, name: str) -> bytes:
+    """Exports from the dialog that is open, and returns the words in the file."""
+    app.press("Export…", within=app.wait_for_dialog())
+    path = app.home / name
+    app.choose_file(path)
+    app.wait(path.exists, "the file")
+    app.wait_for_dialog(gone=True)
+    return subprocess.check_output(["pdftotext", path, "-"])
+
+
+def test_edit_and_make_a_figure() -> None:
+    with App(DATA / "duncan.csv", size=(1400, 900)) as app:
+        card = open_scatter(app).parent
+        app.press("Edit Plot", within=card)
+        large = app.wait_for_dialog()
+        app.find("Title", "text", large).queryEditableText().setTextContents("Schooling")
+        limit = app.find("To", "text", large).queryEditableText()
+        limit.setTextContents("much")
+        app.read("An axis needs a number as its limit, not “much”.", within=large)
+        limit.setTextContents("77")
+        app.key("Escape")
+        app.wait_for_dialog(gone=True)
+        app.find("Schooling", "image")
+
+        app.press("Plot Menu", within=card)
+        app.key("f")
+        app.set_model("prestige ~ income")
+        app.show_page("Fit")
+        app.press("Plot Menu", within=app.find("Fitted model", "image").parent)
+        app.key("f")
+        app.activate("win.export-figure")
+        app.read("(b) Fitted model", within=app.wait_for_dialog())
+        words = export(app, "figure.pdf")
+        assert re.search(rb"\(a\) +Schooling", words) and re.search(rb"\(b\) +Fitted model", words)
+        # Three occupations have an income above 77.
+        assert b"3 points lie outside the axes." in words

@@ -1,8 +1,11 @@
 #include "ui/plot/gf-plot-dialog.h"
 
 #include "base/gf-format.h"
+#include "engine/gf-figure-plan.h"
 #include "plot/gf-plot-export.h"
 #include "ui/document/gf-param-control.h"
+#include "ui/plot/gf-figure-editor.h"
+#include "ui/plot/gf-plot-editor.h"
 #include "ui/plot/gf-painter.h"
 #include "ui/plot/gf-plot-window.h"
 #include "ui/window/gf-dialogs.h"
@@ -23,8 +26,8 @@ struct _GfPlotDialog
   GCancellable *painting;
   char *destination;      /* The name of the file or folder being written. */
   GtkWindow *main_window; /* Held meanwhile, to be told even if the dialog is closed. */
-  GtkWidget *export_button, *stage, *preview, *summary, *settings, *sizes, *texts;
-  GtkWidget *width_row, *height_row, *resolution_row;
+  GtkWidget *export_button, *stage, *preview, *empty, *summary, *settings, *sizes, *groups;
+  GtkWidget *width_row, *height_row, *resolution_row, *font_row;
 };
 
 G_DEFINE_FINAL_TYPE (GfPlotDialog, gf_plot_dialog, ADW_TYPE_WINDOW)
@@ -44,10 +47,17 @@ typedef struct
   const GfPlotFormat *format;
 } Job;
 
-static Job *
-job_new (GfPlot *plot, GfOptions *options, const GfPlotFormat *format)
+/* The plot's settings, with the sizes in @options. */
+static GfOptions *
+add_settings (GfEngine *engine, const GfOptions *options)
 {
-  Job job = { gf_plot_ref (plot), options != NULL ? gf_options_ref (options) : NULL, format };
+  return gf_options_merge (gf_engine_get_recipe (engine)->options, options);
+}
+
+static Job *
+job_new (GfEngine *engine, GfPlot *plot, const GfOptions *options, const GfPlotFormat *format)
+{
+  Job job = { gf_plot_ref (plot), add_settings (engine, options), format };
 
   return g_memdup2 (&job, sizeof job);
 }
@@ -126,7 +136,7 @@ update_summary (GfPlotDialog *self, double width, double height)
   g_autofree char *size =
       g_strdup_printf (_ ("%s × %s pixels"), gf_format_count (width * pixels).text,
                        gf_format_count (height * pixels).text);
-  const char *text = get_format (self) == &gf_plot_format_png ? size : _ ("Sharp at any size");
+  const char *text = get_format (self)->has_pixels ? size : _ ("Sharp at any size");
 
   gtk_label_set_text (GTK_LABEL (self->summary),
                       self->all ? _ ("One of the plots. Each takes the height that suits it.")
@@ -136,23 +146,28 @@ update_summary (GfPlotDialog *self, double width, double height)
 static void
 update (GfPlotDialog *self)
 {
+  g_autoptr (GfOptions) options = NULL;
   g_autoptr (GTask) task = NULL;
   double width, height;
 
-  gtk_widget_set_sensitive (self->resolution_row, get_format (self) == &gf_plot_format_png);
+  if (self->engine == NULL)
+    return;
+  gtk_widget_set_sensitive (self->resolution_row, get_format (self)->has_pixels);
+  options = add_settings (self->engine, self->options);
+  gf_param_control_set_value (self->font_row, gf_format_exact (gf_plot_get_font_size (self->plot, options)).text);
+  g_cancellable_cancel (self->painting);
   if (self->plot == NULL)
     return;
 
-  gf_plot_get_size (self->plot, self->options, &width, &height);
+  gf_plot_get_size (self->plot, options, &width, &height);
   if (gf_options_lookup (self->options, gf_param_plot_height.id) == NULL)
     gf_param_control_set_value (self->height_row, to_length (self, height).text);
   update_summary (self, width, height);
 
-  g_cancellable_cancel (self->painting);
   g_clear_object (&self->painting);
   self->painting = g_cancellable_new ();
   task = g_task_new (NULL, self->painting, show_preview, self);
-  g_task_set_task_data (task, job_new (self->plot, self->options, NULL), job_free);
+  g_task_set_task_data (task, job_new (self->engine, self->plot, self->options, NULL), job_free);
   gf_painter_run (task, paint_preview);
 }
 
@@ -212,19 +227,10 @@ add_rows (GfPlotDialog *self)
   self->width_row = add_row (self, self->sizes, &gf_param_plot_width, NULL, NULL);
   self->height_row = add_row (self, self->sizes, &gf_param_plot_height, "1", NULL);
   self->resolution_row = add_row (self, self->sizes, &gf_param_plot_resolution, NULL, NULL);
-  add_row (self, self->sizes, &gf_param_plot_font_size,
-           gf_format_exact (gf_plot_get_font_size (self->plot, self->options)).text, NULL);
+  self->font_row = add_row (self, self->sizes, &gf_param_plot_font_size, NULL, NULL);
   add_row (self, self->sizes, &gf_param_plot_greyscale, NULL, NULL);
 
   gtk_widget_set_visible (self->height_row, !self->all);
-  gtk_widget_set_visible (self->texts, !self->all);
-  if (self->all)
-    return;
-  add_row (self, self->texts, &gf_param_plot_title, gf_plot_get_title (self->plot), NULL);
-  add_row (self, self->texts, &gf_axis_params[GF_X].label, gf_plot_get_label (self->plot, GF_X),
-           NULL);
-  add_row (self, self->texts, &gf_axis_params[GF_Y].label, gf_plot_get_label (self->plot, GF_Y),
-           NULL);
 }
 
 /* All but what belongs to the one plot. */
@@ -233,9 +239,6 @@ remember_options (GfPlotDialog *self)
 {
   GfOptions *options = gf_options_with (self->options, gf_param_plot_height.id, NULL);
 
-  set_option (&options, &gf_param_plot_title, NULL);
-  set_option (&options, &gf_axis_params[GF_X].label, NULL);
-  set_option (&options, &gf_axis_params[GF_Y].label, NULL);
   g_object_set_data_full (G_OBJECT (self->engine), REMEMBERED, options,
                           (GDestroyNotify) gf_options_unref);
 }
@@ -281,7 +284,7 @@ export_to (GtkWidget *widget, const char *path, gpointer data)
   else
     gf_engine_export_async (
         self->engine, path, write_plot,
-        job_new (self->plot, self->options, gf_plot_format_for_path (path, NULL)), job_free,
+        job_new (self->engine, self->plot, self->options, gf_plot_format_for_path (path, NULL)), job_free,
         on_written, g_object_ref (self));
 }
 
@@ -328,10 +331,11 @@ gf_plot_dialog_class_init (GfPlotDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, export_button);
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, stage);
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, preview);
+  gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, empty);
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, summary);
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, settings);
   gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, sizes);
-  gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, texts);
+  gtk_widget_class_bind_template_child (widget_class, GfPlotDialog, groups);
   gtk_widget_class_bind_template_callback (widget_class, choose_destination);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
@@ -342,12 +346,12 @@ gf_plot_dialog_init (GfPlotDialog *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-static void
-present (GtkWidget *parent, GfEngine *engine, GfPlot *plot, gboolean all)
+static GfPlotDialog *
+create (GtkWidget *parent, GfEngine *engine, const char *title, GfPlot *plot, gboolean all)
 {
   GfPlotDialog *self =
       g_object_new (GF_TYPE_PLOT_DIALOG, "transient-for", gtk_widget_get_root (parent), "title",
-                    all ? _ ("Export All Plots") : _ ("Export Plot"), NULL);
+                    title, NULL);
   GfOptions *remembered = g_object_get_data (G_OBJECT (engine), REMEMBERED);
 
   self->engine = g_object_ref (engine);
@@ -356,7 +360,7 @@ present (GtkWidget *parent, GfEngine *engine, GfPlot *plot, gboolean all)
   self->options = remembered != NULL ? gf_options_ref (remembered)
                                      : gf_options_with (NULL, gf_param_plot_width.id,
                                                         G_STRINGIFY (GF_PLOT_USUAL_CM));
-  if (plot == NULL)
+  if (all && plot == NULL)
     {
       gtk_widget_set_visible (self->stage, FALSE);
       gtk_widget_set_hexpand (self->settings, TRUE);
@@ -364,14 +368,47 @@ present (GtkWidget *parent, GfEngine *engine, GfPlot *plot, gboolean all)
     }
   add_rows (self);
   update (self);
+  g_signal_connect_object (engine, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   gtk_widget_grab_focus (self->export_button);
-  gtk_window_present (GTK_WINDOW (self));
+  return self;
 }
 
 void
 gf_plot_dialog_export (GtkWidget *parent, GfEngine *engine, GfPlot *plot)
 {
-  present (parent, engine, plot, FALSE);
+  GfPlotDialog *self = create (parent, engine, _ ("Export Plot"), plot, FALSE);
+  GtkWidget *editor = gf_plot_editor_new (engine);
+
+  gf_plot_editor_set_plot (GF_PLOT_EDITOR (editor), plot);
+  gtk_box_append (GTK_BOX (self->groups), editor);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+follow_figure (GfPlotDialog *self, GfFigureEditor *editor)
+{
+  GfPlot *figure = gf_figure_editor_get_figure (editor);
+
+  g_clear_pointer (&self->plot, gf_plot_unref);
+  self->plot = figure != NULL ? gf_plot_ref (figure) : NULL;
+  gtk_widget_set_sensitive (self->export_button, figure != NULL);
+  gtk_widget_set_visible (self->settings, figure != NULL || gf_figure_plan_get_length (gf_engine_get_recipe (self->engine)->options) > 0);
+  gtk_widget_set_visible (self->empty, figure == NULL);
+  gtk_widget_set_visible (self->preview, figure != NULL);
+  gtk_widget_set_visible (self->summary, figure != NULL);
+  update (self);
+}
+
+void
+gf_plot_dialog_export_figure (GtkWidget *parent, GfEngine *engine)
+{
+  GfPlotDialog *self = create (parent, engine, _ ("Export Figure"), NULL, FALSE);
+  GtkWidget *editor = gf_figure_editor_new (engine);
+
+  gtk_widget_set_sensitive (self->export_button, FALSE);
+  gtk_box_prepend (GTK_BOX (self->groups), editor);
+  g_signal_connect_object (editor, "figure-changed", G_CALLBACK (follow_figure), self, G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (self));
 }
 
 void
@@ -379,7 +416,7 @@ gf_plot_dialog_export_all (GtkWidget *parent, GfEngine *engine)
 {
   g_autoptr (GPtrArray) plots = gf_plot_window_list_shown (engine);
 
-  present (parent, engine, plots->len > 0 ? plots->pdata[0] : NULL, TRUE);
+  gtk_window_present (GTK_WINDOW (create (parent, engine, _ ("Export All Plots"), plots->len > 0 ? plots->pdata[0] : NULL, TRUE)));
 }
 
 static void
@@ -408,7 +445,7 @@ gf_plot_dialog_copy (GtkWidget *parent, GfEngine *engine, GfPlot *plot)
 {
   gf_engine_run_async (
       engine, NULL, write_plot,
-      job_new (plot, g_object_get_data (G_OBJECT (engine), REMEMBERED), &gf_plot_format_png),
+      job_new (engine, plot, g_object_get_data (G_OBJECT (engine), REMEMBERED), &gf_plot_format_png),
       job_free, (GDestroyNotify) g_bytes_unref, NULL, on_copied,
       g_object_ref (gtk_widget_get_root (parent)));
 }

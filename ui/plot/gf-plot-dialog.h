@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE (GfPlotDialog, gf_plot_dialog, GF, PLOT_DIALOG, AdwWindow)
 /* One plot, to a file. */
 void gf_plot_dialog_export (GtkWidget *parent, GfEngine *engine, GfPlot *plot);
 
+/* The lettered figure, whose plots can be ordered and removed there. */
+void gf_plot_dialog_export_figure (GtkWidget *parent, GfEngine *engine);
+
 /* "Export all plots": every plot of every model and of the comparison, into a folder. */
 void gf_plot_dialog_export_all (GtkWidget *parent, GfEngine *engine);
 

@@ -1,10 +1,13 @@
 #include "ui/plot/gf-plot-view.h"
 
+#include "engine/gf-figure-plan.h"
 #include "plot/gf-pick.h"
+#include "plot/gf-plot-settings.h"
 #include "ui/plot/gf-plot-canvas.h"
 #include "ui/plot/gf-plot-dialog.h"
 #include "ui/plot/gf-plot-window.h"
 #include "ui/plot/gf-popup.h"
+#include "ui/window/gf-dialogs.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +19,7 @@ struct _GfPlotView
   GfEngine *engine;
   GfSelection *selection;
   GfPlot *plot;
+  GfOptions *settings; /* Those that the drawing follows. */
   GSimpleActionGroup *actions;
   gboolean large;
   GtkWidget *header, *title, *reset_button, *canvas, *caption, *popover;
@@ -28,7 +32,38 @@ enlarge (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   GfPlotView *self = data;
 
-  gf_plot_window_present (data, self->engine, self->selection, self->plot);
+  gf_plot_window_present (data, self->engine, self->selection, self->plot, g_str_equal (g_action_get_name (G_ACTION (action)), "edit"));
+}
+
+static GfOptions *
+get_options (GfPlotView *self)
+{
+  return gf_engine_get_recipe (self->engine)->options;
+}
+
+static void
+toggle_in_figure (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  GfPlotView *self = data;
+  int place = gf_figure_plan_find (get_options (self), self->plot);
+  guint n = gf_figure_plan_get_length (get_options (self));
+  g_autofree char *plan = NULL;
+
+  if (place < 0 && n == GF_MOST_FIGURE_PLOTS)
+    {
+      gf_dialogs_toast (data, _ ("A figure holds at most %d plots."), GF_MOST_FIGURE_PLOTS);
+      return;
+    }
+  if (place < 0)
+    gf_dialogs_toast (data, _ ("Added as plot %u of the figure, which is in the Export menu"), n + 1);
+  plan = place < 0 ? gf_figure_plan_add (get_options (self), self->plot) : gf_figure_plan_remove (get_options (self), place);
+  gf_engine_set_option (self->engine, GF_FIGURE_PLAN, plan);
+}
+
+static void
+export_figure (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gf_plot_dialog_export_figure (data, GF_PLOT_VIEW (data)->engine);
 }
 
 static void
@@ -92,6 +127,7 @@ show_menu (GfPlotView *self, double x, double y)
   g_autoptr (GMenu) rows = g_menu_new ();
   g_autoptr (GMenu) zoom = g_menu_new ();
   g_autoptr (GMenu) output = g_menu_new ();
+  g_autoptr (GMenu) figure = g_menu_new ();
 
   if (self->plot != NULL && gf_plot_has_rows (self->plot))
     add_item (rows, _ ("E_xclude Selected Rows"), "plot.exclude", "Delete");
@@ -99,12 +135,18 @@ show_menu (GfPlotView *self, double x, double y)
   add_item (zoom, _ ("Zoom _Out"), "plot.zoom-out", "minus");
   add_item (zoom, _ ("_Reset Zoom"), "plot.reset-zoom", "0");
   if (!self->large)
-    add_item (zoom, _ ("En_large Plot"), "plot.enlarge", "Return");
+    {
+      add_item (zoom, _ ("En_large Plot"), "plot.enlarge", "Return");
+      add_item (output, _ ("E_dit Plot…"), "plot.edit", NULL);
+    }
   add_item (output, _ ("_Copy Plot"), "plot.copy", "<Control>c");
   add_item (output, _ ("_Export Plot…"), "plot.export", NULL);
+  add_item (figure, self->plot != NULL && gf_figure_plan_find (get_options (self), self->plot) >= 0 ? _ ("Remove from _Figure") : _ ("Add to _Figure"), "plot.in-figure", NULL);
+  add_item (figure, _ ("Export Fi_gure…"), "plot.export-figure", NULL);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (rows));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (zoom));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (output));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (figure));
   gf_popup_show (&self->popover, GTK_WIDGET (self), G_MENU_MODEL (menu), x, y);
 }
 
@@ -112,6 +154,15 @@ static void
 on_secondary_press (GfPlotView *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
   gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  show_menu (self, x, y);
+}
+
+static void
+on_menu_clicked (GfPlotView *self, GtkWidget *button)
+{
+  double x, y;
+
+  gtk_widget_translate_coordinates (button, GTK_WIDGET (self), 0, gtk_widget_get_height (button), &x, &y);
   show_menu (self, x, y);
 }
 
@@ -135,6 +186,8 @@ update_actions (GfPlotView *self)
   gboolean has_plot = self->plot != NULL;
 
   enable (self, "enlarge", has_plot && !self->large);
+  enable (self, "edit", has_plot && !self->large);
+  enable (self, "in-figure", has_plot);
   enable (self, "copy", has_plot);
   enable (self, "export", has_plot);
   enable (self, "zoom-out", zoomed);
@@ -142,6 +195,30 @@ update_actions (GfPlotView *self)
   enable (self, "exclude",
           has_plot && gf_plot_has_rows (self->plot) && gf_selection_get_rows (self->selection));
   gtk_widget_set_visible (self->reset_button, zoomed);
+}
+
+static void
+show_plot (GfPlotView *self)
+{
+  g_autoptr (GfPlot) adjusted = gf_plot_new_adjusted (self->plot, get_options (self));
+  const char *title = gf_plot_get_title (adjusted);
+
+  /* A card keeps a heading even if its plot is to be exported without a title. */
+  if (g_strcmp0 (title, "") == 0)
+    title = gf_plot_get_title (self->plot);
+  gtk_label_set_text (GTK_LABEL (self->title), title != NULL ? title : "");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  title != NULL ? title : "", -1);
+  gf_options_unref (self->settings);
+  self->settings = gf_options_ref (get_options (self));
+  gf_plot_canvas_set_plot (GF_PLOT_CANVAS (self->canvas), adjusted);
+}
+
+static void
+follow_settings (GfPlotView *self)
+{
+  if (self->plot != NULL && !gf_plot_has_same_settings (self->plot, self->settings, get_options (self)))
+    show_plot (self);
 }
 
 static void
@@ -166,6 +243,7 @@ gf_plot_view_dispose (GObject *object)
   gtk_widget_dispose_template (GTK_WIDGET (self), GF_TYPE_PLOT_VIEW);
   g_clear_pointer (&self->plot, gf_plot_unref);
   g_clear_object (&self->actions);
+  g_clear_pointer (&self->settings, gf_options_unref);
   g_clear_object (&self->engine);
   g_clear_object (&self->selection);
   G_OBJECT_CLASS (gf_plot_view_parent_class)->dispose (object);
@@ -204,6 +282,7 @@ gf_plot_view_class_init (GfPlotViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfPlotView, reset_button);
   gtk_widget_class_bind_template_child (widget_class, GfPlotView, caption);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_press);
+  gtk_widget_class_bind_template_callback (widget_class, on_menu_clicked);
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     gtk_widget_class_add_binding_action (widget_class, keys[i].key, keys[i].modifiers,
                                          keys[i].action, NULL);
@@ -215,7 +294,7 @@ gf_plot_view_init (GfPlotView *self)
   static const GActionEntry entries[] = {
     { "enlarge", enlarge }, { "copy", copy },         { "export", export_plot },
     { "zoom-in", zoom_in }, { "zoom-out", zoom_out }, { "reset-zoom", reset_zoom },
-    { "exclude", exclude }, { "menu", open_menu },
+    { "exclude", exclude }, { "menu", open_menu }, { "edit", enlarge }, { "in-figure", toggle_in_figure }, { "export-figure", export_figure },
   };
 
   self->actions = g_simple_action_group_new ();
@@ -244,6 +323,7 @@ create (GfEngine *engine, GfSelection *selection, gboolean large)
   g_signal_connect_swapped (self->canvas, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect_object (selection, "changed", G_CALLBACK (update_actions), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "changed", G_CALLBACK (follow_settings), self, G_CONNECT_SWAPPED);
   update_actions (self);
   return GTK_WIDGET (self);
 }
@@ -263,18 +343,15 @@ gf_plot_view_new_large (GfEngine *engine, GfSelection *selection)
 void
 gf_plot_view_set_plot (GfPlotView *self, GfPlot *plot)
 {
-  const char *title = gf_plot_get_title (plot), *caption = gf_plot_get_caption (plot);
+  const char *caption = gf_plot_get_caption (plot);
 
   if (plot == self->plot)
     return;
   g_clear_pointer (&self->plot, gf_plot_unref);
   self->plot = gf_plot_ref (plot);
-  gtk_label_set_text (GTK_LABEL (self->title), title != NULL ? title : "");
   gtk_label_set_text (GTK_LABEL (self->caption), caption != NULL ? caption : "");
   gtk_widget_set_visible (self->caption, caption != NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  title != NULL ? title : "", -1);
-  gf_plot_canvas_set_plot (GF_PLOT_CANVAS (self->canvas), plot);
+  show_plot (self);
 }
 
 GfPlot *

@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "plot/gf-pick.h"
+#include "ui/plot/gf-plot-editor.h"
 #include "ui/plot/gf-plot-view.h"
 
 #include <glib/gi18n.h>
@@ -13,7 +14,7 @@ struct _GfPlotWindow
   GfSelection *selection;
   GfPlotView *view;
   guint rank; /* Among the page's plots that have the same id. */
-  GtkWidget *overlay, *hint, *exclude_button;
+  GtkWidget *overlay, *hint, *exclude_button, *edit_button, *settings, *editor;
 };
 
 G_DEFINE_FINAL_TYPE (GfPlotWindow, gf_plot_window, ADW_TYPE_WINDOW)
@@ -65,6 +66,7 @@ static void
 show_plot (GfPlotWindow *self, GfPlot *plot)
 {
   gf_plot_view_set_plot (self->view, plot);
+  gf_plot_editor_set_plot (GF_PLOT_EDITOR (self->editor), plot);
   gtk_window_set_title (GTK_WINDOW (self), gf_plot_get_title (plot));
   update_hint (self);
 }
@@ -113,6 +115,8 @@ gf_plot_window_class_init (GfPlotWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfPlotWindow, overlay);
   gtk_widget_class_bind_template_child (widget_class, GfPlotWindow, hint);
   gtk_widget_class_bind_template_child (widget_class, GfPlotWindow, exclude_button);
+  gtk_widget_class_bind_template_child (widget_class, GfPlotWindow, edit_button);
+  gtk_widget_class_bind_template_child (widget_class, GfPlotWindow, settings);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
@@ -123,7 +127,7 @@ gf_plot_window_init (GfPlotWindow *self)
 }
 
 void
-gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *selection, GfPlot *plot)
+gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *selection, GfPlot *plot, gboolean editing)
 {
   GtkWidget *root = GTK_WIDGET (gtk_widget_get_root (parent));
   GfPlotWindow *self = g_object_new (GF_TYPE_PLOT_WINDOW, "transient-for", root, "default-width",
@@ -136,6 +140,10 @@ gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *select
   self->view = GF_PLOT_VIEW (gf_plot_view_new_large (engine, selection));
   adw_toast_overlay_set_child (ADW_TOAST_OVERLAY (self->overlay), GTK_WIDGET (self->view));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "plot", gf_plot_view_get_actions (self->view));
+  self->editor = gf_plot_editor_new (engine);
+  gtk_widget_add_css_class (self->editor, "plot-settings");
+  gtk_viewport_set_child (GTK_VIEWPORT (self->settings), self->editor);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->edit_button), editing);
   show_plot (self, plot);
   g_signal_connect_swapped (selection, "changed", G_CALLBACK (update_hint), self);
 

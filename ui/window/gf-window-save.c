@@ -216,6 +216,12 @@ print_report (GfWindow *self, const char *text)
 }
 
 static void
+export_figure (GfWindow *self, const char *text)
+{
+  gf_plot_dialog_export_figure (GTK_WIDGET (self), self->engine);
+}
+
+static void
 export_plots (GfWindow *self, const char *text)
 {
   gf_plot_dialog_export_all (GTK_WIDGET (self), self->engine);
@@ -280,6 +286,7 @@ const GfWindowAction gf_window_save_actions[] = {
   { "save-as", save_as, GF_NEEDS_TABLE },
   { "export-report", export_report, GF_NEEDS_TABLE },
   { "print", print_report, GF_NEEDS_TABLE },
+  { "export-figure", export_figure, GF_NEEDS_TABLE },
   { "export-plots", export_plots, GF_NEEDS_MODEL },
   { "export-script", export_script, GF_NEEDS_MODEL },
   { "export-observations", export_observations, GF_NEEDS_MODEL },
