@@ -217,6 +217,59 @@ gf_format_exact (double value)
   return out;
 }
 
+/* Appends the @length bytes of digits, a decimal mark and more digits at @text. */
+static void
+append_decimal (GString *out, const char *text, gsize length, gsize n_whole)
+{
+  /* Fewer digits than these could match a float by chance. */
+  const gsize least_digits = 11;
+  gsize n_digits = length - strspn (text, "0.,");
+  char digits[G_ASCII_DTOSTR_BUF_SIZE], format[8];
+  double value, rounding = pow (10, -(double) (length - n_whole - 1));
+
+  if (length < sizeof digits && n_digits > least_digits && n_digits <= length)
+    {
+      g_strlcpy (digits, text, length + 1);
+      digits[n_whole] = '.';
+      value = g_ascii_strtod (digits, NULL);
+      for (int decimals = 1;
+           fabs ((double) (float) value - value) <= rounding / 2 && decimals + n_whole + 1 < length;
+           decimals++)
+        {
+          g_snprintf (format, sizeof format, "%%.%df", decimals);
+          if ((float) g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, format, value), NULL)
+              != (float) value)
+            continue;
+          digits[n_whole] = text[n_whole];
+          g_string_append (out, digits);
+          return;
+        }
+    }
+  g_string_append_len (out, text, (gssize) length);
+}
+
+char *
+gf_format_tidy_singles (const char *text)
+{
+  static const char figures[] = "0123456789";
+  GString *out = g_string_new (NULL);
+
+  while (*text != '\0')
+    {
+      gsize n_whole = strspn (text, figures), length = MAX (n_whole, 1);
+
+      if (n_whole > 0 && (text[n_whole] == '.' || text[n_whole] == ','))
+        {
+          length += 1 + strspn (text + n_whole + 1, figures);
+          append_decimal (out, text, length, n_whole);
+        }
+      else
+        g_string_append_len (out, text, (gssize) length);
+      text += length;
+    }
+  return g_string_free (out, FALSE);
+}
+
 char *
 gf_format_printable (const char *text, gsize most)
 {

@@ -34,6 +34,10 @@ GfText gf_format_date (double days);
 /* For files: the shortest of 15 to 17 digits that reads back as @value, in any locale. */
 GfText gf_format_exact (double value);
 
+/* @text with each number that was once stored in single precision written as it was first typed:
+ * 3.2 for 3.20000004768372. For showing only. */
+char *gf_format_tidy_singles (const char *text);
+
 /* At most @most characters of a user's text, and "…" for any more. Code points that stand for no
  * character, which cairo refuses, become U+FFFD. */
 char *gf_format_printable (const char *text, gsize most);

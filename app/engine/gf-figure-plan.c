@@ -13,10 +13,13 @@ static GPtrArray *
 read_plan (const GfOptions *options)
 {
   const char *text = gf_options_lookup (options, GF_FIGURE_PLAN);
-  g_autoptr (GVariant) plan = text != NULL ? g_variant_parse (G_VARIANT_TYPE ("a" ITEM_TYPE), text, NULL, NULL, NULL) : NULL;
+  g_autoptr (GVariant) plan =
+      text != NULL ? g_variant_parse (G_VARIANT_TYPE ("a" ITEM_TYPE), text, NULL, NULL, NULL)
+                   : NULL;
   GPtrArray *items = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
 
-  for (gsize i = 0; plan != NULL && i < MIN (g_variant_n_children (plan), GF_MOST_FIGURE_PLOTS); i++)
+  for (gsize i = 0; plan != NULL && i < MIN (g_variant_n_children (plan), GF_MOST_FIGURE_PLOTS);
+       i++)
     g_ptr_array_add (items, g_variant_get_child_value (plan, i));
   return items;
 }
@@ -66,7 +69,8 @@ list_choices (const char *id)
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
       for (const GfParam *const *param = (*view)->params; param != NULL && *param != NULL; param++)
-        if ((*param)->type == GF_PARAM_TEXT && gf_view_may_hold (*view, id) && !g_ptr_array_find (params, *param, NULL))
+        if ((*param)->type == GF_PARAM_TEXT && gf_view_may_hold (*view, id)
+            && !g_ptr_array_find (params, *param, NULL))
           g_ptr_array_add (params, (gpointer) *param);
   return params;
 }
@@ -87,7 +91,9 @@ gf_figure_plan_add (const GfOptions *options, const GfPlot *plot)
       if (gf_options_lookup (options, id) != NULL)
         g_variant_builder_add (&choices, "{ss}", id, gf_options_lookup (options, id));
     }
-  g_ptr_array_add (items, g_variant_ref_sink (g_variant_new (ITEM_TYPE, gf_plot_get_scope (plot), gf_plot_get_id (plot), key, &choices)));
+  g_ptr_array_add (items,
+                   g_variant_ref_sink (g_variant_new (ITEM_TYPE, gf_plot_get_scope (plot),
+                                                      gf_plot_get_id (plot), key, &choices)));
   return write_plan (items);
 }
 
@@ -130,11 +136,13 @@ restore_choices (GfOptions *options, const char *id, GVariant *choices)
 
 /* Adds the page's plots that have this @id to @namesakes, which the run lends. */
 static void
-search_page (GfRun *self, GfPage page, const GfViewContext *context, const char *id, GPtrArray *namesakes)
+search_page (GfRun *self, GfPage page, const GfViewContext *context, const char *id,
+             GPtrArray *namesakes)
 {
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
     {
-      GfNode *block = gf_view_may_hold (*view, id) ? gf_run_get_block (self, *view, context, NULL) : NULL;
+      GfNode *block =
+          gf_view_may_hold (*view, id) ? gf_run_get_block (self, *view, context, NULL) : NULL;
       g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
 
       for (guint i = 0; plots != NULL && i < plots->len; i++)
@@ -214,15 +222,18 @@ gf_figure_new_of_list (const GPtrArray *plots)
 static GfPlot *
 dup_planned_figure (GfRun *self, GError **error)
 {
-  g_autoptr (GPtrArray) plots = gf_run_list_figure_plots (self, GF_RUN_SHARED_ROWS, GF_AUDIENCE_WINDOW, error);
+  g_autoptr (GPtrArray) plots =
+      gf_run_list_figure_plots (self, GF_RUN_SHARED_ROWS, GF_AUDIENCE_WINDOW, error);
 
   if (plots == NULL)
     return NULL;
   if (plots->len > 0 && !g_ptr_array_find (plots, NULL, NULL))
     return gf_figure_new_of_list (plots);
-  g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
-                       plots->len == 0 ? _ ("This analysis has no figure. Name the plots for one, as in --plot fit+qq=figure.pdf.")
-                                       : _ ("A plot of the figure no longer applies to these data and models."));
+  g_set_error_literal (
+      error, GF_ERROR, GF_ERROR_MODEL,
+      plots->len == 0 ? _ (
+          "This analysis has no figure. Name the plots for one, as in --plot fit+qq=figure.pdf.")
+                      : _ ("A plot of the figure no longer applies to these data and models."));
   return NULL;
 }
 
@@ -236,7 +247,8 @@ gf_run_dup_named_plot (GfRun *self, const char *name, GError **error)
     return dup_planned_figure (self, error);
   if (g_strv_length (ids) > GF_MOST_FIGURE_PLOTS)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("A figure holds at most %d plots."), GF_MOST_FIGURE_PLOTS);
+      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT, _ ("A figure holds at most %d plots."),
+                   GF_MOST_FIGURE_PLOTS);
       return NULL;
     }
   for (char **id = ids; *id != NULL; id++)

@@ -20,7 +20,8 @@ char *gf_figure_plan_move_up (const GfOptions *options, guint index);
 
 /* A GfPlot for each place in the plan, or NULL where the analysis no longer has that plot. It fails
  * only if it is cancelled. */
-GPtrArray *gf_run_list_figure_plots (GfRun *self, GfRunRows rows, GfAudience audience, GError **error);
+GPtrArray *gf_run_list_figure_plots (GfRun *self, GfRunRows rows, GfAudience audience,
+                                     GError **error);
 
 /* The figure of those @plots that are not NULL; or NULL if none is. */
 GfPlot *gf_figure_new_of_list (const GPtrArray *plots);

@@ -104,7 +104,8 @@ gf_run_write_plot (GfRun *self, const char *path, GfPlot *plot, const GfOptions 
 
   /* What the analysis keeps may have been overtaken by a change of the data, and is passed over. */
   for (const GfParam *const *param = gf_plot_settings; format != NULL && *param != NULL; param++)
-    if (gf_options_lookup (options, (*param)->id) != NULL && !gf_plot_check_setting (plot, all, *param, error))
+    if (gf_options_lookup (options, (*param)->id) != NULL
+        && !gf_plot_check_setting (plot, all, *param, error))
       return FALSE;
   contents = format != NULL ? format->write (plot, all, error) : NULL;
   return contents != NULL && gf_run_write (self, path, contents, error);

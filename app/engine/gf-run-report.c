@@ -1,8 +1,11 @@
 /* A run's report. It is made to be passed on, so it quotes only from the columns that are used. */
 #include "engine/gf-edit-list.h"
+#include "engine/gf-figure-plan.h"
 #include "engine/gf-run.h"
 #include "table/steps/gf-step.h"
 #include "view/report/gf-report.h"
+
+#include <glib/gi18n.h>
 
 static void
 add_names (GHashTable *used, const char *const *names)
@@ -69,6 +72,18 @@ describe_edits (const GfRecipe *recipe, GHashTable *used)
   return sentences;
 }
 
+static gboolean
+add_figure (GfRun *self, GfNode *report, GError **error)
+{
+  g_autoptr (GPtrArray) plots =
+      gf_run_list_figure_plots (self, GF_RUN_SHARED_ROWS, GF_AUDIENCE_REPORT, error);
+  GfPlot *figure = plots != NULL ? gf_figure_new_of_list (plots) : NULL;
+
+  if (figure != NULL)
+    gf_node_add_figure (gf_node_add_section (report, NULL, _ ("Figure")), figure);
+  return plots != NULL;
+}
+
 GfNode *
 gf_run_build_report (GfRun *self, GError **error)
 {
@@ -76,6 +91,7 @@ gf_run_build_report (GfRun *self, GError **error)
   g_autoptr (GHashTable) used = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree gpointer *names = NULL;
   g_autoptr (GPtrArray) edits = NULL;
+  g_autoptr (GfNode) report = NULL;
   GfViewContext context;
 
   if (!gf_run_get_context (self, GF_PAGE_COMPARE, GF_NO_SLOT, GF_RUN_SHARED_ROWS,
@@ -94,7 +110,11 @@ gf_run_build_report (GfRun *self, GError **error)
   edits = describe_edits (recipe, used);
   names = g_hash_table_get_keys_as_array (used, NULL);
   context.used_columns = (const char *const *) names;
-  return gf_report_new (&context, gf_source_get_name (recipe->source),
-                        (const char *const *) edits->pdata, (GfBlockFunc) gf_run_get_block, self,
-                        error);
+  report = gf_report_new (&context, gf_source_get_name (recipe->source),
+                          (const char *const *) edits->pdata, (GfBlockFunc) gf_run_get_block, self,
+                          error);
+  if (report == NULL || !add_figure (self, report, error))
+    return NULL;
+  gf_node_set_plot_settings (report, recipe->options);
+  return g_steal_pointer (&report);
 }

@@ -126,11 +126,12 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
 
   if (flat->medium == GF_MEDIUM_TEXT)
     return;
-  figure =
-      make_figure (flat, node, flat->in_column || flat->left_over ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
+  figure = make_figure (flat, node,
+                        flat->in_column || flat->left_over ? GF_COLUMN_WIDTH : LONE_FIGURE_WIDTH);
 
   /* A tall one has panels or many labels, which want the whole width. */
-  if (!flat->in_column && (figure.height > 1.05 * figure.width || gf_figure_get_plots (node->plot) != NULL))
+  if (!flat->in_column
+      && (figure.height > 1.05 * figure.width || gf_figure_get_plots (node->plot) != NULL))
     {
       gf_options_unref (figure.options);
       figure = make_figure (flat, node, GF_TEXT_WIDTH);
@@ -320,7 +321,8 @@ gf_part_estimate_room (const GfDocumentPart *part)
 GArray *
 gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
-  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium, document->plot_settings };
+  Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium,
+                      document->plot_settings };
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);

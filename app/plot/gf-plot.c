@@ -1,3 +1,4 @@
+#include "base/gf-format.h"
 #include "plot/gf-plot-private.h"
 
 #include <math.h>
@@ -5,7 +6,9 @@
 const char *
 gf_plot_keep_text (GfPlot *self, const char *text)
 {
-  return text != NULL ? g_string_chunk_insert (self->strings, text) : NULL;
+  g_autofree char *tidy = text != NULL ? gf_format_tidy_singles (text) : NULL;
+
+  return tidy != NULL ? g_string_chunk_insert (self->strings, tidy) : NULL;
 }
 
 gpointer

@@ -1,6 +1,6 @@
 /* A plot as a description: axes and marks in the units of the data, with no size and no theme.
  * Its maker adds to it; once it is shared, nobody changes it. All text is plain, never markup,
- * is already translated, and is copied.
+ * is already translated, and is copied, with gf_format_tidy_singles ().
  *
  *   plot = gf_plot_new ("fit", title, description);
  *   gf_plot_set_axis (plot, GF_X, &(GfAxis){ .label = "age" });

@@ -195,7 +195,7 @@ add_log_ticks (GArray *ticks, const GfRuler *self, double step)
     {
       if (high > low)
         add_even_ticks (ticks, self->axis->scale, pow (10, low), pow (10, high),
-                        0.6 * (pow (10, high) - pow (10, high - step)));
+                        0.8 * (pow (10, high) - pow (10, high - step)));
       return;
     }
   for (int power = stride * (int) floor (low / stride); power <= high; power += stride)

@@ -6,9 +6,11 @@
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #define CURVE_POINTS 121
+#define LOW_POINTS 60
 #define GROUP_POINTS 25
 #define SHARE_BINS 10
 #define LEAST_IN_BIN 5
@@ -67,7 +69,7 @@ takes_levels (const GfCurveFigure *scene, const GfFit *fit)
   own = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
   gf_predictors_add_fit (own, fit);
   along = gf_predictors_find (own, gf_column_get_name (scene->along->column));
-  return along != NULL && along->as_levels;
+  return along != NULL && along->as_factor;
 }
 
 static Grid
@@ -109,6 +111,30 @@ make_even_grid (const GfCurveFigure *scene, const GArray *positions, gsize n)
   for (gsize i = 0; i < n; i++)
     grid.values[i] = least + (most - least) * i / (n - 1.0);
   grid.x = grid.values;
+  return grid;
+}
+
+/* Where the values span powers of ten, more of the grid lies among the small ones, which a log
+ * axis spreads out. */
+static Grid
+make_curve_grid (const GfCurveFigure *scene)
+{
+  Grid grid = make_even_grid (scene, NULL, CURVE_POINTS);
+  const double *numbers = gf_column_get_numbers (scene->along->column);
+  const GfSample *sample = gf_fit_get_sample (scene->first);
+  double top = grid.values[CURVE_POINTS / 10], least = top;
+
+  for (gsize i = 0;
+       grid.values[0] >= 0 && grid.values[0] < top / 3 && i < gf_sample_get_n_rows (sample); i++)
+    if (numbers[gf_sample_get_row (sample, i)] > 0)
+      least = fmin (least, numbers[gf_sample_get_row (sample, i)]);
+  if (grid.values[0] < 0 || least >= top / 3)
+    return grid;
+
+  grid.x = grid.values = g_renew (double, grid.values, grid.n + LOW_POINTS);
+  for (int i = 0; i < LOW_POINTS; i++)
+    grid.values[grid.n++] = least * pow (top / least, (double) i / LOW_POINTS);
+  gsl_sort (grid.values, 1, grid.n);
   return grid;
 }
 
@@ -154,8 +180,7 @@ draw_curve (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, const do
             Style style, GError **error)
 {
   gboolean levels = takes_levels (scene, fit);
-  g_auto (Grid) grid =
-      levels ? make_level_grid (scene) : make_even_grid (scene, NULL, CURVE_POINTS);
+  g_auto (Grid) grid = levels ? make_level_grid (scene) : make_curve_grid (scene);
   g_auto (Curve) curve = { NULL };
   GfMark mark = { levels ? GF_MARK_INTERVALS : GF_MARK_BAND, style.colour, NULL, grid.n, grid.x };
 
@@ -362,6 +387,9 @@ draw_data (GfPlot *plot, const GfCurveFigure *scene)
     }
   else if (gf_column_get_type (along) == GF_COLUMN_DATE)
     axis.scale = GF_SCALE_DATE;
+  else if (scene->along->as_levels && gf_column_get_summary (along)->min == 0
+           && gf_column_get_summary (along)->max == 1)
+    axis.scale = GF_SCALE_WHOLE;
   if (scene->by != NULL)
     {
       points.shade = (GfValues){ gf_column_get_bytes (scene->by_levels->column), TRUE, TRUE };

@@ -12,6 +12,7 @@
 #define NO_COLUMN "(none)"
 #define MOST_DEFAULT_CURVES 4
 #define MOST_HELD_NAMED 6
+#define LONGEST_HELD 10 /* In bytes. */
 #define GROUP_LINES_WANTED 45
 
 static const GfParam param_along = {
@@ -206,8 +207,8 @@ choose_along (GfCurveFigure *scene, GError **error)
       double evidence = find_evidence (scene->first, coefficients, predictor);
 
       if (!predictor->only_offset
-          && (scene->along == NULL || predictor->as_number > scene->along->as_number
-              || (predictor->as_number == scene->along->as_number && evidence > best)))
+          && (scene->along == NULL || predictor->as_levels < scene->along->as_levels
+              || (predictor->as_levels == scene->along->as_levels && evidence > best)))
         {
           scene->along = predictor;
           best = evidence;
@@ -290,7 +291,7 @@ set_scene (GfCurveFigure *scene, GError **error)
   const GfSample *sample = gf_fit_get_sample (scene->first);
 
   scene->by = choose_by (scene);
-  if ((scene->along->as_levels
+  if ((scene->along->as_factor
        && (scene->along_levels = gf_level_rows_new (scene->along, sample, error)) == NULL)
       || (scene->by != NULL
           && (scene->by_levels = gf_level_rows_new (scene->by, sample, error)) == NULL))
@@ -311,6 +312,18 @@ set_scene (GfCurveFigure *scene, GError **error)
   return TRUE;
 }
 
+/* A computed value may have 17 digits. */
+static char *
+dup_held_text (const GfColumn *column, guint32 row)
+{
+  g_autofree char *exact = gf_column_dup_text (column, row);
+  g_autofree char *text = gf_format_tidy_singles (exact);
+
+  if (gf_column_get_type (column) == GF_COLUMN_NUMBER && strlen (text) > LONGEST_HELD)
+    return g_strdup (gf_format_number (gf_column_get_numbers (column)[row], 4).text);
+  return g_steal_pointer (&text);
+}
+
 /* Finds the typical values, and returns a sentence on those that the plot does not vary. */
 static char *
 hold_predictors (GfCurveFigure *scene)
@@ -323,7 +336,7 @@ hold_predictors (GfCurveFigure *scene)
     {
       const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
       guint32 row = gf_predictor_find_typical (predictor, scene->first, NULL);
-      g_autofree char *value = gf_column_dup_text (predictor->column, row);
+      g_autofree char *value = dup_held_text (predictor->column, row);
 
       scene->held[i] = gf_predictor_get_value (predictor, row);
       if (predictor != scene->along && predictor != scene->by)
@@ -392,6 +405,16 @@ set_note (GfPlot *plot, const GfCurveFigure *scene, const char *held)
   };
 
   set_words (plot, gf_plot_set_note, sentences, G_N_ELEMENTS (sentences));
+}
+
+static void
+set_subject (GfPlot *plot, const GfCurveFigure *scene)
+{
+  g_autofree char *subject = g_strjoin (
+      "~", gf_model_get_response_name (scene->first), gf_column_get_name (scene->along->column),
+      scene->by != NULL ? gf_column_get_name (scene->by->column) : NULL, NULL);
+
+  gf_plot_set_subject (plot, subject);
 }
 
 static void
@@ -472,6 +495,7 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   held = hold_predictors (&scene);
   if ((plot = gf_curve_figure_draw_curves (&scene, id, error)) == NULL)
     return NULL;
+  set_subject (plot, &scene);
   set_caption (plot, &scene, held != NULL);
   set_note (plot, &scene, held);
   add_controls (gf_node_add_figure (node, plot), &scene);

@@ -10,6 +10,7 @@
 #define N_POINTS 160
 #define EDGE_TAIL 0.0005
 #define N_BINS 40
+#define LEAST_SEEN 0.002 /* The least area that shows. */
 
 /* A statistic further out than this many widths of the curve is shown by an arrow. */
 #define MOST_STRETCH 1.2
@@ -171,6 +172,7 @@ mark_statistic (GfPlot *plot, const GfTestResult *result, double from, double to
   return axis;
 }
 
+/* Nothing but the p-value is shaded, so that nothing else can be taken for it. */
 static void
 add_curve (GfPlot *plot, const GfTestResult *result, double from, double to, double ceiling)
 {
@@ -178,8 +180,6 @@ add_curve (GfPlot *plot, const GfTestResult *result, double from, double to, dou
   gboolean two_sided = result->method == GF_METHOD_NORMAL;
   double start = two_sided ? fabs (result->statistic) : fmax (result->statistic, from);
 
-  add_density (plot, result, from, to, ceiling,
-               (GfMark){ GF_MARK_BAND, GF_COLOUR_NEUTRAL, .look = GF_LOOK_FAINT });
   add_density (plot, result, start, to, ceiling, tail);
   if (two_sided)
     add_density (plot, result, from, -start, ceiling, tail);
@@ -216,9 +216,13 @@ gf_test_view_plot_new (const GfTestResult *result, double level, const char *id,
                                  clause);
   plot = gf_plot_new (id, title, description);
   gf_plot_set_aspect (plot, 2.3);
-  gf_plot_set_caption (plot, _ ("The curve shows what chance alone would give. The shaded area "
+  gf_plot_set_subject (plot, title);
+  gf_plot_set_caption (plot,
+                       result->p < LEAST_SEEN
+                           ? _ ("The curve shows what chance alone would give. The p-value is its "
+                                "area beyond the observed value, which is too small to see.")
+                           : _ ("The curve shows what chance alone would give. The shaded area "
                                 "beyond the observed value is the p-value."));
-  add_curve (plot, result, from, to, 1.25 * peak);
 
   /* Translators: the critical value of a test, as in "5% limit: 15.51". */
   limit = g_strdup_printf (_ ("%s limit: %s"), gf_format_percent (1 - level).text,
@@ -228,6 +232,7 @@ gf_test_view_plot_new (const GfTestResult *result, double level, const char *id,
     gf_plot_add_rule (plot, GF_X, -critical, GF_COLOUR_WARNING, GF_LOOK_DASHED, NULL);
 
   axis = mark_statistic (plot, result, from, to, peak);
+  add_curve (plot, result, axis.from, axis.to, 1.25 * peak);
   axis.label = label = dup_axis_label (result);
   gf_plot_set_axis (plot, GF_X, &axis);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ .to = 1.25 * peak, .fixed = TRUE, .hidden = TRUE });

@@ -95,7 +95,8 @@ set_identity (GfPlot *plot, const GfView *view, const GfViewContext *context)
       gf_plot_set_scope (plot, find_page_id (view));
       return;
     }
-  subject = g_strjoin ("~", gf_model_get_response_name (context->model->fit), gf_plot_get_subject (plot), NULL);
+  subject = g_strjoin ("~", gf_model_get_response_name (context->model->fit),
+                       gf_plot_get_subject (plot), NULL);
   gf_plot_set_scope (plot, gf_model_get_letter (context->model->slot));
   gf_plot_set_subject (plot, subject);
 }

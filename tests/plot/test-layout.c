@@ -175,6 +175,92 @@ test_guide_band (void)
   g_assert_cmpfloat (get_frame (layout, 0)->rulers[GF_Y].high, <, 11);
 }
 
+static void
+test_zero_dose (void)
+{
+  g_autoptr (GfPlot) plot = gf_sample_doses_new ();
+  g_autoptr (GfLayout) layout = gf_layout_new (plot, &screen, 500, 300);
+  const GfRuler *ruler = &get_frame (layout, 0)->rulers[GF_X];
+
+  g_assert_cmpfloat (ruler->start, <, gf_ruler_place (ruler, 0));
+  g_assert_cmpfloat (gf_ruler_place (ruler, 0), <, gf_ruler_place_gap (ruler));
+  g_assert_cmpfloat (gf_ruler_place_gap (ruler), <, gf_ruler_place (ruler, 0.03));
+  g_assert_cmpfloat_with_epsilon (gf_ruler_place (ruler, 1) - gf_ruler_place (ruler, 0.1),
+                                  gf_ruler_place (ruler, 100) - gf_ruler_place (ruler, 10), 1e-9);
+  g_assert_nonnull (find_label (layout, "0"));
+}
+
+static const GfMark *
+get_mark (const GfPlot *plot, guint index)
+{
+  return &g_array_index (plot->layers, GfLayer, index).mark;
+}
+
+/* Each tile's area is its share of the 2,201 people. */
+static void
+test_mosaic (void)
+{
+  static const double counts[][4] = { { 122, 167, 528, 673 }, { 203, 118, 178, 212 } };
+  g_autoptr (GfPlot) plot = gf_sample_mosaic_new ();
+
+  for (guint level = 0; level < 2; level++)
+    for (guint i = 0; i < 4; i++)
+      {
+        const GfMark *tiles = get_mark (plot, level);
+
+        g_assert_cmpfloat_with_epsilon ((tiles->x2[i] - tiles->x[i]) * (tiles->y[i] - tiles->y2[i]),
+                                        counts[level][i] / 2201, 1e-12);
+        g_assert_cmpfloat (tiles->y2[i], ==, level > 0 ? get_mark (plot, 0)->y[i] : 0);
+      }
+}
+
+static void
+test_steps (void)
+{
+  g_autoptr (GfPlot) plot = gf_sample_steps_new ();
+  const double x[] = { 0, 9, 9, 13, 13 }, y[] = { 1, 1, 0.91, 0.91, 0.82 };
+
+  g_assert_cmpmem (get_mark (plot, 1)->x, sizeof x, x, sizeof x);
+  g_assert_cmpmem (get_mark (plot, 1)->y, sizeof y, y, sizeof y);
+}
+
+/* Row 7 of 40 lies at @far, and the rest between -1 and 1. */
+static GfPlot *
+new_panels (guint n_panels, double far)
+{
+  GfPlot *plot = gf_plot_new ("panels", NULL, NULL);
+  double values[40];
+  g_autoptr (GBytes) x = NULL, y = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    values[i] = 2 * gf_random_at (1, i) - 1;
+  x = g_bytes_new (values, sizeof values);
+  values[7] = far;
+  y = g_bytes_new (values, sizeof values);
+  for (guint i = 0; i < n_panels; i++)
+    {
+      gf_plot_add_panel (plot, NULL);
+      gf_plot_add_points (plot, &(GfPoints){ .x = { x }, .y = { y } });
+    }
+  return plot;
+}
+
+static void
+test_wild_point (void)
+{
+  g_autoptr (GfPlot) wild = new_panels (3, 500), mild = new_panels (3, 3),
+                     alone = new_panels (1, 500);
+  g_autoptr (GfLayout) layout = gf_layout_new (wild, &screen, 800, 300);
+  g_autoptr (GfLayout) mild_layout = gf_layout_new (mild, &screen, 800, 300);
+  g_autoptr (GfLayout) lone_layout = gf_layout_new (alone, &screen, 800, 300);
+
+  g_assert_cmpfloat (get_frame (layout, 2)->rulers[GF_Y].high, <, 1.5);
+  g_assert_cmpuint (gf_pick_next (layout, &(GfPick){ 0 }, GF_Y, FALSE).row, ==, 7);
+  g_assert_nonnull (find_label (layout, "A triangle at the edge marks a point far off the scale."));
+  g_assert_cmpfloat (get_frame (mild_layout, 2)->rulers[GF_Y].high, >, 3);
+  g_assert_cmpfloat (get_frame (lone_layout, 0)->rulers[GF_Y].high, >, 500);
+}
+
 /* Rows 4, 2 and 0 of a column that is missing in row 2, against values of their own. */
 static GfPlot *
 new_sampled (void)
@@ -242,6 +328,10 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/odd-ranges", test_odd_ranges);
   g_test_add_func ("/layout/shared-axes", test_shared_axes);
   g_test_add_func ("/layout/guide-band", test_guide_band);
+  g_test_add_func ("/layout/zero-dose", test_zero_dose);
+  g_test_add_func ("/layout/mosaic", test_mosaic);
+  g_test_add_func ("/layout/steps", test_steps);
+  g_test_add_func ("/layout/wild-point", test_wild_point);
   g_test_add_func ("/layout/pick", test_pick);
   g_test_add_func ("/layout/zoom", test_zoom);
   return g_test_run ();

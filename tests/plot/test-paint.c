@@ -3,7 +3,9 @@
 #include "plot/gf-pick.h"
 #include "plot/gf-plot-export.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
+#include <tiffio.h>
 
 #define WIDTH 500
 #define HEIGHT 320
@@ -156,6 +158,81 @@ test_png_size (void)
   g_assert_nonnull (memmem (g_bytes_get_data (png, NULL), 100, chunk, sizeof chunk - 1));
 }
 
+/* A line that is added after a point does not cover it. */
+static void
+test_points_over_curves (void)
+{
+  g_autoptr (GfPlot) plot = gf_plot_new ("over", NULL, NULL);
+  g_autoptr (GBytes) middle = g_bytes_new (&(double){ 0.5 }, sizeof (double));
+  g_autoptr (GfLayout) layout = NULL;
+  g_autoptr (cairo_surface_t) image = NULL;
+  GfRgb rgb;
+
+  gf_plot_add_points (plot, &(GfPoints){ { middle }, { middle }, .colour = GF_COLOUR_WARNING });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, GF_COLOUR_ACCENT, NULL, 2, (double[]){ 0, 1 },
+                                (double[]){ 0, 1 }, .look = GF_LOOK_STRONG });
+  layout = gf_layout_new (plot, &screen, WIDTH, HEIGHT);
+  image = paint (layout, NULL);
+  rgb = get_pixel_at (image, layout, 0.5, 0.5);
+  g_assert_cmpfloat (rgb.red, >, rgb.blue);
+}
+
+static void
+test_tiff (void)
+{
+  g_autoptr (GfPlot) plot = gf_sample_mosaic_new ();
+  g_autoptr (GfOptions) options = new_options ((const char *[]){
+      "plot-unit", "in", "plot-width", "4", "plot-height", "2.5", "plot-resolution", "100", NULL });
+  g_autoptr (GBytes) bytes = gf_plot_format_tiff.write (plot, options, NULL);
+  g_autoptr (cairo_surface_t) image = gf_plot_render (plot, options, 100 / 72.0);
+  g_autofree guint32 *pixels = g_new (guint32, (gsize) 400 * 250);
+  g_autofree char *path = NULL;
+  float resolution;
+  TIFF *tiff;
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_file_set_contents (path, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes),
+                       NULL);
+  tiff = TIFFOpen (path, "r");
+  g_assert_true (TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &resolution) && resolution == 100);
+  g_assert_true (TIFFReadRGBAImageOriented (tiff, 400, 250, pixels, ORIENTATION_TOPLEFT, TRUE));
+  for (int y = 0; y < 250; y++)
+    for (int x = 0; x < 400; x++)
+      g_assert_true (TIFFGetR (pixels[y * 400 + x]) / 255.0 == get_pixel (image, x, y).red
+                     && TIFFGetB (pixels[y * 400 + x]) / 255.0 == get_pixel (image, x, y).blue);
+  TIFFClose (tiff);
+  g_unlink (path);
+}
+
+/* Cairo names each part that it had to turn into an image. */
+static void
+test_eps_is_drawn (void)
+{
+  g_autoptr (GPtrArray) plots = gf_samples_new ();
+
+  for (guint i = 0; i < plots->len; i++)
+    {
+      g_autoptr (GBytes) eps = gf_plot_format_eps.write (plots->pdata[i], NULL, NULL);
+
+      g_assert_cmpmem (g_bytes_get_data (eps, NULL), 23, "%!PS-Adobe-3.0 EPSF-3.0", 23);
+      g_assert_null (memmem (g_bytes_get_data (eps, NULL), g_bytes_get_size (eps), "Fallback", 8));
+    }
+}
+
+static void
+test_thumbnail (void)
+{
+  g_autoptr (GfPlot) plot = gf_sample_mosaic_new ();
+  g_autoptr (cairo_surface_t) image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 60, 30);
+  cairo_t *cr = cairo_create (image);
+
+  gf_plot_paint_thumbnail (plot, cr, 60, 30, 1, GF_THEME_LIGHT);
+  cairo_destroy (cr);
+  /* The tiles fill it: blue at the foot and orange at the top. */
+  g_assert_cmpfloat (get_pixel (image, 52, 24).blue, >, get_pixel (image, 52, 24).red + 0.3);
+  g_assert_cmpfloat (get_pixel (image, 7, 7).red, >, get_pixel (image, 7, 7).blue + 0.3);
+}
+
 static void
 test_refusals (void)
 {
@@ -215,6 +292,10 @@ main (int argc, char **argv)
   g_test_add_func ("/paint/million-points", test_million_points);
   g_test_add_func ("/paint/every-sample", test_every_sample);
   g_test_add_func ("/paint/png-size", test_png_size);
+  g_test_add_func ("/paint/points-over-curves", test_points_over_curves);
+  g_test_add_func ("/paint/tiff", test_tiff);
+  g_test_add_func ("/paint/eps-is-drawn", test_eps_is_drawn);
+  g_test_add_func ("/paint/thumbnail", test_thumbnail);
   g_test_add_func ("/paint/refusals", test_refusals);
   g_test_add_func ("/paint/contrast", test_contrast);
   return g_test_run ();

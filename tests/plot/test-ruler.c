@@ -81,6 +81,33 @@ test_any_range (void)
 }
 
 static void
+test_log_labels (void)
+{
+  static const struct
+  {
+    double from, to;
+    const char *wanted;
+  } cases[] = {
+    { 0.008, 130, "0.01 0.1 1 10 100" },       { 0.18, 11, "0.2 0.5 1 2 5 10" },
+    { 0.08, 35, "0.1 0.3 1 3 10 30" },         { 5e-10, 2e-5, "10⁻⁹ 10⁻⁸ 10⁻⁷ 10⁻⁶ 10⁻⁵" },
+    { 0.5, 2e10, "10⁰ 10² 10⁴ 10⁶ 10⁸ 10¹⁰" }, { 0.75, 1.65, "0.8 1.0 1.2 1.4 1.6" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      GfRuler ruler = { &(GfAxis){ .logarithmic = TRUE }, log10 (cases[i].from),
+                        log10 (cases[i].to), 0, 600 };
+      g_autoptr (GArray) ticks = gf_ruler_list_ticks (&ruler, 120);
+      g_autoptr (GString) got = g_string_new (NULL);
+
+      for (guint j = 0; j < ticks->len; j++)
+        g_string_append_printf (got, "%s%s", j > 0 ? " " : "",
+                                g_array_index (ticks, GfTick, j).text.text);
+      g_assert_cmpstr (got->str, ==, cases[i].wanted);
+    }
+}
+
+static void
 test_places (void)
 {
   GfRuler ruler = { &(GfAxis){ NULL }, -1, 1, 300, 100 };
@@ -97,6 +124,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/ruler/labels", test_labels);
   g_test_add_func ("/ruler/any-range", test_any_range);
+  g_test_add_func ("/ruler/log-labels", test_log_labels);
   g_test_add_func ("/ruler/places", test_places);
   return g_test_run ();
 }

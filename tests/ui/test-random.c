@@ -400,8 +400,8 @@ static void
 open_dialog (Monkey *self)
 {
   static const char *const commands[][2] = {
-    { "filter" },       { "predict", "" }, { "import-settings" }, { "export-report" },
-    { "export-figure" }, { "export-plots" }, { "preferences" }, { "try-families" },
+    { "filter" },        { "predict", "" },  { "import-settings" }, { "export-report" },
+    { "export-figure" }, { "export-plots" }, { "preferences" },     { "try-families" },
   };
   const char *const *command = PICK (self, commands);
 

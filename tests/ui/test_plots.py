@@ -118,11 +118,11 @@ def test_edit_and_make_a_figure() -> None:
         app.find("Schooling", "image")
 
         app.press("Plot Menu", within=card)
-        app.key("f")
+        app.press("Add to Figure", "menu item")
         app.set_model("prestige ~ income")
         app.show_page("Fit")
         app.press("Plot Menu", within=app.find("Fitted model", "image").parent)
-        app.key("f")
+        app.press("Add to Figure", "menu item")
         app.activate("win.export-figure")
         app.read("(b) Fitted model", within=app.wait_for_dialog())
         words = export(app, "figure.pdf")

@@ -32,7 +32,8 @@ get_options (GfFigureEditor *self)
 static int
 get_place (GtkWidget *button)
 {
-  return gtk_list_box_row_get_index (GTK_LIST_BOX_ROW (gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW)));
+  return gtk_list_box_row_get_index (
+      GTK_LIST_BOX_ROW (gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW)));
 }
 
 static void
@@ -59,8 +60,10 @@ static void
 edit_plot (GfFigureEditor *self, int place)
 {
   self->edited = place;
-  gtk_list_box_select_row (GTK_LIST_BOX (self->list), gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), place));
-  gf_plot_editor_set_plot (GF_PLOT_EDITOR (self->plot_editor), place >= 0 ? self->plots->pdata[place] : NULL);
+  gtk_list_box_select_row (GTK_LIST_BOX (self->list),
+                           gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), place));
+  gf_plot_editor_set_plot (GF_PLOT_EDITOR (self->plot_editor),
+                           place >= 0 ? self->plots->pdata[place] : NULL);
   gtk_widget_set_visible (self->plot_editor, place >= 0);
 }
 
@@ -71,10 +74,12 @@ toggle_editing (GfFigureEditor *self, GtkWidget *button)
 }
 
 static void
-add_button (GfFigureEditor *self, GtkWidget *row, const char *icon, const char *name, gboolean sensitive, GCallback callback)
+add_button (GfFigureEditor *self, GtkWidget *row, const char *icon, const char *name,
+            gboolean sensitive, GCallback callback)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER,
-                                    "tooltip-text", name, "sensitive", sensitive, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE, "valign",
+                    GTK_ALIGN_CENTER, "tooltip-text", name, "sensitive", sensitive, NULL);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   g_signal_connect_swapped (button, "clicked", callback, self);
@@ -93,9 +98,11 @@ add_row (GfFigureEditor *self, guint place)
 
       adw_action_row_set_subtitle (ADW_ACTION_ROW (row), model);
     }
-  add_button (self, row, "document-edit-symbolic", _ ("Edit Plot"), plot != NULL, G_CALLBACK (toggle_editing));
+  add_button (self, row, "document-edit-symbolic", _ ("Edit Plot"), plot != NULL,
+              G_CALLBACK (toggle_editing));
   add_button (self, row, "go-up-symbolic", _ ("Move Up"), place > 0, G_CALLBACK (move_up));
-  add_button (self, row, "list-remove-symbolic", _ ("Remove from Figure"), TRUE, G_CALLBACK (remove_plot));
+  add_button (self, row, "list-remove-symbolic", _ ("Remove from Figure"), TRUE,
+              G_CALLBACK (remove_plot));
   gtk_list_box_append (GTK_LIST_BOX (self->list), row);
 }
 
@@ -108,10 +115,15 @@ name_rows (GfFigureEditor *self)
     {
       const GfPlot *plot = self->plots->pdata[i];
       g_autofree char *title =
-          plot == NULL ? g_strdup (_ ("A plot that no longer applies"))
-                       : g_strjoin (" ", gf_figure_get_letter (self->figure, get_options (self), n_lettered++).text, gf_plot_get_title (plot), NULL);
+          plot == NULL
+              ? g_strdup (_ ("A plot that no longer applies"))
+              : g_strjoin (
+                  " ", gf_figure_get_letter (self->figure, get_options (self), n_lettered++).text,
+                  gf_plot_get_title (plot), NULL);
 
-      adw_preferences_row_set_title (ADW_PREFERENCES_ROW (gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), (int) i)), title);
+      adw_preferences_row_set_title (
+          ADW_PREFERENCES_ROW (gtk_list_box_get_row_at_index (GTK_LIST_BOX (self->list), (int) i)),
+          title);
     }
 }
 
@@ -155,7 +167,9 @@ look_up_plan (GfFigureEditor *self)
   g_cancellable_cancel (self->finding);
   g_clear_object (&self->finding);
   self->finding = g_cancellable_new ();
-  gf_engine_run_async (self->engine, NULL, find_plots, NULL, NULL, (GDestroyNotify) g_ptr_array_unref, self->finding, show_plots, g_object_ref (self));
+  gf_engine_run_async (self->engine, NULL, find_plots, NULL, NULL,
+                       (GDestroyNotify) g_ptr_array_unref, self->finding, show_plots,
+                       g_object_ref (self));
 }
 
 static void
@@ -183,7 +197,8 @@ static void
 gf_figure_editor_class_init (GfFigureEditorClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = gf_figure_editor_dispose;
-  changed_signal = g_signal_new ("figure-changed", GF_TYPE_FIGURE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = g_signal_new ("figure-changed", GF_TYPE_FIGURE_EDITOR, G_SIGNAL_RUN_LAST, 0,
+                                 NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -202,7 +217,8 @@ on_row_selected (GfFigureEditor *self, GtkListBoxRow *row)
 GtkWidget *
 gf_figure_editor_new (GfEngine *engine)
 {
-  GfFigureEditor *self = g_object_new (GF_TYPE_FIGURE_EDITOR, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
+  GfFigureEditor *self = g_object_new (GF_TYPE_FIGURE_EDITOR, "orientation",
+                                       GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
 
   self->engine = g_object_ref (engine);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "visible", FALSE, NULL);
@@ -212,7 +228,8 @@ gf_figure_editor_new (GfEngine *engine)
   gtk_box_append (GTK_BOX (self), self->list);
   gtk_box_append (GTK_BOX (self), self->plot_editor);
   gtk_box_append (GTK_BOX (self), self->layout_editor);
-  g_signal_connect_object (self->list, "row-selected", G_CALLBACK (on_row_selected), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->list, "row-selected", G_CALLBACK (on_row_selected), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (engine, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   look_up_plan (self);
   return GTK_WIDGET (self);

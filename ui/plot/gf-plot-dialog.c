@@ -5,8 +5,8 @@
 #include "plot/gf-plot-export.h"
 #include "ui/document/gf-param-control.h"
 #include "ui/plot/gf-figure-editor.h"
-#include "ui/plot/gf-plot-editor.h"
 #include "ui/plot/gf-painter.h"
+#include "ui/plot/gf-plot-editor.h"
 #include "ui/plot/gf-plot-window.h"
 #include "ui/window/gf-dialogs.h"
 
@@ -154,7 +154,8 @@ update (GfPlotDialog *self)
     return;
   gtk_widget_set_sensitive (self->resolution_row, get_format (self)->has_pixels);
   options = add_settings (self->engine, self->options);
-  gf_param_control_set_value (self->font_row, gf_format_exact (gf_plot_get_font_size (self->plot, options)).text);
+  gf_param_control_set_value (self->font_row,
+                              gf_format_exact (gf_plot_get_font_size (self->plot, options)).text);
   g_cancellable_cancel (self->painting);
   if (self->plot == NULL)
     return;
@@ -284,8 +285,8 @@ export_to (GtkWidget *widget, const char *path, gpointer data)
   else
     gf_engine_export_async (
         self->engine, path, write_plot,
-        job_new (self->engine, self->plot, self->options, gf_plot_format_for_path (path, NULL)), job_free,
-        on_written, g_object_ref (self));
+        job_new (self->engine, self->plot, self->options, gf_plot_format_for_path (path, NULL)),
+        job_free, on_written, g_object_ref (self));
 }
 
 static void
@@ -349,9 +350,8 @@ gf_plot_dialog_init (GfPlotDialog *self)
 static GfPlotDialog *
 create (GtkWidget *parent, GfEngine *engine, const char *title, GfPlot *plot, gboolean all)
 {
-  GfPlotDialog *self =
-      g_object_new (GF_TYPE_PLOT_DIALOG, "transient-for", gtk_widget_get_root (parent), "title",
-                    title, NULL);
+  GfPlotDialog *self = g_object_new (GF_TYPE_PLOT_DIALOG, "transient-for",
+                                     gtk_widget_get_root (parent), "title", title, NULL);
   GfOptions *remembered = g_object_get_data (G_OBJECT (engine), REMEMBERED);
 
   self->engine = g_object_ref (engine);
@@ -392,7 +392,10 @@ follow_figure (GfPlotDialog *self, GfFigureEditor *editor)
   g_clear_pointer (&self->plot, gf_plot_unref);
   self->plot = figure != NULL ? gf_plot_ref (figure) : NULL;
   gtk_widget_set_sensitive (self->export_button, figure != NULL);
-  gtk_widget_set_visible (self->settings, figure != NULL || gf_figure_plan_get_length (gf_engine_get_recipe (self->engine)->options) > 0);
+  gtk_widget_set_visible (
+      self->settings,
+      figure != NULL
+          || gf_figure_plan_get_length (gf_engine_get_recipe (self->engine)->options) > 0);
   gtk_widget_set_visible (self->empty, figure == NULL);
   gtk_widget_set_visible (self->preview, figure != NULL);
   gtk_widget_set_visible (self->summary, figure != NULL);
@@ -407,7 +410,8 @@ gf_plot_dialog_export_figure (GtkWidget *parent, GfEngine *engine)
 
   gtk_widget_set_sensitive (self->export_button, FALSE);
   gtk_box_prepend (GTK_BOX (self->groups), editor);
-  g_signal_connect_object (editor, "figure-changed", G_CALLBACK (follow_figure), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (editor, "figure-changed", G_CALLBACK (follow_figure), self,
+                           G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (self));
 }
 
@@ -416,7 +420,8 @@ gf_plot_dialog_export_all (GtkWidget *parent, GfEngine *engine)
 {
   g_autoptr (GPtrArray) plots = gf_plot_window_list_shown (engine);
 
-  gtk_window_present (GTK_WINDOW (create (parent, engine, _ ("Export All Plots"), plots->len > 0 ? plots->pdata[0] : NULL, TRUE)));
+  gtk_window_present (GTK_WINDOW (create (parent, engine, _ ("Export All Plots"),
+                                          plots->len > 0 ? plots->pdata[0] : NULL, TRUE)));
 }
 
 static void
@@ -443,9 +448,9 @@ on_copied (GObject *engine, GAsyncResult *result, gpointer data)
 void
 gf_plot_dialog_copy (GtkWidget *parent, GfEngine *engine, GfPlot *plot)
 {
-  gf_engine_run_async (
-      engine, NULL, write_plot,
-      job_new (engine, plot, g_object_get_data (G_OBJECT (engine), REMEMBERED), &gf_plot_format_png),
-      job_free, (GDestroyNotify) g_bytes_unref, NULL, on_copied,
-      g_object_ref (gtk_widget_get_root (parent)));
+  gf_engine_run_async (engine, NULL, write_plot,
+                       job_new (engine, plot, g_object_get_data (G_OBJECT (engine), REMEMBERED),
+                                &gf_plot_format_png),
+                       job_free, (GDestroyNotify) g_bytes_unref, NULL, on_copied,
+                       g_object_ref (gtk_widget_get_root (parent)));
 }

@@ -54,7 +54,8 @@ get_own_value (const Row *row)
 static char *
 dup_shown_value (const Row *row)
 {
-  const char *value = gf_plot_lookup_setting (row->editor->plot, get_options (row->editor), row->param);
+  const char *value =
+      gf_plot_lookup_setting (row->editor->plot, get_options (row->editor), row->param);
   GString *shown;
 
   if (row->entry != NULL)
@@ -71,7 +72,9 @@ dup_kept_value (const Row *row, const char *typed)
   GString *kept;
 
   if (row->entry != NULL)
-    return gf_legend_labels_rename (gf_plot_lookup_setting (row->editor->plot, get_options (row->editor), row->param), row->entry, typed);
+    return gf_legend_labels_rename (
+        gf_plot_lookup_setting (row->editor->plot, get_options (row->editor), row->param),
+        row->entry, typed);
   if (g_str_equal (typed, get_own_value (row)))
     return NULL;
   kept = g_string_new (typed);
@@ -110,7 +113,8 @@ update (GfPlotEditor *self)
       show_fault (row);
     }
   if (self->reset_button != NULL)
-    gtk_widget_set_sensitive (self->reset_button, !gf_plot_has_same_settings (self->plot, get_options (self), NULL));
+    gtk_widget_set_sensitive (self->reset_button,
+                              !gf_plot_has_same_settings (self->plot, get_options (self), NULL));
 }
 
 static void
@@ -159,7 +163,8 @@ add_row (GfPlotEditor *self, GtkWidget *group, const GfParam *param, const char 
     {
       adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row->widget), entry);
       adw_action_row_set_title_lines (ADW_ACTION_ROW (row->widget), 2);
-      gtk_accessible_update_property (GTK_ACCESSIBLE (input), GTK_ACCESSIBLE_PROPERTY_LABEL, entry, -1);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (input), GTK_ACCESSIBLE_PROPERTY_LABEL, entry,
+                                      -1);
     }
   adw_preferences_group_add (ADW_PREFERENCES_GROUP (group), row->widget);
 }
@@ -240,7 +245,8 @@ gf_plot_editor_init (GfPlotEditor *self)
 GtkWidget *
 gf_plot_editor_new (GfEngine *engine)
 {
-  GfPlotEditor *self = g_object_new (GF_TYPE_PLOT_EDITOR, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
+  GfPlotEditor *self = g_object_new (GF_TYPE_PLOT_EDITOR, "orientation", GTK_ORIENTATION_VERTICAL,
+                                     "spacing", 12, NULL);
 
   self->engine = g_object_ref (engine);
   g_signal_connect_object (engine, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
@@ -254,7 +260,8 @@ gf_plot_editor_set_plot (GfPlotEditor *self, GfPlot *plot)
   g_autofree char *old_key = self->plot != NULL ? gf_plot_dup_key (self->plot) : NULL;
   g_autofree char *key = plot != NULL ? gf_plot_dup_key (plot) : NULL;
 
-  if (plot == self->plot || (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && g_strcmp0 (key, old_key) == 0))
+  if (plot == self->plot
+      || (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL && g_strcmp0 (key, old_key) == 0))
     return;
   clear (self);
   if (plot == NULL)

@@ -37,6 +37,7 @@ mark_since (Tip *tip, gsize start, PangoAttribute *attribute)
 static void
 add_value (Tip *tip, const char *name, const char *value)
 {
+  g_autofree char *tidy = gf_format_tidy_singles (value);
   gsize start;
 
   if (tip->names->len >= tip->most
@@ -52,7 +53,7 @@ add_value (Tip *tip, const char *name, const char *value)
       g_string_append (tip->text, ": ");
       mark_since (tip, start, pango_attr_foreground_alpha_new (0xb800));
     }
-  append_short (tip->text, value, LONGEST_NAME);
+  append_short (tip->text, tidy, LONGEST_NAME);
 }
 
 static void

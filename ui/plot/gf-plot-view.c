@@ -32,7 +32,8 @@ enlarge (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   GfPlotView *self = data;
 
-  gf_plot_window_present (data, self->engine, self->selection, self->plot, g_str_equal (g_action_get_name (G_ACTION (action)), "edit"));
+  gf_plot_window_present (data, self->engine, self->selection, self->plot,
+                          g_str_equal (g_action_get_name (G_ACTION (action)), "edit"));
 }
 
 static GfOptions *
@@ -55,8 +56,10 @@ toggle_in_figure (GSimpleAction *action, GVariant *parameter, gpointer data)
       return;
     }
   if (place < 0)
-    gf_dialogs_toast (data, _ ("Added as plot %u of the figure, which is in the Export menu"), n + 1);
-  plan = place < 0 ? gf_figure_plan_add (get_options (self), self->plot) : gf_figure_plan_remove (get_options (self), place);
+    gf_dialogs_toast (data, _ ("Added as plot %u of the figure, which is in the Export menu"),
+                      n + 1);
+  plan = place < 0 ? gf_figure_plan_add (get_options (self), self->plot)
+                   : gf_figure_plan_remove (get_options (self), place);
   gf_engine_set_option (self->engine, GF_FIGURE_PLAN, plan);
 }
 
@@ -141,7 +144,11 @@ show_menu (GfPlotView *self, double x, double y)
     }
   add_item (output, _ ("_Copy Plot"), "plot.copy", "<Control>c");
   add_item (output, _ ("_Export Plot…"), "plot.export", NULL);
-  add_item (figure, self->plot != NULL && gf_figure_plan_find (get_options (self), self->plot) >= 0 ? _ ("Remove from _Figure") : _ ("Add to _Figure"), "plot.in-figure", NULL);
+  add_item (figure,
+            self->plot != NULL && gf_figure_plan_find (get_options (self), self->plot) >= 0
+                ? _ ("Remove from _Figure")
+                : _ ("Add to _Figure"),
+            "plot.in-figure", NULL);
   add_item (figure, _ ("Export Fi_gure…"), "plot.export-figure", NULL);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (rows));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (zoom));
@@ -162,7 +169,8 @@ on_menu_clicked (GfPlotView *self, GtkWidget *button)
 {
   double x, y;
 
-  gtk_widget_translate_coordinates (button, GTK_WIDGET (self), 0, gtk_widget_get_height (button), &x, &y);
+  gtk_widget_translate_coordinates (button, GTK_WIDGET (self), 0, gtk_widget_get_height (button),
+                                    &x, &y);
   show_menu (self, x, y);
 }
 
@@ -217,7 +225,8 @@ show_plot (GfPlotView *self)
 static void
 follow_settings (GfPlotView *self)
 {
-  if (self->plot != NULL && !gf_plot_has_same_settings (self->plot, self->settings, get_options (self)))
+  if (self->plot != NULL
+      && !gf_plot_has_same_settings (self->plot, self->settings, get_options (self)))
     show_plot (self);
 }
 
@@ -292,9 +301,17 @@ static void
 gf_plot_view_init (GfPlotView *self)
 {
   static const GActionEntry entries[] = {
-    { "enlarge", enlarge }, { "copy", copy },         { "export", export_plot },
-    { "zoom-in", zoom_in }, { "zoom-out", zoom_out }, { "reset-zoom", reset_zoom },
-    { "exclude", exclude }, { "menu", open_menu }, { "edit", enlarge }, { "in-figure", toggle_in_figure }, { "export-figure", export_figure },
+    { "enlarge", enlarge },
+    { "copy", copy },
+    { "export", export_plot },
+    { "zoom-in", zoom_in },
+    { "zoom-out", zoom_out },
+    { "reset-zoom", reset_zoom },
+    { "exclude", exclude },
+    { "menu", open_menu },
+    { "edit", enlarge },
+    { "in-figure", toggle_in_figure },
+    { "export-figure", export_figure },
   };
 
   self->actions = g_simple_action_group_new ();
@@ -323,7 +340,8 @@ create (GfEngine *engine, GfSelection *selection, gboolean large)
   g_signal_connect_swapped (self->canvas, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect_object (selection, "changed", G_CALLBACK (update_actions), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (engine, "changed", G_CALLBACK (follow_settings), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "changed", G_CALLBACK (follow_settings), self,
+                           G_CONNECT_SWAPPED);
   update_actions (self);
   return GTK_WIDGET (self);
 }

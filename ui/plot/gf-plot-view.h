@@ -1,5 +1,6 @@
-/* A plot as a card: its title, buttons to enlarge, edit, copy and save it, the drawing and the caption.
- * It follows the plot's settings in the analysis. Its height follows its width. Selected rows are excluded through win.exclude-rows. */
+/* A plot as a card: its title, buttons to enlarge, edit, copy and save it, the drawing and the
+ * caption. It follows the plot's settings in the analysis. Its height follows its width. Selected
+ * rows are excluded through win.exclude-rows. */
 #pragma once
 
 #include "plot/gf-plot.h"

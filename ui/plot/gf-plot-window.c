@@ -127,7 +127,8 @@ gf_plot_window_init (GfPlotWindow *self)
 }
 
 void
-gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *selection, GfPlot *plot, gboolean editing)
+gf_plot_window_present (GtkWidget *parent, GfEngine *engine, GfSelection *selection, GfPlot *plot,
+                        gboolean editing)
 {
   GtkWidget *root = GTK_WIDGET (gtk_widget_get_root (parent));
   GfPlotWindow *self = g_object_new (GF_TYPE_PLOT_WINDOW, "transient-for", root, "default-width",

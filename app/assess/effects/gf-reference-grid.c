@@ -50,10 +50,10 @@ add_columns (GArray *predictors, const GfTable *table, const GfExpr *expr, gbool
           predictor = &g_array_index (predictors, GfPredictor, predictors->len - 1);
         }
       levels = gf_column_get_type (predictor->column) == GF_COLUMN_CATEGORY
-               || (is_factor && gf_expr_get_column (expr) != NULL)
-               || has_two_values (predictor->column);
+               || (is_factor && gf_expr_get_column (expr) != NULL);
       predictor->only_offset &= is_offset;
-      predictor->as_levels |= levels;
+      predictor->as_factor |= levels;
+      predictor->as_levels |= levels || has_two_values (predictor->column);
       predictor->as_number |= !levels;
     }
 }

@@ -8,8 +8,9 @@ typedef struct
 {
   GfColumn *column;     /* Lent by the table. */
   gboolean only_offset; /* No term reads it. */
-  gboolean as_number;   /* Some model takes it as a number with many values. */
-  gboolean as_levels;   /* Some model takes it as levels, or it has only two values. */
+  gboolean as_number;   /* Some model takes it as a number. */
+  gboolean as_factor;   /* Some model takes it as levels. */
+  gboolean as_levels;   /* That, or it has only two values. */
 } GfPredictor;
 
 /* Adds the fit's columns to an array of GfPredictor, or notes a new use of one that is there. */

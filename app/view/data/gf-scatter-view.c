@@ -161,11 +161,14 @@ draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const
       /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("A scatter plot of “%s” against “%s”, with a point for each row."),
                        gf_column_get_name (y), gf_column_get_name (x));
+  g_autofree char *subject = g_strjoin ("~", gf_column_get_name (y), gf_column_get_name (x),
+                                        shade != NULL ? gf_column_get_name (shade) : NULL, NULL);
   GfPlot *plot = gf_plot_new ("scatter", title, description);
   GfPoints points = { .x = get_values (x),
                       .y = get_values (y),
                       .rows = gf_sample_get_bytes (sample) };
 
+  gf_plot_set_subject (plot, subject);
   set_axis (plot, GF_X, x);
   set_axis (plot, GF_Y, y);
   if (shade != NULL)
