@@ -11,7 +11,7 @@ def test_nested_logistic_models() -> None:
         app.activate("win.add-model", "binomial: low ~ age + lwt + race + smoke + ht + ui")
         page = app.page("Compare")
         app.read("23.175", "5", "233.12", "219.95", "242.85", "245.88", "10.907",
-                 re.compile("^AIC and BIC disagree"), "RMSE, held out", within=page)
+                 re.compile("^BIC prefers the simpler model A"), "RMSE, held out", within=page)
         app.find("Likelihood-ratio test: A within B", "image", page)
 
         app.press("Add the Null Model", within=page)

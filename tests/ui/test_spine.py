@@ -21,6 +21,21 @@ def test_file_to_plot() -> None:
         assert "<svg" in (app.home / "fit.svg").read_text()
 
 
+def test_exposure_is_logged() -> None:
+    with App(DATA / "mtcars.csv", size=(1280, 1000)) as app:
+        text = app.find("Model text", within=app.find("Sidebar"))
+        app.pick("Response", "hp")
+        app.find(re.compile("Linear regression"), within=app.page("Fit"))
+        app.unfold("Groups, weights and more")
+        app.pick("Exposure or offset", "disp")
+        app.wait(lambda: text_of(text) == "negbin: hp ~ offset(log(disp))", "the logged exposure")
+
+        app.pick("Family", "Gaussian")
+        app.wait(lambda: text_of(text).endswith("hp ~ offset(disp)"), "a plain offset")
+        app.pick("Family", "Poisson")
+        app.wait(lambda: text_of(text) == "poisson: hp ~ offset(log(disp))", "the log again")
+
+
 def test_clicks_and_text_stay_in_step() -> None:
     with App(DATA / "ships.csv", size=(1280, 1000)) as app:
         sidebar = app.find("Sidebar")
@@ -49,7 +64,7 @@ def test_clicks_and_text_stay_in_step() -> None:
         app.unfold("Dispersion")
         app.pick("Add a predictor of the dispersion", "type")
         app.unfold("Groups, weights and more")
-        app.pick("Offset", "service")
+        app.pick("Exposure or offset", "service")
         expect("negbin: incidents ~ period + year + period:year + offset(log(service))"
                "; dispersion ~ type")
 

@@ -266,11 +266,55 @@ gf_draft_edit (GfDraft *self)
   return gf_spec_copy (self->spec);
 }
 
-static void
-apply (GfDraft *self, const GfSpec *spec, GfFamilyChoice choice)
+static gboolean
+is_family_chosen (GfDraft *self)
 {
-  g_autofree char *text = gf_spec_to_text (spec);
+  const GfRecipeModel *model =
+      gf_recipe_get_model (gf_engine_get_recipe (self->engine), self->slot);
 
+  return model != NULL && model->choice == GF_FAMILY_CHOSEN;
+}
+
+/* An exposure multiplies a mean or a hazard, so under their links it enters as its logarithm. */
+static GfForm
+get_offset_form (const GfLink *link)
+{
+  return link->ratio == GF_RATIO_MEAN || link == &gf_link_cloglog ? GF_FORM_LOG : GF_FORM_AS_IS;
+}
+
+/* With an offset, whole numbers are taken for counts, so the link is about to become the log. */
+GfForm
+gf_draft_choose_offset_form (GfDraft *self)
+{
+  if (!is_family_chosen (self) && self->spec->link->is_identity
+      && (self->spec->response == NULL || gf_expr_get_column (self->spec->response->expr) != NULL)
+      && gf_draft_get_objection (self, gf_family_lookup ("poisson")) == NULL)
+    return GF_FORM_LOG;
+  return get_offset_form (self->spec->link);
+}
+
+/* An offset in the form that suited the old link takes the form that suits the new one. */
+static void
+follow_link (const GfSpec *old, GfSpec *spec)
+{
+  const GPtrArray *offsets = spec->parts[GF_PART_MEAN]->offsets;
+  const char *column = offsets->len == 1 ? gf_expr_get_columns (offsets->pdata[0])[0] : NULL;
+  g_autoptr (GfVariable) usual =
+      column != NULL ? gf_variable_new_column (column, get_offset_form (old->link), 0) : NULL;
+
+  if (usual != NULL
+      && g_str_equal (gf_expr_get_text (usual->expr), gf_expr_get_text (offsets->pdata[0])))
+    gf_spec_set_offset (spec, gf_expr_get_columns (usual->expr)[0], get_offset_form (spec->link));
+}
+
+static void
+apply (GfDraft *self, const GfSpec *edited, GfFamilyChoice choice)
+{
+  g_autoptr (GfSpec) spec = gf_spec_copy (edited);
+  g_autofree char *text = NULL;
+
+  follow_link (self->spec, spec);
+  text = gf_spec_to_text (spec);
   if (self->slot == GF_NO_SLOT)
     gf_engine_add_model (self->engine, text, choice);
   else
@@ -280,11 +324,7 @@ apply (GfDraft *self, const GfSpec *spec, GfFamilyChoice choice)
 void
 gf_draft_apply (GfDraft *self, const GfSpec *spec)
 {
-  const GfRecipeModel *model =
-      gf_recipe_get_model (gf_engine_get_recipe (self->engine), self->slot);
-  gboolean chosen = model != NULL && model->choice == GF_FAMILY_CHOSEN;
-
-  apply (self, spec, chosen ? GF_FAMILY_CHOSEN : GF_FAMILY_TO_CHOOSE);
+  apply (self, spec, is_family_chosen (self) ? GF_FAMILY_CHOSEN : GF_FAMILY_TO_CHOOSE);
 }
 
 void

@@ -42,3 +42,6 @@ const char *gf_draft_get_objection (GfDraft *self, const GfFamily *family);
 
 /* The best reading of any model text, never NULL. */
 GfSpec *gf_draft_parse (const char *text, const GfTable *table);
+
+/* The form in which a newly chosen offset enters the model. */
+GfForm gf_draft_choose_offset_form (GfDraft *self);

@@ -16,14 +16,6 @@ struct _GfRoleRow
 
 G_DEFINE_FINAL_TYPE (GfRoleRow, gf_role_row, ADW_TYPE_BIN)
 
-/* An exposure multiplies the mean, so under a link of ratios it enters as its logarithm. */
-static void
-set_offset (GfSpec *spec, const char *column)
-{
-  gf_spec_set_offset (spec, column,
-                      spec->link->ratio == GF_RATIO_MEAN ? GF_FORM_LOG : GF_FORM_AS_IS);
-}
-
 static const struct
 {
   const char *title;
@@ -37,9 +29,9 @@ static const struct
   [GF_ROLE_GROUP] = { N_ ("Rows are grouped by"),
                       N_ ("The subject, class or site that was measured more than once"), 0, FALSE,
                       gf_spec_set_group },
-  [GF_ROLE_OFFSET] = { N_ ("Offset"),
-                       N_ ("An exposure, such as time at risk, that makes a count a rate"), 0, TRUE,
-                       set_offset },
+  [GF_ROLE_OFFSET] = { N_ ("Exposure or offset"),
+                       N_ ("An exposure, such as time at risk, that makes a count a rate"), 0,
+                       TRUE },
   [GF_ROLE_FREQUENCIES] = { N_ ("Frequencies"), N_ ("How many times each row occurred"), 0, TRUE,
                             gf_spec_set_freq },
   [GF_ROLE_WEIGHTS] = { N_ ("Weights"),
@@ -74,7 +66,11 @@ pick (GfRoleRow *self, const char *column)
 {
   g_autoptr (GfSpec) spec = gf_draft_edit (self->draft);
 
-  roles[self->role].set (spec, *column != '\0' ? column : NULL);
+  if (self->role == GF_ROLE_OFFSET)
+    gf_spec_set_offset (spec, *column != '\0' ? column : NULL,
+                        gf_draft_choose_offset_form (self->draft));
+  else
+    roles[self->role].set (spec, *column != '\0' ? column : NULL);
   if (roles[self->role].needs != 0 && *column != '\0')
     gf_draft_apply_with_family (self->draft, spec);
   else

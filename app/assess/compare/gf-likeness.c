@@ -130,6 +130,8 @@ check_likelihood (const GfFit *fit)
     return _ ("A perfect fit has no finite likelihood.");
   if (!gf_fit_is (fit, GF_FIT_CONVERGED))
     return _ ("A fit that did not converge cannot be ranked.");
+  if (!gf_fit_has_maximum (fit))
+    return _ ("A fit with no maximum cannot be ranked.");
   if (!isfinite (gf_fit_get_summary (fit)->log_likelihood))
     return _ ("A transformed response has no likelihood on the original scale where the "
               "transform is infinitely steep, as the square root is at 0.");

@@ -2,10 +2,22 @@
 
 #include "assess/compare/gf-likeness.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 /* Fits of one model by two routes differ by about this much, which must not pick a winner. */
 #define TIE 1e-9
+
+const GfParam gf_param_criterion = {
+  .id = "criterion",
+  .title = N_ ("Rank by"),
+  .help = N_ ("The criterion that ranks the models"),
+  .type = GF_PARAM_CHOICE,
+  .fallback = "aicc",
+  .choices = (const GfChoice[GF_N_CRITERIA + 1]){ { "aicc", N_ ("AICc") },
+                                                  { "aic", N_ ("AIC") },
+                                                  { "bic", N_ ("BIC") } },
+};
 
 static void
 settle_league (GfStandings *self, guint league, double sign)
@@ -82,6 +94,27 @@ gf_standings_measure (GfStandings *self, const GfMeasure *measure, const GfFit *
   for (guint i = 0; i < n_fits; i++)
     if (!gf_measure_compute (measure, fits[i], &self->of[i].value, progress, error))
       return FALSE;
+  gf_standings_settle (self, measure->better, share_measure, &(Contest){ measure, fits });
+  for (guint i = 0; i < n_fits && !measure->charges; i++)
+    for (guint k = 0; k < n_fits; k++)
+      if (self->of[k].league == self->of[i].league
+          && gf_fit_get_summary (fits[k])->n_parameters
+                 != gf_fit_get_summary (fits[i])->n_parameters)
+        self->of[i].best = FALSE;
+  return TRUE;
+}
+
+gboolean
+gf_standings_rank (GfStandings *self, const char *criterion, const GfFit *const *fits, guint n_fits,
+                   GfProgress *progress, GError **error)
+{
+  const GfMeasure *measure = gf_measure_lookup (criterion);
+
+  if (!gf_standings_measure (self, measure, fits, n_fits, progress, error))
+    return FALSE;
+  for (guint i = 0; i < n_fits; i++)
+    if (isnan (self->of[i].value) && gf_fits_check_comparable (fits[i], fits[i]) == NULL)
+      self->of[i].value = HUGE_VAL;
   gf_standings_settle (self, measure->better, share_measure, &(Contest){ measure, fits });
   return TRUE;
 }

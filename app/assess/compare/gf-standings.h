@@ -3,6 +3,12 @@
 
 #include "assess/fit/gf-measure.h"
 #include "base/gf-limits.h"
+#include "base/gf-options.h"
+
+/* --criterion: the measure that ranks the models. Its choices are measures' ids. */
+extern const GfParam gf_param_criterion;
+
+#define GF_N_CRITERIA 3
 
 typedef struct
 {
@@ -25,9 +31,15 @@ typedef gboolean (*GfRivalsFunc) (guint a, guint b, gconstpointer data);
 void gf_standings_settle (GfStandings *self, GfBetter better, GfRivalsFunc are_rivals,
                           gconstpointer data);
 
+/* Between models of different sizes, none is best unless the measure charges for parameters. */
 gboolean gf_standings_measure (GfStandings *self, const GfMeasure *measure,
                                const GfFit *const *fits, guint n_fits, GfProgress *progress,
                                GError **error);
+
+/* The same for a criterion. A model with too many parameters to have an AICc is infinitely far
+ * behind, as it is in the limit. */
+gboolean gf_standings_rank (GfStandings *self, const char *criterion, const GfFit *const *fits,
+                            guint n_fits, GfProgress *progress, GError **error);
 
 /* The positions of the best and, if @behind is not NULL, of the next in @league. */
 guint gf_standings_find_leader (const GfStandings *self, guint league, guint *behind);

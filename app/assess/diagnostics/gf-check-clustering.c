@@ -1,28 +1,22 @@
-/* Do the residuals cluster by a column that the model does not use and that looks like the name of
- * a subject, class or site? The statistic sums the products of scores within each group. */
+/* Do the residuals cluster by a column that the model does not use and whose values could stand for
+ * subjects, classes or sites? The statistic sums the products of scores within each group. */
 #include "assess/diagnostics/gf-check-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "base/gf-format.h"
+#include "base/gf-subsample.h"
+#include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_sort_double.h>
 
-#define MOST_COLUMNS 8
+#define MOST_CELLS 1e6 /* To be read, unless that leaves fewer columns than these: */
+#define FEWEST_COLUMNS 8
 #define GLANCE 200
 
 typedef struct
 {
   double n, weight, sum, squares; /* Of the rows, their weights, and their scores. */
 } Group;
-
-static gboolean
-is_named_like_identifier (const GfColumn *column)
-{
-  return g_regex_match_simple ("(^|[^[:alpha:]]|(?-i:(?<=[a-z])(?=I)))[ps]?id($|[^[:alpha:]])|subj|"
-                               "patient|participant|person|animal|individual|cluster|group|site|"
-                               "school|class|cent(re|er)|clinic|hospital|block|batch|plot|herd|"
-                               "litter|family|household|firm|unit|code",
-                               gf_column_get_name (column), G_REGEX_CASELESS, 0);
-}
 
 /* Enough groups to vary, and enough of them with more than one row. */
 static gboolean
@@ -31,26 +25,74 @@ can_be_groups (guint n_groups, double n)
   return n_groups >= GF_FEWEST_GROUPS && n_groups <= n / GF_LEAST_GROUP_SIZE;
 }
 
-/* Whole numbers that are named as identifiers are, or that come in runs, as those of a file
- * written one subject after another do. */
+/* Sorts them too. */
+static gsize
+count_values (double *values, gsize n)
+{
+  gsize count = 0;
+
+  gsl_sort (values, 1, n);
+  for (gsize k = 0; k < n; k++)
+    count += k == 0 || values[k] != values[k - 1];
+  return count;
+}
+
+/* As the identifiers of a file that was written one subject after another do. A count that is
+ * mostly 0 has runs too, but its values keep coming back. */
+static gboolean
+comes_in_runs (const GfColumn *column)
+{
+  const double *numbers = gf_column_get_numbers (column);
+  gsize n = MIN (gf_column_get_n_rows (column), GLANCE), n_runs = 0;
+  gboolean rises = TRUE;
+  double runs[GLANCE];
+
+  for (gsize i = 0; i < n; i++)
+    {
+      runs[n_runs] = numbers != NULL ? numbers[i] : gf_column_get_codes (column)[i];
+      if (isnan (runs[n_runs]))
+        runs[n_runs] = HUGE_VAL;
+      rises &= n_runs == 0 || runs[n_runs] >= runs[n_runs - 1];
+      n_runs += n_runs == 0 || runs[n_runs] != runs[n_runs - 1];
+    }
+  return n - n_runs >= (rises ? 0.05 : 0.45) * n && 2 * count_values (runs, n_runs) >= n_runs;
+}
+
+/* Numbers that were handed out as labels fill their range evenly, or recur although most of it is
+ * empty. A quantity bunches, and has tails. */
+static gboolean
+is_spread_like_labels (const double *sorted, gsize n, gsize n_values)
+{
+  double middle = gf_sorted_quantile (sorted, n, 0.75) - gf_sorted_quantile (sorted, n, 0.25);
+  double range = gf_sorted_quantile (sorted, n, 0.98) - gf_sorted_quantile (sorted, n, 0.02);
+
+  return middle >= GF_LEAST_EVENNESS * range || middle > 4.0 * n_values;
+}
+
+/* Labels, or whole numbers with enough values, some of which recur. Even if each is in just two
+ * rows, a sample of this size is all but sure to hold a pair. */
 static gboolean
 may_identify (const GfColumn *column)
 {
   const double *numbers = gf_column_get_numbers (column);
-  gsize n = MIN (gf_column_get_n_rows (column), GLANCE);
-  gsize repeats = 0;
+  gsize n_rows = gf_column_get_n_rows (column), n = 0, n_values;
+  GfSubsample part = gf_subsample_of (n_rows, GLANCE + (gsize) (5 * sqrt (n_rows)), 0);
+  g_autofree double *seen = NULL;
 
   if (gf_column_get_type (column) == GF_COLUMN_DATE || !gf_column_check_usable (column, NULL))
     return FALSE;
   if (numbers == NULL)
-    return can_be_groups (gf_column_get_n_levels (column), (double) gf_column_get_n_rows (column));
-  for (gsize i = 0; i < n; i++)
+    return can_be_groups (gf_column_get_n_levels (column), (double) n_rows);
+  seen = g_new (double, part.n);
+  for (gsize k = 0; k < part.n; k++)
     {
-      if (numbers[i] != floor (numbers[i]) && !isnan (numbers[i]))
+      seen[n] = numbers[gf_subsample_get (&part, k)];
+      if (seen[n] > floor (seen[n]))
         return FALSE;
-      repeats += i > 0 && numbers[i] == numbers[i - 1];
+      n += !isnan (seen[n]);
     }
-  return repeats >= 0.45 * n || is_named_like_identifier (column);
+  n_values = count_values (seen, n);
+  return n_values >= GF_FEWEST_GROUPS && (comes_in_runs (column) || (n_values < n && is_spread_like_labels (seen, n, n_values)));
 }
 
 /* The groups that have rows in the fit; none if the column is missing for some. */
@@ -80,6 +122,34 @@ sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const
     if (groups[g].n > 0)
       groups[n_groups++] = groups[g];
   return g_array_set_size (array, n_groups);
+}
+
+/* Neighbouring values of a quantity, such as age, have like effects; those of a label do not. This
+ * is the groups' variance as their neighbours show it, over their variance in all (von Neumann
+ * 1941). */
+static double
+measure_roughness (const GArray *array)
+{
+  const Group *groups = (const Group *) array->data;
+  double weight = 0, squares = 0, between = 0, pair_weight = 0, steps = 0, noise;
+
+  for (guint g = 0; g < array->len; g++)
+    {
+      weight += groups[g].weight;
+      squares += groups[g].squares;
+      between += groups[g].sum * groups[g].sum / groups[g].weight;
+    }
+  for (guint g = 1; g < array->len; g++)
+    {
+      double share = 1 / (1 / groups[g].weight + 1 / groups[g - 1].weight);
+
+      pair_weight += 2 * share;
+      steps +=
+          share
+          * pow (groups[g].sum / groups[g].weight - groups[g - 1].sum / groups[g - 1].weight, 2);
+    }
+  noise = (array->len - 1) * squares / weight;
+  return (steps - noise) / pair_weight / (fabs (between - noise) / weight);
 }
 
 /* Sets the p-value and the gain, and returns the factor by which clustering multiplies the variance
@@ -141,8 +211,9 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
   gf_flaw_file (flaw, run);
 }
 
+/* Those that come in runs first. */
 static GPtrArray *
-list_candidates (const GfFit *fit)
+list_candidates (const GfFit *fit, double most)
 {
   const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
   g_auto (GStrv) names = gf_spec_list_columns (gf_fit_get_spec (fit));
@@ -151,14 +222,15 @@ list_candidates (const GfFit *fit)
 
   for (char **name = names; *name != NULL; name++)
     g_hash_table_add (used, *name);
-  for (guint c = 0; c < gf_table_get_n_columns (table); c++)
-    {
-      GfColumn *column = gf_table_get_column (table, c);
+  for (int in_runs = TRUE; in_runs >= FALSE; in_runs--)
+    for (guint c = 0; c < gf_table_get_n_columns (table) && columns->len < most; c++)
+      {
+        GfColumn *column = gf_table_get_column (table, c);
 
-      if (!g_hash_table_contains (used, gf_column_get_name (column)) && may_identify (column))
-        g_ptr_array_insert (columns, is_named_like_identifier (column) ? 0 : -1, column);
-    }
-  g_ptr_array_set_size (columns, (int) MIN (columns->len, MOST_COLUMNS));
+        if (!g_hash_table_contains (used, gf_column_get_name (column))
+            && comes_in_runs (column) == in_runs && may_identify (column))
+          g_ptr_array_add (columns, column);
+      }
   return columns;
 }
 
@@ -180,13 +252,16 @@ static void
 examine (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  g_autoptr (GPtrArray) columns = list_candidates (subject->whole);
+  g_autoptr (GPtrArray) columns = list_candidates (
+      subject->whole,
+      MAX (MOST_CELLS / gf_fit_get_response (subject->whole)->n_rows, FEWEST_COLUMNS));
   const double *score =
       gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
   const double *weight = NULL;
   GfFlaw best = { .gain = -HUGE_VAL };
   const GfColumn *culprit = NULL;
   double best_effect = 0;
+  gboolean is_sure = FALSE;
 
   if (score != NULL)
     weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
@@ -198,14 +273,19 @@ examine (GfCheckRun *run)
       g_autoptr (GArray) groups =
           column != NULL ? sum_groups (subject->whole, column, score, weight) : NULL;
       GfFlaw flaw = { .df = 1, .tries = columns->len };
+      gboolean is_doubtful = column != columns->pdata[c] && !comes_in_runs (columns->pdata[c]);
       double effect;
 
       if (groups == NULL || !can_be_groups (groups->len, gf_fit_get_summary (subject->whole)->n))
         continue;
+      /* Scattered numbers may be a quantity, so they give way to a column that is surely a label. */
+      if (is_doubtful && (is_sure || measure_roughness (groups) < GF_LEAST_ROUGHNESS))
+        continue;
       effect = test_groups (groups, &flaw);
       flaw.p *= columns->len;
-      if (flaw.p <= get_gate (run) && flaw.gain > best.gain)
+      if (flaw.p <= get_gate (run) && (flaw.gain > best.gain || (!is_doubtful && !is_sure)))
         {
+          is_sure = !is_doubtful;
           best = flaw;
           best_effect = effect;
           culprit = columns->pdata[c];
@@ -218,7 +298,7 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  g_autoptr (GPtrArray) columns = gf_fit_is (fit, GF_FIT_GROUPED) ? NULL : list_candidates (fit);
+  g_autoptr (GPtrArray) columns = gf_fit_is (fit, GF_FIT_GROUPED) ? NULL : list_candidates (fit, 1);
 
   return columns != NULL && columns->len > 0;
 }

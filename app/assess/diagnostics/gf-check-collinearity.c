@@ -1,7 +1,6 @@
 /* Do some predictors carry nearly the same information? That is no misfit, but it makes their
  * separate effects uncertain. */
 #include "assess/diagnostics/gf-check-private.h"
-#include "assess/diagnostics/gf-covariates.h"
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
@@ -25,25 +24,6 @@ compare_inflated (gconstpointer left, gconstpointer right)
   double b = ((const Inflated *) right)->inflation;
 
   return (a < b) - (a > b);
-}
-
-/* A predictor that is in several terms, as in x + I(x^2) or x * z, repeats itself by design. */
-static gboolean
-stands_alone (const GPtrArray *terms, guint position)
-{
-  const GfTerm *term = terms->pdata[position];
-  const char *key = gf_covariate_get_key (term->variables->pdata[0]);
-
-  for (guint t = 0; t < terms->len; t++)
-    {
-      const GPtrArray *variables = ((GfTerm *) terms->pdata[t])->variables;
-
-      for (guint v = 0; v < variables->len; v++)
-        if ((t != position || v > 0)
-            && (t == position || g_str_equal (key, gf_covariate_get_key (variables->pdata[v]))))
-          return FALSE;
-    }
-  return TRUE;
 }
 
 /* Offers the model without the inflated term that adds least, if AIC would prefer that. */
@@ -118,10 +98,9 @@ examine (GfCheckRun *run)
 
   for (guint t = 0; inflation != NULL && t < terms->len; t++)
     {
-      Inflated term = { t,
-                        inflation[t].df > 0 ? pow (inflation[t].vif, 1.0 / inflation[t].df) : 0 };
+      Inflated term = { t, gf_inflation_get_each (&inflation[t]) };
 
-      if (term.inflation > GF_LARGE_INFLATION && stands_alone (terms, t))
+      if (term.inflation > GF_LARGE_INFLATION && !inflation[t].by_design)
         g_array_append_val (inflated, term);
     }
   g_array_sort (inflated, compare_inflated);

@@ -298,10 +298,17 @@ applies (const GfFit *fit)
   return FALSE;
 }
 
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_SCALED) && gf_fit_get_summary (fit)->df_residual < 2;
+}
+
 const GfCheck gf_check_curvature = {
   .title = N_ ("curvature"),
   .share = 3,
   .by_columns = TRUE,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

@@ -209,7 +209,13 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_get_summary (fit)->n_coefficients > 0 && gf_fit_get_summary (fit)->df_residual >= 2;
+  return gf_fit_get_summary (fit)->n_coefficients > 0;
+}
+
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  return gf_fit_get_summary (fit)->df_residual < 2;
 }
 
 const GfCheck gf_check_influence = {
@@ -217,5 +223,6 @@ const GfCheck gf_check_influence = {
   .share = 1.5,
   .reads_all = TRUE,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

@@ -144,10 +144,31 @@ applies (const GfFit *fit)
   return predictors->len > 1;
 }
 
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  g_autoptr (GPtrArray) predictors = gf_covariates_list (gf_fit_get_spec (fit));
+  double df = 1;
+
+  /* With one row in each cell of a two-way layout, the interaction is all that the residuals are.
+   */
+  for (guint k = 0;
+       predictors->len == 2 && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 2 && k < 2;
+       k++)
+    {
+      const char *const *levels =
+          gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), predictors->pdata[k]);
+
+      df *= levels != NULL ? g_strv_length ((GStrv) levels) - 1 : 1;
+    }
+  return gf_fit_is (fit, GF_FIT_SCALED) && gf_fit_get_summary (fit)->df_residual <= df;
+}
+
 const GfCheck gf_check_interaction = {
   .title = N_ ("missing interactions"),
   .share = 3,
   .by_columns = TRUE,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

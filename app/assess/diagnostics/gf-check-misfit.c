@@ -154,8 +154,8 @@ examine_tests (GfCheckRun *run)
                                 &subject->error);
       if (result == NULL)
         return;
-      n_tests += !isnan (result->p);
-      if (result->p < (least != NULL ? least->p : 1))
+      n_tests += gf_test_result_is_telling (result);
+      if (gf_test_result_is_telling (result) && result->p < (least != NULL ? least->p : 1))
         {
           least = result;
           failed = *test;
@@ -170,13 +170,20 @@ tests_apply (const GfFit *fit)
 {
   for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
     if (is_general (*test, fit))
-      return gf_fit_get_test_obstacle (fit) == NULL;
+      return TRUE;
   return FALSE;
+}
+
+static gboolean
+are_tests_blocked (const GfFit *fit)
+{
+  return gf_fit_get_test_obstacle (fit) != NULL;
 }
 
 const GfCheck gf_check_misfit = {
   .title = N_ ("general lack of fit"),
   .share = 1.3,
   .applies = tests_apply,
+  .is_blocked = are_tests_blocked,
   .examine = examine_tests,
 };

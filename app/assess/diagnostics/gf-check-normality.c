@@ -180,12 +180,19 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_test_normality.applies (fit) && gf_fit_get_test_obstacle (fit) == NULL;
+  return gf_fit_test_normality.applies (fit);
+}
+
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  return gf_fit_get_normality_obstacle (fit) != NULL;
 }
 
 const GfCheck gf_check_normality = {
   .title = N_ ("non-normal errors"),
   .share = 1.5,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

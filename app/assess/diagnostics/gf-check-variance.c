@@ -320,8 +320,13 @@ applies (const GfFit *fit)
 
   return (gf_family_has (spec->family, GF_TRAIT_SCALED)
           || gf_family_has (spec->family, GF_TRAIT_DISPERSION_MODEL))
-         && spec->parts[GF_PART_MEAN]->terms->len > 0
-         && gf_fit_get_summary (fit)->n >= GF_FEWEST_FOR_SPREAD && !gf_fit_is_binary (fit);
+         && spec->parts[GF_PART_MEAN]->terms->len > 0 && !gf_fit_is_binary (fit);
+}
+
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  return gf_fit_get_summary (fit)->n < GF_FEWEST_FOR_SPREAD;
 }
 
 const GfCheck gf_check_variance = {
@@ -329,5 +334,6 @@ const GfCheck gf_check_variance = {
   .share = 2,
   .by_columns = TRUE,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

@@ -125,12 +125,19 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_get_spec (fit)->family->zero_inflated != NULL && !gf_fit_is (fit, GF_FIT_GROUPED);
+  return gf_fit_get_spec (fit)->family->zero_inflated != NULL;
+}
+
+static gboolean
+is_blocked (const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_GROUPED);
 }
 
 const GfCheck gf_check_zeros = {
   .title = N_ ("excess zeros"),
   .share = 1.5,
   .applies = applies,
+  .is_blocked = is_blocked,
   .examine = examine,
 };

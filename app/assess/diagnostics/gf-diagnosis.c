@@ -19,18 +19,21 @@ static gboolean
 can_check (const GfCheck *check, const GfFit *fit)
 {
   return gf_fit_is (fit, GF_FIT_CONVERGED) && !gf_fit_is (fit, GF_FIT_PERFECT)
-         && gf_fit_get_summary (fit)->df_residual > 0 && check->applies (fit);
+         && gf_fit_get_summary (fit)->df_residual > 0 && check->applies (fit)
+         && (check->is_blocked == NULL || !check->is_blocked (fit));
 }
 
-const char **
-gf_fit_list_checks (const GfFit *fit)
+char *
+gf_fit_dup_checks (const GfFit *fit, GfChecks which)
 {
-  const char **titles = g_new0 (const char *, G_N_ELEMENTS (checks) + 1);
+  const char *titles[G_N_ELEMENTS (checks)];
+  guint n = 0;
 
-  for (guint k = 0, n = 0; k < G_N_ELEMENTS (checks); k++)
-    if (can_check (checks[k], fit))
+  for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
+    if (can_check (checks[k], fit) ? which == GF_CHECKS_MADE
+                                   : which == GF_CHECKS_SKIPPED && checks[k]->applies (fit))
       titles[n++] = _ (checks[k]->title);
-  return titles;
+  return n > 0 ? gf_format_list (titles, n, n) : NULL;
 }
 
 static gboolean
@@ -265,13 +268,13 @@ static gpointer
 diagnose (gpointer data, GfProgress *progress, GError **error)
 {
   const Request *request = data;
-  g_autofree const char **titles = gf_fit_list_checks (request->fit);
+  g_autofree char *titles = gf_fit_dup_checks (request->fit, GF_CHECKS_MADE);
   g_autoptr (GfCheckedFit) subject = NULL;
   g_autoptr (GArray) flaws = NULL;
   g_autofree gboolean *explained = NULL;
   GPtrArray *findings;
 
-  if (titles[0] == NULL)
+  if (titles == NULL)
     return gf_findings_new ();
   subject = gf_checked_fit_new (request->fit, request->options, progress, error);
   flaws = subject != NULL ? find_flaws (subject, NULL, error) : NULL;

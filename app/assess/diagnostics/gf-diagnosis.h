@@ -10,6 +10,11 @@
 const GPtrArray *gf_fit_diagnose (const GfFit *fit, const GfOptions *options, GfProgress *progress,
                                   GError **error);
 
-/* The translated names of the checks that can be made of this fit, ended by NULL; none if it is
- * perfect or did not converge. Free the array alone, with g_free (). */
-const char **gf_fit_list_checks (const GfFit *fit);
+typedef enum
+{
+  GF_CHECKS_MADE,    /* None if the fit is perfect or did not converge. */
+  GF_CHECKS_SKIPPED, /* The fit could have these flaws, but they cannot be looked for. */
+} GfChecks;
+
+/* Their translated names as a list for a sentence; NULL if there are none. */
+char *gf_fit_dup_checks (const GfFit *fit, GfChecks which);

@@ -1,24 +1,23 @@
 /* Quantile residuals are standard normal if the family is right. Testing them for normality with
- * their own mean and variance allows for the fitted parameters (Chen and Balakrishnan 1995). */
+ * their own mean and variance allows for the fitted parameters (Chen and Balakrishnan 1995).
+ * Those of counts are partly random, so counts get a smooth test instead. */
 #include "assess/diagnostics/gf-residuals.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-normality.h"
+#include "assess/fit/gf-smooth-test.h"
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
+#include "base/gf-subsample.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MOST_RESIDUALS 50000
+#define ROWS_WANTED 50000
 #define CHECK_EVERY 4096
 #define LEAST_DF 5
 #define MOST_LEVERAGE 0.5
 
-/* The widest gap between two normal distribution functions, for each unit of log SD between them.
- */
-#define GAP_PER_LOG_SD 0.242
-
-/* Rows take their random numbers in order of fitted value and response, so that neither the order
+/* Very many rows are sampled in order of fitted value and response, so that neither the order
  * of the table nor frequencies in place of repeated rows can change the result. */
 static guint32 *
 order_rows (const GfFit *fit, GfProgress *progress, GError **error)
@@ -32,17 +31,6 @@ order_rows (const GfFit *fit, GfProgress *progress, GError **error)
   for (gsize i = 0; i < response->n_rows; i++)
     keys[i] = fitted[i] + response->y[i] / G_PI;
   return gf_sort_order (keys, response->n_rows, progress, error);
-}
-
-/* Were the random numbers the same for every table, an odd run of them would count against every
- * model. */
-static guint64
-mix_seed (const GfResponse *response, guint64 seed)
-{
-  for (gsize i = 0; i < response->n_rows; i++)
-    seed += (guint64) (response->freq != NULL ? response->freq[i] : 1)
-            * gf_random_mix (g_double_hash (&response->y[i]) + 1);
-  return gf_random_mix (seed);
 }
 
 typedef struct
@@ -66,58 +54,51 @@ get_fair_outcome (const GfFit *fit, const Pulls *pulls, gsize i)
   return outcome;
 }
 
-/* One residual for each copy of each row; of more than MOST_RESIDUALS, a random share. */
-static GArray *
-draw_residuals (const GfFit *fit, guint64 seed, GfProgress *progress, GError **error)
+/* Takes each copy of each row, or a sample of them. */
+static gboolean
+test_rows (const GfFit *fit, const GfSubsample *part, GfTestResult *result, GfProgress *progress,
+           GError **error)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const GfFamily *family = gf_fit_get_spec (fit)->family;
   g_autofree guint32 *order = order_rows (fit, progress, error);
-  g_autoptr (GArray) residuals = g_array_new (FALSE, FALSE, sizeof (double));
-  double skip_scale = response->n > MOST_RESIDUALS ? 1 / log1p (-MOST_RESIDUALS / response->n) : 0;
-  double next = 0, end = 0;
-  guint64 n_draws = 0;
+  g_autoptr (GfSmoothTest) counts =
+      gf_family_has (family, GF_TRAIT_DISCRETE) ? gf_smooth_test_new (family) : NULL;
+  g_autofree double *residuals = g_new (double, part->n);
+  gsize rank = 0, n_residuals = 0;
+  GfNormality normality;
+  double passed = 0;
   Pulls pulls;
 
   if (order == NULL
       || (pulls.leverages = gf_fit_get_rows (fit, GF_ROWS_LEVERAGE, progress, error)) == NULL
       || (pulls.scores = gf_fit_get_rows (fit, GF_ROWS_SCORE, progress, error)) == NULL
       || (pulls.weights = gf_fit_get_rows (fit, GF_ROWS_WEIGHT, progress, error)) == NULL)
-    return NULL;
-  for (gsize rank = 0; rank < response->n_rows; rank++)
-    for (end += response->freq != NULL ? response->freq[order[rank]] : 1; next < end; n_draws += 2)
-      {
-        GfOutcome outcome = get_fair_outcome (fit, &pulls, order[rank]);
-        double residual = gf_quantile_residual (family, response->y[order[rank]], &outcome,
-                                                gf_random_at (seed, n_draws));
+    return FALSE;
+  for (gsize k = 0; k < part->n; k++)
+    {
+      double copy = (double) gf_subsample_get (part, k);
+      GfOutcome outcome;
 
-        if (n_draws % CHECK_EVERY == 0 && !gf_progress_check (progress, error))
-          return NULL;
-        if (isfinite (residual))
-          g_array_append_val (residuals, residual);
-        next += 1 + floor (skip_scale * log (gf_random_at (seed, n_draws + 1)));
-      }
-  return g_steal_pointer (&residuals);
-}
-
-/* With no parameter for the spread, the residuals' variance is evidence too. It is independent of
- * their shape, so Fisher's method joins the two. Fitting costs the sum of squares between one
- * degree of freedom and one for each parameter; each tail takes the cautious end. */
-static GfTestResult
-add_variance_test (const GfNormality *normality, double n_parameters)
-{
-  double squares = (normality->n - 1) * normality->sd * normality->sd;
-  double log_upper = gf_chi_square_log_tail (squares, normality->n - 1, GF_TAIL_UPPER);
-  double log_lower =
-      gf_chi_square_log_tail (squares, fmax (normality->n - n_parameters, 1), GF_TAIL_LOWER);
-  double log_p = fmin (G_LN2 + fmin (log_upper, log_lower), 0);
-  GfTestResult result =
-      gf_test_result_chi_square (-2 * (log_p + log (fmax (normality->result.p, DBL_MIN))), 4);
-
-  result.misfit =
-      fmax (normality->result.misfit, GAP_PER_LOG_SD * tanh (fabs (log (normality->sd))));
-  result.misfit_kind = GF_MISFIT_SHAPE;
-  return result;
+      if (k % CHECK_EVERY == 0 && !gf_progress_check (progress, error))
+        return FALSE;
+      for (; passed <= copy && rank < response->n_rows; rank++)
+        passed += response->freq != NULL ? response->freq[order[rank]] : 1;
+      outcome = get_fair_outcome (fit, &pulls, order[rank - 1]);
+      if (counts != NULL)
+        gf_smooth_test_add (counts, response->y[order[rank - 1]], outcome);
+      else
+        {
+          residuals[n_residuals] =
+              gf_quantile_residual (family, response->y[order[rank - 1]], &outcome, 0);
+          n_residuals += isfinite (residuals[n_residuals]) != 0;
+        }
+    }
+  if (counts == NULL
+      && !gf_normality_test (residuals, NULL, n_residuals, &normality, progress, error))
+    return FALSE;
+  *result = counts != NULL ? gf_smooth_test_get_result (counts) : normality.result;
+  return TRUE;
 }
 
 static gboolean
@@ -125,10 +106,7 @@ run_distribution (const GfFit *fit, const GfOptions *options, GfTestResult *resu
                   GfProgress *progress, GError **error)
 {
   const GfFitSummary *summary = gf_fit_get_summary (fit);
-  guint64 seed = mix_seed (gf_fit_get_response (fit),
-                           (guint64) gf_options_get_number (options, &gf_param_seed));
-  g_autoptr (GArray) residuals = NULL;
-  GfNormality normality;
+  GfSubsample part = gf_subsample_of ((gsize) summary->n, ROWS_WANTED, 0);
 
   *result = gf_test_result_withheld (gf_fit_get_test_obstacle (fit));
   if (result->reason == NULL && summary->df_residual < fmax (LEAST_DF, summary->n_coefficients))
@@ -136,16 +114,9 @@ run_distribution (const GfFit *fit, const GfOptions *options, GfTestResult *resu
   if (result->reason != NULL)
     return TRUE;
 
-  if ((residuals = draw_residuals (fit, seed, progress, error)) == NULL
-      || !gf_normality_test ((const double *) (gconstpointer) residuals->data, NULL, residuals->len,
-                             &normality, progress, error))
+  if (!test_rows (fit, &part, result, progress, error))
     return FALSE;
-  *result = normality.result;
-  if (result->method == GF_METHOD_NONE)
-    return TRUE;
-  if (gf_fit_get_spec (fit)->family->own_id == NULL)
-    *result = add_variance_test (&normality, summary->n_parameters);
-  if (summary->n > MOST_RESIDUALS)
+  if (result->reason == NULL && part.n < part.n_all)
     result->reason = _ ("The test reads a seeded random sample of about 50,000 rows.");
   return TRUE;
 }
@@ -164,10 +135,9 @@ const GfFitTest gf_fit_test_distribution = {
   .title = N_ ("Distribution test"),
   .p_label = N_ ("Distribution p"),
   .question = N_ ("Does the response vary in the way that this family describes?"),
-  .explanation = N_ ("Turns each row into a quantile residual, which follows a normal curve if the "
-                     "family is right, and tests whether they do. A small p means that another "
+  .explanation = N_ ("Finds where each row falls in its own fitted distribution, and tests whether "
+                     "those places are spread as they should be. A small p means that another "
                      "family may suit the data better."),
-  .param = &gf_param_seed,
   .shape_test = TRUE,
   .applies = applies_distribution,
   .run = run_distribution,

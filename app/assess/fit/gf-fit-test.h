@@ -38,3 +38,6 @@ const GfTestResult *gf_fit_test_run (const GfFitTest *self, const GfFit *fit,
 
 /* Why no test of goodness of fit is valid for this fit, or NULL. Translated. */
 const char *gf_fit_get_test_obstacle (const GfFit *fit);
+
+/* The same for the test of normality, which also needs enough rows. */
+const char *gf_fit_get_normality_obstacle (const GfFit *fit);

@@ -90,10 +90,11 @@ compare_with_pure_error (const GfFit *fit, const GfPatterns *patterns, double df
                                        "response, so there is no pure error to compare with."));
 
   result = gf_test_result_f (lack / df / (pure / df_pure), df, df_pure);
-  gf_test_result_set_excess (&result, GF_MISFIT_GAP, df * (result.statistic - 1), response->n);
-  if (df_pure < GF_LEAST_TELLING_DF)
-    result.reason = _ ("Very few rows repeat the same predictor values, so this test can see only "
-                       "a gross misfit.");
+  if (gf_test_result_is_telling (&result))
+    gf_test_result_set_excess (&result, GF_MISFIT_GAP, df * (result.statistic - 1), response->n);
+  else
+    result.reason = _ ("Very few rows repeat the same predictor values, so the pure error is "
+                       "itself a guess. The verdict does not use this test.");
   return result;
 }
 
@@ -238,6 +239,13 @@ const GfFitTest gf_fit_test_breusch_pagan = {
   .run = run_breusch_pagan,
 };
 
+const char *
+gf_fit_get_normality_obstacle (const GfFit *fit)
+{
+  return find_obstacle (fit,
+                        count_levels (fit) > MOST_LEVELS_PER_ROW * gf_fit_get_response (fit)->n);
+}
+
 static gboolean
 run_normality (const GfFit *fit, const GfOptions *options, GfTestResult *result,
                GfProgress *progress, GError **error)
@@ -246,8 +254,7 @@ run_normality (const GfFit *fit, const GfOptions *options, GfTestResult *result,
   const double *residuals;
   GfNormality normality;
 
-  *result = gf_test_result_withheld (
-      find_obstacle (fit, count_levels (fit) > MOST_LEVELS_PER_ROW * response->n));
+  *result = gf_test_result_withheld (gf_fit_get_normality_obstacle (fit));
   if (result->reason != NULL)
     return TRUE;
   if ((residuals = gf_fit_get_rows (fit, GF_ROWS_PEARSON, progress, error)) == NULL

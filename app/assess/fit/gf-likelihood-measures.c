@@ -52,9 +52,19 @@ const GfMeasure gf_measure_parameters = {
 };
 
 static double
+charge_parameters (const GfMeasuring *measuring, double cost)
+{
+  const GfFitSummary *summary = measuring->summary;
+
+  return gf_fit_has_maximum (measuring->fit)
+             ? cost * summary->n_parameters - 2 * summary->log_likelihood
+             : (double) NAN;
+}
+
+static double
 compute_aic (GfMeasuring *measuring)
 {
-  return 2.0 * measuring->summary->n_parameters - 2 * measuring->summary->log_likelihood;
+  return charge_parameters (measuring, 2);
 }
 
 const GfMeasure gf_measure_aic = {
@@ -68,6 +78,7 @@ const GfMeasure gf_measure_aic = {
   .notation = GF_NOTATION_CRITERION,
   .better = GF_BETTER_LOWER,
   .needs = GF_TRAIT_LIKELIHOOD,
+  .charges = TRUE,
   .compute = compute_aic,
 };
 
@@ -82,22 +93,21 @@ compute_aicc (GfMeasuring *measuring)
 const GfMeasure gf_measure_aicc = {
   .id = "aicc",
   .title = N_ ("AICc"),
-  .meaning = N_ ("AIC corrected for a small sample. Prefer it when there are fewer than about 40 "
-                 "rows for each parameter. Lower is better."),
+  .meaning = N_ ("AIC corrected for a small sample, where AIC favours models with too many "
+                 "parameters. With many rows the two agree. Lower is better."),
   .formula = N_ ("AIC + 2k (k + 1) / (n − k − 1), with k parameters"),
   .topic = GF_TOPIC_LIKELIHOOD,
   .notation = GF_NOTATION_CRITERION,
   .better = GF_BETTER_LOWER,
   .needs = GF_TRAIT_LIKELIHOOD,
+  .charges = TRUE,
   .compute = compute_aicc,
 };
 
 static double
 compute_bic (GfMeasuring *measuring)
 {
-  const GfFitSummary *summary = measuring->summary;
-
-  return summary->n_parameters * log (summary->n) - 2 * summary->log_likelihood;
+  return charge_parameters (measuring, log (measuring->summary->n));
 }
 
 const GfMeasure gf_measure_bic = {
@@ -111,6 +121,7 @@ const GfMeasure gf_measure_bic = {
   .notation = GF_NOTATION_CRITERION,
   .better = GF_BETTER_LOWER,
   .needs = GF_TRAIT_LIKELIHOOD,
+  .charges = TRUE,
   .compute = compute_bic,
 };
 

@@ -19,7 +19,8 @@ extern const GfMeasure gf_measure_r2, gf_measure_r2_adjusted, gf_measure_correla
     gf_measure_ss_total;
 
 extern const GfMeasure gf_measure_r2_deviance, gf_measure_r2_mcfadden, gf_measure_r2_cox_snell,
-    gf_measure_r2_nagelkerke, gf_measure_r2_tjur, gf_measure_auc, gf_measure_brier;
+    gf_measure_r2_nagelkerke, gf_measure_r2_tjur, gf_measure_auc, gf_measure_brier,
+    gf_measure_loglik_trials, gf_measure_null_loglik_trials;
 
 extern const GfMeasure gf_measure_loglik, gf_measure_null_loglik, gf_measure_parameters,
     gf_measure_aic, gf_measure_aicc, gf_measure_bic, gf_measure_cross_entropy, gf_measure_deviance,

@@ -16,6 +16,8 @@ static const GfMeasure *const measures[] = {
   &gf_measure_r2_nagelkerke,
   &gf_measure_r2_tjur,
   &gf_measure_auc,
+  &gf_measure_loglik_trials,
+  &gf_measure_null_loglik_trials,
   &gf_measure_ss_explained,
   &gf_measure_ss_total,
 
@@ -87,6 +89,14 @@ gf_measure_compute (const GfMeasure *self, const GfFit *fit, double *value, GfPr
 }
 
 gboolean
+gf_fit_has_maximum (const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_CONVERGED)
+         && !(gf_fit_is (fit, GF_FIT_SEPARATED)
+              && gf_fit_get_summary (fit)->log_likelihood > -1e-3);
+}
+
+gboolean
 gf_measure_is_uncentred (const GfMeasure *self, const GfFit *fit)
 {
   return self->from_squares && !gf_design_spans_constant (gf_fit_get_design (fit, GF_PART_MEAN));
@@ -106,6 +116,8 @@ gf_measure_get_reason (const GfMeasure *self, const GfFit *fit)
 {
   if (gf_fit_is (fit, GF_FIT_PERFECT))
     return _ ("The model passes through every point, so this is undefined.");
+  if (self->topic == GF_TOPIC_LIKELIHOOD && !gf_fit_has_maximum (fit))
+    return _ ("The fit has no maximum, so this is undefined.");
   if (self->topic == GF_TOPIC_LIKELIHOOD && !isfinite (gf_fit_get_response (fit)->log_jacobian))
     return _ ("The transformed response has no likelihood on its original scale, as when a square "
               "root is taken of 0.");

@@ -55,6 +55,7 @@ typedef struct
   GfNotation notation;
   GfBetter better;
   GfBasis basis;
+  gboolean charges;      /* For parameters, so that it can rank models of different sizes. */
   gboolean detail;       /* A step towards other measures, which a short list leaves out. */
   gboolean from_squares; /* Is taken about zero if the columns span no constant. */
   gboolean is_own;       /* Applies only to the families whose own parameter has this id. */
@@ -74,6 +75,10 @@ gboolean gf_measure_applies (const GfMeasure *self, const GfFit *fit);
 /* Sets @value, to NAN if the measure is undefined or does not apply. Cheap to call again. */
 gboolean gf_measure_compute (const GfMeasure *self, const GfFit *fit, double *value,
                              GfProgress *progress, GError **error);
+
+/* FALSE if the fit did not converge, or separation is complete. Where only some rows are separated,
+ * the others still have a maximum, and it is the fit's likelihood. */
+gboolean gf_fit_has_maximum (const GfFit *fit);
 
 /* Whether this fit's value is taken about zero; it is then not comparable with a centred one. */
 gboolean gf_measure_is_uncentred (const GfMeasure *self, const GfFit *fit);

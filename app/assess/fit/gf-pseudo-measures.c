@@ -152,6 +152,43 @@ get_null_of_trials (GfMeasuring *measuring)
 }
 
 static double
+compute_loglik_trials (GfMeasuring *measuring)
+{
+  return measuring->summary->log_likelihood - get_trials (measuring).log_orders;
+}
+
+static gboolean
+has_trials (const GfFit *fit)
+{
+  return gf_fit_has_risks (fit) && gf_fit_get_response (fit)->sizes != NULL;
+}
+
+const GfMeasure gf_measure_loglik_trials = {
+  .id = "loglik_trials",
+  .title = N_ ("Log-likelihood of the trials"),
+  .meaning = N_ ("The log-likelihood if each trial had a row of its own. It leaves out the number "
+                 "of orders in which a row’s successes could have come."),
+  .topic = GF_TOPIC_EXPLAINED,
+  .notation = GF_NOTATION_CRITERION,
+  .detail = TRUE,
+  .needs = GF_TRAIT_LIKELIHOOD,
+  .applies = has_trials,
+  .compute = compute_loglik_trials,
+};
+
+const GfMeasure gf_measure_null_loglik_trials = {
+  .id = "null_loglik_trials",
+  .title = N_ ("Null log-likelihood of the trials"),
+  .meaning = N_ ("The log-likelihood of the trials for the model with no predictors."),
+  .topic = GF_TOPIC_EXPLAINED,
+  .notation = GF_NOTATION_CRITERION,
+  .detail = TRUE,
+  .needs = GF_TRAIT_LIKELIHOOD,
+  .applies = has_trials,
+  .compute = get_null_of_trials,
+};
+
+static double
 compute_r2_mcfadden (GfMeasuring *measuring)
 {
   return get_gain (measuring) / -get_null_of_trials (measuring);

@@ -121,6 +121,7 @@ const GfMeasure gf_measure_r2_adjusted = {
   .basis = GF_BASIS_RESPONSE,
   .from_squares = TRUE,
   .applies = gf_measure_applies_to_squares,
+  .charges = TRUE,
   .compute = compute_r2_adjusted,
 };
 
@@ -198,6 +199,7 @@ const GfMeasure gf_measure_sigma = {
   .better = GF_BETTER_LOWER,
   .basis = GF_BASIS_RESPONSE,
   .is_own = TRUE,
+  .charges = TRUE,
   .compute = compute_sigma,
   .read = read_sigma,
 };

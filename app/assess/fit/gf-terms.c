@@ -1,6 +1,7 @@
 /* Tests between a model and the same with fewer terms, and the overlap between terms. */
 #include "assess/fit/gf-terms.h"
 
+#include "assess/diagnostics/gf-covariates.h"
 #include "assess/fit/gf-fit-test.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/fit/gf-refit.h"
@@ -227,6 +228,25 @@ measure_inflation (const GfFit *fit, const GArray *named, GfInflation *inflation
                                  + get_log_determinant (inverse, n, first, inflation[term].df));
 }
 
+/* A predictor that is in several terms, as in x + I(x^2) or x * z, repeats itself by design. */
+static gboolean
+stands_alone (const GPtrArray *terms, guint position)
+{
+  const GfTerm *term = terms->pdata[position];
+  const char *key = gf_covariate_get_key (term->variables->pdata[0]);
+
+  for (guint t = 0; t < terms->len; t++)
+    {
+      const GPtrArray *variables = ((GfTerm *) terms->pdata[t])->variables;
+
+      for (guint v = 0; v < variables->len; v++)
+        if ((t != position || v > 0)
+            && (t == position || g_str_equal (key, gf_covariate_get_key (variables->pdata[v]))))
+          return FALSE;
+    }
+  return TRUE;
+}
+
 static gpointer
 compute_inflation (gpointer data, GfProgress *progress, GError **error)
 {
@@ -237,7 +257,7 @@ compute_inflation (gpointer data, GfProgress *progress, GError **error)
 
   for (guint term = 0; term < n_terms; term++)
     {
-      inflation[term] = (GfInflation){ NAN, 0 };
+      inflation[term] = (GfInflation){ NAN, 0, !stands_alone (get_terms (data), term) };
       for (guint column = 0; column < gf_design_get_n_named (design); column++)
         if (gf_design_get_term (design, column) == (int) term
             && !gf_design_is_aliased (design, column))

@@ -5,6 +5,8 @@
 #include "assess/fit/gf-test-result.h"
 #include "model/fit/gf-fit.h"
 
+#include <math.h>
+
 /* Type II tests: each term after all the others that do not contain it. */
 const GfTestResult *gf_fit_get_term_tests (const GfFit *fit, GfProgress *progress, GError **error);
 
@@ -12,6 +14,15 @@ typedef struct
 {
   double vif; /* The generalised variance inflation factor; NAN where there is none. */
   guint df;   /* The term's coefficients. The vif to the power 1 / df compares between terms. */
+  gboolean
+      by_design; /* It shares a predictor with another term, so its vif depends on the coding. */
 } GfInflation;
+
+/* For one coefficient. */
+static inline double
+gf_inflation_get_each (const GfInflation *self)
+{
+  return self->df > 0 ? pow (self->vif, 1.0 / self->df) : 0;
+}
 
 const GfInflation *gf_fit_get_inflation (const GfFit *fit, GfProgress *progress, GError **error);

@@ -3,6 +3,7 @@
 #include "assess/gf-thresholds.h"
 #include "base/gf-dist.h"
 #include "base/gf-sort.h"
+#include "base/gf-root.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -10,7 +11,6 @@
 
 /* Keeps the matched chi-square's shape finite when the statistic is all but symmetric. */
 #define LEAST_SKEWNESS 1e-4
-#define BISECTIONS 60
 
 static const struct
 {
@@ -139,6 +139,12 @@ gf_test_result_set_excess (GfTestResult *self, GfMisfit kind, double excess, dou
 }
 
 gboolean
+gf_test_result_is_telling (const GfTestResult *self)
+{
+  return !isnan (self->p) && !(self->df2 < GF_LEAST_TELLING_DF);
+}
+
+gboolean
 gf_test_result_is_slight (const GfTestResult *self)
 {
   static const double limits[] = {
@@ -173,21 +179,13 @@ gf_test_result_get_tail (const GfTestResult *self, double x)
   return (n_beyond + 1.0) / (self->n_draws + 1.0);
 }
 
+/* @data holds the wanted tail and the df. */
 static double
-get_mixture_quantile (double tail, double df)
+measure_mixture_gap (double x, gpointer data)
 {
-  double low = 0, high = gf_chi_square_quantile (tail, df, GF_TAIL_UPPER);
+  const double *wanted = data;
 
-  for (int i = 0; i < BISECTIONS; i++)
-    {
-      double middle = (low + high) / 2;
-
-      if (get_mixture_tail (middle, df) > tail)
-        low = middle;
-      else
-        high = middle;
-    }
-  return low;
+  return wanted[0] - get_mixture_tail (x, wanted[1]);
 }
 
 double
@@ -202,7 +200,7 @@ gf_test_result_get_quantile (const GfTestResult *self, double tail)
     case GF_METHOD_NORMAL:
       return gf_normal_quantile (tail, GF_TAIL_UPPER);
     case GF_METHOD_MIXTURE:
-      return get_mixture_quantile (tail, self->df);
+      return fmax (gf_root_find (measure_mixture_gap, (double[]){ tail, self->df }, self->df, 1, 1e9, 1e-12), 0);
     case GF_METHOD_MOMENTS:
       return self->shift + self->scale * gf_chi_square_quantile (tail, self->shape, GF_TAIL_UPPER);
     case GF_METHOD_SIMULATION:

@@ -56,6 +56,9 @@ void gf_test_result_withhold (GfTestResult *self, const char *reason);
 /* Sets the misfit from a chi-square statistic's @excess over its mean, in @n observations. */
 void gf_test_result_set_excess (GfTestResult *self, GfMisfit kind, double excess, double n);
 
+/* Whether it has a p-value that a verdict may rest on. */
+gboolean gf_test_result_is_telling (const GfTestResult *self);
+
 /* Whether the misfit is too small to matter, as it can be in a large sample with a small p. */
 gboolean gf_test_result_is_slight (const GfTestResult *self);
 

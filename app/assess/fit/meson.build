@@ -13,6 +13,7 @@ core_sources += files(
   'gf-risk-tests.c',
   'gf-risks.c',
   'gf-saturated-tests.c',
+  'gf-smooth-test.c',
   'gf-spread-measures.c',
   'gf-squares-measures.c',
   'gf-terms.c',

@@ -209,9 +209,7 @@ check_family (const GfSpec *self, GError **error)
   } needs[] = {
     { self->failures != NULL ? self->failures : self->trials, GF_TRAIT_BINOMIAL,
       _ ("This family does not count successes out of trials.") },
-    { self->weights, GF_TRAIT_SCALED,
-      _ ("This family takes no precision weights. If the column counts repeats of a row, give it "
-         "as freq(); if it counts attempts, as trials().") },
+    { self->weights, GF_TRAIT_SCALED, _ ("This family takes no precision weights.") },
     { self->group, GF_TRAIT_RANDOM_INTERCEPT,
       _ ("This family cannot have a random intercept for grouped rows.") },
     { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,
@@ -220,6 +218,20 @@ check_family (const GfSpec *self, GError **error)
       _ ("This family has no zero part to model.") },
   };
 
+  /* Whoever weights events or counts wants the same family, with the column in another role. */
+  if (self->weights != NULL && gf_family_has (self->family, GF_TRAIT_DISCRETE)
+      && !gf_family_has (self->family, GF_TRAIT_SCALED))
+    {
+      g_set_error_literal (
+          error, GF_ERROR, GF_ERROR_MODEL,
+          gf_family_has (self->family, GF_TRAIT_BINOMIAL)
+              ? _ ("A binomial model takes no weights(). If the column counts the attempts behind "
+                   "each row, give it as trials(); if it counts repeats of a row, as freq().")
+              : _ ("A model of counts takes no weights(). If the column counts repeats of a row, "
+                   "give it as freq(); if it is an exposure, such as time at risk, add "
+                   "offset(log(…)) of it."));
+      return FALSE;
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (needs); i++)
     if (needs[i].given != NULL && !gf_family_has (self->family, needs[i].trait))
       {

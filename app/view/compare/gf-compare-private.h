@@ -7,7 +7,7 @@
 extern const GfView gf_view_compare_summary, gf_view_compare_leader, gf_view_add_models,
     gf_view_compare_measures, gf_view_cross_validation, gf_view_comparisons,
     gf_view_compare_coefficients, gf_view_compare_curves, gf_view_compare_risks,
-    gf_view_compare_residuals;
+    gf_view_compare_residuals, gf_view_compare_agreement;
 
 /* The models that have a fit. */
 typedef struct
@@ -22,6 +22,10 @@ typedef struct
 GfCompared gf_compared_of (const GfViewContext *context);
 
 const char *gf_compared_get_letter (const GfCompared *self, guint i);
+
+/* By the @criterion, or with NULL by the one that the user has chosen. */
+gboolean gf_compared_rank (const GfCompared *self, const char *criterion, GfStandings *standings,
+                           GError **error);
 
 /* "A, B and D", for the models whose bits are set. */
 char *gf_compared_dup_letters (const GfCompared *self, guint members);

@@ -21,6 +21,17 @@ gf_compared_of (const GfViewContext *context)
   return self;
 }
 
+gboolean
+gf_compared_rank (const GfCompared *self, const char *criterion, GfStandings *standings,
+                  GError **error)
+{
+  return gf_standings_rank (standings,
+                            criterion != NULL
+                                ? criterion
+                                : gf_options_get_text (self->context->options, &gf_param_criterion),
+                            self->fits, self->n, self->context->progress, error);
+}
+
 const char *
 gf_compared_get_letter (const GfCompared *self, guint i)
 {

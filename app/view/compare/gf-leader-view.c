@@ -39,15 +39,15 @@ build_leader (const GfViewContext *context, GError **error)
 {
   GfCompared compared = gf_compared_of (context);
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
-  GfStandings aic;
+  GfStandings standings;
 
   if (compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM
-      || !gf_standings_measure (&aic, gf_measure_lookup ("aic"), compared.fits, compared.n,
-                                context->progress, error))
+      || !gf_compared_rank (&compared, NULL, &standings, error))
     return NULL;
   for (guint league = 0; league < compared.n; league++)
-    if (gf_standings_get_members (&aic, league) != 0
-        && !check_leader (block, &compared, gf_standings_find_leader (&aic, league, NULL), error))
+    if (gf_standings_get_members (&standings, league) != 0
+        && !check_leader (block, &compared, gf_standings_find_leader (&standings, league, NULL),
+                          error))
       return NULL;
   return g_steal_pointer (&block);
 }
@@ -55,6 +55,6 @@ build_leader (const GfViewContext *context, GError **error)
 const GfView gf_view_compare_leader = {
   .id = "compare-leader",
   .title = N_ ("Whether the best model fits"),
-  .params = (const GfParam *const[]){ &gf_param_seed, NULL },
+  .params = (const GfParam *const[]){ &gf_param_criterion, &gf_param_seed, NULL },
   .build = build_leader,
 };

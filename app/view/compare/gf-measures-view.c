@@ -10,23 +10,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The measures that get rows for their differences and weights. */
-static const struct
-{
-  const char *id;
-  gboolean charted;
-} criteria[] = { { "aic", TRUE }, { "aicc", FALSE }, { "bic", TRUE } };
-
 /* Up to this many models leave room for two tables abreast. */
 #define MOST_ABREAST 2
 
 static gboolean
 is_criterion (const GfMeasure *measure)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (criteria); i++)
-    if (g_str_equal (measure->id, criteria[i].id))
-      return TRUE;
-  return FALSE;
+  return gf_param_check (&gf_param_criterion, measure->id, NULL);
 }
 
 static guint
@@ -181,39 +171,36 @@ add_bars (GfPlot *plot, const GfCompared *compared, const GfStandings *standings
   for (guint i = 0; i < compared->n; i++)
     if (members & (1U << i))
       {
-        GfText text = gf_format_fixed (standings->of[i].delta, 1);
+        double length = isfinite (standings->of[i].delta) ? standings->of[i].delta : 0;
+        GfText text = gf_format_fixed (length, 1);
+        const char *label = standings->of[i].best            ? _ ("best")
+                            : isinf (standings->of[i].delta) ? _ ("too few rows")
+                                                             : text.text;
 
-        gf_plot_add (
-            plot,
-            &(GfMark){ GF_MARK_ROW_BARS, gf_colour_series (compared->models[i]->slot), .n = 1,
-                       .x = &standings->of[i].delta, .y = &place,
-                       .texts = &(const char *){ standings->of[i].best ? _ ("best") : text.text },
-                       .width = 0.65 });
+        gf_plot_add (plot, &(GfMark){ GF_MARK_ROW_BARS,
+                                      gf_colour_series (compared->models[i]->slot), .n = 1,
+                                      .x = &length, .y = &place, .texts = &label, .width = 0.65 });
         place++;
       }
 }
 
 static gboolean
-add_chart (const GfViewContext *context, const GfCompared *compared, GfNode *parent, guint league,
-           GError **error)
+add_chart (const GfCompared *compared, GfNode *parent, guint league, GError **error)
 {
   g_autoptr (GfPlot) plot = NULL;
 
-  for (gsize c = 0; c < G_N_ELEMENTS (criteria); c++)
+  for (const GfChoice *criterion = gf_param_criterion.choices; criterion->id != NULL; criterion++)
     {
-      const GfMeasure *measure = gf_measure_lookup (criteria[c].id);
       GfStandings standings;
       guint members;
 
-      if (!gf_standings_measure (&standings, measure, compared->fits, compared->n,
-                                 context->progress, error))
+      if (!gf_compared_rank (compared, criterion->id, &standings, error))
         return FALSE;
-      members = gf_standings_get_members (&standings, league);
-      if (!criteria[c].charted || members == 0)
+      if ((members = gf_standings_get_members (&standings, league)) == 0)
         continue;
       if (plot == NULL)
         {
-          plot = gf_plot_new ("criteria", _ ("Differences in AIC and BIC"),
+          plot = gf_plot_new ("criteria", _ ("Differences in AICc, AIC and BIC"),
                               _ ("A bar for each model shows how far it is behind the best."));
           gf_plot_set_caption (plot,
                                _ ("Shorter is better. A model to the left of the dotted line, "
@@ -223,7 +210,7 @@ add_chart (const GfViewContext *context, const GfCompared *compared, GfNode *par
           gf_compared_set_axis (compared, plot, members);
           gf_plot_add_rule (plot, GF_X, 2, GF_COLOUR_NEUTRAL, GF_LOOK_DOTTED, NULL);
         }
-      gf_plot_add_panel (plot, _ (measure->title));
+      gf_plot_add_panel (plot, _ (criterion->title));
       add_bars (plot, compared, &standings, members);
     }
   gf_node_add_figure (parent, g_steal_pointer (&plot));
@@ -247,7 +234,7 @@ add_tables (const GfCompared *compared, GfNode *parent, GError **error)
   GfNode *ranking = gf_compared_add_table (compared, parent, "measures");
   GfNode *closeness = gf_compared_add_table (compared, parent, NULL);
   guint ranking_leagues = 0, closeness_leagues = 0;
-  gboolean is_transformed = FALSE;
+  gboolean is_transformed = FALSE, sizes_differ = FALSE;
 
   for (GfTopic topic = 0; topic < GF_N_TOPICS; topic++)
     if (topic == GF_TOPIC_LIKELIHOOD
@@ -257,12 +244,19 @@ add_tables (const GfCompared *compared, GfNode *parent, GError **error)
   for (guint i = 0; i < compared->n; i++)
     is_transformed |= gf_fit_get_response (compared->fits[i])->log_jacobian != 0
                       && gf_fit_keeps_response (compared->fits[i]);
+  for (guint i = 1; i < compared->n; i++)
+    sizes_differ |= gf_fit_get_summary (compared->fits[i])->n_parameters
+                    != gf_fit_get_summary (compared->fits[0])->n_parameters;
   add_notes (ranking, ranking_leagues,
              is_transformed ? _ ("For a transformed response, these are on the original scale.")
                             : NULL);
   add_notes (closeness, closeness_leagues,
              is_transformed ? _ ("For a transformed response, these are on the transformed scale.")
                             : NULL);
+  if (sizes_differ)
+    gf_node_add_note (closeness,
+                      _ ("Between models of different sizes, only measures that charge for "
+                         "parameters mark a best. The larger model always wins the others."));
   return compared->context->audience == GF_AUDIENCE_PROGRAM
          || add_hosmer_lemeshow (compared->context, compared, closeness, error);
 }
@@ -279,7 +273,7 @@ build_measures (const GfViewContext *context, GError **error)
   if (!add_tables (&compared, compared.n <= MOST_ABREAST ? gf_node_add_grid (block) : block, error))
     return NULL;
   for (guint league = 0; league < compared.n && context->audience <= GF_AUDIENCE_REPORT; league++)
-    if (!add_chart (context, &compared, block, league, error))
+    if (!add_chart (&compared, block, league, error))
       return NULL;
   return g_steal_pointer (&block);
 }

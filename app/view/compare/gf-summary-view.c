@@ -16,88 +16,110 @@
 typedef struct
 {
   GfCompared compared;
-  GfStandings aic, bic;
+  GfStandings by[GF_N_CRITERIA]; /* The chosen criterion first. */
+  const char *names[GF_N_CRITERIA];
 } Contest;
 
 static char *
 describe_lead (const Contest *self, guint league, guint leader, guint runner_up)
 {
   const char *letter = gf_compared_get_letter (&self->compared, leader);
-  double lead = self->aic.of[runner_up].delta;
+  double lead = self->by[0].of[runner_up].delta;
   guint close = 0;
   g_autofree char *letters = NULL;
 
+  if (isinf (lead))
+    /* Translators: a model's letter, and a criterion such as AICc. */
+    return g_strdup_printf (_ ("Only model %s has few enough parameters to be ranked by %s."),
+                            letter, self->names[0]);
   if (lead >= GF_CLOSE_CRITERION)
     return g_strdup_printf (
         lead >= GF_DECISIVE_CRITERION
-            /* Translators: a model's letter, a difference in AIC, and another letter. */
-            ? _ ("Model %s is clearly the best by AIC, %s points ahead of model %s.")
-            /* Translators: a model's letter, a difference in AIC, and another letter. */
-            : _ ("Model %s is the best by AIC, %s points ahead of model %s."),
-        letter, gf_format_fixed (lead, 1).text,
+            /* Translators: a model's letter, a criterion, a difference in it, and another letter.
+             */
+            ? _ ("Model %s is clearly the best by %s, %s points ahead of model %s.")
+            /* Translators: a model's letter, a criterion, a difference in it, and another letter.
+             */
+            : _ ("Model %s is the best by %s, %s points ahead of model %s."),
+        letter, self->names[0], gf_format_fixed (lead, 1).text,
         gf_compared_get_letter (&self->compared, runner_up));
 
   for (guint i = 0; i < self->compared.n; i++)
-    if (self->aic.of[i].league == league && self->aic.of[i].delta < GF_CLOSE_CRITERION)
+    if (self->by[0].of[i].league == league && self->by[0].of[i].delta < GF_CLOSE_CRITERION)
       close |= 1U << i;
   letters = gf_compared_dup_letters (&self->compared, close);
-  /* Translators: the first %s is a list of letters, such as "A and C". */
-  return g_strdup_printf (_ ("Models %s are about equally good by AIC: they are within 2 points."),
-                          letters);
+  /* Translators: a list of letters, such as "A and C", and a criterion such as AICc. */
+  return g_strdup_printf (_ ("Models %s are about equally good by %s: they are within 2 points."),
+                          letters, self->names[0]);
 }
 
-static char *
-describe_bic (const Contest *self, guint league, guint leader)
+/* Says which other criteria put another model first, and returns whether any does. */
+static gboolean
+add_dissent (const Contest *self, guint league, guint leader, GString *text)
 {
-  guint choice = gf_standings_find_leader (&self->bic, league, NULL);
-  const GfFitSummary *summary = gf_fit_get_summary (self->compared.fits[leader]);
-  const char *letter = gf_compared_get_letter (&self->compared, leader);
-  const char *other = gf_compared_get_letter (&self->compared, choice);
+  const GfFitSummary *own = gf_fit_get_summary (self->compared.fits[leader]);
+  gboolean overfits = FALSE;
 
-  if (choice == leader || self->bic.of[leader].best)
-    return g_strdup_printf (_ ("AIC and BIC agree in putting model %s first."), letter);
-  if (!self->bic.of[choice].best)
-    return g_strdup (_ ("BIC does not tell them apart."));
-  if (log (summary->n) < 2)
-    return g_strdup_printf (_ ("AIC and BIC disagree: BIC prefers model %s, because with so few "
-                               "rows it charges less for each parameter. Go by AICc."),
-                            other);
-  return g_strdup_printf (
-      /* Translators: a model's letter, three numbers, and two more letters. */
-      _ ("AIC and BIC disagree: BIC prefers the simpler model %s, by %s points, because with %s "
-         "rows it charges %s for each parameter where AIC charges 2. Take %s to predict well, or "
-         "%s for the plainest account of the data."),
-      other, gf_format_fixed (self->bic.of[leader].delta, 1).text,
-      gf_format_count (summary->n).text, gf_format_fixed (log (summary->n), 1).text, letter, other);
+  for (guint c = 1; c < GF_N_CRITERIA; c++)
+    {
+      guint choice = gf_standings_find_leader (&self->by[c], league, NULL);
+      guint size = gf_fit_get_summary (self->compared.fits[choice])->n_parameters;
+
+      if (!self->by[c].of[choice].best || self->by[c].of[leader].best)
+        continue;
+      overfits |= own->n < GF_ROWS_FOR_A_PARAMETER * MAX (size, own->n_parameters);
+      g_string_append_printf (
+          text,
+          size < own->n_parameters
+              /* Translators: a criterion such as BIC, and a model's letter. */
+              ? _ ("%s prefers the simpler model %s, as it charges more for each parameter.")
+              /* Translators: a criterion such as AIC, and a model's letter. */
+              : _ ("%s prefers the larger model %s, as it charges less for each parameter."),
+          self->names[c], gf_compared_get_letter (&self->compared, choice));
+      g_string_append_c (text, ' ');
+    }
+  if (text->len == 0)
+    return FALSE;
+  g_string_append (
+      text,
+      overfits ? _ (
+          "With so few rows for each parameter, AIC and BIC can reward a model for fitting noise.")
+               : _ ("Take the larger model to predict well, or the simpler for the plainest "
+                    "account of the data."));
+  return TRUE;
 }
 
 static void
 add_verdict (const Contest *self, GfNode *block, guint league)
 {
-  guint members = gf_standings_get_members (&self->aic, league);
+  const GfStandings *standings = &self->by[0];
+  guint members = gf_standings_get_members (standings, league);
   guint runner_up;
-  guint leader = gf_standings_find_leader (&self->aic, league, &runner_up);
-  gboolean is_clear =
-      self->aic.of[runner_up].delta >= GF_CLOSE_CRITERION && self->bic.of[leader].best;
-  g_autofree char *lead = describe_lead (self, league, leader, runner_up);
-  g_autofree char *bic = describe_bic (self, league, leader);
+  guint leader = gf_standings_find_leader (standings, league, &runner_up);
+  const char *letter = gf_compared_get_letter (&self->compared, leader);
+  double lead = standings->of[runner_up].delta;
+  g_autoptr (GString) others = g_string_new (NULL);
+  gboolean agree = !add_dissent (self, league, leader, others);
+  g_autofree char *headline = describe_lead (self, league, leader, runner_up);
   g_autofree char *letters = gf_compared_dup_letters (&self->compared, members);
-  GfNode *verdict =
-      gf_node_add_verdict (block, is_clear ? GF_TONE_GOOD : GF_TONE_PLAIN, "%s", lead);
+  GfNode *verdict = gf_node_add_verdict (
+      block, agree && lead >= GF_CLOSE_CRITERION && isfinite (lead) ? GF_TONE_GOOD : GF_TONE_PLAIN,
+      "%s", headline);
 
+  if (agree)
+    g_string_printf (others, _ ("No other criterion puts a model ahead of model %s."), letter);
   if (members == (1U << self->compared.n) - 1)
-    gf_node_set_caption (verdict, "%s", bic);
+    gf_node_set_caption (verdict, "%s", others->str);
   else
-    /* Translators: a sentence on BIC, then a list of letters. */
-    gf_node_set_caption (verdict, _ ("%s This ranks only models %s."), bic, letters);
-  gf_node_set_sentence (
-      /* Translators: a letter, an AIC, a difference, a letter and a number. */
-      verdict, _ ("Model %s had the lowest AIC (%s; ΔAIC = %s for model %s; Akaike weight %s)."),
-      gf_compared_get_letter (&self->compared, leader),
-      gf_format_fixed (self->aic.of[leader].value, 2).text,
-      gf_format_fixed (self->aic.of[runner_up].delta, 2).text,
-      gf_compared_get_letter (&self->compared, runner_up),
-      gf_format_fixed (self->aic.of[leader].weight, 2).text);
+    /* Translators: sentences on the other criteria, then a list of letters. */
+    gf_node_set_caption (verdict, _ ("%s This ranks only models %s."), others->str, letters);
+  if (isfinite (lead))
+    /* Translators: a letter, a criterion, its value, a difference, a letter and a number. */
+    gf_node_set_sentence (
+        verdict, _ ("Model %s had the lowest %s (%s; Δ = %s for model %s; weight %s)."), letter,
+        self->names[0], gf_format_fixed (standings->of[leader].value, 2).text,
+        gf_format_fixed (lead, 2).text, gf_compared_get_letter (&self->compared, runner_up),
+        gf_format_fixed (standings->of[leader].weight, 2).text);
   gf_node_explain (verdict,
                    _ ("This ranks the models against each other. The best of them may still fit "
                       "badly, so look at its Fit and Diagnostics pages too."),
@@ -153,15 +175,22 @@ add_verdicts (const Contest *self, GfNode *block)
   guint anchor = self->compared.n;
 
   for (guint league = 0; league < self->compared.n; league++)
-    if (gf_standings_get_members (&self->aic, league) != 0)
+    if (gf_standings_get_members (&self->by[0], league) != 0)
       {
+        if (anchor == self->compared.n)
+          gf_node_add_field (
+              block, "/ranking/best", NULL,
+              gf_cell_count (
+                  self->compared.positions[gf_standings_find_leader (&self->by[0], league, NULL)]));
         add_verdict (self, block, league);
         anchor = MIN (anchor, league);
       }
   if (anchor == self->compared.n)
     {
       gf_node_set_caption (
-          gf_node_add_verdict (block, GF_TONE_CAUTION, _ ("AIC and BIC cannot rank these models.")),
+          gf_node_add_verdict (block,
+                               GF_TONE_CAUTION, /* Translators: %s is a criterion such as AICc. */
+                               _ ("%s cannot rank these models."), self->names[0]),
           _ ("If they explain the same response, go by cross-validation; if one is nested in "
              "another, by the test between them."));
       for (anchor = self->compared.n - 1; anchor > 0; anchor--)
@@ -260,12 +289,15 @@ describe_state (const GfFit *fit)
   return gf_cell_tone (gf_cell_text (state), GF_TONE_CAUTION);
 }
 
-static void
-add_standing (GfNode *row, const GfStanding *standing)
+/* Only the criterion that ranks marks a best. */
+static GfCell
+get_standing_cell (const GfStanding *standing, gboolean ranks)
 {
-  gf_node_add_cell (row, standing == NULL || isnan (standing->delta)
-                             ? gf_cell_none ()
-                             : gf_cell_best (gf_cell_fixed (standing->delta, 1), standing->best));
+  if (isinf (standing->delta))
+    return gf_cell_undefined (_ ("There are too few rows for this many parameters."));
+  return isnan (standing->delta)
+             ? gf_cell_none ()
+             : gf_cell_best (gf_cell_fixed (standing->delta, 1), ranks && standing->best);
 }
 
 /* A row for each model, so that all of them are in sight however many there are. */
@@ -279,14 +311,19 @@ add_models (const Contest *self, GfNode *block)
   for (guint i = 0; i < self->compared.n; i++)
     {
       has_remarks |= describe_state (self->compared.fits[i]).kind != GF_CELL_NONE;
-      has_ranks |= !isnan (self->aic.of[i].delta);
+      has_ranks |= !isnan (self->by[0].of[i].delta) || !isnan (self->by[1].of[i].delta);
     }
   gf_node_add_column (table, NULL, _ ("Model"));
-  if (has_ranks)
+  for (guint c = 0; has_ranks && c < GF_N_CRITERIA; c++)
     {
-      gf_node_add_column (table, NULL, _ ("Behind on AIC"));
-      gf_node_add_column (table, NULL, _ ("Behind on BIC"));
+      /* Translators: a column heading; %s is a criterion such as AICc. */
+      g_autofree char *title = g_strdup_printf (_ ("Behind on %s"), self->names[c]);
+
+      gf_node_add_column (table, NULL, title);
     }
+  if (has_ranks)
+    gf_node_add_control (table, &gf_param_criterion,
+                         gf_options_get_text (context->options, &gf_param_criterion));
   if (has_remarks)
     gf_node_add_column (table, NULL, _ ("Remark"));
 
@@ -296,11 +333,9 @@ add_models (const Contest *self, GfNode *block)
       GfNode *row =
           gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (model->text), model->slot));
 
-      if (has_ranks)
-        {
-          add_standing (row, model->fit != NULL ? &self->aic.of[i] : NULL);
-          add_standing (row, model->fit != NULL ? &self->bic.of[i] : NULL);
-        }
+      for (guint c = 0; has_ranks && c < GF_N_CRITERIA; c++)
+        gf_node_add_cell (row, model->fit != NULL ? get_standing_cell (&self->by[c].of[i], c == 0)
+                                                  : gf_cell_none ());
       if (has_remarks)
         gf_node_add_cell (row, model->fit != NULL ? describe_state (model->fit)
                                                   : gf_cell_tone (gf_cell_text (_ ("Not fitted")),
@@ -325,17 +360,25 @@ static GfNode *
 build_summary (const GfViewContext *context, GError **error)
 {
   Contest self = { gf_compared_of (context) };
+  const char *chosen = gf_options_get_text (context->options, &gf_param_criterion);
   g_autoptr (GfNode) block = NULL;
   GfNode *table;
 
-  if (context->n_models < 2 || context->audience == GF_AUDIENCE_PROGRAM
-      || !gf_standings_measure (&self.aic, gf_measure_lookup ("aic"), self.compared.fits,
-                                self.compared.n, context->progress, error)
-      || !gf_standings_measure (&self.bic, gf_measure_lookup ("bic"), self.compared.fits,
-                                self.compared.n, context->progress, error))
+  if (context->n_models < 2)
     return NULL;
+  for (guint k = 0, next = 1; k < GF_N_CRITERIA; k++)
+    {
+      const GfChoice *criterion = &gf_param_criterion.choices[k];
+      guint c = g_str_equal (criterion->id, chosen) ? 0 : next++;
+
+      self.names[c] = _ (criterion->title);
+      if (!gf_compared_rank (&self.compared, criterion->id, &self.by[c], error))
+        return NULL;
+    }
 
   block = gf_node_new (NULL, NULL);
+  gf_node_add_field (block, "/ranking/criterion", NULL, gf_cell_text (chosen));
+  gf_node_add_field (block, "/ranking/best", NULL, gf_cell_number (NAN));
   if (self.compared.n > 1)
     add_verdicts (&self, block);
   if (self.compared.n == 2 && !add_test (&self.compared, block, error))
@@ -351,7 +394,7 @@ const GfView gf_view_compare_summary = {
   .id = "compare-summary",
   .title = N_ ("Which model is best"),
   .section = "comparisons",
-  .params = (const GfParam *const[]){ &gf_param_level, NULL },
+  .params = (const GfParam *const[]){ &gf_param_criterion, &gf_param_level, NULL },
   .quick = TRUE,
   .build = build_summary,
 };

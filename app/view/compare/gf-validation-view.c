@@ -10,6 +10,9 @@
 
 #define MOST_FOLD_COLUMNS 200
 
+/* Rows times coefficients squared, in all the models, up to which the folds delay nothing. */
+#define QUICK 2e6
+
 typedef struct
 {
   GfCompared compared;
@@ -317,13 +320,101 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
   return TRUE;
 }
 
+/* Says where the held-out errors put another model ahead of the one that the criterion ranks first.
+ */
+static gboolean
+add_disagreement (const Trial *self, GfNode *block, GError **error)
+{
+  const GfCompared *compared = &self->compared;
+  GfStandings ranking;
+
+  if (!gf_compared_rank (compared, NULL, &ranking, error))
+    return FALSE;
+  for (guint league = 0; league < compared->n; league++)
+    {
+      guint members = gf_standings_get_members (&ranking, league);
+      guint leader = gf_standings_find_leader (&ranking, league, NULL);
+
+      for (gsize k = G_N_ELEMENTS (losses); members != 0 && k-- > 0;)
+        {
+          GfStandings errors = rank (self, &losses[k]);
+          guint choice = gf_standings_find_leader (&errors, errors.of[leader].league, NULL);
+
+          if (!errors.of[choice].best || errors.of[leader].best)
+            continue;
+          gf_node_set_caption (
+              /* Translators: the letters of two models. */
+              gf_node_add_verdict (block, GF_TONE_CAUTION,
+                                   _ ("Cross-validation disagrees: model %s predicts held-out rows "
+                                      "better than model %s."),
+                                   gf_compared_get_letter (compared, choice),
+                                   gf_compared_get_letter (compared, leader)),
+              /* Translators: a measure of error, and two values of it. */
+              _ ("%s: %s against %s. A small gap can be the luck of the folds."),
+              _ (losses[k].held_out), gf_format_number (errors.of[choice].value, 4).text,
+              gf_format_number (errors.of[leader].value, 4).text);
+          break;
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+is_by_default (const GfCompared *compared)
+{
+  GfAudience audience = compared->context->audience;
+
+  return audience == GF_AUDIENCE_WINDOW || (audience == GF_AUDIENCE_REPORT && compared->n > 1);
+}
+
+/* Then a disagreement is told under the ranking, and otherwise with the cross-validation. */
+static gboolean
+is_quick (const GfCompared *compared)
+{
+  double work = 0;
+
+  for (guint i = 0; i < compared->n; i++)
+    work += gf_fit_get_response (compared->fits[i])->n_rows
+            * pow (gf_fit_get_summary (compared->fits[i])->n_parameters, 2);
+  return work <= QUICK
+         && !gf_options_get_flag (compared->context->options, &gf_param_leave_one_out);
+}
+
+static GfNode *
+build_agreement (const GfViewContext *context, GError **error)
+{
+  Trial self = { gf_compared_of (context) };
+  g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
+
+  if (self.compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM || !is_quick (&self.compared)
+      || (!is_by_default (&self.compared) && !gf_validation_is_requested (context->options)))
+    return NULL;
+  /* A refusal is for the cross-validation's own block to tell. */
+  if (!run_trial (context, &self, NULL))
+    {
+      gf_progress_check (context->progress, error);
+      return NULL;
+    }
+  return add_disagreement (&self, block, error) ? g_steal_pointer (&block) : NULL;
+}
+
+static const GfParam *const params[] = { &gf_param_folds,       &gf_param_leave_one_out,
+                                         &gf_param_fold_column, &gf_param_seed,
+                                         &gf_param_criterion,   NULL };
+
+const GfView gf_view_compare_agreement = {
+  .id = "compare-agreement",
+  .title = N_ ("Whether cross-validation agrees"),
+  .params = params,
+  .build = build_agreement,
+};
+
 static GfNode *
 build_validation (const GfViewContext *context, GError **error)
 {
   Trial self = { gf_compared_of (context) };
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
-  gboolean by_default =
-      in_window || (context->audience == GF_AUDIENCE_REPORT && self.compared.n > 1);
+  gboolean by_default = is_by_default (&self.compared);
   g_autoptr (GfNode) block = NULL;
   g_autoptr (GError) refusal = NULL;
   GfNode *parent;
@@ -345,6 +436,8 @@ build_validation (const GfViewContext *context, GError **error)
       return g_steal_pointer (&block);
     }
 
+  if (!is_quick (&self.compared) && !add_disagreement (&self, block, error))
+    return NULL;
   add_method (context, &self, block);
   parent = self.compared.n == 2 ? gf_node_add_grid (block) : block;
   add_table (&self, parent);
@@ -358,8 +451,7 @@ const GfView gf_view_cross_validation = {
   .title = N_ ("Cross-validation"),
   .section = "cross_validation",
   .plots = (const char *const[]){ "cross-validation", NULL },
-  .params = (const GfParam *const[]){ &gf_param_folds, &gf_param_leave_one_out,
-                                      &gf_param_fold_column, &gf_param_seed, NULL },
+  .params = params,
   .detail = TRUE,
   .build = build_validation,
 };

@@ -33,10 +33,19 @@ has_trouble (const GPtrArray *findings)
   return FALSE;
 }
 
+/* Green only if nothing went unchecked. */
 static void
-add_all_clear (GfNode *block, const GfFit *fit)
+add_all_clear (GfNode *block, const GfFit *fit, const GArray *runs)
 {
-  GfNode *verdict = gf_node_add_verdict (block, GF_TONE_GOOD, _ ("The checks found no problem."));
+  g_autofree char *skipped = gf_fit_dup_checks (fit, GF_CHECKS_SKIPPED);
+  g_autofree char *gap = skipped != NULL ? gf_fit_view_describe_skipped (skipped)
+                         : gf_fit_view_count_tests (runs) == 0
+                             ? g_strdup (_ ("No formal test of fit is valid for this model."))
+                             : NULL;
+  GfNode *verdict =
+      gap != NULL ? gf_node_add_verdict (block, GF_TONE_PLAIN, "%s %s",
+                                         _ ("The checks that could be made found no problem."), gap)
+                  : gf_node_add_verdict (block, GF_TONE_GOOD, _ ("The checks found no problem."));
 
   gf_node_set_caption (
       verdict, "%s",
@@ -57,7 +66,7 @@ add_no_findings (GfNode *block, const GfViewContext *context, GError **error)
     return FALSE;
   if ((run = gf_fit_view_find_objection (runs, 1 - gf_fit_view_get_level (context))) == NULL)
     {
-      add_all_clear (block, context->model->fit);
+      add_all_clear (block, context->model->fit, runs);
       return TRUE;
     }
   clause = gf_test_view_dup_clause (run->result);
@@ -71,11 +80,9 @@ add_no_findings (GfNode *block, const GfViewContext *context, GError **error)
 }
 
 static void
-add_scope (GfNode *block, const GfFit *fit, const char **checks)
+add_scope (GfNode *block, const GfFit *fit, const char *checks)
 {
-  g_autofree char *list = gf_format_list (checks, g_strv_length ((char **) checks), G_MAXSIZE);
-
-  if (checks[0] == NULL)
+  if (checks == NULL)
     {
       gf_node_add_note (block, "%s",
                         gf_fit_is (fit, GF_FIT_CONVERGED)
@@ -88,7 +95,7 @@ add_scope (GfNode *block, const GfFit *fit, const char **checks)
   gf_node_add_note (block,
                     _ ("Checked for: %s. A sound model shows a problem less than one time in "
                        "20, and each p-value allows for the number of predictors or rows tried."),
-                    list);
+                    checks);
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (block, _ ("These checks allow for the groups. Those for non-normal errors, "
                                 "excess zeros, underdispersion and general lack of fit need "
@@ -125,7 +132,7 @@ build_findings (const GfViewContext *context, GError **error)
   const GfFit *fit = context->model->fit;
   const GPtrArray *diagnosis = gf_fit_diagnose (fit, context->options, context->progress, error);
   g_autoptr (GPtrArray) findings = gf_findings_new ();
-  g_autofree const char **checks = NULL;
+  g_autofree char *checks = NULL;
   g_autoptr (GfNode) block = NULL;
 
   if (diagnosis == NULL)
@@ -138,8 +145,8 @@ build_findings (const GfViewContext *context, GError **error)
   gf_findings_sort (findings);
 
   block = gf_node_new (NULL, _ ("Findings"));
-  checks = gf_fit_list_checks (fit);
-  if (context->audience != GF_AUDIENCE_PROGRAM && checks[0] != NULL && !has_trouble (diagnosis)
+  checks = gf_fit_dup_checks (fit, GF_CHECKS_MADE);
+  if (context->audience != GF_AUDIENCE_PROGRAM && checks != NULL && !has_trouble (diagnosis)
       && !has_trouble (gf_fit_get_findings (fit)) && !add_no_findings (block, context, error))
     return NULL;
   add_lists (block, context, findings);

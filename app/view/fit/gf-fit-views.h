@@ -35,6 +35,16 @@ GArray *gf_fit_view_run_tests (const GfViewContext *context, GError **error);
 /* The test among @runs that shows poor fit beyond doubt, if there is one. */
 const GfTestRun *gf_fit_view_find_objection (const GArray *runs, double alpha);
 
+/* How many of them a verdict may rest on. */
+guint gf_fit_view_count_tests (const GArray *runs);
+
+/* A sentence on the list of @checks that were skipped. */
+char *gf_fit_view_describe_skipped (const char *checks);
+
+/* Whether the test's statistic is not the fit's own deviance or Pearson statistic, because like
+ * rows were pooled for it. */
+gboolean gf_fit_view_is_pooled (const GfFit *fit, const GfTestRun *run);
+
 /* A sentence on the size of the misfit, or NULL. */
 char *gf_fit_view_describe_misfit (const GfTestResult *result);
 

@@ -47,20 +47,22 @@ choose_measure (const char *const *ids, const GfFit *fit)
   return NULL;
 }
 
-static void
-add_test_tile (GfNode *tiles, const GArray *runs)
+static const GfTestRun *
+choose_test (const GArray *runs)
 {
   for (guint i = 0; i < runs->len; i++)
-    {
-      const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
+    if (gf_test_result_is_telling (g_array_index (runs, GfTestRun, i).result))
+      return &g_array_index (runs, GfTestRun, i);
+  return NULL;
+}
 
-      if (run->result->method == GF_METHOD_NONE || run->result->df2 < GF_LEAST_TELLING_DF)
-        continue;
-      gf_node_explain (
-          gf_node_add_field (tiles, NULL, _ (run->test->p_label), gf_cell_p_value (run->result->p)),
-          _ (run->test->explanation), NULL);
-      return;
-    }
+/* Beside the p-value of a pooled deviance stands that deviance, and not the one of single rows. */
+static void
+add_pooled_deviance (GfNode *tiles, const GfTestRun *run)
+{
+  gf_node_explain (gf_node_add_field (tiles, NULL, _ ("Pooled deviance"),
+                                      gf_cell_number (run->result->statistic)),
+                   _ (run->test->explanation), NULL);
 }
 
 static GfNode *
@@ -69,19 +71,27 @@ build_headline (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
   GfNode *tiles = gf_node_add_tiles (block, NULL);
   g_autoptr (GArray) runs = NULL;
+  const GfTestRun *run;
 
   if (context->audience == GF_AUDIENCE_PROGRAM
       || (runs = gf_fit_view_run_tests (context, error)) == NULL)
     return NULL;
+  run = choose_test (runs);
   for (gsize i = 0, n_tiles = 0; i < G_N_ELEMENTS (tile_choices) && n_tiles < MOST_TILES; i++)
     {
       const GfMeasure *measure = choose_measure (tile_choices[i], context->model->fit);
 
-      if (measure != NULL && !add_measure (tiles, NULL, measure, context, error))
+      if (measure == gf_measure_lookup ("deviance") && run != NULL
+          && run->test == &gf_fit_test_deviance && gf_fit_view_is_pooled (context->model->fit, run))
+        add_pooled_deviance (tiles, run);
+      else if (measure != NULL && !add_measure (tiles, NULL, measure, context, error))
         return NULL;
       n_tiles += measure != NULL;
     }
-  add_test_tile (tiles, runs);
+  if (run != NULL)
+    gf_node_explain (
+        gf_node_add_field (tiles, NULL, _ (run->test->p_label), gf_cell_p_value (run->result->p)),
+        _ (run->test->explanation), NULL);
   return g_steal_pointer (&block);
 }
 
@@ -113,6 +123,10 @@ build_measures (const GfViewContext *context, GError **error)
       if (gf_measure_is_uncentred (measure, fit))
         gf_node_add_field (block, "uncentred", NULL, gf_cell_boolean (TRUE));
     }
+  if (gf_measure_applies (gf_measure_lookup ("loglik_trials"), fit))
+    gf_node_add_note (lists[GF_TOPIC_EXPLAINED],
+                      _ ("The R² of McFadden, Cox–Snell and Nagelkerke count single trials, so "
+                         "they follow from the two log-likelihoods of the trials."));
   return g_steal_pointer (&block);
 }
 

@@ -169,14 +169,32 @@ const GfView gf_view_overall = {
   .build = build_overall,
 };
 
+static GfCell
+get_inflation_cell (const GfInflation *inflation)
+{
+  const char *why = NULL;
+
+  if (inflation->by_design)
+    why =
+        _ ("This term shares a predictor with another, as an interaction or a power does, so they "
+           "overlap by construction. Its VIF depends on the coding, and is no sign of trouble.");
+  else if (inflation->vif > GF_LARGE_INFLATION
+           && gf_inflation_get_each (inflation) <= GF_LARGE_INFLATION)
+    why = _ ("This is the product over the term’s several coefficients. For each of them it is "
+             "below 10, and no sign of trouble.");
+  return isnan (inflation->vif) ? gf_cell_none ()
+                                : gf_cell_note (gf_cell_fixed (inflation->vif, 2), why);
+}
+
 static void
-add_term_row (GfNode *table, const GfTerm *term, const GfTestResult *test, double vif)
+add_term_row (GfNode *table, const GfTerm *term, const GfTestResult *test,
+              const GfInflation *inflation)
 {
   GfCell p = isnan (test->p) ? gf_cell_undefined (test->reason) : gf_cell_p_value (test->p);
   GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (term->label),
                                  gf_cell_fixed (test->statistic, 3), gf_cell_count (test->df),
                                  isnan (test->df2) ? gf_cell_none () : gf_cell_count (test->df2), p,
-                                 isnan (vif) ? gf_cell_none () : gf_cell_fixed (vif, 2));
+                                 get_inflation_cell (inflation));
 
   if (!isnan (test->p))
     {
@@ -218,7 +236,7 @@ build_terms (const GfViewContext *context, GError **error)
                       "above 10 is high. For a term with several df, take its df-th root first."),
                    _ ("1 / (1 − R² of the term on the others), generalised for several df"));
   for (guint i = 0; i < terms->len; i++)
-    add_term_row (table, terms->pdata[i], &tests[i], inflation[i].vif);
+    add_term_row (table, terms->pdata[i], &tests[i], &inflation[i]);
   return terms->len > 0 ? block : gf_node_hide (block);
 }
 

@@ -32,6 +32,13 @@ gf_fit_view_run_tests (const GfViewContext *context, GError **error)
   return g_steal_pointer (&runs);
 }
 
+gboolean
+gf_fit_view_is_pooled (const GfFit *fit, const GfTestRun *run)
+{
+  return (run->test == &gf_fit_test_deviance || run->test == &gf_fit_test_pearson)
+         && run->result->df != gf_fit_get_summary (fit)->df_residual;
+}
+
 char *
 gf_fit_view_describe_misfit (const GfTestResult *result)
 {
@@ -69,6 +76,11 @@ add_answer (GfNode *parent, const GfViewContext *context, const GfTestResult *re
   GfText p = gf_format_p_clause (result->p);
   GfNode *answer;
 
+  if (!gf_test_result_is_telling (result))
+    {
+      gf_node_add_verdict (parent, GF_TONE_PLAIN, _ ("Too few repeats to tell (%s)."), p.text);
+      return;
+    }
   if (result->p >= 1 - gf_fit_view_get_level (context))
     {
       gf_node_add_verdict (parent, GF_TONE_GOOD, _ ("No evidence against the model (%s)."), p.text);
@@ -182,6 +194,10 @@ add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gbo
   gf_node_set_sentence (words, _ ("%s: %s."), _ (run->test->title), clause);
   add_answer (words, context, run->result);
   gf_node_append (words, fields);
+  if (gf_fit_view_is_pooled (context->model->fit, run))
+    gf_node_add_note (
+        words, _ ("Rows with the same predictor values are pooled for this test, so its statistic "
+                  "differs from the one among the measures, which is for the rows as given."));
   gf_node_add_field (gf_node_add_section (words, run->test->id, NULL), "misfit", NULL,
                      gf_cell_number (run->result->misfit));
   if (run->test->shape_test && context->audience == GF_AUDIENCE_REPORT

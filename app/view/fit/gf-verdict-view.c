@@ -9,9 +9,31 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+typedef enum
+{
+  GOOD,
+  UNKNOWN,
+  WEAK,
+  UNJUDGED,
+  CAUTION,
+  POOR,
+  PROBLEM,
+} Level;
+
+static const struct
+{
+  const char *id;
+  GfTone tone;
+} levels[] = {
+  [GOOD] = { "good", GF_TONE_GOOD },          [UNKNOWN] = { "unknown", GF_TONE_PLAIN },
+  [WEAK] = { "caution", GF_TONE_PLAIN },      [UNJUDGED] = { "unknown", GF_TONE_CAUTION },
+  [CAUTION] = { "caution", GF_TONE_CAUTION }, [POOR] = { "poor", GF_TONE_CAUTION },
+  [PROBLEM] = { "poor", GF_TONE_PROBLEM },
+};
+
 typedef struct
 {
-  GfTone tone;
+  Level level;
   const char *text;
   char *detail;
   const GfFinding *finding;
@@ -61,7 +83,8 @@ find_strongest (const GArray *runs, gboolean slight)
     {
       const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
 
-      if (!isnan (run->result->p) && gf_test_result_is_slight (run->result) == slight
+      if (gf_test_result_is_telling (run->result)
+          && gf_test_result_is_slight (run->result) == slight
           && (strongest == NULL || run->result->p < strongest->result->p))
         strongest = run;
     }
@@ -79,13 +102,13 @@ cite_test (const GfTestRun *run, const char *comment)
   return g_strjoin (" ", citation, comment != NULL ? comment : misfit, NULL);
 }
 
-static guint
-count_tests (const GArray *runs)
+guint
+gf_fit_view_count_tests (const GArray *runs)
 {
   guint n_tests = 0;
 
   for (guint i = 0; i < runs->len; i++)
-    n_tests += !isnan (g_array_index (runs, GfTestRun, i).result->p);
+    n_tests += gf_test_result_is_telling (g_array_index (runs, GfTestRun, i).result);
   return n_tests;
 }
 
@@ -95,29 +118,31 @@ gf_fit_view_find_objection (const GArray *runs, double alpha)
 {
   const GfTestRun *marked = find_strongest (runs, FALSE);
 
-  return marked != NULL && marked->result->p < alpha / count_tests (runs) ? marked : NULL;
+  return marked != NULL && marked->result->p < alpha / gf_fit_view_count_tests (runs) ? marked
+                                                                                      : NULL;
 }
 
 static Verdict
-weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
+weigh_tests (const GfFit *fit, const GArray *runs, double alpha, gboolean is_partial)
 {
   const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
 
-  if (count_tests (runs) == 0)
-    return (Verdict){ GF_TONE_PLAIN, _ ("No formal test of fit is valid for this model."),
+  if (gf_fit_view_count_tests (runs) == 0)
+    return (Verdict){ UNKNOWN, _ ("No formal test of fit is valid for this model."),
                       g_strdup (_ ("The checks of its residuals found no problem, but look at the "
                                    "plots too.")) };
   if (marked != NULL && marked == gf_fit_view_find_objection (runs, alpha))
-    return (Verdict){ GF_TONE_CAUTION, _ ("There is evidence of poor fit."),
-                      cite_test (marked, NULL) };
+    return (Verdict){ POOR, _ ("There is evidence of poor fit."), cite_test (marked, NULL) };
   if (slight != NULL && slight->result->p < alpha)
-    return (Verdict){ GF_TONE_GOOD, _ ("A sample this large shows a misfit, but a slight one."),
+    return (Verdict){ GOOD, _ ("A sample this large shows a misfit, but a slight one."),
                       cite_test (slight, NULL) };
   if (marked != NULL && marked->result->p < alpha)
-    return (Verdict){ GF_TONE_PLAIN, _ ("There is only weak evidence of poor fit."),
+    return (Verdict){ WEAK, _ ("There is only weak evidence of poor fit."),
                       cite_test (marked, _ ("Among several tests, chance often gives one such "
                                             "p-value.")) };
-  return (Verdict){ GF_TONE_GOOD, _ ("No evidence of poor fit."),
+  return (Verdict){ GOOD,
+                    is_partial ? _ ("The checks that could be made show no poor fit.")
+                               : _ ("No evidence of poor fit."),
                     g_strdup (gf_fit_get_summary (fit)->n < GF_FEW_ROWS
                                   ? _ ("With so few rows, the tests can easily miss a real flaw.")
                                   : _ ("That does not prove the model right: the tests find only "
@@ -125,23 +150,26 @@ weigh_tests (const GfFit *fit, const GArray *runs, double alpha)
 }
 
 static Verdict
-weigh (const GfFit *fit, const GArray *runs, const GPtrArray *findings, double alpha)
+weigh (const GfFit *fit, const GArray *runs, const GPtrArray *findings, double alpha,
+       gboolean is_partial)
 {
   const GfFinding *first = findings->len > 0 ? findings->pdata[0] : NULL;
   Verdict verdict;
 
   if (name_fitting_trouble (fit) != NULL)
-    return (Verdict){ gf_fit_is (fit, GF_FIT_CONVERGED) ? GF_TONE_CAUTION : GF_TONE_PROBLEM,
+    return (Verdict){ gf_fit_is (fit, GF_FIT_CONVERGED) ? UNJUDGED : PROBLEM,
                       name_fitting_trouble (fit) };
   if (first != NULL && first->severity == GF_SEVERITY_PROBLEM)
-    return (Verdict){ GF_TONE_PROBLEM, name_problem (first), g_strdup (first->text), first };
+    return (Verdict){ PROBLEM, name_problem (first), g_strdup (first->text), first };
 
-  verdict = weigh_tests (fit, runs, alpha);
+  verdict = weigh_tests (fit, runs, alpha, is_partial);
+  if (verdict.level == GOOD && is_partial)
+    verdict.level = UNKNOWN;
   if (first == NULL || first->severity != GF_SEVERITY_CAUTION)
     return verdict;
   g_free (verdict.detail);
-  return (Verdict){ GF_TONE_CAUTION,
-                    verdict.tone == GF_TONE_CAUTION
+  return (Verdict){ MAX (verdict.level, CAUTION),
+                    verdict.level == POOR
                         ? verdict.text
                         : _ ("No strong evidence of poor fit, but something needs a look."),
                     g_strdup (first->text), first };
@@ -159,13 +187,27 @@ judge_predictors (const GfTestResult *overall, double alpha)
       gf_format_p_clause (overall->p).text);
 }
 
-static void
-add_verdict (GfNode *block, const Verdict *verdict, const char *second)
+char *
+gf_fit_view_describe_skipped (const char *checks)
 {
-  g_autofree char *text = g_strjoin (" ", verdict->text, second, NULL);
-  GfNode *node = gf_node_add_verdict (block, verdict->tone, "%s", text);
+  /* Translators: %s is a list, such as “unequal variance and non-normal errors”. */
+  return g_strdup_printf (_ ("The model could not be checked for %s."), checks);
+}
+
+static void
+add_verdict (GfNode *block, const Verdict *verdict, const char *skipped, const char *second)
+{
+  g_autofree char *gap = skipped != NULL && verdict->level != UNJUDGED && verdict->level != PROBLEM
+                             ? gf_fit_view_describe_skipped (skipped)
+                             : NULL;
+  g_autofree char *first = g_strjoin (" ", verdict->text, gap, NULL);
+  g_autofree char *text = g_strjoin (" ", first, second, NULL);
+  GfNode *node = gf_node_add_verdict (block, levels[verdict->level].tone, "%s", text);
   const GfFinding *finding = verdict->finding;
 
+  gf_node_add_field (block, "verdict/level", NULL, gf_cell_text (levels[verdict->level].id));
+  gf_node_add_field (block, "verdict/text", NULL, gf_cell_text (text));
+  gf_node_add_field (block, "verdict/detail", NULL, gf_cell_text (verdict->detail));
   gf_node_set_sentence (node, "%s", text);
   if (verdict->detail != NULL)
     gf_node_set_caption (node, "%s", verdict->detail);
@@ -185,11 +227,11 @@ build_verdict (const GfViewContext *context, GError **error)
   const GPtrArray *findings;
   g_autoptr (GArray) runs = NULL;
   g_autofree char *second = NULL;
+  g_autofree char *skipped = gf_fit_dup_checks (fit, GF_CHECKS_SKIPPED);
   Verdict verdict;
   GfNode *block;
 
-  if (context->audience == GF_AUDIENCE_PROGRAM
-      || (runs = gf_fit_view_run_tests (context, error)) == NULL
+  if ((runs = gf_fit_view_run_tests (context, error)) == NULL
       || (findings = gf_fit_diagnose (fit, context->options, context->progress, error)) == NULL)
     return NULL;
   if (gf_fit_test_overall.applies (fit)
@@ -197,18 +239,18 @@ build_verdict (const GfViewContext *context, GError **error)
              == NULL)
     return NULL;
 
-  verdict = weigh (fit, runs, findings, alpha);
+  verdict = weigh (fit, runs, findings, alpha, skipped != NULL);
   if (verdict.detail == NULL && context->audience != GF_AUDIENCE_WINDOW
       && gf_fit_get_findings (fit)->len > 0)
     verdict.detail = g_strdup (((const GfFinding *) gf_fit_get_findings (fit)->pdata[0])->text);
   /* A model with a problem has p-values that cannot be trusted. */
-  second = verdict.tone != GF_TONE_PROBLEM ? judge_predictors (overall, alpha) : NULL;
+  second = verdict.level != PROBLEM ? judge_predictors (overall, alpha) : NULL;
   block = gf_node_new (NULL, NULL);
   if (context->audience == GF_AUDIENCE_WINDOW
       && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
     gf_node_add_text (block, _ ("Next, tick some predictors in the sidebar. Until then, this page "
                                 "judges the distribution of the response alone."));
-  add_verdict (block, &verdict, second);
+  add_verdict (block, &verdict, skipped, second);
   g_free (verdict.detail);
   return block;
 }
@@ -216,6 +258,7 @@ build_verdict (const GfViewContext *context, GError **error)
 const GfView gf_view_verdict = {
   .id = "verdict",
   .title = N_ ("Verdict"),
+  .section = "verdict",
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
   .build = build_verdict,
 };

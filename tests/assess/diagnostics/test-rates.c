@@ -1,5 +1,6 @@
-/* How often the diagnosis cries wolf, and how often it names a real flaw first. The runs are few;
- * `-m slow --verbose` makes many more, and prints the rates. */
+/* How often the diagnosis cries wolf, and how often it names a real flaw first. The runs of
+ * each scenario are few, so their mistakes are also pooled; `-m slow --verbose` makes many more,
+ * and prints the rates. */
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "gf-scenario.h"
 #include "gf-test.h"
@@ -160,40 +161,42 @@ run_once (const Scenario *scenario, guint64 seed)
   return first->code;
 }
 
+/* Fails on more mistakes than chance gives, once in 500 times, at the @allowed rate. */
 static void
-test_scenario (gconstpointer data)
+check_rate (const char *name, guint n_mistakes, guint runs, double allowed)
 {
-  const Scenario *scenario = data;
-  guint runs =
-      g_test_slow () ? (scenario->flaw != NULL ? 100 : 400) : (scenario->flaw != NULL ? 4 : 20);
-  double allowed = scenario->flaw != NULL ? 0.1 : 0.05;
-  g_autoptr (GString) mistakes = g_string_new (NULL);
-  guint n_mistakes = 0;
-
-  for (guint run = 0; run < runs; run++)
-    {
-      const char *code = run_once (scenario, g_str_hash (scenario->name) + run);
-
-      if (g_strcmp0 (code, scenario->flaw) == 0)
-        continue;
-      n_mistakes++;
-      g_string_append_printf (mistakes, " %s", code != NULL ? code : "none");
-    }
-  g_test_message ("%s: wrong in %u of %u runs:%s", scenario->name, n_mistakes, runs, mistakes->str);
+  g_test_message ("%s: wrong in %u of %u runs", name, n_mistakes, runs);
   if (n_mistakes > gf_binomial_quantile (0.002, runs, allowed, GF_TAIL_UPPER))
-    g_test_fail ();
+    g_test_fail_printf ("%s: wrong in %u of %u runs", name, n_mistakes, runs);
+}
+
+static void
+test_rates (gconstpointer data)
+{
+  gboolean flawed = GPOINTER_TO_INT (data);
+  guint runs = g_test_slow () ? (flawed ? 100 : 400) : (flawed ? 4 : 20);
+  guint all_runs = 0, all_mistakes = 0;
+
+  for (guint k = 0; k < G_N_ELEMENTS (scenarios); k++)
+    {
+      guint n_mistakes = 0;
+
+      if ((scenarios[k].flaw != NULL) != flawed)
+        continue;
+      for (guint run = 0; run < runs; run++)
+        n_mistakes += g_strcmp0 (run_once (&scenarios[k], 1000 * k + run), scenarios[k].flaw) != 0;
+      check_rate (scenarios[k].name, n_mistakes, runs, flawed && g_test_slow () ? 0.1 : 0.05);
+      all_runs += runs;
+      all_mistakes += n_mistakes;
+    }
+  check_rate ("all", all_mistakes, all_runs, flawed ? 0.03 : 0.04);
 }
 
 int
 main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
-  for (guint k = 0; k < G_N_ELEMENTS (scenarios); k++)
-    {
-      g_autofree char *path = g_strdup_printf (
-          "/diagnosis/%s/%s", scenarios[k].flaw != NULL ? "flawed" : "sound", scenarios[k].name);
-
-      g_test_add_data_func (path, &scenarios[k], test_scenario);
-    }
+  g_test_add_data_func ("/diagnosis/rates/sound", GINT_TO_POINTER (FALSE), test_rates);
+  g_test_add_data_func ("/diagnosis/rates/flawed", GINT_TO_POINTER (TRUE), test_rates);
   return g_test_run ();
 }

@@ -2,5 +2,6 @@ unit_tests += {
   'measures': files('test-measures.c'),
   'fit-tests': files('test-fit-tests.c'),
   'fit-properties': files('test-fit-properties.c'),
+  'judgements': files('test-judgements.c'),
   'fit-page': files('test-fit-page.c'),
 }

@@ -174,6 +174,7 @@ static void
 test_false_alarms (void)
 {
   assert_few_false_alarms ("birthwt.csv", "poisson: ftv ~ age + race");
+  assert_few_false_alarms ("quine.csv", "negbin: Days ~ Eth + Age");
   assert_few_false_alarms ("menarche.csv", "binomial(probit): Menarche | trials(Total) ~ Age");
   assert_few_false_alarms ("trees.csv", "gamma: Volume ~ log(Girth)");
 }

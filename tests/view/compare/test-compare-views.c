@@ -3,7 +3,7 @@
 #include "export/gf-writer.h"
 #include "gf-test.h"
 #include "plot/gf-plot.h"
-#include "view/gf-view.h"
+#include "view/compare/gf-compare-private.h"
 
 static GfNode *
 build_page (const char *file, const char *const *texts, GfAudience audience)
@@ -59,6 +59,65 @@ test_disagreement (void)
       LIST ("Model B is clearly the best by AIC", "BIC prefers the simpler model A", "23.175",
             "233.12", "219.95", "242.85", "245.88", "10.907", "!Cross-validation",
             "!its own checks"));
+}
+
+/* R gives the line an AICc of 43.1, and degree 9 none. */
+static void
+test_overfitting (void)
+{
+  const char *const *models = LIST ("y1 ~ x1", "y1 ~ poly(x1, 9)");
+  g_autoptr (GfNode) page = build_page ("anscombe.csv", models, GF_AUDIENCE_PROGRAM);
+  g_autofree char *json = gf_writer_to_text (&gf_writer_json, page, NULL);
+
+  g_assert_true (g_regex_match_simple ("\"criterion\": \"aicc\",\\s*\"best\": 0", json, 0, 0));
+  assert_says (
+      "anscombe.csv", models,
+      LIST ("Only model A has few enough", "AIC prefers the larger model B", "fitting noise"));
+  assert_says ("anscombe.csv", LIST ("y1 ~ x1", "y1 ~ poly(x1, 8)"),
+               LIST ("Model A is clearly the best by AICc"));
+}
+
+static void
+test_cross_validation_disagrees (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("anscombe.csv");
+  g_autoptr (GPtrArray) fits =
+      gf_test_fit_together (table, LIST ("y1 ~ x1", "y1 ~ poly(x1, 9)", "y1 ~ poly(x1, 8)"));
+  GfViewModel models[] = { { 0, "", fits->pdata[0] },
+                           { 1, "", fits->pdata[1] },
+                           { 2, "", fits->pdata[2] } };
+
+  for (int by_aic = FALSE; by_aic <= TRUE; by_aic++)
+    {
+      g_autoptr (GfOptions) options = gf_options_with (NULL, "criterion", by_aic ? "aic" : NULL);
+      GfViewContext context = { GF_AUDIENCE_REPORT, table, .options = options, .models = models,
+                                .n_models = 3 };
+      g_autoptr (GfNode) block = gf_view_compare_agreement.build (&context, NULL);
+      g_autofree char *text = gf_writer_to_text (&gf_writer_text, block, NULL);
+
+      g_assert_cmpint (strstr (text, "disagrees: model A") != NULL, ==, by_aic);
+    }
+}
+
+static void
+test_best_marks (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("mtcars.csv");
+  g_autoptr (GPtrArray) fits =
+      gf_test_fit_together (table, LIST ("mpg ~ hp", "mpg ~ wt", "mpg ~ wt + hp"));
+
+  for (const char *const *id = LIST ("r2", "deviance", "loglik", "rmse", "r2_adjusted", "aicc");
+       *id != NULL; id++)
+    {
+      GfStandings alike, unlike;
+
+      gf_standings_measure (&alike, gf_measure_lookup (*id), (const GfFit **) fits->pdata, 2, NULL,
+                            NULL);
+      gf_standings_measure (&unlike, gf_measure_lookup (*id), (const GfFit **) fits->pdata, 3, NULL,
+                            NULL);
+      g_assert_true (alike.of[1].best);
+      g_assert_cmpint (unlike.of[2].best, ==, g_strv_contains (LIST ("r2_adjusted", "aicc"), *id));
+    }
 }
 
 static void
@@ -118,6 +177,9 @@ main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
   g_test_add_func ("/compare-views/disagreement", test_disagreement);
+  g_test_add_func ("/compare-views/overfitting", test_overfitting);
+  g_test_add_func ("/compare-views/cross-validation-disagrees", test_cross_validation_disagrees);
+  g_test_add_func ("/compare-views/best-marks", test_best_marks);
   g_test_add_func ("/compare-views/flawed-leader", test_flawed_leader);
   g_test_add_func ("/compare-views/shared-rows", test_shared_rows);
   g_test_add_func ("/compare-views/not-ranked", test_not_ranked);
