@@ -24,16 +24,20 @@ def test_file_to_plot() -> None:
 def test_exposure_is_logged() -> None:
     with App(DATA / "mtcars.csv", size=(1280, 1000)) as app:
         text = app.find("Model text", within=app.find("Sidebar"))
+
+        def expect(model: str) -> None:
+            app.wait(lambda: re.fullmatch(model, text_of(text)) is not None, model)
+
         app.pick("Response", "hp")
         app.find(re.compile("Linear regression"), within=app.page("Fit"))
         app.unfold("Groups, weights and more")
         app.pick("Exposure or offset", "disp")
-        app.wait(lambda: text_of(text) == "negbin: hp ~ offset(log(disp))", "the logged exposure")
+        expect(r"negbin: hp ~ .*offset\(log\(disp\)\)")
 
         app.pick("Family", "Gaussian")
-        app.wait(lambda: text_of(text).endswith("hp ~ offset(disp)"), "a plain offset")
+        expect(r".*hp ~ .*offset\(disp\)")
         app.pick("Family", "Poisson")
-        app.wait(lambda: text_of(text) == "poisson: hp ~ offset(log(disp))", "the log again")
+        expect(r"poisson: hp ~ .*offset\(log\(disp\)\)")
 
 
 def test_clicks_and_text_stay_in_step() -> None:

@@ -61,7 +61,7 @@ test_disagreement (void)
             "!its own checks"));
 }
 
-/* R gives the line an AICc of 43.1, and degree 9 none. */
+/* With 11 rows, degree 9 has no AICc, and that of degree 7 is 180 above its AIC. */
 static void
 test_overfitting (void)
 {
@@ -73,7 +73,7 @@ test_overfitting (void)
   assert_says (
       "anscombe.csv", models,
       LIST ("Only model A has few enough", "AIC prefers the larger model B", "fitting noise"));
-  assert_says ("anscombe.csv", LIST ("y1 ~ x1", "y1 ~ poly(x1, 8)"),
+  assert_says ("anscombe.csv", LIST ("y1 ~ x1", "y1 ~ poly(x1, 7)"),
                LIST ("Model A is clearly the best by AICc"));
 }
 
