@@ -59,6 +59,6 @@
 #define GF_LARGE_INFLATION 10.0 /* A standard error is trebled: the textbooks' rule. */
 #define GF_FEWEST_GROUPS 5      /* Fewer cannot give a variance, and are better as a predictor. */
 #define GF_LEAST_GROUP_SIZE 1.3 /* On average; with less, few rows have a partner. */
-#define GF_LEAST_EVENNESS 0.41 /* Quartiles over range: 0.52 for labels, 0.33 for a bell. */
+#define GF_LEAST_EVENNESS 0.41  /* Quartiles over range: 0.52 for labels, 0.33 for a bell. */
 #define GF_LEAST_ROUGHNESS 0.5  /* Labels give about 1, and a quantity with a smooth effect 0. */
 #define GF_FEWEST_FOR_SPREAD 10 /* Fewer residuals cannot show a trend in their size. */

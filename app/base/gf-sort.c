@@ -263,6 +263,21 @@ gf_sorted_free (GfSorted *self)
   g_free (self);
 }
 
+static int
+compare_members (gconstpointer left, gconstpointer right, gpointer data)
+{
+  const gssize *how = data;
+  double a = G_STRUCT_MEMBER (double, left, how[0]), b = G_STRUCT_MEMBER (double, right, how[0]);
+
+  return (int) how[1] * ((a > b) - (a < b));
+}
+
+void
+gf_sort_by_member (GArray *array, gsize offset, gboolean falling)
+{
+  g_array_sort_with_data (array, compare_members, (gssize[]){ (gssize) offset, falling ? -1 : 1 });
+}
+
 double
 gf_sorted_quantile (const double *sorted, gsize n, double probability)
 {

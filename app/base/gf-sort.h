@@ -25,5 +25,8 @@ gf_sorted_get_count (const GfSorted *self, gsize i)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfSorted, gf_sorted_free)
 
+/* Sorts a short array of structs by the double at @offset in each, keeping ties in order. */
+void gf_sort_by_member (GArray *array, gsize offset, gboolean falling);
+
 /* The quantile of @n rising values, interpolated as R does by default (type 7). */
 double gf_sorted_quantile (const double *sorted, gsize n, double probability);

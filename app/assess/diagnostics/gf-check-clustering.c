@@ -3,8 +3,8 @@
 #include "assess/diagnostics/gf-check-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "base/gf-format.h"
-#include "base/gf-subsample.h"
 #include "base/gf-sort.h"
+#include "base/gf-subsample.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -92,7 +92,8 @@ may_identify (const GfColumn *column)
       n += !isnan (seen[n]);
     }
   n_values = count_values (seen, n);
-  return n_values >= GF_FEWEST_GROUPS && (comes_in_runs (column) || (n_values < n && is_spread_like_labels (seen, n, n_values)));
+  return n_values >= GF_FEWEST_GROUPS
+         && (comes_in_runs (column) || (n_values < n && is_spread_like_labels (seen, n, n_values)));
 }
 
 /* The groups that have rows in the fit; none if the column is missing for some. */
@@ -278,7 +279,8 @@ examine (GfCheckRun *run)
 
       if (groups == NULL || !can_be_groups (groups->len, gf_fit_get_summary (subject->whole)->n))
         continue;
-      /* Scattered numbers may be a quantity, so they give way to a column that is surely a label. */
+      /* Scattered numbers may be a quantity, so they give way to a column that is surely a label.
+       */
       if (is_doubtful && (is_sure || measure_roughness (groups) < GF_LEAST_ROUGHNESS))
         continue;
       effect = test_groups (groups, &flaw);

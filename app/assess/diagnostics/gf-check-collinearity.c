@@ -4,6 +4,7 @@
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
+#include "base/gf-sort.h"
 #include "model/fit/gf-coefficients.h"
 
 #include <glib/gi18n.h>
@@ -16,15 +17,6 @@ typedef struct
   guint term;
   double inflation; /* For one coefficient. */
 } Inflated;
-
-static int
-compare_inflated (gconstpointer left, gconstpointer right)
-{
-  double a = ((const Inflated *) left)->inflation;
-  double b = ((const Inflated *) right)->inflation;
-
-  return (a < b) - (a > b);
-}
 
 /* Offers the model without the inflated term that adds least, if AIC would prefer that. */
 static void
@@ -103,7 +95,7 @@ examine (GfCheckRun *run)
       if (term.inflation > GF_LARGE_INFLATION && !inflation[t].by_design)
         g_array_append_val (inflated, term);
     }
-  g_array_sort (inflated, compare_inflated);
+  gf_sort_by_member (inflated, offsetof (Inflated, inflation), TRUE);
   if (inflated->len > 0)
     accuse (run, inflated);
 }

@@ -7,6 +7,7 @@
 #include "base/gf-subsample.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #define N_KNOTS 7
@@ -22,42 +23,26 @@ typedef struct
 
 static const Shape shapes[] = { { 0, 1, 0.55 }, { 1, 2, 0.3 }, { 1, 5, 0.3 } };
 
-typedef struct
-{
-  double x, freq;
-} Value;
-
-static int
-compare_values (const void *left, const void *right)
-{
-  double a = ((const Value *) left)->x;
-  double b = ((const Value *) right)->x;
-
-  return (a > b) - (a < b);
-}
-
 /* The least value, the sextiles and the greatest. */
 static void
 place_knots (const GfCheckedFit *subject, const double *x, double *knots)
 {
   GfSubsample part = gf_subsample_of (subject->n_rows, ROWS_FOR_KNOTS, 0);
   gsize n = part.n;
-  g_autofree Value *values = g_new (Value, n);
-  double total = 0, passed = 0;
+  g_autofree double *values = g_new (double, 2 * n);
+  double *freq = values + n, total = 0, passed = 0;
 
   for (gsize k = 0; k < n; k++)
     {
-      gsize i = gf_subsample_get (&part, k);
-
-      values[k] = (Value){ x[i], gf_checked_fit_get_freq (subject, i) };
-      total += values[k].freq;
+      values[k] = x[gf_subsample_get (&part, k)];
+      total += freq[k] = gf_checked_fit_get_freq (subject, gf_subsample_get (&part, k));
     }
-  qsort (values, n, sizeof *values, compare_values);
+  gsl_sort2 (values, 1, freq, 1, n);
   for (gsize k = 0, i = 0; k < N_KNOTS; k++)
     {
-      while (i + 1 < n && passed + values[i].freq <= total * k / (N_KNOTS - 1))
-        passed += values[i++].freq;
-      knots[k] = values[i].x;
+      while (i + 1 < n && passed + freq[i] <= total * k / (N_KNOTS - 1))
+        passed += freq[i++];
+      knots[k] = values[i];
     }
 }
 

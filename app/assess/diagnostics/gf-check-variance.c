@@ -8,6 +8,7 @@
 #include "assess/diagnostics/gf-score-test-private.h"
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
 
@@ -160,15 +161,6 @@ test_cause (const Sizes *sizes, guint index)
   return cause;
 }
 
-static int
-compare_causes (gconstpointer left, gconstpointer right)
-{
-  double a = ((const Cause *) left)->evidence.gain;
-  double b = ((const Cause *) right)->evidence.gain;
-
-  return (a < b) - (a > b);
-}
-
 static void
 add_cause (GfSpec *spec, const GfScaledPredictor *predictor, gboolean bent)
 {
@@ -287,7 +279,7 @@ find_causes (GfCheckRun *run, const Sizes *sizes, GArray *candidates)
       if (cause.evidence.p * n_tested <= run->alpha)
         g_array_append_val (causes, cause);
     }
-  g_array_sort (causes, compare_causes);
+  gf_sort_by_member (causes, offsetof (Cause, evidence.gain), TRUE);
   if (causes->len > 0)
     accuse (run, causes, n_tested);
 }

@@ -1,6 +1,7 @@
 #include "assess/diagnostics/gf-influence.h"
 #include "assess/diagnostics/gf-outliers-private.h"
 #include "assess/gf-thresholds.h"
+#include "base/gf-sort.h"
 
 /* With as many outliers as this, the fault lies with the distribution and not with the rows. */
 #define MOST_ROWS 30
@@ -69,15 +70,6 @@ measure_row (const GfRowDiagnostics *rows, guint32 i)
   return row;
 }
 
-static int
-compare_outliers (gconstpointer left, gconstpointer right)
-{
-  double a = ((const GfOutlier *) left)->cook;
-  double b = ((const GfOutlier *) right)->cook;
-
-  return (a < b) - (a > b);
-}
-
 GArray *
 gf_outliers_list (const GfRowDiagnostics *rows, double alpha)
 {
@@ -93,7 +85,7 @@ gf_outliers_list (const GfRowDiagnostics *rows, double alpha)
     }
   if (outliers->len >= MIN (MOST_ROWS, MAX (rows->n / 5, 2)))
     g_array_set_size (outliers, 0);
-  g_array_sort (outliers, compare_outliers);
+  gf_sort_by_member (outliers, offsetof (GfOutlier, cook), TRUE);
   return outliers;
 }
 

@@ -4,6 +4,7 @@
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-simd.h"
+#include "base/gf-sort.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/fit/gf-coefficients.h"
 
@@ -26,15 +27,6 @@ typedef struct
   double *products; /* Their columns, times the score. */
 } Screen;
 
-static int
-compare_candidates (gconstpointer left, gconstpointer right)
-{
-  const GfCandidateTerm *a = left;
-  const GfCandidateTerm *b = right;
-
-  return (a->promise < b->promise) - (a->promise > b->promise);
-}
-
 static GArray *
 run_screen (Screen *screen, GfTaskFunc func, guint n_per_predictor)
 {
@@ -52,7 +44,7 @@ run_screen (Screen *screen, GfTaskFunc func, guint n_per_predictor)
     return NULL;
 
   /* Candidates that were passed over have no promise at all. */
-  g_array_sort (candidates, compare_candidates);
+  gf_sort_by_member (candidates, offsetof (GfCandidateTerm, promise), TRUE);
   while (candidates->len > 0
          && g_array_index (candidates, GfCandidateTerm, candidates->len - 1).promise == 0)
     g_array_set_size (candidates, candidates->len - 1);
@@ -192,7 +184,7 @@ rank_predictors (GfCheckedFit *subject)
           candidate->promise = fmax (candidate->promise, fabs (coefficient->statistic));
         }
     }
-  g_array_sort (ranked, compare_candidates);
+  gf_sort_by_member (ranked, offsetof (GfCandidateTerm, promise), TRUE);
   return ranked;
 }
 

@@ -1,6 +1,7 @@
 /* Local straight lines with tricube weights on the nearest points (Cleveland 1979). */
 #include "assess/diagnostics/gf-smoother.h"
 
+#include "base/gf-sort.h"
 #include "base/gf-subsample.h"
 
 #include <math.h>
@@ -12,15 +13,6 @@ typedef struct
 {
   double x, y, weight;
 } Point;
-
-static int
-compare_points (gconstpointer left, gconstpointer right)
-{
-  const Point *a = left;
-  const Point *b = right;
-
-  return (a->x > b->x) - (a->x < b->x);
-}
 
 static GArray *
 gather_points (const double *x, const double *y, const double *weights, gsize n)
@@ -36,7 +28,7 @@ gather_points (const double *x, const double *y, const double *weights, gsize n)
       if (isfinite (point.x) && isfinite (point.y))
         g_array_append_val (points, point);
     }
-  g_array_sort (points, compare_points);
+  gf_sort_by_member (points, offsetof (Point, x), FALSE);
   return points;
 }
 

@@ -2,8 +2,8 @@
 
 #include "assess/gf-thresholds.h"
 #include "base/gf-dist.h"
-#include "base/gf-sort.h"
 #include "base/gf-root.h"
+#include "base/gf-sort.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -200,7 +200,9 @@ gf_test_result_get_quantile (const GfTestResult *self, double tail)
     case GF_METHOD_NORMAL:
       return gf_normal_quantile (tail, GF_TAIL_UPPER);
     case GF_METHOD_MIXTURE:
-      return fmax (gf_root_find (measure_mixture_gap, (double[]){ tail, self->df }, self->df, 1, 1e9, 1e-12), 0);
+      return fmax (
+          gf_root_find (measure_mixture_gap, (double[]){ tail, self->df }, self->df, 1, 1e9, 1e-12),
+          0);
     case GF_METHOD_MOMENTS:
       return self->shift + self->scale * gf_chi_square_quantile (tail, self->shape, GF_TAIL_UPPER);
     case GF_METHOD_SIMULATION:

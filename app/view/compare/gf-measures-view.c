@@ -51,8 +51,12 @@ add_differences (GfNode *table, const GfMeasure *measure, const GfStandings *sta
                    "wᵢ = exp(−Δᵢ/2) / Σ exp(−Δₖ/2)");
   for (const GfStanding *each = standings->of; each < standings->of + standings->n; each++)
     {
-      gf_node_add_cell (deltas, isnan (each->delta) ? alone : gf_cell_fixed (each->delta, 2));
-      gf_node_add_cell (weights, isnan (each->delta) ? alone : gf_cell_fixed (each->weight, 2));
+      gf_node_add_cell (deltas, isnan (each->value)   ? gf_cell_number (NAN)
+                                : isnan (each->delta) ? alone
+                                                      : gf_cell_fixed (each->delta, 2));
+      gf_node_add_cell (weights, isnan (each->value)   ? gf_cell_number (NAN)
+                                 : isnan (each->delta) ? alone
+                                                       : gf_cell_fixed (each->weight, 2));
     }
   if (count_leagues (standings) == 0)
     {
@@ -68,6 +72,11 @@ add_measure (const GfCompared *compared, GfNode *table, const GfMeasure *measure
   g_autofree char *title = gf_measure_dup_title (measure, NULL);
   GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (title));
 
+  /* Of the criteria, only the one that ranks marks a best, so that the page has one answer. */
+  gboolean marks = !is_criterion (measure)
+                   || g_str_equal (measure->id, gf_options_get_text (compared->context->options,
+                                                                     &gf_param_criterion));
+
   gf_measure_view_explain (row, measure, NULL, NAN);
   for (guint i = 0; i < compared->n; i++)
     {
@@ -80,7 +89,7 @@ add_measure (const GfCompared *compared, GfNode *table, const GfMeasure *measure
       else if (!isnan (standings->of[i].value) && isnan (standings->of[i].delta)
                && count_leagues (standings) > 0)
         cell = gf_cell_note (cell, _ ("Not comparable with the other values in this row."));
-      gf_node_add_cell (row, gf_cell_best (cell, standings->of[i].best));
+      gf_node_add_cell (row, gf_cell_best (cell, marks && standings->of[i].best));
     }
 }
 
@@ -283,6 +292,7 @@ const GfView gf_view_compare_measures = {
   .title = N_ ("Measures side by side"),
   .section = "measures",
   .plots = (const char *const[]){ "criteria", NULL },
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, NULL },
+  .params =
+      (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level, NULL },
   .build = build_measures,
 };
