@@ -293,6 +293,6 @@ const GfView gf_view_compare_measures = {
   .section = "measures",
   .plots = (const char *const[]){ "criteria", NULL },
   .params =
-      (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level, NULL },
+      (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level, &gf_param_standard_errors, NULL },
   .build = build_measures,
 };
