@@ -133,7 +133,7 @@ integrate (int degree, double u)
 static void
 score_cells (Cells *cells, const GfFamily *family)
 {
-  double slopes[N_PARAMETERS][MOST_CELLS], information[N_PARAMETERS * N_PARAMETERS];
+  double slopes[N_PARAMETERS][MOST_CELLS] = { 0 }, information[N_PARAMETERS * N_PARAMETERS];
   guint n = find_slopes (cells, family, slopes);
   g_autoptr (GfCholesky) factor = NULL;
 

@@ -160,6 +160,7 @@ const GfView gf_view_leverage = {
   .id = "leverage",
   .title = N_ ("Influence plots"),
   .plots = (const char *const[]){ "leverage", "contributions", NULL },
+  .params = (const GfParam *const[]){ &gf_param_seed, NULL },
   .detail = TRUE,
   .build = build_leverage,
 };
