@@ -292,7 +292,7 @@ const GfView gf_view_compare_measures = {
   .title = N_ ("Measures side by side"),
   .section = "measures",
   .plots = (const char *const[]){ "criteria", NULL },
-  .params =
-      (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level, &gf_param_standard_errors, NULL },
+  .params = (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level,
+                                      &gf_param_standard_errors, NULL },
   .build = build_measures,
 };

@@ -259,6 +259,7 @@ const GfView gf_view_verdict = {
   .id = "verdict",
   .title = N_ ("Verdict"),
   .section = "verdict",
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, &gf_param_standard_errors, NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
+                                      &gf_param_standard_errors, NULL },
   .build = build_verdict,
 };
