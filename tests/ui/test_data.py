@@ -1,6 +1,8 @@
 """Editing the data and choosing rows on the Data page. Slopes are R's, from lm."""
 
 import re
+import tempfile
+from pathlib import Path
 
 from harness import DATA, App, Widget, has_state, text_of
 
@@ -127,3 +129,48 @@ def test_filter_and_exclusions() -> None:
         app.find(re.compile("52 of 54 rows"), within=app.page("Fit"))
         app.press("Restore All")
         app.read("14.72", within=app.page("Fit"))
+
+
+# R's PlantGrowth, with a column for each group.
+PLANTS = """ctrl,trt1,trt2
+4.17,4.81,6.31\n5.58,4.17,5.12\n5.18,4.41,5.54\n6.11,3.59,5.5\n4.5,5.87,5.37
+4.61,3.83,5.29\n5.17,6.03,4.92\n4.53,4.89,6.15\n5.33,4.32,5.8\n5.14,4.69,5.26
+"""
+
+
+def test_stacking() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "plants.csv"
+        path.write_text(PLANTS)
+        with App(path) as app:
+            app.press("Stack Them…")
+            dialog = app.wait_for_dialog()
+            app.read("4.17", "4.81", "6.31", re.compile("^30 rows"), within=dialog)
+            app.click("trt2", "check box", within=dialog)
+            app.read(re.compile("^20 rows"), within=dialog)
+            app.click("Stack", "push button", within=dialog)
+            app.wait_for_dialog(gone=True)
+            app.find("20 rows · 3 columns")
+            app.set_model("value ~ group")
+            read_fit(app, re.compile("^.0.3710?$"))
+
+
+def test_bands_and_labels() -> None:
+    with App(DATA / "cars.csv") as app:
+        dialog = open_column_dialog(app, 1, "u")
+        app.type("Speed\tmph")
+        apply(app)
+        app.find("1 Edit")
+
+        dialog = open_column_dialog(app, 1, "b")
+        app.read("≤12", "15 rows", ">19", "12 rows", within=dialog)
+        app.click("Values to cut at", within=dialog)
+        app.type("10, 2o")
+        app.find(re.compile("“2o” is not a number"), within=dialog)
+        app.key("BackSpace")
+        app.type("0")
+        app.read("<10", "6 rows", "10–<20", "32 rows", within=dialog)
+        apply(app)
+        app.find("50 rows · 3 columns")
+        app.set_model("dist ~ speed_band")
+        read_fit(app, "28.49")

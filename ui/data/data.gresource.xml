@@ -4,6 +4,7 @@
     <file>gf-data-page.ui</file>
     <file>gf-editor.ui</file>
     <file>gf-rows-bar.ui</file>
+    <file>gf-stack-dialog.ui</file>
     <file>style.css</file>
   </gresource>
 </gresources>

@@ -1,6 +1,7 @@
 #include "ui/data/gf-column-dialogs.h"
 
 #include "import/gf-import.h"
+#include "table/expr/gf-expr.h"
 #include "table/steps/gf-step.h"
 #include "ui/data/gf-editor.h"
 #include "ui/sidebar/gf-picker.h"
@@ -10,7 +11,7 @@
 typedef struct
 {
   GfColumn *column; /* NULL for a new one. */
-  GtkEditable *entry, *formula;
+  GtkEditable *entry, *formula, *unit;
 } Fields;
 
 static Fields *
@@ -31,19 +32,12 @@ free_fields (gpointer data)
   g_free (fields);
 }
 
-/* Trimmed and normalised, as the names in a file are. */
-static char *
-dup_name (GtkEditable *entry)
-{
-  return g_strstrip (g_utf8_normalize (gtk_editable_get_text (entry), -1, G_NORMALIZE_NFC));
-}
-
 static gboolean
 apply_rename (GfEngine *engine, gpointer data, GError **error)
 {
   const Fields *fields = data;
   const char *old_name = gf_column_get_name (fields->column);
-  g_autofree char *name = dup_name (fields->entry);
+  g_autofree char *name = gf_editor_dup_name (fields->entry);
   g_autofree char *step = gf_step_new ("rename", old_name, name, NULL);
 
   if (g_str_equal (name, old_name))
@@ -64,6 +58,37 @@ gf_rename_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
 
   fields->entry = gf_editor_add_entry (editor, _ ("New name"), gf_column_get_name (column));
   gf_editor_add_hint (editor, _ ("Models and the filter follow. Your file is not changed."));
+  gtk_window_present (GTK_WINDOW (editor));
+}
+
+static gboolean
+apply_label (GfEngine *engine, gpointer data, GError **error)
+{
+  const Fields *fields = data;
+  g_autofree char *label = gf_editor_dup_name (fields->entry);
+  g_autofree char *unit = gf_editor_dup_name (fields->unit);
+  g_autofree char *step = gf_step_new ("label", gf_column_get_name (fields->column), label,
+                                       unit[0] != '\0' ? unit : NULL, NULL);
+
+  if (g_strcmp0 (label[0] != '\0' ? label : NULL, gf_column_get_label (fields->column)) != 0
+      || g_strcmp0 (unit[0] != '\0' ? unit : NULL, gf_column_get_unit (fields->column)) != 0)
+    gf_engine_add_step (engine, step);
+  return TRUE;
+}
+
+void
+gf_label_dialog_present (GtkWidget *parent, GfEngine *engine, GfColumn *column)
+{
+  const char *label = gf_column_get_label (column), *unit = gf_column_get_unit (column);
+  g_autofree char *title = g_strdup_printf (_ ("Label of “%s”"), gf_column_get_name (column));
+  Fields *fields = new_fields (column);
+  GfEditor *editor =
+      gf_editor_new (parent, engine, title, _ ("_Apply"), apply_label, fields, free_fields);
+
+  fields->entry = gf_editor_add_entry (editor, _ ("Label"), label != NULL ? label : "");
+  fields->unit = gf_editor_add_entry (editor, _ ("Unit"), unit != NULL ? unit : "");
+  gf_editor_add_hint (editor, _ ("Words for your readers, such as “Birth weight” and “g”. Model "
+                                 "text and formulas go on using the column’s name."));
   gtk_window_present (GTK_WINDOW (editor));
 }
 
@@ -113,16 +138,15 @@ static gboolean
 apply_compute (GfEngine *engine, gpointer data, GError **error)
 {
   const Fields *fields = data;
-  const GfTable *table = gf_engine_get_table (engine);
-  g_autofree char *name = dup_name (fields->entry);
-  g_autoptr (GfExpr) expr = NULL;
-  g_autofree char *step = NULL;
+  g_autoptr (GfTable) head = gf_table_new_head (gf_engine_get_table (engine), 1);
+  g_autofree char *name = gf_editor_dup_name (fields->entry);
+  g_autofree char *formula = gf_editor_dup_name (fields->formula);
+  g_autofree char *step = gf_step_new ("compute", name, formula, NULL);
+  g_autoptr (GfTable) tried = gf_step_apply (step, head, NULL, error);
 
-  if (!gf_step_check_name (table, name, error)
-      || (expr = gf_expr_parse (gtk_editable_get_text (fields->formula), table, error)) == NULL)
+  if (tried == NULL)
     return FALSE;
 
-  step = gf_step_new ("compute", name, gf_expr_get_text (expr), NULL);
   gf_engine_add_step (engine, step);
   return TRUE;
 }
@@ -167,5 +191,7 @@ gf_compute_dialog_present (GtkWidget *parent, GfEngine *engine)
   gf_editor_add_hint (editor, _ ("Use + - * / ^ and brackets, log, sqrt and exp, as in "
                                  "weight / height^2. A condition, such as age >= 65, gives 1 where "
                                  "it holds and 0 where it does not."));
+  /* Translators: ifelse is typed as it is, in every language. */
+  gf_editor_add_hint (editor, _ ("For labels, write ifelse(age >= 65, \"older\", \"younger\")."));
   gtk_window_present (GTK_WINDOW (editor));
 }

@@ -74,10 +74,14 @@ gf_column_menu_new (GfColumn *column, gpointer engine)
 
   add_fixes (fixes, gf_engine_get_table (engine), name);
   add_item (edits, _ ("Rena_me…"), "data.rename", name);
+  add_item (edits, _ ("Label and _Unit…"), "data.label", name);
   if (gf_column_get_n_levels (column) > 0 && gf_column_check_usable (column, NULL))
     add_item (edits, _ ("Rename, Merge or Reorder _Levels…"), "data.levels", name);
   if (in_file[0] != NULL)
     add_item (edits, _ ("M_issing Codes…"), "data.missing", name);
+  if (gf_column_get_type (column) == GF_COLUMN_NUMBER && gf_column_check_usable (column, NULL)
+      && gf_column_get_n_missing (column) < gf_column_get_n_rows (column))
+    add_item (edits, _ ("Cut into _Bands…"), "data.cut", name);
   add_types (types, column, in_file[0] == NULL);
 
   g_menu_append_section (menu, NULL, G_MENU_MODEL (fixes));

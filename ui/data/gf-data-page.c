@@ -3,6 +3,7 @@
 #include "base/gf-format.h"
 #include "engine/gf-edit-list.h"
 #include "table/steps/gf-step.h"
+#include "table/steps/gf-wide-table.h"
 #include "ui/data/gf-column-dialogs.h"
 #include "ui/data/gf-column-menu.h"
 #include "ui/data/gf-edits-popover.h"
@@ -11,6 +12,7 @@
 #include "ui/import/gf-import-bar.h"
 #include "ui/window/gf-application.h"
 #include "ui/window/gf-dialogs.h"
+#include "ui/window/gf-notice.h"
 #include "ui/window/gf-result-page.h"
 #include "view/diagnostics/gf-observations.h"
 
@@ -36,7 +38,10 @@ struct _GfDataPage
   gboolean residuals_shown;
   gboolean residuals_asked; /* Just now, so that the user awaits them or a reason. */
 
+  gboolean stacking_declined;
+
   GtkBox *column;
+  GfNotice *wide_notice;
   GtkLabel *size_label;
   GtkMenuButton *edits_button;
   GtkToggleButton *residuals_toggle;
@@ -192,6 +197,20 @@ show_size (GfDataPage *self, const GfTable *table)
   gtk_label_set_text (self->size_label, size);
 }
 
+/* Whoever has a model already knows what to do with the columns as they are. */
+static void
+suggest_stacking (GfDataPage *self, const GfTable *table)
+{
+  g_auto (GfWideTable) wide = { GF_WIDE_NONE };
+  g_autofree char *text = NULL;
+
+  if (!self->stacking_declined && gf_engine_get_recipe (self->engine)->n_models == 0)
+    wide = gf_wide_table_recognise (table);
+  if (wide.kind != GF_WIDE_NONE)
+    text = gf_wide_table_describe (&wide);
+  gf_notice_set_text (self->wide_notice, text);
+}
+
 /* The column that the latest step has just computed, or NULL. */
 static char *
 dup_added_column (const GfRecipe *before, const GfRecipe *after)
@@ -204,7 +223,7 @@ dup_added_column (const GfRecipe *before, const GfRecipe *after)
     return NULL;
 
   effect = gf_step_get_effect (words = gf_step_split (after->steps[n_steps - 1], NULL));
-  return effect.creates ? g_strdup (effect.column) : NULL;
+  return effect.creates && effect.stacked == NULL ? g_strdup (effect.column) : NULL;
 }
 
 static void
@@ -225,6 +244,7 @@ on_table_changed (GfDataPage *self)
                                   GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   gtk_menu_button_get_label (self->edits_button), -1);
   show_size (self, table);
+  suggest_stacking (self, table);
   if (added != NULL)
     gf_grid_show_column (self->grid, added);
 }
@@ -234,6 +254,7 @@ on_opened (GfDataPage *self)
 {
   gtk_toggle_button_set_active (self->residuals_toggle, FALSE);
   gf_grid_set_table (self->grid, NULL);
+  self->stacking_declined = FALSE;
 }
 
 static void
@@ -248,6 +269,16 @@ on_cell_edited (GfDataPage *self, const char *name, guint row, const char *text)
     gf_engine_add_step (self->engine, step);
 }
 
+static const struct
+{
+  const char *action;
+  void (*present) (GtkWidget *parent, GfEngine *engine, GfColumn *column);
+} column_dialogs[] = {
+  { "data.rename", gf_rename_dialog_present }, { "data.label", gf_label_dialog_present },
+  { "data.levels", gf_levels_dialog_present }, { "data.missing", gf_missing_dialog_present },
+  { "data.cut", gf_cut_dialog_present },
+};
+
 static void
 edit_column (GtkWidget *widget, const char *action, GVariant *name)
 {
@@ -255,12 +286,22 @@ edit_column (GtkWidget *widget, const char *action, GVariant *name)
   GfColumn *column =
       gf_table_lookup (gf_engine_get_table (engine), g_variant_get_string (name, NULL));
 
-  if (column != NULL && g_str_equal (action, "data.rename"))
-    gf_rename_dialog_present (widget, engine, column);
-  else if (column != NULL && g_str_equal (action, "data.levels"))
-    gf_levels_dialog_present (widget, engine, column);
-  else if (column != NULL)
-    gf_missing_dialog_present (widget, engine, column);
+  for (gsize i = 0; i < G_N_ELEMENTS (column_dialogs) && column != NULL; i++)
+    if (g_str_equal (action, column_dialogs[i].action))
+      column_dialogs[i].present (widget, engine, column);
+}
+
+static void
+stack (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gf_stack_dialog_present (widget, GF_DATA_PAGE (widget)->engine);
+}
+
+static void
+decline_stacking (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GF_DATA_PAGE (widget)->stacking_declined = TRUE;
+  gf_notice_set_text (GF_DATA_PAGE (widget)->wide_notice, NULL);
 }
 
 static void
@@ -331,9 +372,11 @@ gf_data_page_class_init (GfDataPageClass *klass)
   widget_class->map = gf_data_page_map;
   widget_class->unmap = gf_data_page_unmap;
 
+  g_type_ensure (GF_TYPE_NOTICE);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, GF_RESOURCES "/data/gf-data-page.ui");
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, column);
+  gtk_widget_class_bind_template_child (widget_class, GfDataPage, wide_notice);
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, size_label);
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, edits_button);
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, residuals_toggle);
@@ -341,9 +384,10 @@ gf_data_page_class_init (GfDataPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfDataPage, plot_holder);
 
   gtk_widget_class_install_action (widget_class, "data.compute", NULL, compute);
-  gtk_widget_class_install_action (widget_class, "data.rename", "s", edit_column);
-  gtk_widget_class_install_action (widget_class, "data.levels", "s", edit_column);
-  gtk_widget_class_install_action (widget_class, "data.missing", "s", edit_column);
+  gtk_widget_class_install_action (widget_class, "data.stack", NULL, stack);
+  gtk_widget_class_install_action (widget_class, "data.decline-stacking", NULL, decline_stacking);
+  for (gsize i = 0; i < G_N_ELEMENTS (column_dialogs); i++)
+    gtk_widget_class_install_action (widget_class, column_dialogs[i].action, "s", edit_column);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "ui/data/gf-editor.h"
 
+#include "table/steps/gf-step.h"
 #include "ui/window/gf-application.h"
 
 #define MOST_LIST_HEIGHT 320
@@ -12,6 +13,10 @@ struct _GfEditor
   GfApplyFunc apply;
   gpointer data;
   GDestroyNotify free_data;
+
+  GCancellable *previewing;
+  GfPreviewFunc show_preview;
+  gboolean refused; /* By the last preview. */
 
   GtkButton *apply_button;
   GtkBox *fields;
@@ -33,10 +38,100 @@ on_apply (GtkWidget *widget, const char *action, GVariant *parameter)
   GfEditor *self = GF_EDITOR (widget);
   g_autoptr (GError) error = NULL;
 
+  if (self->refused)
+    return;
   if (self->apply (self->engine, self->data, &error))
     gtk_window_destroy (GTK_WINDOW (self));
   else
     gf_editor_show_error (self, error->message);
+}
+
+typedef struct
+{
+  GStrv steps;
+  gsize most_rows;
+} Trial;
+
+static void
+free_trial (gpointer data)
+{
+  g_strfreev (((Trial *) data)->steps);
+  g_free (data);
+}
+
+static gpointer
+try_steps (GfRun *run, gpointer data, GError **error)
+{
+  const Trial *trial = data;
+  const GfTable *whole = gf_run_get_table (run, error);
+  GfTable *table = whole != NULL ? gf_table_new_head (whole, trial->most_rows) : NULL;
+
+  for (char **step = trial->steps; *step != NULL && table != NULL; step++)
+    {
+      g_autoptr (GfTable) before = table;
+
+      table = gf_step_apply (*step, before, gf_run_get_progress (run), error);
+    }
+  return table;
+}
+
+static void
+on_tried (GObject *engine, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GfEditor) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GfTable) table = gf_engine_run_finish (GF_ENGINE (engine), result, &error);
+
+  if (!gtk_widget_get_visible (GTK_WIDGET (self))
+      || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  self->refused = error != NULL;
+  gf_editor_show_error (self, error != NULL ? error->message : NULL);
+  self->show_preview (table, self->data);
+}
+
+void
+gf_editor_preview (GfEditor *self, const char *const *steps, gsize most_rows, GfPreviewFunc show)
+{
+  Trial *trial;
+
+  g_cancellable_cancel (self->previewing);
+  g_clear_object (&self->previewing);
+  self->refused = FALSE;
+  self->show_preview = show;
+  if (steps[0] == NULL)
+    {
+      gf_editor_show_error (self, NULL);
+      show (NULL, self->data);
+      return;
+    }
+
+  trial = g_new (Trial, 1);
+  *trial = (Trial){ g_strdupv ((GStrv) steps), most_rows };
+  self->previewing = g_cancellable_new ();
+  gf_engine_run_async (self->engine, NULL, try_steps, trial, free_trial,
+                       (GDestroyNotify) gf_table_unref, self->previewing, on_tried,
+                       g_object_ref (self));
+}
+
+char *
+gf_editor_dup_name (GtkEditable *entry)
+{
+  return g_strstrip (g_utf8_normalize (gtk_editable_get_text (entry), -1, G_NORMALIZE_NFC));
+}
+
+char *
+gf_editor_dup_free_name (const GfTable *table, const char *wanted)
+{
+  char *name = g_strdup (wanted);
+
+  for (guint number = 2; gf_table_lookup (table, name) != NULL; number++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s_%u", wanted, number);
+    }
+  return name;
 }
 
 void
@@ -106,6 +201,7 @@ gf_editor_finalize (GObject *object)
   GfEditor *self = GF_EDITOR (object);
 
   self->free_data (self->data);
+  g_clear_object (&self->previewing);
   g_object_unref (self->engine);
   G_OBJECT_CLASS (gf_editor_parent_class)->finalize (object);
 }

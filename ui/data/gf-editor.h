@@ -26,6 +26,19 @@ void gf_editor_add_scrolling (GfEditor *self, GtkWidget *widget);
 GtkLabel *gf_editor_add_hint (GfEditor *self, const char *text);
 GtkEditable *gf_editor_add_entry (GfEditor *self, const char *label, const char *text);
 
+/* Tries the @steps in the background, on at most @most_rows of the table. @show gets the result
+ * and the dialog's data; or NULL, if there are no steps or one is refused. A refusal is shown, and
+ * bars applying until the next try. */
+typedef void (*GfPreviewFunc) (const GfTable *table, gpointer data);
+void gf_editor_preview (GfEditor *self, const char *const *steps, gsize most_rows,
+                        GfPreviewFunc show);
+
+/* What was typed, trimmed and normalised as the names in a file are. */
+char *gf_editor_dup_name (GtkEditable *entry);
+
+/* @wanted, with a number after it if a column has that name. */
+char *gf_editor_dup_free_name (const GfTable *table, const char *wanted);
+
 /* NULL takes the message away. */
 void gf_editor_show_error (GfEditor *self, const char *message);
 

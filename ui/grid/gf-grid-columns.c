@@ -11,6 +11,7 @@
 
 /* In digits. */
 #define NARROWEST 4
+#define LONGEST_SUBTITLE 24
 #define USUAL_WIDEST 24
 #define WIDEST 150
 
@@ -31,7 +32,8 @@ fit_column (GfGrid *self, GfGridColumn *column, gssize first, gssize n, gssize s
 {
   gboolean numbers = gf_column_get_type (column->column) == GF_COLUMN_NUMBER;
   double digits = 1.05 * g_utf8_strlen (gf_column_get_name (column->column), -1) + 3.5;
-  double detail = g_utf8_strlen (gf_grid_get_type_name (column), -1);
+  g_autofree char *subtitle = gf_grid_dup_subtitle (column);
+  double detail = MIN (g_utf8_strlen (subtitle, -1), LONGEST_SUBTITLE);
   g_autofree char *missing = gf_grid_dup_missing (column);
   int longest = n > 0 ? 0 : 8, decimals = 0;
 

@@ -240,6 +240,7 @@ paint_heading (const Painter *painter, int index)
   const GfGridColumn *column = gf_grid_get_column (grid, index);
   GdkRectangle box = gf_grid_get_bounds (grid, (GfGridCell){ GF_GRID_NONE, index });
   g_autofree char *missing = gf_grid_dup_missing (column);
+  g_autofree char *subtitle = gf_grid_dup_subtitle (column);
   gboolean sorted = column->column == grid->sorted_by;
   int x = box.x + GF_GRID_PADDING, room = box.width - 2 * GF_GRID_PADDING, y = 5, width;
   double middle = y + grid->line_height / 2.0;
@@ -255,7 +256,7 @@ paint_heading (const Painter *painter, int index)
   width = missing != NULL ? typeset (painter->small, missing, room) : 0;
   if (missing != NULL)
     show (painter, painter->small, x + room - width, y, gf_painter_get_rgba (GF_COLOUR_WARNING, 1));
-  if (typeset (painter->small, gf_grid_get_type_name (column), room - width - 4) < room - width)
+  if (typeset (painter->small, subtitle, room - width - 4) < room - width)
     show (painter, painter->small, x, y, fade (painter, painter->ink, 0.62));
 
   y += (int) (SMALL * grid->line_height) + 4;

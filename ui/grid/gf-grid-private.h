@@ -106,7 +106,7 @@ void gf_grid_allocate_sheet (GfGrid *self, int width, int height);
 
 /* Words. */
 char *gf_grid_dup_text (const GfGridColumn *column, guint32 row);
-const char *gf_grid_get_type_name (const GfGridColumn *column);
+char *gf_grid_dup_subtitle (const GfGridColumn *column); /* Its label or its type, and its unit. */
 char *gf_grid_dup_missing (const GfGridColumn *column);
 char *gf_grid_dup_tooltip (GfGrid *self, GfGridCell cell);
 void gf_grid_update_status (GfGrid *self);

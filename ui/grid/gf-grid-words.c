@@ -24,8 +24,8 @@ gf_grid_dup_text (const GfGridColumn *column, guint32 row)
   return text;
 }
 
-const char *
-gf_grid_get_type_name (const GfGridColumn *column)
+static const char *
+get_type_name (const GfGridColumn *column)
 {
   GfColumnType type = gf_column_get_type (column->column);
 
@@ -34,6 +34,17 @@ gf_grid_get_type_name (const GfGridColumn *column)
   if (type == GF_COLUMN_CATEGORY)
     return C_ ("column type", "Category");
   return type == GF_COLUMN_DATE ? C_ ("column type", "Date") : C_ ("column type", "Number");
+}
+
+char *
+gf_grid_dup_subtitle (const GfGridColumn *column)
+{
+  const char *unit = gf_column_get_unit (column->column);
+
+  if (gf_column_get_label (column->column) != NULL)
+    return gf_column_dup_title (column->column);
+  return unit != NULL ? g_strdup_printf ("%s (%s)", get_type_name (column), unit)
+                      : g_strdup (get_type_name (column));
 }
 
 char *
@@ -79,9 +90,14 @@ describe_column (const GfGridColumn *column)
 {
   const GfColumnSummary *summary = gf_column_peek_summary (column->column);
   g_autofree char *missing = gf_grid_dup_missing (column);
+  g_autofree char *title = gf_column_dup_title (column->column);
   GString *text = g_string_new (gf_column_get_name (column->column));
 
-  g_string_append_printf (text, "\n%s", gf_grid_get_type_name (column));
+  if (gf_column_get_label (column->column) != NULL)
+    g_string_append_printf (text, "\n%s", title);
+  else
+    g_string_assign (text, title);
+  g_string_append_printf (text, "\n%s", get_type_name (column));
   if (missing != NULL)
     g_string_append_printf (text, ", %s", missing);
   if (summary != NULL)

@@ -1,8 +1,12 @@
 #include "table/steps/gf-wide-table.h"
 
+#include "base/gf-format.h"
+
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_COLUMNS 500
+#define MOST_NAMED 4
 #define MOST_GROUPS 12
 #define MOST_SPREAD_RATIO 6
 
@@ -214,4 +218,25 @@ gf_wide_table_clear (GfWideTable *self)
 {
   g_clear_pointer (&self->columns, g_ptr_array_unref);
   g_clear_pointer (&self->measure, g_free);
+}
+
+char *
+gf_wide_table_describe (const GfWideTable *self)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    g_ptr_array_add (names,
+                     g_strdup_printf (_ ("“%s”"), gf_column_get_name (self->columns->pdata[i])));
+  list = gf_format_list ((const char *const *) names->pdata, names->len, MOST_NAMED);
+
+  if (self->kind == GF_WIDE_GROUPS)
+    /* Translators: here and below, %s is a list of columns. */
+    return g_strdup_printf (_ ("%s look like a column for each group. To compare the groups, stack "
+                               "them into one column."),
+                            list);
+  return g_strdup_printf (_ ("%s look like one measurement, repeated. To model how it changes, "
+                             "stack them into one column."),
+                          list);
 }

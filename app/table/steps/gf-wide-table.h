@@ -21,4 +21,7 @@ typedef struct
 GfWideTable gf_wide_table_recognise (const GfTable *table);
 void gf_wide_table_clear (GfWideTable *self);
 
+/* Sentences that suggest stacking, for any kind but GF_WIDE_NONE. */
+char *gf_wide_table_describe (const GfWideTable *self);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfWideTable, gf_wide_table_clear)
