@@ -2,8 +2,6 @@
  * that finds their columns, then each column's type, decimal mark, order of dates and choices. */
 #include "engine/gf-new-rows.h"
 
-#include "base/gf-memory.h"
-#include "import/gf-import.h"
 #include "table/steps/gf-step.h"
 
 #include <glib/gi18n.h>
@@ -14,8 +12,15 @@ typedef struct
   const GfRecipe *recipe;
   const GfTable *data;
   const GfOptions *settings;
+  gboolean is_workbook; /* Of the data, as are the settings. */
   GfProgress *progress;
 } Reader;
+
+static gboolean
+is_workbook (const GfImportInfo *info)
+{
+  return info->format != NULL && g_strv_contains (info->format->suffixes, "xlsx");
+}
 
 static void
 set_option (GfOptions **options, const char *id, const char *value)
@@ -81,7 +86,7 @@ typedef struct
 {
   GfOptions *options;
   GfTable *head;
-  gboolean is_text;
+  gboolean is_workbook;
 } Layout;
 
 static void
@@ -121,16 +126,14 @@ find_layout (const Reader *self, Layout *best, GError **error)
 
       most = score_layout (self, head);
       clear_layout (best);
-      *best = (Layout){ gf_options_ref (options), g_steal_pointer (&head),
-                        gf_options_lookup (info.settings, gf_param_separator.id) != NULL
-                            && info.sheets == NULL };
+      *best = (Layout){ gf_options_ref (options), g_steal_pointer (&head), is_workbook (&info) };
     }
   if (best->head == NULL)
     g_propagate_error (error, g_steal_pointer (&refusal));
   return best->head != NULL;
 }
 
-/* The type of each column, and what the user chose for it, but not the way in which it is written.
+/* The type of each column, and what was chosen for it, but not its decimal mark or order of dates.
  * Capitals are left for the data's own levels to settle. */
 static GfOptions *
 copy_choices (const Reader *self, const Layout *layout)
@@ -138,7 +141,8 @@ copy_choices (const Reader *self, const Layout *layout)
   static const char *const types[] = {
     [GF_COLUMN_NUMBER] = "number", [GF_COLUMN_DATE] = "date", [GF_COLUMN_CATEGORY] = "category"
   };
-  g_autofree const char **ids = gf_options_list (self->recipe->import);
+  g_autoptr (GfOptions) settled = gf_options_merge ((GfOptions *) self->settings, self->recipe->import);
+  g_autofree const char **ids = gf_options_list (settled);
   GfOptions *options = gf_options_ref (layout->options);
 
   for (guint i = 0; i < gf_table_get_n_columns (layout->head); i++)
@@ -154,7 +158,7 @@ copy_choices (const Reader *self, const Layout *layout)
           g_autofree char *verb = colon != NULL ? g_strndup (*id, colon - *id) : NULL;
 
           if (verb != NULL && g_str_equal (colon + 1, gf_column_get_name (model)))
-            choose (&options, verb, name, gf_options_lookup (self->recipe->import, *id));
+            choose (&options, verb, name, gf_options_lookup (settled, *id));
         }
       choose (&options, gf_param_decimal.id, name, NULL);
       choose (&options, gf_param_date_order.id, name, NULL);
@@ -186,7 +190,7 @@ get_way (const Reader *self, const GfParam *param, const GfColumn *model)
 static GfOptions *
 copy_ways (const Reader *self, const Layout *layout, GfOptions *choices)
 {
-  gboolean texts = layout->is_text && gf_options_lookup (self->settings, gf_param_sheet.id) == NULL;
+  gboolean texts = !layout->is_workbook && !self->is_workbook;
   GfOptions *options = gf_options_ref (choices);
 
   for (guint i = 0; i < gf_table_get_n_columns (layout->head); i++)
@@ -214,47 +218,25 @@ count_missing (const GfTable *table, GfColumnType type)
   return count;
 }
 
-/* The length of a unit of time, or 0. */
-static double
-get_seconds (const char *unit)
-{
-  return g_str_equal (unit, "h") ? 3600 : g_str_equal (unit, "min") ? 60 : g_str_equal (unit, "s");
-}
-
-/* Each file has its times in the unit that suits them. Other units are not Goodfit's to convert. */
 static GfColumn *
-match_unit (GfColumn *column, const GfColumn *model, GError **error)
+check_unit (GfColumn *column, const GfColumn *model)
 {
   const char *unit = gf_column_get_unit (column), *wanted = gf_column_get_unit (model);
-  gsize n_rows = gf_column_get_n_rows (column);
   g_autofree char *refusal = NULL;
-  g_autoptr (GBytes) bytes = NULL;
-  double *values;
 
-  if (unit == NULL || wanted == NULL || g_str_equal (unit, wanted)
-      || gf_column_get_type (column) != GF_COLUMN_NUMBER)
+  if (unit == NULL || wanted == NULL || g_str_equal (unit, wanted))
     return gf_column_ref (column);
-  if (get_seconds (unit) == 0 || get_seconds (wanted) == 0)
-    {
-      /* Translators: a column, and two units. */
-      refusal = g_strdup_printf (_ ("The new rows give “%s” in %s, but the data give it in %s. "
-                                    "Convert it in their file."),
-                                 gf_column_get_name (column), unit, wanted);
-      return gf_column_new_undecided (column, refusal);
-    }
 
-  if ((values = gf_memory_new (double, n_rows, error)) == NULL)
-    return NULL;
-  for (gsize row = 0; row < n_rows; row++)
-    values[row] = gf_column_get_numbers (column)[row] * get_seconds (unit) / get_seconds (wanted);
-  bytes = g_bytes_new_take (values, n_rows * sizeof *values);
-  return gf_column_new_numbers (gf_column_get_name (column), GF_COLUMN_NUMBER, bytes);
+  /* Translators: a column, and two units. */
+  refusal = g_strdup_printf (_ ("The new rows give “%s” in %s, but the data give it in %s. Convert "
+                                "it in their file."),
+                             gf_column_get_name (column), unit, wanted);
+  return gf_column_new_undecided (column, refusal);
 }
 
-/* Gives a column the unit of its counterpart, and the name by which the first step knows that. */
+/* The column under the name by which the first step knows its counterpart. */
 static GfColumn *
-match_column (const Reader *self, const GfTable *rows, GfColumn *column, GHashTable *taken,
-              GError **error)
+match_column (const Reader *self, const GfTable *rows, GfColumn *column, GHashTable *taken)
 {
   const char *name = gf_column_get_name (column);
   const GfColumn *model = find_counterpart (self, name);
@@ -263,8 +245,7 @@ match_column (const Reader *self, const GfTable *rows, GfColumn *column, GHashTa
 
   if (model == NULL)
     return gf_column_ref (column);
-  if ((matched = match_unit (column, model, error)) == NULL)
-    return NULL;
+  matched = check_unit (column, model);
   if (g_strv_length (traced) == 1 && gf_table_lookup (rows, gf_column_get_name (model)) == NULL
       && g_hash_table_add (taken, (gpointer) model))
     name = gf_column_get_name (model);
@@ -274,7 +255,7 @@ match_column (const Reader *self, const GfTable *rows, GfColumn *column, GHashTa
 /* @own is the file as it reads by itself, or NULL. Its numbers, or its dates, are taken where the
  * data's way leaves more cells unread, as a decimal comma does with 4.5. */
 static GfTable *
-combine (const Reader *self, const GfTable *like_data, const GfTable *own, GError **error)
+combine (const Reader *self, const GfTable *like_data, const GfTable *own)
 {
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
@@ -291,9 +272,7 @@ combine (const Reader *self, const GfTable *like_data, const GfTable *own, GErro
 
       if (differs[gf_column_get_type (column)] && gf_table_lookup (own, name) != NULL)
         column = gf_table_lookup (own, name);
-      if ((column = match_column (self, like_data, column, taken, error)) == NULL)
-        return NULL;
-      g_ptr_array_add (columns, column);
+      g_ptr_array_add (columns, match_column (self, like_data, column, taken));
     }
   return gf_table_new ((GfColumn *const *) columns->pdata, columns->len,
                        gf_table_get_n_rows (like_data), NULL);
@@ -301,9 +280,9 @@ combine (const Reader *self, const GfTable *like_data, const GfTable *own, GErro
 
 GfTable *
 gf_new_rows_read (GfSource *source, const GfRecipe *recipe, GfTable *data,
-                  const GfOptions *settings, GfProgress *progress, GError **error)
+                  const GfImportInfo *info, GfProgress *progress, GError **error)
 {
-  const Reader self = { source, recipe, data, settings, progress };
+  const Reader self = { source, recipe, data, info->settings, is_workbook (info), progress };
   g_auto (Layout) layout = { NULL };
   g_autoptr (GfOptions) choices = NULL;
   g_autoptr (GfOptions) ways = NULL;
@@ -320,9 +299,10 @@ gf_new_rows_read (GfSource *source, const GfRecipe *recipe, GfTable *data,
 
   if (count_missing (like_data, GF_COLUMN_NUMBER) + count_missing (like_data, GF_COLUMN_DATE) > 0)
     own = read_with (&self, choices, NULL, NULL);
-  if (!gf_progress_check (progress, error)
-      || (rows = combine (&self, like_data, own, error)) == NULL)
+  if (!gf_progress_check (progress, error))
     return NULL;
+
+  rows = combine (&self, like_data, own);
   return gf_steps_apply_to_new_rows ((const char *const *) recipe->steps, data, rows, progress,
                                      error);
 }

@@ -2,9 +2,9 @@
  * meant in the data. */
 #pragma once
 
+#include "import/gf-import.h"
 #include "project/gf-recipe.h"
-#include "table/gf-table.h"
 
-/* @data is the recipe's file as it was read, and @settings are those of its GfImportInfo. */
+/* @data is the recipe's file as it was read, and @info is what was found out on the way. */
 GfTable *gf_new_rows_read (GfSource *source, const GfRecipe *recipe, GfTable *data,
-                           const GfOptions *settings, GfProgress *progress, GError **error);
+                           const GfImportInfo *info, GfProgress *progress, GError **error);

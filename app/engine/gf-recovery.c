@@ -14,6 +14,7 @@
 #include <glib/gstdio.h>
 #include <sys/file.h>
 
+#define SNAPSHOT_SUFFIX ".table"
 #define RECIPE_FILE "recipe"
 
 /* A folder this young may be about to be locked by its maker. */
@@ -120,6 +121,24 @@ read_recipe (GfKeeper *self, char **mark)
   return g_uuid_string_is_valid (self->data_name) ? gf_saved_decode (text, NULL) : NULL;
 }
 
+/* The work of a saved analysis has its table beside the data at @data_path. */
+static gboolean
+adopt_snapshot (GfRecipe *recipe, const char *data_path, GfProgress *progress, GError **error)
+{
+  g_autofree char *path = g_strconcat (data_path, SNAPSHOT_SUFFIX, NULL);
+  g_autoptr (GfSource) file = NULL;
+  g_autoptr (GBytes) snapshot = NULL;
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+  if ((file = gf_source_new_for_path (path, error)) == NULL
+      || (snapshot = gf_source_dup_bytes (file, progress, error)) == NULL)
+    return FALSE;
+
+  gf_recipe_set_snapshot (recipe, snapshot);
+  return TRUE;
+}
+
 GfKeeper *
 gf_keeper_adopt (const char *id, GfRecipe **recipe, char **mark, GfProgress *progress,
                  GError **error)
@@ -138,7 +157,8 @@ gf_keeper_adopt (const char *id, GfRecipe **recipe, char **mark, GfProgress *pro
 
   path = g_build_filename (self->folder, self->data_name, NULL);
   if ((data = gf_source_new_for_path (path, error)) == NULL
-      || !gf_saved_fill (kept, data, 0, NULL, progress, error))
+      || !gf_saved_fill (kept, data, 0, NULL, progress, error)
+      || !adopt_snapshot (kept, path, progress, error))
     return NULL;
 
   self->serial = kept->serial;
@@ -146,14 +166,14 @@ gf_keeper_adopt (const char *id, GfRecipe **recipe, char **mark, GfProgress *pro
   return g_steal_pointer (&self);
 }
 
-/* Removes every file but the recipe and @data_name, which may be NULL. */
+/* Removes every file but the recipe and those of @data_name, which may be NULL. */
 static void
 remove_others (const GfKeeper *self, const char *data_name)
 {
   g_autoptr (GDir) folder = g_dir_open (self->folder, 0, NULL);
 
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
-    if (!g_str_equal (name, RECIPE_FILE) && g_strcmp0 (name, data_name) != 0)
+    if (!g_str_equal (name, RECIPE_FILE) && (data_name == NULL || !g_str_has_prefix (name, data_name)))
       unlinkat (self->descriptor, name, 0);
 }
 
@@ -190,9 +210,10 @@ write_data (GfKeeper *self, const GfRecipe *recipe, GfProgress *progress, GError
 {
   g_autofree char *name = g_uuid_string_random ();
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
+  g_autofree char *beside = g_strconcat (path, SNAPSHOT_SUFFIX, NULL);
+  const GfNewFile files[] = { { path, .source = recipe->source }, { beside, recipe->snapshot } };
 
-  if (!gf_file_write (&(GfNewFile){ path, .source = recipe->source }, 1, recipe->source, progress,
-                      error))
+  if (!gf_file_write (files, recipe->snapshot != NULL ? 2 : 1, recipe->source, progress, error))
     return FALSE;
 
   g_free (self->data_name);

@@ -1,7 +1,7 @@
 #include "engine/gf-revision.h"
 
 #include "base/gf-format.h"
-#include "import/gf-import.h"
+#include "engine/gf-saved-reading.h"
 #include "model/spec/gf-spec-edit.h"
 #include "table/steps/gf-row-moves.h"
 #include "table/steps/gf-step.h"
@@ -284,6 +284,25 @@ retake_step (Work *work, Replay *replay, const char *step, GError **error)
   return TRUE;
 }
 
+/* Models compare with a column's first level, so a new way of reading must not reorder them. */
+static gboolean
+keep_level_orders (Work *work, Replay *replay, GError **error)
+{
+  for (guint i = 0; i < gf_table_get_n_columns (replay->file_before); i++)
+    {
+      const GfColumn *old = gf_table_get_column (replay->file_before, i);
+      const GfColumn *column = gf_table_lookup (replay->file_after, gf_column_get_name (old));
+      g_autofree char *step = column != NULL ? gf_step_plan_order (column, old) : NULL;
+
+      if (step == NULL)
+        continue;
+      if (!advance (&replay->after, step, work->progress, error))
+        return FALSE;
+      append_step (work->new, step);
+    }
+  return TRUE;
+}
+
 /* Gives the new recipe the old one's steps, but for the one at @removed, and its exclusions. A
  * revision that is @local changes some cells at most, so long as the file has as many rows. */
 static gboolean
@@ -292,6 +311,7 @@ retake_steps (Work *work, guint removed, gboolean local, GError **error)
   g_auto (Replay) replay = { .drops = !local };
   char **steps = work->old->steps;
   guint n_needed = 0; /* Of the old steps, those that may change the rows. */
+  gboolean is_afresh;
   GfRowMoves moves;
 
   if ((replay.file_after = dup_table (work, work->new, 0, error)) == NULL
@@ -299,12 +319,15 @@ retake_steps (Work *work, guint removed, gboolean local, GError **error)
     return FALSE;
   replay.before = gf_table_ref (replay.file_before);
   replay.after = gf_table_ref (replay.file_after);
-  replay.compares =
-      !local || gf_table_get_n_rows (replay.before) != gf_table_get_n_rows (replay.after);
+  is_afresh = gf_saved_reading_is_dated (replay.before) && !gf_saved_reading_is_dated (replay.after);
+  replay.compares = !local || is_afresh
+                    || gf_table_get_n_rows (replay.before) != gf_table_get_n_rows (replay.after);
 
   for (guint i = 0; steps[i] != NULL; i++)
     n_needed = is_stacking (steps[i]) ? i + 1 : n_needed;
   gf_recipe_set_steps (work->new, NULL);
+  if (is_afresh && !keep_level_orders (work, &replay, error))
+    return FALSE;
   for (guint i = 0; steps[i] != NULL; i++)
     if ((i != removed && !retake_step (work, &replay, steps[i], error))
         || (i < n_needed && !advance (&replay.before, steps[i], work->progress, error)))
@@ -349,6 +372,11 @@ add_step (Work *work, const GfTable *table, const char *step, GError **error)
 {
   g_auto (GStrv) words = gf_step_split (step, NULL);
 
+  if (g_str_equal (step, GF_STEP_READ_AFRESH))
+    {
+      gf_saved_reading_forget (work->new);
+      return retake_steps (work, G_MAXUINT, FALSE, error);
+    }
   if (gf_import_is_choice (step))
     return add_choice (work, table, step, error) && retake_steps (work, G_MAXUINT, TRUE, error);
 

@@ -46,8 +46,11 @@ gf_run_write (GfRun *self, const char *path, GBytes *contents, GError **error)
 gboolean
 gf_run_write_saved (GfRun *self, const char *path, const char *mark, GError **error)
 {
-  return gf_run_check_output (self, path, error) && gf_saved_mark_check (mark, path, error)
-         && gf_saved_write (gf_run_get_recipe (self), path, gf_run_get_progress (self), error);
+  const GfTable *table = gf_run_get_file_table (self, error);
+
+  return table != NULL && gf_run_check_output (self, path, error)
+         && gf_saved_mark_check (mark, path, error)
+         && gf_saved_write (gf_run_get_recipe (self), table, path, gf_run_get_progress (self), error);
 }
 
 gboolean

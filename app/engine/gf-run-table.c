@@ -1,7 +1,7 @@
 /* A run's table, and the rows that the user asked for. */
 #include "engine/gf-new-rows.h"
 #include "engine/gf-run-private.h"
-#include "import/gf-import.h"
+#include "engine/gf-saved-reading.h"
 #include "table/steps/gf-condition.h"
 #include "table/steps/gf-step.h"
 
@@ -65,7 +65,7 @@ read_file (gpointer data, GfProgress *progress, GError **error)
   const GfRecipe *recipe = data;
   File *file = g_new0 (File, 1);
 
-  file->table = gf_import_read (recipe->source, recipe->import, &file->info, progress, error);
+  file->table = gf_saved_reading_read (recipe, &file->info, progress, error);
   if (file->table == NULL)
     g_clear_pointer (&file, free_file);
   return file;
@@ -87,6 +87,14 @@ get_file (GfRun *self, GError **error)
   self->file_key = gf_key_for_file (self->recipe);
   return gf_cache_get (self->cache, self->lease, self->file_key.text, &kind, self->recipe,
                        self->progress, error);
+}
+
+GfTable *
+gf_run_get_file_table (GfRun *self, GError **error)
+{
+  const File *file = get_file (self, error);
+
+  return file != NULL ? file->table : NULL;
 }
 
 typedef struct
@@ -200,7 +208,7 @@ gf_run_read_new_rows (GfRun *self, const char *path, GError **error)
   g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
   const File *file = source != NULL ? get_file (self, error) : NULL;
 
-  return file != NULL ? gf_new_rows_read (source, self->recipe, file->table, file->info.settings,
+  return file != NULL ? gf_new_rows_read (source, self->recipe, file->table, &file->info,
                                           self->progress, error)
                       : NULL;
 }

@@ -30,6 +30,7 @@ GfCache *gf_run_get_cache (const GfRun *self);
 
 /* These lend their result for as long as the run lives. */
 GfTable *gf_run_get_table (GfRun *self, GError **error);
+GfTable *gf_run_get_file_table (GfRun *self, GError **error); /* Before any step. */
 GfSpec *gf_run_get_spec (GfRun *self, guint slot, GError **error);
 GfFit *gf_run_get_fit (GfRun *self, guint slot, GfRunRows rows, GError **error);
 

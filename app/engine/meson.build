@@ -19,6 +19,7 @@ core_sources += files(
   'gf-run-views.c',
   'gf-run.c',
   'gf-saved-mark.c',
+  'gf-saved-reading.c',
   'gf-store.c',
   'gf-table-csv.c',
   'gf-table-edits.c',

@@ -32,6 +32,7 @@ gf_recipe_copy (const GfRecipe *self)
   copy->path = g_strdup (self->path);
   copy->credit = g_strdup (self->credit);
   copy->import = gf_options_ref (self->import);
+  copy->snapshot = self->snapshot != NULL ? g_bytes_ref (self->snapshot) : NULL;
   copy->steps = g_strdupv (self->steps);
   for (guint i = 0; i < self->n_models; i++)
     copy->models[i].text = g_strdup (self->models[i].text);
@@ -56,6 +57,7 @@ clear_recipe (gpointer data)
   g_free (self->path);
   g_free (self->credit);
   gf_options_unref (self->import);
+  g_clear_pointer (&self->snapshot, g_bytes_unref);
   g_strfreev (self->steps);
   for (guint i = 0; i < self->n_models; i++)
     g_free (self->models[i].text);
@@ -170,13 +172,23 @@ gf_recipe_remove_model (GfRecipe *self, guint slot)
 }
 
 void
-gf_recipe_set_source (GfRecipe *self, GfSource *source)
+gf_recipe_set_snapshot (GfRecipe *self, GBytes *snapshot)
 {
   static int n_sources;
+  GBytes *old = self->snapshot;
+
+  self->snapshot = snapshot != NULL ? g_bytes_ref (snapshot) : NULL;
+  self->serial = (guint) g_atomic_int_add (&n_sources, 1);
+  g_clear_pointer (&old, g_bytes_unref);
+}
+
+void
+gf_recipe_set_source (GfRecipe *self, GfSource *source)
+{
   GfSource *old = self->source;
 
   self->source = gf_source_ref (source);
-  self->serial = (guint) g_atomic_int_add (&n_sources, 1);
+  gf_recipe_set_snapshot (self, NULL);
   if (gf_source_get_path (source) != NULL)
     replace_text (&self->path, gf_source_get_path (source));
   g_clear_pointer (&old, gf_source_unref);
@@ -187,6 +199,8 @@ gf_recipe_set_import (GfRecipe *self, GfOptions *import)
 {
   GfOptions *old = self->import;
 
+  if (self->snapshot != NULL && !options_equal (old, import))
+    gf_recipe_set_snapshot (self, NULL);
   self->import = gf_options_ref (import);
   gf_options_unref (old);
 }

@@ -30,6 +30,11 @@ typedef struct
   char *path;   /* Of the data file, even when a saved analysis supplied the source; or NULL. */
   char *credit; /* Whom the data of an example come from, or NULL. */
   GfOptions *import; /* How the source is read. Like any GfOptions, it may be NULL. */
+
+  /* The table as it was read when the analysis was saved (project/gf-snapshot.h), or NULL. It goes
+   * when the source or the import settings change, and counts as a part of the source. */
+  GBytes *snapshot;
+
   GStrv steps;       /* Edits of the data as text (table/steps/gf-step.h), in order. Never NULL. */
 
   GfRecipeModel models[GF_MAX_MODELS]; /* In the order of their slots. */
@@ -65,6 +70,7 @@ void gf_recipe_remove_model (GfRecipe *self, guint slot);
 /* Takes its path too, if it has one. */
 void gf_recipe_set_source (GfRecipe *self, GfSource *source);
 void gf_recipe_set_import (GfRecipe *self, GfOptions *import);
+void gf_recipe_set_snapshot (GfRecipe *self, GBytes *snapshot);
 void gf_recipe_set_credit (GfRecipe *self, const char *credit);
 void gf_recipe_set_steps (GfRecipe *self, const char *const *steps);
 

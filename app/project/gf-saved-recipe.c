@@ -72,6 +72,7 @@ gf_saved_encode (const GfRecipe *recipe, const char *folder)
       recipe->excluded != NULL ? gf_row_set_to_text (recipe->excluded) : NULL;
 
   add_line (text, "name", gf_source_get_name (recipe->source), NULL);
+  add_line (text, "version", G_STRINGIFY (GF_SAVED_VERSION), NULL);
   add_line (text, "path", path, NULL);
   add_line (text, "credit", recipe->credit, NULL);
   add_options (text, "import", recipe->import);
@@ -97,7 +98,15 @@ typedef struct
   GfRecipe *recipe;
   GPtrArray *steps;
   const char *folder;
+  gboolean has_version; /* Only the first does not say so. */
 } Reader;
+
+static gboolean
+read_version (Reader *reader, char **fields)
+{
+  reader->has_version = TRUE;
+  return g_ascii_string_to_unsigned (fields[0], 10, 2, GF_SAVED_VERSION, NULL, NULL);
+}
 
 static gboolean
 read_path (Reader *reader, char **fields)
@@ -179,7 +188,7 @@ static const struct
 } line_kinds[] = {
   { "path", 1, read_path },       { "credit", 1, read_credit }, { "import", 2, read_import },
   { "step", 1, read_step },       { "model", 3, read_model },   { "where", 1, read_where },
-  { "exclude", 1, read_exclude }, { "option", 2, read_option },
+  { "exclude", 1, read_exclude }, { "option", 2, read_option }, { "version", 1, read_version },
 };
 
 /* The keyword and at least one field, unescaped; or NULL. Only a path need not be UTF-8. */
@@ -243,6 +252,9 @@ gf_saved_decode (GBytes *text, const char *folder)
     if (!read_line (&reader, *line))
       return NULL;
 
+  /* Version 1 kept no table, so its rows and levels are those that the rules of its day give. */
+  if (!reader.has_version)
+    read_import (&reader, (char *[]){ (char *) "rules", (char *) "1" });
   gf_recipe_set_steps (recipe, (const char *const *) steps->pdata);
   return g_steal_pointer (&recipe);
 }

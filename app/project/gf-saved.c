@@ -3,6 +3,7 @@
 #include "base/gf-file.h"
 #include "base/gf-memory.h"
 #include "base/gf-spool.h"
+#include "project/gf-snapshot.h"
 
 #include <glib/gi18n.h>
 #include <zlib.h>
@@ -12,17 +13,16 @@
 #define MOST_HEADER_BYTES 256
 #define PIECE ((gsize) 256 << 10)
 
-/* Reads @source from @offset to its end, into @spool unless that is NULL. */
+/* Reads @source from @offset up to @end, into @spool unless that is NULL. */
 static gboolean
-pass_over (const GfSource *source, gsize offset, GfSpool *spool, guint64 *checksum,
+pass_over (const GfSource *source, gsize offset, gsize end, GfSpool *spool, guint64 *checksum,
            GfProgress *progress, GError **error)
 {
-  gsize size = gf_source_get_size (source);
   g_autofree guchar *piece = g_malloc (PIECE);
 
-  for (*checksum = 0; offset < size; offset += PIECE)
+  for (*checksum = 0; offset < end; offset += PIECE)
     {
-      gsize length = MIN (size - offset, PIECE);
+      gsize length = MIN (end - offset, PIECE);
 
       if (!gf_progress_check (progress, error)
           || !gf_source_read (source, offset, piece, length, error)
@@ -47,26 +47,36 @@ dup_folder (const char *path)
   return absolute != NULL ? g_path_get_dirname (absolute) : NULL;
 }
 
+static GBytes *
+hand_over (gpointer bytes, GfProgress *progress)
+{
+  return g_steal_pointer ((GBytes **) bytes);
+}
+
 gboolean
-gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress, GError **error)
+gf_saved_write (const GfRecipe *recipe, const GfTable *table, const char *path,
+                GfProgress *progress, GError **error)
 {
   g_autofree char *folder = dup_folder (path);
   g_autoptr (GBytes) text = gf_saved_encode (recipe, folder);
+  g_autoptr (GBytes) snapshot = gf_snapshot_new (table, progress, error);
+  gsize size = gf_source_get_size (recipe->source);
   g_autoptr (GBytes) head = NULL;
   guint64 checksum;
   GString *lines;
 
-  if (!pass_over (recipe->source, 0, NULL, &checksum, progress, error))
+  if (snapshot == NULL || !pass_over (recipe->source, 0, size, NULL, &checksum, progress, error))
     return FALSE;
 
   lines = g_string_new (NULL);
-  g_string_printf (lines, MAGIC "version %d\nrecipe %zu %08x\ndata %zu %08x\n", GF_SAVED_VERSION,
-                   g_bytes_get_size (text), (guint) compute_checksum (text),
-                   gf_source_get_size (recipe->source), (guint) checksum);
+  g_string_printf (lines, MAGIC "version %d\nrecipe %zu %08x\ntable %zu %08x\ndata %zu %08x\n",
+                   GF_SAVED_VERSION, g_bytes_get_size (text), (guint) compute_checksum (text),
+                   g_bytes_get_size (snapshot), (guint) compute_checksum (snapshot), size,
+                   (guint) checksum);
   g_string_append_len (lines, g_bytes_get_data (text, NULL), (gssize) g_bytes_get_size (text));
   head = g_string_free_to_bytes (lines);
-  return gf_file_write (&(GfNewFile){ path, head, .source = recipe->source }, 1, recipe->source,
-                        progress, error);
+  return gf_file_write (&(GfNewFile){ path, head, hand_over, recipe->source, &snapshot }, 1,
+                        recipe->source, progress, error);
 }
 
 static gboolean
@@ -93,7 +103,7 @@ typedef struct
 typedef struct
 {
   gsize size;
-  Part recipe, data;
+  Part recipe, table, data; /* Version 1 has no table. */
 } Header;
 
 static gboolean
@@ -129,7 +139,8 @@ read_header (const GfSource *file, Header *header, GError **error)
   char start[MOST_HEADER_BYTES + 1] = { 0 };
   gsize size = gf_source_get_size (file);
   g_auto (GStrv) lines = NULL;
-  guint64 version = 0;
+  guint64 version = 0, end;
+  guint n_lines;
 
   if (!gf_source_read (file, 0, start, MIN (size, MOST_HEADER_BYTES), error))
     return FALSE;
@@ -137,7 +148,7 @@ read_header (const GfSource *file, Header *header, GError **error)
     return refuse_damaged (file, _ ("It does not begin as a saved analysis does."), error);
 
   /* A later version may change all that follows its number. */
-  lines = g_strsplit (start, "\n", 5);
+  lines = g_strsplit (start, "\n", 0);
   if (g_str_has_prefix (lines[1], "version ")
       && g_ascii_string_to_unsigned (lines[1] + strlen ("version "), 10, 1, G_MAXUINT, &version,
                                      NULL)
@@ -149,15 +160,20 @@ read_header (const GfSource *file, Header *header, GError **error)
                    gf_source_get_name (file), (guint) version, GF_SAVED_VERSION);
       return FALSE;
     }
-  if (version == 0 || g_strv_length (lines) < 5 || !parse_part (lines[2], "recipe", &header->recipe)
-      || !parse_part (lines[3], "data", &header->data))
+
+  n_lines = version == 1 ? 4 : 5;
+  if (version == 0 || g_strv_length (lines) <= n_lines
+      || !parse_part (lines[2], "recipe", &header->recipe)
+      || (version > 1 && !parse_part (lines[3], "table", &header->table))
+      || !parse_part (lines[n_lines - 1], "data", &header->data))
     return refuse_damaged (file, _ ("Its first lines cannot be read."), error);
 
-  header->size = strlen (start) - strlen (lines[4]);
-  if (header->size + header->recipe.size + header->data.size > size)
+  for (guint i = 0; i < n_lines; i++)
+    header->size += strlen (lines[i]) + 1;
+  end = header->size + header->recipe.size + header->table.size + header->data.size;
+  if (end > size)
     return refuse_damaged (file, _ ("Its end is missing, as after an unfinished copy."), error);
-  return header->size + header->recipe.size + header->data.size == size
-         || refuse_changed (file, error);
+  return end == size || refuse_changed (file, error);
 }
 
 static GfRecipe *
@@ -186,12 +202,33 @@ gf_saved_fill (GfRecipe *recipe, const GfSource *file, gsize offset, guint64 *ch
   g_autoptr (GfSource) data = NULL;
   guint64 unwanted;
 
-  if (!pass_over (file, offset, spool, checksum != NULL ? checksum : &unwanted, progress, error)
+  if (!pass_over (file, offset, gf_source_get_size (file), spool, checksum != NULL ? checksum : &unwanted, progress, error)
       || (data = gf_spool_finish (spool, recipe->source, error)) == NULL)
     return FALSE;
 
   gf_source_copy_access (data, file);
   gf_recipe_set_source (recipe, data);
+  return TRUE;
+}
+
+/* A large one stays on the disk, since as a rule only its checksums are looked at. */
+static gboolean
+read_snapshot (GfRecipe *recipe, const GfSource *file, const Header *header, GfProgress *progress,
+               GError **error)
+{
+  gsize offset = header->size + header->recipe.size;
+  g_autoptr (GfSpool) spool = gf_spool_new ();
+  g_autoptr (GfSource) copy = NULL;
+  g_autoptr (GBytes) snapshot = NULL;
+  guint64 checksum;
+
+  if (!pass_over (file, offset, offset + header->table.size, spool, &checksum, progress, error)
+      || (checksum != header->table.checksum && !refuse_changed (file, error))
+      || (copy = gf_spool_finish (spool, file, error)) == NULL
+      || (snapshot = gf_source_dup_bytes (copy, progress, error)) == NULL)
+    return FALSE;
+
+  gf_recipe_set_snapshot (recipe, snapshot);
   return TRUE;
 }
 
@@ -203,8 +240,10 @@ gf_saved_read (const GfSource *file, GfProgress *progress, GError **error)
   guint64 checksum;
 
   if (!read_header (file, &header, error) || (recipe = read_recipe (file, &header, error)) == NULL
-      || !gf_saved_fill (recipe, file, header.size + header.recipe.size, &checksum, progress, error)
-      || (checksum != header.data.checksum && !refuse_changed (file, error)))
+      || !gf_saved_fill (recipe, file, gf_source_get_size (file) - header.data.size, &checksum,
+                         progress, error)
+      || (checksum != header.data.checksum && !refuse_changed (file, error))
+      || (header.table.size > 0 && !read_snapshot (recipe, file, &header, progress, error)))
     return NULL;
   return g_steal_pointer (&recipe);
 }

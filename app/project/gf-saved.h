@@ -1,10 +1,11 @@
-/* The .goodfit file: a recipe and an exact copy of its data. docs/saved-analyses.md describes it.
+/* The .goodfit file: a recipe, its table as it was read, and an exact copy of its data. docs/saved-analyses.md describes it.
  */
 #pragma once
 
 #include "project/gf-recipe.h"
+#include "table/gf-table.h"
 
-#define GF_SAVED_VERSION 1
+#define GF_SAVED_VERSION 2
 
 /* Whether @file begins as a saved analysis does, or at least has the name of one. */
 gboolean gf_saved_recognise (const GfSource *file);
@@ -12,8 +13,8 @@ gboolean gf_saved_recognise (const GfSource *file);
 /* Refuses a file that is damaged or comes from a newer version. */
 GfRecipe *gf_saved_read (const GfSource *file, GfProgress *progress, GError **error);
 
-/* Replaces the file in one step. */
-gboolean gf_saved_write (const GfRecipe *recipe, const char *path, GfProgress *progress,
+/* Replaces the file in one step. @table is the recipe's, before any step. */
+gboolean gf_saved_write (const GfRecipe *recipe, const GfTable *table, const char *path, GfProgress *progress,
                          GError **error);
 
 /* The recipe without its data, and back. The data file's path is written relative to @folder,

@@ -1,9 +1,10 @@
 /* Any bytes are refused as a saved analysis with a reason, or give a recipe. Since checksums stop
- * nearly every change to a file, the bytes are also read as a recipe's text alone: one that is
- * accepted must survive being saved again, and its steps and filter must be safe to run. */
+ * nearly every change to a file, the bytes are also read as a table alone, and as a recipe's text:
+ * one that is accepted must survive being saved again, and its steps and filter must be safe to run. */
 #include "engine/gf-edit-list.h"
 #include "engine/gf-run.h"
 #include "project/gf-saved.h"
+#include "project/gf-snapshot.h"
 
 #include <stdint.h>
 
@@ -36,6 +37,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (GfRecipe) recipe = gf_saved_read (file, NULL, &error);
   g_autoptr (GfRecipe) again = NULL;
   g_autoptr (GBytes) text = NULL;
+  G_GNUC_UNUSED g_autoptr (GfTable) restored = gf_snapshot_restore (bytes, NULL, NULL, NULL);
 
   g_assert_true ((recipe == NULL) == (error != NULL));
   if (recipe == NULL && (recipe = gf_saved_decode (bytes, "/home/study")) == NULL)

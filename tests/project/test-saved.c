@@ -1,4 +1,5 @@
 #include "../engine/scratch.h"
+#include "gf-test.h"
 #include "project/gf-saved.h"
 
 #include <glib/gstdio.h>
@@ -30,6 +31,14 @@ new_recipe (gsize n_bytes)
   gf_recipe_set_option (recipe, "report-notes", AWKWARD);
   gf_recipe_set_option (recipe, "scatter-colour", "");
   return recipe;
+}
+
+static gboolean
+save (const GfRecipe *recipe, const char *path, GError **error)
+{
+  g_autoptr (GfTable) table = gf_test_read_text ("x,g\n1,a\n2,b\n");
+
+  return gf_saved_write (recipe, table, path, NULL, error);
 }
 
 static GfRecipe *
@@ -67,7 +76,7 @@ test_round_trip (void)
   g_autoptr (GfRecipe) recipe = new_recipe (1000);
 
   recipe->path = g_canonicalize_filename ("../raw/caf\xe9.csv", folder);
-  g_assert_true (gf_saved_write (recipe, path, NULL, NULL));
+  g_assert_true (save (recipe, path, NULL));
   assert_holds (path, recipe);
 
   /* The folders above the two files are nobody's business. */
@@ -97,7 +106,7 @@ test_damage (void)
   g_autofree char *contents = NULL;
   gsize size;
 
-  g_assert_true (gf_saved_write (recipe, path, NULL, NULL));
+  g_assert_true (save (recipe, path, NULL));
   g_assert_true (g_file_get_contents (path, &contents, &size, NULL));
 
   for (gsize i = 0; i < size; i++)
@@ -114,7 +123,7 @@ test_damage (void)
 static void
 test_newer (void)
 {
-  const char *future = "Goodfit analysis\nversion 2\nanything at all";
+  const char *future = "Goodfit analysis\nversion 3\nanything at all";
 
   assert_refused (future, strlen (future), "newer Goodfit");
 }
@@ -173,11 +182,11 @@ test_full_disk (void)
   gboolean written;
   rlim_t usual;
 
-  g_assert_true (gf_saved_write (old, path, NULL, NULL));
+  g_assert_true (save (old, path, NULL));
 
   signal (SIGXFSZ, SIG_IGN);
   usual = limit_file_size (1 << 16);
-  written = gf_saved_write (large, path, NULL, &error);
+  written = save (large, path, &error);
   limit_file_size (usual);
 
   g_assert_false (written);
@@ -206,11 +215,11 @@ test_kill (void)
 
       signal (SIGXFSZ, die);
       limit_file_size (1 << 16);
-      gf_saved_write (large, path, NULL, NULL);
+      save (large, path, NULL);
       return;
     }
 
-  g_assert_true (gf_saved_write (old, path, NULL, NULL));
+  g_assert_true (save (old, path, NULL));
   g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
   g_test_trap_assert_failed ();
   g_test_trap_assert_stderr ("");
@@ -225,7 +234,7 @@ test_no_folder (void)
   g_autoptr (GfRecipe) recipe = new_recipe (10);
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (gf_saved_write (recipe, path, NULL, &error));
+  g_assert_false (save (recipe, path, &error));
   g_assert_error (error, GF_ERROR, GF_ERROR_WRITE);
 }
 

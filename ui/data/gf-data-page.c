@@ -179,6 +179,8 @@ on_changed (GfDataPage *self)
   gf_grid_set_unused_rows (self->grid, recipe->excluded, self->filtered);
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->residuals_toggle), slot != GF_NO_SLOT);
+  if (recipe->n_models > 0)
+    gf_notice_set_text (self->wide_notice, NULL);
   if (!same_residuals)
     update_residuals (self);
 }

@@ -1,4 +1,5 @@
 /* From the levels as a user has left them in an editor, to the steps that get there. */
+#include "base/gf-limits.h"
 #include "table/steps/gf-step-private.h"
 
 typedef struct
@@ -136,4 +137,27 @@ gf_step_plan_levels (const GfColumn *column, const char *const *names, const gui
 
   g_ptr_array_add (steps, NULL);
   return (GStrv) g_ptr_array_free (steps, FALSE);
+}
+
+char *
+gf_step_plan_order (const GfColumn *column, const GfColumn *model)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+  gboolean differs = FALSE;
+
+  if (gf_column_get_n_levels (model) > GF_MAX_COEFFICIENTS || !gf_column_check_usable (column, NULL))
+    return NULL;
+
+  g_ptr_array_add (words, (char *) gf_step_order.verb);
+  g_ptr_array_add (words, (char *) gf_column_get_name (column));
+  for (guint code = 0; code < gf_column_get_n_levels (model); code++)
+    {
+      gint32 found = gf_step_lookup_level (column, gf_column_get_level (model, code));
+
+      if (found == GF_NO_LEVEL)
+        continue;
+      differs |= (guint) found != words->len - 2;
+      g_ptr_array_add (words, (char *) gf_column_get_level (model, code));
+    }
+  return differs ? gf_step_join ((const char *const *) words->pdata) : NULL;
 }

@@ -44,6 +44,10 @@ char *gf_step_dup_for_column (const char *step, const char *name);
  * which lists the codes. Levels that share a name are merged, at the place of the first. */
 GStrv gf_step_plan_levels (const GfColumn *column, const char *const *names, const guint *order);
 
+/* The step that puts the levels of @column in the order that they have in @model; or NULL if they
+ * are in it already. */
+char *gf_step_plan_order (const GfColumn *column, const GfColumn *model);
+
 /* What a step means for the models, the filter and the other steps. Each is NULL if it does not
  * apply; the strings are lent by @words, which come from gf_step_split (). */
 typedef struct
