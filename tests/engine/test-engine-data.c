@@ -41,6 +41,58 @@ test_rename (void)
 }
 
 static void
+assert_excluded (GfEngine *engine, const char *wanted)
+{
+  g_autofree char *rows = gf_row_set_to_text (gf_engine_get_recipe (engine)->excluded);
+
+  g_assert_cmpstr (rows, ==, wanted);
+}
+
+static void
+exclude (GfEngine *engine, const char *text)
+{
+  g_autoptr (GfRowSet) rows = gf_row_set_parse (text, NULL);
+
+  gf_engine_exclude_rows (engine, rows);
+}
+
+static void
+test_stacked_rows (void)
+{
+  g_autofree char *path = write_scratch ("wide.csv", "a,b,age\n77,5,30\n2,6,40\n3,,50\n4,8,60\n");
+  g_autoptr (Engine) engine = new_engine (path, NULL);
+
+  g_assert_true (gf_engine_set_where (engine, "a > 0", NULL));
+  add_step (engine, "stack visit y a b");
+  g_assert_nonnull (strstr (get_message (engine), "The filter uses “a”"));
+  g_assert_true (gf_engine_set_where (engine, NULL, NULL));
+
+  /* The stacked rows hold 77 2 3 4, 5 6 7 8. */
+  exclude (engine, "2");
+  add_step (engine, "set b 3 7");
+  add_step (engine, "stack visit y a b");
+  assert_excluded (engine, "2,6");
+  exclude (engine, "4");
+  add_step (engine, "set age 8 61");
+
+  /* Rows before them go, in two ways: 2 3 4, 5 6 8. */
+  add_step (engine, "missing y 77");
+  assert_excluded (engine, "1,3,5");
+  g_assert_cmpstr (gf_engine_get_recipe (engine)->steps[2], ==, "set age 7 61");
+  gf_engine_remove_step (engine, 0);
+  settle (engine);
+  assert_excluded (engine, "1,3,5");
+  g_assert_cmpstr (gf_engine_get_recipe (engine)->steps[1], ==, "set age 6 61");
+
+  /* Only one of the two cells of row 4 was excluded. */
+  gf_engine_remove_step (engine, 0);
+  settle (engine);
+  assert_excluded (engine, "2");
+  g_assert_nonnull (strstr (get_message (engine), "1 excluded row"));
+  g_assert_cmpstr (gf_engine_get_recipe (engine)->steps[0], ==, "set age 4 61");
+}
+
+static void
 test_choices (void)
 {
   g_autofree char *path = copy_to_scratch ("cars.csv");
@@ -189,6 +241,7 @@ main (int argc, char **argv)
   init_with_scratch (&argc, &argv);
   g_test_add_func ("/engine/rename", test_rename);
   g_test_add_func ("/engine/choices", test_choices);
+  g_test_add_func ("/engine/stacked-rows", test_stacked_rows);
   g_test_add_func ("/engine/refused-step", test_refused_step);
   g_test_add_func ("/engine/edit-during-step", test_edit_during_step);
   g_test_add_func ("/engine/reload", test_reload);

@@ -235,7 +235,7 @@ build_columns (const GfViewContext *context, GError **error)
       n_rows < gf_table_get_n_rows (context->table)
           ? ngettext ("Over the %s row used; missing cells are counted over all rows",
                       "Over the %s rows used; missing cells are counted over all rows", n_rows)
-          : ngettext ("Over the file’s %s row", "Over all the file’s %s rows", n_rows),
+          : ngettext ("Over the table’s %s row", "Over all the table’s %s rows", n_rows),
       gf_format_count ((double) n_rows).text);
   add_headings (table);
   for (guint i = 0; i < columns->len; i++)

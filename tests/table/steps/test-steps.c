@@ -1,6 +1,7 @@
 /* Expected cells are worked out from the small tables beside them. */
 #include "gf-test.h"
 #include "table/steps/gf-step.h"
+#include "table/steps/gf-wide-table.h"
 
 #define CLINIC                                                                                     \
   "arm,dose,day\n"                                                                                 \
@@ -81,6 +82,94 @@ test_cells (void)
 }
 
 static void
+test_computed_labels (void)
+{
+  g_autoptr (GfTable) table =
+      EDIT (CLINIC, "compute two 'ifelse(dose > 2, \"much\", \"little\")'",
+            "compute three 'ifelse(dose < 2, \"z\", ifelse(dose < 4, \"y\", NA))'",
+            "order arm mid low", "compute filled 'ifelse(is.na(arm), \"unknown\", arm)'",
+            "compute days 'ifelse(dose > 2, \"1970-01-03\", \"1970-01-02\")'");
+
+  assert_column (table, "two", "little much | much little little . much");
+  assert_column (table, "three", "z y | . z y . y");
+  assert_column (table, "filled", "unknown mid low high | high low mid low unknown");
+  assert_column (table, "days", "| 2 1 1 . 2");
+}
+
+static void
+test_labels (void)
+{
+  g_autoptr (GfTable) table =
+      EDIT (CLINIC, "label dose 'Daily dose' mg", "label arm 'Arm (ITT)' ITT", "label day Day",
+            "set dose 1 5", "rename dose d", "order arm mid", "label day ''");
+  g_autofree char *dose = gf_column_dup_title (gf_table_lookup (table, "d"));
+  g_autofree char *arm = gf_column_dup_title (gf_table_lookup (table, "arm"));
+
+  g_assert_cmpstr (dose, ==, "Daily dose (mg)");
+  g_assert_cmpstr (arm, ==, "Arm (ITT)");
+  g_assert_null (gf_column_get_label (gf_table_lookup (table, "day")));
+}
+
+static void
+test_cut (void)
+{
+  g_autoptr (GfTable) table =
+      EDIT (CLINIC, "cut at dose at 3 2 2", "cut halves dose quantiles 2");
+  g_autoptr (GfTable) tied = EDIT ("x\n0\n0\n0\n0\n0\n0\n1\n9\n", "cut q x quantiles 4");
+  g_autoptr (GfTable) cars = gf_test_read ("cars.csv");
+  g_autoptr (GfTable) quartered = gf_step_apply ("cut q speed quantiles 4", cars, NULL, NULL);
+  const guint32 counts[] = { 15, 11, 12, 12 }; /* R's cut (speed, quantile (speed)). */
+
+  assert_column (table, "at", "<2 2–<3 ≥3 | ≥3 <2 2–<3 . ≥3");
+  assert_column (table, "halves", "≤2.5 >2.5 | >2.5 ≤2.5 ≤2.5 . >2.5");
+  assert_column (tied, "q", "≤0 >0 | ≤0 ≤0 ≤0 ≤0 ≤0 ≤0 >0 >0");
+  g_assert_cmpmem (gf_column_get_summary (gf_table_lookup (quartered, "q"))->level_counts,
+                   sizeof counts, counts, sizeof counts);
+}
+
+static void
+test_stack (void)
+{
+  g_autoptr (GfTable) numbers = EDIT ("b,sex,a\n1,f,4\n,m,5\n3,f,\n", "number-rows id",
+                                      "label a '' kg", "stack visit a a b");
+  g_autoptr (GfTable) words = EDIT ("p,q,n\nant,bee,1\ncat,cat,2\n", "stack item answer p q");
+
+  assert_column (numbers, "visit", "a b | a a b b");
+  assert_column (numbers, "a", "| 4 5 1 3");
+  assert_column (numbers, "sex", "f m | f m f f");
+  assert_column (numbers, "id", "1 2 3 | 1 2 1 3");
+  g_assert_cmpstr (gf_column_get_unit (gf_table_lookup (numbers, "a")), ==, "kg");
+  assert_column (words, "answer", "ant bee cat | ant cat bee cat");
+}
+
+static void
+test_wide_tables (void)
+{
+  static const struct
+  {
+    const char *csv;
+    GfWideKind kind;
+    guint n_columns;
+  } cases[] = {
+    { "oak,ash\n4,5\n6,8\n5,7\n7,\n", GF_WIDE_GROUPS, 2 },
+    { "Control,Drug\n4,5\n6,8\n5,7\n", GF_WIDE_GROUPS, 2 },
+    { "id,age,bp_pre,bp_post\n1,30,120,118\n2,45,135,129\n3,41,128,126\n", GF_WIDE_VISITS, 2 },
+    { "sex,Week0,Week4,Week8\nf,4,5,6\nm,6,8,9\nf,5,7,9\n", GF_WIDE_VISITS, 3 },
+    { "y,x1,x2,x3\n1,4,5,6\n2,6,8,9\n4,5,7,9\n", GF_WIDE_NONE, 0 },
+    { "height,weight\n170,65\n180,80\n165,58\n", GF_WIDE_NONE, 0 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GfTable) table = gf_test_read_text (cases[i].csv);
+      g_auto (GfWideTable) wide = gf_wide_table_recognise (table);
+
+      g_assert_cmpint (wide.kind, ==, cases[i].kind);
+      g_assert_cmpuint (wide.columns->len, ==, cases[i].n_columns);
+    }
+}
+
+static void
 test_words (void)
 {
   const char *const words[] = { "not known", "-9.5", "", "#", "it's", "a\nb", NULL };
@@ -120,6 +209,14 @@ test_refusals (void)
     { "set dose 1 inf", "is not one" },
     { "set dose 1 0x10", "is not one" },
     { "set day 1 2024-02-30", "holds dates" },
+    { "compute x 'ifelse(arm, \"a\", \"b\")'", "not a condition" },
+    { "cut x arm at 1", "does not hold numbers" },
+    { "cut x dose at 1 two", "“two” is not a number" },
+    { "cut x dose quantiles 1", "from 2 to" },
+    { "stack g v arm dose", "types differ" },
+    { "stack g v dose dose", "named twice" },
+    { "stack g g dose", "different names" },
+    { "stack g arm dose", "already a column called “arm”" },
     { "rename dose", "not an edit" },
     { "shuffle dose", "not an edit" },
     { "rename 'dose", "not an edit" },
@@ -200,6 +297,11 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/columns", test_columns);
   g_test_add_func ("/steps/levels", test_levels);
   g_test_add_func ("/steps/cells", test_cells);
+  g_test_add_func ("/steps/computed-labels", test_computed_labels);
+  g_test_add_func ("/steps/labels", test_labels);
+  g_test_add_func ("/steps/cut", test_cut);
+  g_test_add_func ("/steps/stack", test_stack);
+  g_test_add_func ("/steps/wide-tables", test_wide_tables);
   g_test_add_func ("/steps/words", test_words);
   g_test_add_func ("/steps/sharing", test_sharing);
   g_test_add_func ("/steps/refusals", test_refusals);
