@@ -41,6 +41,7 @@ static const Case cases[] = {
   { "stacked", "a,b\n1,2\n3,4\n", { "stack g y a b", "rename-level g a first" }, "g\na\nb\n",
     "g:first,b" },
   { "times", "t,y\n0:30:00,1\n5:00:00,2\n", { NULL }, "t,y\n0:15:00,1\n", "t=0.25 y=1" },
+  { "laps", "t,y\n25:30,1\n41:00,2\n", { NULL }, "t,y\n1:30,1\n", "t=1.5 y=1" },
   { "units", "w,y\n50.5 kg,1\n60 kg,2\n72 kg,3\n", { NULL }, "w,y\n110 lb,1\n120 lb,2\n130 lb,3\n",
     "w?=110,120,130 y=1,2,3" },
 };

@@ -8,6 +8,7 @@
 #define MOST_COLUMNS 500
 #define MOST_NAMED 4
 #define MOST_GROUPS 12
+#define MOST_UNMARKED_GROUPS 5 /* Where neither names nor lengths speak for groups. */
 #define MOST_SPREAD_RATIO 6
 
 /* In English, German and Spanish, whatever the user's language. */
@@ -55,6 +56,7 @@ read_name (const GfColumn *column, const GRegex *splitter)
   g_autoptr (GMatchInfo) match = NULL;
   GString *pattern = g_string_new (NULL), *measure = g_string_new (NULL);
   Name name = { NULL };
+  int start, end, measure_end = 0;
 
   for (g_regex_match (splitter, gf_column_get_name (column), 0, &match);
        g_match_info_matches (match); g_match_info_next (match, NULL))
@@ -65,8 +67,13 @@ read_name (const GfColumn *column, const GRegex *splitter)
       gboolean time = g_strv_contains (time_words, folded);
 
       g_string_append_printf (pattern, "%s ", number ? "#" : stage ? "@" : folded);
+      g_match_info_fetch_pos (match, 0, &start, &end);
       if (!number && !stage && !time)
-        g_string_append_printf (measure, "%s%s", measure->len > 0 ? "_" : "", word);
+        {
+          g_string_append (measure, measure->len > 0 && start > measure_end ? "_" : "");
+          g_string_append (measure, word);
+          measure_end = end;
+        }
       name.numbered |= number;
       name.staged |= stage;
       name.timed |= time;
@@ -165,7 +172,7 @@ find_groups (GfWideTable *self, const GfTable *table, const GArray *names)
 {
   gboolean named = names_rows (gf_table_get_column (table, 0)), plain = TRUE;
   g_autoptr (GPtrArray) columns = g_ptr_array_new ();
-  guint n_grouped = 0;
+  guint n_grouped = 0, n_whole = 0;
 
   for (guint i = named; i < names->len; i++)
     {
@@ -176,14 +183,17 @@ find_groups (GfWideTable *self, const GfTable *table, const GArray *names)
           || g_strv_contains (variable_words, stem) || name->staged || name->timed)
         return FALSE;
       g_ptr_array_add (columns, gf_table_get_column (table, i));
+      n_whole += gf_column_get_summary (gf_table_get_column (table, i))->whole;
       n_grouped += name->grouped;
       plain &= !name->numbered;
     }
-  if (columns->len < 2 || columns->len > MOST_GROUPS)
+
+  /* Whole numbers beside fractions are more likely to be codes. */
+  if (columns->len < 2 || columns->len > MOST_GROUPS || (n_whole > 0 && n_whole < columns->len))
     return FALSE;
   if (n_grouped > 0 || are_ragged (columns)
           ? !are_on_one_scale (columns, 6)
-          : named || !plain || columns->len < 3 || !are_on_one_scale (columns, 1.5))
+          : named || !plain || columns->len < 3 || columns->len > MOST_UNMARKED_GROUPS || !are_on_one_scale (columns, 1.5))
     return FALSE;
 
   self->kind = named && !are_ragged (columns) ? GF_WIDE_VISITS : GF_WIDE_GROUPS;
