@@ -6,6 +6,8 @@ engine_tests = {
 }
 unit_tests += {
   'cache': files('test-cache.c'),
+  'new-rows': files('test-new-rows.c', 'scratch.c'),
+  'saved-reading': files('test-saved-reading.c') + engine_support,
   'table-csv': files('test-table-csv.c'),
 }
 
