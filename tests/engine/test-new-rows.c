@@ -1,6 +1,8 @@
 /* New rows mean what they would have meant in the data. Expected cells follow from the text. */
 #include "engine/gf-revision.h"
 #include "gf-test-import.h"
+#include "gf-test.h"
+#include "model/fit/gf-predict.h"
 #include "scratch.h"
 
 #define GERMAN "day;price;y\n13/01/2024;1.000;1,5\n02/02/2024;1.137;2,5\n03/03/2024;2.274;4\n"
@@ -68,6 +70,20 @@ test_case (gconstpointer data)
   g_assert_cmpstr (text = gf_test_spell_table (rows), ==, self->wanted);
 }
 
+/* Its numbers are there, but in pounds. */
+static void
+test_no_prediction (void)
+{
+  g_autoptr (GfTable) data = gf_test_read_text ("w,y\n50,1\n60,3\n72,4\n");
+  g_autoptr (GfFit) fit = gf_test_fit (data, "y ~ w");
+  g_autoptr (GfColumn) w = gf_column_new_undecided (gf_table_lookup (data, "w"), "In pounds.");
+  g_autoptr (GfTable) rows = gf_table_new (&w, 1, 3, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (gf_fit_predict (fit, rows, NULL, NULL, &error));
+  g_assert_cmpstr (error->message, ==, "In pounds.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -79,5 +95,6 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &cases[i], test_case);
     }
+  g_test_add_func ("/new-rows/no-prediction", test_no_prediction);
   return g_test_run ();
 }

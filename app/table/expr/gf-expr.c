@@ -223,9 +223,6 @@ gf_expr_evaluate (const GfExpr *self, const GfTable *table, GfProgress *progress
 
   if (program == NULL)
     return NULL;
-  if (self->tree->kind == GF_SYNTAX_NAME)
-    return gf_column_ref (g_array_index (program->steps, GfInstruction, 0).column);
-
   for (guint i = 0; i < program->steps->len; i++)
     {
       const GfColumn *column = g_array_index (program->steps, GfInstruction, i).column;
@@ -233,6 +230,9 @@ gf_expr_evaluate (const GfExpr *self, const GfTable *table, GfProgress *progress
       if (column != NULL && !gf_column_check_usable (column, error))
         return NULL;
     }
+  if (self->tree->kind == GF_SYNTAX_NAME)
+    return gf_column_ref (g_array_index (program->steps, GfInstruction, 0).column);
+
   values = gf_program_run (program, gf_table_get_n_rows (table), progress, error);
   if (values == NULL)
     return NULL;

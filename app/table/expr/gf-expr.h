@@ -57,7 +57,8 @@ const char *const *gf_expr_get_columns (const GfExpr *self);
 gboolean gf_expr_allows_missing (const GfExpr *self, const char *column);
 
 /* A value for every row of @table; a bare column is returned as it is. A condition gives 0 or 1.
- * The value is missing where an input is missing or the result is undefined, as for log (0). */
+ * The value is missing where an input is missing or the result is undefined, as for log (0).
+ * A column that waits for a decision is refused. */
 GfColumn *gf_expr_evaluate (const GfExpr *self, const GfTable *table, GfProgress *progress,
                             GError **error);
 

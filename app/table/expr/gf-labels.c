@@ -41,11 +41,8 @@ static GfColumn *
 evaluate (const Labeller *self, const GfSyntax *node, GError **error)
 {
   g_autoptr (GfExpr) expr = gf_expr_new_from_syntax (node, self->table, error);
-  g_autoptr (GfColumn) values =
-      expr != NULL ? gf_expr_evaluate (expr, self->table, self->progress, error) : NULL;
 
-  return values != NULL && gf_column_check_usable (values, error) ? g_steal_pointer (&values)
-                                                                  : NULL;
+  return expr != NULL ? gf_expr_evaluate (expr, self->table, self->progress, error) : NULL;
 }
 
 static gint32
