@@ -218,20 +218,24 @@ count_missing (const GfTable *table, GfColumnType type)
   return count;
 }
 
+/* A column that cannot mean what the data's does refuses, should a model ask for it. */
 static GfColumn *
-check_unit (GfColumn *column, const GfColumn *model)
+check_meaning (GfColumn *column, const GfColumn *model)
 {
   const char *unit = gf_column_get_unit (column), *wanted = gf_column_get_unit (model);
   g_autofree char *refusal = NULL;
 
-  if (unit == NULL || wanted == NULL || g_str_equal (unit, wanted))
-    return gf_column_ref (column);
-
-  /* Translators: a column, and two units. */
-  refusal = g_strdup_printf (_ ("The new rows give “%s” in %s, but the data give it in %s. Convert "
-                                "it in their file."),
-                             gf_column_get_name (column), unit, wanted);
-  return gf_column_new_undecided (column, refusal);
+  if (!gf_column_check_usable (column, NULL))
+    refusal = g_strdup_printf (_ ("In the new rows, “%s” has cells whose meaning the data do not "
+                                  "settle, such as limits, mixed units or dates that fit two "
+                                  "orders. Write them plainly in their file."),
+                               gf_column_get_name (column));
+  else if (unit != NULL && wanted != NULL && !g_str_equal (unit, wanted))
+    /* Translators: a column, and two units. */
+    refusal = g_strdup_printf (_ ("The new rows give “%s” in %s, but the data give it in %s. "
+                                  "Convert it in their file."),
+                               gf_column_get_name (column), unit, wanted);
+  return refusal != NULL ? gf_column_new_undecided (column, refusal) : gf_column_ref (column);
 }
 
 /* The column under the name by which the first step knows its counterpart. */
@@ -245,7 +249,7 @@ match_column (const Reader *self, const GfTable *rows, GfColumn *column, GHashTa
 
   if (model == NULL)
     return gf_column_ref (column);
-  matched = check_unit (column, model);
+  matched = check_meaning (column, model);
   if (g_strv_length (traced) == 1 && gf_table_lookup (rows, gf_column_get_name (model)) == NULL
       && g_hash_table_add (taken, (gpointer) model))
     name = gf_column_get_name (model);
