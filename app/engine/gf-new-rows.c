@@ -141,7 +141,8 @@ copy_choices (const Reader *self, const Layout *layout)
   static const char *const types[] = {
     [GF_COLUMN_NUMBER] = "number", [GF_COLUMN_DATE] = "date", [GF_COLUMN_CATEGORY] = "category"
   };
-  g_autoptr (GfOptions) settled = gf_options_merge ((GfOptions *) self->settings, self->recipe->import);
+  g_autoptr (GfOptions) settled =
+      gf_options_merge ((GfOptions *) self->settings, self->recipe->import);
   g_autofree const char **ids = gf_options_list (settled);
   GfOptions *options = gf_options_ref (layout->options);
 
@@ -283,8 +284,8 @@ combine (const Reader *self, const GfTable *like_data, const GfTable *own)
 }
 
 GfTable *
-gf_new_rows_read (GfSource *source, const GfRecipe *recipe, GfTable *data,
-                  const GfImportInfo *info, GfProgress *progress, GError **error)
+gf_new_rows_read (GfSource *source, const GfRecipe *recipe, GfTable *data, const GfImportInfo *info,
+                  GfProgress *progress, GError **error)
 {
   const Reader self = { source, recipe, data, info->settings, is_workbook (info), progress };
   g_auto (Layout) layout = { NULL };

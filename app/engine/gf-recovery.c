@@ -173,7 +173,8 @@ remove_others (const GfKeeper *self, const char *data_name)
   g_autoptr (GDir) folder = g_dir_open (self->folder, 0, NULL);
 
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
-    if (!g_str_equal (name, RECIPE_FILE) && (data_name == NULL || !g_str_has_prefix (name, data_name)))
+    if (!g_str_equal (name, RECIPE_FILE)
+        && (data_name == NULL || !g_str_has_prefix (name, data_name)))
       unlinkat (self->descriptor, name, 0);
 }
 

@@ -319,7 +319,8 @@ retake_steps (Work *work, guint removed, gboolean local, GError **error)
     return FALSE;
   replay.before = gf_table_ref (replay.file_before);
   replay.after = gf_table_ref (replay.file_after);
-  is_afresh = gf_saved_reading_is_dated (replay.before) && !gf_saved_reading_is_dated (replay.after);
+  is_afresh =
+      gf_saved_reading_is_dated (replay.before) && !gf_saved_reading_is_dated (replay.after);
   replay.compares = !local || is_afresh
                     || gf_table_get_n_rows (replay.before) != gf_table_get_n_rows (replay.after);
 

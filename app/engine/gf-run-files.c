@@ -50,7 +50,8 @@ gf_run_write_saved (GfRun *self, const char *path, const char *mark, GError **er
 
   return table != NULL && gf_run_check_output (self, path, error)
          && gf_saved_mark_check (mark, path, error)
-         && gf_saved_write (gf_run_get_recipe (self), table, path, gf_run_get_progress (self), error);
+         && gf_saved_write (gf_run_get_recipe (self), table, path, gf_run_get_progress (self),
+                            error);
 }
 
 gboolean

@@ -35,7 +35,7 @@ typedef struct
    * when the source or the import settings change, and counts as a part of the source. */
   GBytes *snapshot;
 
-  GStrv steps;       /* Edits of the data as text (table/steps/gf-step.h), in order. Never NULL. */
+  GStrv steps; /* Edits of the data as text (table/steps/gf-step.h), in order. Never NULL. */
 
   GfRecipeModel models[GF_MAX_MODELS]; /* In the order of their slots. */
   guint n_models;

@@ -202,7 +202,8 @@ gf_saved_fill (GfRecipe *recipe, const GfSource *file, gsize offset, guint64 *ch
   g_autoptr (GfSource) data = NULL;
   guint64 unwanted;
 
-  if (!pass_over (file, offset, gf_source_get_size (file), spool, checksum != NULL ? checksum : &unwanted, progress, error)
+  if (!pass_over (file, offset, gf_source_get_size (file), spool,
+                  checksum != NULL ? checksum : &unwanted, progress, error)
       || (data = gf_spool_finish (spool, recipe->source, error)) == NULL)
     return FALSE;
 

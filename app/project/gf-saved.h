@@ -1,4 +1,5 @@
-/* The .goodfit file: a recipe, its table as it was read, and an exact copy of its data. docs/saved-analyses.md describes it.
+/* The .goodfit file: a recipe, its table as it was read, and an exact copy of its data.
+ * docs/saved-analyses.md describes it.
  */
 #pragma once
 
@@ -14,8 +15,8 @@ gboolean gf_saved_recognise (const GfSource *file);
 GfRecipe *gf_saved_read (const GfSource *file, GfProgress *progress, GError **error);
 
 /* Replaces the file in one step. @table is the recipe's, before any step. */
-gboolean gf_saved_write (const GfRecipe *recipe, const GfTable *table, const char *path, GfProgress *progress,
-                         GError **error);
+gboolean gf_saved_write (const GfRecipe *recipe, const GfTable *table, const char *path,
+                         GfProgress *progress, GError **error);
 
 /* The recipe without its data, and back. The data file's path is written relative to @folder,
  * which is absolute, so that the two can move together; or whole, if @folder is NULL. Decoding

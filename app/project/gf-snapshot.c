@@ -190,7 +190,8 @@ make_numbers (const Entry *entry, GBytes *cells, GError **error)
 static GfColumn *
 unpack_column (const Entry *entry, gsize n_rows, GError **error)
 {
-  gsize cells_size = n_rows * (entry->type == GF_COLUMN_CATEGORY ? sizeof (gint32) : sizeof (double));
+  gsize cells_size =
+      n_rows * (entry->type == GF_COLUMN_CATEGORY ? sizeof (gint32) : sizeof (double));
   gsize packed_size = g_variant_get_size (entry->packed);
   uLongf length = entry->size;
   g_autoptr (GBytes) whole = NULL;

@@ -24,8 +24,8 @@ add_step (GfEngine *engine, const char *step)
 }
 
 /* Goodfit 0.1.0 wrote it. It took the second header row for a respondent, 10 mg for the reference
- * and Unchecked for the event. Without rows 1 and 5, and with row 10 corrected, 3 of 5 are unchecked
- * at 5 mg and 1 of 4 at 10 mg. */
+ * and Unchecked for the event. Without rows 1 and 5, and with row 10 corrected, 3 of 5 are
+ * unchecked at 5 mg and 1 of 4 at 10 mg. */
 static void
 test_version_1 (void)
 {

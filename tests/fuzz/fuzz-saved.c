@@ -1,6 +1,7 @@
 /* Any bytes are refused as a saved analysis with a reason, or give a recipe. Since checksums stop
  * nearly every change to a file, the bytes are also read as a table alone, and as a recipe's text:
- * one that is accepted must survive being saved again, and its steps and filter must be safe to run. */
+ * one that is accepted must survive being saved again, and its steps and filter must be safe to
+ * run. */
 #include "engine/gf-edit-list.h"
 #include "engine/gf-run.h"
 #include "project/gf-saved.h"

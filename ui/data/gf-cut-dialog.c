@@ -32,8 +32,7 @@ free_draft (gpointer data)
 static void
 add_typed_cuts (const Draft *draft, GPtrArray *words)
 {
-  const char *gap =
-      *nl_langinfo (RADIXCHAR) == ',' ? "[;\\s]+|,(?!\\d)" : "[;\\s]+|,(?!000\\b)";
+  const char *gap = *nl_langinfo (RADIXCHAR) == ',' ? "[;\\s]+|,(?!\\d)" : "[;\\s]+|,(?!000\\b)";
   g_auto (GStrv) typed = g_regex_split_simple (gap, gtk_editable_get_text (draft->cuts), 0, 0);
 
   for (char **cut = typed; *cut != NULL; cut++)

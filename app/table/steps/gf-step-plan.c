@@ -145,7 +145,8 @@ gf_step_plan_order (const GfColumn *column, const GfColumn *model)
   g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   gboolean differs = FALSE;
 
-  if (gf_column_get_n_levels (model) > GF_MAX_COEFFICIENTS || !gf_column_check_usable (column, NULL))
+  if (gf_column_get_n_levels (model) > GF_MAX_COEFFICIENTS
+      || !gf_column_check_usable (column, NULL))
     return NULL;
 
   g_ptr_array_add (words, (char *) gf_step_order.verb);

@@ -193,7 +193,8 @@ find_groups (GfWideTable *self, const GfTable *table, const GArray *names)
     return FALSE;
   if (n_grouped > 0 || are_ragged (columns)
           ? !are_on_one_scale (columns, 6)
-          : named || !plain || columns->len < 3 || columns->len > MOST_UNMARKED_GROUPS || !are_on_one_scale (columns, 1.5))
+          : named || !plain || columns->len < 3 || columns->len > MOST_UNMARKED_GROUPS
+                || !are_on_one_scale (columns, 1.5))
     return FALSE;
 
   self->kind = named && !are_ragged (columns) ? GF_WIDE_VISITS : GF_WIDE_GROUPS;

@@ -113,8 +113,7 @@ test_labels (void)
 static void
 test_cut (void)
 {
-  g_autoptr (GfTable) table =
-      EDIT (CLINIC, "cut at dose at 3 2 2", "cut halves dose quantiles 2");
+  g_autoptr (GfTable) table = EDIT (CLINIC, "cut at dose at 3 2 2", "cut halves dose quantiles 2");
   g_autoptr (GfTable) tied = EDIT ("x\n0\n0\n0\n0\n0\n0\n1\n9\n", "cut q x quantiles 4");
   g_autoptr (GfTable) cars = gf_test_read ("cars.csv");
   g_autoptr (GfTable) quartered = gf_step_apply ("cut q speed quantiles 4", cars, NULL, NULL);
@@ -130,8 +129,8 @@ test_cut (void)
 static void
 test_stack (void)
 {
-  g_autoptr (GfTable) numbers = EDIT ("b,sex,a\n1,f,4\n,m,5\n3,f,\n", "number-rows id",
-                                      "label a '' kg", "stack visit a a b");
+  g_autoptr (GfTable) numbers =
+      EDIT ("b,sex,a\n1,f,4\n,m,5\n3,f,\n", "number-rows id", "label a '' kg", "stack visit a a b");
   g_autoptr (GfTable) words = EDIT ("p,q,n\nant,bee,1\ncat,cat,2\n", "stack item answer p q");
 
   assert_column (numbers, "visit", "a b | a a b b");
