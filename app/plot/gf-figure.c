@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define GAP 1.2 /* In ems, between the plots. */
+#define MOST_STRETCH 1.6
 
 typedef struct
 {
@@ -87,7 +88,7 @@ suggest_height (const GfPlot *plot, const GfPlotStyle *style, double width)
   return gf_layout_suggest_height (plot, style, width, MAX (0.72 * width, 24 * style->em));
 }
 
-/* Each row is as high as its tallest plot would be alone. */
+/* Each row is as high as its tallest plot would be alone. The others stretch, within reason. */
 static Sheet
 make_sheet (const GfPlot *figure, const GfOptions *options, const GfPlotStyle *style, double width)
 {
@@ -103,11 +104,15 @@ make_sheet (const GfPlot *figure, const GfOptions *options, const GfPlotStyle *s
 
       for (guint i = first; i < end; i++)
         {
-          sheet.cells[i].plot = new_lettered (figure, options, i);
-          height = fmax (height, suggest_height (sheet.cells[i].plot, style, each));
+          Cell *cell = &sheet.cells[i];
+
+          cell->plot = new_lettered (figure, options, i);
+          cell->box = (GfBox){ (i - first) * (each + gap), top, each,
+                               suggest_height (cell->plot, style, each) };
+          height = fmax (height, cell->box.height);
         }
       for (guint i = first; i < end; i++)
-        sheet.cells[i].box = (GfBox){ (i - first) * (each + gap), top, each, height };
+        sheet.cells[i].box.height = fmin (height, MOST_STRETCH * sheet.cells[i].box.height);
       sheet.height = top + height;
     }
   return sheet;

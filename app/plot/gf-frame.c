@@ -48,7 +48,7 @@ measure_texts (GfLayout *layout, const GfMark *mark, double room)
 static void
 admit_bands (GfExtent *extent, const GfExtent *bands)
 {
-  double spare = 0.25 * (extent->high - extent->low);
+  double spare = 0.45 * (extent->high - extent->low);
 
   if (bands->low > extent->low - spare)
     extent->low = MIN (extent->low, bands->low);
@@ -79,6 +79,7 @@ static void
 add_to_reach (Reach *reach, const GfFrame *frame, GfLayout *layout, const GfLayer *layer,
               GfDirection direction)
 {
+  const GfAxis *axis = gf_plot_get_axis (layout->plot, frame->panel, direction);
   const GfMark *mark = &layer->mark;
 
   if (mark->kind == (direction == GF_Y ? GF_MARK_BARS : GF_MARK_ROW_BARS))
@@ -88,12 +89,10 @@ add_to_reach (Reach *reach, const GfFrame *frame, GfLayout *layout, const GfLaye
     }
   if (mark->kind == GF_MARK_INTERVALS)
     {
-      const GfAxis *axis = gf_plot_get_axis (layout->plot, frame->panel, direction);
-
       find_open_ends (reach, axis, direction == GF_X ? mark->x : mark->y, mark->n);
       find_open_ends (reach, axis, direction == GF_X ? mark->x2 : mark->y2, mark->n);
     }
-  if (direction == GF_Y && (mark->look & GF_LOOK_ABOVE))
+  if (direction == GF_Y && (mark->look & GF_LOOK_ABOVE) && !axis->hidden)
     reach->headroom = fmax (reach->headroom, measure_texts (layout, mark, frame->box.width));
   reach->grounded |= mark->kind == GF_MARK_BAND && direction == GF_Y && mark->y2[0] == 0
                      && mark->y2[mark->n - 1] == 0;
@@ -106,10 +105,10 @@ find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
   const GfPlot *plot = layout->plot;
   const GfAxis *axis = gf_plot_get_axis (plot, self->panel, direction);
   Reach reach = { 0 };
-  GfExtent bands, dots, bulk;
+  GfExtent bands, data, bulk;
 
   gf_extent_init (&bands);
-  gf_extent_init (&dots);
+  gf_extent_init (&data);
   gf_extent_init (&reach.extent);
   for (guint i = 0; i < plot->layers->len; i++)
     {
@@ -125,14 +124,14 @@ find_reach (const GfFrame *self, GfLayout *layout, GfDirection direction)
         }
       else if (layer->mark.kind == GF_MARK_BAND && direction == GF_Y)
         gf_extent_merge (&bands, &extent);
-      if (layer->mark.kind == GF_MARK_DOTS)
-        gf_extent_merge (&dots, &extent);
+      if (layer->mark.kind != GF_MARK_LINE && layer->mark.kind != GF_MARK_BAND
+          && layer->mark.kind != GF_MARK_RULES)
+        gf_extent_merge (&data, &extent);
     }
 
   /* A curve that runs down to 0 would take up any number of powers of ten. */
-  if (axis->logarithmic && dots.low < dots.high
-      && reach.extent.low < 1.5 * dots.low - 0.5 * dots.high)
-    reach.extent.low = 1.5 * dots.low - 0.5 * dots.high;
+  if (axis->logarithmic && data.low <= data.high)
+    reach.extent.low = fmax (reach.extent.low, data.low - fmax ((data.high - data.low) / 2, 1));
   reach.wild = direction == GF_Y && gf_plot_find_bulk (plot, axis, &bulk);
   if (reach.wild)
     reach.extent = bulk;

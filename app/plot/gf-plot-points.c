@@ -55,6 +55,23 @@ insert_if_low (double *lowest, double value)
   lowest[i] = value;
 }
 
+static void
+init_extremes (Extremes *extremes)
+{
+  for (int i = 0; i <= MOST_WILD; i++)
+    extremes->ends[0][i] = extremes->ends[1][i] = HUGE_VAL;
+}
+
+static void
+add_to_extremes (Extremes *extremes, const double *values, gsize n)
+{
+  for (gsize i = 0; i < n; i++)
+    {
+      insert_if_low (extremes->ends[0], values[i]);
+      insert_if_low (extremes->ends[1], -values[i]);
+    }
+}
+
 static GfExtent
 find_bulk (const Extremes *extremes, gsize n)
 {
@@ -74,6 +91,19 @@ find_bulk (const Extremes *extremes, gsize n)
   return (GfExtent){ low[0], -high[0] };
 }
 
+void
+gf_values_find_bulk (const double *values, gsize n, double *low, double *high)
+{
+  Extremes extremes;
+  GfExtent bulk;
+
+  init_extremes (&extremes);
+  add_to_extremes (&extremes, values, n);
+  bulk = find_bulk (&extremes, n);
+  *low = bulk.low;
+  *high = bulk.high;
+}
+
 static void
 measure_block (GfLayer *layer, gsize first, gsize n, Extremes *extremes)
 {
@@ -87,11 +117,7 @@ measure_block (GfLayer *layer, gsize first, gsize n, Extremes *extremes)
       x[i] = y[i] = (double) NAN;
   gf_extent_add (&layer->extents[GF_X], x, n);
   gf_extent_add (&layer->extents[GF_Y], y, n);
-  for (gsize i = 0; i < n; i++)
-    {
-      insert_if_low (extremes->ends[0], y[i]);
-      insert_if_low (extremes->ends[1], -y[i]);
-    }
+  add_to_extremes (extremes, y, n);
 
   if (points->stems.bytes != NULL)
     {
@@ -135,8 +161,7 @@ gf_plot_add_points (GfPlot *self, const GfPoints *points)
     if (shared[i] != NULL)
       g_ptr_array_add (self->bytes, g_bytes_ref (shared[i]));
 
-  for (int i = 0; i <= MOST_WILD; i++)
-    extremes.ends[0][i] = extremes.ends[1][i] = HUGE_VAL;
+  init_extremes (&extremes);
   for (gsize first = 0; first < layer->mark.n; first += GF_POINT_BLOCK)
     measure_block (layer, first, MIN (layer->mark.n - first, GF_POINT_BLOCK), &extremes);
   layer->bulk = find_bulk (&extremes, layer->mark.n);
@@ -169,6 +194,8 @@ gf_plot_find_bulk (const GfPlot *self, const GfAxis *axis, GfExtent *bulk)
           gf_extent_merge (&all, &layer->extents[GF_Y]);
           gf_extent_merge (bulk, &layer->bulk);
         }
+      else if (layer->mark.kind == GF_MARK_RULES && layer->extents[GF_Y].low == 0)
+        gf_extent_merge (bulk, &(GfExtent){ 0, 0 });
     }
   return bulk->low < bulk->high && all.high - all.low > (1 + WILD_GAP) * (bulk->high - bulk->low);
 }

@@ -209,4 +209,7 @@ typedef struct
 
 void gf_plot_add_points (GfPlot *self, const GfPoints *points);
 
+/* The range of the @n @values without the few, if any, that a plot would take as wild. */
+void gf_values_find_bulk (const double *values, gsize n, double *low, double *high);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfPlot, gf_plot_unref)

@@ -160,13 +160,13 @@ mark_statistic (GfPlot *plot, const GfTestResult *result, double from, double to
     }
 
   double edge = x > to ? to + width / 2 : from - width / 2;
-  double start = x > to ? to : from, middle = (start + edge) / 2, height = peak / 3;
+  double start = x > to ? to : from, height = peak / 3;
 
-  text = g_strdup_printf (_ ("Observed: %s, off the scale"), value.text);
+  text = g_strdup_printf (_ ("Observed: %s\n(off the scale)"), value.text);
   gf_plot_add (plot, &(GfMark){ GF_MARK_INTERVALS, GF_COLOUR_INK, .n = 1, .x = &start, .y = &height,
                                 .x2 = &(double){ copysign (INFINITY, edge - start) } });
-  gf_plot_add (plot, &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, .n = 1, .x = &middle, .y = &height,
-                                .texts = (const char *[]){ text } });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, .n = 1, .x = &edge, .y = &height,
+                                .look = GF_LOOK_ABOVE, .texts = (const char *[]){ text } });
   axis.from = fmin (from, edge);
   axis.to = fmax (to, edge);
   return axis;

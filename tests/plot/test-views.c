@@ -1,6 +1,7 @@
 /* What the views draw. */
 #include "gf-test.h"
 #include "plot/gf-plot-private.h"
+#include "view/diagnostics/gf-diagnostics-private.h"
 #include "view/gf-curves.h"
 #include "view/gf-test-view.h"
 
@@ -55,6 +56,24 @@ test_held_values (void)
                    "Held at typical values: single\u00a0=\u00a03.2 and ratio\u00a0=\u00a00.4286.");
 }
 
+static void
+test_wild_trend (void)
+{
+  g_autoptr (GfPlot) plot = gf_plot_new ("trend", NULL, NULL);
+  const GfMark *line;
+  double x[50], y[50];
+
+  for (int i = 0; i < 50; i++)
+    {
+      x[i] = i;
+      y[i] = i == 20 ? 900 : i % 2 - 0.5;
+    }
+  gf_diagnostics_add_trend (plot, x, y, 50, GF_COLOUR_ACCENT, NULL);
+  line = find_mark (plot, GF_MARK_LINE);
+  for (gsize i = 0; i < line->n; i++)
+    g_assert_cmpfloat (fabs (line->y[i]), <, 0.5);
+}
+
 /* Whatever is shaded lies beyond the statistic. */
 static void
 test_shaded_tail (void)
@@ -83,6 +102,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/views/two-values", test_two_values);
   g_test_add_func ("/views/held-values", test_held_values);
+  g_test_add_func ("/views/wild-trend", test_wild_trend);
   g_test_add_func ("/views/shaded-tail", test_shaded_tail);
   return g_test_run ();
 }

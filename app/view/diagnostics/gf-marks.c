@@ -68,6 +68,39 @@ find_means (const double *x, const double *y, gsize n, double *places, double *m
   return found;
 }
 
+static gboolean
+strays (const GfSmooth *trend, double low, double high)
+{
+  double spare = (fmax (high, 0) - fmin (low, 0)) / 4;
+
+  for (gsize i = 0; i < trend->n; i++)
+    if (trend->y[i] < fmin (low, 0) - spare || trend->y[i] > fmax (high, 0) + spare)
+      return TRUE;
+  return FALSE;
+}
+
+/* A few wild values count, unless they drag the curve away from all the others. */
+static GfSmooth
+find_trend (const double *x, const double *y, gsize n)
+{
+  GfSmooth trend = gf_smooth (x, y, NULL, n);
+  g_autofree double *kept = NULL;
+  gsize n_kept = 0;
+  double low, high;
+
+  gf_values_find_bulk (y, n, &low, &high);
+  if (!strays (&trend, low, high))
+    return trend;
+  kept = g_new (double, 2 * n);
+  for (gsize i = 0; i < n; i++)
+    if (y[i] >= low && y[i] <= high)
+      {
+        kept[n_kept] = x[i];
+        kept[n + n_kept++] = y[i];
+      }
+  return gf_smooth (kept, kept + n, NULL, n_kept);
+}
+
 void
 gf_diagnostics_add_trend (GfPlot *plot, const double *x, const double *y, gsize n, GfColour colour,
                           const char *label)
@@ -78,7 +111,7 @@ gf_diagnostics_add_trend (GfPlot *plot, const double *x, const double *y, gsize 
   if (trend.n > 0)
     gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, colour, label, trend.n, trend.x, trend.y });
   else
-    trend = gf_smooth (x, y, NULL, n);
+    trend = find_trend (x, y, n);
   if (trend.n > 1)
     gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, label, trend.n, trend.x, trend.y,
                                   .look = label == NULL ? GF_LOOK_SOLID : 0 });
