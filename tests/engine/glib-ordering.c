@@ -1,9 +1,11 @@
 /* The system's GLib is not built for ThreadSanitizer, which therefore cannot see its locks, counts
  * and queues. The linker sends our calls through here, to say what each of them orders. */
 #include <gio/gio.h>
-#include <sanitizer/tsan_interface.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
+
 #define WRAP(type, function, ...)                                                                  \
   type __real_##function (__VA_ARGS__);                                                            \
   type __wrap_##function (__VA_ARGS__);                                                            \

@@ -42,7 +42,7 @@ const char *gf_r_data_get_name (GfRData *self, const char *column);
 GfColumn *gf_r_data_lookup (const GfRData *self, const char *column);
 
 /* A GfFileFunc for the file of data, whose value in R is their data frame. */
-GBytes *gf_r_data_produce (gpointer self, GfProgress *progress);
+GBytes *gf_r_data_produce (gpointer data, GfProgress *progress);
 
 void gf_r_write_string (const char *text, GString *out);
 
