@@ -41,12 +41,18 @@ gf_view_context_get_sample (const GfViewContext *self)
   return NULL;
 }
 
+gboolean
+gf_view_context_has_labels (const GfViewContext *self)
+{
+  return self->audience == GF_AUDIENCE_WINDOW
+         || gf_options_get_flag (self->options, &gf_param_row_labels);
+}
+
 char *
 gf_view_context_dup_row_name (const GfViewContext *self, guint32 row)
 {
-  gboolean wanted = self->audience == GF_AUDIENCE_WINDOW
-                    || gf_options_get_flag (self->options, &gf_param_row_labels);
-  const GfColumn *labels = wanted ? gf_table_get_label_column (self->table) : NULL;
+  const GfColumn *labels =
+      gf_view_context_has_labels (self) ? gf_table_get_label_column (self->table) : NULL;
   g_autofree char *label = labels != NULL ? gf_column_dup_text (labels, row) : NULL;
   GfText number = gf_format_fixed (row + 1.0, 0);
 

@@ -49,7 +49,8 @@ GfSample *gf_view_context_get_sample (const GfViewContext *self);
 /* Whether rows go by their labels as well as their numbers, outside the window. */
 extern const GfParam gf_param_row_labels;
 
-/* "7", or "7 (Valiant)". A view that calls it lists that option. */
+/* Whether they do here; and so "7", or "7 (Valiant)". A view that calls these lists that option. */
+gboolean gf_view_context_has_labels (const GfViewContext *self);
 char *gf_view_context_dup_row_name (const GfViewContext *self, guint32 row);
 
 typedef struct

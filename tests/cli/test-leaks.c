@@ -42,6 +42,13 @@ static const char *const cases[][2] = {
   { "report-of-derived-columns",
     "\"$GOODFIT_CLI\" fit people.csv 'y ~ twice' --step 'set x 2 2.625' --step 'rename x dose'"
     " --step 'compute twice 2*dose' --report r.tex --report-omit details; grep -q 2.625 r.tex" },
+  { "report-of-clusters",
+    "{ echo patient,x,y; for p in 1 2 3 4 5 6 7 8 9 10 11 12; do for x in 1 2 3 4 5; do"
+    " echo Person$p,$x,$((p * 7 % 12 * 5 + x + p * x % 3)); done; done; } >visits.csv;"
+    "\"$GOODFIT_CLI\" fit visits.csv 'y ~ x' --report r.pdf >out; pdftotext -raw r.pdf;"
+    "grep -q 'patient, numbered' r.txt; tr -d ' \\n' <r.txt >joined; lacks Person joined;"
+    "\"$GOODFIT_CLI\" fit visits.csv 'y ~ x' --row-labels --report r.pdf >out;"
+    "pdftotext -raw r.pdf - | tr -d ' \\n' | grep -c Person" },
   { "report-without-models",
     "\"$GOODFIT_CLI\" describe people.csv --exclude 21 --report r.md; grep -q mail r.md;"
     "lacks 'Person|example|drinks|springfield|98.?765' r.md" },

@@ -11,6 +11,8 @@ unit_tests += {
   'table-csv': files('test-table-csv.c'),
 }
 
+glib_ordering = static_library('glib-ordering', 'glib-ordering.c', dependencies: core_dep)
+
 if get_option('b_sanitize') == 'thread'
   ordering = []
   foreach function : [
@@ -25,7 +27,7 @@ if get_option('b_sanitize') == 'thread'
   foreach name, sources : engine_tests
     test(
       name,
-      executable('test-' + name, sources, 'glib-ordering.c', link_args: ordering, dependencies: support_dep),
+      executable('test-' + name, sources, link_whole: glib_ordering, link_args: ordering, dependencies: support_dep),
       env: test_env + {'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp'},
       suite: 'races',
       protocol: 'tap',
@@ -35,3 +37,16 @@ if get_option('b_sanitize') == 'thread'
 else
   unit_tests += engine_tests
 endif
+
+readings = []
+foreach function : ['lookup', 'get_text', 'get_number', 'get_flag']
+  readings += '-Wl,--wrap=gf_options_' + function
+endforeach
+test(
+  'view-options',
+  executable('test-view-options', 'test-view-options.c', link_args: readings, dependencies: support_dep),
+  env: test_env,
+  suite: 'unit',
+  protocol: 'tap',
+  timeout: 300,
+)

@@ -2,6 +2,7 @@
 
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "assess/fit/gf-patterns.h"
+#include "base/gf-memory.h"
 #include "base/gf-sort.h"
 
 /* Rows of like means expect like counts, so this many, in order of mean, stand for them all. */
@@ -94,6 +95,8 @@ gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *prog
   if (self->pooled)
     n = patterns->n_patterns;
 
+  if (!gf_memory_check (1.5 * n, error))
+    return FALSE;
   shares = g_new (double, n);
   rows = g_new (guint32, n);
   for (gsize k = 0; k < n; k++)

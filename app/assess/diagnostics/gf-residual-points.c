@@ -47,7 +47,9 @@ gf_residual_points_new (const GfFit *fit, const GfResidualKind *kind, const GfOp
   GBytes *residuals = gf_fit_get_residuals (fit, kind, options, progress, error);
   GfResidualPoints *self;
 
-  if (residuals == NULL)
+  /* A plot holds up to four arrays made from the points, and two more if rows are repeated. */
+  if (residuals == NULL
+      || !gf_memory_check ((response->freq != NULL ? 2 * 6.0 : 4.0) * response->n_rows, error))
     return NULL;
   self = g_new0 (GfResidualPoints, 1);
   self->n = response->n_rows;

@@ -124,6 +124,22 @@ draw_interaction (const GfViewContext *context, const GfFinding *finding, GError
   return g_steal_pointer (&plot);
 }
 
+/* The groups may well be people, in a column that the model does not use. */
+static void
+number_groups (GfPlot *plot, const GfColumn *column)
+{
+  /* Translators: the label of an axis that shows numbers in place of a column's categories. */
+  g_autofree char *label =
+      g_strdup_printf (_ ("%s, numbered in order"), gf_column_get_name (column));
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+
+  while (names->len < gf_column_get_n_levels (column))
+    g_ptr_array_add (names, g_strdup_printf ("%u", names->len + 1));
+  gf_plot_set_axis (
+      plot, GF_X,
+      &(GfAxis){ label, GF_SCALE_CATEGORY, (const char *const *) names->pdata, names->len });
+}
+
 static GfPlot *
 draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **error)
 {
@@ -142,7 +158,10 @@ draw_clusters (const GfViewContext *context, const GfFinding *finding, GError **
   x = gf_residual_points_read_column (points, column);
   gf_plot_set_caption (plot, _ ("In a good fit: every group straddles 0. Groups that lie wholly "
                                 "above or below it show that their rows are not independent."));
-  gf_diagnostics_set_column_axis (plot, column, gf_column_get_name (given));
+  if (gf_view_context_has_labels (context))
+    gf_diagnostics_set_column_axis (plot, column, gf_column_get_name (given));
+  else
+    number_groups (plot, column);
   gf_diagnostics_add_points (plot, points, x, GF_COLOUR_DATA);
   gf_diagnostics_add_level_means (plot, column, g_bytes_get_data (x, NULL),
                                   gf_residual_points_get_values (points), points->n);
@@ -233,7 +252,8 @@ const GfView gf_view_finding_plots = {
   .title = N_ ("Plots of the findings"),
   .plots = (const char *const[]){ "interaction", "interaction-2", "interaction-3", "clusters",
                                   "inflation", NULL },
-  .params = (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, NULL },
+  .params =
+      (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, &gf_param_row_labels, NULL },
   .detail = TRUE,
   .build = build_evidence,
 };

@@ -2,6 +2,7 @@
 #include "assess/diagnostics/gf-influence.h"
 #include "assess/diagnostics/gf-observed-expected.h"
 #include "base/gf-format.h"
+#include "base/gf-memory.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
 #include <glib/gi18n.h>
@@ -118,7 +119,8 @@ draw_contributions (const GfViewContext *context, GError **error)
   rows = g_bytes_get_data (contributions.rows, &n);
   shares = g_bytes_get_data (contributions.shares, NULL);
   n /= sizeof *rows;
-  numbers = g_new (double, n);
+  if ((numbers = gf_memory_new (double, n, error)) == NULL)
+    return NULL;
   for (gsize i = 0; i < n; i++)
     numbers[i] = rows[i] + 1.0;
   x = g_bytes_new_take (numbers, n * sizeof *numbers);
