@@ -108,7 +108,24 @@ const GfParam gf_param_missing = {
   .type = GF_PARAM_TEXT,
 };
 
+const GfParam gf_param_unweighted = {
+  .id = "unweighted",
+  .title = N_ ("Ignore the case weights"),
+  .help = N_ ("Do not weight the cases of an SPSS file that was saved with them weighted"),
+  .type = GF_PARAM_FLAG,
+  .fallback = "false",
+};
+
 const GfParam *const gf_import_params[] = {
-  &gf_param_sheet,  &gf_param_encoding,   &gf_param_separator, &gf_param_decimal,   &gf_param_skip,
-  &gf_param_header, &gf_param_date_order, &gf_param_missing,   &gf_param_keep_rows, NULL,
+  &gf_param_sheet,
+  &gf_param_encoding,
+  &gf_param_separator,
+  &gf_param_decimal,
+  &gf_param_skip,
+  &gf_param_header,
+  &gf_param_date_order,
+  &gf_param_missing,
+  &gf_param_keep_rows,
+  &gf_param_unweighted,
+  NULL,
 };

@@ -7,7 +7,8 @@
 
 /* How a file is read; what is not set is worked out from the file. The registry ends with NULL. */
 extern const GfParam gf_param_separator, gf_param_decimal, gf_param_encoding, gf_param_skip,
-    gf_param_header, gf_param_keep_rows, gf_param_sheet, gf_param_date_order, gf_param_missing;
+    gf_param_header, gf_param_keep_rows, gf_param_sheet, gf_param_date_order, gf_param_missing,
+    gf_param_unweighted;
 extern const GfParam *const gf_import_params[];
 
 /* An option that no user sets. With this value, a file gives the rows, names, types and order of
@@ -22,6 +23,7 @@ typedef struct
   const char *id;
   const char *title;           /* Marked with N_ (). */
   const char *const *suffixes; /* Without the dot, for file dialogs. Ended by NULL. */
+  gboolean typed; /* Its files name and type their columns, so there is no header to find. */
 
   /* Formats are told apart by their first bytes, never by the file's name. */
   gboolean (*recognise) (const guchar *start, gsize length);

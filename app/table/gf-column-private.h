@@ -10,6 +10,7 @@ struct _GfColumn
   GBytes *bytes;
   GPtrArray *levels; /* NULL unless the type is GF_COLUMN_CATEGORY. */
   char *refusal;
+  GfCaseWeight case_weight;
   char *label, *unit;
 
   /* Filled in on first use. */

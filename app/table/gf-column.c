@@ -57,6 +57,7 @@ new_like (const GfColumn *model, const char *name, GBytes *bytes)
   self->refusal = g_strdup (model->refusal);
   self->label = g_strdup (model->label);
   self->unit = g_strdup (model->unit);
+  self->case_weight = model->case_weight;
   return self;
 }
 
@@ -113,6 +114,21 @@ gf_column_new_recoded (const GfColumn *column, const gint32 *map, const GPtrArra
   bytes = g_bytes_new_take (codes, column->n_rows * sizeof *codes);
   return gf_column_new_categories (column->name, bytes, (const char *const *) levels->pdata,
                                    levels->len);
+}
+
+GfColumn *
+gf_column_new_case_weight (GfColumn *column, GfCaseWeight kind)
+{
+  GfColumn *self = gf_column_new_renamed (column, column->name);
+
+  self->case_weight = kind;
+  return self;
+}
+
+GfCaseWeight
+gf_column_get_case_weight (const GfColumn *self)
+{
+  return self->case_weight;
 }
 
 GfColumn *

@@ -12,6 +12,14 @@ typedef enum
   GF_COLUMN_CATEGORY,
 } GfColumnType;
 
+/* A file may say that its rows are weighted by one of its columns. */
+typedef enum
+{
+  GF_CASE_WEIGHT_NONE,
+  GF_CASE_WEIGHT_FREQUENCY, /* Whole numbers, which count the cases that a row stands for. */
+  GF_CASE_WEIGHT_RELATIVE,  /* Any others, such as a survey's. */
+} GfCaseWeight;
+
 #define GF_NO_LEVEL (-1)
 
 /* @values holds doubles, finite or NAN; @codes holds gint32 positions in @levels, which are in
@@ -39,6 +47,10 @@ GfColumn *gf_column_new_head (const GfColumn *column, gsize n_rows);
 /* Categories with each code c replaced by map[c], a position in @levels. */
 GfColumn *gf_column_new_recoded (const GfColumn *column, const gint32 *map, const GPtrArray *levels,
                                  GError **error);
+
+/* The same cells, as the weights of the rows or not. */
+GfColumn *gf_column_new_case_weight (GfColumn *column, GfCaseWeight kind);
+GfCaseWeight gf_column_get_case_weight (const GfColumn *self);
 
 GfColumn *gf_column_ref (GfColumn *self);
 void gf_column_unref (GfColumn *self);

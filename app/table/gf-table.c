@@ -241,6 +241,15 @@ gf_table_set_origins (GfTable *self, GBytes *origins, guint32 n_parts)
   self->n_parts = n_parts;
 }
 
+GfColumn *
+gf_table_get_case_weight (const GfTable *self)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    if (gf_column_get_case_weight (self->columns->pdata[i]) != GF_CASE_WEIGHT_NONE)
+      return self->columns->pdata[i];
+  return NULL;
+}
+
 const GPtrArray *
 gf_table_get_findings (const GfTable *self)
 {

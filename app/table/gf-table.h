@@ -40,6 +40,11 @@ guint32 gf_table_get_n_parts (const GfTable *self);
 guint32 gf_table_get_origin (const GfTable *self, gsize row);
 void gf_table_set_origins (GfTable *self, GBytes *origins, guint32 n_parts);
 
+/* The column that weights the rows in every model, or NULL; and the code of the finding that says
+ * so, whose fix stops it. */
+GfColumn *gf_table_get_case_weight (const GfTable *self);
+#define GF_FINDING_CASE_WEIGHT "case-weight"
+
 /* What was guessed, skipped or merged on the way in. */
 const GPtrArray *gf_table_get_findings (const GfTable *self);
 

@@ -96,6 +96,7 @@ gf_model_heading_new (const GfViewModel *model)
 {
   const GfResponse *response = gf_fit_get_response (model->fit);
   const GfGroups *groups = gf_fit_get_groups (model->fit);
+  const GfExpr *weight = gf_spec_get_case_weight (gf_fit_get_spec (model->fit));
   gsize n_read = gf_table_get_n_rows (gf_sample_get_table (gf_fit_get_sample (model->fit)));
   g_autofree char *title = gf_model_dup_title (model->fit);
   g_autoptr (GString) caption = g_string_new (NULL);
@@ -108,6 +109,10 @@ gf_model_heading_new (const GfViewModel *model)
   else
     g_string_printf (caption, ngettext ("%s row", "%s rows", n_read),
                      gf_format_count (n_read).text);
+  if (weight != NULL)
+    /* Translators: follows a count of rows; %s is a column. */
+    g_string_append_printf (g_string_append (caption, " · "), _ ("weighted by “%s”"),
+                            gf_expr_get_column (weight));
   if (response->freq != NULL)
     g_string_append_printf (g_string_append (caption, " · "),
                             ngettext ("%s observation", "%s observations", (gulong) response->n),

@@ -1,5 +1,9 @@
 /* SPSS, Stata and SAS files, which ReadStat writes for the purpose. */
 #include "gf-import-check.h"
+#include "model/fit/gf-coefficients.h"
+#include "model/fit/gf-suggest.h"
+#include "model/spec/gf-spec-edit.h"
+#include "table/steps/gf-step.h"
 
 #include <glib/gstdio.h>
 #include <readstat.h>
@@ -304,6 +308,82 @@ test_string_na (void)
   g_assert_cmpstr (first, ==, "g:Europe,~,~");
 }
 
+/* A two-by-two table of Y by X, with the weights W. */
+static GBytes *
+write_weighted (BeginFunc begin, double scale)
+{
+  static const double rows[4][3] = { { 0, 0, 40 }, { 1, 0, 10 }, { 0, 1, 15 }, { 1, 1, 35 } };
+  GByteArray *bytes = g_byte_array_new ();
+  readstat_writer_t *writer = readstat_writer_init ();
+
+  for (int i = 0; i < 3; i++)
+    readstat_add_variable (writer, (const char *[]){ "Y", "X", "W" }[i], READSTAT_TYPE_DOUBLE, 8);
+  readstat_writer_set_fweight_variable (writer, readstat_get_variable (writer, 2));
+  readstat_set_data_writer (writer, append_bytes);
+  begin (writer, bytes, 4);
+  for (int row = 0; row < 4; row++)
+    {
+      readstat_begin_row (writer);
+      for (int i = 0; i < 3; i++)
+        readstat_insert_double_value (writer, readstat_get_variable (writer, i),
+                                      rows[row][i] * (i == 2 ? scale : 1));
+      readstat_end_row (writer);
+    }
+  g_assert_cmpint (readstat_end_writing (writer), ==, READSTAT_OK);
+  readstat_writer_free (writer);
+  return g_byte_array_free_to_bytes (bytes);
+}
+
+/* Fits Y on X, in the family that Goodfit suggests. */
+static void
+check_fit (GfTable *table, const char *model, double n, double slope)
+{
+  g_autoptr (GfSpec) spec = gf_spec_parse ("Y ~ X", table, NULL);
+  g_autoptr (GfSample) sample = gf_sample_new (table, &spec, 1, NULL, NULL, NULL, NULL);
+  g_autoptr (GfFit) fit = NULL;
+  g_autoptr (GArray) coefficients = NULL;
+  g_autofree char *text = NULL;
+
+  gf_spec_set_family (spec, gf_suggest_family (spec, sample, NULL));
+  text = gf_spec_to_text (spec);
+  fit = gf_fit_new (spec, sample, NULL, NULL);
+  coefficients = gf_fit_list_coefficients (fit, GF_PART_MEAN, NULL, NULL, NULL);
+  g_assert_cmpstr (text, ==, model);
+  g_assert_cmpfloat (gf_fit_get_summary (fit)->n, ==, n);
+  g_assert_cmpfloat_with_epsilon (g_array_index (coefficients, GfCoefficient, 1).estimate, slope,
+                                  1e-7);
+}
+
+static void
+test_case_weight (void)
+{
+  const double log_odds_ratio = log (35.0 / 15 / (10.0 / 40));
+  g_autoptr (GBytes) whole = write_weighted (SPSS, 1);
+  g_autoptr (GBytes) survey = write_weighted (readstat_begin_writing_por, 0.125);
+  g_autoptr (GfSource) source = gf_source_new_for_bytes ("file", whole);
+  g_autoptr (GfOptions) first = gf_options_with (NULL, GF_IMPORT_RULES, GF_IMPORT_FIRST_RULES);
+  g_autoptr (GfTable) table = gf_import_check_read (whole, NULL, NULL);
+  g_autoptr (GfTable) renamed = gf_step_apply ("rename W count", table, NULL, NULL);
+  g_autoptr (GfTable) edited = gf_step_apply ("set count 1 80", renamed, NULL, NULL);
+  g_autoptr (GfTable) relative = gf_import_check_read (survey, NULL, NULL);
+  g_autoptr (GfTable) saved = gf_import_read (source, first, NULL, NULL, NULL);
+  g_autoptr (GfTable) stopped = gf_import_check_read (
+      whole, gf_findings_find (gf_table_get_findings (table), GF_FINDING_CASE_WEIGHT)->fix, NULL);
+  g_autoptr (GfSpec) dot = gf_spec_parse ("Y ~ .", table, NULL);
+  g_autoptr (GfSpec) own = gf_spec_parse ("Y | weights(W) ~ X", table, NULL);
+  g_autoptr (GError) error = NULL;
+
+  check_fit (table, "binomial: Y ~ X", 100, log_odds_ratio);
+  check_fit (edited, "binomial: Y ~ X", 140, log_odds_ratio + log (2));
+  check_fit (relative, "quasibinomial: Y ~ X", 4, log_odds_ratio);
+  check_fit (stopped, "binomial: Y ~ X", 4, 0);
+  check_fit (saved, "binomial: Y ~ X", 4, 0);
+  g_assert_cmpuint (dot->parts[GF_PART_MEAN]->terms->len, ==, 1);
+  g_assert_null (own->freq);
+  g_assert_null (gf_spec_parse ("binomial: Y ~ X", relative, &error));
+  g_assert_nonnull (strstr (error->message, "--unweighted"));
+}
+
 static void
 test_named_refusals (void)
 {
@@ -326,5 +406,6 @@ add_stats_file_tests (void)
   g_test_add_func ("/import/stats-files/two-members", test_two_members);
   g_test_add_func ("/import/stats-files/deleted-rows", test_deleted_rows);
   g_test_add_func ("/import/stats-files/string-na", test_string_na);
+  g_test_add_func ("/import/stats-files/case-weight", test_case_weight);
   g_test_add_func ("/import/stats-files/named-refusals", test_named_refusals);
 }

@@ -219,6 +219,62 @@ test_never_calculated (void)
   gf_import_check (calculated, &(GfImportCase){ .table = "x=0,4 y=0,0", .findings = "sheet" });
 }
 
+#define N_ROWS 12
+
+/* Whatever is merged, in whatever order, the table is that of the sheet with its merges undone. */
+static void
+test_random_merges (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (15);
+
+  for (int round = 0; round < 40; round++)
+    {
+      g_autoptr (GString) merged = g_string_new (XY), undone = g_string_new (XY);
+      g_autoptr (GString) ranges = g_string_new (NULL);
+      int source[N_ROWS][3] = { { 0 } }; /* The row whose value a cell has; -1 for none. */
+      g_autoptr (GBytes) first = NULL, second = NULL;
+      g_autoptr (GfTable) table = NULL, expected = NULL;
+      g_autofree char *spelt = NULL, *expected_spelt = NULL;
+
+      for (int top = 2, bottom; top < N_ROWS; top = bottom + 1)
+        {
+          int left = g_rand_int_range (random, 1, 3), right = g_rand_int_range (random, left, 3);
+          g_autofree char *range = NULL;
+
+          bottom = g_rand_int_range (random, top, MIN (top + 3, N_ROWS));
+          range = g_strdup_printf ("<mergeCell ref='%c%d:%c%d'/>", 'A' + left, top, 'A' + right,
+                                   bottom);
+          g_string_insert (ranges, g_rand_boolean (random) ? 0 : -1, range);
+          for (int row = top; row <= bottom; row++)
+            for (int column = 0; column < 3; column++)
+              source[row][column] =
+                  column == left ? top : (column > left && column <= right ? -1 : row);
+        }
+
+      for (int row = 2; row < N_ROWS; row++)
+        {
+          g_string_append (merged, "<row>");
+          g_string_append (undone, "<row>");
+          for (int column = 0; column < 3; column++)
+            {
+              g_string_append_printf (merged, "<c><v>%d.5</v></c>", row);
+              if (source[row][column] > 0)
+                g_string_append_printf (undone, "<c><v>%d.5</v></c>", source[row][column]);
+              else
+                g_string_append (undone, "<c/>");
+            }
+          g_string_append (merged, "</row>");
+          g_string_append (undone, "</row>");
+        }
+
+      first = make_xlsx (g_string_append (merged, ranges->str)->str, "");
+      second = make_xlsx (undone->str, "");
+      spelt = gf_test_spell_table (table = gf_import_check_read (first, NULL, NULL));
+      expected_spelt = gf_test_spell_table (expected = gf_import_check_read (second, NULL, NULL));
+      g_assert_cmpstr (spelt, ==, expected_spelt);
+    }
+}
+
 static void
 test_first_rules (void)
 {
@@ -321,6 +377,7 @@ add_workbook_tests (void)
   gf_import_check_add ("/import/ods", ods_cases, run_ods_case);
   g_test_add_func ("/import/xlsx/dates-from-1904", test_dates_from_1904);
   g_test_add_func ("/import/xlsx/never-calculated", test_never_calculated);
+  g_test_add_func ("/import/xlsx/random-merges", test_random_merges);
   g_test_add_func ("/import/xlsx/first-rules", test_first_rules);
   g_test_add_func ("/import/xlsx/parts-elsewhere", test_parts_elsewhere);
   g_test_add_func ("/import/xlsx/header-to-the-edge", test_header_to_the_edge);

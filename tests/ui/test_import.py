@@ -1,6 +1,7 @@
 """The import bar and the import settings in the real window."""
 
 import re
+import struct
 import tempfile
 from pathlib import Path
 
@@ -75,3 +76,28 @@ def test_second_table_and_mixed_units() -> None:
             app.find(re.compile("another unit than the rest"))
             app.press("Convert Them", within=bar)
             app.find(re.compile("other units are converted"))
+
+
+def write_weighted_sav(path: Path) -> None:
+    """An uncompressed SPSS file of three numbers a case, which is weighted by the third."""
+    rows = [(0, 0, 40), (1, 0, 10), (0, 1, 15), (1, 1, 35)]
+    data = struct.pack("<4s60s5id9s8s67x", b"$FL2", b"@(#) SPSS DATA FILE", 2, 3, 0, 3, len(rows),
+                       100, b"01 Jan 24", b"00:00:00")
+    for name in (b"Y", b"X", b"W"):
+        data += struct.pack("<6i8s", 2, 0, 0, 0, 0x50800, 0x50800, name.ljust(8))
+    data += struct.pack("<2i", 999, 0)
+    path.write_bytes(data + b"".join(struct.pack("<3d", *row) for row in rows))
+
+
+def test_saved_weight_is_used_until_stopped() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        write_weighted_sav(Path(folder) / "counts.sav")
+        with App(Path(folder) / "counts.sav") as app:
+            app.find(re.compile("cases weighted by “W”"))
+            app.set_model("binomial: Y ~ X")
+            app.show_page("Fit")
+
+            # log(35 / 15 / (10 / 40))
+            app.read(re.compile("weighted by “W” · 100 observations"), "2.234")
+            app.press("Stop Weighting", within=app.page("Fit"))
+            app.read(re.compile("^4 rows · binomial"))

@@ -64,15 +64,18 @@ static gboolean
 applies (const GfParam *param, const GfImportInfo *info)
 {
   gboolean is_text = gf_options_lookup (info->settings, gf_param_encoding.id) != NULL;
+  gboolean is_workbook = !is_text && info->sheets != NULL && !info->format->typed;
 
   if (param == &gf_param_sheet)
     return info->sheets != NULL && *info->sheets != NULL;
   if (param == &gf_param_encoding)
-    return is_text || info->sheets == NULL;
+    return !is_workbook;
+  if (param == &gf_param_unweighted)
+    return gf_options_lookup (info->settings, param->id) != NULL;
   if (param == &gf_param_separator)
     return is_text;
   if (param == &gf_param_skip || param == &gf_param_header || param == &gf_param_keep_rows)
-    return is_text || info->sheets != NULL;
+    return is_text || is_workbook;
   return TRUE;
 }
 

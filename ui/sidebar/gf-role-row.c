@@ -1,5 +1,6 @@
 #include "ui/sidebar/gf-role-row.h"
 
+#include "doc/gf-node.h"
 #include "ui/sidebar/gf-picker.h"
 
 #include <glib/gi18n.h>
@@ -61,11 +62,25 @@ fill (GfRoleRow *self, GfPicker *picker)
   gf_picker_add_columns (picker, gf_draft_get_table (self->draft), roles[self->role].numbers_only);
 }
 
+/* The file's own weights belong to the table, so taking them from one model takes them from all. */
+static gboolean
+stop_weighting (GfRoleRow *self, const GfSpec *spec)
+{
+  const GfExpr *weight = gf_spec_get_case_weight (spec);
+  const GfFinding *finding = gf_findings_find (
+      gf_table_get_findings (gf_draft_get_table (self->draft)), GF_FINDING_CASE_WEIGHT);
+
+  return weight != NULL && weight == gf_role_get_expr (self->role, spec) && finding != NULL
+         && gtk_widget_activate_action (GTK_WIDGET (self), GF_ACTION_ADD_STEP, "s", finding->fix);
+}
+
 static void
 pick (GfRoleRow *self, const char *column)
 {
   g_autoptr (GfSpec) spec = gf_draft_edit (self->draft);
 
+  if (*column == '\0' && stop_weighting (self, spec))
+    return;
   if (self->role == GF_ROLE_OFFSET)
     gf_spec_set_offset (spec, *column != '\0' ? column : NULL,
                         gf_draft_choose_offset_form (self->draft));

@@ -101,6 +101,7 @@ const GfFormat gf_import_sas_transport = {
   .id = "sas-transport",
   .title = N_ ("SAS transport file"),
   .suffixes = (const char *const[]){ "xpt", NULL },
+  .typed = TRUE,
   .recognise = recognise_transport,
   .read = read_transport,
 };

@@ -157,6 +157,7 @@ const GfFormat gf_import_sas = {
   .id = "sas",
   .title = N_ ("SAS data"),
   .suffixes = (const char *const[]){ "sas7bdat", NULL },
+  .typed = TRUE,
   .recognise = recognise_sas,
   .read = read_sas,
 };

@@ -43,6 +43,7 @@ const GfFormat gf_import_spss = {
   .id = "spss",
   .title = N_ ("SPSS data"),
   .suffixes = (const char *const[]){ "sav", "zsav", NULL },
+  .typed = TRUE,
   .recognise = recognise_spss,
   .read = read_spss,
 };
@@ -67,6 +68,7 @@ const GfFormat gf_import_spss_portable = {
   .id = "spss-portable",
   .title = N_ ("SPSS portable file"),
   .suffixes = (const char *const[]){ "por", NULL },
+  .typed = TRUE,
   .recognise = recognise_portable,
   .read = read_portable,
 };

@@ -42,6 +42,7 @@ const GfFormat gf_import_stata = {
   .id = "stata",
   .title = N_ ("Stata data"),
   .suffixes = (const char *const[]){ "dta", NULL },
+  .typed = TRUE,
   .recognise = recognise_stata,
   .read = read_stata,
 };

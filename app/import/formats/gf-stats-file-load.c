@@ -170,7 +170,7 @@ take_weight (readstat_variable_t *variable, void *data)
   GfStatsFile *file = ((Loader *) data)->file;
   guint index = variable != NULL ? (guint) readstat_variable_get_index (variable) : G_MAXUINT;
 
-  if (index < file->columns->len)
+  if (index < file->columns->len && !gf_reading_has_first_rules (file->reading))
     file->weight = file->columns->pdata[index];
   return READSTAT_HANDLER_OK;
 }

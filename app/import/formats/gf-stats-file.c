@@ -191,7 +191,7 @@ apply_labels (GfStatsFile *self, guint index, GError **error)
   g_autoptr (GHashTable) labels = NULL;
 
   gf_choices_init (&choices, self->reading->options, cells->name);
-  labels = dup_labels (self, index, &choices);
+  labels = cells != self->weight ? dup_labels (self, index, &choices) : NULL;
   if (choices.type != GF_COLUMN_CATEGORY && (labels == NULL || choices.type != GF_ANY_TYPE))
     return TRUE;
   if (cells->numbers != NULL)
@@ -219,30 +219,77 @@ report_declared (GfStatsFile *self)
                       _ ("Codes that the file declares missing count as missing in %s."), list));
 }
 
+/* Says that the cases are weighted, or could be, and returns how. */
+static GfCaseWeight
+report_weight (GfReading *reading, const GfColumn *column, GPtrArray *findings)
+{
+  const char *name = gf_column_get_name (column);
+  gboolean ignored = gf_options_get_flag (reading->options, &gf_param_unweighted);
+  gboolean whole = gf_column_get_summary (column)->whole;
+  GfFinding *finding;
+
+  if (ignored)
+    finding = gf_finding_new (
+        "unweighted", GF_SEVERITY_NOTE,
+        _ ("The file was saved with its cases weighted by “%s”, which is ignored."), name);
+  else if (whole)
+    finding = gf_finding_new (GF_FINDING_CASE_WEIGHT, GF_SEVERITY_CAUTION,
+                              _ ("The file was saved with its cases weighted by “%s”, so models "
+                                 "count each row that many times."),
+                              name);
+  else
+    finding = gf_finding_new (GF_FINDING_CASE_WEIGHT, GF_SEVERITY_CAUTION,
+                              _ ("The file was saved with its cases weighted by “%s”, so models "
+                                 "are weighted too. The weights are not whole numbers, so they do "
+                                 "not add to the sample size. Standard errors do not allow for a "
+                                 "survey’s design."),
+                              name);
+  gf_finding_add_column (finding, name);
+  gf_choices_set_fix (finding, ignored ? _ ("Weight the Cases") : _ ("Stop Weighting"),
+                      GF_WORDS ("option", gf_param_unweighted.id, ignored ? "false" : "true"));
+  g_ptr_array_insert (findings, 0, finding);
+  gf_findings_sort (findings);
+  gf_reading_set_used (reading, &gf_param_unweighted, ignored ? "true" : "false");
+
+  if (ignored)
+    return GF_CASE_WEIGHT_NONE;
+  return whole ? GF_CASE_WEIGHT_FREQUENCY : GF_CASE_WEIGHT_RELATIVE;
+}
+
+static GfColumn *
+describe_column (const GfStatsFile *self, guint index, GfColumn *column, GPtrArray *findings)
+{
+  char *label = self->labels->pdata[index];
+  g_autoptr (GfColumn) labelled = NULL;
+
+  if (label != NULL)
+    gf_tidy_spaces (g_strdelimit (label, "\r\n", ' '));
+  labelled = gf_column_new_labelled (
+      column, g_strcmp0 (label, gf_column_get_name (column)) != 0 ? label : NULL,
+      gf_column_get_unit (column));
+  if (self->columns->pdata[index] != self->weight
+      || gf_column_get_type (column) != GF_COLUMN_NUMBER)
+    return g_steal_pointer (&labelled);
+  return gf_column_new_case_weight (labelled, report_weight (self->reading, column, findings));
+}
+
 /* The same table, with what the file says about each variable. */
 static GfTable *
 describe_columns (const GfStatsFile *self, const GfTable *table)
 {
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+  g_autoptr (GPtrArray) findings = gf_findings_new ();
 
+  gf_findings_extend (findings, gf_table_get_findings (table));
   for (guint i = 0; i < self->columns->len; i++)
     {
-      const GfCells *cells = self->columns->pdata[i];
-      GfColumn *column = gf_table_lookup (table, cells->name);
-      char *label = self->labels->pdata[i];
+      GfColumn *column = gf_table_lookup (table, ((GfCells *) self->columns->pdata[i])->name);
 
-      if (column == NULL)
-        continue;
-      if (label != NULL)
-        gf_tidy_spaces (label);
-      g_ptr_array_add (columns,
-                       label != NULL && *label != '\0' && !g_str_equal (label, cells->name)
-                           ? gf_column_new_labelled (column, g_strdelimit (label, "\n", ' '),
-                                                     gf_column_get_unit (column))
-                           : gf_column_ref (column));
+      if (column != NULL)
+        g_ptr_array_add (columns, describe_column (self, i, column, findings));
     }
   return gf_table_new ((GfColumn *const *) columns->pdata, columns->len,
-                       gf_table_get_n_rows (table), gf_table_get_findings (table));
+                       gf_table_get_n_rows (table), findings);
 }
 
 GfTable *

@@ -71,15 +71,23 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
       name != NULL ? gf_table_lookup (gf_sample_get_table (sample), name) : NULL;
   g_autoptr (GfResponse) events = NULL, counts = NULL;
 
+  /* Of the families for events and counts, only those with a free dispersion take weights. */
+  gboolean weighted = spec->case_weight == GF_CASE_WEIGHT_RELATIVE;
+  const GfFamily *binomial = weighted ? &gf_family_quasibinomial : &gf_family_binomial;
+  const GfFamily *poisson = weighted ? &gf_family_quasipoisson : &gf_family_poisson;
+  g_autoptr (GfSpec) unweighted = gf_spec_copy (spec);
+
+  if (weighted)
+    gf_spec_set_weights (unweighted, NULL);
   if (spec->trials != NULL || spec->failures != NULL
       || (column != NULL && gf_column_get_type (column) == GF_COLUMN_CATEGORY))
-    return &gf_family_binomial;
-  if ((events = try_family (spec, &gf_family_binomial, sample, progress)) != NULL)
-    return &gf_family_binomial;
+    return binomial;
+  if ((events = try_family (unweighted, &gf_family_binomial, sample, progress)) != NULL)
+    return binomial;
 
-  counts = column != NULL ? try_family (spec, &gf_family_poisson, sample, progress) : NULL;
+  counts = column != NULL ? try_family (unweighted, &gf_family_poisson, sample, progress) : NULL;
   if (counts == NULL
       || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
     return &gf_family_gaussian;
-  return is_overdispersed (spec, sample, progress) ? &gf_family_negbin : &gf_family_poisson;
+  return !weighted && is_overdispersed (spec, sample, progress) ? &gf_family_negbin : poisson;
 }

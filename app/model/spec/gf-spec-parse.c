@@ -273,6 +273,30 @@ read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **si
                                    "predictors”."));
 }
 
+/* The table's weights apply, unless the text gives others of their kind, or gives their column
+ * another role. */
+static void
+take_case_weight (GfSpec *spec, const GfTable *table)
+{
+  const GfColumn *column = table != NULL ? gf_table_get_case_weight (table) : NULL;
+  GfExpr **slot;
+
+  if (column == NULL)
+    return;
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (GF_SPEC_ATTACHMENT (spec, i) != NULL
+        && g_strv_contains (gf_expr_get_columns (GF_SPEC_ATTACHMENT (spec, i)),
+                            gf_column_get_name (column)))
+      return;
+
+  slot =
+      gf_column_get_case_weight (column) == GF_CASE_WEIGHT_FREQUENCY ? &spec->freq : &spec->weights;
+  if (*slot != NULL)
+    return;
+  *slot = gf_expr_new_column (gf_column_get_name (column));
+  spec->case_weight = gf_column_get_case_weight (column);
+}
+
 static gboolean
 read_model (GfSpecParser *self, const GfSyntax *tree)
 {
@@ -287,7 +311,10 @@ read_model (GfSpecParser *self, const GfSyntax *tree)
   for (guint i = 1; has_parts && i < tree->n_children; i++)
     if (!read_further_part (self, tree->children[i], sides))
       return FALSE;
-  return read_left_side (self, mean->children[0]) && gf_spec_parser_read_terms (self, sides);
+  if (!read_left_side (self, mean->children[0]))
+    return FALSE;
+  take_case_weight (self->spec, self->table);
+  return gf_spec_parser_read_terms (self, sides);
 }
 
 GfSpec *

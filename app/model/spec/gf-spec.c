@@ -45,6 +45,14 @@ gf_spec_copy (const GfSpec *self)
   return copy;
 }
 
+const GfExpr *
+gf_spec_get_case_weight (const GfSpec *self)
+{
+  if (self->case_weight == GF_CASE_WEIGHT_NONE)
+    return NULL;
+  return self->case_weight == GF_CASE_WEIGHT_FREQUENCY ? self->freq : self->weights;
+}
+
 GfSpec *
 gf_spec_ref (GfSpec *self)
 {
@@ -88,7 +96,8 @@ write_left_side (const GfSpec *self, GString *out)
     g_string_append (out, self->response != NULL ? self->response->text : "?");
 
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
-    if (GF_SPEC_ATTACHMENT (self, i) != NULL)
+    if (GF_SPEC_ATTACHMENT (self, i) != NULL
+        && GF_SPEC_ATTACHMENT (self, i) != gf_spec_get_case_weight (self))
       {
         g_string_append_printf (out, "%s%s(%s)", joint, gf_attachments[i].keyword,
                                 gf_expr_get_text (GF_SPEC_ATTACHMENT (self, i)));
@@ -209,7 +218,11 @@ check_family (const GfSpec *self, GError **error)
   } needs[] = {
     { self->failures != NULL ? self->failures : self->trials, GF_TRAIT_BINOMIAL,
       _ ("This family does not count successes out of trials.") },
-    { self->weights, GF_TRAIT_SCALED, _ ("This family takes no precision weights.") },
+    { self->weights, GF_TRAIT_SCALED,
+      self->case_weight == GF_CASE_WEIGHT_RELATIVE
+          ? _ ("The file weights its cases by numbers that are not whole. Stop weighting "
+               "(--unweighted), or choose a family that takes such weights.")
+          : _ ("This family takes no precision weights.") },
     { self->group, GF_TRAIT_RANDOM_INTERCEPT,
       _ ("This family cannot have a random intercept for grouped rows.") },
     { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,
@@ -219,7 +232,8 @@ check_family (const GfSpec *self, GError **error)
   };
 
   /* Whoever weights events or counts wants the same family, with the column in another role. */
-  if (self->weights != NULL && gf_family_has (self->family, GF_TRAIT_DISCRETE)
+  if (self->weights != gf_spec_get_case_weight (self) && self->weights != NULL
+      && gf_family_has (self->family, GF_TRAIT_DISCRETE)
       && !gf_family_has (self->family, GF_TRAIT_SCALED))
     {
       g_set_error_literal (

@@ -53,6 +53,10 @@ typedef struct
   GfExpr *freq;
   GfExpr *group;                /* (1 | group) */
   GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
+
+  /* Whether the frequencies or the weights are the table's own. The text then leaves them out, so
+   * that the model is weighted for just as long as the table is. */
+  GfCaseWeight case_weight;
 } GfSpec;
 
 GfSpec *gf_spec_parse (const char *text, const GfTable *table, GError **error);
@@ -71,6 +75,9 @@ void gf_spec_unref (GfSpec *self);
 /* Canonical model text, which parses back to the same model. As in R, an interaction names its
  * variables in the order they first appear, so one that lacks a main effect may be renamed. */
 char *gf_spec_to_text (const GfSpec *self);
+
+/* The frequencies or weights that the table gives the model, or NULL. */
+const GfExpr *gf_spec_get_case_weight (const GfSpec *self);
 
 /* The distinct columns that the model reads. */
 GStrv gf_spec_list_columns (const GfSpec *self);

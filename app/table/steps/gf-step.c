@@ -220,6 +220,7 @@ change_column (const GfStepKind *kind, GfStepInput *input, GError **error)
 {
   g_autoptr (GfColumn) column = NULL;
   g_autoptr (GfColumn) labelled = NULL;
+  g_autoptr (GfColumn) marked = NULL;
 
   if ((input->column = gf_table_find (input->table, input->words[0], error)) == NULL
       || (column = kind->apply (input, error)) == NULL)
@@ -228,7 +229,9 @@ change_column (const GfStepKind *kind, GfStepInput *input, GError **error)
   if (kind != &gf_step_label)
     labelled = gf_column_new_labelled (column, gf_column_get_label (input->column),
                                        gf_column_get_unit (input->column));
-  return replace_column (input->table, input->column, labelled != NULL ? labelled : column);
+  marked = gf_column_new_case_weight (labelled != NULL ? labelled : column,
+                                      gf_column_get_case_weight (input->column));
+  return replace_column (input->table, input->column, marked);
 }
 
 GfTable *

@@ -11,6 +11,19 @@
 #define MOST_NAMED_GROUPS 30
 #define MOST_DRAWN_GROUPS 300
 
+static void
+add_case_weight (GfNode *block, const GfFit *fit)
+{
+  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
+  GfFinding *finding = gf_findings_find (gf_table_get_findings (table), GF_FINDING_CASE_WEIGHT);
+  g_autoptr (GPtrArray) findings = gf_findings_new ();
+
+  if (finding == NULL || gf_spec_get_case_weight (gf_fit_get_spec (fit)) == NULL)
+    return;
+  g_ptr_array_add (findings, gf_finding_ref (finding));
+  gf_node_add_findings (block, NULL, findings, GF_ACTION_ADD_STEP);
+}
+
 static GfNode *
 build_heading (const GfViewContext *context, GError **error)
 {
@@ -34,6 +47,7 @@ build_heading (const GfViewContext *context, GError **error)
       gf_findings_extend (findings, gf_sample_get_findings (gf_fit_get_sample (fit)));
       if (findings->len > 0)
         gf_node_add_findings (block, NULL, findings, GF_ACTION_ADD_MODEL);
+      add_case_weight (block, fit);
     }
   return block;
 }
