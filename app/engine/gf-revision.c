@@ -216,6 +216,7 @@ typedef struct
 {
   GfTable *before, *after;
   GfTable *file_before, *file_after;
+  guint32 n_skipped;
   gboolean compares; /* Other rows of the file may have come to bear the same numbers. */
   gboolean drops;    /* A step that no longer applies is dropped, where else it would be refused. */
   guint n_corrections_lost;
@@ -236,7 +237,7 @@ static GfRowMoves
 get_moves (const Replay *self)
 {
   return (GfRowMoves){ self->before, self->after, self->compares ? self->file_before : NULL,
-                       self->file_after };
+                       self->file_after, self->n_skipped };
 }
 
 static gboolean
@@ -303,6 +304,16 @@ keep_level_orders (Work *work, Replay *replay, GError **error)
   return TRUE;
 }
 
+/* The same file, read in a new way, may begin further down. */
+static gboolean
+align (Replay *replay, GError **error)
+{
+  g_autoptr (GfTable) whole = replay->file_before;
+
+  replay->file_before = gf_row_moves_align (whole, replay->file_after, &replay->n_skipped, error);
+  return replay->file_before != NULL;
+}
+
 /* Gives the new recipe the old one's steps, but for the one at @removed, and its exclusions. A
  * revision that is @local changes some cells at most, so long as the file has as many rows. */
 static gboolean
@@ -327,7 +338,7 @@ retake_steps (Work *work, guint removed, gboolean local, GError **error)
   for (guint i = 0; steps[i] != NULL; i++)
     n_needed = is_stacking (steps[i]) ? i + 1 : n_needed;
   gf_recipe_set_steps (work->new, NULL);
-  if (is_afresh && !keep_level_orders (work, &replay, error))
+  if (is_afresh && (!keep_level_orders (work, &replay, error) || !align (&replay, error)))
     return FALSE;
   for (guint i = 0; steps[i] != NULL; i++)
     if ((i != removed && !retake_step (work, &replay, steps[i], error))

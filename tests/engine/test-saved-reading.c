@@ -50,7 +50,12 @@ test_version_1 (void)
   g_assert_cmpuint (gf_table_get_n_rows (gf_engine_get_table (engine)), ==, 10);
   g_assert_cmpstr (gf_column_get_level (gf_table_lookup (gf_engine_get_table (engine), "Dose"), 0),
                    ==, "10 mg");
-  g_assert_nonnull (strstr (get_message (engine), "no longer excluded"));
+
+  /* The same respondents are now one row higher. */
+  g_assert_true (gf_engine_set_where (engine, NULL, NULL));
+  settle (engine);
+  gf_assert_near (peek_slope (engine), log (4.5), 1e-7);
+  g_assert_cmpuint (gf_row_set_next (gf_engine_get_recipe (engine)->excluded, 0), ==, 3);
 }
 
 static void
@@ -88,8 +93,7 @@ test_other_reader (void)
                 "g:~,a,a V2=~,1,2.5 day@~,2024-01-05,2024-01-06 z?=~,2,3");
 
   add_step (engine, GF_STEP_READ_AFRESH);
-  assert_table (gf_engine_get_table (engine), "g:b,a x=1,2 day@2024-01-05,2024-01-06");
-  g_assert_nonnull (strstr (get_message (engine), "1 correction was dropped"));
+  assert_table (gf_engine_get_table (engine), "g:a,a x=1,2 day@2024-01-05,2024-01-06");
 
   gf_engine_undo (engine);
   settle (engine);

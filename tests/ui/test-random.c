@@ -416,12 +416,17 @@ edit_data (Monkey *self)
     { "type", "number" },
     { "missing", "1" },
     { "rename", "other" },
+    { "label", "Words unit" },
   };
   const char *const *words = PICK (self, steps);
   g_autofree char *column = g_shell_quote (pick_column (self));
   g_autofree char *step = g_strjoin (" ", words[0], column, words[1], NULL);
+  g_autofree char *cut = g_strdup_printf ("cut band %s quantiles 3", column);
+  g_autofree char *other = g_shell_quote (pick_column (self));
+  g_autofree char *stack = g_strdup_printf ("stack part value %s %s", column, other);
+  const char *const edits[] = { step, step, step, step, cut, stack };
 
-  activate (self, "add-step", step);
+  activate (self, "add-step", PICK (self, edits));
 }
 
 static void

@@ -45,6 +45,9 @@ def test_mend_overdispersion() -> None:
 def test_predict() -> None:
     with App(DATA / "cars.csv") as app:
         app.set_model("dist ~ speed")
+        app.activate("win.add-step", "missing speed -99")
+        app.show_page("Data")
+        app.find("1 Edit")
         app.activate("win.predict", "")
         dialog = app.wait_for_dialog()
         speed = app.find("speed", "text", dialog).queryEditableText()
@@ -54,7 +57,7 @@ def test_predict() -> None:
         app.read(re.compile("^Give “speed” a value"), within=dialog)
 
         new, saved = app.home / "new.csv", app.home / "saved.csv"
-        new.write_text("car,speed\nslow,21\nfast,40\n")
+        new.write_text("car,speed\nslow,21\nfast,40\nlost,-99\n")
         app.press("Load a File…", within=dialog)
         app.choose_file(new)
         app.read("139.7", "Extrapolated: “speed” is outside the data", within=dialog)
@@ -62,5 +65,6 @@ def test_predict() -> None:
         app.choose_file(saved)
         app.wait(saved.exists, "the file")
         rows = list(csv.DictReader(saved.read_text(encoding="utf-8-sig").splitlines()))
-        assert [row["car"] for row in rows] == ["slow", "fast"]
+        assert [row["car"] for row in rows] == ["slow", "fast", "lost"]
+        assert [row["speed"] for row in rows] == ["21", "40", ""]
         assert math.isclose(float(rows[1]["new_upper"]), 177.10337042, rel_tol=1e-9)

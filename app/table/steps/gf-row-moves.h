@@ -12,7 +12,13 @@ typedef struct
 {
   const GfTable *before, *after;
   const GfTable *file_before, *file_after;
+  guint32 n_skipped; /* The first rows of the file, which are gone; @file_before is without them. */
 } GfRowMoves;
+
+/* @before without the first rows that @after lacks, as when a second row of names is no longer
+ * taken for data. They are counted in @n_skipped. */
+GfTable *gf_row_moves_align (GfTable *before, const GfTable *after, guint32 *n_skipped,
+                             GError **error);
 
 /* The row that @row has become, or GF_NO_ROW. */
 guint32 gf_row_moves_follow (const GfRowMoves *self, guint32 row);
