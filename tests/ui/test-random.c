@@ -412,11 +412,8 @@ static void
 edit_data (Monkey *self)
 {
   static const char *const steps[][2] = {
-    { "type", "category" },
-    { "type", "number" },
-    { "missing", "1" },
-    { "rename", "other" },
-    { "label", "Words unit" },
+    { "type", "category" }, { "type", "number" },      { "missing", "1" },
+    { "rename", "other" },  { "label", "Words unit" },
   };
   const char *const *words = PICK (self, steps);
   g_autofree char *column = g_shell_quote (pick_column (self));
