@@ -84,7 +84,8 @@ add_figure (GfRun *self, GfNode *report, GError **error)
       GfNode *node = gf_node_add_figure (gf_node_add_section (report, NULL, _ ("Figure")), figure);
 
       if (g_ptr_array_find (plots, NULL, NULL))
-        gf_node_add_note (node, "%s", _ ("A plot of the figure no longer applies to these data and models."));
+        gf_node_add_note (node, "%s",
+                          _ ("A plot of the figure no longer applies to these data and models."));
     }
   return plots != NULL;
 }
