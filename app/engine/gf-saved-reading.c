@@ -11,6 +11,7 @@ is_same_column (const GfColumn *a, const GfColumn *b)
 {
   gboolean same = g_str_equal (gf_column_get_name (a), gf_column_get_name (b))
                   && gf_column_get_type (a) == gf_column_get_type (b)
+ && gf_column_get_case_weight (a) == gf_column_get_case_weight (b)
                   && gf_column_get_n_levels (a) == gf_column_get_n_levels (b);
 
   for (guint code = 0; same && code < gf_column_get_n_levels (a); code++)

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <zlib.h>
 
-#define COLUMN_TYPE "(ssssyutuay)"
+#define COLUMN_TYPE "(ssssyyutuay)"
 #define TABLE_TYPE "(ua" COLUMN_TYPE ")"
 #define MISSING_BITS G_GUINT64_CONSTANT (0x7ff8000000000000)
 #define MOST_INFLATION 1100 /* Of zlib's format. */
@@ -16,7 +16,7 @@
 typedef struct
 {
   const char *name, *label, *unit, *refusal;
-  guint8 type;
+  guint8 type, case_weight;
   guint32 n_levels;
   guint64 size; /* Of the cells and the levels before they were packed, as is the next. */
   guint32 checksum;
@@ -91,9 +91,9 @@ pack_column (const GfColumn *column, GError **error)
 
   gf_column_check_usable (column, &refusal);
   return g_variant_new (
-      "(ssssyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
+      "(ssssyyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
       or_empty (gf_column_get_unit (column)), refusal != NULL ? refusal->message : "",
-      gf_column_get_type (column), GUINT32_TO_LE (gf_column_get_n_levels (column)),
+      gf_column_get_type (column), gf_column_get_case_weight (column), GUINT32_TO_LE (gf_column_get_n_levels (column)),
       GUINT64_TO_LE (size), GUINT32_TO_LE (crc32_z (0, flat, size)),
       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE));
 }
@@ -129,8 +129,8 @@ get_entry (GVariant *columns, gsize index)
 {
   Entry self;
 
-  g_variant_get_child (columns, index, "(&s&s&s&syutu@ay)", &self.name, &self.label, &self.unit,
-                       &self.refusal, &self.type, &self.n_levels, &self.size, &self.checksum,
+  g_variant_get_child (columns, index, "(&s&s&s&syyutu@ay)", &self.name, &self.label, &self.unit,
+                       &self.refusal, &self.type, &self.case_weight, &self.n_levels, &self.size, &self.checksum,
                        &self.packed);
   self.n_levels = GUINT32_FROM_LE (self.n_levels);
   self.size = GUINT64_FROM_LE (self.size);
@@ -197,10 +197,11 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
   g_autoptr (GBytes) whole = NULL;
   g_autoptr (GBytes) cells = NULL;
   g_autoptr (GfColumn) plain = NULL;
+  g_autoptr (GfColumn) labelled = NULL;
   g_autoptr (GfColumn) column = NULL;
   char *flat;
 
-  if (entry->name[0] == '\0' || entry->type > GF_COLUMN_CATEGORY || entry->size < cells_size
+  if (entry->name[0] == '\0' || entry->type > GF_COLUMN_CATEGORY || entry->case_weight > GF_CASE_WEIGHT_RELATIVE || entry->size < cells_size
       || entry->size / MOST_INFLATION > packed_size)
     return refuse (error);
   if ((flat = gf_memory_new (char, entry->size, error)) == NULL)
@@ -216,7 +217,8 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
               : make_numbers (entry, cells, error);
   if (plain == NULL)
     return NULL;
-  column = gf_column_new_labelled (plain, entry->label, entry->unit);
+  labelled = gf_column_new_labelled (plain, entry->label, entry->unit);
+  column = gf_column_new_case_weight (labelled, entry->case_weight);
   return entry->refusal[0] != '\0' ? gf_column_new_undecided (column, entry->refusal)
                                    : g_steal_pointer (&column);
 }
@@ -228,6 +230,7 @@ is_same (const Entry *entry, const GfColumn *column)
   g_autofree guint8 *flat = flatten (column, &size, NULL);
 
   return flat != NULL && entry->type == gf_column_get_type (column)
+ && entry->case_weight == gf_column_get_case_weight (column)
          && (entry->refusal[0] == '\0') == gf_column_check_usable (column, NULL)
          && entry->size == size && entry->checksum == crc32_z (0, flat, size);
 }

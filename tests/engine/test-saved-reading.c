@@ -100,6 +100,19 @@ test_other_reader (void)
   g_assert_cmpuint (gf_table_get_n_rows (gf_engine_get_table (engine)), ==, 3);
 }
 
+static void
+test_case_weight (void)
+{
+  g_autoptr (GfTable) plain = gf_test_read_text ("n\n3\n5\n");
+  g_autoptr (GfColumn) weights =
+      gf_column_new_case_weight (gf_table_get_column (plain, 0), GF_CASE_WEIGHT_FREQUENCY);
+  g_autoptr (GfTable) weighted = gf_table_new (&weights, 1, 2, NULL);
+  g_autoptr (GBytes) snapshot = gf_snapshot_new (weighted, NULL, NULL);
+  g_autoptr (GfTable) restored = gf_snapshot_restore (snapshot, plain, NULL, NULL);
+
+  g_assert_nonnull (gf_table_get_case_weight (restored));
+}
+
 /* A file's checksums can be forged, so any bytes must give a sound table or a refusal. */
 static void
 test_damaged_snapshot (void)
@@ -133,6 +146,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-reading/version-1", test_version_1);
   g_test_add_func ("/saved-reading/read-alike", test_read_alike);
   g_test_add_func ("/saved-reading/other-reader", test_other_reader);
+  g_test_add_func ("/saved-reading/case-weight", test_case_weight);
   g_test_add_func ("/saved-reading/damaged-snapshot", test_damaged_snapshot);
   return g_test_run ();
 }

@@ -116,7 +116,7 @@ is_answered (const GfFinding *finding, const GfColumn *column)
   g_auto (GStrv) fix = finding->fix != NULL ? gf_step_split (finding->fix, NULL) : NULL;
   guint n_left = 0;
 
-  if (find_kind (fix) == &gf_step_merge)
+  if (fix != NULL && find_kind (fix) == &gf_step_merge)
     {
       for (char **level = fix + 2; *level != NULL; level++)
         n_left += gf_step_lookup_level (column, *level) != GF_NO_LEVEL;
