@@ -117,11 +117,11 @@ check_outputs (GfRun *run, const GfRequest *request, GError **error)
 }
 
 static gboolean
-check_exclusions (GfRun *run, const GfRequest *request, GError **error)
+check_exclusions (GfRun *run, GError **error)
 {
   GfTable *table = gf_run_get_table (run, error);
   gsize n_rows = table != NULL ? gf_table_get_n_rows (table) : 0;
-  guint32 beyond = gf_row_set_next (request->excluded, (guint32) n_rows);
+  guint32 beyond = gf_row_set_next (gf_run_get_recipe (run)->excluded, (guint32) n_rows);
 
   if (table != NULL && beyond != GF_NO_ROW)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
@@ -185,7 +185,7 @@ answer (GfRun *run, const GfRequest *request, const char *mark, GError **error)
   g_autoptr (GfNode) document = NULL;
   g_autofree char *text = NULL;
 
-  if (!check_outputs (run, request, error) || !check_exclusions (run, request, error)
+  if (!check_outputs (run, request, error) || !check_exclusions (run, error)
       || (request->predict != NULL && !read_new_rows (run, request->predict, error))
       || (document = gf_answer_new (run, request, error)) == NULL
       || !write_files (run, request, mark, error))

@@ -1,5 +1,6 @@
 #include "engine/gf-load.h"
 
+#include "engine/gf-saved-reading.h"
 #include "project/gf-saved.h"
 
 GfRecipe *
@@ -12,7 +13,13 @@ gf_load_recipe (const char *path, GfOptions *import, gboolean keep, gboolean *sa
   if (file == NULL)
     return NULL;
   if ((*saved = gf_saved_recognise (file)))
-    return gf_saved_read (file, progress, error);
+    {
+      GfRecipe *recipe = gf_saved_read (file, progress, error);
+
+      if (recipe != NULL)
+        gf_saved_reading_trim_exclusions (recipe, progress);
+      return recipe;
+    }
 
   source = keep ? gf_source_keep (file, progress, error) : gf_source_ref (file);
   return source != NULL ? gf_recipe_new (source, import) : NULL;

@@ -11,7 +11,7 @@ is_same_column (const GfColumn *a, const GfColumn *b)
 {
   gboolean same = g_str_equal (gf_column_get_name (a), gf_column_get_name (b))
                   && gf_column_get_type (a) == gf_column_get_type (b)
- && gf_column_get_case_weight (a) == gf_column_get_case_weight (b)
+                  && gf_column_get_case_weight (a) == gf_column_get_case_weight (b)
                   && gf_column_get_n_levels (a) == gf_column_get_n_levels (b);
 
   for (guint code = 0; same && code < gf_column_get_n_levels (a); code++)
@@ -83,6 +83,22 @@ gboolean
 gf_saved_reading_is_dated (const GfTable *table)
 {
   return gf_findings_find (gf_table_get_findings (table), FINDING_CODE) != NULL;
+}
+
+void
+gf_saved_reading_trim_exclusions (GfRecipe *recipe, GfProgress *progress)
+{
+  g_autoptr (GfRowSet) kept = gf_row_set_new ();
+  g_autoptr (GfTable) table = NULL;
+
+  if (recipe->snapshot != NULL || recipe->excluded == NULL
+      || (table = gf_import_read (recipe->source, recipe->import, NULL, progress, NULL)) == NULL)
+    return;
+
+  for (guint32 row = gf_row_set_next (recipe->excluded, 0); row < gf_table_get_n_rows (table);
+       row = gf_row_set_next (recipe->excluded, row + 1))
+    gf_row_set_add (kept, row);
+  gf_recipe_set_excluded (recipe, kept);
 }
 
 void

@@ -15,4 +15,8 @@ GfTable *gf_saved_reading_read (const GfRecipe *recipe, GfImportInfo *info, GfPr
 /* Whether such a table differs from today's reading. It then has a finding that says so. */
 gboolean gf_saved_reading_is_dated (const GfTable *table);
 
+/* Version 1 read a transport file's second data set as further rows of its first. Those rows are
+ * gone, and so their exclusions go. */
+void gf_saved_reading_trim_exclusions (GfRecipe *recipe, GfProgress *progress);
+
 void gf_saved_reading_forget (GfRecipe *recipe);

@@ -93,8 +93,9 @@ pack_column (const GfColumn *column, GError **error)
   return g_variant_new (
       "(ssssyyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
       or_empty (gf_column_get_unit (column)), refusal != NULL ? refusal->message : "",
-      gf_column_get_type (column), gf_column_get_case_weight (column), GUINT32_TO_LE (gf_column_get_n_levels (column)),
-      GUINT64_TO_LE (size), GUINT32_TO_LE (crc32_z (0, flat, size)),
+      gf_column_get_type (column), gf_column_get_case_weight (column),
+      GUINT32_TO_LE (gf_column_get_n_levels (column)), GUINT64_TO_LE (size),
+      GUINT32_TO_LE (crc32_z (0, flat, size)),
       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE));
 }
 
@@ -130,8 +131,8 @@ get_entry (GVariant *columns, gsize index)
   Entry self;
 
   g_variant_get_child (columns, index, "(&s&s&s&syyutu@ay)", &self.name, &self.label, &self.unit,
-                       &self.refusal, &self.type, &self.case_weight, &self.n_levels, &self.size, &self.checksum,
-                       &self.packed);
+                       &self.refusal, &self.type, &self.case_weight, &self.n_levels, &self.size,
+                       &self.checksum, &self.packed);
   self.n_levels = GUINT32_FROM_LE (self.n_levels);
   self.size = GUINT64_FROM_LE (self.size);
   self.checksum = GUINT32_FROM_LE (self.checksum);
@@ -201,7 +202,8 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
   g_autoptr (GfColumn) column = NULL;
   char *flat;
 
-  if (entry->name[0] == '\0' || entry->type > GF_COLUMN_CATEGORY || entry->case_weight > GF_CASE_WEIGHT_RELATIVE || entry->size < cells_size
+  if (entry->name[0] == '\0' || entry->type > GF_COLUMN_CATEGORY
+      || entry->case_weight > GF_CASE_WEIGHT_RELATIVE || entry->size < cells_size
       || entry->size / MOST_INFLATION > packed_size)
     return refuse (error);
   if ((flat = gf_memory_new (char, entry->size, error)) == NULL)
@@ -230,7 +232,7 @@ is_same (const Entry *entry, const GfColumn *column)
   g_autofree guint8 *flat = flatten (column, &size, NULL);
 
   return flat != NULL && entry->type == gf_column_get_type (column)
- && entry->case_weight == gf_column_get_case_weight (column)
+         && entry->case_weight == gf_column_get_case_weight (column)
          && (entry->refusal[0] == '\0') == gf_column_check_usable (column, NULL)
          && entry->size == size && entry->checksum == crc32_z (0, flat, size);
 }

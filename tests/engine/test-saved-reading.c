@@ -101,6 +101,21 @@ test_other_reader (void)
 }
 
 static void
+test_rows_that_are_gone (void)
+{
+  const char *text = "name\tdata.csv\nexclude\t2,4-9\n", *data = "x\n1\n2\n3\n";
+  g_autoptr (GBytes) lines = g_bytes_new_static (text, strlen (text));
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, strlen (data));
+  g_autoptr (GfSource) source = gf_source_new_for_bytes ("data.csv", bytes);
+  g_autoptr (GfRecipe) recipe = gf_saved_decode (lines, NULL);
+  g_autofree char *rows = NULL;
+
+  gf_recipe_set_source (recipe, source);
+  gf_saved_reading_trim_exclusions (recipe, NULL);
+  g_assert_cmpstr (rows = gf_row_set_to_text (recipe->excluded), ==, "2");
+}
+
+static void
 test_case_weight (void)
 {
   g_autoptr (GfTable) plain = gf_test_read_text ("n\n3\n5\n");
@@ -146,6 +161,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-reading/version-1", test_version_1);
   g_test_add_func ("/saved-reading/read-alike", test_read_alike);
   g_test_add_func ("/saved-reading/other-reader", test_other_reader);
+  g_test_add_func ("/saved-reading/rows-that-are-gone", test_rows_that_are_gone);
   g_test_add_func ("/saved-reading/case-weight", test_case_weight);
   g_test_add_func ("/saved-reading/damaged-snapshot", test_damaged_snapshot);
   return g_test_run ();
