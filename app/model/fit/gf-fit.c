@@ -51,6 +51,7 @@ gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error
   g_autoptr (GfFit) self = NULL;
 
   if (!gf_spec_check (spec, error)
+      || !gf_spec_check_clauses (spec, gf_kind_find (spec)->clauses, error)
       || (response = gf_response_new (spec, sample, progress, error)) == NULL)
     return NULL;
   self = allocate (spec, sample, response, NULL);

@@ -10,6 +10,7 @@ struct _GfKind
 {
   gboolean (*takes) (const GfSpec *spec);
   GfTrait traits; /* Added to the family's. */
+  guint clauses;  /* A bit for each GfClause that it reads. Any other is refused. */
 
   /* Learns the designs, and the structure unless the fit has one already; or refuses the model. */
   gboolean (*prepare) (GfFit *fit, GfProgress *progress, GError **error);

@@ -84,3 +84,7 @@ void gf_spec_rename_level (GfSpec *self, const char *column, const char *from, c
 
 /* The terms of the mean for a list or a legend, "age + lwt + race", or that there are none. */
 char *gf_spec_dup_label (const GfSpec *self);
+
+/* NAN takes the name out, and the clause with its last name. With a NULL @name the clause is left
+ * with no names, or for NAN goes. */
+void gf_spec_set_number (GfSpec *self, GfClause clause, const char *name, double value);

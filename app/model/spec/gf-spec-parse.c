@@ -1,6 +1,6 @@
 /* Reads model text: the family, the response, and each variable. */
 #include "base/gf-limits.h"
-#include "model/spec/gf-spec-private.h"
+#include "model/spec/gf-spec-clauses.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -261,10 +261,10 @@ read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **si
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     if (gf_syntax_is_chain (node, GF_OP_TILDE) && node->n_children == 2
         && node->children[0]->kind == GF_SYNTAX_NAME
-        && g_ascii_strcasecmp (node->children[0]->text, gf_part_keywords[part]) == 0)
+        && g_ascii_strcasecmp (node->children[0]->text, gf_parts[part].id) == 0)
       {
         if (sides[part] != NULL)
-          return gf_spec_parser_refuse (self, _ ("“%s ~” is given twice."), gf_part_keywords[part]);
+          return gf_spec_parser_refuse (self, _ ("“%s ~” is given twice."), gf_parts[part].id);
         sides[part] = node->children[1];
         return TRUE;
       }
@@ -309,8 +309,13 @@ read_model (GfSpecParser *self, const GfSyntax *tree)
                                            "“weight ~ age + height”."));
   sides[GF_PART_MEAN] = mean->children[1];
   for (guint i = 1; has_parts && i < tree->n_children; i++)
-    if (!read_further_part (self, tree->children[i], sides))
-      return FALSE;
+    {
+      gboolean is_clause;
+
+      if (!gf_spec_parser_read_clause (self, tree->children[i], &is_clause)
+          || (!is_clause && !read_further_part (self, tree->children[i], sides)))
+        return FALSE;
+    }
   if (!read_left_side (self, mean->children[0]))
     return FALSE;
   take_case_weight (self->spec, self->table);

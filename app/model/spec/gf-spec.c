@@ -1,14 +1,8 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
-#include "model/spec/gf-spec-private.h"
+#include "model/spec/gf-spec-clauses.h"
 
 #include <glib/gi18n.h>
-
-const char *const gf_part_keywords[GF_N_PARTS] = {
-  [GF_PART_MEAN] = "",
-  [GF_PART_DISPERSION] = "dispersion",
-  [GF_PART_ZERO] = "zero",
-};
 
 const GfAttachment gf_attachments[GF_N_ATTACHMENTS] = {
   { "trials", G_STRUCT_OFFSET (GfSpec, trials) },
@@ -42,6 +36,9 @@ gf_spec_copy (const GfSpec *self)
   for (int part = 0; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
       copy->parts[part] = gf_formula_copy (self->parts[part]);
+  for (int clause = 0; clause < GF_N_CLAUSES; clause++)
+    if (self->clauses[clause] != NULL)
+      g_array_ref (self->clauses[clause]);
   return copy;
 }
 
@@ -71,6 +68,8 @@ spec_clear (gpointer data)
     g_clear_pointer (&GF_SPEC_ATTACHMENT (self, i), gf_expr_unref);
   for (int part = 0; part < GF_N_PARTS; part++)
     g_clear_pointer (&self->parts[part], gf_formula_free);
+  for (int clause = 0; clause < GF_N_CLAUSES; clause++)
+    g_clear_pointer (&self->clauses[clause], g_array_unref);
 }
 
 void
@@ -139,9 +138,10 @@ gf_spec_to_text (const GfSpec *self)
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
       {
-        g_string_append_printf (out, "; %s", gf_part_keywords[part]);
+        g_string_append_printf (out, "; %s", gf_parts[part].id);
         write_formula (self->parts[part], out);
       }
+  gf_spec_write_clauses (self, out);
   return g_string_free (out, FALSE);
 }
 

@@ -42,6 +42,21 @@ typedef struct
   GPtrArray *offsets; /* GfExpr */
 } GfFormula;
 
+/* The clauses that give numbers by name, as in "; hold bottom = 0, slope = 1". */
+typedef enum
+{
+  GF_CLAUSE_HOLD,
+  GF_CLAUSE_START,
+  GF_CLAUSE_EXPECT, /* With no names, it is written "expect equal". */
+  GF_N_CLAUSES,
+} GfClause;
+
+typedef struct
+{
+  char *name;
+  double value;
+} GfNamedNumber;
+
 typedef struct
 {
   const GfFamily *family;
@@ -57,7 +72,14 @@ typedef struct
   /* Whether the frequencies or the weights are the table's own. The text then leaves them out, so
    * that the model is weighted for just as long as the table is. */
   GfCaseWeight case_weight;
+  GArray *clauses[GF_N_CLAUSES]; /* GfNamedNumber; NULL unless given. Shared between copies. */
 } GfSpec;
+
+/* The number that a clause gives this name, or NAN. */
+double gf_spec_lookup_number (const GfSpec *self, GfClause clause, const char *name);
+
+/* Refuses a clause that is given and is not among the @allowed, which has a bit for each. */
+gboolean gf_spec_check_clauses (const GfSpec *self, guint allowed, GError **error);
 
 GfSpec *gf_spec_parse (const char *text, const GfTable *table, GError **error);
 

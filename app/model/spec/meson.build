@@ -2,6 +2,7 @@ core_sources += files(
   'gf-formula.c',
   'gf-sample.c',
   'gf-sieve.c',
+  'gf-spec-clauses.c',
   'gf-spec-edit.c',
   'gf-spec-parse.c',
   'gf-spec-terms.c',

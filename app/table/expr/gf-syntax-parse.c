@@ -9,6 +9,7 @@ typedef struct
   GfToken token;
   const char *previous, *previous_end; /* The text of the token before, or NULL. */
   guint depth;
+  gboolean in_clause;
   GError **error;
 } Parser;
 
@@ -76,17 +77,19 @@ parse_nested (Parser *parser, GfSyntax *parent, int weakest)
   return child != NULL;
 }
 
-/* If the next argument starts with `name =`, moves on to the = and returns the name. */
+/* If the next argument starts with `name =`, moves on to the = and returns the name. In a clause,
+ * the name may be quoted. */
 static char *
 take_keyword (Parser *parser)
 {
   GfToken ahead = { .end = parser->token.end };
   char *keyword = NULL;
 
-  if (gf_token_advance (&ahead, NULL) && ahead.leaf != NULL && ahead.leaf->kind == GF_SYNTAX_NAME
-      && *ahead.start != '`')
-    keyword = g_steal_pointer (&ahead.leaf->text);
-
+  if (gf_token_advance (&ahead, NULL) && ahead.leaf != NULL
+      && (parser->in_clause || (ahead.leaf->kind == GF_SYNTAX_NAME && *ahead.start != '`')))
+    keyword = ahead.leaf->kind == GF_SYNTAX_NUMBER
+                  ? g_strndup (ahead.start, ahead.end - ahead.start)
+                  : g_steal_pointer (&ahead.leaf->text);
   if (keyword != NULL && gf_token_advance (&ahead, NULL) && *ahead.start == '='
       && ahead.end == ahead.start + 1)
     parser->token = ahead;
@@ -96,11 +99,9 @@ take_keyword (Parser *parser)
   return keyword;
 }
 
-/* From an opening bracket to past the closing one. */
-static GfSyntax *
-parse_brackets (Parser *parser, GfSyntax *taken)
+static gboolean
+parse_arguments (Parser *parser, GfSyntax *node)
 {
-  g_autoptr (GfSyntax) node = taken;
   gboolean is_call = node->kind == GF_SYNTAX_CALL;
 
   do
@@ -108,11 +109,33 @@ parse_brackets (Parser *parser, GfSyntax *taken)
       g_autofree char *keyword = is_call ? take_keyword (parser) : NULL;
 
       if (!parse_nested (parser, node, gf_op_info[GF_OP_OR].binary))
-        return NULL;
+        return FALSE;
       node->children[node->n_children - 1]->keyword = g_steal_pointer (&keyword);
     }
   while (is_call && parser->token.kind == GF_TOKEN_COMMA);
+  return TRUE;
+}
 
+static GfTokenKind
+peek (const Parser *parser)
+{
+  GfToken ahead = { .end = parser->token.end };
+  gboolean found = gf_token_advance (&ahead, NULL);
+
+  g_clear_pointer (&ahead.leaf, gf_syntax_free);
+  return found ? ahead.kind : GF_TOKEN_END;
+}
+
+/* From an opening bracket to past the closing one. */
+static GfSyntax *
+parse_brackets (Parser *parser, GfSyntax *taken)
+{
+  g_autoptr (GfSyntax) node = taken;
+
+  if (parser->in_clause && node->kind == GF_SYNTAX_CALL && peek (parser) == GF_TOKEN_CLOSE)
+    node->kind = GF_SYNTAX_NAME;
+  if (!(node->kind == GF_SYNTAX_NAME ? advance (parser) : parse_arguments (parser, node)))
+    return NULL;
   if (parser->token.kind != GF_TOKEN_CLOSE)
     return refuse_token (parser, FALSE);
   return advance (parser) ? g_steal_pointer (&node) : NULL;
@@ -139,6 +162,17 @@ parse_operand (Parser *parser)
     return refuse_token (parser, TRUE);
 
   node = g_steal_pointer (&token->leaf);
+  if (node->kind == GF_SYNTAX_NAME && parser->previous != NULL && *parser->previous == ';'
+      && peek (parser) == GF_TOKEN_LEAF)
+    {
+      gboolean done;
+
+      node->kind = GF_SYNTAX_CALL;
+      parser->in_clause = TRUE;
+      done = parse_arguments (parser, node);
+      parser->in_clause = FALSE;
+      return done ? g_steal_pointer (&node) : NULL;
+    }
   if (!advance (parser))
     return NULL;
   if (node->kind != GF_SYNTAX_NAME || token->kind != GF_TOKEN_OPEN || *parser->previous == '`')

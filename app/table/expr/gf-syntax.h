@@ -57,6 +57,8 @@ struct _GfSyntax
   GfSyntax **children;
 };
 
+/* After a semicolon, a clause such as `hold a = 1, "b c" = 2` is a call without its brackets, and
+ * in it `name ()` is just the name. */
 GfSyntax *gf_syntax_parse (const char *text, GError **error);
 
 GfSyntax *gf_syntax_new (GfSyntaxKind kind, const char *text);

@@ -199,6 +199,29 @@ test_reshaping (void)
   assert_text (original, "binomial: y ~ race + x + I(x^2) + g + race:x");
 }
 
+static void
+test_clauses (void)
+{
+  static const char *const cases[][2] = {
+    { "y ~ x;hold a=-1.5,`b c` = 2; start d = 1e-3",
+      "y ~ x; hold a = -1.5, `b c` = 2; start d = 0.001" },
+    { "y ~ 1; expect 1 = 3/4, \"a;b\" = 0.25", "y ~ 1; expect \"1\" = 0.75, \"a;b\" = 0.25" },
+    { "y ~ 1; expect equal", "y ~ 1; expect equal" },
+    { "y ~ 1; hold a", NULL },
+    { "y ~ 1; hold a = b", NULL },
+    { "y ~ 1; hold a = 1, a = 2", NULL },
+    { "y ~ 1; wish a = 1", NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GfSpec) spec = gf_spec_parse_draft (cases[i][0], NULL, NULL);
+      g_autofree char *text = spec != NULL ? gf_spec_to_text (spec) : NULL;
+
+      g_assert_cmpstr (text, ==, cases[i][1]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -210,5 +233,6 @@ main (int argc, char **argv)
   g_test_add_func ("/spec/interaction-names", test_interaction_names);
   g_test_add_func ("/spec/building", test_building);
   g_test_add_func ("/spec/reshaping", test_reshaping);
+  g_test_add_func ("/spec/clauses", test_clauses);
   return g_test_run ();
 }
