@@ -28,7 +28,7 @@ struct _GfSidebar
   GtkBox *settings;
   GtkWidget *response, *predictors, *text;
 
-  Fold terms[GF_N_PARTS];
+  Fold terms[GF_N_WRITTEN_PARTS];
   Fold options;
   GtkWidget *trials;
   GtkCheckButton *intercept, *robust;
@@ -42,7 +42,7 @@ static const struct
   const char *title;
   const char *help;
   GfTrait needs;
-} parts[GF_N_PARTS] = {
+} parts[GF_N_WRITTEN_PARTS] = {
   [GF_PART_MEAN] = { N_ ("Interactions"),
                      N_ ("Let the effect of one predictor depend on another.") },
   [GF_PART_DISPERSION] = { N_ ("Dispersion"),
@@ -93,7 +93,7 @@ update (GfSidebar *self)
   gboolean intercept = spec->parts[GF_PART_MEAN]->intercept;
   guint n_options = robust + !intercept;
 
-  for (GfPart part = 0; part < GF_N_PARTS; part++)
+  for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
     {
       guint count = gf_term_list_count (spec, part);
 
@@ -256,7 +256,7 @@ gf_sidebar_new (GfEngine *engine)
   gtk_scrolled_window_set_child (self->models, gf_model_list_new (engine));
   gtk_box_append (self->settings, self->response);
   gtk_box_append (self->settings, self->predictors);
-  for (GfPart part = 0; part < GF_N_PARTS; part++)
+  for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
     add_terms (self, part);
   add_options (self);
   gtk_box_append (self->column, self->text);

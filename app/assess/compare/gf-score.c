@@ -105,7 +105,7 @@ void
 gf_scorer_add_row (const GfScorer *self, gsize i, double copies, const GfOutcome *outcome,
                    GfScore *score)
 {
-  add_error (self, i, copies, gf_outcome_get_mean (outcome), score);
+  add_error (self, i, copies, gf_family_get_mean (self->spec->family, outcome), score);
   score->log_likelihood += copies * get_log_density (self, i, outcome);
 }
 

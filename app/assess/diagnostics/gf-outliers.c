@@ -23,7 +23,7 @@ find_exact_tail (const GfRowDiagnostics *rows, gsize i)
   double y = gf_fit_get_response (rows->fit)->y[i];
   double eta = gf_fit_get_eta (rows->fit, GF_PART_MEAN)[i];
   GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
-  double residual = y - gf_outcome_get_mean (&outcome);
+  double residual = y - gf_family_get_mean (spec->family, &outcome);
   double slope, tail;
 
   if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD)

@@ -22,7 +22,7 @@ gf_quantile_residual (const GfFamily *family, double y, const GfOutcome *outcome
     mass = exp (family->log_density (y, outcome));
 
   /* Each side works from its own tail, which keeps its digits however far out it is. */
-  if (y <= gf_outcome_get_mean (outcome))
+  if (y <= gf_family_get_mean (family, outcome))
     {
       below = family->tail (y, outcome, GF_TAIL_LOWER) - uniform * mass;
       return gf_normal_quantile (CLAMP (below, DBL_MIN, 1 - DBL_EPSILON), GF_TAIL_LOWER);

@@ -114,6 +114,7 @@ const GfFamily gf_family_beta = {
   .mean_ratio = N_ ("Ratio of means"),
   .own_title = N_ ("Precision"),
   .own_id = "precision",
+  .group = GF_GROUP_SHARES,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_logit, &gf_link_probit, &gf_link_cloglog, NULL },
   .variance = get_variance,

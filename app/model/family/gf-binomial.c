@@ -126,6 +126,7 @@ const GfFamily gf_family_binomial = {
   .suits = N_ ("Yes or no, or successes out of a number of trials"),
   .regression = N_ ("Logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
+  .group = GF_GROUP_EVENTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
             | GF_TRAIT_RANDOM_INTERCEPT,
   .links = links,
@@ -146,6 +147,7 @@ const GfFamily gf_family_quasibinomial = {
   .suits = N_ ("Successes out of trials that vary more than the binomial allows"),
   .regression = N_ ("Quasi-binomial regression"),
   .mean_ratio = N_ ("Risk ratio"),
+  .group = GF_GROUP_EVENTS,
   .traits = GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_SCALED,
   .links = links,
   .variance = get_variance,
@@ -159,6 +161,7 @@ const GfFamily gf_family_firth = {
   .suits = N_ ("Yes or no, with few events or a predictor that splits them perfectly"),
   .regression = N_ ("Firth logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
+  .group = GF_GROUP_EVENTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
             | GF_TRAIT_PENALISED,
   .links = (const GfLink *const[]){ &gf_link_logit, NULL },

@@ -115,6 +115,7 @@ const GfFamily gf_family_poisson = {
   .suits = N_ ("Counts of independent events"),
   .regression = N_ ("Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
+  .group = GF_GROUP_COUNTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION
             | GF_TRAIT_RANDOM_INTERCEPT,
   .links = poisson_links,
@@ -135,6 +136,7 @@ const GfFamily gf_family_quasipoisson = {
   .suits = N_ ("Counts or amounts whose variance grows in step with the mean"),
   .regression = N_ ("Quasi-Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
+  .group = GF_GROUP_COUNTS,
   .traits = GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_SCALED,
   .links = poisson_links,
   .variance = get_poisson_variance,
@@ -271,6 +273,7 @@ const GfFamily gf_family_negbin = {
   .mean_ratio = N_ ("Rate ratio"),
   .own_title = N_ ("Theta"),
   .own_id = "theta",
+  .group = GF_GROUP_COUNTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL
             | GF_TRAIT_RANDOM_INTERCEPT,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },

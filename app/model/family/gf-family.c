@@ -1,5 +1,4 @@
 #include "base/gf-root.h"
-#include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
 
 #include <glib/gi18n.h>
@@ -9,6 +8,18 @@ const GfPartInfo gf_parts[GF_N_PARTS] = {
   [GF_PART_MEAN] = { "mean", "coefficients", N_ ("Coefficients") },
   [GF_PART_DISPERSION] = { "dispersion", "dispersion_coefficients", N_ ("Dispersion") },
   [GF_PART_ZERO] = { "zero", "zero_coefficients", N_ ("Extra zeros") },
+  [GF_PART_SHAPE] = { "shape" },
+  [GF_PART_SECOND_SHAPE] = { "second-shape" },
+};
+
+const char *const gf_family_group_titles[GF_N_GROUPS] = {
+  [GF_GROUP_MEASUREMENTS] = N_ ("Measurements"),
+  [GF_GROUP_EVENTS] = N_ ("Yes or no"),
+  [GF_GROUP_COUNTS] = N_ ("Counts"),
+  [GF_GROUP_AMOUNTS] = N_ ("Skewed amounts"),
+  [GF_GROUP_LIFETIMES] = N_ ("Times until an event"),
+  [GF_GROUP_SHARES] = N_ ("Shares from 0 to 1"),
+  [GF_GROUP_CATEGORIES] = N_ ("Categories"),
 };
 
 static const GfFamily *const families[] = {
@@ -51,6 +62,26 @@ gf_family_lookup_link (const GfFamily *self, const char *id)
   return NULL;
 }
 
+void
+gf_family_set_part (const GfFamily *self, const GfLink *link, GfPart part, double eta,
+                    GfOutcome *outcome)
+{
+  if (part == GF_PART_MEAN)
+    outcome->mu = gf_link_get_mean (link, eta, NULL);
+  else if (part == GF_PART_DISPERSION)
+    outcome->own = exp (eta);
+  else if (part == GF_PART_ZERO)
+    outcome->zero = 1 / (1 + exp (-eta));
+  else
+    outcome->shapes[part - GF_PART_SHAPE] = self->shapes[part - GF_PART_SHAPE]->invert (eta);
+}
+
+static double
+get_tail (const GfFamily *self, double bound, const GfOutcome *outcome, GfTail tail)
+{
+  return isinf (bound) ? (bound > 0) == (tail == GF_TAIL_LOWER) : self->tail (bound, outcome, tail);
+}
+
 double
 gf_family_get_log_likelihood (const GfFamily *self, const GfObservation *observation,
                               const GfOutcome *outcome)
@@ -59,20 +90,26 @@ gf_family_get_log_likelihood (const GfFamily *self, const GfObservation *observa
 
   if (observation->lower == observation->upper)
     return self->log_density (observation->y, outcome);
-  below = self->tail (observation->lower, outcome, GF_TAIL_LOWER);
-  return log (below < 0.5 ? self->tail (observation->upper, outcome, GF_TAIL_LOWER) - below
-                          : self->tail (observation->lower, outcome, GF_TAIL_UPPER)
-                                - self->tail (observation->upper, outcome, GF_TAIL_UPPER));
+  below = get_tail (self, observation->lower, outcome, GF_TAIL_LOWER);
+  return log (below < 0.5 ? get_tail (self, observation->upper, outcome, GF_TAIL_LOWER) - below
+                          : get_tail (self, observation->lower, outcome, GF_TAIL_UPPER)
+                                - get_tail (self, observation->upper, outcome, GF_TAIL_UPPER));
 }
 
 double
 gf_family_get_chance_beyond (const GfFamily *self, const GfObservation *observation,
                              const GfOutcome *outcome, GfTail tail, double *mass)
 {
-  gboolean has_mass =
-      observation->lower < observation->upper || gf_family_has (self, GF_TRAIT_DISCRETE);
+  gboolean is_at_end = observation->y == 0
+                       || (observation->y == 1 && self->kernel->support == GF_SUPPORT_CLOSED_UNIT);
+  gboolean has_mass = observation->lower < observation->upper
+                      || gf_family_has (self, GF_TRAIT_DISCRETE)
+                      || (is_at_end && gf_family_has (self, GF_TRAIT_ATOMS));
 
   *mass = has_mass ? exp (gf_family_get_log_likelihood (self, observation, outcome)) : 0;
+  if (observation->lower < observation->upper)
+    return get_tail (self, tail == GF_TAIL_LOWER ? observation->lower : observation->upper, outcome,
+                     tail);
   return fmax (self->tail (observation->upper, outcome, tail) - (tail == GF_TAIL_LOWER ? *mass : 0),
                0);
 }
@@ -100,10 +137,12 @@ double
 gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome)
 {
   QuantileSearch search = { self, outcome, p };
-  double mean = gf_outcome_get_mean (outcome), sd = sqrt (self->variance (outcome));
+  double mean = gf_family_get_mean (self, outcome), sd = sqrt (self->variance (outcome));
 
   if (self->quantile != NULL)
     return self->quantile (p, outcome);
+  if (gf_family_has (self, GF_TRAIT_ATOMS) && self->tail (0, outcome, GF_TAIL_LOWER) >= p)
+    return 0;
   if (!gf_family_has (self, GF_TRAIT_DISCRETE))
     return exp (gf_root_find (get_excess_chance, &search, log (mean), 1, 700, 1e-13));
   search.unit = gf_family_has (self, GF_TRAIT_BINOMIAL) ? 1 / outcome->size : 1;
@@ -111,39 +150,6 @@ gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome
          * gf_root_find_count (get_excess_chance, &search,
                                (mean + sd * gf_normal_quantile (p, GF_TAIL_LOWER)) / search.unit,
                                sqrt (sd / search.unit) / 2);
-}
-
-GF_VECTORISED static void
-apply_chain_rule (const GfMeans *restrict means, const GfKernelInput *rows, GfSlopes *restrict out)
-{
-  double bend_counts = rows->expected ? 0 : 1;
-  gsize n = gf_kernel_input_get_n (rows);
-
-  for (gsize i = 0; i < n; i++)
-    {
-      double score = out->score[GF_PART_MEAN][i];
-
-      out->info[0][i] = out->info[0][i] * means->slope[i] * means->slope[i]
-                        - bend_counts * score * means->bend[i];
-      out->score[GF_PART_MEAN][i] = score * means->slope[i];
-    }
-  for (gsize i = 0; rows->log_own != NULL && i < n; i++)
-    out->info[GF_PAIR (GF_PART_DISPERSION, GF_PART_MEAN)][i] *= means->slope[i];
-  for (gsize i = 0; rows->zero_eta != NULL && i < n; i++)
-    out->info[GF_PAIR (GF_PART_ZERO, GF_PART_MEAN)][i] *= means->slope[i];
-}
-
-void
-gf_family_derive (const GfFamily *self, const GfLink *link, const double *y, const double *size,
-                  const double *const *eta, gsize n_padded, gboolean expected, GfSlopes *out)
-{
-  GfMeans means;
-  GfKernelInput rows = { n_padded,          y,       size, &means, eta[GF_PART_DISPERSION],
-                         eta[GF_PART_ZERO], expected };
-
-  link->invert (eta[GF_PART_MEAN], n_padded, &means);
-  self->kernel->derive (&rows, out);
-  apply_chain_rule (&means, &rows, out);
 }
 
 void

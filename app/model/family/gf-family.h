@@ -11,8 +11,14 @@ typedef enum
   GF_PART_MEAN,
   GF_PART_DISPERSION, /* The log of the family's own parameter. */
   GF_PART_ZERO,       /* The logit of the chance of an extra zero. */
+  GF_PART_SHAPE,      /* A further parameter, the same in every row, such as Student's df. */
+  GF_PART_SECOND_SHAPE,
   GF_N_PARTS,
 } GfPart;
+
+/* The parts before the shapes can be given terms. */
+#define GF_N_WRITTEN_PARTS GF_PART_SHAPE
+#define GF_N_SHAPES (GF_N_PARTS - GF_PART_SHAPE)
 
 typedef struct
 {
@@ -36,6 +42,14 @@ typedef enum
   GF_TRAIT_ZERO_INFLATED = 1 << 8,     /* Has a zero part. */
   GF_TRAIT_PENALISED = 1 << 9,         /* Maximises Firth's penalised likelihood. */
   GF_TRAIT_RANDOM_INTERCEPT = 1 << 10, /* Takes (1 | group). */
+  GF_TRAIT_ATOMS = 1 << 11,            /* A density, but the ends of its range have a chance. */
+  GF_TRAIT_BOUNDS = 1 << 12,           /* Takes values that are known only as bounds. */
+  GF_TRAIT_LIFETIMES = 1 << 13,        /* Its terms add up on the log of the response. */
+  GF_TRAIT_MEDIAN = 1 << 14,           /* It may have no mean, so the median stands in. */
+  GF_TRAIT_HURDLE = 1 << 15,           /* Its zero part gives all the zeros, not extra ones. */
+
+  /* This belongs to a fit in which some values are bounds. It is then no least-squares fit. */
+  GF_TRAIT_CENSORED = 1 << 23,
 
   /* These belong to a fit, and come from its kind of model. */
   GF_TRAIT_INDEPENDENT = 1 << 24, /* The rows are. */
@@ -47,10 +61,11 @@ typedef enum
 /* The distribution of one row. Binomial responses and means are proportions throughout. */
 typedef struct
 {
-  double mu;   /* The inverse link of the mean's predictor, before any zero inflation. */
+  double mu;   /* The inverse link of the mean's predictor. Ask gf_family_get_mean (). */
   double own;  /* sigma, shape, precision or theta; a quasi family's dispersion; else 1. */
   double zero; /* The chance of an extra zero; else 0. */
   double size; /* Trials, or the precision weight; else 1. */
+  double shapes[GF_N_SHAPES];
 } GfOutcome;
 
 /* What is known of one row's response. A category is its position among the levels. */
@@ -59,6 +74,30 @@ typedef struct
   double y;            /* The value; or if it is only known to lie between bounds, a finite one. */
   double lower, upper; /* Both y if it is exact. Else it is above lower, and at most upper. */
 } GfObservation;
+
+/* The kinds of data, by which the families are listed. */
+typedef enum
+{
+  GF_GROUP_MEASUREMENTS,
+  GF_GROUP_EVENTS,
+  GF_GROUP_COUNTS,
+  GF_GROUP_AMOUNTS,
+  GF_GROUP_LIFETIMES,
+  GF_GROUP_SHARES,
+  GF_GROUP_CATEGORIES,
+  GF_N_GROUPS,
+} GfFamilyGroup;
+
+/* Marked with N_ (). */
+extern const char *const gf_family_group_titles[GF_N_GROUPS];
+
+typedef struct
+{
+  const char *id;                /* That of its measure. */
+  double (*invert) (double eta); /* Its value, from the parameter that is fitted. */
+  double start;                  /* A first guess at that parameter. */
+  const char *at_limit;          /* What to say if it runs to its limit, with N_ (); or NULL. */
+} GfShape;
 
 typedef struct _GfKernel GfKernel;
 typedef struct _GfFamily GfFamily;
@@ -71,19 +110,27 @@ struct _GfFamily
   const char *regression; /* The model's name with the default link: "Logistic regression". */
   const char *mean_ratio; /* What a ratio of two means is called: "Rate ratio". */
   const char *own_title;  /* The name of its own parameter, or NULL. */
-  const char *own_id;     /* "sigma", "shape", "precision", "theta", or NULL. */
+  const char *own_id;     /* "sigma", "shape", "precision", "theta", "scale", "phi", or NULL. */
+  const GfShape *shapes[GF_N_SHAPES];
+  GfFamilyGroup group;
   GfTrait traits;
   const GfLink *const *links; /* The default first, ended by NULL. */
 
-  /* Kin, or NULL. The first two are the special cases of this family, both on a boundary. */
+  /* Kin, or NULL. The first three are the special cases of this family that lie on a boundary. */
   const GfFamily *without_own;   /* What it becomes as its own parameter grows without limit. */
   const GfFamily *without_zeros; /* What it is with no extra zeros. */
+  const GfFamily *without_shape; /* What it becomes as its shape grows without limit. */
+  const GfFamily *with_unit_own; /* What it is when its own parameter is 1. */
+  const GfFamily *with_ends;     /* What also takes the ends of its range: exact 0s, or 1s. */
   const GfFamily *overdispersed; /* What allows more spread. */
   const GfFamily *zero_inflated;
   const GfFamily *quasi;     /* The same mean and variance function, with a free dispersion. */
   const GfFamily *penalised; /* What gives finite estimates under separation. */
 
-  /* The variance of the response, dispersion included. */
+  /* NULL where it is mu, less the share of extra zeros. Ask gf_family_get_mean (). */
+  double (*mean) (const GfOutcome *outcome);
+
+  /* The variance of the response, dispersion included; where that may be infinite, a stand-in. */
   double (*variance) (const GfOutcome *outcome);
 
   /* The row's share of the deviance; not divided by the dispersion of a GF_TRAIT_SCALED family. */
@@ -107,6 +154,10 @@ const GfFamily *gf_family_lookup (const char *id);
 /* The link with this id, if the family takes it. */
 const GfLink *gf_family_lookup_link (const GfFamily *self, const char *id);
 
+/* Sets what one part's linear predictor decides of @outcome. */
+void gf_family_set_part (const GfFamily *self, const GfLink *link, GfPart part, double eta,
+                         GfOutcome *outcome);
+
 /* The least value whose lower tail reaches @p. */
 double gf_family_get_quantile (const GfFamily *self, double p, const GfOutcome *outcome);
 
@@ -115,7 +166,7 @@ double gf_family_get_log_likelihood (const GfFamily *self, const GfObservation *
                                      const GfOutcome *outcome);
 
 /* The chance of a value above the observation, or below it, leaving out the observation's own. That
- * is written to @mass; it is 0 for an exact value of a continuous family. */
+ * is written to @mass; it is 0 for an exact value that has a density. */
 double gf_family_get_chance_beyond (const GfFamily *self, const GfObservation *observation,
                                     const GfOutcome *outcome, GfTail tail, double *mass);
 
@@ -127,7 +178,7 @@ gf_family_has (const GfFamily *self, GfTrait traits)
 }
 
 static inline double
-gf_outcome_get_mean (const GfOutcome *outcome)
+gf_family_get_mean (const GfFamily *self, const GfOutcome *outcome)
 {
-  return (1 - outcome->zero) * outcome->mu;
+  return self->mean != NULL ? self->mean (outcome) : (1 - outcome->zero) * outcome->mu;
 }

@@ -17,6 +17,8 @@ typedef struct
   const double *log_own;  /* NULL when the family's parameter is not being fitted. */
   const double *zero_eta; /* NULL without a zero part. */
   gboolean expected;      /* Which information is wanted. */
+  const double *shape_eta[GF_N_SHAPES];
+  const double *lower, *upper; /* As in a GfObservation; NULL if every value is exact. */
 } GfKernelInput;
 
 /* The length, with what the compiler needs to know to leave out the scalar remainder loops. */
@@ -28,7 +30,7 @@ gf_kernel_input_get_n (const GfKernelInput *rows)
   return rows->n;
 }
 
-/* Derivatives are by the mean, the log of the own parameter and the logit of the zero part. */
+/* Derivatives are by mu, and by the linear predictors of the other parts. */
 typedef struct
 {
   /* The log-likelihood less the kernel's constant. With a mean alone, minus half the deviance. */
@@ -51,11 +53,13 @@ struct _GfKernel
   GfSupport support;
   const GfLink *canonical;   /* With it, observed and expected information are the same. */
   gboolean reports_observed; /* Standard errors come from the observed information. */
+  gboolean derives_bounds;   /* Else those rows' slopes are found from the family's tails. */
 
   void (*derive) (const GfKernelInput *rows, GfSlopes *out);
   double (*constant) (double y, double size);
 
-  /* A first guess at the own parameter, from the response's mean and variance. */
+  /* A first guess at the own parameter, from the response's mean and variance; with
+   * GF_TRAIT_LIFETIMES, from those of its log. */
   double (*guess_own) (double mean, double variance);
 
   /* Where a constant own parameter does not move the mean's estimates: sets it to its maximum for
@@ -70,10 +74,20 @@ void gf_family_derive (const GfFamily *self, const GfLink *link, const double *y
                        const double *size, const double *const *eta, gsize n_padded,
                        gboolean expected, GfSlopes *out);
 
+/* The same where some rows lie between bounds; with a NULL @lower, none do. What is expected
+ * depends on how the bounds came about, so the positive part of what is observed stands in. */
+void gf_family_derive_bounded (const GfFamily *self, const GfLink *link, const double *y,
+                               const double *size, const double *lower, const double *upper,
+                               const double *const *eta, gsize n_padded, gboolean expected,
+                               GfSlopes *out);
+
 /* The open interval in which the mean's linear predictor gives a mean that the family allows. */
 void gf_family_get_eta_range (const GfFamily *self, const GfLink *link, double *least,
                               double *most);
 
 extern const GfFamily gf_family_gaussian, gf_family_gamma, gf_family_invgauss, gf_family_binomial,
     gf_family_quasibinomial, gf_family_firth, gf_family_poisson, gf_family_quasipoisson,
-    gf_family_negbin, gf_family_zip, gf_family_zinb, gf_family_beta;
+    gf_family_negbin, gf_family_zip, gf_family_zinb, gf_family_beta, gf_family_lognormal,
+    gf_family_weibull, gf_family_exponential, gf_family_loglogistic, gf_family_gumbel,
+    gf_family_student, gf_family_tweedie, gf_family_betabinomial, gf_family_ordbeta,
+    gf_family_hurdle;

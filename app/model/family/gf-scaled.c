@@ -196,6 +196,7 @@ const GfFamily gf_family_gaussian = {
   .mean_ratio = N_ ("Ratio of means"),
   .own_title = N_ ("Sigma"),
   .own_id = "sigma",
+  .group = GF_GROUP_MEASUREMENTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL
             | GF_TRAIT_RANDOM_INTERCEPT,
   .links = (const GfLink *const[]){ &gf_link_identity, &gf_link_log, &gf_link_inverse, NULL },
@@ -310,6 +311,7 @@ const GfFamily gf_family_gamma = {
   .mean_ratio = N_ ("Ratio of means"),
   .own_title = N_ ("Shape"),
   .own_id = "shape",
+  .group = GF_GROUP_AMOUNTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity, NULL },
   .variance = get_gamma_variance,
@@ -419,6 +421,7 @@ const GfFamily gf_family_invgauss = {
   .mean_ratio = N_ ("Ratio of means"),
   .own_title = N_ ("Shape"),
   .own_id = "shape",
+  .group = GF_GROUP_AMOUNTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity,
                                     &gf_link_inverse_square, NULL },

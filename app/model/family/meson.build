@@ -3,6 +3,7 @@ core_sources += files(
   'gf-binomial.c',
   'gf-counts.c',
   'gf-family.c',
+  'gf-kernel.c',
   'gf-link.c',
   'gf-scaled.c',
   'gf-stirling.c',

@@ -19,17 +19,18 @@ typedef struct
 GfOutcome
 gf_fit_get_outcome (const GfFit *self, gsize i)
 {
+  const GfFamily *family = self->spec->family;
   gsize at = self->uniform ? 0 : i;
   GfOutcome outcome = { gf_fit_get_fitted (self)[at], self->own, 0,
                         gf_response_get_size (self->response, i) };
 
   if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
     outcome.own = exp (self->eta[GF_PART_DISPERSION][at]);
-  if (self->eta[GF_PART_ZERO] != NULL)
-    {
-      outcome.mu = gf_link_get_mean (self->spec->link, self->eta[GF_PART_MEAN][at], NULL);
-      outcome.zero = 1 / (1 + exp (-self->eta[GF_PART_ZERO][at]));
-    }
+  if (self->eta[GF_PART_ZERO] != NULL || family->mean != NULL)
+    outcome.mu = gf_link_get_mean (self->spec->link, self->eta[GF_PART_MEAN][at], NULL);
+  for (guint part = GF_PART_ZERO; part < GF_N_PARTS; part++)
+    if (self->eta[part] != NULL)
+      gf_family_set_part (family, self->spec->link, part, self->eta[part][at], &outcome);
   return outcome;
 }
 
@@ -43,11 +44,17 @@ pad (const double *values, gsize first, gsize n, double *out)
 static void
 derive_block (const GfFit *self, gsize first, gsize n, double shift, GfSlopes *slopes)
 {
-  double y[GF_BLOCK], size[GF_BLOCK], eta[GF_N_PARTS][GF_BLOCK];
+  gboolean has_bounds = self->response->lower != NULL;
+  double y[GF_BLOCK], size[GF_BLOCK], lower[GF_BLOCK], upper[GF_BLOCK], eta[GF_N_PARTS][GF_BLOCK];
   const double *predictors[GF_N_PARTS] = { NULL };
 
   pad (self->response->y, first, n, y);
   pad (self->response->sizes, first, n, size);
+  if (has_bounds)
+    {
+      pad (self->response->lower, first, n, lower);
+      pad (self->response->upper, first, n, upper);
+    }
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (self->eta[part] != NULL)
       {
@@ -56,7 +63,7 @@ derive_block (const GfFit *self, gsize first, gsize n, double shift, GfSlopes *s
       }
   for (gsize i = 0; shift != 0 && i < GF_BLOCK; i++)
     eta[GF_PART_DISPERSION][i] += shift;
-  gf_family_derive (self->spec->family, self->spec->link, y, size, predictors,
+  gf_family_derive_bounded (self->spec->family, self->spec->link, y, size, has_bounds ? lower : NULL, upper, predictors,
                     (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
 }
 
@@ -73,13 +80,31 @@ gf_fit_fill_weights (const GfFit *self, double shift, double *out)
     }
 }
 
+/* A row between bounds leans to the side of the median that holds more of their chance. */
+static double
+get_bounded_residual (const GfFit *self, GfRowValues which, gsize i)
+{
+  const GfFamily *family = self->spec->family;
+  GfObservation observation = gf_response_get_observation (self->response, i);
+  GfOutcome outcome = gf_fit_get_outcome (self, i);
+  double mass;
+  double below = gf_family_get_chance_beyond (family, &observation, &outcome, GF_TAIL_LOWER, &mass);
+
+  return which == GF_ROWS_PEARSON ? (double) NAN
+                                  : copysign (sqrt (-2 * log (mass)), below + mass / 2 - 0.5);
+}
+
 static double
 get_residual (const GfFit *self, GfRowValues which, gsize i)
 {
   const GfFamily *family = self->spec->family;
   GfOutcome outcome = gf_fit_get_outcome (self, i), unit = outcome;
-  double y = self->response->y[i], gap = y - gf_outcome_get_mean (&outcome), squared;
+  double y = self->response->y[i], gap = y - gf_family_get_mean (family, &outcome), squared;
 
+  if (!gf_response_is_exact (self->response, i))
+    return get_bounded_residual (self, which, i);
+  if (which == GF_ROWS_DEVIANCE && family->mean != NULL && self->eta[GF_PART_ZERO] == NULL)
+    gap = y - outcome.mu;
   unit.own = 1;
   if (gf_fit_is (self, GF_FIT_SCALED))
     outcome = unit;

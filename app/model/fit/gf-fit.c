@@ -19,6 +19,9 @@ allocate (GfSpec *spec, GfSample *sample, GfResponse *response, gpointer structu
   self->response = gf_response_ref (response);
   self->structure = structure != NULL ? g_atomic_rc_box_acquire (structure) : NULL;
   self->traits = spec->family->traits | self->kind->traits;
+  if (response->lower != NULL)
+    self->traits = (self->traits | GF_TRAIT_CENSORED)
+                   & ~(GF_TRAIT_NUMBERS | GF_TRAIT_NORMAL | GF_TRAIT_SCALED);
   self->findings = gf_findings_new ();
   self->equations = g_array_new (FALSE, FALSE, sizeof (GfEquation));
   self->memo = gf_memo_new ();

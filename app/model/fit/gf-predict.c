@@ -195,9 +195,10 @@ bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
 {
   const GfFamily *family = fit->spec->family;
   gboolean is_normal = gf_family_has (family, GF_TRAIT_NORMAL);
+  gboolean is_mu = family->mean == NULL;
   double inflation = gf_fit_is (fit, GF_FIT_SCALED) ? fit->summary.n / fit->summary.df_residual : 1;
   double critical = (eta->upper - eta->estimate) / eta->se,
-         centre = out->eta - log1p (-out->outcome.zero);
+         centre = is_mu ? out->eta - log1p (-out->outcome.zero) : fit->spec->link->apply (out->outcome.mu);
   double variance = eta->se * eta->se + fmax (fit->summary.group_sd * fit->summary.group_sd, 0);
   double slope = out->slope / (1 - out->outcome.zero), tail;
   double spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
@@ -215,7 +216,7 @@ bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
       moved.mu = get_bounded_mean (fit->spec, centre + sign * copysign (shift, slope));
       if (is_normal)
         *end = out->fitted + sign * shift * fabs (slope);
-      else if (moved.mu > 0 && isfinite (moved.mu))
+      else if ((moved.mu > 0 || family->kernel->support == GF_SUPPORT_REAL) && isfinite (moved.mu))
         *end = gf_family_get_quantile (family, sign > 0 ? 1 - tail : tail, &moved);
       else
         *end = moved.mu;

@@ -65,6 +65,18 @@ describe_separation (const GfFit *self, const GfDivergence *divergence, const ch
 {
   GfText n_rows = gf_format_count (divergence->blocks[GF_PART_MEAN].rows->len);
 
+  if (gf_fit_has (self, GF_TRAIT_CENSORED) || gf_fit_has (self, GF_TRAIT_HURDLE)
+      || self->spec->family->group == GF_GROUP_SHARES)
+    return g_strdup_printf (
+        /* Translators: the names of coefficients, and a count of rows. */
+        ngettext ("%s picks out rows (%s of them) whose values all lie at one end of the range, or "
+                  "beyond a bound, so its coefficient is infinite and has no standard error. The "
+                  "other estimates and the likelihood-ratio tests still hold.",
+                  "%s pick out rows (%s of them) whose values all lie at one end of the range, or "
+                  "beyond a bound, so their coefficients are infinite and have no standard errors. "
+                  "The other estimates and the likelihood-ratio tests still hold.",
+                  count),
+        names, n_rows.text);
   if (!gf_family_has (self->spec->family, GF_TRAIT_BINOMIAL))
     return g_strdup_printf (
         /* Translators: the names of coefficients, and a count of rows. */
@@ -126,19 +138,45 @@ add_infinite (GfFit *self, const GfDivergence *divergence, GfPart part)
 }
 
 static void
+add_shape_limit (GfFit *self, const GfShape *shape, gboolean rising)
+{
+  GfFinding *finding;
+
+  if (shape->at_limit == NULL)
+    return;
+  finding = gf_fit_add_finding (
+      self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION, "%s", _ (shape->at_limit)));
+  if (rising && self->spec->family->without_shape != NULL)
+    offer (self, finding, self->spec->family->without_shape);
+}
+
+static void
 add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
 {
   const GfFamily *family = self->spec->family;
 
-  if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows
+  if (part >= GF_PART_SHAPE)
+    add_shape_limit (self, family->shapes[part - GF_PART_SHAPE], divergence->blocks[part].rising);
+  else if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows
       && divergence->blocks[part].rising && family->without_own != NULL)
     offer (self,
            gf_fit_add_finding (
                self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,
-                                     _ ("Theta is infinite: the counts vary no more than the %s "
+                                     /* Translators: a parameter such as Theta, and a family. */
+                                     _ ("%s is infinite: the counts vary no more than the %s "
                                         "family allows, and this fit is the same as that one."),
-                                     _ (family->without_own->title))),
+                                     _ (family->own_title), _ (family->without_own->title))),
            family->without_own);
+  else if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows
+           && divergence->blocks[part].rising && gf_family_has (family, GF_TRAIT_HURDLE))
+    gf_fit_add_finding (self, gf_finding_new ("boundary", GF_SEVERITY_NOTE, "%s",
+                                              _ ("Theta is infinite: the counts above 0 vary no "
+                                                 "more than Poisson counts do.")));
+  else if (part == GF_PART_ZERO && divergence->blocks[part].all_rows
+           && gf_family_has (family, GF_TRAIT_HURDLE))
+    gf_fit_add_finding (self, gf_finding_new ("boundary", GF_SEVERITY_NOTE, "%s",
+                                              _ ("There are no zeros, so this is a model of counts "
+                                                 "that start at 1.")));
   else if (part == GF_PART_ZERO && divergence->blocks[part].all_rows
            && !divergence->blocks[part].rising)
     offer (self,
@@ -228,6 +266,7 @@ find_collapse (const GfFit *self, const double *eta, const GfMaximum *maximum)
 {
   const GfFamily *family = self->spec->family;
   g_autoptr (GArray) rows = NULL;
+  GfOutcome one = { .mu = 0.5, .size = 1, .own = 1 }, two;
   double widest = -HUGE_VAL, sign;
 
   if (gf_family_has (family, GF_TRAIT_DISCRETE) || !gf_fit_part_varies (self, GF_PART_DISPERSION))
@@ -236,8 +275,11 @@ find_collapse (const GfFit *self, const double *eta, const GfMaximum *maximum)
     return g_array_ref (maximum->divergence.blocks[GF_PART_DISPERSION].rows);
 
   /* Whether the family's own parameter is a spread, as sigma is, or a precision. */
-  sign = copysign (1, family->variance (&(GfOutcome){ .mu = 0.5, .size = 1, .own = 2 })
-                          - family->variance (&(GfOutcome){ .mu = 0.5, .size = 1, .own = 1 }));
+  for (guint k = 0; k < GF_N_SHAPES && family->shapes[k] != NULL; k++)
+    one.shapes[k] = family->shapes[k]->invert (family->shapes[k]->start);
+  two = one;
+  two.own = 2;
+  sign = copysign (1, family->variance (&two) - family->variance (&one));
   for (gsize i = 0; i < self->response->n_rows; i++)
     widest = fmax (widest, sign * eta[i]);
   rows = g_array_new (FALSE, FALSE, sizeof (guint32));

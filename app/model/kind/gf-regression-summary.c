@@ -49,7 +49,12 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
       gf_family_has (family, GF_TRAIT_LIKELIHOOD)
       && (response->sizes != NULL || !gf_family_has (family, GF_TRAIT_BINOMIAL));
   GfMeans means[GF_N_PARTS];
+  GfOutcome shaped = { 0 };
   Sums sums = *out;
+
+  for (guint part = GF_PART_SHAPE; part < GF_N_PARTS; part++)
+    if (self->eta[part] != NULL)
+      gf_family_set_part (family, self->spec->link, part, self->eta[part][first], &shaped);
 
   invert_block (self->spec->link, self->eta[GF_PART_MEAN] + first, n, &means[0]);
   if (has_own)
@@ -60,21 +65,23 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
   for (gsize i = 0, row = first; i < n; i++, row++)
     {
       GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1,
-                            has_zero ? means[2].mean[i] : 0, gf_response_get_size (response, row) };
+                            has_zero ? means[2].mean[i] : 0, gf_response_get_size (response, row), { shaped.shapes[0], shaped.shapes[1] } };
       double y = response->y[row], freq = gf_response_get_freq (response, row);
-      double mean = gf_outcome_get_mean (&outcome), residual = y - mean, weight;
+      double mean = gf_family_get_mean (family, &outcome), residual = y - mean, weight;
 
       if (row < pass->n_fitted)
         pass->fitted[row] = mean;
       if (freq == 0)
+        continue;
+      if (has_constant)
+        sums.constant += freq * family->kernel->constant (y, outcome.size);
+      if (response->lower != NULL)
         continue;
       weight = family->variance (&outcome);
       weight = freq / MAX (weight, 1e-200);
       sums.pearson += weight * residual * residual;
       sums.size += weight * y * y;
       sums.spread += weight * (y - response->y[0]) * (y - response->y[0]);
-      if (has_constant)
-        sums.constant += freq * family->kernel->constant (y, outcome.size);
       if (has_own || has_zero || !gf_fit_has (self, GF_TRAIT_INDEPENDENT))
         sums.deviance += freq * family->deviance (y, &outcome);
     }
@@ -116,6 +123,8 @@ sum_rows (GfFit *self, Sums *total, GfProgress *progress, GError **error)
   if (self->eta[GF_PART_DISPERSION] == NULL && self->eta[GF_PART_ZERO] == NULL
       && gf_fit_has (self, GF_TRAIT_INDEPENDENT))
     total->deviance = fmax (-2 * self->value, 0);
+  if (self->response->lower != NULL)
+    total->deviance = total->pearson = NAN;
   return TRUE;
 }
 

@@ -82,7 +82,7 @@ gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *out, GfPro
     return TRUE;
   out->df = fit->summary.df_residual;
   out->inflation = fit->summary.n / out->df;
-  if ((double) q * (double) (p * p) > MOST_CELLS)
+  if ((double) q * (double) (p * p) > MOST_CELLS || gf_fit_has (fit, GF_TRAIT_CENSORED))
     return TRUE;
   if (!(weights = gf_memory_new (double, 2 * n, error))
       || !(out->slopes = gf_memory_new (double, q *p *p, error))

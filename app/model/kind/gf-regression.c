@@ -8,6 +8,9 @@
 /* A chance of extra zeros that is on its way to 0, and no longer blurs the mean. */
 #define VANISHED 1e-7
 
+/* Of a linear predictor, for the central differences of a mean. */
+#define STEP 1e-5
+
 gboolean
 gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress, GError **error)
 {
@@ -17,8 +20,11 @@ gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress,
   GfFormula *const *given = fit->spec->parts;
   gboolean needed[GF_N_PARTS] = {
     TRUE,
-    family->own_id != NULL && (family->kernel->profile == NULL || fits_own),
+    family->own_id != NULL
+        && (family->kernel->profile == NULL || fits_own || gf_fit_has (fit, GF_TRAIT_CENSORED)),
     gf_family_has (family, GF_TRAIT_ZERO_INFLATED),
+    family->shapes[0] != NULL,
+    family->shapes[1] != NULL,
   };
 
   for (guint part = 0; part < GF_N_PARTS; part++)
@@ -68,11 +74,13 @@ find_flags (const GfFit *fit, const GfDivergence *divergence)
                       && !divergence->blocks[GF_PART_ZERO].rising;
   gboolean separated =
       divergence->blocks[GF_PART_MEAN].rows != NULL || (zeros_diverge && !no_zeros);
-  gboolean scaled = gf_family_has (fit->spec->family, GF_TRAIT_SCALED)
-                    && fit->designs[GF_PART_DISPERSION] == NULL;
+  gboolean scaled = gf_fit_has (fit, GF_TRAIT_SCALED) && fit->designs[GF_PART_DISPERSION] == NULL;
+  gboolean at_limit = divergence->blocks[GF_PART_DISPERSION].rows != NULL
+                      || (divergence->blocks[GF_PART_SHAPE].rows != NULL
+                          && fit->spec->family->shapes[0]->at_limit != NULL);
 
   return (separated ? GF_FIT_SEPARATED : 0) | (scaled ? GF_FIT_SCALED : 0)
-         | (no_zeros || divergence->blocks[GF_PART_DISPERSION].rows != NULL ? GF_FIT_BOUNDARY : 0);
+         | (no_zeros || at_limit ? GF_FIT_BOUNDARY : 0);
 }
 
 gboolean
@@ -89,7 +97,7 @@ gf_regression_conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum, 
   fit->flags |= find_flags (fit, &maximum->divergence);
   for (guint part = 0; part < GF_N_PARTS; part++)
     if ((fit->eta[part] = g_steal_pointer (&rows->eta[part])) != NULL
-        && (part != GF_PART_DISPERSION || fit->spec->parts[part] != NULL))
+        && part < GF_N_WRITTEN_PARTS && (part != GF_PART_DISPERSION || fit->spec->parts[part] != NULL))
       gf_fit_add_equation (fit, part, fit->blocks[part].start);
   if (!gf_regression_summarise (fit, objective->progress, objective->error))
     return FALSE;
@@ -101,6 +109,39 @@ static gboolean
 conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
 {
   return gf_regression_conclude (fit, objective, maximum, NULL);
+}
+
+/* The slope of the mean, on the scale of the link, by one part's linear predictor. */
+static double
+differentiate_mean (const GfSpec *spec, const GfOutcome *outcome, GfPart part, double eta)
+{
+  GfOutcome moved[2] = { *outcome, *outcome };
+
+  /* A location, with its own units, just shifts the mean. */
+  if (part == GF_PART_MEAN && spec->link->is_identity)
+    return 1;
+  gf_family_set_part (spec->family, spec->link, part, eta - STEP, &moved[0]);
+  gf_family_set_part (spec->family, spec->link, part, eta + STEP, &moved[1]);
+  return (spec->link->apply (spec->family->mean (&moved[1]))
+          - spec->link->apply (spec->family->mean (&moved[0])))
+         / (2 * STEP);
+}
+
+/* For a family whose mean is not mu, and may rest on every part. */
+static void
+predict_mean (const GfFit *fit, const double *const *x, const double *eta, GfPrediction *out,
+              double *gradient)
+{
+  out->eta = fit->spec->link->apply (out->fitted);
+  gf_link_get_mean (fit->spec->link, out->eta, &out->slope);
+  for (guint part = 0; part < GF_N_PARTS; part++)
+    if (x[part] != NULL)
+      {
+        double slope = differentiate_mean (fit->spec, &out->outcome, part, eta[part]);
+
+        for (guint j = 0; fabs (slope) > VANISHED && j < fit->blocks[part].size; j++)
+          gradient[fit->blocks[part].start + j] = slope * x[part][j];
+      }
 }
 
 void
@@ -120,7 +161,15 @@ gf_regression_predict (const GfFit *fit, const double *const *x, const double *o
   outcome->own = x[GF_PART_DISPERSION] != NULL ? exp (eta[GF_PART_DISPERSION]) : fit->own;
   outcome->zero =
       x[GF_PART_ZERO] != NULL ? gf_link_get_mean (&gf_link_logit, eta[GF_PART_ZERO], NULL) : 0;
-  out->fitted = gf_outcome_get_mean (outcome);
+  for (guint part = GF_PART_SHAPE; part < GF_N_PARTS; part++)
+    if (x[part] != NULL)
+      gf_family_set_part (fit->spec->family, fit->spec->link, part, eta[part], outcome);
+  out->fitted = gf_family_get_mean (fit->spec->family, outcome);
+  if (fit->spec->family->mean != NULL)
+    {
+      predict_mean (fit, x, eta, out, gradient);
+      return;
+    }
 
   /* Extra zeros go with the log link, on whose scale they add the log of the other rows' share. */
   out->eta = eta[GF_PART_MEAN] + log1p (-outcome->zero);

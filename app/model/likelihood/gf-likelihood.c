@@ -1,6 +1,7 @@
 #include "model/likelihood/gf-likelihood-private.h"
 
 #include "base/gf-memory.h"
+#include "base/gf-subsample.h"
 #include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-kernel.h"
@@ -8,6 +9,7 @@
 /* The other parts flatten out far from their maximum, and a step must not land there. */
 #define LONGEST_SIDE_STEP 2.5
 #define FAR_OUT 8
+#define MOST_LOGS 20000
 
 /* How many n x n matrices a climb and its summary may hold at once. */
 #define SQUARES_NEEDED 10
@@ -16,6 +18,28 @@ typedef struct
 {
   double mean, variance, zeros, weight;
 } Moments;
+
+/* Of the logs of a large table's values, an even share is enough for a first guess. */
+static Moments
+find_log_moments (const GfResponse *response)
+{
+  GfSubsample rows = gf_subsample_of (response->n_rows, MOST_LOGS, 1);
+  Moments moments = { 0 };
+
+  for (gsize k = 0; k < rows.n; k++)
+    {
+      gsize i = gf_subsample_get (&rows, k);
+      double weight = gf_response_get_freq (response, i), gap = log (response->y[i]) - moments.mean;
+
+      if (weight == 0)
+        continue;
+      moments.weight += weight;
+      moments.mean += gap * weight / moments.weight;
+      moments.variance += weight * gap * gap * (1 - weight / moments.weight);
+    }
+  moments.variance = moments.variance > 0 ? moments.variance / moments.weight : 1;
+  return moments;
+}
 
 static Moments
 find_moments (const GfResponse *response, gboolean with_spread)
@@ -79,12 +103,16 @@ guess (GfObjective *objective, double *parameters)
 
   if (objective->n > objective->blocks[GF_PART_MEAN].size)
     {
-      Moments moments = find_moments (self->response, TRUE);
+      Moments moments = gf_family_has (self->family, GF_TRAIT_LIFETIMES)
+                            ? find_log_moments (self->response)
+                            : find_moments (self->response, TRUE);
 
       if (self->designs[GF_PART_DISPERSION] != NULL)
         constants[GF_PART_DISPERSION] =
             log (self->family->kernel->guess_own (moments.mean, fmax (moments.variance, 1e-200)));
       constants[GF_PART_ZERO] = gf_link_logit.apply (CLAMP (moments.zeros / 2, 0.02, 0.5));
+      for (guint k = 0; k < GF_N_SHAPES && self->family->shapes[k] != NULL; k++)
+        constants[GF_PART_SHAPE + k] = self->family->shapes[k]->start;
     }
   for (guint part = 0; part < GF_N_PARTS; part++)
     for (guint j = 0; j < objective->blocks[part].size; j++)
@@ -138,7 +166,7 @@ find_flags (const GfLikelihood *self)
 
   return (is_canonical && self->link->is_identity ? GF_OBJECTIVE_QUADRATIC : 0)
          | (is_canonical ? 0 : GF_OBJECTIVE_HAS_EXPECTED)
-         | (is_canonical || self->family->kernel->reports_observed ? 0
+         | (is_canonical || self->family->kernel->reports_observed || self->response->lower != NULL ? 0
                                                                    : GF_OBJECTIVE_REPORTS_EXPECTED)
          | (has_units ? GF_OBJECTIVE_UNSCALED : 0)
          | (isfinite (self->least) || isfinite (self->most) ? GF_OBJECTIVE_BOUNDED : 0);
@@ -179,7 +207,9 @@ gf_likelihood_new (const GfFamily *family, const GfLink *link, const GfResponse 
     return NULL;
 
   gf_family_get_eta_range (family, link, &self->least, &self->most);
-  self->centre = link->apply (find_moments (response, FALSE).mean);
+  self->centre = gf_family_has (family, GF_TRAIT_LIFETIMES) && family->own_id != NULL
+                     ? find_log_moments (response).mean
+                     : link->apply (find_moments (response, FALSE).mean);
   if (!(self->centre > self->least && self->centre < self->most))
     {
       /* The mean is one that the link cannot give, as when a resample holds only zeros. */

@@ -19,6 +19,13 @@ is_outward (const GfLikelihood *likelihood, GfPart part, gsize i, double move)
   GfSupport support = likelihood->family->kernel->support;
   double y = likelihood->response->y[i];
 
+  if (part == GF_PART_MEAN && !gf_response_is_exact (likelihood->response, i))
+    return move > 0 ? isinf (likelihood->response->upper[i])
+                    : isinf (likelihood->response->lower[i]);
+
+  /* Beyond a hurdle the least count is 1, and the zeros have no say. */
+  if (part == GF_PART_MEAN && gf_family_has (likelihood->family, GF_TRAIT_HURDLE))
+    return y == 0 || (y == 1 && move < 0);
   if (part == GF_PART_MEAN && support != GF_SUPPORT_REAL)
     return move < 0 ? y == 0
                     : y == 1 && support == GF_SUPPORT_CLOSED_UNIT && !isfinite (likelihood->most);
@@ -38,6 +45,7 @@ may_diverge (const GfLikelihood *likelihood, GfPart part, const double *step)
 {
   gboolean has_units =
       part == GF_PART_MEAN && likelihood->link->ratio == GF_RATIO_NONE
+      && (likelihood->response->lower == NULL || !likelihood->link->is_identity)
       && (isfinite (likelihood->least) || likelihood->family->kernel->support == GF_SUPPORT_REAL);
 
   for (guint j = 0; j < likelihood->objective.blocks[part].size && !has_units; j++)

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define GF_MOST_PARAMETER_BLOCKS 8
+#define GF_MOST_PARAMETER_BLOCKS 10
 
 /* The share of its diagonal element at which a pivot of an information matrix counts as 0. */
 #define GF_SINGULAR 1e-11

@@ -9,6 +9,7 @@ typedef struct
   const double *y;     /* After any transform; a proportion for a binomial family. */
   const double *sizes; /* Trials or precision weights; NULL means all 1. */
   const double *freq;  /* How often each row counts; NULL means all 1. */
+  const double *lower, *upper; /* As in a GfObservation; NULL if every value is exact. */
   GBytes *y_bytes;     /* Behind y. */
   double n;            /* The sum of the frequencies. */
   char *event;         /* The level that counts as 1 in a two-level response, or NULL. */
@@ -19,7 +20,14 @@ typedef struct
 static inline GfObservation
 gf_response_get_observation (const GfResponse *self, gsize i)
 {
-  return (GfObservation){ self->y[i], self->y[i], self->y[i] };
+  return self->lower != NULL ? (GfObservation){ self->y[i], self->lower[i], self->upper[i] }
+                             : (GfObservation){ self->y[i], self->y[i], self->y[i] };
+}
+
+static inline gboolean
+gf_response_is_exact (const GfResponse *self, gsize i)
+{
+  return self->lower == NULL || self->lower[i] == self->upper[i];
 }
 
 static inline double

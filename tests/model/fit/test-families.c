@@ -134,7 +134,7 @@ test_distribution (gconstpointer data)
 
   for (int i = 0; i < N_DRAWS; i++)
     {
-      double y = family->draw (rng, outcome), gap = y - gf_outcome_get_mean (outcome);
+      double y = family->draw (rng, outcome), gap = y - gf_family_get_mean (family, outcome);
 
       derive (&setting, y, GF_PART_MEAN, 0, TRUE, &slopes);
       mean += gap / N_DRAWS;
