@@ -87,9 +87,10 @@ differentiate_tails (const GfFamily *family, const GfKernelInput *rows, const do
         out->info[GF_PAIR (a, a)][i] = -bends[a] / (row.steps[a] * row.steps[a]);
         for (guint b = 0; b < a; b++)
           if (eta[b] != NULL)
-            out->info[GF_PAIR (a, b)][i] = (bends[a] + bends[b] + 2 * value
-                                            - get_moved (&row, a, b, 1) - get_moved (&row, a, b, -1))
-                                           / (2 * row.steps[a] * row.steps[b]);
+            out->info[GF_PAIR (a, b)][i] =
+                (bends[a] + bends[b] + 2 * value - get_moved (&row, a, b, 1)
+                 - get_moved (&row, a, b, -1))
+                / (2 * row.steps[a] * row.steps[b]);
       }
 }
 

@@ -63,8 +63,9 @@ derive_block (const GfFit *self, gsize first, gsize n, double shift, GfSlopes *s
       }
   for (gsize i = 0; shift != 0 && i < GF_BLOCK; i++)
     eta[GF_PART_DISPERSION][i] += shift;
-  gf_family_derive_bounded (self->spec->family, self->spec->link, y, size, has_bounds ? lower : NULL, upper, predictors,
-                    (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
+  gf_family_derive_bounded (self->spec->family, self->spec->link, y, size,
+                            has_bounds ? lower : NULL, upper, predictors,
+                            (n + GF_LANES - 1) / GF_LANES * GF_LANES, TRUE, slopes);
 }
 
 void

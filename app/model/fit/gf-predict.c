@@ -198,7 +198,8 @@ bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
   gboolean is_mu = family->mean == NULL;
   double inflation = gf_fit_is (fit, GF_FIT_SCALED) ? fit->summary.n / fit->summary.df_residual : 1;
   double critical = (eta->upper - eta->estimate) / eta->se,
-         centre = is_mu ? out->eta - log1p (-out->outcome.zero) : fit->spec->link->apply (out->outcome.mu);
+         centre = is_mu ? out->eta - log1p (-out->outcome.zero)
+                        : fit->spec->link->apply (out->outcome.mu);
   double variance = eta->se * eta->se + fmax (fit->summary.group_sd * fit->summary.group_sd, 0);
   double slope = out->slope / (1 - out->outcome.zero), tail;
   double spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);

@@ -158,7 +158,7 @@ add_divergence (GfFit *self, const GfDivergence *divergence, GfPart part)
   if (part >= GF_PART_SHAPE)
     add_shape_limit (self, family->shapes[part - GF_PART_SHAPE], divergence->blocks[part].rising);
   else if (part == GF_PART_DISPERSION && divergence->blocks[part].all_rows
-      && divergence->blocks[part].rising && family->without_own != NULL)
+           && divergence->blocks[part].rising && family->without_own != NULL)
     offer (self,
            gf_fit_add_finding (
                self, gf_finding_new ("boundary", GF_SEVERITY_CAUTION,

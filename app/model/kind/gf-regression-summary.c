@@ -64,8 +64,11 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
 
   for (gsize i = 0, row = first; i < n; i++, row++)
     {
-      GfOutcome outcome = { means[0].mean[i], has_own ? means[1].mean[i] : 1,
-                            has_zero ? means[2].mean[i] : 0, gf_response_get_size (response, row), { shaped.shapes[0], shaped.shapes[1] } };
+      GfOutcome outcome = { means[0].mean[i],
+                            has_own ? means[1].mean[i] : 1,
+                            has_zero ? means[2].mean[i] : 0,
+                            gf_response_get_size (response, row),
+                            { shaped.shapes[0], shaped.shapes[1] } };
       double y = response->y[row], freq = gf_response_get_freq (response, row);
       double mean = gf_family_get_mean (family, &outcome), residual = y - mean, weight;
 

@@ -96,8 +96,8 @@ gf_regression_conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum, 
 
   fit->flags |= find_flags (fit, &maximum->divergence);
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if ((fit->eta[part] = g_steal_pointer (&rows->eta[part])) != NULL
-        && part < GF_N_WRITTEN_PARTS && (part != GF_PART_DISPERSION || fit->spec->parts[part] != NULL))
+    if ((fit->eta[part] = g_steal_pointer (&rows->eta[part])) != NULL && part < GF_N_WRITTEN_PARTS
+        && (part != GF_PART_DISPERSION || fit->spec->parts[part] != NULL))
       gf_fit_add_equation (fit, part, fit->blocks[part].start);
   if (!gf_regression_summarise (fit, objective->progress, objective->error))
     return FALSE;

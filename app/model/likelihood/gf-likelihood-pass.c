@@ -18,7 +18,7 @@ typedef struct
 
 typedef struct
 {
-  double y[GF_BLOCK], size[GF_BLOCK], freq[GF_BLOCK], lower[GF_BLOCK], upper[GF_BLOCK];
+  double y[GF_BLOCK], size[GF_BLOCK], freq[GF_BLOCK];
   GfSlopes slopes;
 } Rows;
 
@@ -30,8 +30,7 @@ finish_eta (const Pass *pass, GfPart part, const GfBlock *block, const double *f
 {
   const GfLikelihood *likelihood = pass->likelihood;
   const double *offset = block->design->frame->offset;
-  double harmless = part == GF_PART_MEAN ? likelihood->centre
-                    : part >= GF_PART_SHAPE ? eta[0] : 0;
+  double harmless = part == GF_PART_MEAN ? likelihood->centre : 0;
   gboolean valid = TRUE;
 
   for (gsize i = 0; offset != NULL && i < block->n; i++)
@@ -81,7 +80,7 @@ derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *cons
     if (columns[part] != NULL && !finish_eta (pass, part, blocks[part], rows->freq, columns[part]))
       return -HUGE_VAL;
 
-  gf_family_derive_bounded (likelihood->family, likelihood->link, rows->y, rows->size, likelihood->response->lower != NULL ? rows->lower : NULL, rows->upper,
+  gf_family_derive (likelihood->family, likelihood->link, rows->y, rows->size,
                     (const double *const *) columns, n, pass->want == GF_WANT_EXPECTED,
                     &rows->slopes);
   for (guint part = 0; part < GF_N_PARTS; part++)
@@ -101,11 +100,6 @@ visit (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
   gf_block_gather (blocks[0], response->y, 0, response->y[blocks[0]->first], rows.y);
   gf_block_gather (blocks[0], response->sizes, 1, 1, rows.size);
   gf_block_gather (blocks[0], response->freq, 1, 0, rows.freq);
-  if (response->lower != NULL)
-    {
-      gf_block_gather (blocks[0], response->lower, 0, 0, rows.lower);
-      gf_block_gather (blocks[0], response->upper, 0, 0, rows.upper);
-    }
 
   for (gsize start = 0; start < pass->n_points; start += POINTS_AT_ONCE)
     {
@@ -144,7 +138,7 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
 {
   Pass pass = { likelihood, want, factors, n_points };
   GfWalk walk = { .stride = likelihood->stride,
-                  
+                  .scratch_width = GF_N_PARTS * POINTS_AT_ONCE,
                   .visit = visit,
                   .data = &pass };
   g_autofree gsize *places = g_new0 (gsize, likelihood->objective.n + 1);
@@ -155,7 +149,6 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
     {
       const GfDesign *design = walk.designs[part] = likelihood->designs[part];
 
-      walk.scratch_width = design != NULL ? (part + 1) * POINTS_AT_ONCE : walk.scratch_width;
       pass.width = pass.starts[part + 1] = pass.starts[part] + (design != NULL ? design->width : 0);
       for (guint j = 0; design != NULL && j < design->rank; j++)
         places[likelihood->objective.blocks[part].start + j] =

@@ -166,8 +166,9 @@ find_flags (const GfLikelihood *self)
 
   return (is_canonical && self->link->is_identity ? GF_OBJECTIVE_QUADRATIC : 0)
          | (is_canonical ? 0 : GF_OBJECTIVE_HAS_EXPECTED)
-         | (is_canonical || self->family->kernel->reports_observed || self->response->lower != NULL ? 0
-                                                                   : GF_OBJECTIVE_REPORTS_EXPECTED)
+         | (is_canonical || self->family->kernel->reports_observed || self->response->lower != NULL
+                ? 0
+                : GF_OBJECTIVE_REPORTS_EXPECTED)
          | (has_units ? GF_OBJECTIVE_UNSCALED : 0)
          | (isfinite (self->least) || isfinite (self->most) ? GF_OBJECTIVE_BOUNDED : 0);
 }

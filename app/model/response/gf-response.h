@@ -6,13 +6,13 @@
 typedef struct
 {
   gsize n_rows;
-  const double *y;     /* After any transform; a proportion for a binomial family. */
-  const double *sizes; /* Trials or precision weights; NULL means all 1. */
-  const double *freq;  /* How often each row counts; NULL means all 1. */
+  const double *y;             /* After any transform; a proportion for a binomial family. */
+  const double *sizes;         /* Trials or precision weights; NULL means all 1. */
+  const double *freq;          /* How often each row counts; NULL means all 1. */
   const double *lower, *upper; /* As in a GfObservation; NULL if every value is exact. */
-  GBytes *y_bytes;     /* Behind y. */
-  double n;            /* The sum of the frequencies. */
-  char *event;         /* The level that counts as 1 in a two-level response, or NULL. */
+  GBytes *y_bytes;             /* Behind y. */
+  double n;                    /* The sum of the frequencies. */
+  char *event;                 /* The level that counts as 1 in a two-level response, or NULL. */
   char *non_event;
   double log_jacobian; /* Of the transform, summed over the rows; not finite if there is none. */
 } GfResponse;

@@ -28,7 +28,8 @@ ensure_fates (GfSieve *self, GError **error)
   return self->fates != NULL;
 }
 
-/* Checks every column that the expression reads, and notes those with missing cells. */
+/* Checks every column that the expression reads, and notes those with missing cells, unless @noted
+ * is NULL. */
 static gboolean
 find_gaps_of_expr (GfSieve *self, const GfTable *table, const GfExpr *expr, GHashTable *noted,
                    GError **error)
@@ -40,8 +41,8 @@ find_gaps_of_expr (GfSieve *self, const GfTable *table, const GfExpr *expr, GHas
 
       if (column == NULL || !gf_column_check_usable (column, error))
         return FALSE;
-      if (gf_column_get_n_missing (column) > 0 && !gf_expr_allows_missing (expr, *name)
-          && g_hash_table_add (noted, column))
+      if (noted != NULL && gf_column_get_n_missing (column) > 0
+          && !gf_expr_allows_missing (expr, *name) && g_hash_table_add (noted, column))
         g_array_append_val (self->gaps, gap);
     }
   return TRUE;
@@ -57,8 +58,13 @@ find_gaps (GfSieve *self, const GfTable *table, GfSpec *const *specs, guint n_sp
       g_autoptr (GPtrArray) exprs = gf_spec_list_exprs (specs[s]);
 
       for (guint i = 0; i < exprs->len; i++)
-        if (!find_gaps_of_expr (self, table, exprs->pdata[i], noted, error))
-          return FALSE;
+        {
+          const GfExpr *expr = exprs->pdata[i];
+          gboolean is_end = specs[s]->up_to != NULL && (i == 0 || expr == specs[s]->up_to);
+
+          if (!find_gaps_of_expr (self, table, expr, is_end ? NULL : noted, error))
+            return FALSE;
+        }
     }
   return TRUE;
 }
@@ -188,12 +194,36 @@ apply_size (GfSieve *self, const GfTable *table, const GfExpr *size, const GfExp
   return TRUE;
 }
 
+/* An interval may lack either end, but not both. */
+static gboolean
+apply_ends (GfSieve *self, const GfTable *table, const GfSpec *spec, GfProgress *progress,
+            GError **error)
+{
+  g_autoptr (GfColumn) from = gf_expr_evaluate (spec->response->expr, table, progress, error);
+  g_autoptr (GfColumn) to =
+      from != NULL ? gf_expr_evaluate (spec->up_to, table, progress, error) : NULL;
+  Gap gap = { gf_table_lookup (table, gf_expr_get_columns (spec->response->expr)[0]) };
+
+  if (to == NULL || !ensure_fates (self, error))
+    return FALSE;
+  for (gsize row = 0; row < self->n_rows; row++)
+    if (self->fates[row] == GF_FATE_USED && gf_column_is_missing (from, row)
+        && gf_column_is_missing (to, row))
+      {
+        self->fates[row] = GF_FATE_INCOMPLETE;
+        gap.n_lost++;
+      }
+  if (gap.n_lost > 0)
+    g_array_append_val (self->gaps, gap);
+  return TRUE;
+}
+
 static gboolean
 apply_sizes (GfSieve *self, const GfTable *table, const GfSpec *spec, GfProgress *progress,
              GError **error)
 {
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
-    if (GF_SPEC_ATTACHMENT (spec, i) != NULL
+    if (GF_SPEC_ATTACHMENT (spec, i) != NULL && !gf_attachments[i].is_bound
         && !apply_size (self, table, GF_SPEC_ATTACHMENT (spec, i), NULL, progress, error))
       return FALSE;
   return spec->failures == NULL
@@ -216,7 +246,8 @@ gf_sieve_new (const GfTable *table, GfSpec *const *specs, guint n_specs, const G
       || (self->gaps->len > 0 && !apply_gaps (self, progress, error)))
     return NULL;
   for (guint s = 0; s < n_specs; s++)
-    if (!apply_sizes (self, table, specs[s], progress, error))
+    if ((specs[s]->up_to != NULL && !apply_ends (self, table, specs[s], progress, error))
+        || !apply_sizes (self, table, specs[s], progress, error))
       return NULL;
 
   self->counts[GF_FATE_USED] = self->n_rows;

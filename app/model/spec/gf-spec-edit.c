@@ -107,6 +107,20 @@ gf_spec_set_response (GfSpec *self, const char *column, GfForm form)
 }
 
 void
+gf_spec_set_bounds (GfSpec *self, GfExpr *event, GfExpr *at_most, GfExpr *up_to)
+{
+  GfExpr **slots[] = { &self->event, &self->at_most, &self->up_to };
+  GfExpr *given[] = { event, at_most, up_to };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
+    {
+      take_expr (slots[i], given[i] != NULL ? gf_expr_ref (given[i]) : NULL);
+      if (given[i] != NULL)
+        remove_everywhere (self, gf_expr_get_columns (given[i])[0]);
+    }
+}
+
+void
 gf_spec_set_non_event (GfSpec *self, const char *level)
 {
   if (self->response != NULL && self->failures == NULL)

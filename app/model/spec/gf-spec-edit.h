@@ -48,6 +48,10 @@ void gf_spec_set_weights (GfSpec *self, const char *column);
 void gf_spec_set_freq (GfSpec *self, const char *column);
 void gf_spec_set_group (GfSpec *self, const char *column);
 
+/* Replaces whatever says which values are bounds; each may be NULL. Their columns stop being
+ * predictors. */
+void gf_spec_set_bounds (GfSpec *self, GfExpr *event, GfExpr *at_most, GfExpr *up_to);
+
 /* Replaces the offsets of the mean; @form is as is or log. NULL unsets. */
 void gf_spec_set_offset (GfSpec *self, const char *column, GfForm form);
 

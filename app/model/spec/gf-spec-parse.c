@@ -232,7 +232,8 @@ read_role (GfSpecParser *self, const GfSyntax *node)
         return GF_SPEC_ATTACHMENT (self->spec, i) != NULL;
       }
   return gf_spec_parser_refuse (self, _ ("After the response and a bar come trials(column), "
-                                         "weights(column) or freq(column), joined by +."));
+                                         "weights(column), freq(column), event(condition), "
+                                         "at_most(condition) or up_to(column), joined by +."));
 }
 
 static gboolean
@@ -258,7 +259,7 @@ read_left_side (GfSpecParser *self, const GfSyntax *node)
 static gboolean
 read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **sides)
 {
-  for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
+  for (int part = GF_PART_MEAN + 1; part < GF_N_WRITTEN_PARTS; part++)
     if (gf_syntax_is_chain (node, GF_OP_TILDE) && node->n_children == 2
         && node->children[0]->kind == GF_SYNTAX_NAME
         && g_ascii_strcasecmp (node->children[0]->text, gf_parts[part].id) == 0)

@@ -9,10 +9,11 @@ extern const char *const gf_part_keywords[GF_N_PARTS];
 typedef struct
 {
   const char *keyword;
-  glong offset; /* Of its GfExpr in the spec. */
+  glong offset;      /* Of its GfExpr in the spec. */
+  gboolean is_bound; /* Else it is a size, and a row where it is 0 does not count. */
 } GfAttachment;
 
-#define GF_N_ATTACHMENTS 3
+#define GF_N_ATTACHMENTS 6
 
 extern const GfAttachment gf_attachments[GF_N_ATTACHMENTS];
 

@@ -8,6 +8,9 @@ const GfAttachment gf_attachments[GF_N_ATTACHMENTS] = {
   { "trials", G_STRUCT_OFFSET (GfSpec, trials) },
   { "weights", G_STRUCT_OFFSET (GfSpec, weights) },
   { "freq", G_STRUCT_OFFSET (GfSpec, freq) },
+  { "event", G_STRUCT_OFFSET (GfSpec, event), TRUE },
+  { "at_most", G_STRUCT_OFFSET (GfSpec, at_most), TRUE },
+  { "up_to", G_STRUCT_OFFSET (GfSpec, up_to), TRUE },
 };
 
 GfSpec *
@@ -25,7 +28,7 @@ GfSpec *
 gf_spec_copy (const GfSpec *self)
 {
   GfSpec *copy = g_atomic_rc_box_new (GfSpec);
-  GfExpr *exprs[] = { self->failures, self->trials, self->weights, self->freq, self->group };
+  GfExpr *exprs[] = { self->failures, self->group };
 
   *copy = *self;
   if (self->response != NULL)
@@ -33,6 +36,9 @@ gf_spec_copy (const GfSpec *self)
   for (gsize i = 0; i < G_N_ELEMENTS (exprs); i++)
     if (exprs[i] != NULL)
       gf_expr_ref (exprs[i]);
+  for (int i = 0; i < GF_N_ATTACHMENTS; i++)
+    if (GF_SPEC_ATTACHMENT (self, i) != NULL)
+      gf_expr_ref (GF_SPEC_ATTACHMENT (self, i));
   for (int part = 0; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
       copy->parts[part] = gf_formula_copy (self->parts[part]);
@@ -225,6 +231,8 @@ check_family (const GfSpec *self, GError **error)
           : _ ("This family takes no precision weights.") },
     { self->group, GF_TRAIT_RANDOM_INTERCEPT,
       _ ("This family cannot have a random intercept for grouped rows.") },
+    { gf_spec_has_bounds (self) ? self : NULL, GF_TRAIT_BOUNDS,
+      _ ("This family cannot take values that are known only as bounds.") },
     { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,
       _ ("This family cannot have a model for its dispersion.") },
     { self->parts[GF_PART_ZERO], GF_TRAIT_ZERO_INFLATED,

@@ -66,6 +66,9 @@ typedef struct
   GfExpr *trials;
   GfExpr *weights;
   GfExpr *freq;
+  GfExpr *event;                /* Where this fails, the true value is larger than the response; */
+  GfExpr *at_most;              /* where this holds, it is at most the response; */
+  GfExpr *up_to;                /* or it lies between the response and this. */
   GfExpr *group;                /* (1 | group) */
   GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
 
@@ -100,6 +103,13 @@ char *gf_spec_to_text (const GfSpec *self);
 
 /* The frequencies or weights that the table gives the model, or NULL. */
 const GfExpr *gf_spec_get_case_weight (const GfSpec *self);
+
+/* Whether the text says that some values are bounds. The response's column may say so too. */
+static inline gboolean
+gf_spec_has_bounds (const GfSpec *self)
+{
+  return self->event != NULL || self->at_most != NULL || self->up_to != NULL;
+}
 
 /* The distinct columns that the model reads. */
 GStrv gf_spec_list_columns (const GfSpec *self);
