@@ -322,8 +322,7 @@ average_bins (const GfCurveFigure *scene, const Grid *range, gint32 by_level, gs
   for (gsize i = 0; i < response->n_rows; i++)
     {
       guint32 row = gf_sample_get_row (sample, i);
-      double weight = (response->sizes != NULL ? response->sizes[i] : 1)
-                      * (response->freq != NULL ? response->freq[i] : 1);
+      double weight = gf_response_get_size (response, i) * gf_response_get_freq (response, i);
       double place = range != NULL ? gf_column_get_numbers (scene->along->column)[row]
                                    : gf_column_get_codes (scene->along_levels->column)[row];
       double bin =

@@ -57,7 +57,7 @@ list_outcomes (const GfFit *fit)
   const GfResponse *response = gf_fit_get_response (fit);
   GArray *outcomes = g_array_new (FALSE, FALSE, sizeof (GfOutcome));
   gsize n = (gsize) fmin (response->n, MOST_OUTCOMES), row = 0;
-  double passed = response->freq != NULL ? response->freq[0] : 1;
+  double passed = gf_response_get_freq (response, 0);
 
   for (gsize i = 0; i < n; i++)
     {
@@ -148,7 +148,7 @@ draw_bars (GfPlot *plot, const GfCurveFigure *scene, const Bins *bins)
           ceil ((gf_curve_figure_get_response (scene, i) - bins->start) / bins->width - 1e-9);
       gsize bin = (gsize) CLAMP (place - 1, 0, bins->n - 1.0);
 
-      counts[bin] += response->freq != NULL ? response->freq[i] : 1;
+      counts[bin] += gf_response_get_freq (response, i);
       tallest = MAX (tallest, counts[bin]);
     }
   gf_plot_add (plot, &(GfMark){ GF_MARK_BARS, GF_COLOUR_NEUTRAL, _ ("Observed"), bins->n, edges,

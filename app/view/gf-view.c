@@ -110,7 +110,8 @@ set_identity (GfPlot *plot, const GfView *view, const GfViewContext *context)
 GfNode *
 gf_view_build (const GfView *self, const GfViewContext *context, GError **error)
 {
-  GfNode *block = self->build (context, error);
+  gboolean applies = self->needs == 0 || gf_fit_has (context->model->fit, self->needs);
+  GfNode *block = applies ? self->build (context, error) : NULL;
   g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
 
   for (guint i = 0; plots != NULL && i < plots->len; i++)

@@ -62,6 +62,7 @@ typedef struct
   const GfParam *const *params; /* Every option that it reads, ended by NULL; or NULL. */
   gboolean quick;               /* Needs little more than the fit, so it is built first. */
   gboolean detail;              /* A summary report leaves it out. */
+  GfTrait needs; /* Of the model, on a page about one. Without them the view is left out. */
 
   /* Returns NULL, with no error, if the view does not apply. */
   GfNode *(*build) (const GfViewContext *context, GError **error);

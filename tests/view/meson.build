@@ -1,2 +1,3 @@
 unit_tests += {'views': files('test-views.c') + report_test_sources}
+unit_tests += {'contract': files('test-contract.c')}
 subdir('compare')

@@ -73,11 +73,12 @@ is_two_valued (const GfResponse *response)
   double other = NAN;
 
   for (gsize i = 0; i < response->n_rows; i++)
-    if (response->y[i] != response->y[0] && response->y[i] != other)
+    if (gf_response_get_value (response, i) != gf_response_get_value (response, 0)
+        && gf_response_get_value (response, i) != other)
       {
         if (!isnan (other))
           return FALSE;
-        other = response->y[i];
+        other = gf_response_get_value (response, i);
       }
   return TRUE;
 }
@@ -87,7 +88,8 @@ static Stratum *
 get_stratum (GfFolds *self, gsize i)
 {
   return &self->strata[self->kind == GF_FOLDS_STRATIFIED
-                       && self->response->y[i] != self->response->y[0]];
+                       && gf_response_get_value (self->response, i)
+                              != gf_response_get_value (self->response, 0)];
 }
 
 static gboolean
@@ -210,7 +212,7 @@ gf_folds_deal (GfFolds *self, double *held)
     deal_at_random (self, response->n_rows, held);
 
   for (gsize i = 0; i < response->n_rows && (of_group != NULL || self->fold_of_row != NULL); i++)
-    held[i] = (response->freq != NULL ? response->freq[i] : 1)
+    held[i] = gf_response_get_freq (response, i)
               * (of_group != NULL ? of_group[self->groups->of_row[i]]
                                   : self->fold_of_row[i] == self->n_dealt);
   self->n_dealt++;

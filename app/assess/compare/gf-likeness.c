@@ -56,7 +56,7 @@ take_fingerprint (gpointer fit, GfProgress *progress, GError **error)
   const GfExpr *expr = gf_fit_get_spec (fit)->response->expr;
   Fingerprint *print = g_new (Fingerprint, 1);
 
-  print->y = hash_values (response->y, response->n_rows);
+  print->y = hash_values (gf_response_get_values (response), response->n_rows);
   print->sizes = hash_values (response->sizes, response->n_rows);
   print->freq = hash_values (response->freq, response->n_rows);
   print->keeps_response =
@@ -170,7 +170,7 @@ gf_fits_check_same_response (const GfFit *a, const GfFit *b)
 static gboolean
 has_plain_deviance (const GfFit *fit)
 {
-  return !gf_fit_is (fit, GF_FIT_GROUPED)
+  return gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
          && (gf_fit_is (fit, GF_FIT_SCALED) || gf_fit_get_spec (fit)->family->own_id == NULL);
 }
 
@@ -188,7 +188,7 @@ gf_fits_share_basis (const GfFit *a, const GfFit *b, GfBasis basis)
 
   /* Fitted values that include the groups' own effects are closer to the data by construction. */
   if (!can_be_ranked (a) || !can_be_ranked (b) || gf_fits_check_same_response (a, b) != NULL
-      || gf_fit_is (a, GF_FIT_GROUPED) != gf_fit_is (b, GF_FIT_GROUPED))
+      || gf_fit_has (a, GF_TRAIT_INDEPENDENT) != gf_fit_has (b, GF_TRAIT_INDEPENDENT))
     return FALSE;
   return basis == GF_BASIS_RESPONSE
          || (gf_fit_get_spec (a)->family == gf_fit_get_spec (b)->family && has_plain_deviance (a)

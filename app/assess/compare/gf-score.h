@@ -11,6 +11,8 @@ typedef struct
   double n_unseen;       /* Rows that the fit knew nothing about, scored by its null model. */
 } GfScore;
 
+void gf_score_add (GfScore *self, const GfScore *more);
+
 /* Scores predictions of one model's response, whether they come from it or from its refits. */
 typedef struct _GfScorer GfScorer;
 

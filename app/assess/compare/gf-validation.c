@@ -39,13 +39,27 @@ const GfParam gf_param_fold_column = {
   .type = GF_PARAM_TEXT,
 };
 
+/* Folds are dealt, and then refitted side by side, up to this many and this many cells at a time.
+ */
+#define BATCH 32
+#define BATCH_CELLS 1000000
+
+typedef struct
+{
+  GfScore score;
+  gboolean separated;
+  char *failure;
+} Outcome;
+
 typedef struct
 {
   const GfFit *fit;
   GfFoldsPlan plan;
   GfScorer *scorer;
   GfValidation *result;
-  double *held, *kept; /* The copies of each row in this fold, and in the others. */
+  double *held; /* For each fold of the batch, the copies of each row in it. */
+  guint n_dealt, batch;
+  Outcome outcomes[BATCH];
   GfScore score;
   GfProgress *progress;
 } Job;
@@ -66,56 +80,84 @@ gf_validation_is_requested (const GfOptions *options)
          || get_fold_column (options) != NULL;
 }
 
-static double
-get_freq (const GfFit *fit, gsize i)
-{
-  const double *freq = gf_fit_get_response (fit)->freq;
-
-  return freq != NULL ? freq[i] : 1;
-}
-
 static gboolean
-splits_a_group (const Job *job)
+splits_a_group (const Job *job, const double *held)
 {
   const GfGroups *groups = gf_fit_get_groups (job->fit);
   g_autofree guint8 *sides = g_new0 (guint8, groups->n_groups);
 
   for (gsize i = 0; i < gf_fit_get_response (job->fit)->n_rows; i++)
-    if ((sides[groups->of_row[i]] |= job->held[i] > 0 ? 1 : 2) == 3)
+    if ((sides[groups->of_row[i]] |= held[i] > 0 ? 1 : 2) == 3)
       return TRUE;
   return FALSE;
 }
 
-/* Fits on the kept rows and scores the held ones. A refusal becomes the result's failure. */
-static gboolean
-run_fold (Job *job, GError **error)
+static double *
+get_held (const Job *job, guint fold)
 {
-  g_autoptr (GError) refusal = NULL;
-  g_autoptr (GfFit) refit = NULL;
+  return job->held + fold * gf_fit_get_response (job->fit)->n_rows;
+}
 
-  if (gf_fit_is (job->fit, GF_FIT_GROUPED) && splits_a_group (job))
-    {
-      job->result->failure = g_strdup (_ ("These folds split a group, so the held-out rows would "
-                                          "not be independent of those fitted."));
-      return TRUE;
-    }
-  refit = gf_fit_refit (job->fit, NULL, job->kept, job->progress, &refusal);
-  if (refit != NULL && !gf_fit_is (refit, GF_FIT_CONVERGED))
-    job->result->failure =
-        g_strdup (_ ("With one of the folds left out, the fit did not converge."));
+/* Every copy of a row gives the same refit, so leaving one out scores them all. */
+static void
+weigh_fold (guint fold, double *freq, gpointer data)
+{
+  const Job *job = data;
+  const GfResponse *response = gf_fit_get_response (job->fit);
+  const double *held = get_held (job, fold);
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    freq[i] = gf_response_get_freq (response, i)
+              - (job->result->kind == GF_FOLDS_SINGLE ? held[i] > 0 : held[i]);
+}
+
+static gboolean
+score_fold (guint fold, const GfFit *refit, const GError *refusal, gpointer data,
+            GfProgress *progress, GError **error)
+{
+  Job *job = data;
+  Outcome *outcome = &job->outcomes[fold];
+  g_autoptr (GError) failure = NULL;
+
+  if (gf_fit_is (job->fit, GF_FIT_GROUPED) && splits_a_group (job, get_held (job, fold)))
+    outcome->failure = g_strdup (_ ("These folds split a group, so the held-out rows would "
+                                    "not be independent of those fitted."));
+  else if (refit != NULL && !gf_fit_is (refit, GF_FIT_CONVERGED))
+    outcome->failure = g_strdup (_ ("With one of the folds left out, the fit did not converge."));
   else if (refit != NULL
-           && gf_scorer_add_fold (job->scorer, refit, job->held, &job->score, job->progress,
-                                  &refusal))
-    job->result->n_separated += gf_fit_is (refit, GF_FIT_SEPARATED);
-  else if (g_error_matches (refusal, GF_ERROR, GF_ERROR_MODEL))
-    job->result->failure = g_strdup_printf (
-        _ ("With one of the folds left out, the model cannot be fitted. %s"), refusal->message);
+           && gf_scorer_add_fold (job->scorer, refit, get_held (job, fold), &outcome->score,
+                                  progress, &failure))
+    outcome->separated = gf_fit_is (refit, GF_FIT_SEPARATED);
+  else if (refit == NULL || g_error_matches (failure, GF_ERROR, GF_ERROR_MODEL))
+    outcome->failure =
+        g_strdup_printf (_ ("With one of the folds left out, the model cannot be fitted. %s"),
+                         (refit == NULL ? refusal : failure)->message);
   else
     {
-      g_propagate_error (error, g_steal_pointer (&refusal));
+      g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
     }
   return TRUE;
+}
+
+/* Scores the folds that have been dealt. The first refusal becomes the result's failure. */
+static gboolean
+run_batch (Job *job, double fraction, GError **error)
+{
+  GfResampling plan = { job->n_dealt, .weigh = weigh_fold, .measure = score_fold, .data = job };
+  gboolean done = gf_fit_resample (job->fit, &plan, job->progress, error);
+
+  for (Outcome *outcome = job->outcomes; job->n_dealt > 0; outcome++, job->n_dealt--)
+    {
+      gf_score_add (&job->score, &outcome->score);
+      job->result->n_separated += outcome->separated;
+      if (job->result->failure == NULL)
+        job->result->failure = g_steal_pointer (&outcome->failure);
+      g_free (outcome->failure);
+      *outcome = (Outcome){ 0 };
+    }
+  gf_progress_set_fraction (job->progress, fraction);
+  return done;
 }
 
 static gboolean
@@ -139,14 +181,11 @@ run_folds (Job *job, GfFolds *folds, GError **error)
     return FALSE;
   for (guint k = 0; k < n_folds && job->result->failure == NULL; k++)
     {
-      gf_folds_deal (folds, job->held);
-      for (gsize i = 0; i < gf_fit_get_response (job->fit)->n_rows; i++)
-        job->kept[i] = get_freq (job->fit, i) - job->held[i];
-      if (!run_fold (job, error))
+      gf_folds_deal (folds, get_held (job, job->n_dealt++));
+      if (job->n_dealt == job->batch && !run_batch (job, (k + 1) / n_folds, error))
         return FALSE;
-      gf_progress_set_fraction (job->progress, (k + 1) / n_folds);
     }
-  return TRUE;
+  return run_batch (job, 1, error);
 }
 
 /* Least squares needs no refit to leave a row out (Cook and Weisberg 1982, section 2.2). */
@@ -155,7 +194,7 @@ leave_out_by_formula (Job *job, gsize i, double leverage)
 {
   const GfFitSummary *summary = gf_fit_get_summary (job->fit);
   GfOutcome outcome = gf_fit_get_outcome (job->fit, i);
-  double y = gf_fit_get_response (job->fit)->y[i];
+  double y = gf_response_get_value (gf_fit_get_response (job->fit), i);
   double miss = (y - outcome.mu) / (1 - leverage);
   double removed = outcome.size * miss * (y - outcome.mu);
 
@@ -163,7 +202,8 @@ leave_out_by_formula (Job *job, gsize i, double leverage)
     return FALSE;
   outcome.mu = y - miss;
   outcome.own = sqrt ((summary->deviance - removed) / (summary->n - 1));
-  gf_scorer_add_row (job->scorer, i, get_freq (job->fit, i), &outcome, &job->score);
+  gf_scorer_add_row (job->scorer, i, gf_response_get_freq (gf_fit_get_response (job->fit), i),
+                     &outcome, &job->score);
   return TRUE;
 }
 
@@ -182,23 +222,16 @@ run_singly (Job *job, GError **error)
   else if (!check_refits ((double) n, error))
     return FALSE;
 
-  for (gsize i = 0; i < n; i++)
-    {
-      job->held[i] = 0;
-      job->kept[i] = get_freq (job->fit, i);
-    }
   for (gsize i = 0; i < n && job->result->failure == NULL; i++)
     if (leverages == NULL || !leave_out_by_formula (job, i, leverages[i]))
       {
-        /* Every copy of a row gives the same refit, so one is left out and all are scored. */
-        job->held[i] = job->kept[i]--;
-        if (!run_fold (job, error))
+        double *held = memset (get_held (job, job->n_dealt++), 0, n * sizeof (double));
+
+        held[i] = gf_response_get_freq (gf_fit_get_response (job->fit), i);
+        if (job->n_dealt == job->batch && !run_batch (job, (i + 1.0) / (double) n, error))
           return FALSE;
-        job->held[i] = 0;
-        job->kept[i]++;
-        gf_progress_set_fraction (job->progress, (i + 1.0) / (double) n);
       }
-  return TRUE;
+  return run_batch (job, 1, error);
 }
 
 static GfLoss
@@ -235,15 +268,15 @@ validate (gpointer data, GfProgress *progress, GError **error)
   g_autoptr (GfValidation) result = g_new0 (GfValidation, 1);
   g_autoptr (GfScorer) scorer = gf_scorer_new (job->fit);
   g_autoptr (GfFolds) folds = gf_folds_new (job->fit, &job->plan, error);
+  guint batch = CLAMP (BATCH_CELLS / response->n_rows, 1, BATCH);
   g_autofree double *room =
-      folds != NULL ? gf_memory_new (double, 2 * response->n_rows, error) : NULL;
+      folds != NULL ? gf_memory_new (double, batch * response->n_rows, error) : NULL;
   GfScore training = { 0 };
 
   if (room == NULL
       || !gf_scorer_add_fold (scorer, job->fit, response->freq, &training, progress, error))
     return NULL;
-  *job =
-      (Job){ job->fit, job->plan, scorer, result, room, room + response->n_rows, { 0 }, progress };
+  *job = (Job){ job->fit, job->plan, scorer, result, room, 0, batch, .progress = progress };
   result->kind = gf_folds_get_kind (folds);
   if (result->kind == GF_FOLDS_SINGLE ? !run_singly (job, error) : !run_folds (job, folds, error))
     return NULL;

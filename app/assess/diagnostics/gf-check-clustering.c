@@ -110,7 +110,7 @@ sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const
   for (gsize i = 0; i < response->n_rows; i++)
     {
       gint32 code = codes[rows != NULL ? rows[i] : i];
-      double freq = response->freq != NULL ? response->freq[i] : 1;
+      double freq = gf_response_get_freq (response, i);
 
       if (code == GF_NO_LEVEL)
         return g_array_set_size (array, 0);
@@ -300,7 +300,8 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  g_autoptr (GPtrArray) columns = gf_fit_is (fit, GF_FIT_GROUPED) ? NULL : list_candidates (fit, 1);
+  g_autoptr (GPtrArray) columns =
+      !gf_fit_has (fit, GF_TRAIT_INDEPENDENT) ? NULL : list_candidates (fit, 1);
 
   return columns != NULL && columns->len > 0;
 }
@@ -309,6 +310,7 @@ const GfCheck gf_check_clustering = {
   .title = N_ ("rows that cluster by an unused column"),
   .share = 1.5,
   .reads_all = TRUE,
+  .needs = GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,
 };

@@ -22,7 +22,7 @@ add_row (Excess *self, const GfCheckedFit *subject, gsize i, double leverage)
   gboolean binomial = gf_family_has (subject->spec->family, GF_TRAIT_BINOMIAL);
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
   double size = binomial ? outcome.size : 1;
-  double y = subject->response->y[i];
+  double y = gf_response_get_value (subject->response, i);
   double residual = size * (y - outcome.mu);
   double variance = binomial ? size * outcome.mu * (1 - outcome.mu) : outcome.mu;
   double skew = binomial ? 1 - 2 * outcome.mu : 1;
@@ -146,6 +146,7 @@ applies (const GfFit *fit)
 const GfCheck gf_check_dispersion = {
   .title = N_ ("the spread of the counts"),
   .share = 2.5,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,
 };

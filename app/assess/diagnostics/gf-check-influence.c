@@ -49,7 +49,7 @@ fit_without (const GfCheckedFit *subject, const GArray *positions)
     if (!gf_row_set_contains (out, i))
       kept[n++] = i;
   sample = gf_sample_new_subset (gf_fit_get_sample (subject->fit), kept, n);
-  return gf_fit_new (gf_fit_get_spec (subject->fit), sample, subject->progress, NULL);
+  return gf_fit_new_trial (gf_fit_get_spec (subject->fit), sample, subject->progress, NULL);
 }
 
 /* The gain from a parameter for each outlier, less the cost of having picked them from all rows. */
@@ -70,7 +70,7 @@ weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outlie
 
   /* The true drop is known if the deviance does not depend on a parameter that was fitted anew. */
   if (flaw->mended != NULL && (scaled || family->own_id == NULL)
-      && !gf_fit_is (rows->fit, GF_FIT_GROUPED))
+      && gf_fit_has (rows->fit, GF_TRAIT_INDEPENDENT))
     removed = summary->deviance - gf_fit_get_summary (flaw->mended)->deviance;
   share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
   if (scaled || normal)
@@ -222,6 +222,7 @@ const GfCheck gf_check_influence = {
   .title = N_ ("influential rows"),
   .share = 1.5,
   .reads_all = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

@@ -91,6 +91,7 @@ const GfCheck gf_check_link = {
   .title = N_ ("a wrong link"),
   .share = 0.7,
   .general = TRUE,
+  .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = link_applies,
   .examine = examine_link,
 };
@@ -100,7 +101,7 @@ static gboolean
 is_general (const GfFitTest *test, const GfFit *fit)
 {
   return test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
-         && test->applies (fit);
+         && gf_fit_test_applies (test, fit);
 }
 
 static void

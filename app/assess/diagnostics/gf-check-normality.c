@@ -133,10 +133,10 @@ count_values (const GfCheckedFit *subject)
     {
       guint k = 0;
 
-      while (k < n && seen[k] != subject->response->y[i])
+      while (k < n && seen[k] != gf_response_get_value (subject->response, i))
         k++;
       if (k == n)
-        seen[n++] = subject->response->y[i];
+        seen[n++] = gf_response_get_value (subject->response, i);
     }
   return n;
 }
@@ -180,7 +180,7 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_test_normality.applies (fit);
+  return gf_fit_test_applies (&gf_fit_test_normality, fit);
 }
 
 static gboolean
@@ -192,6 +192,7 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_normality = {
   .title = N_ ("non-normal errors"),
   .share = 1.5,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

@@ -40,7 +40,7 @@ expect_size (const GfFamily *family, double y, const GfOutcome *outcome)
   double upper, lower;
 
   if (mass < 1e-7)
-    return fabs (gf_quantile_residual (family, y, outcome, 0.5));
+    return fabs (gf_quantile_residual (family, gf_observation_of (y), outcome, 0.5));
   upper = gf_normal_quantile (MIN (below, 1), GF_TAIL_LOWER);
   lower = gf_normal_quantile (MAX (below - mass, 0), GF_TAIL_LOWER);
   if (lower * upper < 0)
@@ -55,7 +55,7 @@ measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i
   const GfFamily *family = subject->spec->family;
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
   double slack = gf_row_diagnostics_get_slack (rows, i);
-  double y = subject->response->y[i];
+  double y = gf_response_get_value (subject->response, i);
 
   if (subject->absorption != NULL)
     slack *= 1
@@ -65,7 +65,7 @@ measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i
     return pow (gf_row_diagnostics_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE))
     return isnan (slack) ? slack : expect_size (family, y, &outcome);
-  return fabs (gf_quantile_residual (family, y, &outcome, 0.5)) / sqrt (slack);
+  return fabs (gf_quantile_residual (family, gf_observation_of (y), &outcome, 0.5)) / sqrt (slack);
 }
 
 static void
@@ -325,6 +325,7 @@ const GfCheck gf_check_variance = {
   .title = N_ ("unequal variance"),
   .share = 2,
   .by_columns = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

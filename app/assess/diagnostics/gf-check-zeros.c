@@ -24,7 +24,7 @@ add_row (Zeros *self, const GfCheckedFit *subject, gsize i)
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
   GfOutcome moved = outcome;
   double freq = gf_checked_fit_get_freq (subject, i);
-  double y = subject->response->y[i];
+  double y = gf_response_get_value (subject->response, i);
   double chance = exp (family->log_density (0, &outcome));
 
   self->observed += freq * (y == 0);
@@ -131,12 +131,13 @@ applies (const GfFit *fit)
 static gboolean
 is_blocked (const GfFit *fit)
 {
-  return gf_fit_is (fit, GF_FIT_GROUPED);
+  return !gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
 }
 
 const GfCheck gf_check_zeros = {
   .title = N_ ("excess zeros"),
   .share = 1.5,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

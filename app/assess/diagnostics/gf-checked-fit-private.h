@@ -57,7 +57,7 @@ void gf_checked_fit_free (GfCheckedFit *self);
 static inline double
 gf_checked_fit_get_freq (const GfCheckedFit *self, gsize i)
 {
-  return self->response->freq != NULL ? self->response->freq[i] : 1;
+  return gf_response_get_freq (self->response, i);
 }
 
 static inline const GfScaledPredictor *

@@ -34,7 +34,7 @@ measure_information (const GfFit *fit)
     return response->n;
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double size = response->sizes != NULL ? response->sizes[i] : 1;
+      double size = gf_response_get_size (response, i);
       double share = binomial ? 4 * size * fitted[i] * (1 - fitted[i]) : MIN (4 * fitted[i], 1);
 
       total += response->freq != NULL ? response->freq[i] * share : share;
@@ -160,7 +160,7 @@ has_like_covariance (const GfFit *fit)
 static double *
 dup_shrunk_covariance (const GfFit *fit)
 {
-  const double *own = gf_fit_get_working_covariance (fit, GF_PART_MEAN);
+  const double *own = gf_fit_get_working_covariance (fit);
   gsize rank = gf_design_get_rank (gf_fit_get_design (fit, GF_PART_MEAN));
   double *covariance = g_new (double, rank *rank);
   double factor = 0.99 / gf_fit_get_scale (fit);

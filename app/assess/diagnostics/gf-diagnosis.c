@@ -20,6 +20,7 @@ can_check (const GfCheck *check, const GfFit *fit)
 {
   return gf_fit_is (fit, GF_FIT_CONVERGED) && !gf_fit_is (fit, GF_FIT_PERFECT)
          && gf_fit_get_summary (fit)->df_residual > 0 && check->applies (fit)
+         && gf_fit_has (fit, check->needs)
          && (check->is_blocked == NULL || !check->is_blocked (fit));
 }
 

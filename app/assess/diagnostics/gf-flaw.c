@@ -115,7 +115,7 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
     }
 
   /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
-  mended = gf_fit_new (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
+  mended = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
   if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED)
       || !weigh (self, subject, kind, mended))
     return;

@@ -57,7 +57,7 @@ find_direction (const GfFit *fit, guint named)
   const GfDesign *design = gf_fit_get_design (fit, GF_PART_MEAN);
   guint rank = gf_design_get_rank (design);
   const double *basis = gf_design_get_basis (design) + (gsize) named * rank;
-  const double *covariance = gf_fit_get_working_covariance (fit, GF_PART_MEAN);
+  const double *covariance = gf_fit_get_working_covariance (fit);
   double *direction = gf_symmetric_apply (covariance, rank, basis);
 
   cblas_dscal ((int) rank, 1 / sqrt (cblas_ddot ((int) rank, basis, 1, direction, 1)), direction,
@@ -120,7 +120,7 @@ gf_fit_leave_out (const GfFit *fit, const guint32 *positions, guint n, GfProgres
   if (freq == NULL)
     return NULL;
   for (gsize i = 0; i < response->n_rows; i++)
-    freq[i] = response->freq != NULL ? response->freq[i] : 1;
+    freq[i] = gf_response_get_freq (response, i);
   for (guint k = 0; k < n; k++)
     freq[positions[k]] = 0;
   return gf_fit_refit (fit, NULL, freq, progress, error);

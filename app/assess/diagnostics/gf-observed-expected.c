@@ -12,14 +12,17 @@
 static gboolean
 choose_bins (GfCountTally *tally, const GfResponse *response, GfProgress *progress, GError **error)
 {
-  g_autofree guint32 *order = gf_sort_order (response->y, response->n_rows, progress, error);
+  g_autofree guint32 *order =
+      gf_sort_order (gf_response_get_values (response), response->n_rows, progress, error);
   gsize last = response->n_rows - 1;
   double least, most;
 
   if (order == NULL)
     return FALSE;
-  least = response->y[order[0]];
-  most = MIN (response->y[order[last]], 2 * response->y[order[last - last / 100]] + 5) + 1;
+  least = gf_response_get_value (response, order[0]);
+  most = MIN (gf_response_get_value (response, order[last]),
+              2 * gf_response_get_value (response, order[last - last / 100]) + 5)
+         + 1;
   tally->first = least > (most - least) / 2 ? floor (least - (most - least) / 10) : 0;
   tally->width = ceil ((most + 1 - tally->first) / GF_MOST_COUNT_BINS);
   tally->n_bins = (guint) ceil ((most + 1 - tally->first) / tally->width);
@@ -63,7 +66,8 @@ gf_fit_tally_counts (const GfFit *fit, GfCountTally *tally, GfProgress *progress
       for (gsize k = first; k < end; k++)
         {
           double freq = response->freq != NULL ? response->freq[order[k]] : 1;
-          double bin = floor ((response->y[order[k]] - tally->first) / tally->width);
+          double bin =
+              floor ((gf_response_get_value (response, order[k]) - tally->first) / tally->width);
 
           if (bin < tally->n_bins)
             tally->observed[(guint) bin] += freq;
@@ -82,7 +86,7 @@ gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *prog
   const double *pearson = gf_fit_get_rows (fit, GF_ROWS_PEARSON, progress, error);
   const double *fitted = gf_fit_get_fitted (fit);
   gboolean pools = gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL)
-                   && !gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_SCALED);
+                   && gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && !gf_fit_is (fit, GF_FIT_SCALED);
   const GfPatterns *patterns = NULL;
   double scale = gf_fit_get_scale (fit);
   gsize n = response->n_rows;
@@ -109,8 +113,7 @@ gf_contributions_init (GfContributions *self, const GfFit *fit, GfProgress *prog
                     * pow (gf_patterns_get_mean (patterns, k) - fitted[i], 2)
                     / (fitted[i] * (1 - fitted[i]));
       else
-        shares[k] =
-            (response->freq != NULL ? response->freq[i] : 1) * pearson[i] * pearson[i] / scale;
+        shares[k] = gf_response_get_freq (response, i) * pearson[i] * pearson[i] / scale;
     }
   self->shares = g_bytes_new_take (shares, n * sizeof *shares);
   self->rows = g_bytes_new_take (rows, n * sizeof *rows);

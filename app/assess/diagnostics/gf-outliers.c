@@ -20,7 +20,7 @@ static double
 find_exact_tail (const GfRowDiagnostics *rows, gsize i)
 {
   const GfSpec *spec = gf_fit_get_spec (rows->fit);
-  double y = gf_fit_get_response (rows->fit)->y[i];
+  double y = gf_response_get_value (gf_fit_get_response (rows->fit), i);
   double eta = gf_fit_get_eta (rows->fit, GF_PART_MEAN)[i];
   GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
   double residual = y - gf_family_get_mean (spec->family, &outcome);
@@ -51,7 +51,7 @@ measure_row (const GfRowDiagnostics *rows, guint32 i)
   gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
   double deviance = gf_family_has (family, GF_TRAIT_NORMAL)
                         ? rows->pearson[i] * rows->pearson[i]
-                        : MAX (family->deviance (response->y[i], &outcome), 0);
+                        : MAX (family->deviance (gf_response_get_value (response, i), &outcome), 0);
   double distance = fabs (gf_row_diagnostics_studentize (rows, i, sqrt (deviance)));
   GfOutlier row = { i };
 
@@ -60,8 +60,8 @@ measure_row (const GfRowDiagnostics *rows, guint32 i)
 
   row.cook = gf_row_diagnostics_get_cook (rows, i);
   row.shift = sqrt (row.cook * rows->summary->n_coefficients);
-  row.removed = (response->freq != NULL ? response->freq[i] : 1) * deviance
-                / gf_row_diagnostics_get_slack (rows, i);
+  row.removed =
+      gf_response_get_freq (response, i) * deviance / gf_row_diagnostics_get_slack (rows, i);
   row.p = 2
           * (estimated ? gf_t_tail (distance, rows->summary->df_residual - 1, GF_TAIL_UPPER)
                        : gf_normal_tail (distance, GF_TAIL_UPPER));

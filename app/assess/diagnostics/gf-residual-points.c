@@ -30,7 +30,8 @@ fill_copies (GfResidualPoints *self, const GfFit *fit, gboolean redraw, guint64 
         {
           GfOutcome outcome = gf_fit_get_outcome (fit, i);
 
-          values[k] = gf_quantile_residual (gf_fit_get_spec (fit)->family, response->y[i], &outcome,
+          values[k] = gf_quantile_residual (gf_fit_get_spec (fit)->family,
+                                            gf_response_get_observation (response, i), &outcome,
                                             gf_random_at (seed, k));
         }
     }

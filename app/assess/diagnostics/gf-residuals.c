@@ -11,24 +11,19 @@
 #define TASK_ROWS 4096
 
 double
-gf_quantile_residual (const GfFamily *family, double y, const GfOutcome *outcome, double uniform)
+gf_quantile_residual (const GfFamily *family, GfObservation observed, const GfOutcome *outcome,
+                      double uniform)
 {
-  double mass = 0;
-  double below, above;
-
-  if (gf_family_has (family, GF_TRAIT_NORMAL))
-    return (y - outcome->mu) / sqrt (family->variance (outcome));
-  if (gf_family_has (family, GF_TRAIT_DISCRETE))
-    mass = exp (family->log_density (y, outcome));
-
   /* Each side works from its own tail, which keeps its digits however far out it is. */
-  if (y <= gf_family_get_mean (family, outcome))
-    {
-      below = family->tail (y, outcome, GF_TAIL_LOWER) - uniform * mass;
-      return gf_normal_quantile (CLAMP (below, DBL_MIN, 1 - DBL_EPSILON), GF_TAIL_LOWER);
-    }
-  above = family->tail (y, outcome, GF_TAIL_UPPER) + uniform * mass;
-  return gf_normal_quantile (CLAMP (above, DBL_MIN, 1 - DBL_EPSILON), GF_TAIL_UPPER);
+  gboolean is_low = observed.y <= gf_family_get_mean (family, outcome);
+  GfTail tail = is_low ? GF_TAIL_LOWER : GF_TAIL_UPPER;
+  double mass, beyond;
+
+  if (gf_family_has (family, GF_TRAIT_NORMAL) && observed.lower == observed.upper)
+    return (observed.y - outcome->mu) / sqrt (family->variance (outcome));
+  beyond = gf_family_get_chance_beyond (family, &observed, outcome, tail, &mass);
+  beyond += (is_low ? 1 - uniform : uniform) * mass;
+  return gf_normal_quantile (CLAMP (beyond, DBL_MIN, 1 - DBL_EPSILON), tail);
 }
 
 static gboolean
@@ -38,7 +33,7 @@ compute_response (const GfFit *fit, guint64 seed, double *out, GfProgress *progr
   const double *fitted = gf_fit_get_fitted (fit);
 
   for (gsize i = 0; i < response->n_rows; i++)
-    out[i] = response->y[i] - fitted[i];
+    out[i] = gf_response_get_value (response, i) - fitted[i];
   return TRUE;
 }
 
@@ -113,8 +108,9 @@ fill_quantiles (gsize task, guint worker, gpointer data)
       /* A row keeps its random number when others are left out. */
       double uniform = gf_random_at (job->seed, gf_sample_get_row (sample, i));
 
-      job->out[i] =
-          defined ? gf_quantile_residual (family, response->y[i], &outcome, uniform) : (double) NAN;
+      job->out[i] = defined ? gf_quantile_residual (
+                        family, gf_response_get_observation (response, i), &outcome, uniform)
+                            : (double) NAN;
     }
 }
 
@@ -131,6 +127,7 @@ const GfResidualKind gf_residual_response = {
   .id = "residual",
   .title = N_ ("Response residual"),
   .meaning = N_ ("The observed value minus the fitted value."),
+  .needs = GF_TRAIT_NUMBERS,
   .compute = compute_response,
 };
 
@@ -138,6 +135,7 @@ const GfResidualKind gf_residual_pearson = {
   .id = "pearson",
   .title = N_ ("Pearson residual"),
   .meaning = N_ ("The residual, allowing for how the family’s spread changes with the mean."),
+  .needs = GF_TRAIT_NUMBERS,
   .compute = compute_pearson,
 };
 
@@ -145,6 +143,7 @@ const GfResidualKind gf_residual_deviance = {
   .id = "deviance",
   .title = N_ ("Deviance residual"),
   .meaning = N_ ("The square root of the row’s share of the deviance, with the residual’s sign."),
+  .needs = GF_TRAIT_NUMBERS,
   .compute = compute_deviance,
 };
 
@@ -153,6 +152,7 @@ const GfResidualKind gf_residual_adjusted = {
   .title = N_ ("Adjusted residual"),
   .meaning = N_ ("The residual divided by its own standard error."),
   .standard = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .compute = compute_adjusted,
 };
 
@@ -161,6 +161,7 @@ const GfResidualKind gf_residual_studentized = {
   .title = N_ ("Studentized residual"),
   .meaning = N_ ("How many standard errors the row lies from a model fitted without it."),
   .standard = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .compute = compute_studentized,
 };
 
@@ -196,7 +197,7 @@ gf_residual_kind_choose (const GfFit *fit, const char *id)
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
   for (const GfResidualKind *const *kind = gf_residual_kind_list (); *kind != NULL; kind++)
-    if (g_strcmp0 ((*kind)->id, id) == 0 && gf_family_has (family, (*kind)->needs))
+    if (g_strcmp0 ((*kind)->id, id) == 0 && gf_fit_has (fit, (*kind)->needs))
       return *kind;
 
   if (gf_family_has (family, GF_TRAIT_NORMAL))

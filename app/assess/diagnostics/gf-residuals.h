@@ -31,7 +31,7 @@ const GfResidualKind *gf_residual_kind_choose (const GfFit *fit, const char *id)
 GBytes *gf_fit_get_residuals (const GfFit *fit, const GfResidualKind *kind,
                               const GfOptions *options, GfProgress *progress, GError **error);
 
-/* The normal score of @y in its fitted distribution (Dunn and Smyth 1996). For a discrete family,
- * the @uniform number picks a place within the probability of @y. */
-double gf_quantile_residual (const GfFamily *family, double y, const GfOutcome *outcome,
-                             double uniform);
+/* The normal score of an observation in its fitted distribution (Dunn and Smyth 1996). Where it has
+ * a probability, the @uniform number picks a place within that. */
+double gf_quantile_residual (const GfFamily *family, GfObservation observed,
+                             const GfOutcome *outcome, double uniform);

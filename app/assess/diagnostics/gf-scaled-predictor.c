@@ -24,7 +24,7 @@ measure_number (GfScaledPredictor *self, const GfFit *fit, gsize wanted)
     {
       gsize i = gf_subsample_get (&part, taken);
       double x = numbers[rows != NULL ? rows[i] : i] - origin;
-      double freq = response->freq != NULL ? response->freq[i] : 1;
+      double freq = gf_response_get_freq (response, i);
       guint k = 0;
 
       total += freq;
@@ -63,7 +63,7 @@ measure_category (GfScaledPredictor *self, const GfFit *fit)
   g_autofree double *counts = g_new0 (double, n_levels);
 
   for (gsize i = 0; i < response->n_rows; i++)
-    counts[codes[rows != NULL ? rows[i] : i]] += response->freq != NULL ? response->freq[i] : 1;
+    counts[codes[rows != NULL ? rows[i] : i]] += gf_response_get_freq (response, i);
   counts[find_commonest (counts, n_levels)] = 0;
 
   for (; self->width < GF_MOST_CONTRASTS; self->width++)

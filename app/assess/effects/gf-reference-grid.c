@@ -131,7 +131,7 @@ gf_predictor_find_typical (const GfPredictor *self, const GfFit *fit, const GArr
         place = g_array_index (positions, guint32, place);
       places[i] = place;
       values[i] = gf_predictor_get_value (self, gf_sample_get_row (sample, place));
-      total += response->freq != NULL ? response->freq[place] : 1;
+      total += gf_response_get_freq (response, place);
     }
   gsl_sort2 (values, 1, places, 1, n);
 

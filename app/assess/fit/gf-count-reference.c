@@ -100,7 +100,7 @@ static gboolean
 explain_shares (Work *work, GfProgress *progress, GError **error)
 {
   const GfDesign *design = gf_fit_get_design (work->fit, GF_PART_MEAN);
-  const double *covariance = gf_fit_get_working_covariance (work->fit, GF_PART_MEAN);
+  const double *covariance = gf_fit_get_working_covariance (work->fit);
   gsize n_rows = gf_design_get_n_rows (design), rank = gf_design_get_rank (design);
   g_autofree double *slopes = gf_memory_new (double, GF_N_SHARES *n_rows, error);
   g_autofree double *cross = NULL;

@@ -29,7 +29,7 @@ order_rows (const GfFit *fit, GfProgress *progress, GError **error)
   if (keys == NULL)
     return NULL;
   for (gsize i = 0; i < response->n_rows; i++)
-    keys[i] = fitted[i] + response->y[i] / G_PI;
+    keys[i] = fitted[i] + gf_response_get_value (response, i) / G_PI;
   return gf_sort_order (keys, response->n_rows, progress, error);
 }
 
@@ -86,11 +86,11 @@ test_rows (const GfFit *fit, const GfSubsample *part, GfTestResult *result, GfPr
         passed += response->freq != NULL ? response->freq[order[rank]] : 1;
       outcome = get_fair_outcome (fit, &pulls, order[rank - 1]);
       if (counts != NULL)
-        gf_smooth_test_add (counts, response->y[order[rank - 1]], outcome);
+        gf_smooth_test_add (counts, gf_response_get_value (response, order[rank - 1]), outcome);
       else
         {
-          residuals[n_residuals] =
-              gf_quantile_residual (family, response->y[order[rank - 1]], &outcome, 0);
+          residuals[n_residuals] = gf_quantile_residual (
+              family, gf_response_get_observation (response, order[rank - 1]), &outcome, 0);
           n_residuals += isfinite (residuals[n_residuals]) != 0;
         }
     }
@@ -139,6 +139,7 @@ const GfFitTest gf_fit_test_distribution = {
                      "those places are spread as they should be. A small p means that another "
                      "family may suit the data better."),
   .shape_test = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_distribution,
   .run = run_distribution,
 };

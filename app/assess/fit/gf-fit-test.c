@@ -28,7 +28,7 @@ gf_fit_get_test_obstacle (const GfFit *fit)
     return _ ("The fit did not converge, so it cannot be tested.");
   if (gf_fit_is (fit, GF_FIT_PERFECT))
     return _ ("The model passes through every point, which leaves nothing to test.");
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
     return _ ("This needs independent rows, and rows in the same group are not independent.");
   if (gf_fit_is (fit, GF_FIT_SEPARATED))
     return _ ("Some coefficients are infinite, so the usual distribution of the statistic does "
@@ -38,6 +38,12 @@ gf_fit_get_test_obstacle (const GfFit *fit)
     return _ ("Some fitted values are at the edge of their range, so the usual distribution of "
               "the statistic does not hold.");
   return NULL;
+}
+
+gboolean
+gf_fit_test_applies (const GfFitTest *self, const GfFit *fit)
+{
+  return gf_fit_has (fit, self->needs) && self->applies (fit);
 }
 
 static gpointer

@@ -15,7 +15,8 @@ typedef struct
   const GfParam *param; /* The option that it reads, or NULL. */
   gboolean shape_test;  /* Of the shape of the residuals, which a Q-Q plot shows. */
 
-  gboolean (*applies) (const GfFit *fit);
+  GfTrait needs;
+  gboolean (*applies) (const GfFit *fit); /* A further condition. */
   gboolean (*run) (const GfFit *fit, const GfOptions *options, GfTestResult *result,
                    GfProgress *progress, GError **error);
 } GfFitTest;
@@ -29,6 +30,8 @@ extern const GfFitTest gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_ho
 
 /* The tests of goodness of fit, which are all but the overall one, ended by NULL. */
 const GfFitTest *const *gf_fit_test_list (void);
+
+gboolean gf_fit_test_applies (const GfFitTest *self, const GfFit *fit);
 
 /* The result of a test that applies, lent by the fit. Where the test is not valid for this fit,
  * the method is GF_METHOD_NONE. */

@@ -77,10 +77,10 @@ compare_with_pure_error (const GfFit *fit, const GfPatterns *patterns, double df
   GfTestResult result;
 
   for (gsize i = 0; i < response->n_rows; i++)
-    pure +=
-        (response->sizes != NULL ? response->sizes[i] : 1)
-        * (response->freq != NULL ? response->freq[i] : 1)
-        * pow (response->y[i] - gf_patterns_get_mean (patterns, gf_patterns_find (patterns, i)), 2);
+    pure += gf_response_get_size (response, i) * gf_response_get_freq (response, i)
+            * pow (gf_response_get_value (response, i)
+                       - gf_patterns_get_mean (patterns, gf_patterns_find (patterns, i)),
+                   2);
   for (gsize i = 0; i < patterns->n_patterns; i++)
     lack +=
         gf_patterns_get_size (patterns, i)
@@ -132,6 +132,7 @@ const GfFitTest gf_fit_test_lack_of_fit = {
   .explanation = N_ ("Rows with the same predictor values show how much the response varies by "
                      "chance alone. The test compares the model’s misses with that pure error. A "
                      "small p means that the model has the wrong shape."),
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = has_predictors_and_one_variance,
   .run = run_lack_of_fit,
 };
@@ -151,8 +152,7 @@ invert_gram (const GfFit *fit, GfProgress *progress, GError **error)
       double *inverse = g_new0 (double, (gsize) rank *rank);
 
       for (gsize i = 0; i < rank * rank; i++)
-        inverse[i] = gf_fit_get_working_covariance (fit, GF_PART_MEAN)[i]
-                     / gf_fit_get_summary (fit)->dispersion;
+        inverse[i] = gf_fit_get_working_covariance (fit)[i] / gf_fit_get_summary (fit)->dispersion;
       return inverse;
     }
   if ((gram = gf_design_gram (design, response->freq, progress, error)) == NULL)
@@ -212,7 +212,7 @@ run_breusch_pagan (const GfFit *fit, const GfOptions *options, GfTestResult *res
   for (gsize i = 0; i < response->n_rows; i++)
     {
       centred[i] = residuals[i] * residuals[i] / mean - 1;
-      total += (response->freq != NULL ? response->freq[i] : 1) * centred[i] * centred[i];
+      total += gf_response_get_freq (response, i) * centred[i] * centred[i];
     }
   if (df < 1 || !(total > NEGLIGIBLE * response->n))
     {
@@ -235,6 +235,7 @@ const GfFitTest gf_fit_test_breusch_pagan = {
   .explanation = N_ ("Tests whether the predictors can predict the size of the residuals, in "
                      "Koenker’s form. A small p means that the scatter changes, which makes the "
                      "usual standard errors unreliable."),
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = has_predictors_and_one_variance,
   .run = run_breusch_pagan,
 };
@@ -275,6 +276,7 @@ const GfFitTest gf_fit_test_normality = {
                      "skewed or have heavy tails, which matters most in small samples and for "
                      "prediction intervals."),
   .shape_test = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = is_gaussian,
   .run = run_normality,
 };

@@ -156,7 +156,7 @@ const GfMeasure gf_measure_deviance = {
   .topic = GF_TOPIC_ERROR,
   .better = GF_BETTER_LOWER,
   .basis = GF_BASIS_FAMILY,
-  .applies = gf_measure_applies_to_independent,
+  .needs = GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS,
   .compute = compute_deviance,
 };
 
@@ -167,7 +167,7 @@ const GfMeasure gf_measure_null_deviance = {
   .topic = GF_TOPIC_ERROR,
   .basis = GF_BASIS_FAMILY,
   .detail = TRUE,
-  .applies = gf_measure_applies_to_independent,
+  .needs = GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS,
   .compute = gf_measuring_get_null_deviance,
 };
 
@@ -186,7 +186,7 @@ const GfMeasure gf_measure_pearson = {
   .topic = GF_TOPIC_ERROR,
   .basis = GF_BASIS_FAMILY,
   .detail = TRUE,
-  .applies = gf_measure_applies_to_independent,
+  .needs = GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS,
   .compute = compute_pearson,
 };
 
@@ -204,6 +204,6 @@ const GfMeasure gf_measure_df_residual = {
   .topic = GF_TOPIC_ERROR,
   .notation = GF_NOTATION_COUNT,
   .detail = TRUE,
-  .applies = gf_measure_applies_to_independent,
+  .needs = GF_TRAIT_INDEPENDENT,
   .compute = compute_df_residual,
 };

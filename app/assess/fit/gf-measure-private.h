@@ -12,7 +12,6 @@ double gf_measuring_get_null_deviance (GfMeasuring *self);
 
 /* Least squares with one variance and independent rows. */
 gboolean gf_measure_applies_to_squares (const GfFit *fit);
-gboolean gf_measure_applies_to_independent (const GfFit *fit);
 
 extern const GfMeasure gf_measure_r2, gf_measure_r2_adjusted, gf_measure_correlation,
     gf_measure_sigma, gf_measure_rmse, gf_measure_ss_residual, gf_measure_ss_explained,

@@ -71,8 +71,7 @@ gf_measure_applies (const GfMeasure *self, const GfFit *fit)
       && (g_strcmp0 (spec->family->own_id, self->id) != 0
           || spec->parts[GF_PART_DISPERSION] != NULL))
     return FALSE;
-  return gf_family_has (spec->family, self->needs)
-         && (self->applies == NULL || self->applies (fit));
+  return gf_fit_has (fit, self->needs) && (self->applies == NULL || self->applies (fit));
 }
 
 gboolean
@@ -185,16 +184,10 @@ gf_measuring_get_null_deviance (GfMeasuring *self)
 }
 
 gboolean
-gf_measure_applies_to_independent (const GfFit *fit)
-{
-  return !gf_fit_is (fit, GF_FIT_GROUPED);
-}
-
-gboolean
 gf_measure_applies_to_squares (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
 
   return gf_family_has (spec->family, GF_TRAIT_NORMAL) && spec->parts[GF_PART_DISPERSION] == NULL
-         && !gf_fit_is (fit, GF_FIT_GROUPED);
+         && gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
 }

@@ -55,8 +55,7 @@ number_patterns (GfPatterns *self, const guint64 *hashes, gsize n, GfProgress *p
 static double
 get_row_size (const GfResponse *response, gsize i)
 {
-  return (response->sizes != NULL ? response->sizes[i] : 1)
-         * (response->freq != NULL ? response->freq[i] : 1);
+  return gf_response_get_size (response, i) * gf_response_get_freq (response, i);
 }
 
 static void
@@ -70,14 +69,14 @@ pool_rows (GfPatterns *self, const GfResponse *response)
       if (self->first[pattern] == i)
         {
           self->sizes[pattern] = size;
-          self->means[pattern] = response->y[i];
+          self->means[pattern] = gf_response_get_value (response, i);
         }
       else if (size > 0)
         {
           /* A running mean, which stays exact while the responses agree. */
           self->sizes[pattern] += size;
-          self->means[pattern] +=
-              (response->y[i] - self->means[pattern]) * (size / self->sizes[pattern]);
+          self->means[pattern] += (gf_response_get_value (response, i) - self->means[pattern])
+                                  * (size / self->sizes[pattern]);
         }
     }
 }
@@ -139,5 +138,6 @@ gf_patterns_get_size (const GfPatterns *self, gsize pattern)
 double
 gf_patterns_get_mean (const GfPatterns *self, gsize pattern)
 {
-  return self->means != NULL ? self->means[pattern] : self->response->y[pattern];
+  return self->means != NULL ? self->means[pattern]
+                             : gf_response_get_value (self->response, pattern);
 }

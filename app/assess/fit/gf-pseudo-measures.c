@@ -42,9 +42,9 @@ tally_share (gsize share, guint worker, gpointer data)
 
   for (gsize i = response->n_rows * share / N_SHARES; i < end; i++)
     {
-      double size = response->sizes != NULL ? response->sizes[i] : 1;
-      double copies = response->freq != NULL ? response->freq[i] : 1;
-      double y = response->y[i], risk = fitted[i], n = copies * size;
+      double size = gf_response_get_size (response, i);
+      double copies = gf_response_get_freq (response, i);
+      double y = gf_response_get_value (response, i), risk = fitted[i], n = copies * size;
 
       sum.trials += n;
       sum.events += n * y;
@@ -97,7 +97,7 @@ get_trials (GfMeasuring *measuring)
 static gboolean
 is_beyond_squares (const GfFit *fit)
 {
-  return !gf_measure_applies_to_squares (fit) && gf_measure_applies_to_independent (fit);
+  return !gf_measure_applies_to_squares (fit) && gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
 }
 
 static gboolean
@@ -134,6 +134,7 @@ const GfMeasure gf_measure_r2_deviance = {
   .better = GF_BETTER_HIGHER,
   .basis = GF_BASIS_FAMILY,
   .from_squares = TRUE,
+  .needs = GF_TRAIT_NUMBERS,
   .applies = has_one_deviance_scale,
   .compute = compute_r2_deviance,
   .read = read_r2_deviance,
@@ -277,6 +278,7 @@ const GfMeasure gf_measure_r2_tjur = {
   .notation = GF_NOTATION_SHARE,
   .better = GF_BETTER_HIGHER,
   .basis = GF_BASIS_RESPONSE,
+  .needs = GF_TRAIT_NUMBERS,
   .applies = gf_fit_has_risks,
   .compute = compute_r2_tjur,
   .read = read_r2_tjur,
@@ -310,6 +312,7 @@ const GfMeasure gf_measure_auc = {
   .notation = GF_NOTATION_SHARE,
   .better = GF_BETTER_HIGHER,
   .basis = GF_BASIS_RESPONSE,
+  .needs = GF_TRAIT_NUMBERS,
   .applies = gf_fit_has_risks,
   .compute = compute_auc,
   .read = read_auc,
@@ -333,6 +336,7 @@ const GfMeasure gf_measure_brier = {
   .notation = GF_NOTATION_SHARE,
   .better = GF_BETTER_LOWER,
   .basis = GF_BASIS_RESPONSE,
+  .needs = GF_TRAIT_NUMBERS,
   .applies = gf_fit_has_risks,
   .compute = compute_brier,
 };

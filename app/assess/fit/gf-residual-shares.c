@@ -15,8 +15,8 @@ gf_fit_get_residual_shares (const GfFit *fit, double shares[GF_N_REACHES], GfPro
     return FALSE;
   for (gsize i = 0; i < response->n_rows; i++)
     for (int reach = 0; reach < GF_N_REACHES; reach++)
-      within[reach] += (response->freq != NULL ? response->freq[i] : 1)
-                       * (fabs (residuals[i]) <= (reach + 1) * unit);
+      within[reach] +=
+          gf_response_get_freq (response, i) * (fabs (residuals[i]) <= (reach + 1) * unit);
   for (int reach = 0; reach < GF_N_REACHES; reach++)
     shares[reach] = within[reach] / response->n;
   return TRUE;

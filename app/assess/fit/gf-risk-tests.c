@@ -72,6 +72,7 @@ const GfFitTest gf_fit_test_hosmer_lemeshow = {
                      "size, and compares the events observed in each group with those expected. A "
                      "small p means that the probabilities are off somewhere in their range."),
   .param = &gf_param_groups,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_to_binomial,
   .run = run_hosmer_lemeshow,
 };
@@ -86,7 +87,7 @@ run_le_cessie (const GfFit *fit, const GfOptions *options, GfTestResult *result,
   const GfResponse *response = gf_fit_get_response (fit);
   const GfDesign *design = gf_fit_get_design (fit, GF_PART_MEAN);
   const double *fitted = gf_fit_get_fitted (fit);
-  const double *covariance = gf_fit_get_working_covariance (fit, GF_PART_MEAN);
+  const double *covariance = gf_fit_get_working_covariance (fit);
   guint rank = gf_design_get_rank (design);
   g_autofree double *weighted = NULL, *cross = NULL;
   double excess = 0, total = 0, variance, n = 0;
@@ -98,12 +99,11 @@ run_le_cessie (const GfFit *fit, const GfOptions *options, GfTestResult *result,
     return FALSE;
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double count = (response->sizes != NULL ? response->sizes[i] : 1)
-                     * (response->freq != NULL ? response->freq[i] : 1);
+      double count = gf_response_get_size (response, i) * gf_response_get_freq (response, i);
       double lean = 1 - 2 * fitted[i];
 
       weighted[i] = count * fitted[i] * (1 - fitted[i]) * lean;
-      excess += count * lean * (response->y[i] - fitted[i]);
+      excess += count * lean * (gf_response_get_value (response, i) - fitted[i]);
       total += weighted[i] * lean;
       n += count;
     }
@@ -139,6 +139,7 @@ const GfFitTest gf_fit_test_le_cessie = {
   .explanation = N_ ("Compares the sum of squared differences between outcomes and fitted "
                      "probabilities with what the model expects. It needs no groups. A small p "
                      "means that the logistic curve has the wrong shape."),
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_le_cessie,
   .run = run_le_cessie,
 };

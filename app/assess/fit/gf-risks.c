@@ -94,14 +94,16 @@ rank_trials (const GfResponse *response, const double *fitted, GfProgress *progr
   for (gsize i = 0; i < response->n_rows; i++)
     for (int event = 0; event < 2; event++)
       {
-        double size = response->sizes != NULL ? response->sizes[i] : 1;
-        double count = size * (event ? response->y[i] : 1 - response->y[i]);
+        double size = gf_response_get_size (response, i);
+        double count = size
+                       * (event ? gf_response_get_value (response, i)
+                                : 1 - gf_response_get_value (response, i));
 
         /* A proportion times its trials need not come back whole. */
         if (fabs (count - round (count)) < 1e-9 * size)
           count = round (count);
         risks[n] = mark (fitted[i], event);
-        counts[n] = count * (response->freq != NULL ? response->freq[i] : 1);
+        counts[n] = count * gf_response_get_freq (response, i);
         n += counts[n] > 0;
       }
   return gf_sorted_new (risks, counts, n, progress, error);
@@ -113,7 +115,7 @@ rank_rows (const GfResponse *response, const double *fitted, GfProgress *progres
   g_autofree double *risks = gf_memory_new (double, response->n_rows, error);
 
   for (gsize i = 0; risks != NULL && i < response->n_rows; i++)
-    risks[i] = mark (fitted[i], response->y[i] != 0);
+    risks[i] = mark (fitted[i], gf_response_get_value (response, i) != 0);
   return risks != NULL ? gf_sorted_new (risks, NULL, response->n_rows, progress, error) : NULL;
 }
 
@@ -125,7 +127,7 @@ has_single_trials (const GfResponse *response)
   if (response->sizes != NULL || response->freq != NULL)
     return FALSE;
   for (gsize i = 0; i < response->n_rows; i++)
-    n_whole += response->y[i] * (1 - response->y[i]) <= 0;
+    n_whole += gf_response_get_value (response, i) * (1 - gf_response_get_value (response, i)) <= 0;
   return n_whole == response->n_rows;
 }
 
@@ -165,7 +167,7 @@ gboolean
 gf_fit_has_risks (const GfFit *fit)
 {
   return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL)
-         && !gf_fit_is (fit, GF_FIT_GROUPED);
+         && gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
 }
 
 const GfRisks *

@@ -54,7 +54,7 @@ compute_tests (gpointer data, GfProgress *progress, GError **error)
   double statistics[GF_N_SHARES] = { summary->deviance, summary->pearson };
   double df = summary->df_residual;
 
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
     statistics[GF_SHARE_DEVIANCE] = statistics[GF_SHARE_PEARSON] = df = NAN;
   else if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
     {
@@ -129,6 +129,7 @@ const GfFitTest gf_fit_test_deviance = {
                      "A small p means that something is missing, or that the counts vary more "
                      "than the family allows."),
   .param = &gf_param_seed,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_to_fixed_dispersion,
   .run = run_deviance,
 };
@@ -143,6 +144,7 @@ const GfFitTest gf_fit_test_pearson = {
                      "first. A small p means that the gaps are larger than chance would make "
                      "them."),
   .param = &gf_param_seed,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_to_fixed_dispersion,
   .run = run_pearson,
 };

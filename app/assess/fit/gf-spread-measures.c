@@ -20,7 +20,7 @@ const GfMeasure gf_measure_dispersion = {
   .formula = N_ ("Pearson statistic / residual df"),
   .topic = GF_TOPIC_ERROR,
   .basis = GF_BASIS_FAMILY,
-  .applies = gf_measure_applies_to_independent,
+  .needs = GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS,
   .compute = compute_dispersion,
 };
 
@@ -134,15 +134,14 @@ compute_variances (gpointer data, GfProgress *progress, GError **error)
 
   for (gsize i = 0; i < response->n_rows; i++)
     {
-      double count = (response->freq != NULL ? response->freq[i] : 1)
-                     * (counts_trials ? response->sizes[i] : 1);
+      double count = gf_response_get_freq (response, i) * (counts_trials ? response->sizes[i] : 1);
       double gap =
           eta[i] - groups->effects[groups->of_row[i]] - (offset != NULL ? offset[i] : 0) - mean;
 
       n += count;
       mean += gap * count / n;
       squares += gap * gap * count * (1 - count / n);
-      typical.mu += (response->y[i] - typical.mu) * count / n;
+      typical.mu += (gf_response_get_value (response, i) - typical.mu) * count / n;
     }
   variances = (Variances){ squares / (n - 1), pow (gf_fit_get_summary (data)->group_sd, 2),
                            get_within_variance (gf_fit_get_spec (data), &typical) };

@@ -115,6 +115,7 @@ const GfFitTest gf_fit_test_overall = {
   .question = N_ ("Do the predictors, taken together, tell us anything?"),
   .explanation = N_ ("Compares the model with the null model, which has no predictors. A small p "
                      "means that the predictors help. It does not show that the model fits well."),
+  .needs = GF_TRAIT_TERMS,
   .applies = applies_overall,
   .run = run_overall,
 };
@@ -214,8 +215,8 @@ measure_inflation (const GfFit *fit, const GArray *named, GfInflation *inflation
   g_autofree double *inverse = NULL;
   g_autoptr (GfCholesky) factor = NULL;
 
-  multiply_by_basis (gf_design_get_basis (design), rank, named,
-                     gf_fit_get_working_covariance (fit, GF_PART_MEAN), rank, half);
+  multiply_by_basis (gf_design_get_basis (design), rank, named, gf_fit_get_working_covariance (fit),
+                     rank, half);
   multiply_by_basis (gf_design_get_basis (design), rank, named, half, n, covariance);
   factor = gf_cholesky_new (covariance, n, SINGULAR);
   if (gf_cholesky_get_rank (factor) < n)

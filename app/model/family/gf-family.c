@@ -6,8 +6,11 @@
 
 const GfPartInfo gf_parts[GF_N_PARTS] = {
   [GF_PART_MEAN] = { "mean", "coefficients", N_ ("Coefficients") },
-  [GF_PART_DISPERSION] = { "dispersion", "dispersion_coefficients", N_ ("Dispersion") },
-  [GF_PART_ZERO] = { "zero", "zero_coefficients", N_ ("Extra zeros") },
+  [GF_PART_DISPERSION] = { "dispersion", "dispersion_coefficients", N_ ("Spread"), N_ ("Ratio"),
+                           /* Translators: %s is the family's own parameter, such as "Theta". */
+                           N_ ("For the log of the parameter “%s”") },
+  [GF_PART_ZERO] = { "zero", "zero_coefficients", N_ ("Extra zeros"), N_ ("Odds ratio"),
+                     N_ ("For the log odds that a row is an extra zero") },
   [GF_PART_SHAPE] = { "shape" },
   [GF_PART_SECOND_SHAPE] = { "second-shape" },
 };

@@ -24,7 +24,8 @@ typedef struct
 {
   const char *id;    /* The word before its ~ in model text. */
   const char *key;   /* Of its coefficients in JSON. */
-  const char *title; /* Marked with N_ (). */
+  const char *title; /* This and the next two are as in GfEquation. */
+  const char *ratio, *caption;
 } GfPartInfo;
 
 extern const GfPartInfo gf_parts[GF_N_PARTS];
@@ -74,6 +75,12 @@ typedef struct
   double y;            /* The value; or if it is only known to lie between bounds, a finite one. */
   double lower, upper; /* Both y if it is exact. Else it is above lower, and at most upper. */
 } GfObservation;
+
+static inline GfObservation
+gf_observation_of (double y)
+{
+  return (GfObservation){ y, y, y };
+}
 
 /* The kinds of data, by which the families are listed. */
 typedef enum

@@ -68,6 +68,10 @@ typedef struct
   const char *const *names;
   guint start, size;   /* The parameters that it rests on. */
   const double *basis; /* n_named x size: each coefficient as a combination of those. */
+
+  /* Marked with N_ (), or NULL: what the exponential of a coefficient is called; and what the
+   * equation is for, in which %s stands for the family's own parameter. */
+  const char *ratio, *caption;
 } GfEquation;
 
 /* The mean's comes first. NULL past the last. */

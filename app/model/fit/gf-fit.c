@@ -152,8 +152,13 @@ gf_fit_add_equation (GfFit *self, GfPart part, guint start)
     start,
     design->rank,
     design->basis,
+    gf_parts[part].ratio,
+    gf_parts[part].caption,
   };
 
+  if (part == GF_PART_MEAN && self->spec->link->ratio != GF_RATIO_NONE)
+    equation.ratio = self->spec->link->ratio == GF_RATIO_ODDS ? N_ ("Odds ratio")
+                                                              : self->spec->family->mean_ratio;
   g_array_append_val (self->equations, equation);
   return &g_array_index (self->equations, GfEquation, self->equations->len - 1);
 }
@@ -341,7 +346,7 @@ scale_covariance (gpointer data, GfProgress *progress, GError **error)
 }
 
 const double *
-gf_fit_get_working_covariance (const GfFit *self, GfPart part)
+gf_fit_get_working_covariance (const GfFit *self)
 {
   return gf_memo_get (self->memo, "covariance", scale_covariance, (gpointer) self, g_free, NULL,
                       NULL);

@@ -99,7 +99,7 @@ const double *gf_fit_get_rows (const GfFit *self, GfRowValues which, GfProgress 
                                GError **error);
 
 /* The model-based covariance of the mean's working coefficients, rank x rank. */
-const double *gf_fit_get_working_covariance (const GfFit *self, GfPart part);
+const double *gf_fit_get_working_covariance (const GfFit *self);
 
 /* How many parameters the objective has, which is the length of a gradient. */
 guint gf_fit_get_size (const GfFit *self);

@@ -27,7 +27,8 @@ typedef struct
    * frequency becomes as many rows. */
   void (*weigh) (guint run, double *freq, gpointer data);
 
-  /* Called for each run, on any thread, with its fit or else the @refusal of it. */
+  /* Called for each run, on any thread, with its fit or else the @refusal of it. It may report
+   * progress. */
   gboolean (*measure) (guint run, const GfFit *refit, const GError *refusal, gpointer data,
                        GfProgress *progress, GError **error);
   gpointer data;

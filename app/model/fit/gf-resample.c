@@ -17,7 +17,6 @@ typedef struct
   const GfFit *fit;
   const GfResampling *plan;
   GfProgress *progress;
-  gint n_done;
   GError *error; /* The first. */
 } Job;
 
@@ -75,8 +74,6 @@ run_task (gsize run, guint worker, gpointer data)
   if (g_atomic_pointer_get (&job->error) == NULL && !run_once (job, run, &error)
       && !g_atomic_pointer_compare_and_exchange (&job->error, NULL, error))
     g_error_free (error);
-  gf_progress_set_fraction (job->progress,
-                            (g_atomic_int_add (&job->n_done, 1) + 1.0) / job->plan->n_runs);
 }
 
 gboolean

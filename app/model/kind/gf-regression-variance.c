@@ -34,7 +34,7 @@ weigh_covariance (const GfFit *fit, const double *weights, GfProgress *progress,
 {
   g_autofree double *gram = gf_design_gram (fit->designs[GF_PART_MEAN], weights, progress, error);
 
-  return gram != NULL ? gf_matrix_sandwich (gf_fit_get_working_covariance (fit, GF_PART_MEAN), gram,
+  return gram != NULL ? gf_matrix_sandwich (gf_fit_get_working_covariance (fit), gram,
                                             fit->blocks[GF_PART_MEAN].size)
                       : NULL;
 }
@@ -87,8 +87,7 @@ gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *out, GfPro
   if (!(weights = gf_memory_new (double, 2 * n, error))
       || !(out->slopes = gf_memory_new (double, q *p *p, error))
       || !(pulls = gf_design_quadratic (fit->designs[GF_PART_MEAN],
-                                        gf_fit_get_working_covariance (fit, GF_PART_MEAN), progress,
-                                        error)))
+                                        gf_fit_get_working_covariance (fit), progress, error)))
     return FALSE;
   find_slopes (fit, weights, slopes = weights + n);
   out->size = p;

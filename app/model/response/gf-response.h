@@ -30,6 +30,20 @@ gf_response_is_exact (const GfResponse *self, gsize i)
   return self->lower == NULL || self->lower[i] == self->upper[i];
 }
 
+/* The observations as plain numbers. These two are for what needs GF_TRAIT_NUMBERS, or only tells
+ * equal observations from unequal ones. */
+static inline double
+gf_response_get_value (const GfResponse *self, gsize i)
+{
+  return self->y[i];
+}
+
+static inline const double *
+gf_response_get_values (const GfResponse *self)
+{
+  return self->y;
+}
+
 static inline double
 gf_response_get_freq (const GfResponse *self, gsize i)
 {

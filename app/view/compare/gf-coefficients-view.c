@@ -20,37 +20,53 @@ typedef struct
   GfCoefficient of[GF_MAX_MODELS];
 } Line;
 
+/* The first equation with each key that the models have. */
 static GPtrArray *
-gather (const GfViewContext *context, const GfCompared *compared, GfPart part, GError **error)
+list_equations (const GfCompared *compared)
+{
+  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *equations = g_ptr_array_new ();
+  const GfEquation *equation;
+
+  for (guint i = 0; i < compared->n; i++)
+    for (guint k = 0; (equation = gf_fit_get_equation (compared->fits[i], k)) != NULL; k++)
+      if (g_hash_table_add (keys, (char *) equation->key))
+        g_ptr_array_add (equations, (gpointer) equation);
+  return equations;
+}
+
+static GPtrArray *
+gather (const GfViewContext *context, const GfCompared *compared, const char *key, GError **error)
 {
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  const GfEquation *equation;
 
   for (guint i = 0; i < compared->n; i++)
-    {
-      g_autoptr (GArray) coefficients = gf_fit_list_coefficients (
-          compared->fits[i], part, context->options, context->progress, error);
+    for (guint e = 0; (equation = gf_fit_get_equation (compared->fits[i], e)) != NULL; e++)
+      {
+        g_autoptr (GArray) coefficients = NULL;
 
-      if (coefficients == NULL)
-        return NULL;
-      /* A constant theta or precision is among the measures. */
-      if (part == GF_PART_DISPERSION && gf_fit_get_spec (compared->fits[i])->parts[part] == NULL)
-        continue;
-      for (guint k = 0; k < coefficients->len; k++)
-        {
-          const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, k);
-          Line *line = g_hash_table_lookup (by_name, coefficient->name);
+        if (!g_str_equal (equation->key, key))
+          continue;
+        if (!(coefficients = gf_equation_list_coefficients (
+                  equation, compared->fits[i], context->options, context->progress, error)))
+          return NULL;
+        for (guint k = 0; k < coefficients->len; k++)
+          {
+            const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, k);
+            Line *line = g_hash_table_lookup (by_name, coefficient->name);
 
-          if (line == NULL)
-            {
-              line = g_new0 (Line, 1);
-              line->name = coefficient->name;
-              g_ptr_array_add (lines, line);
-              g_hash_table_insert (by_name, (char *) line->name, line);
-            }
-          line->of[i] = *coefficient;
-        }
-    }
+            if (line == NULL)
+              {
+                line = g_new0 (Line, 1);
+                line->name = coefficient->name;
+                g_ptr_array_add (lines, line);
+                g_hash_table_insert (by_name, (char *) line->name, line);
+              }
+            line->of[i] = *coefficient;
+          }
+      }
   return g_steal_pointer (&lines);
 }
 
@@ -217,13 +233,10 @@ add_notes (const GfCompared *compared, GfNode *table, guint members)
 static GfNode *
 build_coefficients (const GfViewContext *context, GError **error)
 {
-  static const char *const headings[GF_N_PARTS] = {
-    [GF_PART_DISPERSION] = N_ ("Dispersion"),
-    [GF_PART_ZERO] = N_ ("Extra zeros"),
-  };
   GfCompared compared = gf_compared_of (context);
   GfText level = gf_format_percent (gf_options_get_number (context->options, &gf_param_level));
   g_autoptr (GfNode) block = NULL;
+  g_autoptr (GPtrArray) equations = list_equations (&compared);
   guint members = find_alike (&compared);
   GfNode *table;
 
@@ -231,19 +244,20 @@ build_coefficients (const GfViewContext *context, GError **error)
     return NULL;
   block = gf_node_new (NULL, _ ("Coefficients side by side"));
   table = add_table (&compared, block, level.text);
-  for (int part = 0; part < GF_N_PARTS; part++)
+  for (guint e = 0; e < equations->len; e++)
     {
-      g_autoptr (GPtrArray) lines = gather (context, &compared, part, error);
+      const GfEquation *equation = equations->pdata[e];
+      g_autoptr (GPtrArray) lines = gather (context, &compared, equation->key, error);
 
       if (lines == NULL)
         return NULL;
-      if (part != GF_PART_MEAN && lines->len > 0)
-        gf_node_add_group (table, _ (headings[part]));
+      if (e > 0)
+        gf_node_add_group (table, _ (equation->title));
       for (guint k = 0; k < MIN (lines->len, MOST_ROWS); k++)
         add_line (&compared, table, lines->pdata[k]);
       if (lines->len > MOST_ROWS)
         gf_node_add_note (table, _ ("Only the first %d coefficients are listed here."), MOST_ROWS);
-      if (part == GF_PART_MEAN && context->audience <= GF_AUDIENCE_REPORT)
+      if (e == 0 && context->audience <= GF_AUDIENCE_REPORT)
         gf_node_add_figure (block, plot_forest (&compared, lines, members, level.text));
     }
   add_notes (&compared, table, members);

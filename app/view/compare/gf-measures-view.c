@@ -144,7 +144,7 @@ add_hosmer_lemeshow (const GfViewContext *context, const GfCompared *compared, G
   gboolean any = FALSE;
 
   for (guint i = 0; i < compared->n; i++)
-    if (test->applies (compared->fits[i]))
+    if (gf_fit_test_applies (test, compared->fits[i]))
       {
         const GfTestResult *result =
             gf_fit_test_run (test, compared->fits[i], context->options, context->progress, error);

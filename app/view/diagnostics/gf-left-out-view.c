@@ -94,8 +94,9 @@ add_summary (GfNode *block, const GfViewContext *context, const GfLeaveOut *self
       gsize i = omission->position;
       GfNode *row = gf_node_add_row (
           table, NULL, gf_cell_text (name),
-          response->y[i] == floor (response->y[i]) ? gf_cell_count (response->y[i])
-                                                   : gf_cell_number (response->y[i]),
+          gf_response_get_value (response, i) == floor (gf_response_get_value (response, i))
+              ? gf_cell_count (gf_response_get_value (response, i))
+              : gf_cell_number (gf_response_get_value (response, i)),
           gf_cell_number (gf_fit_get_fitted (self->fit)[i]),
           isnan (self->cook[i]) ? gf_cell_undefined (_ ("This row alone decides a coefficient."))
                                 : gf_cell_number (self->cook[i]));
@@ -212,5 +213,6 @@ const GfView gf_view_left_out = {
   .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors,
                                       &gf_param_row_labels, NULL },
   .detail = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .build = build_left_out,
 };

@@ -164,5 +164,6 @@ const GfView gf_view_leverage = {
   .plots = (const char *const[]){ "leverage", "contributions", NULL },
   .params = (const GfParam *const[]){ &gf_param_seed, NULL },
   .detail = TRUE,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .build = build_leverage,
 };

@@ -77,7 +77,7 @@ build_classification (const GfViewContext *context, GError **error)
   GfConfusion counts;
   GfNode *grid;
 
-  if (!gf_fit_has_risks (fit) || !gf_fit_test_overall.applies (fit)
+  if (!gf_fit_has_risks (fit) || !gf_fit_test_applies (&gf_fit_test_overall, fit)
       || (risks = gf_fit_get_risks (fit, context->progress, error)) == NULL)
     return NULL;
   grid = gf_node_add_grid (block);
@@ -103,6 +103,7 @@ const GfView gf_view_classification = {
   .plots = (const char *const[]){ "calibration", "roc", NULL },
   .params = (const GfParam *const[]){ &gf_param_cutoff, &gf_param_groups, &gf_param_level, NULL },
   .detail = TRUE,
+  .needs = GF_TRAIT_NUMBERS,
   .build = build_classification,
 };
 
@@ -147,7 +148,7 @@ build_residuals (const GfViewContext *context, GError **error)
       || !gf_fit_get_residual_shares (fit, shares, context->progress, error))
     return NULL;
   /* On paper, the same plot follows among the diagnostics. */
-  if (context->audience == GF_AUDIENCE_WINDOW && gf_fit_test_overall.applies (fit)
+  if (context->audience == GF_AUDIENCE_WINDOW && gf_fit_test_applies (&gf_fit_test_overall, fit)
       && gf_node_add_figure (
              grid, gf_residual_plot_new (context, context->model, 1, "fit-residuals", NULL, error))
              == NULL)

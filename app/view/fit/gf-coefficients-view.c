@@ -10,15 +10,9 @@
 #define MOST_EFFECTS 8
 
 static const char *
-get_ratio_title (const GfFit *fit, GfPart part)
+get_ratio_title (const GfEquation *equation)
 {
-  const GfSpec *spec = gf_fit_get_spec (fit);
-
-  if (part == GF_PART_DISPERSION)
-    return _ ("Ratio");
-  if (part == GF_PART_ZERO || spec->link->ratio == GF_RATIO_ODDS)
-    return _ ("Odds ratio");
-  return spec->link->ratio == GF_RATIO_MEAN ? _ (spec->family->mean_ratio) : NULL;
+  return equation->ratio != NULL ? _ (equation->ratio) : NULL;
 }
 
 static char *
@@ -29,7 +23,7 @@ dup_interval_title (GfText level)
 }
 
 static void
-add_columns (GfNode *table, const GfFit *fit, const char *ratio, GfText level)
+add_columns (GfNode *table, GfReference reference, const char *ratio, GfText level)
 {
   g_autofree char *interval = dup_interval_title (level);
 
@@ -43,9 +37,14 @@ add_columns (GfNode *table, const GfFit *fit, const char *ratio, GfText level)
   gf_node_explain (gf_node_add_column (table, "*", interval),
                    _ ("The values that are compatible with the data."),
                    _ ("estimate ± critical value × standard error"));
-  gf_node_explain (
-      gf_node_add_column (table, "statistic", gf_fit_is (fit, GF_FIT_SCALED) ? "t" : "z"),
-      _ ("How many standard errors the estimate lies from zero."), _ ("estimate / standard error"));
+  gf_node_explain (gf_node_add_column (table, "statistic", reference == GF_REFERENCE_Z ? "z" : "t"),
+                   _ ("How many standard errors the estimate lies from zero."),
+                   _ ("estimate / standard error"));
+  if (reference == GF_REFERENCE_CORRECTED_T)
+    gf_node_explain (
+        gf_node_add_column (table, "df", _ ("df")),
+        _ ("The degrees of freedom of t: the fewer, the less is known about the standard error."),
+        NULL);
   gf_node_explain (gf_node_add_column (table, "p", _ ("p")),
                    _ ("The chance of an estimate this far from zero if the true value were zero."),
                    NULL);
@@ -94,17 +93,20 @@ quote (const GfCoefficient *c, double value)
 }
 
 static void
-add_row (GfNode *table, const GfCoefficient *c, const char *ratio, GfText level)
+add_row (GfNode *table, const GfCoefficient *c, GfReference reference, const char *ratio,
+         GfText level)
 {
   GfCell name = gf_model_name_coefficient (c->name);
-  GfNode *row =
-      gf_node_add_row (table, NULL, name, gf_cell_estimate (c->estimate, c->lower, c->upper),
-                       gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
-                       gf_cell_fixed (c->statistic, 2), gf_cell_p_value (c->p));
+  GfNode *row = gf_node_add_row (
+      table, NULL, name, gf_cell_estimate (c->estimate, c->lower, c->upper), gf_cell_number (c->se),
+      gf_cell_interval (c->lower, c->upper), gf_cell_fixed (c->statistic, 2),
+      reference == GF_REFERENCE_CORRECTED_T ? gf_cell_fixed (c->df, 1) : gf_cell_p_value (c->p));
   gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
   g_autofree char *measure = gf_title_dup_in_sentence (as_ratio ? ratio : _ ("Coefficient"));
   GfCoefficient effect = express (c, 1, as_ratio);
 
+  if (reference == GF_REFERENCE_CORRECTED_T)
+    gf_node_add_cell (row, gf_cell_p_value (c->p));
   if (as_ratio)
     {
       gf_node_add_cell (row, gf_cell_estimate (effect.estimate, effect.lower, effect.upper));
@@ -157,7 +159,7 @@ gboolean
 gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  const char *ratio = get_ratio_title (fit, GF_PART_MEAN);
+  const char *ratio = get_ratio_title (gf_fit_get_equation (fit, 0));
   g_autoptr (GArray) coefficients =
       gf_fit_list_coefficients (fit, GF_PART_MEAN, context->options, context->progress, error);
   g_autofree char *interval =
@@ -216,38 +218,50 @@ note_references (GfNode *table, const GfFit *fit, GfPart part)
 }
 
 static GfNode *
-add_table (GfNode *block, const GfFit *fit, GfPart part)
+add_table (GfNode *block, const GfFit *fit, const GfEquation *equation)
 {
   const GfFamily *family = gf_fit_get_spec (fit)->family;
+  g_auto (GStrv) pieces = NULL;
+  g_autofree char *caption = NULL;
 
-  if (part == GF_PART_MEAN)
-    return gf_node_add_table (block, "coefficients", NULL);
-  if (part == GF_PART_ZERO)
-    return gf_node_set_caption (gf_node_add_table (block, "zero_coefficients", _ ("Extra zeros")),
-                                _ ("For the log odds that a row is an extra zero"));
-  gf_node_add_field (block, "dispersion_parameter", NULL, gf_cell_text (family->own_id));
-  /* Translators: %s is the family's own parameter, such as "Theta". */
-  return gf_node_set_caption (gf_node_add_table (block, "dispersion_coefficients", _ ("Spread")),
-                              _ ("For the log of the parameter “%s”"), _ (family->own_title));
+  if (equation->part == GF_PART_DISPERSION)
+    gf_node_add_field (block, "dispersion_parameter", NULL, gf_cell_text (family->own_id));
+  if (equation->caption == NULL)
+    return gf_node_add_table (block, equation->key,
+                              equation == gf_fit_get_equation (fit, 0) ? NULL
+                                                                       : _ (equation->title));
+  pieces = g_strsplit (_ (equation->caption), "%s", 2);
+  caption = g_strjoinv (family->own_title != NULL ? _ (family->own_title) : "", pieces);
+  return gf_node_set_caption (gf_node_add_table (block, equation->key, _ (equation->title)), "%s",
+                              caption);
 }
 
-static void
-add_part (GfNode *block, const GfViewContext *context, GfPart part, const GArray *coefficients)
+static gboolean
+add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equation,
+              GfReference reference, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  const GfFormula *formula = gf_fit_get_spec (fit)->parts[part];
-  const char *ratio =
-      formula != NULL && formula->terms->len > 0 ? get_ratio_title (fit, part) : NULL;
+  g_autoptr (GArray) coefficients =
+      gf_equation_list_coefficients (equation, fit, context->options, context->progress, error);
   GfText level = gf_format_percent (gf_fit_view_get_level (context));
-  GfNode *table = add_table (block, fit, part);
+  const char *ratio = NULL;
+  GfNode *table;
 
-  add_columns (table, fit, ratio, level);
+  if (coefficients == NULL)
+    return FALSE;
+  for (guint i = 0; i < coefficients->len; i++)
+    if (g_array_index (coefficients, GfCoefficient, i).term != GF_INTERCEPT_TERM)
+      ratio = get_ratio_title (equation);
+  table = add_table (block, fit, equation);
+  add_columns (table, reference, ratio, level);
   for (guint i = 0; i < coefficients->len; i++)
     if (g_array_index (coefficients, GfCoefficient, i).state == GF_ESTIMATE_FINITE)
-      add_row (table, &g_array_index (coefficients, GfCoefficient, i), ratio, level);
+      add_row (table, &g_array_index (coefficients, GfCoefficient, i), reference, ratio, level);
     else
       add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
-  note_references (table, fit, part);
+  if (equation->design != NULL)
+    note_references (table, fit, equation->part);
+  return TRUE;
 }
 
 static void
@@ -275,20 +289,22 @@ build_coefficients (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Coefficients"));
+  const GfEquation *equation;
+  GfInference inference;
 
-  for (GfPart part = 0; part < GF_N_PARTS; part++)
-    {
-      g_autoptr (GArray) coefficients = NULL;
-
-      if (part == GF_PART_DISPERSION && gf_fit_get_spec (fit)->parts[part] == NULL)
-        continue;
-      coefficients =
-          gf_fit_list_coefficients (fit, part, context->options, context->progress, error);
-      if (coefficients == NULL)
-        return NULL;
-      if (part == GF_PART_MEAN || coefficients->len > 0)
-        add_part (block, context, part, coefficients);
-    }
+  if (!gf_inference_init (&inference, fit, context->options, context->progress, error))
+    return NULL;
+  for (guint k = 0; (equation = gf_fit_get_equation (fit, k)) != NULL; k++)
+    if (!add_equation (block, context, equation, inference.reference, error))
+      return NULL;
+  gf_node_add_field (block, "reference", NULL,
+                     gf_cell_text (inference.reference == GF_REFERENCE_Z   ? "z"
+                                   : inference.reference == GF_REFERENCE_T ? "t"
+                                                                           : "corrected-t"));
+  if (inference.reference == GF_REFERENCE_CORRECTED_T)
+    gf_node_add_note (block, _ ("With so few rows the usual z would be too sure, so intervals and "
+                                "p-values use a corrected t. It allows for the spread having been "
+                                "estimated, on Satterthwaite’s degrees of freedom."));
   add_error_choice (block, context);
   if (context->audience != GF_AUDIENCE_PROGRAM
       && !gf_fit_view_add_equations (gf_node_add_section (block, NULL, _ ("Equation")), context,

@@ -89,23 +89,20 @@ gboolean
 gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
+  const GfEquation *each;
 
-  for (GfPart part = 0; part < GF_N_PARTS; part++)
+  for (guint k = 0; (each = gf_fit_get_equation (fit, k)) != NULL; k++)
     {
       g_autoptr (GArray) coefficients = NULL;
       g_autoptr (GPtrArray) items = NULL;
       g_autoptr (GString) equation = NULL;
       g_autofree char *left = NULL;
 
-      if (part == GF_PART_DISPERSION && gf_fit_get_spec (fit)->parts[part] == NULL)
-        continue;
-      if ((coefficients = gf_fit_list_coefficients (fit, part, NULL, context->progress, error))
+      if ((coefficients = gf_equation_list_coefficients (each, fit, NULL, context->progress, error))
           == NULL)
         return FALSE;
-      if (coefficients->len == 0)
-        continue;
-      items = list_items (fit, part, coefficients);
-      left = dup_left_side (fit, part);
+      items = list_items (fit, each->part, coefficients);
+      left = dup_left_side (fit, each->part);
       equation = g_string_append (g_string_new (left), " =");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",

@@ -140,7 +140,7 @@ build_overall (const GfViewContext *context, GError **error)
   const GfTestResult *overall;
   GfNode *grid, *words;
 
-  if (!test->applies (context->model->fit)
+  if (!gf_fit_test_applies (test, context->model->fit)
       || (overall = gf_fit_test_run (test, context->model->fit, NULL, context->progress, error))
              == NULL)
     return NULL;
@@ -245,5 +245,6 @@ const GfView gf_view_terms = {
   .title = N_ ("Tests of the terms"),
   .section = "terms",
   .detail = TRUE,
+  .needs = GF_TRAIT_TERMS,
   .build = build_terms,
 };

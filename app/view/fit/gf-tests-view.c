@@ -20,7 +20,7 @@ gf_fit_view_run_tests (const GfViewContext *context, GError **error)
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (GfTestRun));
 
   for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
-    if ((*test)->applies (fit))
+    if (gf_fit_test_applies (*test, fit))
       {
         GfTestRun run = { *test, gf_fit_test_run (*test, fit, context->options, context->progress,
                                                   error) };

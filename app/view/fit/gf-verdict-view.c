@@ -234,7 +234,7 @@ build_verdict (const GfViewContext *context, GError **error)
   if ((runs = gf_fit_view_run_tests (context, error)) == NULL
       || (findings = gf_fit_diagnose (fit, context->options, context->progress, error)) == NULL)
     return NULL;
-  if (gf_fit_test_overall.applies (fit)
+  if (gf_fit_test_applies (&gf_fit_test_overall, fit)
       && (overall = gf_fit_test_run (&gf_fit_test_overall, fit, NULL, context->progress, error))
              == NULL)
     return NULL;

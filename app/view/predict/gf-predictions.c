@@ -42,7 +42,8 @@ get_transform (const GfFit *fit)
   return gf_expr_get_column (expr) == NULL && gf_expr_get_columns (expr)[0] != NULL
                  && gf_expr_get_columns (expr)[1] == NULL
                  && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE)
-                 && !isnan (gf_expr_invert (expr, gf_fit_get_response (fit)->y[0]))
+                 && !isnan (
+                     gf_expr_invert (expr, gf_response_get_value (gf_fit_get_response (fit), 0)))
              ? expr
              : NULL;
 }
@@ -70,6 +71,8 @@ get_flag_id (const GfPrediction *prediction)
     return "missing";
   if (prediction->flags & GF_PREDICTION_UNSEEN_LEVEL)
     return "unseen-level";
+  if (prediction->flags & GF_PREDICTION_INESTIMABLE)
+    return "inestimable";
   return prediction->flags & GF_PREDICTION_EXTRAPOLATED ? "extrapolated" : NULL;
 }
 
@@ -80,6 +83,9 @@ dup_note (const GfPrediction *prediction)
     return g_strdup_printf (_ ("“%s” is missing or undefined"), prediction->cause);
   if (prediction->flags & GF_PREDICTION_UNSEEN_LEVEL)
     return g_strdup_printf (_ ("The model has not seen this level of “%s”"), prediction->cause);
+  if (prediction->flags & GF_PREDICTION_INESTIMABLE)
+    return g_strdup_printf (_ ("The data cannot tell this combination, because of “%s”"),
+                            prediction->cause);
   if (prediction->flags & GF_PREDICTION_EXTRAPOLATED)
     return g_strdup_printf (_ ("Extrapolated: “%s” is outside the data"), prediction->cause);
   return NULL;
@@ -221,6 +227,10 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
     gf_node_add_note (table,
                       _ ("Transformed back from “%s”, so each is a median rather than a mean."),
                       gf_model_get_response_name (fit));
+  if (gf_fit_get_spec (fit)->weights != NULL)
+    gf_node_add_note (table,
+                      _ ("A row gets a prediction interval only if it has its weight in “%s”."),
+                      gf_expr_get_text (gf_fit_get_spec (fit)->weights));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (table, _ ("Predictions include no group’s own effect: they are for a typical "
                                 "group, and a prediction interval is for a new one."));

@@ -190,7 +190,7 @@ write_measures (Script *self, const Model *model)
       && model->spec->parts[GF_PART_MEAN]->intercept
              == gf_design_spans_constant (gf_fit_get_design (model->fit, GF_PART_MEAN)))
     write_filled (self, model, ", r2 = summary({fit})$r.squared");
-  if (is_glm && gf_fit_test_hosmer_lemeshow.applies (model->fit)
+  if (is_glm && gf_fit_test_applies (&gf_fit_test_hosmer_lemeshow, model->fit)
       && model->spec->parts[GF_PART_MEAN]->terms->len > 0)
     {
       self->uses_hosmer_lemeshow = TRUE;

@@ -143,8 +143,10 @@ test_quantile_residuals (void)
   g_autoptr (GfOptions) reseeded = gf_options_with (NULL, gf_param_seed.id, "77");
   double residual = get_residual (counts, &gf_residual_quantile, NULL, 4);
 
-  gf_assert_near (gf_quantile_residual (poisson, 6, &outcome, 0.25), 1.37501959777, TOLERANCE);
-  gf_assert_near (gf_quantile_residual (poisson, 200, &outcome, 0.5), 34.9960776364, TOLERANCE);
+  gf_assert_near (gf_quantile_residual (poisson, gf_observation_of (6), &outcome, 0.25),
+                  1.37501959777, TOLERANCE);
+  gf_assert_near (gf_quantile_residual (poisson, gf_observation_of (200), &outcome, 0.5),
+                  34.9960776364, TOLERANCE);
   gf_assert_near (get_residual (gamma, &gf_residual_quantile, NULL, 18), -2.11656581566, 1e-6);
   g_assert_cmpfloat (get_residual (again, &gf_residual_quantile, NULL, 4), ==, residual);
   g_assert_cmpfloat (get_residual (again, &gf_residual_quantile, reseeded, 4), !=, residual);
