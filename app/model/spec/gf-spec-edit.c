@@ -182,6 +182,12 @@ gf_spec_set_weights (GfSpec *self, const char *column)
 }
 
 void
+gf_spec_set_sampling (GfSpec *self, const char *column)
+{
+  set_role (self, &self->sampling, column);
+}
+
+void
 gf_spec_set_freq (GfSpec *self, const char *column)
 {
   if (self->case_weight == GF_CASE_WEIGHT_FREQUENCY)
@@ -418,6 +424,8 @@ rename_everywhere (GfSpec *self, const Renaming *renaming)
   if (self->response != NULL)
     take_variable (&self->response, rename_in_variable (self->response, renaming, NULL));
   rename_in_slot (&self->failures, renaming);
+  rename_in_slot (&self->time, renaming);
+  rename_in_slot (&self->series, renaming);
   rename_in_slot (&self->group, renaming);
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
     rename_in_slot (&GF_SPEC_ATTACHMENT (self, i), renaming);

@@ -45,6 +45,7 @@ char *gf_variable_dup_event (const GfVariable *self);
 /* NULL unsets. The column stops being a predictor. Trials replace the failures of cbind (). */
 void gf_spec_set_trials (GfSpec *self, const char *column);
 void gf_spec_set_weights (GfSpec *self, const char *column);
+void gf_spec_set_sampling (GfSpec *self, const char *column);
 void gf_spec_set_freq (GfSpec *self, const char *column);
 void gf_spec_set_group (GfSpec *self, const char *column);
 

@@ -1,6 +1,7 @@
 /* Reads model text: the family, the response, and each variable. */
 #include "base/gf-limits.h"
 #include "model/spec/gf-spec-clauses.h"
+#include "model/spec/gf-spec-serial.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -231,9 +232,10 @@ read_role (GfSpecParser *self, const GfSyntax *node)
         GF_SPEC_ATTACHMENT (self->spec, i) = gf_spec_parser_read_argument (self, node);
         return GF_SPEC_ATTACHMENT (self->spec, i) != NULL;
       }
-  return gf_spec_parser_refuse (self, _ ("After the response and a bar come trials(column), "
-                                         "weights(column), freq(column), event(condition), "
-                                         "at_most(condition) or up_to(column), joined by +."));
+  return gf_spec_parser_refuse (
+      self, _ ("After the response and a bar come trials(column), "
+               "weights(column), sampling(column), freq(column), event(condition), "
+               "at_most(condition) or up_to(column), joined by +."));
 }
 
 static gboolean
@@ -259,6 +261,8 @@ read_left_side (GfSpecParser *self, const GfSyntax *node)
 static gboolean
 read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **sides)
 {
+  if (gf_syntax_is_call (node, "errors"))
+    return gf_spec_read_serial (self->spec, node, self->table, self->error);
   for (int part = GF_PART_MEAN + 1; part < GF_N_WRITTEN_PARTS; part++)
     if (gf_syntax_is_chain (node, GF_OP_TILDE) && node->n_children == 2
         && node->children[0]->kind == GF_SYNTAX_NAME
@@ -269,9 +273,9 @@ read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **si
         sides[part] = node->children[1];
         return TRUE;
       }
-  return gf_spec_parser_refuse (self,
-                                _ ("After a semicolon comes “dispersion ~ predictors” or “zero ~ "
-                                   "predictors”."));
+  return gf_spec_parser_refuse (
+      self, _ ("After a semicolon comes a clause such as “dispersion ~ predictors”, “zero ~ "
+               "predictors” or “errors ar1(time)”."));
 }
 
 /* The table's weights apply, unless the text gives others of their kind, or gives their column

@@ -13,7 +13,7 @@ typedef struct
   gboolean is_bound; /* Else it is a size, and a row where it is 0 does not count. */
 } GfAttachment;
 
-#define GF_N_ATTACHMENTS 6
+#define GF_N_ATTACHMENTS 7
 
 extern const GfAttachment gf_attachments[GF_N_ATTACHMENTS];
 

@@ -1,6 +1,7 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "model/spec/gf-spec-clauses.h"
+#include "model/spec/gf-spec-serial.h"
 
 #include <glib/gi18n.h>
 
@@ -8,6 +9,7 @@ const GfAttachment gf_attachments[GF_N_ATTACHMENTS] = {
   { "trials", G_STRUCT_OFFSET (GfSpec, trials) },
   { "weights", G_STRUCT_OFFSET (GfSpec, weights) },
   { "freq", G_STRUCT_OFFSET (GfSpec, freq) },
+  { "sampling", G_STRUCT_OFFSET (GfSpec, sampling) },
   { "event", G_STRUCT_OFFSET (GfSpec, event), TRUE },
   { "at_most", G_STRUCT_OFFSET (GfSpec, at_most), TRUE },
   { "up_to", G_STRUCT_OFFSET (GfSpec, up_to), TRUE },
@@ -28,7 +30,7 @@ GfSpec *
 gf_spec_copy (const GfSpec *self)
 {
   GfSpec *copy = g_atomic_rc_box_new (GfSpec);
-  GfExpr *exprs[] = { self->failures, self->group };
+  GfExpr *exprs[] = { self->time, self->series, self->failures, self->group };
 
   *copy = *self;
   if (self->response != NULL)
@@ -69,6 +71,7 @@ spec_clear (gpointer data)
 
   g_clear_pointer (&self->response, gf_variable_unref);
   g_clear_pointer (&self->failures, gf_expr_unref);
+  gf_spec_clear_serial (self);
   g_clear_pointer (&self->group, gf_expr_unref);
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
     g_clear_pointer (&GF_SPEC_ATTACHMENT (self, i), gf_expr_unref);
@@ -147,6 +150,7 @@ gf_spec_to_text (const GfSpec *self)
         g_string_append_printf (out, "; %s", gf_parts[part].id);
         write_formula (self->parts[part], out);
       }
+  gf_spec_write_serial (self, out);
   gf_spec_write_clauses (self, out);
   return g_string_free (out, FALSE);
 }
@@ -185,6 +189,10 @@ gf_spec_list_exprs (const GfSpec *self)
     if (GF_SPEC_ATTACHMENT (self, i) != NULL)
       g_ptr_array_add (exprs, GF_SPEC_ATTACHMENT (self, i));
   add_predictor_exprs (self, exprs);
+  if (self->time != NULL)
+    g_ptr_array_add (exprs, self->time);
+  if (self->series != NULL)
+    g_ptr_array_add (exprs, self->series);
   return exprs;
 }
 
@@ -331,7 +339,8 @@ gf_spec_check (const GfSpec *self, GError **error)
           return FALSE;
         }
     }
-  return check_family (self, error) && check_response (self, error);
+  return gf_spec_check_serial (self, error) && gf_spec_check_sampling (self, error)
+         && check_family (self, error) && check_response (self, error);
 }
 
 gboolean

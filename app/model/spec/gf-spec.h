@@ -66,11 +66,17 @@ typedef struct
   GfExpr *trials;
   GfExpr *weights;
   GfExpr *freq;
+  GfExpr *sampling;             /* Survey weights. */
   GfExpr *event;                /* Where this fails, the true value is larger than the response; */
   GfExpr *at_most;              /* where this holds, it is at most the response; */
   GfExpr *up_to;                /* or it lies between the response and this. */
   GfExpr *group;                /* (1 | group) */
   GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
+
+  /* errors ar1 (time | series). With no time the rows are in order; with no series they are one.
+   * No series reaches beyond a group of a random term. */
+  gboolean serial;
+  GfExpr *time, *series;
 
   /* Whether the frequencies or the weights are the table's own. The text then leaves them out, so
    * that the model is weighted for just as long as the table is. */

@@ -5,6 +5,7 @@ core_sources += files(
   'gf-spec-clauses.c',
   'gf-spec-edit.c',
   'gf-spec-parse.c',
+  'gf-spec-serial.c',
   'gf-spec-terms.c',
   'gf-spec.c',
 )
