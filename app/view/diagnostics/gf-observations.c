@@ -91,7 +91,7 @@ add_residuals (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgr
   gboolean added = TRUE;
 
   for (const GfResidualKind *const *kind = gf_residual_kind_list (); added && *kind != NULL; kind++)
-    if (gf_family_has (gf_fit_get_spec (fit)->family, (*kind)->needs))
+    if (gf_fit_has (fit, (*kind)->needs))
       added = add_result (sheet, (*kind)->id,
                           gf_fit_get_residuals (fit, *kind, options, progress, sheet->error));
     else if (!sheet->spread)

@@ -43,6 +43,7 @@ static void
 describe_inference (GString *paragraph, const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
+  GfInference inference;
 
   if (spec->weights != NULL)
     say (paragraph, _ ("Weights are precision weights."));
@@ -54,6 +55,10 @@ describe_inference (GString *paragraph, const GfFit *fit)
   else
     say (paragraph, _ ("Where no estimated dispersion scales the errors, coefficients have Wald "
                        "tests and terms have likelihood-ratio tests."));
+  if (gf_inference_init (&inference, fit, NULL, NULL, NULL)
+      && inference.reference == GF_REFERENCE_CORRECTED_T)
+    say (paragraph, _ ("Where the sample was too small for z, coefficients were tested by t on "
+                       "Satterthwaite’s degrees of freedom, allowing for the estimated spread."));
   if (gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD))
     say (paragraph, _ ("Log-likelihoods include all constants, and the Jacobian of a transformed "
                        "response; AIC and BIC count every estimated parameter, dispersion "
