@@ -83,6 +83,18 @@ gf_f_quantile (double p, double nu1, double nu2, GfTail tail)
 }
 
 double
+gf_range_tail (double x, double n_means, double nu)
+{
+  return ptukey (x, 1, n_means, nu, 0, 0);
+}
+
+double
+gf_range_quantile (double upper_tail, double n_means, double nu)
+{
+  return qtukey (upper_tail, 1, n_means, nu, 0, 0);
+}
+
+double
 gf_gamma_log_density (double x, double shape, double scale)
 {
   return dgamma (x, shape, scale, 1);

@@ -24,6 +24,10 @@ double gf_f_log_density (double x, double nu1, double nu2);
 double gf_f_tail (double x, double nu1, double nu2, GfTail tail);
 double gf_f_quantile (double p, double nu1, double nu2, GfTail tail);
 
+/* Of the studentised range of @n_means. NAN on less than 2 df. */
+double gf_range_tail (double x, double n_means, double nu);
+double gf_range_quantile (double upper_tail, double n_means, double nu);
+
 double gf_gamma_log_density (double x, double shape, double scale);
 double gf_gamma_tail (double x, double shape, double scale, GfTail tail);
 double gf_gamma_quantile (double p, double shape, double scale, GfTail tail);

@@ -172,3 +172,44 @@ gf_options_get_flag (const GfOptions *self, const GfParam *param)
 {
   return g_strcmp0 (gf_options_get_text (self, param), "true") == 0;
 }
+
+char *
+gf_param_dup_column_id (const GfParam *param, const char *column)
+{
+  return g_strconcat (param->id, ":", column, NULL);
+}
+
+const char *
+gf_param_get_column (const GfParam *param, const char *id)
+{
+  gsize length = strlen (param->id);
+
+  return param->by_column && g_str_has_prefix (id, param->id) && id[length] == ':' ? id + length + 1
+                                                                                   : NULL;
+}
+
+const char *
+gf_options_get_column_text (const GfOptions *self, const GfParam *param, const char *column)
+{
+  g_autofree const char **ids = gf_options_list (self);
+  const char *value = NULL;
+
+  for (const char **id = ids; *id != NULL; id++)
+    {
+      const char *name = gf_param_get_column (param, *id);
+
+      if (name != NULL
+          && (g_str_equal (name, column)
+              || (value == NULL && g_ascii_strcasecmp (name, column) == 0)))
+        value = gf_options_lookup (self, *id);
+    }
+  return value != NULL && gf_param_check (param, value, NULL) ? value : NULL;
+}
+
+double
+gf_options_get_column_number (const GfOptions *self, const GfParam *param, const char *column)
+{
+  const char *value = gf_options_get_column_text (self, param, column);
+
+  return value != NULL ? g_ascii_strtod (value, NULL) : (double) NAN;
+}

@@ -28,6 +28,7 @@ typedef struct
   const char *fallback; /* The default; NULL lets the reader of the option decide. */
   double minimum, maximum, step;
   const GfChoice *choices; /* Ended by a NULL id. */
+  gboolean by_column;      /* Each column has its own value: "--per age=10", kept as "per:age". */
 } GfParam;
 
 /* Refuses, with GF_ERROR_USAGE, a value that the option cannot take. */
@@ -52,5 +53,16 @@ const char *gf_options_lookup (const GfOptions *self, const char *id);
 const char *gf_options_get_text (const GfOptions *self, const GfParam *param);
 double gf_options_get_number (const GfOptions *self, const GfParam *param);
 gboolean gf_options_get_flag (const GfOptions *self, const GfParam *param);
+
+/* For an option that goes by column: the id that a column's value is kept under; and the column of
+ * such an @id, or NULL if it is some other option's. */
+char *gf_param_dup_column_id (const GfParam *param, const char *column);
+const char *gf_param_get_column (const GfParam *param, const char *id);
+
+/* The column's value, or NULL or NAN. Its name may be in another letter case. */
+const char *gf_options_get_column_text (const GfOptions *self, const GfParam *param,
+                                        const char *column);
+double gf_options_get_column_number (const GfOptions *self, const GfParam *param,
+                                     const char *column);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfOptions, gf_options_unref)

@@ -1,5 +1,6 @@
 #include "cli/gf-answer.h"
 
+#include "cli/gf-catalogue.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
@@ -71,6 +72,24 @@ count_used_rows (GfRun *run, gsize *n_used, GError **error)
   return TRUE;
 }
 
+/* A value for a misspelt column would go unused without a word. */
+static gboolean
+check_option_columns (const GfRequest *request, const GfTable *table, GError **error)
+{
+  g_autofree const GfParam **params = gf_catalogue_list_params ();
+  g_autofree const char **ids = gf_options_list (request->options);
+
+  for (const char **id = ids; *id != NULL; id++)
+    for (const GfParam **param = params; *param != NULL; param++)
+      {
+        const char *column = gf_param_get_column (*param, *id);
+
+        if (column != NULL && gf_table_find (table, column, error) == NULL)
+          return FALSE;
+      }
+  return TRUE;
+}
+
 GfNode *
 gf_answer_new (GfRun *run, const GfRequest *request, GError **error)
 {
@@ -79,7 +98,8 @@ gf_answer_new (GfRun *run, const GfRequest *request, GError **error)
   GfTable *table = gf_run_get_table (run, error);
   gsize n_used = table != NULL ? gf_table_get_n_rows (table) : 0;
 
-  if (table == NULL || (!request->describe && !count_used_rows (run, &n_used, error)))
+  if (table == NULL || !check_option_columns (request, table, error)
+      || (!request->describe && !count_used_rows (run, &n_used, error)))
     return NULL;
 
   gf_node_add_field (root, "rows/read", NULL, gf_cell_count ((double) gf_table_get_n_rows (table)));

@@ -158,17 +158,45 @@ typedef struct
   GStringChunk *strings;
 } ParamGroup;
 
+/* A level may hold an equals sign, and a number cannot. */
+static gboolean
+take_column_param (const char *flag, const char *value, const GfParam *param, GfOptions **options,
+                   GError **error)
+{
+  const char *sign = param->type == GF_PARAM_TEXT ? strchr (value, '=') : strrchr (value, '=');
+  g_autofree char *column = NULL, *id = NULL;
+  g_autoptr (GfOptions) earlier = NULL;
+
+  if (!check_text (value, error))
+    return FALSE;
+  if (sign == NULL)
+    {
+      /* Translators: %s is a flag, twice. */
+      g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                   _ ("%s takes a column and a value, as in %s age=10."), flag, flag);
+      return FALSE;
+    }
+  column = g_strndup (value, (gsize) (sign - value));
+  id = gf_param_dup_column_id (param, column);
+  earlier = *options;
+  *options = gf_options_with (earlier, id, sign + 1);
+  return gf_param_check (param, sign + 1, error);
+}
+
 static gboolean
 take_param (const char *flag, const char *value, ParamGroup *group, GError **error)
 {
-  g_autoptr (GfOptions) earlier = g_steal_pointer (group->values);
+  g_autoptr (GfOptions) earlier = NULL;
   const GfParam *const *param = group->params;
 
   while (!g_str_equal ((*param)->id, flag + strlen ("--")))
     param++;
   if (value == NULL)
     value = "true";
+  if ((*param)->by_column)
+    return take_column_param (flag, value, *param, group->values, error);
 
+  earlier = *group->values;
   *group->values = gf_options_with (earlier, (*param)->id, value);
   return check_text (value, error) && gf_param_check (*param, value, error);
 }
@@ -178,6 +206,8 @@ describe_value (const GfParam *param, GStringChunk *strings)
 {
   g_autoptr (GString) choices = g_string_new (NULL);
 
+  if (param->by_column)
+    return _ ("COLUMN=VALUE");
   if (param->type == GF_PARAM_INTEGER || param->type == GF_PARAM_NUMBER)
     return _ ("NUMBER");
   if (param->type != GF_PARAM_CHOICE)

@@ -50,6 +50,8 @@ struct _GfNode
   GfPlot *plot;
   GfOptions *plot_settings;
   const GfParam *param;
+  GfParam own; /* What a control edits, if that is one column's value of the param. */
+  gboolean slides;
   GArray *choices; /* GfChoice, ended by a NULL id; or NULL. */
 };
 

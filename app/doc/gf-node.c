@@ -62,6 +62,8 @@ clear_node (gpointer data)
   g_free (self->sentence);
   g_free (self->action);
   g_free (self->value);
+  g_free ((char *) self->own.id);
+  g_free ((char *) self->own.title);
   g_ptr_array_unref (self->children);
   g_clear_pointer (&self->cells, g_array_unref);
   g_clear_pointer (&self->findings, g_ptr_array_unref);
@@ -276,6 +278,27 @@ gf_node_add_control (GfNode *parent, const GfParam *param, const char *value)
   self->param = param;
   self->value = g_strdup (value);
   return self;
+}
+
+GfNode *
+gf_node_add_column_control (GfNode *parent, const GfParam *param, const char *column,
+                            const char *title, const char *value)
+{
+  GfNode *self = gf_node_add_control (parent, param, value);
+
+  self->own = (GfParam){ gf_param_dup_column_id (param, column), copy_text (title), param->help,
+                         GF_PARAM_TEXT };
+  return self;
+}
+
+void
+gf_node_set_range (GfNode *control, double least, double most, double step, gboolean slides)
+{
+  control->own.type = GF_PARAM_NUMBER;
+  control->own.minimum = least;
+  control->own.maximum = most;
+  control->own.step = step;
+  control->slides = slides;
 }
 
 void

@@ -118,6 +118,13 @@ GfNode *gf_node_add_findings (GfNode *parent, const char *key, const GPtrArray *
 /* Edits the option @param, which is static; @value is its current value, or NULL if it is unset. */
 GfNode *gf_node_add_control (GfNode *parent, const GfParam *param, const char *value);
 
+/* The same for one column's value of an option that goes by column. */
+GfNode *gf_node_add_column_control (GfNode *parent, const GfParam *param, const char *column,
+                                    const char *title, const char *value);
+
+/* Makes that a number in this range, with a slider if it @slides. */
+void gf_node_set_range (GfNode *control, double least, double most, double step, gboolean slides);
+
 /* Makes a control a drop-down of choices that depend on the data. A NULL @title shows the @id. */
 void gf_node_add_choice (GfNode *control, const char *id, const char *title);
 

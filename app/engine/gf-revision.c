@@ -104,15 +104,36 @@ follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
     gf_recipe_set_where (recipe, gf_expr_get_text (filter));
 }
 
+static void
+follow_in_column_option (GfRecipe *recipe, const GfParam *param, const GfStepEffect *effect)
+{
+  g_autofree char *id = gf_param_dup_column_id (param, effect->column);
+  g_autofree char *value = g_strdup (gf_options_lookup (recipe->options, id));
+
+  if (value != NULL && effect->new_name != NULL)
+    {
+      g_autofree char *new_id = gf_param_dup_column_id (param, effect->new_name);
+
+      gf_recipe_set_option (recipe, id, NULL);
+      gf_recipe_set_option (recipe, new_id, value);
+    }
+  for (guint i = 0; effect->new_level != NULL && i < effect->n_old_levels; i++)
+    if (g_strcmp0 (value, effect->old_levels[i]) == 0)
+      gf_recipe_set_option (recipe, id, effect->new_level);
+}
+
 /* Options such as the axis of a plot name a column. */
 static void
 follow_in_options (GfRecipe *recipe, const GfStepEffect *effect)
 {
-  for (GfPage page = 0; page < GF_N_PAGES && effect->new_name != NULL; page++)
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
       for (const GfParam *const *param = (*view)->params; param != NULL && *param != NULL; param++)
-        if ((*param)->type == GF_PARAM_TEXT
-            && g_strcmp0 (gf_options_lookup (recipe->options, (*param)->id), effect->column) == 0)
+        if ((*param)->by_column)
+          follow_in_column_option (recipe, *param, effect);
+        else if ((*param)->type == GF_PARAM_TEXT && effect->new_name != NULL
+                 && g_strcmp0 (gf_options_lookup (recipe->options, (*param)->id), effect->column)
+                        == 0)
           gf_recipe_set_option (recipe, (*param)->id, effect->new_name);
 }
 

@@ -90,10 +90,12 @@ get_block_key (const GfRun *self, const GfView *view, const GfViewContext *conte
   g_autofree char *excluded =
       self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;
   GfKey key = gf_key_derive (&self->table_key, self->rows_key.text, inputs, excluded, NULL);
+  g_autofree const char **ids = gf_options_list (context->options);
 
   for (const GfParam *const *param = view->params; param != NULL && *param != NULL; param++)
-    key = gf_key_derive (&key, (*param)->id, gf_options_lookup (context->options, (*param)->id),
-                         NULL);
+    for (const char **id = ids; *id != NULL; id++)
+      if (g_str_equal (*id, (*param)->id) || gf_param_get_column (*param, *id) != NULL)
+        key = gf_key_derive (&key, *id, gf_options_lookup (context->options, *id), NULL);
 
   if (context->model != NULL)
     key = add_model_key (self, &key, context->model);

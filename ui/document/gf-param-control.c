@@ -8,6 +8,8 @@
 #define EDITOR_KEY "gf-param-editor"
 #define MANY_CHOICES 12
 #define MOST_DECIMALS 6
+#define SLIDER_WIDTH 150
+#define LONGEST_TITLE 28
 
 typedef struct
 {
@@ -192,11 +194,28 @@ gf_param_control_new (const GfParam *param, const char *value, const GfChoice *c
       attach_editor (box, (Editor){ param, .changed = changed, .data = data }, value, choices);
 
   if (!GTK_IS_CHECK_BUTTON (input))
-    gtk_box_append (GTK_BOX (box), gtk_label_new (_ (param->title)));
+    gtk_box_append (GTK_BOX (box),
+                    g_object_new (GTK_TYPE_LABEL, "label", _ (param->title), "max-width-chars",
+                                  LONGEST_TITLE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   gtk_box_append (GTK_BOX (box), input);
   if (param->help != NULL)
     gtk_widget_set_tooltip_text (box, _ (param->help));
   return box;
+}
+
+void
+gf_param_control_add_slider (GtkWidget *control)
+{
+  Editor *self = g_object_get_data (G_OBJECT (control), EDITOR_KEY);
+  GtkSpinButton *spin = GTK_SPIN_BUTTON (self->input);
+  GtkWidget *slider =
+      gtk_scale_new (GTK_ORIENTATION_HORIZONTAL, gtk_spin_button_get_adjustment (spin));
+
+  gtk_range_set_round_digits (GTK_RANGE (slider), (int) gtk_spin_button_get_digits (spin));
+  gtk_widget_set_size_request (slider, SLIDER_WIDTH, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (slider), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  self->param->title, -1);
+  gtk_box_insert_child_after (GTK_BOX (control), slider, gtk_widget_get_first_child (control));
 }
 
 GtkWidget *

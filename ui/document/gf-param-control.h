@@ -20,3 +20,6 @@ GtkWidget *gf_param_row_new (const GfParam *param, const char *value, const GfCh
 
 /* Shows another value in either kind of widget, without calling back. */
 void gf_param_control_set_value (GtkWidget *control, const char *value);
+
+/* Puts a slider beside the number of a control that gf_param_control_new () made. */
+void gf_param_control_add_slider (GtkWidget *control);

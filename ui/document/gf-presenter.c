@@ -83,9 +83,17 @@ update_code (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 static GtkWidget *
 create_control (const GfStage *stage, const GfNode *node)
 {
-  return gf_param_control_new (node->param, node->value,
-                               node->choices != NULL ? (GfChoice *) node->choices->data : NULL,
-                               stage->option_changed, stage->data);
+  GtkWidget *control =
+      gf_param_control_new (node->own.id != NULL ? &node->own : node->param, node->value,
+                            node->choices != NULL ? (GfChoice *) node->choices->data : NULL,
+                            stage->option_changed, stage->data);
+
+  if (node->own.id != NULL)
+    g_object_set_data_full (G_OBJECT (control), "gf-param-owner", gf_node_ref ((GfNode *) node),
+                            (GDestroyNotify) gf_node_unref);
+  if (node->slides)
+    gf_param_control_add_slider (control);
+  return control;
 }
 
 static void
@@ -165,6 +173,9 @@ identify (const GfPresenter *presenter, const GfNode *node)
     g_string_append (identity, gf_plot_get_id (node->plot));
   if (node->param != NULL)
     g_string_append (identity, node->param->id);
+  if (node->own.id != NULL)
+    g_string_append_printf (identity, "\n%s\n%s\n%a %a %a", node->own.id, node->own.title,
+                            node->own.minimum, node->own.maximum, node->own.step);
   for (guint i = 0; node->choices != NULL && i < node->choices->len; i++)
     g_string_append_printf (identity, "\n%s\n%s", g_array_index (node->choices, GfChoice, i).id,
                             g_array_index (node->choices, GfChoice, i).title);
