@@ -87,8 +87,9 @@ gf_spline_evaluate (const GfSpline *self, guint column, double x)
   const double *terms;
   guint piece = 0;
 
-  for (guint i = 0; i <= self->n_columns; i++)
-    piece += x > self->knots[i];
+  for (guint left = self->n_columns + 1; left > 1; left -= left / 2)
+    piece += x > self->knots[piece + left / 2 - 1] ? left / 2 : 0;
+  piece += x > self->knots[piece];
   terms = self->terms[piece * self->n_columns + column];
   x -= self->origins[piece];
   return terms[0] + x * (terms[1] + x * (terms[2] + x * terms[3]));

@@ -71,6 +71,13 @@ gf_walk_run (const GfWalk *walk, GfProgress *progress, GError **error)
   pass.n_tasks = CLAMP (SUMS_IN_ALL / pass.spacing, 4, MOST_TASKS);
   pass.n_tasks =
       MIN (pass.n_tasks, pass.blocks.n / (walk->designs[0]->width < 64 ? LEAST_BLOCKS_IN_TASK : 2));
+
+  /* Clearing and adding up a task's sums must not cost more than its rows do. */
+  pass.n_tasks = MIN (
+      pass.n_tasks,
+      pass.blocks.n * GF_BLOCK
+          * (16 + walk->designs[0]->encoding->n_dense * walk->designs[0]->encoding->n_dense / 16)
+          / pass.spacing);
   pass.n_tasks = MAX (pass.n_tasks & ~(gsize) 1, 1);
   if ((pass.sums = sums = gf_memory_new (double, pass.n_tasks *pass.spacing, error)) == NULL)
     return NULL;

@@ -110,6 +110,51 @@ test_singular_factor (void)
   gf_assert_near (inverse[0], 0.7, 1e-14);
 }
 
+/* A diagonal block between dense columns, with an empty level and a barred one. */
+static void
+test_diagonal_block (void)
+{
+  enum
+  {
+    N = 90,
+    EMPTY = 20,
+    BARRED = 30
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  g_autofree double *matrix = g_new0 (double, (gsize) N *N), *inverse = NULL;
+  gboolean barred[N] = { [BARRED] = TRUE };
+  double truth[N], vector[N] = { 0 };
+  g_autoptr (GfCholesky) factor = NULL;
+
+  for (int row = 0; row < 900; row++)
+    {
+      double x[N] = { 1, g_rand_double (random), [N - 1] = g_rand_double (random) };
+
+      if (row % (N - 2) >= 1 && row % (N - 2) + 1 != EMPTY)
+        x[row % (N - 2) + 1] = 1;
+      for (int k = 0; k < N * N; k++)
+        matrix[k] += x[k / N] * x[k % N];
+    }
+  for (int j = 0; j < N; j++)
+    truth[j] = j == EMPTY || j == BARRED ? 0 : g_rand_double (random);
+  for (int k = 0; k < N * N; k++)
+    vector[k / N] += matrix[k] * truth[k % N];
+  factor = gf_cholesky_new_without (matrix, N, 1e-12, barred);
+  inverse = gf_cholesky_invert (factor);
+  g_assert_cmpuint (gf_cholesky_get_rank (factor), ==, N - 2);
+  for (int i = 0; i < N; i++)
+    {
+      double sum = 0;
+
+      for (int j = 0; j < N; j++)
+        sum += inverse[i * N + j] * vector[j];
+      g_assert_cmpfloat_with_epsilon (sum, truth[i], 1e-11);
+    }
+  gf_cholesky_solve (factor, vector);
+  for (int j = 0; j < N; j++)
+    g_assert_cmpfloat_with_epsilon (vector[j], truth[j], 1e-11);
+}
+
 static void
 test_optimised_blas (void)
 {
@@ -127,6 +172,7 @@ main (int argc, char **argv)
   g_test_add_func ("/objective/profile", test_profile);
   g_test_add_func ("/objective/profile-of-fit", test_profile_of_fit);
   g_test_add_func ("/algebra/singular-factor", test_singular_factor);
+  g_test_add_func ("/algebra/diagonal-block", test_diagonal_block);
   g_test_add_func ("/algebra/optimised-blas", test_optimised_blas);
   return g_test_run ();
 }
