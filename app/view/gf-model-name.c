@@ -1,5 +1,6 @@
 #include "view/gf-model-name.h"
 
+#include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-model-title.h"
 
@@ -104,8 +105,7 @@ write_name (const GfViewModel *model, const GfViewModel *models, guint n_models,
   else if (differs.terms || name->len == 0)
     add_piece (name, terms);
 
-  if (spec->group != NULL)
-    g_string_append_printf (name, " + (1 | %s)", gf_expr_get_column (spec->group));
+  gf_spec_write_random (spec, TRUE, name);
   if (spec->parts[GF_PART_DISPERSION] != NULL)
     add_piece (name, _ ("varying spread"));
   if (spec->parts[GF_PART_ZERO] != NULL)

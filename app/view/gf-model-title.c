@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
@@ -29,9 +30,13 @@ dup_kind (const GfSpec *spec)
 {
   g_autofree char *kind = dup_regression (spec);
 
-  /* Translators: a model with a random intercept; %s is its kind, such as "Linear regression". */
-  return spec->group != NULL ? g_strdup_printf (_ ("%s (random intercept)"), kind)
-                             : g_steal_pointer (&kind);
+  if (spec->random->len == 0)
+    return g_steal_pointer (&kind);
+  if (gf_spec_has_one_intercept (spec))
+    /* Translators: a model with a random intercept; %s is its kind, such as "Linear regression". */
+    return g_strdup_printf (_ ("%s (random intercept)"), kind);
+  /* Translators: a mixed model; %s is its kind, such as "Linear regression". */
+  return g_strdup_printf (_ ("%s (random effects)"), kind);
 }
 
 const char *

@@ -1,5 +1,6 @@
 #include "ui/sidebar/gf-model-list.h"
 
+#include "model/spec/gf-random-term.h"
 #include "ui/document/gf-badge.h"
 #include "ui/sidebar/gf-draft.h"
 #include "view/gf-model-title.h"
@@ -77,11 +78,13 @@ dup_kind (const GfSpec *spec)
 
   if (spec->link != spec->family->links[0])
     g_string_append_printf (kind, " (%s)", spec->link->id);
-  if (spec->group != NULL)
+  if (spec->random->len > 0)
     {
+      g_autofree char *groupings = gf_spec_dup_groupings (spec);
+
       g_string_append (kind, " · ");
       /* Translators: the placeholder is a column's name. */
-      g_string_append_printf (kind, _ ("grouped by %s"), gf_expr_get_text (spec->group));
+      g_string_append_printf (kind, _ ("grouped by %s"), groupings);
     }
   if (spec->parts[GF_PART_DISPERSION] != NULL)
     g_string_append_printf (kind, " · %s", _ ("dispersion terms"));

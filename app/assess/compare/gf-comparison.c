@@ -3,6 +3,7 @@
 #include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-span.h"
 #include "model/fit/gf-refit.h"
+#include "model/spec/gf-random-term.h"
 
 #include <float.h>
 #include <glib/gi18n.h>
@@ -49,10 +50,10 @@ check_structure (Nest *nest)
   if (small->link != large->link)
     return _ ("They use different links.");
 
-  nest->groups_vanish = small->group == NULL && large->group != NULL;
-  if (small->group != NULL
-      && (large->group == NULL
-          || !g_str_equal (gf_expr_get_text (small->group), gf_expr_get_text (large->group))))
+  nest->groups_vanish = small->random->len == 0 && large->random->len > 0;
+  if (small->random->len > 0
+      && (large->random->len == 0
+          || !gf_random_term_shares_grouping (small->random->pdata[0], large->random->pdata[0])))
     return _ ("Each has something that the other lacks.");
   return NULL;
 }

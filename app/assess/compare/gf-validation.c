@@ -5,6 +5,7 @@
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
 #include "model/fit/gf-refit.h"
+#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -296,10 +297,11 @@ gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *option
 {
   double n_folds = gf_options_get_number (options, &gf_param_folds);
   Job job = { .fit = fit };
-  g_autofree char *key = NULL;
+  g_autofree char *key = NULL, *groupings = NULL;
 
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     grouped = fit;
+  groupings = grouped != NULL ? gf_spec_dup_groupings (gf_fit_get_spec (grouped)) : NULL;
   job.plan = (GfFoldsPlan){
     .n_folds = gf_options_get_flag (options, &gf_param_leave_one_out) ? HUGE_VAL
                : isnan (n_folds)                                      ? GF_DEFAULT_FOLDS
@@ -309,8 +311,7 @@ gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *option
     .groups = grouped != NULL ? gf_fit_get_groups (grouped) : NULL,
   };
   key = g_strdup_printf ("compare/validation/%.0f/%" G_GUINT64_FORMAT "/%s\n%s", job.plan.n_folds,
-                         job.plan.seed,
-                         grouped != NULL ? gf_expr_get_text (gf_fit_get_spec (grouped)->group) : "",
+                         job.plan.seed, groupings != NULL ? groupings : "",
                          job.plan.column != NULL ? job.plan.column : "");
   return gf_memo_get (gf_fit_get_memo (fit), key, validate, &job, (GDestroyNotify) validation_free,
                       progress, error);

@@ -5,6 +5,7 @@
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
 #include "base/gf-subsample.h"
+#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -207,7 +208,7 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
   flaw->finding->plot = "clusters";
   gf_finding_add_column (flaw->finding, name);
 
-  gf_spec_set_group (spec, name);
+  gf_spec_add_grouping (spec, name);
   gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try Grouping the Rows by “%s”"), name);
   gf_flaw_file (flaw, run);
 }

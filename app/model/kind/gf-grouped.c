@@ -2,6 +2,7 @@
 #include "base/gf-memory.h"
 #include "model/kind/gf-regression.h"
 #include "model/likelihood/gf-quadrature.h"
+#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_randist.h>
@@ -12,7 +13,7 @@
 static gboolean
 takes (const GfSpec *spec)
 {
-  return spec->group != NULL;
+  return spec->random->len > 0;
 }
 
 static gboolean
@@ -67,7 +68,7 @@ free_effects (gpointer groups)
 static gboolean
 conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
 {
-  const GfExpr *group = fit->spec->group;
+  const GfExpr *group = ((GfRandomTerm *) fit->spec->random->pdata[0])->factors->pdata[0];
   g_autoptr (GfFinding) runaway = NULL;
 
   if (gf_quadrature_is_unbounded (objective, &maximum->point))

@@ -3,9 +3,16 @@
 #include "base/gf-memory.h"
 #include "model/design/gf-model-frame.h"
 #include "model/family/gf-kernel.h"
+#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+static const GfExpr *
+get_group (const GfSpec *spec)
+{
+  return ((GfRandomTerm *) spec->random->pdata[0])->factors->pdata[0];
+}
 
 static gboolean
 check_spec (const GfSpec *spec, GError **error)
@@ -13,7 +20,11 @@ check_spec (const GfSpec *spec, GError **error)
   double least, most;
 
   gf_family_get_eta_range (spec->family, spec->link, &least, &most);
-  if (spec->parts[GF_PART_DISPERSION] != NULL)
+  if (!gf_spec_has_one_intercept (spec)
+      || ((GfRandomTerm *) spec->random->pdata[0])->factors->len > 1)
+    g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                         "Only one random intercept can be fitted.");
+  else if (spec->parts[GF_PART_DISPERSION] != NULL)
     g_set_error_literal (
         error, GF_ERROR, GF_ERROR_MODEL,
         _ ("A model cannot have both grouped rows and dispersion terms. Remove one of them."));
@@ -39,13 +50,13 @@ check_groups (const GfGrouping *self, const GfSpec *spec, const GfResponse *resp
   if (self->n_groups < 2)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                  _ ("“%s” puts all the rows used in one group. Group them by another column."),
-                 gf_expr_get_text (spec->group));
+                 gf_expr_get_text (get_group (spec)));
   else if (self->n_groups >= response->n
            && (is_binary || !gf_family_has (spec->family, GF_TRAIT_FIXED_DISPERSION)))
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                  _ ("“%s” gives each row a group of its own, so groups cannot be told from rows. "
                     "Group them by a column whose values repeat."),
-                 gf_expr_get_text (spec->group));
+                 gf_expr_get_text (get_group (spec)));
   else
     return TRUE;
   return FALSE;
@@ -90,7 +101,7 @@ gf_grouping_new (const GfSpec *spec, const GfSample *sample, const GfResponse *r
   g_autoptr (GfColumn) values = NULL, column = NULL;
 
   if (!check_spec (spec, error)
-      || (values = gf_model_frame_evaluate (spec->group, sample, progress, error)) == NULL
+      || (values = gf_model_frame_evaluate (get_group (spec), sample, progress, error)) == NULL
       || (column = gf_column_new_as_categories (values, error)) == NULL
       || (self->of_row = gf_memory_new (guint32, response->n_rows, error)) == NULL
       || (self->order = gf_memory_new (guint32, response->n_rows, error)) == NULL)

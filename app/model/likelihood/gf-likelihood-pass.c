@@ -10,6 +10,7 @@ typedef struct
 {
   const GfLikelihood *likelihood;
   GfWant want;
+  GfRowAccess access;
   const double *factors; /* If given, the information is that of the scores' products. */
   guint n_points;
   gsize starts[GF_N_PARTS + 1], width;
@@ -18,7 +19,7 @@ typedef struct
 
 typedef struct
 {
-  double y[GF_BLOCK], size[GF_BLOCK], freq[GF_BLOCK];
+  double y[GF_BLOCK], size[GF_BLOCK], freq[GF_BLOCK], lower[GF_BLOCK], upper[GF_BLOCK];
   GfSlopes slopes;
 } Rows;
 
@@ -30,14 +31,17 @@ finish_eta (const Pass *pass, GfPart part, const GfBlock *block, const double *f
 {
   const GfLikelihood *likelihood = pass->likelihood;
   const double *offset = block->design->frame->offset;
-  double harmless = part == GF_PART_MEAN ? likelihood->centre : 0;
+  double harmless = part == GF_PART_MEAN ? likelihood->centre : part >= GF_PART_SHAPE ? eta[0] : 0;
   gboolean valid = TRUE;
 
   for (gsize i = 0; offset != NULL && i < block->n; i++)
     eta[i] += offset[block->first + i];
-  if (pass->n_points == 1 && likelihood->stride <= 1)
+  for (gsize i = 0; part == GF_PART_MEAN && pass->access.shift != NULL && i < block->n; i++)
+    eta[i] += pass->access.shift[block->first + i];
+  if (pass->n_points == 1 && likelihood->stride <= 1 && !pass->access.is_probe)
     memcpy (likelihood->eta[part] + block->first, eta, block->n * sizeof (double));
-  for (gsize i = likelihood->response->freq != NULL ? 0 : block->n; i < block->n_padded; i++)
+  for (gsize i = likelihood->response->freq != NULL || pass->access.factors != NULL ? 0 : block->n;
+       i < block->n_padded; i++)
     eta[i] = freq[i] > 0 ? eta[i] : harmless;
 
   if (part == GF_PART_MEAN && (isfinite (likelihood->least) || isfinite (likelihood->most)))
@@ -69,6 +73,13 @@ add_information (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *o
         }
 }
 
+static void
+hand_out (const GfBlock *block, const double *values, const double *freq, double *restrict out)
+{
+  for (gsize i = 0; out != NULL && i < block->n; i++)
+    out[block->first + i] = values[i] * freq[i];
+}
+
 /* Replaces one point's linear predictors, in @columns, by its scores, and returns its value. */
 static double
 derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *const *columns)
@@ -80,12 +91,16 @@ derive_point (const Pass *pass, GfBlock *const *blocks, Rows *rows, double *cons
     if (columns[part] != NULL && !finish_eta (pass, part, blocks[part], rows->freq, columns[part]))
       return -HUGE_VAL;
 
-  gf_family_derive (likelihood->family, likelihood->link, rows->y, rows->size,
-                    (const double *const *) columns, n, pass->want == GF_WANT_EXPECTED,
-                    &rows->slopes);
+  gf_family_derive_bounded (likelihood->family, likelihood->link, rows->y, rows->size,
+                            likelihood->response->lower != NULL ? rows->lower : NULL, rows->upper,
+                            (const double *const *) columns, n, pass->want == GF_WANT_EXPECTED,
+                            &rows->slopes);
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (columns[part] != NULL)
       gf_products_weigh (rows->slopes.score[part], 1, rows->freq, n, columns[part]);
+  hand_out (blocks[0], rows->slopes.value, rows->freq, pass->access.value);
+  hand_out (blocks[0], rows->slopes.score[0], rows->freq, pass->access.score);
+  hand_out (blocks[0], rows->slopes.info[0], rows->freq, pass->access.weight);
   return gf_products_dot (rows->slopes.value, rows->freq, n);
 }
 
@@ -100,6 +115,13 @@ visit (GfBlock *const *blocks, double *sums, double *scratch, gpointer data)
   gf_block_gather (blocks[0], response->y, 0, response->y[blocks[0]->first], rows.y);
   gf_block_gather (blocks[0], response->sizes, 1, 1, rows.size);
   gf_block_gather (blocks[0], response->freq, 1, 0, rows.freq);
+  for (gsize i = 0; pass->access.factors != NULL && i < blocks[0]->n; i++)
+    rows.freq[i] *= pass->access.factors[blocks[0]->first + i];
+  if (response->lower != NULL)
+    {
+      gf_block_gather (blocks[0], response->lower, 0, 0, rows.lower);
+      gf_block_gather (blocks[0], response->upper, 0, 0, rows.upper);
+    }
 
   for (gsize start = 0; start < pass->n_points; start += POINTS_AT_ONCE)
     {
@@ -136,9 +158,11 @@ static gboolean
 run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
           GfPoint *const *points, guint n_points)
 {
-  Pass pass = { likelihood, want, factors, n_points };
+  const GfRowAccess *access = likelihood->objective.rows;
+  Pass pass = { likelihood, want, access != NULL ? *access : (GfRowAccess){ NULL }, factors,
+                n_points };
   GfWalk walk = { .stride = likelihood->stride,
-                  .scratch_width = GF_N_PARTS * POINTS_AT_ONCE,
+
                   .visit = visit,
                   .data = &pass };
   g_autofree gsize *places = g_new0 (gsize, likelihood->objective.n + 1);
@@ -149,6 +173,7 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
     {
       const GfDesign *design = walk.designs[part] = likelihood->designs[part];
 
+      walk.scratch_width = design != NULL ? (part + 1) * POINTS_AT_ONCE : walk.scratch_width;
       pass.width = pass.starts[part + 1] = pass.starts[part] + (design != NULL ? design->width : 0);
       for (guint j = 0; design != NULL && j < design->rank; j++)
         places[likelihood->objective.blocks[part].start + j] =

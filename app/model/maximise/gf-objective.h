@@ -85,6 +85,19 @@ typedef enum
   GF_OBJECTIVE_BOUNDED = 1 << 4,  /* Give up if the steps keep leaving the valid range. */
 } GfObjectiveFlag;
 
+/* For an objective that is a sum over rows, each with a linear predictor: how an objective that is
+ * built on it reaches those. Each array has a value for each row, or is NULL. */
+typedef struct
+{
+  const double *shift;   /* Is added to the linear predictor. */
+  const double *factors; /* Multiply the frequencies. */
+
+  /* Written: the log-likelihood, its derivative by the linear predictor and minus its second, each
+   * times the frequency. */
+  double *value, *score, *weight;
+  gboolean is_probe; /* The linear predictors are not to be kept. */
+} GfRowAccess;
+
 typedef struct _GfObjective GfObjective;
 
 struct _GfObjective
@@ -118,6 +131,7 @@ struct _GfObjective
   /* Set by whoever climbs, and lent. */
   const double *held;       /* NULL; or for each parameter, its fixed value or NAN. */
   const double *constraint; /* NULL, or a combination of the parameters that steps leave alone. */
+  const GfRowAccess *rows;  /* NULL, or for the next evaluation. */
   GfProgress *progress;
   GError **error;
 };

@@ -196,12 +196,6 @@ gf_spec_set_freq (GfSpec *self, const char *column)
 }
 
 void
-gf_spec_set_group (GfSpec *self, const char *column)
-{
-  set_role (self, &self->group, column);
-}
-
-void
 gf_spec_set_offset (GfSpec *self, const char *column, GfForm form)
 {
   GPtrArray *offsets = self->parts[GF_PART_MEAN]->offsets;
@@ -263,11 +257,11 @@ gf_spec_add_predictor (GfSpec *self, GfPart part, const char *column)
   gf_spec_add_term (self, part, variable != NULL ? &variable : &fresh, 1);
 }
 
-static gboolean
-term_reads (const GfTerm *term, const char *column)
+gboolean
+gf_term_reads (const GfTerm *self, const char *column)
 {
-  for (guint i = 0; i < term->variables->len; i++)
-    if (g_strv_contains (gf_expr_get_columns (((GfVariable *) term->variables->pdata[i])->expr),
+  for (guint i = 0; i < self->variables->len; i++)
+    if (g_strv_contains (gf_expr_get_columns (((GfVariable *) self->variables->pdata[i])->expr),
                          column))
       return TRUE;
   return FALSE;
@@ -281,13 +275,18 @@ gf_spec_remove_predictor (GfSpec *self, GfPart part, const char *column)
   if (self->parts[part] == NULL)
     return;
   for (guint t = self->parts[part]->terms->len; t-- > 0;)
-    if (term_reads (self->parts[part]->terms->pdata[t], name))
+    if (gf_term_reads (self->parts[part]->terms->pdata[t], name))
       g_ptr_array_remove_index (self->parts[part]->terms, t);
+  if (part == GF_PART_MEAN)
+    gf_spec_remove_slopes (self, NULL, name);
   tidy_part (self, part);
 }
 
+/* A slope that varies between groups follows a transform, but does not become a curve or a
+ * category, whose many effects few groups could bear. */
 static GfTerm *
-replace_in_term (const GfTerm *term, Replacer replace, gconstpointer from, gpointer to)
+replace_in_term (const GfTerm *term, gboolean is_random, Replacer replace, gconstpointer from,
+                 gpointer to)
 {
   g_autoptr (GPtrArray) variables =
       g_ptr_array_new_with_free_func ((GDestroyNotify) gf_variable_unref);
@@ -296,6 +295,10 @@ replace_in_term (const GfTerm *term, Replacer replace, gconstpointer from, gpoin
     {
       GfVariable *other = replace (term->variables->pdata[i], from, to);
 
+      if (is_random && other != NULL && other->kind != GF_VARIABLE_PLAIN
+          && other->kind != ((GfVariable *) term->variables->pdata[i])->kind)
+        g_clear_pointer (&other, gf_variable_unref);
+
       g_ptr_array_add (variables,
                        other != NULL ? other : gf_variable_ref (term->variables->pdata[i]));
     }
@@ -303,22 +306,31 @@ replace_in_term (const GfTerm *term, Replacer replace, gconstpointer from, gpoin
 }
 
 static void
+replace_in_formula (GfFormula *formula, gboolean is_random, Replacer replace, gconstpointer from,
+                    gpointer to)
+{
+  for (guint t = 0; t < formula->terms->len; t++)
+    {
+      GfTerm *term = formula->terms->pdata[t];
+
+      formula->terms->pdata[t] = replace_in_term (term, is_random, replace, from, to);
+      gf_term_unref (term);
+    }
+  gf_formula_tidy (formula);
+}
+
+static void
 replace_in_terms (GfSpec *self, Replacer replace, gconstpointer from, gpointer to)
 {
   /* Keeps alive whatever the caller borrowed from the spec. */
-  g_autoptr (GfSpec) before = gf_spec_copy (self);
+  G_GNUC_UNUSED g_autoptr (GfSpec) before = gf_spec_copy (self);
 
   for (int part = 0; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
-      {
-        const GPtrArray *terms = before->parts[part]->terms;
-
-        g_ptr_array_set_size (self->parts[part]->terms, 0);
-        for (guint t = 0; t < terms->len; t++)
-          g_ptr_array_add (self->parts[part]->terms,
-                           replace_in_term (terms->pdata[t], replace, from, to));
-        gf_formula_tidy (self->parts[part]);
-      }
+      replace_in_formula (self->parts[part], FALSE, replace, from, to);
+  for (guint t = 0; t < self->random->len; t++)
+    replace_in_formula (((GfRandomTerm *) self->random->pdata[t])->effects, TRUE, replace, from,
+                        to);
 }
 
 static GfVariable *
@@ -426,7 +438,13 @@ rename_everywhere (GfSpec *self, const Renaming *renaming)
   rename_in_slot (&self->failures, renaming);
   rename_in_slot (&self->time, renaming);
   rename_in_slot (&self->series, renaming);
-  rename_in_slot (&self->group, renaming);
+  for (guint t = 0; t < self->random->len; t++)
+    {
+      GPtrArray *factors = ((GfRandomTerm *) self->random->pdata[t])->factors;
+
+      for (guint i = 0; i < factors->len; i++)
+        rename_in_slot ((GfExpr **) &factors->pdata[i], renaming);
+    }
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
     rename_in_slot (&GF_SPEC_ATTACHMENT (self, i), renaming);
   for (int part = 0; part < GF_N_PARTS; part++)

@@ -47,7 +47,6 @@ void gf_spec_set_trials (GfSpec *self, const char *column);
 void gf_spec_set_weights (GfSpec *self, const char *column);
 void gf_spec_set_sampling (GfSpec *self, const char *column);
 void gf_spec_set_freq (GfSpec *self, const char *column);
-void gf_spec_set_group (GfSpec *self, const char *column);
 
 /* Replaces whatever says which values are bounds; each may be NULL. Their columns stop being
  * predictors. */
@@ -64,7 +63,7 @@ GfVariable *gf_spec_find_predictor (const GfSpec *self, GfPart part, const char 
 /* Adds a main effect; a column that another part has already keeps the form that it has there. */
 void gf_spec_add_predictor (GfSpec *self, GfPart part, const char *column);
 
-/* Drops every term of the part that reads the column, interactions included. */
+/* Drops every term of the part that reads the column, interactions and random slopes included. */
 void gf_spec_remove_predictor (GfSpec *self, GfPart part, const char *column);
 
 /* These three reach every term of every part. The first two apply to each variable that reads

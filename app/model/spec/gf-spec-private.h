@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/spec/gf-spec.h"
+#include "model/spec/gf-random-term.h"
 
 /* The word before ~ that starts each part but the mean. */
 extern const char *const gf_part_keywords[GF_N_PARTS];
@@ -31,6 +31,7 @@ char *gf_variable_write (const GfVariable *self, gboolean for_people);
 /* Takes a reference to each variable, and leaves out repeats. */
 GfTerm *gf_term_new (GfVariable *const *variables, guint n_variables);
 void gf_term_unref (GfTerm *self);
+gboolean gf_term_reads (const GfTerm *self, const char *column);
 
 GfFormula *gf_formula_new (void);
 GfFormula *gf_formula_copy (const GfFormula *self);
@@ -57,6 +58,10 @@ gboolean gf_spec_parser_refuse (GfSpecParser *self, const char *format, ...) G_G
 GfExpr *gf_spec_parser_read_argument (GfSpecParser *self, const GfSyntax *call);
 GfExpr *gf_spec_parser_read_number (GfSpecParser *self, const GfSyntax *node, const char *function);
 GfVariable *gf_spec_parser_read_variable (GfSpecParser *self, const GfSyntax *node);
+
+/* Adds the random terms of (effects | groups), given what stands before its bar. */
+gboolean gf_spec_parser_read_grouping (GfSpecParser *self, const GfSyntax *node,
+                                       const GfFormula *effects);
 
 /* Fills in the parts of the spec from their right-hand sides, which may be NULL. */
 gboolean gf_spec_parser_read_terms (GfSpecParser *self, const GfSyntax *const *sides);

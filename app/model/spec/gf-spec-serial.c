@@ -111,7 +111,7 @@ gf_spec_check_sampling (const GfSpec *self, GError **error)
     return refuse (error, GF_ERROR_MODEL,
                    _ ("Survey weights need a row for each case, so they cannot go with "
                       "frequencies. Remove one of them."));
-  if (self->serial || self->group != NULL)
+  if (self->serial || self->random->len > 0)
     return refuse (error, GF_ERROR_MODEL,
                    _ ("Survey weights cannot go with grouped rows or serial correlation. Remove "
                       "one of them."));

@@ -26,6 +26,7 @@ typedef struct
 } Expander;
 
 static Terms *expand (Expander *self, const GfSyntax *node);
+static gboolean read_grouping (Expander *self, const GfFormula *within, const GfSyntax *node);
 
 static Terms *
 terms_new (void)
@@ -269,39 +270,6 @@ expand (Expander *self, const GfSyntax *node)
 }
 
 static gboolean
-read_grouping (GfSpecParser *parser, GfPart part, const GfSyntax *node)
-{
-  const GfSyntax *effects = gf_syntax_unwrap (node->children[0]);
-  const GfSyntax *group = gf_syntax_unwrap (node->children[1]);
-  g_autofree char *text = gf_syntax_to_label (node);
-
-  if (gf_syntax_is_call (group, "factor") && group->n_children == 1)
-    group = group->children[0];
-  if (effects->kind != GF_SYNTAX_NUMBER || effects->number != 1)
-    return gf_spec_parser_refuse (parser,
-                                  _ ("(%s) asks for random slopes, which Goodfit does not fit. It "
-                                     "fits a random intercept, written (1 | group)."),
-                                  text);
-  if (part != GF_PART_MEAN)
-    return gf_spec_parser_refuse (parser, _ ("A random intercept belongs with the predictors of "
-                                             "the mean, before any semicolon."));
-  if (parser->spec->group != NULL || node->n_children > 2
-      || gf_syntax_is_chain (group, GF_OP_DIVIDE))
-    return gf_spec_parser_refuse (parser,
-                                  _ ("(%s) asks for a second grouping, which Goodfit does not "
-                                     "fit. Keep one random intercept, and use the other grouping "
-                                     "as an ordinary predictor."),
-                                  text);
-  if (group->kind != GF_SYNTAX_NAME)
-    return gf_spec_parser_refuse (parser,
-                                  _ ("In (%s), the grouping must be a single column. A second "
-                                     "grouping cannot be crossed with it or nested in it."),
-                                  text);
-  parser->spec->group = gf_expr_new_from_syntax (group, parser->table, parser->error);
-  return parser->spec->group != NULL;
-}
-
-static gboolean
 read_offset (GfSpecParser *parser, GfFormula *formula, const GfSyntax *call)
 {
   g_autoptr (GfExpr) offset = gf_spec_parser_read_argument (parser, call);
@@ -317,9 +285,8 @@ read_offset (GfSpecParser *parser, GfFormula *formula, const GfSyntax *call)
 
 /* Takes from a sum whatever is not a term. The dot must know of these before it is expanded. */
 static gboolean
-read_specials (Expander *self, GfPart part, const GfSyntax *given, gboolean added)
+read_specials (Expander *self, GfFormula *formula, const GfSyntax *given, gboolean added)
 {
-  GfFormula *formula = self->parser->spec->parts[part];
   const GfSyntax *node = gf_syntax_unwrap (given);
   gboolean is_minus = node->kind == GF_SYNTAX_PREFIX && node->op == GF_OP_MINUS;
   const GfSyntax *bare = is_minus ? node->children[0] : node;
@@ -327,7 +294,7 @@ read_specials (Expander *self, GfPart part, const GfSyntax *given, gboolean adde
   if (gf_syntax_is_chain (node, GF_OP_PLUS))
     {
       for (guint i = 0; i < node->n_children; i++)
-        if (!read_specials (self, part, node->children[i],
+        if (!read_specials (self, formula, node->children[i],
                             added != (node->children[i]->join == GF_OP_MINUS)))
           return FALSE;
       return TRUE;
@@ -342,7 +309,7 @@ read_specials (Expander *self, GfPart part, const GfSyntax *given, gboolean adde
     }
   else if (!added || node == given || !gf_syntax_is_chain (node, GF_OP_OR))
     return TRUE;
-  else if (!read_grouping (self->parser, part, node))
+  else if (!read_grouping (self, formula, node))
     return FALSE;
   g_hash_table_add (self->special, (gpointer) node);
   return TRUE;
@@ -369,6 +336,27 @@ fill_formula (Expander *self, GfFormula *formula, const GfSyntax *side)
   return TRUE;
 }
 
+static gboolean
+read_grouping (Expander *self, const GfFormula *within, const GfSyntax *node)
+{
+  g_auto (GStrv) not_in_dot = gf_spec_list_columns (self->parser->spec);
+  GfFormula *effects;
+  gboolean done;
+
+  if (within != self->parser->spec->parts[GF_PART_MEAN])
+    return gf_spec_parser_refuse (self->parser, _ ("A grouping belongs with the predictors of the "
+                                                   "mean, before any semicolon."));
+  effects = gf_formula_new ();
+  self->not_in_dot = not_in_dot;
+  g_hash_table_remove_all (self->numbers);
+  done = read_specials (self, effects, node->children[0], TRUE)
+         && fill_formula (self, effects, node->children[0])
+         && gf_spec_parser_read_grouping (self->parser, node, effects);
+  self->not_in_dot = NULL;
+  gf_formula_free (effects);
+  return done;
+}
+
 gboolean
 gf_spec_parser_read_terms (GfSpecParser *self, const GfSyntax *const *sides)
 {
@@ -384,7 +372,7 @@ gf_spec_parser_read_terms (GfSpecParser *self, const GfSyntax *const *sides)
       {
         if (self->spec->parts[part] == NULL)
           self->spec->parts[part] = gf_formula_new ();
-        if (!read_specials (&expander, part, sides[part], TRUE))
+        if (!read_specials (&expander, self->spec->parts[part], sides[part], TRUE))
           return FALSE;
       }
 

@@ -23,6 +23,7 @@ gf_spec_new_draft (void)
   self->family = gf_family_list ()[0];
   self->link = self->family->links[0];
   self->parts[GF_PART_MEAN] = gf_formula_new ();
+  self->random = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_random_term_free);
   return self;
 }
 
@@ -30,9 +31,12 @@ GfSpec *
 gf_spec_copy (const GfSpec *self)
 {
   GfSpec *copy = g_atomic_rc_box_new (GfSpec);
-  GfExpr *exprs[] = { self->time, self->series, self->failures, self->group };
+  GfExpr *exprs[] = { self->time, self->series, self->failures };
 
   *copy = *self;
+  copy->random = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_random_term_free);
+  for (guint t = 0; t < self->random->len; t++)
+    g_ptr_array_add (copy->random, gf_random_term_copy (self->random->pdata[t]));
   if (self->response != NULL)
     gf_variable_ref (self->response);
   for (gsize i = 0; i < G_N_ELEMENTS (exprs); i++)
@@ -72,7 +76,7 @@ spec_clear (gpointer data)
   g_clear_pointer (&self->response, gf_variable_unref);
   g_clear_pointer (&self->failures, gf_expr_unref);
   gf_spec_clear_serial (self);
-  g_clear_pointer (&self->group, gf_expr_unref);
+  g_ptr_array_unref (self->random);
   for (int i = 0; i < GF_N_ATTACHMENTS; i++)
     g_clear_pointer (&GF_SPEC_ATTACHMENT (self, i), gf_expr_unref);
   for (int part = 0; part < GF_N_PARTS; part++)
@@ -142,8 +146,7 @@ gf_spec_to_text (const GfSpec *self)
 
   write_left_side (self, out);
   write_formula (self->parts[GF_PART_MEAN], out);
-  if (self->group != NULL)
-    g_string_append_printf (out, " + (1 | %s)", gf_expr_get_text (self->group));
+  gf_spec_write_random (self, FALSE, out);
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
       {
@@ -156,24 +159,31 @@ gf_spec_to_text (const GfSpec *self)
 }
 
 static void
+add_formula_exprs (const GfFormula *formula, GPtrArray *exprs)
+{
+  for (guint t = 0; t < formula->terms->len; t++)
+    {
+      const GfTerm *term = formula->terms->pdata[t];
+
+      for (guint i = 0; i < term->variables->len; i++)
+        g_ptr_array_add (exprs, ((GfVariable *) term->variables->pdata[i])->expr);
+    }
+  g_ptr_array_extend (exprs, formula->offsets, NULL, NULL);
+}
+
+static void
 add_predictor_exprs (const GfSpec *self, GPtrArray *exprs)
 {
   for (int part = 0; part < GF_N_PARTS; part++)
+    if (self->parts[part] != NULL)
+      add_formula_exprs (self->parts[part], exprs);
+  for (guint t = 0; t < self->random->len; t++)
     {
-      const GfFormula *formula = self->parts[part];
+      const GfRandomTerm *term = self->random->pdata[t];
 
-      for (guint t = 0; formula != NULL && t < formula->terms->len; t++)
-        {
-          const GfTerm *term = formula->terms->pdata[t];
-
-          for (guint i = 0; i < term->variables->len; i++)
-            g_ptr_array_add (exprs, ((GfVariable *) term->variables->pdata[i])->expr);
-        }
-      if (formula != NULL)
-        g_ptr_array_extend (exprs, formula->offsets, NULL, NULL);
+      add_formula_exprs (term->effects, exprs);
+      g_ptr_array_extend (exprs, term->factors, NULL, NULL);
     }
-  if (self->group != NULL)
-    g_ptr_array_add (exprs, self->group);
 }
 
 GPtrArray *
@@ -237,8 +247,8 @@ check_family (const GfSpec *self, GError **error)
           ? _ ("The file weights its cases by numbers that are not whole. Stop weighting "
                "(--unweighted), or choose a family that takes such weights.")
           : _ ("This family takes no precision weights.") },
-    { self->group, GF_TRAIT_RANDOM_INTERCEPT,
-      _ ("This family cannot have a random intercept for grouped rows.") },
+    { self->random->len > 0 ? self : NULL, GF_TRAIT_RANDOM_INTERCEPT,
+      _ ("This family cannot have random effects for grouped rows.") },
     { gf_spec_has_bounds (self) ? self : NULL, GF_TRAIT_BOUNDS,
       _ ("This family cannot take values that are known only as bounds.") },
     { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,

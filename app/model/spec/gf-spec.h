@@ -70,7 +70,7 @@ typedef struct
   GfExpr *event;                /* Where this fails, the true value is larger than the response; */
   GfExpr *at_most;              /* where this holds, it is at most the response; */
   GfExpr *up_to;                /* or it lies between the response and this. */
-  GfExpr *group;                /* (1 | group) */
+  GPtrArray *random;            /* GfRandomTerm; never NULL. */
   GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
 
   /* errors ar1 (time | series). With no time the rows are in order; with no series they are one.

@@ -1,5 +1,6 @@
 core_sources += files(
   'gf-formula.c',
+  'gf-random-term.c',
   'gf-sample.c',
   'gf-sieve.c',
   'gf-spec-clauses.c',

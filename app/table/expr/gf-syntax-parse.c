@@ -186,6 +186,7 @@ static gboolean
 extend_chain (Parser *parser, GfSyntax *chain)
 {
   GfOp op = parser->token.op;
+  gboolean doubled = op == GF_OP_OR && parser->token.end - parser->token.start == 2;
   GfSyntax *child;
 
   /* Powers alone group from the right, and so nest. */
@@ -200,6 +201,7 @@ extend_chain (Parser *parser, GfSyntax *chain)
     return FALSE;
 
   chain->children[chain->n_children - 1]->join = op;
+  chain->children[chain->n_children - 1]->doubled = doubled;
   return TRUE;
 }
 

@@ -48,8 +48,9 @@ typedef struct _GfSyntax GfSyntax;
 struct _GfSyntax
 {
   GfSyntaxKind kind;
-  GfOp op;   /* Of a prefix; for a chain, its first. */
-  GfOp join; /* In a chain, the operator before this child. */
+  GfOp op;          /* Of a prefix; for a chain, its first. */
+  GfOp join;        /* In a chain, the operator before this child. */
+  gboolean doubled; /* That operator was written twice, as in ||. */
   double number;
   char *text;
   char *keyword; /* In a call, the name given to this argument, or NULL. */

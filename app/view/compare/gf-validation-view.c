@@ -2,6 +2,7 @@
 #include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-validation.h"
 #include "base/gf-format.h"
+#include "model/spec/gf-random-term.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 
@@ -32,8 +33,8 @@ static gboolean
 share_folds (const Trial *self, guint a, guint b)
 {
   return self->grouped[a] == self->grouped[b]
-         || g_str_equal (gf_expr_get_text (gf_fit_get_spec (self->grouped[a])->group),
-                         gf_expr_get_text (gf_fit_get_spec (self->grouped[b])->group));
+         || gf_random_term_shares_grouping (gf_fit_get_spec (self->grouped[a])->random->pdata[0],
+                                            gf_fit_get_spec (self->grouped[b])->random->pdata[0]);
 }
 
 static gboolean
@@ -253,8 +254,10 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                         _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
                            "fold is predicted from the others. All errors are for a new group, "
                            "whose own effect is unknown."),
-                        gf_expr_get_column (gf_fit_get_spec (self->grouped[0])->group), count.text,
-                        seed);
+                        gf_expr_get_column (
+                            ((GfRandomTerm *) gf_fit_get_spec (self->grouped[0])->random->pdata[0])
+                                ->factors->pdata[0]),
+                        count.text, seed);
       break;
     default:
       gf_node_add_text (block,

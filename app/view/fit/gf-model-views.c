@@ -1,6 +1,7 @@
 /* What the model is, and what it looks like over the data. */
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
+#include "model/spec/gf-random-term.h"
 #include "plot/gf-plot.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-curves.h"
@@ -102,6 +103,7 @@ draw_caterpillar (const GfViewContext *context, const guint32 *order)
   double place[MOST_DRAWN_GROUPS], effect[MOST_DRAWN_GROUPS];
   double lower[MOST_DRAWN_GROUPS], upper[MOST_DRAWN_GROUPS];
   const char *names[MOST_DRAWN_GROUPS];
+  g_autofree char *grouping = gf_spec_dup_groupings (gf_fit_get_spec (context->model->fit));
   gboolean named = n <= MOST_NAMED_GROUPS;
   GfColour colour = gf_colour_series (context->model->slot);
   GfPlot *plot = gf_plot_new ("groups", _ ("Group effects"),
@@ -126,9 +128,8 @@ draw_caterpillar (const GfViewContext *context, const guint32 *order)
   if (n < groups->n_groups)
     gf_plot_set_note (plot, _ ("Groups at evenly spaced ranks stand for the rest."));
   gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ gf_expr_get_text (gf_fit_get_spec (context->model->fit)->group),
-                               named ? GF_SCALE_CATEGORY : GF_SCALE_NUMBER, names, named ? n : 0,
-                               .hidden = !named });
+                    &(GfAxis){ grouping, named ? GF_SCALE_CATEGORY : GF_SCALE_NUMBER, names,
+                               named ? n : 0, .hidden = !named });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Effect on the intercept") });
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
   gf_plot_add (plot, &(GfMark){ GF_MARK_SEGMENTS, colour, NULL, n, place, lower, .y2 = upper,

@@ -1,5 +1,6 @@
 /* A model's expressions and terms in R's words. The grammar is R's already. */
 #include "base/gf-format.h"
+#include "model/spec/gf-random-term.h"
 #include "view/script/gf-script-private.h"
 
 typedef struct
@@ -166,8 +167,17 @@ gf_r_dup_formula (GfRData *data, const GfFit *fit)
   write_response (data, fit, out);
   terms = gf_r_dup_terms (data, spec->parts[GF_PART_MEAN]);
   g_string_append_printf (out, " ~ %s", terms);
-  if (spec->group != NULL)
-    g_string_append_printf (out, " + (1 | %s)",
-                            gf_r_data_get_name (data, gf_expr_get_column (spec->group)));
+  for (guint t = 0; t < spec->random->len; t++)
+    {
+      const GfRandomTerm *term = spec->random->pdata[t];
+      g_autofree char *effects = gf_r_dup_terms (data, term->effects);
+
+      g_string_append_printf (out, " + (%s %s ", effects, term->correlated ? "|" : "||");
+      for (guint i = 0; i < term->factors->len; i++)
+        g_string_append_printf (
+            out, "%s%s", i > 0 ? ":" : "",
+            gf_r_data_get_name (data, gf_expr_get_column (term->factors->pdata[i])));
+      g_string_append_c (out, ')');
+    }
   return g_string_free (out, FALSE);
 }

@@ -1,5 +1,6 @@
 /* The expected terms, and their order, are those of R's terms (). */
 #include "gf-test.h"
+#include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
 static GfTable *
@@ -46,6 +47,9 @@ test_canonical (void)
     { "y ~ factor(race, ref='WHITE'):factor(a, ref=3)",
       "y ~ factor(race, ref=\"white\"):factor(a, ref=\"3\")" },
     { "zinb: y ~ x ; zero ~ a * b", "zinb: y ~ x; zero ~ a + b + a:b" },
+    { "y ~ (1 + x | race/n) + x", "y ~ x + (x | race) + (x | race:n)" },
+    { "y ~ (x * a || race) + (x - 1 | n)", "y ~ 1 + (x + a + x:a || race) + (0 + x | n)" },
+    { "y ~ (1 | race:n) + (1 || n:race)", "y ~ 1 + (1 | race:n)" },
     { "y | weights(1/n) ~ x; dispersion ~ race", "y | weights(1/n) ~ x; dispersion ~ race" },
   };
   g_autoptr (GfTable) table = read_table ();
@@ -91,11 +95,10 @@ test_refusals (void)
     { "y ~ x; zero ~ a", "zip" },
     { "poisson: y ~ x; dispersion ~ a", "negbin" },
     { "y ~ x; spread ~ a", "semicolon" },
-    { "gamma: y ~ x + (1 | race)", "random intercept" },
-    { "y ~ x + (x | race)", "random slopes" },
-    { "y ~ x + (1 + x || race)", "random slopes" },
-    { "y ~ (1 | race) + (1 | n)", "second grouping" },
-    { "y ~ (1 | race/n)", "second grouping" },
+    { "quasipoisson: y ~ x + (1 | race)", "random effects" },
+    { "y ~ x + (0 | race)", "what varies" },
+    { "y ~ (1 | race + n)", "names the groups" },
+    { "y ~ ((1 | n) | race)", "belongs with" },
     { "y ~ poly(a, 1e9)", "coefficients" },
     { "y ~ poly(a, 50):poly(b, 50)", "coefficients" },
   };
@@ -183,7 +186,7 @@ test_reshaping (void)
   g_autoptr (GfSpec) spec = gf_spec_copy (original);
 
   gf_spec_set_form (spec, "x", GF_FORM_SPLINE, 3);
-  gf_spec_set_group (spec, "g");
+  gf_spec_add_grouping (spec, "g");
   gf_spec_set_non_event (spec, "yes");
   gf_spec_set_reference (spec, "race", "w");
   gf_spec_rename_level (spec, "race", "w", "white");
