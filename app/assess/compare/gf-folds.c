@@ -24,6 +24,7 @@ struct _GfFolds
   guint n_dealt;
   guint64 seed, n_draws;
   gboolean draws_in_bulk;
+  gboolean has_copies; /* Else a frequency is a survey weight, and its row is dealt whole. */
   const GfResponse *response;
   const GfGroups *groups;
   guint32 *fold_of_row; /* For a column. */
@@ -95,7 +96,7 @@ get_stratum (GfFolds *self, gsize i)
 static gboolean
 stack_deck (GfFolds *self, GError **error)
 {
-  const double *freq = self->groups == NULL ? self->response->freq : NULL;
+  const double *freq = self->groups == NULL && self->has_copies ? self->response->freq : NULL;
   gsize n = self->groups != NULL ? self->groups->n_groups : self->response->n_rows;
   double total = self->groups != NULL ? (double) n : self->response->n;
 
@@ -125,6 +126,7 @@ gf_folds_new (const GfFit *fit, const GfFoldsPlan *plan, GError **error)
   self->kind = GF_FOLDS_COLUMN;
   self->n_folds = plan->n_folds;
   self->seed = plan->seed;
+  self->has_copies = !gf_fit_is (fit, GF_FIT_SAMPLED);
   self->groups = plan->groups;
   self->response = gf_fit_get_response (fit);
   if (plan->column != NULL ? !read_column (self, gf_fit_get_sample (fit), plan->column, error)
@@ -210,6 +212,9 @@ gf_folds_deal (GfFolds *self, double *held)
     }
   else if (self->kind != GF_FOLDS_COLUMN)
     deal_at_random (self, response->n_rows, held);
+  for (gsize i = 0;
+       !self->has_copies && self->left != NULL && of_group == NULL && i < response->n_rows; i++)
+    held[i] *= response->freq[i];
 
   for (gsize i = 0; i < response->n_rows && (of_group != NULL || self->fold_of_row != NULL); i++)
     held[i] = gf_response_get_freq (response, i)

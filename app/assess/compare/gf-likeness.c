@@ -107,6 +107,9 @@ check_subject (const GfFit *a, const GfFit *b)
     return _ ("They explain different responses, so neither can be called the better.");
   if (!gf_sample_equal (gf_fit_get_sample (a), gf_fit_get_sample (b)))
     return _ ("They were fitted on different rows.");
+  if (gf_fit_is (a, GF_FIT_SAMPLED) != gf_fit_is (b, GF_FIT_SAMPLED)
+      || (gf_fit_is (a, GF_FIT_SAMPLED) && get_fingerprint (a)->freq != get_fingerprint (b)->freq))
+    return _ ("They do not have the same survey weights.");
   if (hash_trials (a) != hash_trials (b) || get_fingerprint (a)->freq != get_fingerprint (b)->freq)
     return _ ("They count the rows differently, with other trials or frequencies.");
   return NULL;
@@ -121,6 +124,8 @@ gf_fits_share_subject (const GfFit *a, const GfFit *b)
 static const char *
 check_likelihood (const GfFit *fit)
 {
+  if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    return _ ("A model with survey weights has no likelihood, and so no AIC or BIC.");
   if (!has_trait (fit, GF_TRAIT_LIKELIHOOD))
     return _ ("A quasi family has no likelihood, and so no AIC or BIC.");
   if (has_trait (fit, GF_TRAIT_PENALISED))

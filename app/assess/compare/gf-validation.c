@@ -109,7 +109,9 @@ weigh_fold (guint fold, double *freq, gpointer data)
 
   for (gsize i = 0; i < response->n_rows; i++)
     freq[i] = gf_response_get_freq (response, i)
-              - (job->result->kind == GF_FOLDS_SINGLE ? held[i] > 0 : held[i]);
+              - (job->result->kind == GF_FOLDS_SINGLE && !gf_fit_is (job->fit, GF_FIT_SAMPLED)
+                     ? held[i] > 0
+                     : held[i]);
 }
 
 static gboolean
@@ -214,7 +216,7 @@ run_singly (Job *job, GError **error)
   gsize n = gf_fit_get_response (job->fit)->n_rows;
   const double *leverages = NULL;
 
-  if (gf_fit_is (job->fit, GF_FIT_LINEAR) && !gf_fit_is (job->fit, GF_FIT_PERFECT))
+  if (gf_fit_is (job->fit, GF_FIT_LINEAR) && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
     {
       leverages = gf_fit_get_rows (job->fit, GF_ROWS_LEVERAGE, job->progress, error);
       if (leverages == NULL)

@@ -110,6 +110,7 @@ applies (const GfFit *fit)
 const GfCheck gf_check_collinearity = {
   .title = N_ ("collinearity"),
   .reads_all = TRUE,
+  .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = applies,
   .examine = examine,

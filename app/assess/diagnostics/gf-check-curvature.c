@@ -293,6 +293,7 @@ const GfCheck gf_check_curvature = {
   .title = N_ ("curvature"),
   .share = 3,
   .by_columns = TRUE,
+  .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = applies,
   .is_blocked = is_blocked,

@@ -168,6 +168,7 @@ const GfCheck gf_check_interaction = {
   .title = N_ ("missing interactions"),
   .share = 3,
   .by_columns = TRUE,
+  .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = applies,
   .is_blocked = is_blocked,

@@ -91,6 +91,7 @@ const GfCheck gf_check_link = {
   .title = N_ ("a wrong link"),
   .share = 0.7,
   .general = TRUE,
+  .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = link_applies,
   .examine = examine_link,

@@ -51,6 +51,8 @@ struct _GfCheck
   gboolean by_columns; /* Its flaws are told apart by their columns. */
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
 
+  gboolean takes_sampling; /* Sandwich errors leave this flaw to matter, and it can be found. */
+
   GfTrait needs; /* Without these it is skipped, and the verdict says so. */
   gboolean (*applies) (const GfFit *fit);    /* Whether the fit could have the flaw, */
   gboolean (*is_blocked) (const GfFit *fit); /* and whether it cannot be looked for; or NULL. */

@@ -93,7 +93,7 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
   self->options = options;
   self->progress = progress;
   self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
-  self->thorough = !self->costly;
+  self->thorough = !self->costly && !gf_fit_is (fit, GF_FIT_SAMPLED);
 
   self->predictors = gf_scaled_predictors_new (self->fit, progress, error);
   if (self->predictors != NULL)
@@ -151,7 +151,7 @@ remove_groups (GfCheckedFit *self, double *gram)
 static gboolean
 has_like_covariance (const GfFit *fit)
 {
-  return !gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_SEPARATED)
+  return !gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_SEPARATED | GF_FIT_SAMPLED)
          && !gf_fit_is (fit, GF_FIT_BOUNDARY) && gf_fit_get_design (fit, GF_PART_DISPERSION) == NULL
          && gf_fit_get_design (fit, GF_PART_ZERO) == NULL
          && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_PENALISED);

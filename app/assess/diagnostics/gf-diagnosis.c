@@ -16,10 +16,16 @@ static const GfCheck *const checks[] = {
 };
 
 static gboolean
+applies (const GfCheck *check, const GfFit *fit)
+{
+  return (check->takes_sampling || !gf_fit_is (fit, GF_FIT_SAMPLED)) && check->applies (fit);
+}
+
+static gboolean
 can_check (const GfCheck *check, const GfFit *fit)
 {
   return gf_fit_is (fit, GF_FIT_CONVERGED) && !gf_fit_is (fit, GF_FIT_PERFECT)
-         && gf_fit_get_summary (fit)->df_residual > 0 && check->applies (fit)
+         && gf_fit_get_summary (fit)->df_residual > 0 && applies (check, fit)
          && gf_fit_has (fit, check->needs)
          && (check->is_blocked == NULL || !check->is_blocked (fit));
 }
@@ -32,7 +38,7 @@ gf_fit_dup_checks (const GfFit *fit, GfChecks which)
 
   for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
     if (can_check (checks[k], fit) ? which == GF_CHECKS_MADE
-                                   : which == GF_CHECKS_SKIPPED && checks[k]->applies (fit))
+                                   : which == GF_CHECKS_SKIPPED && applies (checks[k], fit))
       titles[n++] = _ (checks[k]->title);
   return n > 0 ? gf_format_list (titles, n, n) : NULL;
 }
@@ -51,21 +57,21 @@ static GArray *
 find_flaws (GfCheckedFit *subject, const GArray *earlier, GError **error)
 {
   g_autoptr (GArray) flaws = g_array_new (FALSE, FALSE, sizeof (GfFlaw));
-  gboolean applies[G_N_ELEMENTS (checks)];
+  gboolean can_run[G_N_ELEMENTS (checks)];
   double shares = 0;
 
   g_array_set_clear_func (flaws, (GDestroyNotify) gf_flaw_clear);
   for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
     {
-      applies[k] = can_check (checks[k], subject->whole);
-      shares += applies[k] ? checks[k]->share : 0;
+      can_run[k] = can_check (checks[k], subject->whole);
+      shares += can_run[k] ? checks[k]->share : 0;
     }
   for (guint k = 0; k < G_N_ELEMENTS (checks); k++)
     {
       GfCheckRun run = { subject, checks[k], GF_FALSE_ALARMS * checks[k]->share / MAX (shares, 4),
                          flaws };
 
-      if (applies[k] && (earlier == NULL || has_flaw_of (earlier, checks[k])))
+      if (can_run[k] && (earlier == NULL || has_flaw_of (earlier, checks[k])))
         checks[k]->examine (&run);
 
       /* A remedy that was cancelled looks like one that failed, so ask. */

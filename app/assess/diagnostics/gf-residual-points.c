@@ -55,7 +55,7 @@ gf_residual_points_new (const GfFit *fit, const GfResidualKind *kind, const GfOp
   self = g_new0 (GfResidualPoints, 1);
   self->n = response->n_rows;
   self->values = g_bytes_ref (residuals);
-  if (response->freq != NULL)
+  if (response->freq != NULL && !gf_fit_is (fit, GF_FIT_SAMPLED))
     {
       self->n = (gsize) MIN (response->n, MAX (COPIES_WANTED, 2.0 * response->n_rows));
       fill_copies (self, fit,

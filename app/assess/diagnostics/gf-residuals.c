@@ -202,8 +202,7 @@ gf_residual_kind_choose (const GfFit *fit, const char *id)
 
   if (gf_family_has (family, GF_TRAIT_NORMAL))
     return &gf_residual_studentized;
-  return gf_family_has (family, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile
-                                                     : &gf_residual_adjusted;
+  return gf_fit_has (fit, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile : &gf_residual_adjusted;
 }
 
 typedef struct

@@ -156,6 +156,60 @@ partial_out (GfScoreTest *self, const double *cross, const double *model_score,
   g_clear_pointer (&self->columns, g_free);
 }
 
+/* The variance of a row's weighted score. The row's own square is right on average whatever the
+ * family, but says too little where events are rare. */
+static double
+get_sampled_variance (const GfCheckedFit *subject, gsize i)
+{
+  double own = subject->score[i] * subject->score[i];
+  double expected = subject->weight[i] * gf_checked_fit_get_freq (subject, i);
+
+  if (subject->binary)
+    return expected;
+  return gf_fit_has (subject->fit, GF_TRAIT_DISCRETE) && !gf_fit_is (subject->fit, GF_FIT_SCALED)
+             ? fmax (own, expected)
+             : own;
+}
+
+/* Under survey weights, the information is the sandwich's meat for what the model leaves of each
+ * column (Rao, Scott and Skinner 1998). */
+static gboolean
+run_sampled (GfScoreTest *self, GfCheckedFit *subject, const double *covariance)
+{
+  const GfDesign *design = gf_fit_get_design (subject->fit, GF_PART_MEAN);
+  gsize n = subject->n_rows;
+  g_autofree double *variances = gf_memory_new (double, n, &subject->error);
+
+  for (guint j = 0; variances != NULL && j < self->width; j++)
+    {
+      double *column = self->columns + j * n;
+      double whole = gf_sum_products (column, column, subject->weight, n);
+      g_autofree double *cross =
+          gf_design_cross (design, subject->weight, (const double *[]){ column }, 1,
+                           subject->progress, &subject->error);
+      g_autofree double *solved =
+          cross != NULL ? gf_symmetric_apply (covariance, gf_design_get_rank (design), cross)
+                        : NULL;
+      g_autofree double *explained =
+          solved != NULL ? gf_design_apply (design, solved, subject->progress, &subject->error)
+                         : NULL;
+
+      if (explained == NULL)
+        return FALSE;
+      for (gsize i = 0; i < n; i++)
+        column[i] -= explained[i];
+      if (!(gf_sum_products (column, column, subject->weight, n) > ALIASED * whole))
+        memset (column, 0, n * sizeof *column);
+    }
+  if (variances == NULL)
+    return FALSE;
+  for (gsize i = 0; i < n; i++)
+    variances[i] = get_sampled_variance (subject, i);
+  sum_columns (self, subject->score, variances, n);
+  g_clear_pointer (&self->columns, g_free);
+  return TRUE;
+}
+
 gboolean
 gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject)
 {
@@ -168,6 +222,12 @@ gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject)
 
   if (score_tests->len == 0 || (covariance = gf_checked_fit_get_covariance (subject)) == NULL)
     return FALSE;
+
+  for (guint k = 0; gf_fit_is (subject->fit, GF_FIT_SAMPLED) && k < score_tests->len; k++)
+    if (!run_sampled (score_tests->pdata[k], subject, covariance))
+      return FALSE;
+  if (gf_fit_is (subject->fit, GF_FIT_SAMPLED))
+    return TRUE;
 
   g_ptr_array_add (vectors, subject->score);
   for (guint k = 0; k < score_tests->len; k++)
@@ -246,7 +306,8 @@ gf_score_test_for_mean (const GfScoreTest *self, const GfCheckedFit *subject, gu
 {
   GfScoreResult evidence = gf_score_test_measure (self, first, count);
   const GfFitSummary *summary = subject->summary;
-  gboolean scaled = gf_fit_is (subject->fit, GF_FIT_SCALED);
+  gboolean sampled = gf_fit_is (subject->fit, GF_FIT_SAMPLED);
+  gboolean scaled = gf_fit_is (subject->fit, GF_FIT_SCALED) && !sampled;
   double df2 = summary->df_residual - evidence.df;
   double left = MAX (summary->pearson - evidence.statistic, 1e-12 * summary->pearson);
 
@@ -254,7 +315,7 @@ gf_score_test_for_mean (const GfScoreTest *self, const GfCheckedFit *subject, gu
     return evidence;
 
   /* Spread beyond the family's would otherwise pass for a flaw in the mean. */
-  if (scaled || (df2 >= DF_FOR_DISPERSION && left > df2 && !subject->binary))
+  if (scaled || (df2 >= DF_FOR_DISPERSION && left > df2 && !subject->binary && !sampled))
     evidence.p = gf_f_tail (evidence.statistic / evidence.df / (left / df2), evidence.df, df2,
                             GF_TAIL_UPPER);
   else

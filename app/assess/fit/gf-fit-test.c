@@ -13,9 +13,11 @@ const GfFitTest *const *
 gf_fit_test_list (void)
 {
   static const GfFitTest *const tests[] = {
-    &gf_fit_test_deviance,      &gf_fit_test_pearson,     &gf_fit_test_hosmer_lemeshow,
-    &gf_fit_test_le_cessie,     &gf_fit_test_lack_of_fit, &gf_fit_test_distribution,
-    &gf_fit_test_breusch_pagan, &gf_fit_test_normality,   NULL,
+    &gf_fit_test_deviance,        &gf_fit_test_pearson,
+    &gf_fit_test_hosmer_lemeshow, &gf_fit_test_le_cessie,
+    &gf_fit_test_lack_of_fit,     &gf_fit_test_distribution,
+    &gf_fit_test_breusch_pagan,   &gf_fit_test_normality,
+    &gf_fit_test_survey,          NULL,
   };
 
   return tests;
@@ -43,7 +45,8 @@ gf_fit_get_test_obstacle (const GfFit *fit)
 gboolean
 gf_fit_test_applies (const GfFitTest *self, const GfFit *fit)
 {
-  return gf_fit_has (fit, self->needs) && self->applies (fit);
+  return (self->takes_sampling || !gf_fit_is (fit, GF_FIT_SAMPLED)) && gf_fit_has (fit, self->needs)
+         && self->applies (fit);
 }
 
 static gpointer

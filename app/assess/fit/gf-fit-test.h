@@ -15,6 +15,8 @@ typedef struct
   const GfParam *param; /* The option that it reads, or NULL. */
   gboolean shape_test;  /* Of the shape of the residuals, which a Q-Q plot shows. */
 
+  gboolean takes_sampling; /* It holds under survey weights. */
+
   GfTrait needs;
   gboolean (*applies) (const GfFit *fit); /* A further condition. */
   gboolean (*run) (const GfFit *fit, const GfOptions *options, GfTestResult *result,
@@ -26,7 +28,7 @@ extern const GfFitTest gf_fit_test_overall;
 
 extern const GfFitTest gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
     gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit,
-    gf_fit_test_breusch_pagan, gf_fit_test_normality;
+    gf_fit_test_breusch_pagan, gf_fit_test_survey, gf_fit_test_normality;
 
 /* The tests of goodness of fit, which are all but the overall one, ended by NULL. */
 const GfFitTest *const *gf_fit_test_list (void);

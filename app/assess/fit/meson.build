@@ -16,6 +16,7 @@ core_sources += files(
   'gf-smooth-test.c',
   'gf-spread-measures.c',
   'gf-squares-measures.c',
+  'gf-survey-test.c',
   'gf-terms.c',
   'gf-test-result.c',
 )

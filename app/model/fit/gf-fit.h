@@ -44,6 +44,7 @@ typedef enum
   GF_FIT_SCALED = 1 << 4,  /* Pearson / df scales the errors, so t and F apply. */
   GF_FIT_GROUPED = 1 << 5, /* It has a random intercept, so rows are not independent. */
   GF_FIT_LINEAR = 1 << 6,  /* Plain or weighted least squares with the identity link. */
+  GF_FIT_SAMPLED = 1 << 12, /* Its frequencies are survey weights, which count no copies. */
 } GfFitFlag;
 
 gboolean gf_fit_is (const GfFit *self, GfFitFlag flag);
