@@ -106,6 +106,18 @@ gf_cell_numbers (const double *numbers, gsize n_numbers)
 }
 
 GfCell
+gf_cell_plot (GfPlot *plot)
+{
+  return (GfCell){ .kind = plot != NULL ? GF_CELL_PLOT : GF_CELL_NONE, .plot = plot };
+}
+
+GfCell
+gf_cell_button (const char *label, const char *action, const char *target)
+{
+  return (GfCell){ .kind = GF_CELL_BUTTON, .text = label, .id = target, .action = action };
+}
+
+GfCell
 gf_cell_best (GfCell cell, gboolean best)
 {
   cell.best = best;

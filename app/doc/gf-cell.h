@@ -4,6 +4,8 @@
 
 #include <glib.h>
 
+typedef struct _GfPlot GfPlot;
+
 typedef enum
 {
   GF_CELL_NONE,      /* Does not apply: blank for people, left out of JSON. */
@@ -18,6 +20,8 @@ typedef enum
   GF_CELL_INTERVAL,
   GF_CELL_TEXTS,
   GF_CELL_NUMBERS,
+  GF_CELL_PLOT,
+  GF_CELL_BUTTON,
 } GfCellKind;
 
 /* How something should strike the reader. Words must say the same, since colour may not be seen. */
@@ -44,6 +48,8 @@ typedef struct
   const char *const *texts;
   const double *numbers;
   gsize n_items;
+  GfPlot *plot;
+  const char *action; /* Static. */
 } GfCell;
 
 GfCell gf_cell_none (void);
@@ -85,6 +91,11 @@ GfCell gf_cell_interval (double lower, double upper);
 /* Arrays in JSON; "a, b, c" for people, shortened when long. */
 GfCell gf_cell_texts (const char *const *texts, gsize n_texts);
 GfCell gf_cell_numbers (const double *numbers, gsize n_numbers);
+
+/* For the window alone; they are blank in any text. A small plot without words, or none for NULL;
+ * and a button, as for gf_node_add_button (). */
+GfCell gf_cell_plot (GfPlot *plot);
+GfCell gf_cell_button (const char *label, const char *action, const char *target);
 
 /* Each of these returns @cell with a mark added, which JSON ignores. */
 

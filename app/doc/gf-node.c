@@ -38,6 +38,7 @@ clear_cell (gpointer data)
   g_free ((char *) cell->note);
   g_strfreev ((char **) cell->texts);
   g_free ((double *) cell->numbers);
+  g_clear_pointer (&cell->plot, gf_plot_unref);
 }
 
 static void
@@ -220,6 +221,7 @@ gf_node_add_cell (GfNode *row, GfCell cell)
   cell.text = copy_text (cell.text);
   cell.id = copy_text (cell.id);
   cell.note = copy_text (cell.note);
+  cell.plot = cell.plot != NULL ? gf_plot_ref (cell.plot) : NULL;
   cell.numbers = g_memdup2 (cell.numbers, cell.n_items * sizeof (double));
   if (cell.texts != NULL)
     {

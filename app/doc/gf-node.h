@@ -25,7 +25,6 @@
 #include "doc/gf-cell.h"
 
 typedef struct _GfNode GfNode;
-typedef struct _GfPlot GfPlot;
 
 /* A section, to be the root of a block or of a document. Either argument may be NULL. */
 GfNode *gf_node_new (const char *key, const char *title);
@@ -132,10 +131,12 @@ void gf_node_add_choice (GfNode *control, const char *id, const char *title);
 GfNode *gf_node_add_button (GfNode *parent, const char *label, const char *action,
                             const char *target);
 
-#define GF_ACTION_ADD_MODEL "win.add-model"       /* Model texts, one a line. */
-#define GF_ACTION_ADD_STEP "win.add-step"         /* An edit of the data, as text. */
-#define GF_ACTION_SHOW_PLOT "win.show-plot"       /* A plot's id. */
-#define GF_ACTION_SELECT_ROWS "win.select-rows"   /* A GfRowSet as text. */
+#define GF_ACTION_ADD_MODEL "win.add-model"     /* Model texts, one a line. */
+#define GF_ACTION_SET_MODEL "win.set-model"     /* A new text for the current model. */
+#define GF_ACTION_SEARCH "win.search"           /* A search's id, then any model's letter; or "". */
+#define GF_ACTION_ADD_STEP "win.add-step"       /* An edit of the data, as text. */
+#define GF_ACTION_SHOW_PLOT "win.show-plot"     /* A plot's id. */
+#define GF_ACTION_SELECT_ROWS "win.select-rows" /* A GfRowSet as text. */
 #define GF_ACTION_EXCLUDE_ROWS "win.exclude-rows" /* Likewise. */
 
 /* For any node. Each does nothing if @self is NULL. */

@@ -46,6 +46,8 @@ gf_cell_format (const GfCell *cell, int digits)
   switch (cell->kind)
     {
     case GF_CELL_NONE:
+    case GF_CELL_PLOT:
+    case GF_CELL_BUTTON:
       return g_strdup ("");
     case GF_CELL_TEXT:
       return gf_format_printable (cell->text, LONGEST_TEXT);

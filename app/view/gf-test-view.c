@@ -36,7 +36,8 @@ get_symbol (GfMethod method)
 char *
 gf_test_view_dup_clause (const GfTestResult *result)
 {
-  GString *clause = g_string_new (get_symbol (result->method));
+  GString *clause =
+      g_string_new (result->symbol != NULL ? result->symbol : get_symbol (result->method));
 
   if (!isnan (result->df2))
     g_string_append_printf (clause, "(%.0f, %.0f)", result->df, result->df2);
@@ -44,7 +45,9 @@ gf_test_view_dup_clause (const GfTestResult *result)
     g_string_append_printf (clause, "(%.0f)", result->df);
   g_string_append_printf (
       clause, "\u00a0=\u00a0%s, %s",
-      gf_format_fixed (result->statistic, result->method == GF_METHOD_SHAPIRO_WILK ? 3 : 2).text,
+      gf_format_fixed (result->statistic,
+                       result->method == GF_METHOD_SHAPIRO_WILK || result->symbol != NULL ? 3 : 2)
+          .text,
       gf_format_p_clause (result->p).text);
   if (result->method == GF_METHOD_MOMENTS || result->method == GF_METHOD_SIMULATION
       || result->method == GF_METHOD_MIXTURE)
@@ -54,6 +57,64 @@ gf_test_view_dup_clause (const GfTestResult *result)
       g_string_append_printf (clause, " (%s)", method);
     }
   return g_string_free (clause, FALSE);
+}
+
+static GfNode *
+add_cell_table (GfNode *parent, const GfTestResult *result, const char *key, const char *name)
+{
+  GfNode *table = gf_node_add_table (parent, key, _ ("Observed and expected"));
+
+  gf_node_add_column (table, "name", name);
+  gf_node_add_column (table, "observed", _ ("Observed"));
+  gf_node_add_column (table, "expected", _ ("Expected"));
+  gf_node_explain (gf_node_add_column (table, "contribution", _ ("Adds to χ²")),
+                   _ ("The row’s share of Pearson’s statistic. Above 4, it is fitted poorly."),
+                   _ ("(observed − expected)² / expected"));
+  for (const GfTestCell *cell = result->cells; cell < result->cells + result->n_cells; cell++)
+    gf_node_add_row (table, NULL, gf_cell_text (cell->name), gf_cell_count (cell->observed),
+                     gf_cell_fixed (cell->expected, 1),
+                     gf_cell_fixed (gf_test_cell_get_contribution (cell), 2));
+  return table;
+}
+
+static GfPlot *
+draw_cells (const GfTestResult *result, const char *name, GfColour colour)
+{
+  gsize n = result->n_cells;
+  g_autofree const char **names = g_new (const char *, n);
+  g_autofree double *places = g_new (double, 3 * n);
+  double *observed = places + n, *expected = observed + n;
+  GfPlot *plot =
+      gf_plot_new (GF_CELLS_PLOT, _ ("Observed and expected"),
+                   _ ("Bars of the observed frequencies, with a dot at each expected one."));
+
+  for (gsize i = 0; i < n; i++)
+    {
+      names[i] = result->cells[i].name;
+      places[i] = (double) i;
+      observed[i] = result->cells[i].observed;
+      expected[i] = result->cells[i].expected;
+    }
+  gf_plot_set_caption (plot, _ ("In a good fit, each bar ends near its dot."));
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ name, GF_SCALE_CATEGORY, names, n });
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Observations") });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_BARS, GF_COLOUR_NEUTRAL, _ ("Observed"), n, places,
+                                observed, .look = GF_LOOK_FAINT });
+  gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, colour, _ ("Expected"), n, places, expected });
+  return plot;
+}
+
+GfNode *
+gf_test_view_cells_new (const GfViewContext *context, const GfTestResult *result,
+                        gboolean with_plot)
+{
+  const char *name = gf_model_get_response_name (context->model->fit);
+  GfNode *node = gf_node_new (NULL, NULL), *grid = gf_node_add_grid (node);
+
+  add_cell_table (grid, result, NULL, name);
+  if (with_plot)
+    gf_node_add_figure (grid, draw_cells (result, name, gf_colour_series (context->model->slot)));
+  return node;
 }
 
 GfNode *
@@ -82,6 +143,8 @@ gf_test_view_fields_new (const GfTestResult *result, const char *key)
   gf_node_add_field (
       fields, "method", _ ("Method"),
       gf_cell_named (gf_method_get_id (result->method), gf_method_get_title (result->method)));
+  if (result->cells != NULL)
+    gf_node_hide (add_cell_table (gf_node_add_section (node, key, NULL), result, "cells", NULL));
   if (result->reason != NULL)
     {
       gf_node_add_field (fields, "reason", NULL, gf_cell_text (result->reason));

@@ -401,7 +401,7 @@ open_dialog (Monkey *self)
 {
   static const char *const commands[][2] = {
     { "filter" },        { "predict", "" },  { "import-settings" }, { "export-report" },
-    { "export-figure" }, { "export-plots" }, { "preferences" },     { "try-families" },
+    { "export-figure" }, { "export-plots" }, { "preferences" },     { "search", "families" },
   };
   const char *const *command = PICK (self, commands);
 

@@ -134,6 +134,21 @@ gf_table_body_measure (GtkWidget *widget, GtkOrientation orientation, int for_si
   *minimum = *natural = tops[self->n_rows];
 }
 
+/* Text is centred beside plots and buttons, which are taller. */
+static int
+get_drop (const GfTableBody *self, guint row, guint column, int width)
+{
+  int room = self->tops[row + 1] - self->tops[row] - get_lead (self, row) - PADDING;
+
+  for (guint c = 0; c < self->n_columns; c++)
+    if (get_cell (self, row, c)->widget != NULL)
+      return (room
+              - gf_table_cell_measure_height (get_cell (self, row, column),
+                                              get_indent (self, row, column), width))
+             / 2;
+  return 0;
+}
+
 static void
 gf_table_body_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -154,6 +169,7 @@ gf_table_body_size_allocate (GtkWidget *widget, int width, int height, int basel
                               self->tops[r] + get_lead (self, r),
                               get_cell_width (self, self->lefts, r, c, width) };
 
+        box.y += get_drop (self, r, c, box.width);
         gf_table_cell_allocate (get_cell (self, r, c), get_indent (self, r, c),
                                 self->table->numeric[c], box);
       }

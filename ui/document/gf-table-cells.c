@@ -1,6 +1,7 @@
 #include "ui/document/gf-table-cells.h"
 
 #include "ui/document/gf-badge.h"
+#include "ui/document/gf-cell-widgets.h"
 #include "ui/document/gf-presenter.h"
 
 #include <glib/gi18n.h>
@@ -130,6 +131,8 @@ gf_table_cell_update (GfTableCell *cell, GtkWidget *parent, GtkWidget *previous,
       previous = show_text (&cell->label, parent, previous, entry->text, NULL);
       style_label (cell->label, line, entry, numeric);
     }
+  gf_cell_widget_update (&cell->widget, parent, previous, &entry->cell, line->entries[0].text);
+  previous = cell->widget != NULL ? cell->widget : previous;
   if (keep_if (&cell->mark, *entry->mark != '\0'))
     previous = show_text (&cell->mark, parent, previous, entry->mark, "mark");
   if (keep_if (&cell->caption, entry->caption != NULL))
@@ -151,6 +154,7 @@ gf_table_cell_clear (GfTableCell *cell)
 {
   keep_if (&cell->badge, FALSE);
   keep_if (&cell->label, FALSE);
+  keep_if (&cell->widget, FALSE);
   keep_if (&cell->mark, FALSE);
   keep_if (&cell->caption, FALSE);
 }
@@ -166,6 +170,13 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size)
   return size;
 }
 
+/* A cell has a label or another widget, never both. */
+static GtkWidget *
+get_content (const GfTableCell *cell)
+{
+  return cell->widget != NULL ? cell->widget : cell->label;
+}
+
 static int
 get_badge_width (const GfTableCell *cell)
 {
@@ -178,7 +189,7 @@ get_badge_width (const GfTableCell *cell)
 void
 gf_table_cell_measure_width (const GfTableCell *cell, int indent, int *minimum, int *natural)
 {
-  GtkRequestedSize label = measure (cell->label, GTK_ORIENTATION_HORIZONTAL, -1);
+  GtkRequestedSize label = measure (get_content (cell), GTK_ORIENTATION_HORIZONTAL, -1);
   GtkRequestedSize caption = measure (cell->caption, GTK_ORIENTATION_HORIZONTAL, -1);
   int extra = get_badge_width (cell) + indent;
 
@@ -202,7 +213,7 @@ fit (GtkWidget *widget, int room)
 int
 gf_table_cell_measure_height (const GfTableCell *cell, int indent, int width)
 {
-  GtkAllocation label = fit (cell->label, width - indent - get_badge_width (cell));
+  GtkAllocation label = fit (get_content (cell), width - indent - get_badge_width (cell));
 
   return MAX (label.height, fit (cell->badge, width).height) + fit (cell->caption, width).height;
 }
@@ -219,7 +230,7 @@ gf_table_cell_allocate (const GfTableCell *cell, int indent, gboolean numeric, G
 {
   int badge_width = get_badge_width (cell);
   GtkAllocation badge = fit (cell->badge, box.width);
-  GtkAllocation label = fit (cell->label, box.width - indent - badge_width);
+  GtkAllocation label = fit (get_content (cell), box.width - indent - badge_width);
   GtkAllocation caption = fit (cell->caption, box.width);
   int x = numeric ? box.x + box.width - indent - label.width - badge_width : box.x;
   int first_line = MAX (label.height, badge.height);
@@ -227,7 +238,7 @@ gf_table_cell_allocate (const GfTableCell *cell, int indent, gboolean numeric, G
 
   place (cell->badge, badge, x + BADGE_INSET,
          box.y + (label.height < 2 * badge.height ? (first_line - badge.height) / 2 : 0));
-  place (cell->label, label, x + badge_width, box.y + (first_line - label.height) / 2);
+  place (get_content (cell), label, x + badge_width, box.y + (first_line - label.height) / 2);
   place (cell->mark, fit (cell->mark, box.width), text_end - BADGE_INSET + 1, box.y);
   place (cell->caption, caption, numeric ? box.x + box.width - caption.width : box.x,
          box.y + first_line);
@@ -236,7 +247,7 @@ gf_table_cell_allocate (const GfTableCell *cell, int indent, gboolean numeric, G
 void
 gf_table_cell_snapshot (const GfTableCell *cell, GtkWidget *parent, GtkSnapshot *snapshot)
 {
-  GtkWidget *widgets[] = { cell->badge, cell->label, cell->mark, cell->caption };
+  GtkWidget *widgets[] = { cell->badge, get_content (cell), cell->mark, cell->caption };
 
   for (gsize i = 0; i < G_N_ELEMENTS (widgets); i++)
     if (widgets[i] != NULL)

@@ -9,6 +9,7 @@
 typedef struct
 {
   GtkWidget *badge, *label, *mark, *caption;
+  GtkWidget *widget; /* A plot or a button. */
 } GfTableCell;
 
 /* Makes @cell show @entry. New widgets go into @parent after @previous; returns the last. */

@@ -1,6 +1,7 @@
 ui_sources += files(
   'gf-badge.c',
   'gf-callouts.c',
+  'gf-cell-widgets.c',
   'gf-containers.c',
   'gf-document-view.c',
   'gf-flow.c',

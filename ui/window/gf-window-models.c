@@ -1,4 +1,4 @@
-#include "assess/compare/gf-candidates.h"
+#include "assess/compare/gf-search.h"
 #include "model/spec/gf-spec-edit.h"
 #include "ui/window/gf-dialogs.h"
 #include "ui/window/gf-window-private.h"
@@ -70,50 +70,18 @@ add_null_model (GfWindow *self, const char *text)
   add_models (self, null);
 }
 
-static gpointer
-list_families (GfRun *run, gpointer slot, GError **error)
-{
-  GfFit *fit = gf_run_get_fit (run, GPOINTER_TO_UINT (slot), GF_RUN_OWN_ROWS, error);
-  g_autoptr (GPtrArray) specs =
-      fit != NULL ? gf_candidates_list_families (fit, gf_run_get_progress (run), error) : NULL;
-  GString *lines;
-
-  if (specs == NULL)
-    return NULL;
-
-  lines = g_string_new (NULL);
-  for (guint i = 0; i < specs->len; i++)
-    {
-      g_autofree char *text = gf_spec_to_text (specs->pdata[i]);
-
-      g_string_append_printf (lines, "%s%s", i > 0 ? "\n" : "", text);
-    }
-  return g_string_free (lines, FALSE);
-}
-
+/* Without a letter, it starts from the current model. */
 static void
-on_families_listed (GObject *engine, GAsyncResult *result, gpointer data)
+search (GfWindow *self, const char *target)
 {
-  g_autoptr (GfWindow) self = data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *lines = gf_engine_run_finish (GF_ENGINE (engine), result, &error);
+  g_auto (GStrv) words = g_strsplit (target, " ", 2);
 
-  if (self->closed)
-    return;
-  if (lines == NULL)
-    gf_dialogs_show_error (GTK_WIDGET (self), _ ("This Model Cannot Be Fitted"), error);
-  else if (*lines == '\0')
-    gf_dialogs_tell (GTK_WIDGET (self), _ ("No other family can take this model."));
-  else
-    add_models (self, lines);
-}
-
-static void
-try_families (GfWindow *self, const char *text)
-{
-  gf_engine_run_async (self->engine, _ ("Trying the families…"), list_families,
-                       GUINT_TO_POINTER (get_current (self)->slot), NULL, g_free,
-                       self->analysis_cancellable, on_families_listed, g_object_ref (self));
+  if (words[0] != NULL)
+    gf_engine_set_option (self->engine, gf_param_search_model.id,
+                          words[1] != NULL ? words[1]
+                                           : gf_model_get_letter (get_current (self)->slot));
+  gf_engine_set_option (self->engine, gf_param_search.id, words[0]);
+  gf_window_show_page (self, GF_PAGE_COMPARE);
 }
 
 static void
@@ -193,7 +161,7 @@ const GfWindowAction gf_window_model_actions[] = {
   { "copy-model", copy_model, GF_NEEDS_MODEL },
   { "add-empty-model", add_empty_model, GF_NEEDS_TABLE },
   { "add-null-model", add_null_model, GF_NEEDS_MODEL },
-  { "try-families", try_families, GF_NEEDS_MODEL },
+  { "search", search, GF_NEEDS_MODEL, "s" },
   { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
   { "next-model", next_model, GF_NEEDS_MODEL },
   { "previous-model", previous_model, GF_NEEDS_MODEL },

@@ -74,11 +74,37 @@ gf_candidates_list_polynomials (const GfSpec *spec, const char *column, guint de
   return list;
 }
 
+static gboolean
+reaches_end (const GfResponse *response, const GfFamily *family)
+{
+  for (gsize i = 0; i < response->n_rows; i++)
+    if (response->y[i] == 0 || (response->y[i] == 1 && family->group == GF_GROUP_SHARES))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_rival (const GfFit *fit, const GfFamily *family)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  const GfFamily *own = spec->family;
+
+  if ((spec->trials != NULL || spec->failures != NULL)
+      && !gf_family_has (family, GF_TRAIT_BINOMIAL))
+    return FALSE;
+  if (gf_family_has (family, GF_TRAIT_ATOMS) && !reaches_end (gf_fit_get_response (fit), family))
+    return FALSE;
+  return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_family_has (family, GF_TRAIT_PENALISED)
+         && gf_family_has (family, GF_TRAIT_DISCRETE)
+                == (gf_family_has (own, GF_TRAIT_DISCRETE) || gf_family_has (own, GF_TRAIT_COUNTS)
+                    || gf_family_has (own, GF_TRAIT_BINOMIAL))
+         && (family->group == GF_GROUP_CATEGORIES) == (own->group == GF_GROUP_CATEGORIES);
+}
+
 GPtrArray *
 gf_candidates_list_families (const GfFit *fit, GfProgress *progress, GError **error)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
-  gboolean has_trials = spec->trials != NULL || spec->failures != NULL;
   g_autoptr (GPtrArray) list = list_new ();
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
@@ -86,10 +112,10 @@ gf_candidates_list_families (const GfFit *fit, GfProgress *progress, GError **er
       g_autoptr (GfSpec) copy = gf_spec_copy (spec);
       g_autoptr (GfResponse) response = NULL;
 
-      if (*family == spec->family || (has_trials && !gf_family_has (*family, GF_TRAIT_BINOMIAL)))
+      if (!is_rival (fit, *family))
         continue;
       gf_spec_set_family (copy, *family);
-      gf_spec_set_link (copy, (*family)->links[0]);
+      gf_spec_set_link (copy, *family == spec->family ? spec->link : (*family)->links[0]);
       if (gf_spec_check (copy, NULL))
         response = gf_response_new (copy, gf_fit_get_sample (fit), progress, NULL);
       if (!gf_progress_check (progress, error))

@@ -4,6 +4,7 @@ core_sources += files(
   'gf-folds.c',
   'gf-likeness.c',
   'gf-score.c',
+  'gf-search.c',
   'gf-span.c',
   'gf-standings.c',
   'gf-validation.c',

@@ -25,6 +25,20 @@ typedef enum
   GF_MISFIT_SHAPE,  /* The widest gap between two distribution functions. */
 } GfMisfit;
 
+/* One cell of a table of frequencies. */
+typedef struct
+{
+  const char *name;
+  double observed, expected;
+} GfTestCell;
+
+/* To Pearson's statistic. */
+static inline double
+gf_test_cell_get_contribution (const GfTestCell *self)
+{
+  return (self->observed - self->expected) * (self->observed - self->expected) / self->expected;
+}
+
 typedef struct
 {
   GfMethod method;
@@ -37,6 +51,10 @@ typedef struct
 
   double misfit; /* Or NAN. */
   GfMisfit misfit_kind;
+
+  const char *symbol;      /* Of the statistic, where the method does not imply it; or NULL. */
+  const GfTestCell *cells; /* NULL, or the frequencies that it compares, lent by its maker. */
+  gsize n_cells;
 } GfTestResult;
 
 GfTestResult gf_test_result_make (GfMethod method, double statistic, double df, double p);

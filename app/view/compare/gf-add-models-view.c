@@ -1,5 +1,6 @@
 /* Buttons that add ordinary models to the comparison. */
 #include "assess/compare/gf-candidates.h"
+#include "assess/compare/gf-search.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/gf-model-title.h"
@@ -147,16 +148,27 @@ add_polynomials (Helpers *self, GfNode *block, const GfSpec *spec)
                   spec, column, (guint) gf_options_get_number (options, &param_degree)));
 }
 
-static gboolean
-add_helpers (Helpers *self, GfNode *block, GError **error)
+static void
+add_searches (const Helpers *self, GfNode *block, guint base)
+{
+  for (const GfSearch *const *search = gf_searches; *search != NULL; search++)
+    if (gf_search_applies (*search, self->compared.fits[base]))
+      {
+        g_autofree char *target =
+            g_strjoin (" ", (*search)->id, gf_compared_get_letter (&self->compared, base), NULL);
+
+        gf_node_explain (
+            gf_node_add_button (block, _ ((*search)->button), GF_ACTION_SEARCH, target),
+            _ ((*search)->explanation), NULL);
+      }
+}
+
+static void
+add_helpers (Helpers *self, GfNode *block)
 {
   guint base = choose_base (self);
   const GfSpec *spec = gf_fit_get_spec (self->compared.fits[base]);
-  GPtrArray *families =
-      gf_candidates_list_families (self->compared.fits[base], self->context->progress, error);
 
-  if (families == NULL)
-    return FALSE;
   if (self->compared.n > 1)
     add_base_control (self, block, base);
   add_button (self, block, _ ("Add the Null Model"),
@@ -165,11 +177,8 @@ add_helpers (Helpers *self, GfNode *block, GError **error)
   add_button (self, block, _ ("Drop Each Term"),
               _ ("Adds the model without each of its terms in turn."),
               gf_candidates_list_drops (spec));
-  add_button (self, block, _ ("Try All Families"),
-              _ ("Adds the same terms in every other family that can take this response."),
-              families);
+  add_searches (self, block, base);
   add_polynomials (self, block, spec);
-  return TRUE;
 }
 
 static GfNode *
@@ -191,8 +200,7 @@ build_helpers (const GfViewContext *context, GError **error)
         gf_node_add_verdict (block, GF_TONE_PLAIN, _ ("Add a model to compare with.")),
         _ ("Press + in the sidebar to copy this model and change the copy, or let "
            "one of these buttons add some."));
-  if (!add_helpers (&self, block, error))
-    return NULL;
+  add_helpers (&self, block);
   if (self.is_short_of_room)
     gf_node_add_note (
         block,

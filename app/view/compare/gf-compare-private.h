@@ -4,8 +4,8 @@
 #include "assess/compare/gf-standings.h"
 #include "view/gf-view.h"
 
-extern const GfView gf_view_compare_summary, gf_view_compare_leader, gf_view_add_models,
-    gf_view_compare_measures, gf_view_cross_validation, gf_view_comparisons,
+extern const GfView gf_view_search, gf_view_compare_summary, gf_view_compare_leader,
+    gf_view_add_models, gf_view_compare_measures, gf_view_cross_validation, gf_view_comparisons,
     gf_view_compare_coefficients, gf_view_compare_curves, gf_view_compare_risks,
     gf_view_compare_residuals, gf_view_compare_agreement;
 

@@ -1,8 +1,17 @@
 #include "view/compare/gf-compare-private.h"
 
 const GfView *const gf_compare_views[] = {
-  &gf_view_compare_summary,      &gf_view_compare_agreement, &gf_view_compare_leader,
-  &gf_view_add_models,           &gf_view_compare_measures,  &gf_view_comparisons,
-  &gf_view_cross_validation,     &gf_view_compare_curves,    &gf_view_compare_risks,
-  &gf_view_compare_coefficients, &gf_view_compare_residuals, NULL,
+  &gf_view_search,
+  &gf_view_compare_summary,
+  &gf_view_compare_agreement,
+  &gf_view_compare_leader,
+  &gf_view_add_models,
+  &gf_view_compare_measures,
+  &gf_view_comparisons,
+  &gf_view_cross_validation,
+  &gf_view_compare_curves,
+  &gf_view_compare_risks,
+  &gf_view_compare_coefficients,
+  &gf_view_compare_residuals,
+  NULL,
 };

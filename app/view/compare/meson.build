@@ -7,6 +7,7 @@ core_sources += files(
   'gf-measures-view.c',
   'gf-pairs-view.c',
   'gf-plots-views.c',
+  'gf-search-view.c',
   'gf-summary-view.c',
   'gf-validation-view.c',
 )

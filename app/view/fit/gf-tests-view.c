@@ -240,6 +240,7 @@ build_tests (const GfViewContext *context, GError **error)
   g_autoptr (GArray) runs = gf_fit_view_run_tests (context, error);
   g_autoptr (GfNode) block = gf_node_new ("tests", _ ("Does the model fit?"));
   gboolean has_lead = FALSE;
+  g_autoptr (GfNode) cells = NULL;
 
   if (runs == NULL)
     return NULL;
@@ -255,6 +256,9 @@ build_tests (const GfViewContext *context, GError **error)
       if (run->result->method != GF_METHOD_NONE
           && !add_test (block, context, run, &has_lead, error))
         return NULL;
+      if (run->result->cells != NULL && cells == NULL)
+        gf_node_append (block, cells = gf_test_view_cells_new (context, run->result,
+                                                               gf_fit_view_has_plots (context)));
       if (run->test->param == &gf_param_groups && gf_fit_has_risks (fit)
           && !add_deciles (block, context, run->result, error))
         return NULL;
@@ -268,7 +272,7 @@ const GfView gf_view_fit_tests = {
   .section = "tests",
   .plots =
       (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow", "test-le-cessie",
-                             "test-breusch-pagan", QQ_PLOT, "deciles", NULL },
+                             "test-breusch-pagan", QQ_PLOT, "deciles", GF_CELLS_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
                                       &gf_param_report_omit, NULL },
   .build = build_tests,

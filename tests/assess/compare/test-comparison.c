@@ -185,15 +185,11 @@ static void
 test_candidates (void)
 {
   g_autoptr (GfSpec) spec = gf_spec_parse ("y ~ a * b + log(x)", NULL, NULL);
-  g_autoptr (GfTable) table = gf_test_read ("trees.csv");
-  g_autoptr (GfFit) fit = gf_test_fit (table, "Volume ~ Girth");
 
   assert_models (gf_candidates_list_null (spec), "[y ~ 1]");
   assert_models (gf_candidates_list_drops (spec), "[y ~ a + b + a:b][y ~ a + b + log(x)]");
   assert_models (gf_candidates_list_polynomials (spec, "x", 2),
                  "[y ~ a + b + x + a:b][y ~ a + b + poly(x, 2) + a:b]");
-  assert_models (gf_candidates_list_families (fit, NULL, NULL),
-                 "[gamma: Volume ~ Girth][invgauss: Volume ~ Girth][quasipoisson: Volume ~ Girth]");
 }
 
 int
