@@ -5,6 +5,7 @@ subdir('spec')
 subdir('design')
 subdir('response')
 subdir('likelihood')
+subdir('curve')
 subdir('kind')
 subdir('fit')
 

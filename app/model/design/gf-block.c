@@ -17,6 +17,7 @@ gf_block_new (const GfDesign *design)
   self->dense = new_panel (self->n_dense);
   self->weighted = new_panel (self->n_dense);
   self->values = new_panel (n_slots);
+  self->room = design->tangent != NULL ? new_panel (design->tangent->width) : NULL;
   self->places = g_new (guint, n_slots * GF_BLOCK);
   return self;
 }
@@ -27,6 +28,7 @@ gf_block_free (GfBlock *self)
   g_aligned_free (self->dense);
   g_aligned_free (self->weighted);
   g_aligned_free (self->values);
+  g_aligned_free (self->room);
   g_free (self->places);
   g_free (self);
 }
@@ -187,6 +189,11 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
   self->first = first;
   self->n = n;
   self->n_padded = (n + GF_LANES - 1) / GF_LANES * GF_LANES;
+  if (design->tangent != NULL)
+    {
+      design->tangent->load (design->tangent, self);
+      return;
+    }
 
   for (const GfTermLayout *layout = encoding->layouts;
        layout < encoding->layouts + encoding->n_layouts; layout++)
@@ -217,7 +224,10 @@ void
 gf_block_combine (const GfBlock *self, const double *coefficients, guint n_vectors, gsize stride,
                   double *out)
 {
-  combine (self, self->n_dense, coefficients, n_vectors, stride, out);
+  if (self->design->tangent != NULL && self->design->tangent->is_moving)
+    memcpy (out, self->curved, self->n_padded * sizeof (double));
+  else
+    combine (self, self->n_dense, coefficients, n_vectors, stride, out);
 }
 
 /* Adds each row's sparse values, times the row's entry in each column of @panel, to

@@ -5,7 +5,7 @@
 #include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
 
-typedef struct
+struct _GfBlock
 {
   const GfDesign *design;
   gsize first, n, n_padded;
@@ -14,7 +14,9 @@ typedef struct
   double *values; /* A panel with a column for each slot, */
   guint *places;  /* and the place that each value belongs to. */
   double *weighted;
-} GfBlock;
+  double *room;         /* For a tangent, */
+  const double *curved; /* and its curve's values. */
+};
 
 GfBlock *gf_block_new (const GfDesign *design);
 void gf_block_free (GfBlock *self);

@@ -6,6 +6,20 @@
 #include "model/design/gf-design.h"
 #include "model/design/gf-encoding.h"
 
+typedef struct _GfBlock GfBlock;
+typedef struct _GfTangent GfTangent;
+
+/* Stands in for the terms where the columns are a curve's derivatives at a point. It is the start
+ * of an atomic rc box. */
+struct _GfTangent
+{
+  void (*load) (const GfTangent *self, GfBlock *block); /* The columns, and the curve's values. */
+  GDestroyNotify clear;
+  guint width; /* Of the panel that it needs as room. */
+  double *parameters;
+  gboolean is_moving; /* It is being fitted, and X b stands for the curve's own values. */
+};
+
 struct _GfDesign
 {
   const GfFormula *formula; /* Lent by the spec, which outlives the design. */
@@ -30,7 +44,13 @@ struct _GfDesign
   double *basis;
   double *unit; /* The working coefficients that come closest to a column of ones. */
   gboolean spans_constant;
+  GfTangent *tangent; /* Or NULL. */
 };
+
+/* For a tangent, which the caller then gives it: the named columns are the working ones. It counts
+ * as spanning a constant, so that it is judged against the response's mean. */
+GfDesign *gf_design_new_unranked (const GfFormula *formula, GfEncoding *encoding,
+                                  GfModelFrame *frame);
 
 /* The same columns with those of the @late terms taken last, so that holding the working
  * coefficients of those terms at zero leaves exactly the model without them. */
@@ -38,7 +58,7 @@ GfDesign *gf_design_new_reordered (const GfDesign *design, const gboolean *late,
                                    GfProgress *progress, GError **error);
 
 /* The same working columns on all the rows of another table. Missing values give NAN, and unseen
- * levels count as the reference. */
+ * levels count as the reference. A tangent's offset is what X b leaves of its curve. */
 GfDesign *gf_design_new_for_table (const GfDesign *design, const GfTable *table,
                                    GfProgress *progress, GError **error);
 

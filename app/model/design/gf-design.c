@@ -1,6 +1,6 @@
 #include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
-#include "model/design/gf-design-private.h"
+#include "model/design/gf-block.h"
 
 #include <math.h>
 
@@ -163,12 +163,26 @@ gf_design_new_reordered (const GfDesign *design, const gboolean *late, const dou
   return build (design->formula, design->encoding, design->frame, late, freq, progress, error);
 }
 
+GfDesign *
+gf_design_new_unranked (const GfFormula *formula, GfEncoding *encoding, GfModelFrame *frame)
+{
+  GfDesign *self = allocate (formula, encoding, frame);
+
+  for (; self->rank < encoding->n_named; self->rank++)
+    self->sources[self->rank] = self->rank;
+  self->spans_constant = TRUE;
+  gf_design_arrange (self);
+  find_basis (self);
+  return self;
+}
+
 static GfDesign *
 copy_onto (const GfDesign *design, GfModelFrame *frame)
 {
   GfDesign *self = allocate (design->formula, design->encoding, frame);
 
   self->rank = design->rank;
+  self->tangent = design->tangent != NULL ? g_atomic_rc_box_acquire (design->tangent) : NULL;
   for (guint j = 0; j < self->rank; j++)
     {
       guint named = self->sources[j] = design->sources[j];
@@ -180,16 +194,34 @@ copy_onto (const GfDesign *design, GfModelFrame *frame)
   return self;
 }
 
+static gboolean
+offset_tangent (GfDesign *self, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfBlock) block = gf_block_new (self);
+  double *offset = gf_design_apply (self, self->tangent->parameters, progress, error);
+
+  for (gsize i = 0; offset != NULL && i < self->frame->n_rows; i++)
+    {
+      if (i % GF_BLOCK == 0)
+        gf_block_load (block, i, MIN (GF_BLOCK, self->frame->n_rows - i));
+      offset[i] = block->curved[i % GF_BLOCK] - offset[i];
+    }
+  return (self->frame->offset = offset) != NULL;
+}
+
 GfDesign *
 gf_design_new_for_table (const GfDesign *design, const GfTable *table, GfProgress *progress,
                          GError **error)
 {
   g_autoptr (GfModelFrame) frame =
       gf_model_frame_new (design->formula, table, NULL, progress, error);
+  g_autoptr (GfDesign) self = NULL;
 
-  return frame != NULL && gf_encoding_adopt (design->encoding, frame, error)
-             ? copy_onto (design, frame)
-             : NULL;
+  if (frame == NULL || !gf_encoding_adopt (design->encoding, frame, error))
+    return NULL;
+  self = copy_onto (design, frame);
+  return self->tangent == NULL || offset_tangent (self, progress, error) ? g_steal_pointer (&self)
+                                                                         : NULL;
 }
 
 GfDesign *
@@ -222,6 +254,8 @@ clear_design (gpointer data)
   g_free (self->places);
   g_free (self->basis);
   g_free (self->unit);
+  if (self->tangent != NULL)
+    g_atomic_rc_box_release_full (self->tangent, self->tangent->clear);
   gf_encoding_unref (self->encoding);
   gf_model_frame_unref (self->frame);
 }

@@ -33,6 +33,18 @@ is_margin_present (const GfEncoding *self, const GfTermLayout *layout, guint ope
   return layout->n_operands == 1;
 }
 
+static gboolean
+count_columns (GfEncoding *self, guint more, GError **error)
+{
+  if ((self->n_named += more) <= GF_MAX_COEFFICIENTS)
+    return TRUE;
+  g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
+               _ ("The model has more than %s coefficients, which is the limit. Remove terms, "
+                  "or merge levels."),
+               gf_format_count (GF_MAX_COEFFICIENTS).text);
+  return FALSE;
+}
+
 /* Without an intercept, the first category keeps all its levels and so stands in for one. */
 static gboolean
 lay_out (GfEncoding *self, GfTermLayout *layout, gboolean intercept, gboolean *has_constant,
@@ -56,15 +68,8 @@ lay_out (GfEncoding *self, GfTermLayout *layout, gboolean intercept, gboolean *h
       *has_constant |= is_category;
     }
 
-  self->n_named += layout->width;
-  if (self->n_named > GF_MAX_COEFFICIENTS)
-    {
-      g_set_error (error, GF_ERROR, GF_ERROR_LIMIT,
-                   _ ("The model has more than %s coefficients, which is the limit. Remove terms, "
-                      "or merge levels."),
-                   gf_format_count (GF_MAX_COEFFICIENTS).text);
-      return FALSE;
-    }
+  if (!count_columns (self, layout->width, error))
+    return FALSE;
 
   layout->sparse = layout->n_cells > MOST_DENSE_CELLS;
   layout->place = layout->sparse ? self->n_sparse : self->n_dense;
@@ -145,6 +150,42 @@ gf_encoding_new (const GfFormula *formula, GfModelFrame *frame, const GfSample *
   return g_steal_pointer (&self);
 }
 
+void
+gf_encoding_clear_columns (GfEncoding *self)
+{
+  while (self->n_layouts > 0)
+    g_free (self->layouts[--self->n_layouts].operands);
+  g_clear_pointer (&self->names, g_strfreev);
+  self->n_named = self->n_dense = self->n_sparse = self->n_slots = 0;
+}
+
+gboolean
+gf_encoding_add_columns (GfEncoding *self, const char *name, int variable, GError **error)
+{
+  const GfCoding *coding = variable >= 0 ? &self->codings[variable] : NULL;
+  guint *n_like = coding != NULL ? &self->n_sparse : &self->n_dense;
+  GfTermLayout layout = { GF_INTERCEPT_TERM, .first = self->n_named,
+                          .width = coding != NULL ? coding->width : 1, .sparse = coding != NULL,
+                          .place = *n_like };
+
+  if (!count_columns (self, layout.width, error))
+    return FALSE;
+  *n_like += layout.width;
+  self->n_slots += layout.sparse;
+  self->names = g_renew (char *, self->names, self->n_named + 1);
+  self->layout_of = g_renew (guint, self->layout_of, self->n_named);
+  for (guint k = 0; k < layout.width; k++)
+    {
+      self->names[layout.first + k] =
+          coding != NULL ? g_strdup_printf ("%s[%s]", name, coding->levels[k]) : g_strdup (name);
+      self->layout_of[layout.first + k] = self->n_layouts;
+    }
+  self->names[self->n_named] = NULL;
+  self->layouts = g_renew (GfTermLayout, self->layouts, self->n_layouts + 1);
+  self->layouts[self->n_layouts++] = layout;
+  return TRUE;
+}
+
 GfEncoding *
 gf_encoding_ref (GfEncoding *self)
 {
@@ -158,11 +199,9 @@ clear_encoding (gpointer data)
 
   for (guint i = 0; i < self->n_variables; i++)
     gf_coding_clear (&self->codings[i]);
-  for (guint i = 0; i < self->n_layouts; i++)
-    g_free (self->layouts[i].operands);
+  gf_encoding_clear_columns (self);
   g_free (self->codings);
   g_free (self->layouts);
-  g_strfreev (self->names);
   g_free (self->layout_of);
 }
 

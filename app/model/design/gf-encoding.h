@@ -68,6 +68,11 @@ GfEncoding *gf_encoding_new (const GfFormula *formula, GfModelFrame *frame, cons
 GfEncoding *gf_encoding_ref (GfEncoding *self);
 void gf_encoding_unref (GfEncoding *self);
 
+/* For the maker of a tangent, before the encoding is shared: takes away the terms' columns; and
+ * adds a column called @name, or one for each level of a @variable that is not -1. */
+void gf_encoding_clear_columns (GfEncoding *self);
+gboolean gf_encoding_add_columns (GfEncoding *self, const char *name, int variable, GError **error);
+
 /* Fills in the levels of a frame on another table. */
 gboolean gf_encoding_adopt (const GfEncoding *self, GfModelFrame *frame, GError **error);
 

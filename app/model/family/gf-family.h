@@ -57,6 +57,7 @@ typedef enum
   GF_TRAIT_NUMBERS = 1 << 25,     /* Each observation is an exact number. */
   GF_TRAIT_SCORES = 1 << 26,      /* One linear predictor, with a score and weight in each row. */
   GF_TRAIT_TERMS = 1 << 27,       /* The mean is a sum of terms, which can be added and dropped. */
+  GF_TRAIT_CURVE = 1 << 30,       /* It is a curve, with named parameters. */
 } GfTrait;
 
 /* The distribution of one row. Binomial responses and means are proportions throughout. */

@@ -233,6 +233,8 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
 
   if (!gf_inference_init (&inference, fit, options, progress, error))
     return NULL;
+  if (self != NULL && self->list != NULL)
+    return self->list (&inference, progress, error);
   list = g_array_new (FALSE, FALSE, sizeof (GfCoefficient));
   for (gsize k = 0; self != NULL && k < self->n_named; k++)
     {

@@ -72,6 +72,9 @@ typedef struct
   /* Marked with N_ (), or NULL: what the exponential of a coefficient is called; and what the
    * equation is for, in which %s stands for the family's own parameter. */
   const char *ratio, *caption;
+
+  /* NULL; or where the coefficients are no such combinations, lists them. */
+  GArray *(*list) (const GfInference *inference, GfProgress *progress, GError **error);
 } GfEquation;
 
 /* The mean's comes first. NULL past the last. */

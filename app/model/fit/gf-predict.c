@@ -86,7 +86,9 @@ flag_row (const GfNewRows *self, GfPart part, gsize row, GfPrediction *out)
         raise_flag (out, GF_PREDICTION_EXTRAPOLATED, values->variable->label);
     }
   if (frame->offset != NULL && isnan (frame->offset[row]))
-    raise_flag (out, GF_PREDICTION_MISSING, gf_expr_get_text (formula->offsets->pdata[0]));
+    raise_flag (out, GF_PREDICTION_MISSING,
+                formula->offsets->len > 0 ? gf_expr_get_text (formula->offsets->pdata[0])
+                                          : frame->variables[0].variable->label);
   if (needed > 0)
     raise_flag (out,
                 gf_design_has_levels (design, needed - 1) ? GF_PREDICTION_INESTIMABLE

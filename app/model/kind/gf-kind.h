@@ -42,6 +42,6 @@ struct _GfKind
                             double *means, GfProgress *progress, GError **error);
 };
 
-extern const GfKind gf_kind_grouped, gf_kind_regression;
+extern const GfKind gf_kind_grouped, gf_kind_nonlinear, gf_kind_regression;
 
 const GfKind *gf_kind_find (const GfSpec *spec);

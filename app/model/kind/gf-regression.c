@@ -28,7 +28,7 @@ gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress,
   };
 
   for (guint part = 0; part < GF_N_PARTS; part++)
-    if ((needed[part] || given[part] != NULL)
+    if ((needed[part] || given[part] != NULL) && fit->designs[part] == NULL
         && !(fit->designs[part] =
                  gf_design_new (given[part] != NULL ? given[part] : &constant, fit->sample,
                                 fit->response->freq, progress, error)))

@@ -4,7 +4,8 @@
 
 #include "model/kind/gf-kind.h"
 
-/* With @fits_own, even a constant sigma or shape is a parameter of the objective. */
+/* With @fits_own, even a constant sigma or shape is a parameter of the objective. A design that the
+ * fit has already is kept. */
 gboolean gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress,
                                      GError **error);
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'gf-grouped.c',
   'gf-kind.c',
+  'gf-nonlinear.c',
   'gf-regression-findings.c',
   'gf-regression-summary.c',
   'gf-regression-variance.c',

@@ -10,6 +10,11 @@ typedef struct
   double value;             /* which is this, */
   const double *covariance; /* and the inverse of the information there. */
   const double *combination;
+
+  /* For an objective with curved ridges, along which only damped steps get far; else 0. How far
+   * the combination can move before the covariance stops being a guide, and how many times that
+   * counts as having no limit. */
+  double stride, reach;
 } GfProfile;
 
 /* Sets @move to how far the combination must go, up for a positive @side and down for a negative

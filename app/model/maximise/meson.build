@@ -1,1 +1,1 @@
-core_sources += files('gf-newton.c', 'gf-objective.c', 'gf-profile.c', 'gf-secant.c')
+core_sources += files('gf-marquardt.c', 'gf-newton.c', 'gf-objective.c', 'gf-profile.c', 'gf-secant.c')

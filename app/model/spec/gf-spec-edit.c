@@ -1,5 +1,6 @@
 #include "model/spec/gf-spec-edit.h"
 
+#include "model/curve/gf-curve-edit.h"
 #include "model/spec/gf-spec-private.h"
 
 #include <glib/gi18n.h>
@@ -59,6 +60,8 @@ gf_spec_set_family (GfSpec *self, const GfFamily *family)
   if (self->link == self->family->links[0] || !gf_family_lookup_link (family, self->link->id))
     self->link = family->links[0];
   self->family = family;
+  if (self->curve != NULL && gf_family_takes_curves (family))
+    self->link = &gf_link_identity;
 
   if (!gf_family_has (family, GF_TRAIT_BINOMIAL))
     gf_spec_set_trials (self, NULL);
@@ -220,6 +223,7 @@ tidy_part (GfSpec *self, GfPart part)
   GfFormula *formula = self->parts[part];
 
   gf_formula_tidy (formula);
+  gf_spec_tidy_curve (self);
   if (part != GF_PART_MEAN && formula->intercept && formula->terms->len == 0
       && formula->offsets->len == 0)
     g_clear_pointer (&self->parts[part], gf_formula_free);
@@ -331,6 +335,7 @@ replace_in_terms (GfSpec *self, Replacer replace, gconstpointer from, gpointer t
   for (guint t = 0; t < self->random->len; t++)
     replace_in_formula (((GfRandomTerm *) self->random->pdata[t])->effects, TRUE, replace, from,
                         to);
+  gf_spec_tidy_curve (self);
 }
 
 static GfVariable *
@@ -391,6 +396,7 @@ gf_spec_clear_terms (GfSpec *self)
 {
   g_ptr_array_set_size (self->parts[GF_PART_MEAN]->terms, 0);
   self->parts[GF_PART_MEAN]->intercept = TRUE;
+  gf_spec_tidy_curve (self);
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     g_clear_pointer (&self->parts[part], gf_formula_free);
 }
@@ -432,6 +438,7 @@ rename_in_slot (GfExpr **slot, const Renaming *renaming)
 static void
 rename_everywhere (GfSpec *self, const Renaming *renaming)
 {
+  gf_spec_rename_in_curve (self, renaming->column, renaming->from, renaming->to);
   replace_in_terms (self, rename_in_variable, renaming, NULL);
   if (self->response != NULL)
     take_variable (&self->response, rename_in_variable (self->response, renaming, NULL));
@@ -468,8 +475,11 @@ char *
 gf_spec_dup_label (const GfSpec *self)
 {
   const GPtrArray *terms = self->parts[GF_PART_MEAN]->terms;
-  GString *label = g_string_new (terms->len == 0 ? _ ("no predictors") : NULL);
+  GString *label;
 
+  if (self->curve != NULL)
+    return gf_spec_dup_curve_label (self);
+  label = g_string_new (terms->len == 0 ? _ ("no predictors") : NULL);
   for (guint t = 0; t < terms->len; t++)
     g_string_append_printf (label, "%s%s", t > 0 ? " + " : "", ((GfTerm *) terms->pdata[t])->label);
   return g_string_free (label, FALSE);

@@ -1,5 +1,6 @@
 /* Reads model text: the family, the response, and each variable. */
 #include "base/gf-limits.h"
+#include "model/curve/gf-curve-text.h"
 #include "model/spec/gf-spec-clauses.h"
 #include "model/spec/gf-spec-serial.h"
 
@@ -145,7 +146,7 @@ read_factor (GfSpecParser *self, const GfSyntax *call)
 }
 
 static GfVariable *
-read_curve (GfSpecParser *self, const GfSyntax *call, GfVariableKind kind)
+read_basis (GfSpecParser *self, const GfSyntax *call, GfVariableKind kind)
 {
   const GfSyntax *last = call->children[call->n_children - 1];
   const char *keyword = kind == GF_VARIABLE_POLY ? "degree" : "df";
@@ -182,12 +183,14 @@ gf_spec_parser_read_variable (GfSpecParser *self, const GfSyntax *node)
 {
   g_autoptr (GfExpr) expr = NULL;
 
+  if (!gf_spec_parser_bar_curve (self, node))
+    return NULL;
   if (gf_syntax_is_call (node, "factor") || gf_syntax_is_call (node, "as.factor"))
     return read_factor (self, node);
   if (gf_syntax_is_call (node, "poly"))
-    return read_curve (self, node, GF_VARIABLE_POLY);
+    return read_basis (self, node, GF_VARIABLE_POLY);
   if (gf_syntax_is_call (node, "ns"))
-    return read_curve (self, node, GF_VARIABLE_SPLINE);
+    return read_basis (self, node, GF_VARIABLE_SPLINE);
   expr = read_expr (self, node);
   return expr != NULL ? gf_variable_new (GF_VARIABLE_PLAIN, expr, 0, NULL) : NULL;
 }
@@ -273,6 +276,8 @@ read_further_part (GfSpecParser *self, const GfSyntax *node, const GfSyntax **si
         sides[part] = node->children[1];
         return TRUE;
       }
+  if (self->spec->curve != NULL)
+    return gf_spec_parser_read_curve_groups (self, node);
   return gf_spec_parser_refuse (
       self, _ ("After a semicolon comes a clause such as “dispersion ~ predictors”, “zero ~ "
                "predictors” or “errors ar1(time)”."));
@@ -308,11 +313,14 @@ read_model (GfSpecParser *self, const GfSyntax *tree)
   gboolean has_parts = gf_syntax_is_chain (tree, GF_OP_SEMICOLON);
   const GfSyntax *mean = has_parts ? tree->children[0] : tree;
   const GfSyntax *sides[GF_N_PARTS] = { NULL };
+  g_autoptr (GfSyntax) beside_curve = NULL;
 
   if (!gf_syntax_is_chain (mean, GF_OP_TILDE) || mean->n_children != 2)
     return gf_spec_parser_refuse (self, _ ("A model is a response, one ~ and the predictors, as in "
                                            "“weight ~ age + height”."));
-  sides[GF_PART_MEAN] = mean->children[1];
+  if (!gf_spec_parser_read_curve (self, mean->children[1], &beside_curve))
+    return FALSE;
+  sides[GF_PART_MEAN] = beside_curve != NULL ? beside_curve : mean->children[1];
   for (guint i = 1; has_parts && i < tree->n_children; i++)
     {
       gboolean is_clause;

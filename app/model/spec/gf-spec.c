@@ -1,5 +1,6 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "model/curve/gf-curve-text.h"
 #include "model/spec/gf-spec-clauses.h"
 #include "model/spec/gf-spec-serial.h"
 
@@ -34,6 +35,7 @@ gf_spec_copy (const GfSpec *self)
   GfExpr *exprs[] = { self->time, self->series, self->failures };
 
   *copy = *self;
+  copy->curve = self->curve != NULL ? gf_curve_copy (self->curve) : NULL;
   copy->random = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_random_term_free);
   for (guint t = 0; t < self->random->len; t++)
     g_ptr_array_add (copy->random, gf_random_term_copy (self->random->pdata[t]));
@@ -74,6 +76,7 @@ spec_clear (gpointer data)
   GfSpec *self = data;
 
   g_clear_pointer (&self->response, gf_variable_unref);
+  g_clear_pointer (&self->curve, gf_curve_free);
   g_clear_pointer (&self->failures, gf_expr_unref);
   gf_spec_clear_serial (self);
   g_ptr_array_unref (self->random);
@@ -118,18 +121,20 @@ write_left_side (const GfSpec *self, GString *out)
 }
 
 static void
-write_formula (const GfFormula *formula, GString *out)
+write_formula (const GfFormula *formula, const char *curve, GString *out)
 {
-  gboolean has_number = !formula->intercept || formula->terms->len == 0;
+  gboolean has_number = !formula->intercept || (formula->terms->len == 0 && curve == NULL);
 
   g_string_append (out, " ~ ");
+  if (curve != NULL)
+    g_string_append_printf (out, "%s%s", curve, has_number ? " + " : "");
   if (has_number)
     g_string_append_c (out, formula->intercept ? '1' : '0');
   for (guint t = 0; t < formula->terms->len; t++)
     {
       const GfTerm *term = formula->terms->pdata[t];
 
-      if (t > 0 || has_number)
+      if (t > 0 || has_number || curve != NULL)
         g_string_append (out, " + ");
       for (guint i = 0; i < term->variables->len; i++)
         g_string_append_printf (out, "%s%s", i > 0 ? ":" : "",
@@ -139,21 +144,32 @@ write_formula (const GfFormula *formula, GString *out)
     g_string_append_printf (out, " + offset(%s)", gf_expr_get_text (formula->offsets->pdata[i]));
 }
 
+static void
+write_mean (const GfSpec *self, GString *out)
+{
+  g_autofree char *curve = self->curve != NULL ? gf_curve_dup_call (self->curve, FALSE) : NULL;
+  GfFormula *rest = curve != NULL ? gf_spec_dup_beside_curve (self) : NULL;
+
+  write_formula (rest != NULL ? rest : self->parts[GF_PART_MEAN], curve, out);
+  g_clear_pointer (&rest, gf_formula_free);
+}
+
 char *
 gf_spec_to_text (const GfSpec *self)
 {
   GString *out = g_string_new (NULL);
 
   write_left_side (self, out);
-  write_formula (self->parts[GF_PART_MEAN], out);
+  write_mean (self, out);
   gf_spec_write_random (self, FALSE, out);
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     if (self->parts[part] != NULL)
       {
         g_string_append_printf (out, "; %s", gf_parts[part].id);
-        write_formula (self->parts[part], out);
+        write_formula (self->parts[part], NULL, out);
       }
   gf_spec_write_serial (self, out);
+  gf_spec_write_curve_groups (self, out);
   gf_spec_write_clauses (self, out);
   return g_string_free (out, FALSE);
 }
@@ -349,8 +365,9 @@ gf_spec_check (const GfSpec *self, GError **error)
           return FALSE;
         }
     }
-  return gf_spec_check_serial (self, error) && gf_spec_check_sampling (self, error)
-         && check_family (self, error) && check_response (self, error);
+  return gf_spec_check_curve (self, error) && gf_spec_check_serial (self, error)
+         && gf_spec_check_sampling (self, error) && check_family (self, error)
+         && check_response (self, error);
 }
 
 gboolean

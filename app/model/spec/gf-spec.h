@@ -57,6 +57,8 @@ typedef struct
   double value;
 } GfNamedNumber;
 
+typedef struct _GfCurve GfCurve;
+
 typedef struct
 {
   const GfFamily *family;
@@ -72,6 +74,7 @@ typedef struct
   GfExpr *up_to;                /* or it lies between the response and this. */
   GPtrArray *random;            /* GfRandomTerm; never NULL. */
   GfFormula *parts[GF_N_PARTS]; /* The mean's is always there; the others only if given. */
+  GfCurve *curve;               /* NULL unless the mean is one; see gf-curve.h. */
 
   /* errors ar1 (time | series). With no time the rows are in order; with no series they are one.
    * No series reaches beyond a group of a random term. */

@@ -1,6 +1,7 @@
-/* What each operator and function computes, with its derivative and its inverse. */
+#include "table/expr/gf-operation.h"
+
+#include "base/gf-dist.h"
 #include "base/gf-format.h"
-#include "table/expr/gf-program-private.h"
 
 #include <math.h>
 
@@ -10,12 +11,17 @@
 #define DEFINE(name, formula)                                                                      \
   static double name (const double *x) { return formula; }
 
-/* Also its slope by argument i, and the argument i that gives the result y. */
-#define DEFINE_SMOOTH(name, formula, slope, solution)                                              \
+/* Also its slope by argument i, */
+#define DEFINE_SLOPED(name, formula, slope)                                                        \
   DEFINE (name, formula)                                                                           \
-  static double name##_slope (const double *x, guint i) { return slope; }                          \
+  static double name##_slope (const double *x, guint i) { return slope; }
+
+/* and the argument i that gives the result y. */
+#define DEFINE_SMOOTH(name, formula, slope, solution)                                              \
+  DEFINE_SLOPED (name, formula, slope)                                                             \
   static double name##_solve (const double *x, guint i, double y) { return solution; }
 
+#define SLOPED(name) name, name##_slope
 #define SMOOTH(name) name, name##_slope, name##_solve
 
 /* The real x with x^power = y; an even power has two, so none is given. */
@@ -49,16 +55,23 @@ DEFINE_SMOOTH (exponential, exp (x[0]), exp (x[0]), log (y))
 DEFINE_SMOOTH (logit, log (x[0] / (1 - x[0])), 1 / (x[0] * (1 - x[0])), 1 / (1 + exp (-y)))
 DEFINE_SMOOTH (arcsine, asin (x[0]), 1 / sqrt (1 - x[0] * x[0]),
                fabs (y) > G_PI_2 ? MISSING : sin (y))
+DEFINE_SMOOTH (arctangent, atan (x[0]), 1 / (1 + x[0] * x[0]), fabs (y) >= G_PI_2 ? MISSING : tan (y))
+DEFINE_SMOOTH (hyperbolic_tangent, tanh (x[0]), pow (cosh (x[0]), -2), atanh (y))
+DEFINE_SMOOTH (logistic, 1 / (1 + exp (-x[0])), 0.5 / (1 + cosh (x[0])), log (y / (1 - y)))
+DEFINE_SMOOTH (normal_share, gf_normal_tail (x[0], GF_TAIL_LOWER),
+               exp (-x[0] * x[0] / 2) / sqrt (2 * G_PI),
+               y > 0 && y < 1 ? gf_normal_quantile (y, GF_TAIL_LOWER) : MISSING)
 
 /* These lose information about their argument, so a response that uses them has no Jacobian. */
-DEFINE (absolute, fabs (x[0]))
-DEFINE (sine, sin (x[0]))
-DEFINE (cosine, cos (x[0]))
+DEFINE_SLOPED (absolute, fabs (x[0]), copysign (1, x[0]))
+DEFINE_SLOPED (sine, sin (x[0]), cos (x[0]))
+DEFINE_SLOPED (cosine, cos (x[0]), -sin (x[0]))
+DEFINE_SLOPED (tangent, tan (x[0]), pow (cos (x[0]), -2))
 DEFINE (round_even, nearbyint (x[0]))
 DEFINE (round_down, floor (x[0]))
 DEFINE (round_up, ceil (x[0]))
-DEFINE (smaller, fmin (x[0], x[1]))
-DEFINE (larger, fmax (x[0], x[1]))
+DEFINE_SLOPED (smaller, fmin (x[0], x[1]), (x[0] < x[1]) == (i == 0))
+DEFINE_SLOPED (larger, fmax (x[0], x[1]), (x[0] >= x[1]) == (i == 0))
 DEFINE (modulo, x[0] - floor (x[0] / x[1]) * x[1])
 DEFINE (equal, x[0] == x[1])
 DEFINE (unequal, x[0] != x[1])
@@ -72,12 +85,12 @@ DEFINE (invert, x[0] == 0)
 DEFINE (both, x[0] == 0 || x[1] == 0 ? 0 : isnan (x[0]) || isnan (x[1]) ? MISSING : 1)
 DEFINE (either, fabs (x[0]) > 0 || fabs (x[1]) > 0 ? 1 : isnan (x[0]) || isnan (x[1]) ? MISSING : 0)
 DEFINE (is_missing, isnan (x[0]) != 0)
-DEFINE (choose, isnan (x[0]) ? MISSING : x[0] != 0 ? x[1] : x[2])
+DEFINE_SLOPED (choose, isnan (x[0]) ? MISSING : x[0] != 0 ? x[1] : x[2], i == (x[0] != 0 ? 1U : 2U))
 /* clang-format on */
 
 const GfOperation gf_operation_negate = { NULL, 1, SMOOTH (negate) };
 const GfOperation gf_operation_is_missing = { "is.na", 1, is_missing, .takes_missing = TRUE };
-const GfOperation gf_operation_choose = { "ifelse", 3, choose, .takes_missing = TRUE };
+const GfOperation gf_operation_choose = { "ifelse", 3, SLOPED (choose), .takes_missing = TRUE };
 
 static const GfOperation operators[GF_N_OPS] = {
   [GF_OP_OR] = { NULL, 2, either, .takes_missing = TRUE },
@@ -106,15 +119,20 @@ static const GfOperation *const functions[] = {
   &(const GfOperation){ "sqrt", 1, SMOOTH (root) },
   &(const GfOperation){ "exp", 1, SMOOTH (exponential) },
   &(const GfOperation){ "qlogis", 1, SMOOTH (logit) },
+  &(const GfOperation){ "plogis", 1, SMOOTH (logistic) },
+  &(const GfOperation){ "pnorm", 1, SMOOTH (normal_share) },
   &(const GfOperation){ "asin", 1, SMOOTH (arcsine) },
-  &(const GfOperation){ "sin", 1, sine },
-  &(const GfOperation){ "cos", 1, cosine },
-  &(const GfOperation){ "abs", 1, absolute },
+  &(const GfOperation){ "atan", 1, SMOOTH (arctangent) },
+  &(const GfOperation){ "tanh", 1, SMOOTH (hyperbolic_tangent) },
+  &(const GfOperation){ "sin", 1, SLOPED (sine) },
+  &(const GfOperation){ "cos", 1, SLOPED (cosine) },
+  &(const GfOperation){ "tan", 1, SLOPED (tangent) },
+  &(const GfOperation){ "abs", 1, SLOPED (absolute) },
   &(const GfOperation){ "round", 1, round_even },
   &(const GfOperation){ "floor", 1, round_down },
   &(const GfOperation){ "ceiling", 1, round_up },
-  &(const GfOperation){ "pmin", 2, smaller },
-  &(const GfOperation){ "pmax", 2, larger },
+  &(const GfOperation){ "pmin", 2, SLOPED (smaller) },
+  &(const GfOperation){ "pmax", 2, SLOPED (larger) },
   &gf_operation_choose,
   &gf_operation_is_missing,
   &(const GfOperation){ "I", 1, SMOOTH (keep) },

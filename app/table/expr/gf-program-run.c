@@ -117,13 +117,14 @@ gf_program_run (const GfProgram *self, gsize n_rows, GfProgress *progress, GErro
   return g_bytes_new_take (g_steal_pointer (&out), n_rows * sizeof (double));
 }
 
-/* The chain rule. An argument that does not move is skipped, since its slope may be undefined. */
+/* The chain rule, through operations that can be undone. An argument that does not move is skipped,
+ * since its slope may be undefined. */
 static double
 carry_slope (const GfOperation *operation, const double *x, const double *slopes)
 {
   double sum = 0;
 
-  for (guint k = 0; k < operation->n_arguments && operation->slope != NULL; k++)
+  for (guint k = 0; k < operation->n_arguments && operation->solve != NULL; k++)
     if (slopes[k] != 0)
       sum += slopes[k] * operation->slope (x, k);
   return sum;

@@ -1,0 +1,42 @@
+/* Edits of a model's curve, in the manner of gf-spec-edit.h. A curve goes when an edit takes one of
+ * its inputs out of the terms, or changes its form. Parameters are held by gf_spec_set_number ().
+ */
+#pragma once
+
+#include "model/curve/gf-curve.h"
+#include "model/spec/gf-spec-edit.h"
+
+gboolean gf_family_takes_curves (const GfFamily *family);
+
+/* Takes @curve over, in place of any other and of the terms that read its columns. Parameters stay
+ * held or separate where their names do. */
+void gf_spec_take_curve (GfSpec *self, GfCurve *curve);
+
+/* The same for someone who picks a curve from a list: each level of a category among the terms gets
+ * its own curve, and one for a share of events runs between 0 and 1. */
+void gf_spec_choose_curve (GfSpec *self, GfCurve *curve, const GfTable *table);
+
+/* Gives each level of @group, a column, its own value of a parameter; with NULL they share it. */
+void gf_spec_separate_parameter (GfSpec *self, guint parameter, GfVariable *group);
+
+/* If the curve has no groups and the terms have a category, separates all that is not held. */
+void gf_spec_separate_curves (GfSpec *self, const GfTable *table);
+
+/* A value at which to hold a parameter until the user gives one: its usual value, or a round one of
+ * the size that the table's columns suggest. */
+double gf_spec_suggest_held_value (const GfSpec *self, guint parameter, const GfTable *table);
+
+/* To two digits, as someone would type it. */
+double gf_round_roughly (double value);
+
+/* The term's variable that a parameter is separate for, or NULL. */
+GfVariable *gf_spec_get_parameter_group (const GfSpec *self, guint parameter);
+
+/* For a list or a legend: "hill(dose); ec50 ~ drug; bottom = 0". */
+char *gf_spec_dup_curve_label (const GfSpec *self);
+
+/* For the spec's own parser and edits. The first makes a parameter of a name that was taken for a
+ * column because there was no table, and returns its position or -1. */
+int gf_spec_make_parameter (GfSpec *self, const char *name);
+void gf_spec_tidy_curve (GfSpec *self);
+void gf_spec_rename_in_curve (GfSpec *self, const char *column, const char *from, const char *to);
