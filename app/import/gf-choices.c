@@ -24,7 +24,8 @@ static const Verb type_verb = {
 static const Verb censored_verb = {
   "censored",
   GF_FINDING_CENSORED,
-  (const GfChoice[]){ { "limit", N_ ("Use the Limit") },
+  (const GfChoice[]){ { "bounds", N_ ("Keep as Bounds") },
+                      { "limit", N_ ("Use the Limit") },
                       { "half", N_ ("Use Half the Limit") },
                       { "missing", N_ ("Treat as Missing") },
                       { "categories", N_ ("Use as Categories") },

@@ -54,7 +54,7 @@ GfTable *gf_import_preview (GfSource *source, const GfOptions *options, GfImport
 /* A reading choice is a step, as text, that changes how the file is read; it is kept among the
  * import options, under an id of its own. COLUMN is a name in the table as it was imported.
  *
- *   type COLUMN number|date|category         censored COLUMN limit|half|missing|categories
+ *   type COLUMN number|date|category         censored COLUMN bounds|limit|half|missing|...
  *   missing COLUMN [CODE...]                 date-order COLUMN day-first|month-first
  *   keep-case COLUMN                         decimal COLUMN point|comma
  *   units COLUMN convert|missing|categories  time-unit COLUMN hours|minutes|seconds

@@ -31,7 +31,8 @@ clear_entry (Entry *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Entry, clear_entry)
 
-/* The cells, little-endian and with one pattern for all missing numbers; then the levels. */
+/* The cells, little-endian and with one pattern for all missing numbers; then the levels, or any
+ * bounds. */
 static guint8 *
 flatten (const GfColumn *column, gsize *size, GError **error)
 {
@@ -39,9 +40,11 @@ flatten (const GfColumn *column, gsize *size, GError **error)
   const gint32 *codes = gf_column_get_codes (column);
   gsize n_rows = gf_column_get_n_rows (column);
   gsize cells_size = *size = g_bytes_get_size (gf_column_get_bytes (column));
+  const gint8 *bounds = gf_column_get_bounds (column);
   gpointer flat;
   char *end;
 
+  *size += bounds != NULL ? n_rows : 0;
   for (guint code = 0; code < gf_column_get_n_levels (column); code++)
     *size += strlen (gf_column_get_level (column, code)) + 1;
   if ((flat = gf_memory_alloc (*size, 1, error)) == NULL)
@@ -58,6 +61,8 @@ flatten (const GfColumn *column, gsize *size, GError **error)
     ((gint32 *) flat)[row] = GINT32_TO_LE (codes[row]);
 
   end = (char *) flat + cells_size;
+  if (bounds != NULL)
+    memcpy (end, bounds, n_rows);
   for (guint code = 0; code < gf_column_get_n_levels (column); code++)
     end = g_stpcpy (end, gf_column_get_level (column, code)) + 1;
   return flat;
@@ -171,9 +176,11 @@ make_categories (const Entry *entry, GBytes *cells, const char *text, const char
 }
 
 static GfColumn *
-make_numbers (const Entry *entry, GBytes *cells, GError **error)
+make_numbers (const Entry *entry, GBytes *cells, const char *rest, const char *end, GError **error)
 {
   double *numbers = (double *) g_bytes_get_data (cells, NULL);
+  g_autoptr (GBytes) bounds = g_bytes_new (rest, end - rest);
+  g_autoptr (GfColumn) column = NULL;
 
   for (gsize row = 0; row < g_bytes_get_size (cells) / sizeof *numbers; row++)
     {
@@ -185,7 +192,12 @@ make_numbers (const Entry *entry, GBytes *cells, GError **error)
       if (isinf (numbers[row]))
         return refuse (error);
     }
-  return gf_column_new_numbers (entry->name, entry->type, cells);
+  column = gf_column_new_numbers (entry->name, entry->type, cells);
+  if (rest == end)
+    return g_steal_pointer (&column);
+  return g_bytes_get_size (bounds) == gf_column_get_n_rows (column)
+             ? gf_column_new_bounded (column, bounds)
+             : refuse (error);
 }
 
 static GfColumn *
@@ -216,7 +228,7 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
   cells = g_bytes_new_from_bytes (whole, 0, cells_size);
   plain = entry->type == GF_COLUMN_CATEGORY
               ? make_categories (entry, cells, flat + cells_size, flat + length, error)
-              : make_numbers (entry, cells, error);
+              : make_numbers (entry, cells, flat + cells_size, flat + length, error);
   if (plain == NULL)
     return NULL;
   labelled = gf_column_new_labelled (plain, entry->label, entry->unit);

@@ -9,6 +9,7 @@ struct _GfColumn
   gsize n_rows;
   GBytes *bytes;
   GPtrArray *levels; /* NULL unless the type is GF_COLUMN_CATEGORY. */
+  GBytes *bounds;    /* NULL, or a GfCellBound in a byte for each row. */
   char *refusal;
   GfCaseWeight case_weight;
   char *label, *unit;

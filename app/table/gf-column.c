@@ -5,6 +5,7 @@
 #include "table/gf-column-private.h"
 #include "table/gf-value-set.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MILLISECONDS_A_DAY 86400000
@@ -66,6 +67,7 @@ gf_column_new_renamed (GfColumn *column, const char *name)
 {
   GfColumn *self = new_like (column, name, column->bytes);
 
+  self->bounds = column->bounds != NULL ? g_bytes_ref (column->bounds) : NULL;
   self->n_missing_plus_one = (gsize) g_atomic_pointer_get (&column->n_missing_plus_one);
   return self;
 }
@@ -77,6 +79,8 @@ gf_column_new_picked (const GfColumn *column, const guint32 *rows, gsize n_rows,
   const gint32 *codes = gf_column_get_codes (column);
   gpointer cells = gf_memory_alloc (n_rows, get_cell_size (column->type), error);
   g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GfColumn) self = NULL;
+  gint8 *bounds;
 
   if (cells == NULL)
     return NULL;
@@ -86,7 +90,15 @@ gf_column_new_picked (const GfColumn *column, const guint32 *rows, gsize n_rows,
     ((gint32 *) cells)[i] = codes[rows[i]];
 
   bytes = g_bytes_new_take (cells, n_rows * get_cell_size (column->type));
-  return new_like (column, column->name, bytes);
+  self = new_like (column, column->name, bytes);
+  if (column->bounds == NULL)
+    return g_steal_pointer (&self);
+  if ((bounds = gf_memory_new (gint8, n_rows, error)) == NULL)
+    return NULL;
+  for (gsize i = 0; i < n_rows; i++)
+    bounds[i] = gf_column_get_bounds (column)[rows[i]];
+  self->bounds = g_bytes_new_take (bounds, n_rows);
+  return g_steal_pointer (&self);
 }
 
 GfColumn *
@@ -94,8 +106,10 @@ gf_column_new_head (const GfColumn *column, gsize n_rows)
 {
   g_autoptr (GBytes) bytes = g_bytes_new_from_bytes (
       column->bytes, 0, MIN (n_rows, column->n_rows) * get_cell_size (column->type));
+  GfColumn *self = new_like (column, column->name, bytes);
 
-  return new_like (column, column->name, bytes);
+  self->bounds = column->bounds != NULL ? g_bytes_ref (column->bounds) : NULL;
+  return self;
 }
 
 GfColumn *
@@ -129,6 +143,34 @@ GfCaseWeight
 gf_column_get_case_weight (const GfColumn *self)
 {
   return self->case_weight;
+}
+
+GfColumn *
+gf_column_new_bounded (GfColumn *column, GBytes *bounds)
+{
+  GfColumn *self = gf_column_new_renamed (column, column->name);
+
+  g_clear_pointer (&self->bounds, g_bytes_unref);
+  self->bounds = g_bytes_ref (bounds);
+  return self;
+}
+
+const gint8 *
+gf_column_get_bounds (const GfColumn *self)
+{
+  return self->bounds != NULL ? g_bytes_get_data (self->bounds, NULL) : NULL;
+}
+
+gboolean
+gf_column_check_exact (const GfColumn *self, GError **error)
+{
+  if (self->bounds != NULL)
+    g_set_error (
+        error, GF_ERROR, GF_ERROR_MODEL,
+        _ ("“%s” has cells that are only bounds, so it can only be a response. To use it "
+           "here, undo that choice, and let those cells stand for the limit or half of it."),
+        self->name);
+  return self->bounds == NULL;
 }
 
 GfColumn *
@@ -224,7 +266,8 @@ gf_column_new_as_categories (GfColumn *column, GError **error)
 
   if (column->type == GF_COLUMN_CATEGORY)
     return gf_column_ref (column);
-  if ((codes = gf_memory_new (gint32, column->n_rows, error)) == NULL)
+  if (!gf_column_check_exact (column, error)
+      || (codes = gf_memory_new (gint32, column->n_rows, error)) == NULL)
     return NULL;
   bytes = g_bytes_new_take (codes, column->n_rows * sizeof *codes);
   levels = g_ptr_array_new_with_free_func (g_free);
@@ -253,6 +296,7 @@ clear_column (gpointer data)
   g_free (self->name);
   g_bytes_unref (self->bytes);
   g_clear_pointer (&self->levels, g_ptr_array_unref);
+  g_clear_pointer (&self->bounds, g_bytes_unref);
   g_free (self->refusal);
   g_free (self->label);
   g_free (self->unit);
@@ -425,6 +469,13 @@ gf_column_dup_text (const GfColumn *self, gsize row)
     return g_strdup (self->levels->pdata[((const gint32 *) cells)[row]]);
   if (self->type == GF_COLUMN_DATE)
     return gf_column_dup_date_text (((const double *) cells)[row]);
+  if (self->bounds != NULL && gf_column_get_bounds (self)[row] != GF_CELL_EXACT)
+    {
+      g_autofree char *limit = dup_number_text (((const double *) cells)[row]);
+
+      return g_strconcat (gf_column_get_bounds (self)[row] == GF_CELL_ABOVE ? ">" : "<", limit,
+                          NULL);
+    }
   return dup_number_text (((const double *) cells)[row]);
 }
 

@@ -20,6 +20,14 @@ typedef enum
   GF_CASE_WEIGHT_RELATIVE,  /* Any others, such as a survey's. */
 } GfCaseWeight;
 
+/* What a number stands for, in a column with cells such as <0.05. */
+typedef enum
+{
+  GF_CELL_AT_MOST = -1,
+  GF_CELL_EXACT,
+  GF_CELL_ABOVE,
+} GfCellBound;
+
 #define GF_NO_LEVEL (-1)
 
 /* @values holds doubles, finite or NAN; @codes holds gint32 positions in @levels, which are in
@@ -51,6 +59,13 @@ GfColumn *gf_column_new_recoded (const GfColumn *column, const gint32 *map, cons
 /* The same cells, as the weights of the rows or not. */
 GfColumn *gf_column_new_case_weight (GfColumn *column, GfCaseWeight kind);
 GfCaseWeight gf_column_get_case_weight (const GfColumn *self);
+
+/* The same numbers, of which some are only bounds: @bounds has a GfCellBound in a byte for each
+ * row. The second is NULL for any other column; the third refuses such a one, for all the uses that
+ * would take its bounds for values. */
+GfColumn *gf_column_new_bounded (GfColumn *column, GBytes *bounds);
+const gint8 *gf_column_get_bounds (const GfColumn *self);
+gboolean gf_column_check_exact (const GfColumn *self, GError **error);
 
 GfColumn *gf_column_ref (GfColumn *self);
 void gf_column_unref (GfColumn *self);

@@ -267,7 +267,7 @@ test_fixes (void)
               gf_column_check_usable (gf_table_lookup (fixed, finding->columns->pdata[0]), NULL));
         }
     }
-  g_assert_cmpuint (n_fixes, ==, 6);
+  g_assert_cmpuint (n_fixes, ==, 7);
 }
 
 static void

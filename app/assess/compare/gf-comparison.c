@@ -29,8 +29,10 @@ descends (const GfFamily *from, const GfFamily *to, gboolean *vanishes)
     vanishes[GF_PART_ZERO] = TRUE;
   else if (descends (from->without_own, to, vanishes))
     vanishes[GF_PART_DISPERSION] = TRUE;
+  else if (descends (from->without_shape, to, vanishes))
+    vanishes[GF_PART_SHAPE] = TRUE;
   else
-    return FALSE;
+    return from->with_unit_own == to;
   return TRUE;
 }
 
@@ -108,6 +110,7 @@ check_nesting (Nest *nest, const char **reason, GfProgress *progress, GError **e
     {
       if (!nest->vanishes[part] && !is_plain_subset (nest, part)
           && (gf_fit_get_design (nest->small, part) || gf_fit_get_design (nest->large, part))
+          && (part != GF_PART_DISPERSION || gf_fit_get_spec (nest->small)->family->own_id != NULL)
           && !gf_fit_spans (nest->large, nest->small, part, &contains, progress, error))
         return FALSE;
       if (!contains)
@@ -146,8 +149,8 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
 {
   double large = gf_fit_get_summary (nest->large)->objective;
   double statistic = fmax (2 * (large - small), 0);
-  int n_edges =
-      nest->vanishes[GF_PART_ZERO] + nest->vanishes[GF_PART_DISPERSION] + nest->groups_vanish;
+  int n_edges = nest->vanishes[GF_PART_SHAPE] + nest->vanishes[GF_PART_ZERO]
+                + nest->vanishes[GF_PART_DISPERSION] + nest->groups_vanish;
   GfTestResult result;
 
   if (!(small - large <= SHORTFALL * (1 + fabs (large))))

@@ -6,7 +6,7 @@
 /* Enough about a fit's rows to compare it with others without another pass over them. */
 typedef struct
 {
-  guint64 y, sizes, freq;
+  guint64 y, sizes, freq, bounds;
   gboolean keeps_response;
 } Fingerprint;
 
@@ -49,6 +49,28 @@ is_monotonic (const GfExpr *expr, const GfSample *sample)
   return rises != falls;
 }
 
+/* Which rows are bounds, which no transform changes. */
+static guint64
+hash_bounds (const GfResponse *response)
+{
+  guint64 hash = 0;
+
+  for (gsize i = 0; response->lower != NULL && i < response->n_rows; i++)
+    if (!gf_response_is_exact (response, i))
+      hash += gf_random_mix (i + 1);
+  return hash;
+}
+
+/* So that bounds on the other side, or up to another column, count as other data. */
+static gboolean
+have_same_bounds (const GfSpec *a, const GfSpec *b)
+{
+  return (a->event != NULL) == (b->event != NULL) && (a->at_most != NULL) == (b->at_most != NULL)
+         && g_strcmp0 (a->up_to != NULL ? gf_expr_get_columns (a->up_to)[0] : NULL,
+                       b->up_to != NULL ? gf_expr_get_columns (b->up_to)[0] : NULL)
+                == 0;
+}
+
 static gpointer
 take_fingerprint (gpointer fit, GfProgress *progress, GError **error)
 {
@@ -57,6 +79,7 @@ take_fingerprint (gpointer fit, GfProgress *progress, GError **error)
   Fingerprint *print = g_new (Fingerprint, 1);
 
   print->y = hash_values (gf_response_get_values (response), response->n_rows);
+  print->bounds = hash_bounds (response);
   print->sizes = hash_values (response->sizes, response->n_rows);
   print->freq = hash_values (response->freq, response->n_rows);
   print->keeps_response =
@@ -112,6 +135,10 @@ check_subject (const GfFit *a, const GfFit *b)
     return _ ("They do not have the same survey weights.");
   if (hash_trials (a) != hash_trials (b) || get_fingerprint (a)->freq != get_fingerprint (b)->freq)
     return _ ("They count the rows differently, with other trials or frequencies.");
+  if (get_fingerprint (a)->bounds != get_fingerprint (b)->bounds
+      || (gf_fit_has (a, GF_TRAIT_CENSORED)
+          && !have_same_bounds (gf_fit_get_spec (a), gf_fit_get_spec (b))))
+    return _ ("They differ in which values are only bounds, so they are fitted to different data.");
   return NULL;
 }
 

@@ -59,7 +59,7 @@ weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outlie
   const GfFitSummary *summary = rows->summary;
   const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
   gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
-  gboolean normal = gf_family_has (family, GF_TRAIT_NORMAL);
+  gboolean normal = gf_fit_has (rows->fit, GF_TRAIT_NORMAL);
   double removed = 0, shift = 0, cook, share, size;
 
   for (guint k = 0; k < outliers->len; k++)
@@ -70,7 +70,7 @@ weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outlie
 
   /* The true drop is known if the deviance does not depend on a parameter that was fitted anew. */
   if (flaw->mended != NULL && (scaled || family->own_id == NULL)
-      && gf_fit_has (rows->fit, GF_TRAIT_INDEPENDENT))
+      && gf_fit_has (rows->fit, GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS))
     removed = summary->deviance - gf_fit_get_summary (flaw->mended)->deviance;
   share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
   if (scaled || normal)
@@ -222,7 +222,7 @@ const GfCheck gf_check_influence = {
   .title = N_ ("influential rows"),
   .share = 1.5,
   .reads_all = TRUE,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
+  .needs = GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

@@ -31,18 +31,18 @@ typedef struct
   GfScoreResult evidence;
 } Cause;
 
-/* The mean of |z| over a count's stretch of the normal scale, which needs no random number. */
+/* The mean of |z| over the stretch of the normal scale that a count or a bound covers, which needs
+ * no random number. */
 static double
-expect_size (const GfFamily *family, double y, const GfOutcome *outcome)
+expect_size (const GfFamily *family, GfObservation observed, const GfOutcome *outcome)
 {
-  double mass = exp (family->log_density (y, outcome));
-  double below = family->tail (y, outcome, GF_TAIL_LOWER);
-  double upper, lower;
+  double mass, upper, lower;
+  double below = gf_family_get_chance_beyond (family, &observed, outcome, GF_TAIL_LOWER, &mass);
 
   if (mass < 1e-7)
-    return fabs (gf_quantile_residual (family, gf_observation_of (y), outcome, 0.5));
-  upper = gf_normal_quantile (MIN (below, 1), GF_TAIL_LOWER);
-  lower = gf_normal_quantile (MAX (below - mass, 0), GF_TAIL_LOWER);
+    return fabs (gf_quantile_residual (family, observed, outcome, 0.5));
+  upper = gf_normal_quantile (MIN (below + mass, 1), GF_TAIL_LOWER);
+  lower = gf_normal_quantile (below, GF_TAIL_LOWER);
   if (lower * upper < 0)
     return (2 - exp (-lower * lower / 2) - exp (-upper * upper / 2)) / (mass * sqrt (2 * G_PI));
   return fabs (exp (-lower * lower / 2) - exp (-upper * upper / 2)) / (mass * sqrt (2 * G_PI));
@@ -55,7 +55,7 @@ measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i
   const GfFamily *family = subject->spec->family;
   GfOutcome outcome = gf_fit_get_outcome (subject->fit, i);
   double slack = gf_row_diagnostics_get_slack (rows, i);
-  double y = gf_response_get_value (subject->response, i);
+  GfObservation observed = gf_response_get_observation (subject->response, i);
 
   if (subject->absorption != NULL)
     slack *= 1
@@ -63,9 +63,10 @@ measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i
                    / gf_checked_fit_get_freq (subject, i);
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_row_diagnostics_get_adjusted (rows, i), 2);
-  if (gf_family_has (family, GF_TRAIT_DISCRETE))
-    return isnan (slack) ? slack : expect_size (family, y, &outcome);
-  return fabs (gf_quantile_residual (family, gf_observation_of (y), &outcome, 0.5)) / sqrt (slack);
+  if (gf_family_has (family, GF_TRAIT_DISCRETE) || gf_family_has (family, GF_TRAIT_ATOMS)
+      || observed.lower < observed.upper)
+    return isnan (slack) ? slack : expect_size (family, observed, &outcome);
+  return fabs (gf_quantile_residual (family, observed, &outcome, 0.5)) / sqrt (slack);
 }
 
 static void
@@ -325,7 +326,7 @@ const GfCheck gf_check_variance = {
   .title = N_ ("unequal variance"),
   .share = 2,
   .by_columns = TRUE,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
+  .needs = GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,
   .examine = examine,

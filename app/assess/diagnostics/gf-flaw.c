@@ -5,6 +5,9 @@
 
 #define FEW_PARAMETERS 6
 
+/* In fewer rows, long tails cannot be told from a mistake or two. */
+#define FEWEST_FOR_TAILS 50
+
 double
 gf_check_run_get_gate (const GfCheckRun *self)
 {
@@ -15,6 +18,35 @@ double
 gf_check_run_get_slight_in_mean (const GfCheckRun *self)
 {
   return GF_SLIGHT_IN_MEAN * MAX (self->subject->information - GF_NEVER_SLIGHT_IN_MEAN, 0);
+}
+
+static gboolean
+is_at_end (const GfFamily *family, double y)
+{
+  return y == 0 || (y == 1 && family->group == GF_GROUP_SHARES);
+}
+
+/* A density changes with the units and a chance does not. To compare with a family that gives the
+ * ends of its range a chance, this fit is given its chance of reaching them: here is what it gains.
+ */
+static double
+score_ends (const GfFit *fit, const GfFamily *other)
+{
+  const GfFamily *family = gf_fit_get_spec (fit)->family;
+  const GfResponse *response = gf_fit_get_response (fit);
+  double gain = 0;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    if (is_at_end (other, response->y[i]))
+      {
+        GfOutcome outcome = gf_fit_get_outcome (fit, i);
+        double y = response->y[i];
+
+        gain += gf_response_get_freq (response, i)
+                * (log (family->tail (y, &outcome, y == 0 ? GF_TAIL_LOWER : GF_TAIL_UPPER))
+                   - family->log_density (y, &outcome));
+      }
+  return gain;
 }
 
 /* Twice the rise in log-likelihood, or its like for quasi families; NAN if they do not compare. */
@@ -30,6 +62,10 @@ compare_fits (const GfFit *fit, const GfFit *mended)
     return after->df_residual > 0 ? -after->n * log (1e-12) : (double) NAN;
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return same_family ? before->n * log (before->deviance / after->deviance) : (double) NAN;
+  if (gf_fit_has (mended, GF_TRAIT_ATOMS) && !gf_fit_has (fit, GF_TRAIT_ATOMS))
+    return 2
+           * (after->objective - before->objective
+              - score_ends (fit, gf_fit_get_spec (mended)->family));
   return 2 * (after->log_likelihood - before->log_likelihood);
 }
 
@@ -159,7 +195,8 @@ try_log_normal (GfFlaw *self, GfCheckRun *run, const GfFamily *normal)
   const char *column = gf_expr_get_column (own->response->expr);
   GfSpec *spec;
 
-  if (column == NULL || own->link != &gf_link_log)
+  if (column == NULL || own->link != &gf_link_log || gf_family_has (own->family, GF_TRAIT_LIFETIMES)
+      || gf_fit_has (run->subject->fit, GF_TRAIT_CENSORED))
     return;
   spec = gf_spec_copy (own);
   gf_spec_set_family (spec, normal);
@@ -167,6 +204,29 @@ try_log_normal (GfFlaw *self, GfCheckRun *run, const GfFamily *normal)
   gf_spec_set_response (spec, column, GF_FORM_LOG);
   gf_flaw_try (self, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
                spec->response->text);
+}
+
+/* Whether a family could mend a fit's shape in a way that no plainer remedy does. */
+static gboolean
+is_worth_trying (const GfFit *fit, const GfFamily *family)
+{
+  const GfFamily *own = gf_fit_get_spec (fit)->family;
+  const GfResponse *response = gf_fit_get_response (fit);
+  gboolean reaches_end = FALSE;
+
+  for (gsize i = 0; gf_family_has (family, GF_TRAIT_ATOMS) && i < response->n_rows; i++)
+    reaches_end |= is_at_end (family, response->y[i]);
+  if (gf_family_has (family, GF_TRAIT_ATOMS) || gf_family_has (own, GF_TRAIT_ATOMS))
+    return reaches_end;
+  if (family->without_shape != NULL)
+    return response->n >= FEWEST_FOR_TAILS;
+
+  /* The families for extremes and for lifetimes would fit any skewed residuals a little better. */
+  if (gf_family_has (family, GF_TRAIT_LOCATION_SCALE))
+    return gf_fit_has (fit, GF_TRAIT_CENSORED) || gf_family_has (own, GF_TRAIT_LIFETIMES)
+               ? gf_family_has (family, GF_TRAIT_LIFETIMES)
+               : gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0;
+  return family->own_id != NULL || gf_family_has (family, GF_TRAIT_DISCRETE);
 }
 
 void
@@ -182,7 +242,8 @@ gf_flaw_try_families (GfFlaw *self, GfCheckRun *run)
     return;
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     if (*family != own && ((*family)->traits & kind) == (own->traits & kind)
-        && !gf_family_has (*family, GF_TRAIT_PENALISED))
+        && !gf_family_has (*family, GF_TRAIT_PENALISED)
+        && is_worth_trying (run->subject->fit, *family))
       {
         gf_flaw_try_family (self, run, GF_REMEDY_OTHER, *family);
         if (gf_family_has (*family, GF_TRAIT_NORMAL))

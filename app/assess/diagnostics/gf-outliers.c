@@ -20,43 +20,54 @@ static double
 find_exact_tail (const GfRowDiagnostics *rows, gsize i)
 {
   const GfSpec *spec = gf_fit_get_spec (rows->fit);
-  double y = gf_response_get_value (gf_fit_get_response (rows->fit), i);
+  GfObservation observed = gf_response_get_observation (gf_fit_get_response (rows->fit), i);
   double eta = gf_fit_get_eta (rows->fit, GF_PART_MEAN)[i];
   GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
-  double residual = y - gf_family_get_mean (spec->family, &outcome);
-  double slope, tail;
+  double residual = observed.y - gf_family_get_mean (spec->family, &outcome);
+  double slope, beyond, mass;
 
-  if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD)
-      || gf_family_has (spec->family, GF_TRAIT_NORMAL))
+  if (!gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD) || gf_fit_has (rows->fit, GF_TRAIT_NORMAL))
     return 0;
 
   gf_link_get_mean (spec->link, eta, &slope);
+  if (gf_fit_has (rows->fit, GF_TRAIT_LOCATION_SCALE) || gf_fit_has (rows->fit, GF_TRAIT_CENSORED))
+    residual = slope * rows->pearson[i]
+               / sqrt (gf_fit_get_rows (rows->fit, GF_ROWS_WEIGHT, NULL, NULL)[i]);
   eta -= rows->leverage[i] / gf_row_diagnostics_get_slack (rows, i) * residual / slope;
   outcome.mu = gf_link_get_mean (spec->link, eta, NULL);
-  if (!(outcome.mu > 0) || !(spec->family->variance (&outcome) > 0))
+  if (!(outcome.mu > 0 || spec->family->links[0]->is_identity)
+      || !(spec->family->variance (&outcome) > 0))
     return 0;
 
-  tail = spec->family->tail (y, &outcome, residual < 0 ? GF_TAIL_LOWER : GF_TAIL_UPPER);
-  if (residual >= 0 && gf_family_has (spec->family, GF_TRAIT_DISCRETE))
-    tail += exp (spec->family->log_density (y, &outcome));
-  return 2 * tail;
+  beyond = gf_family_get_chance_beyond (spec->family, &observed, &outcome,
+                                        residual < 0 ? GF_TAIL_LOWER : GF_TAIL_UPPER, &mass);
+  return 2 * (beyond + mass);
+}
+
+static double
+get_deviance (const GfRowDiagnostics *rows, gsize i)
+{
+  const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
+  GfObservation observed = gf_response_get_observation (gf_fit_get_response (rows->fit), i);
+  GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
+
+  if (observed.lower < observed.upper)
+    return -2 * gf_family_get_log_likelihood (family, &observed, &outcome);
+  return gf_family_has (family, GF_TRAIT_NORMAL) ? rows->pearson[i] * rows->pearson[i]
+                                                 : MAX (family->deviance (observed.y, &outcome), 0);
 }
 
 static GfOutlier
 measure_row (const GfRowDiagnostics *rows, guint32 i)
 {
   const GfResponse *response = gf_fit_get_response (rows->fit);
-  GfOutcome outcome = gf_fit_get_outcome (rows->fit, i);
-  const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
   gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
-  double deviance = gf_family_has (family, GF_TRAIT_NORMAL)
-                        ? rows->pearson[i] * rows->pearson[i]
-                        : MAX (family->deviance (gf_response_get_value (response, i), &outcome), 0);
+  double deviance = get_deviance (rows, i);
   double distance = fabs (gf_row_diagnostics_studentize (rows, i, sqrt (deviance)));
   GfOutlier row = { i };
 
   /* A Gaussian spread that is modelled or shared with groups was estimated all the same. */
-  gboolean estimated = scaled || gf_family_has (family, GF_TRAIT_NORMAL);
+  gboolean estimated = scaled || gf_fit_has (rows->fit, GF_TRAIT_NORMAL);
 
   row.cook = gf_row_diagnostics_get_cook (rows, i);
   row.shift = sqrt (row.cook * rows->summary->n_coefficients);

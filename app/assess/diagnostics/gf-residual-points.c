@@ -58,9 +58,7 @@ gf_residual_points_new (const GfFit *fit, const GfResidualKind *kind, const GfOp
   if (response->freq != NULL && !gf_fit_is (fit, GF_FIT_SAMPLED))
     {
       self->n = (gsize) MIN (response->n, MAX (COPIES_WANTED, 2.0 * response->n_rows));
-      fill_copies (self, fit,
-                   kind == &gf_residual_quantile
-                       && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE),
+      fill_copies (self, fit, kind == &gf_residual_quantile && !gf_fit_has (fit, GF_TRAIT_NORMAL),
                    (guint64) gf_options_get_number (options, &gf_param_seed));
     }
   else if (gf_sample_get_rows (sample) != NULL)

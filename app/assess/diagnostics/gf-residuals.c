@@ -143,7 +143,7 @@ const GfResidualKind gf_residual_deviance = {
   .id = "deviance",
   .title = N_ ("Deviance residual"),
   .meaning = N_ ("The square root of the row’s share of the deviance, with the residual’s sign."),
-  .needs = GF_TRAIT_NUMBERS,
+  .needs = GF_TRAIT_SCORES,
   .compute = compute_deviance,
 };
 
@@ -168,8 +168,9 @@ const GfResidualKind gf_residual_studentized = {
 const GfResidualKind gf_residual_quantile = {
   .id = "quantile",
   .title = N_ ("Quantile residual"),
-  .meaning = N_ ("Where the row falls in its fitted distribution, on a normal scale. These are "
-                 "normal for any family that fits; for whole numbers they are partly random."),
+  .meaning =
+      N_ ("Where the row falls in its fitted distribution, on a normal scale. These are "
+          "normal for any family that fits; for whole numbers and bounds they are partly random."),
   .needs = GF_TRAIT_LIKELIHOOD,
   .standard = TRUE,
   .compute = compute_quantile,
@@ -194,13 +195,11 @@ gf_residual_kind_list (void)
 const GfResidualKind *
 gf_residual_kind_choose (const GfFit *fit, const char *id)
 {
-  const GfFamily *family = gf_fit_get_spec (fit)->family;
-
   for (const GfResidualKind *const *kind = gf_residual_kind_list (); *kind != NULL; kind++)
     if (g_strcmp0 ((*kind)->id, id) == 0 && gf_fit_has (fit, (*kind)->needs))
       return *kind;
 
-  if (gf_family_has (family, GF_TRAIT_NORMAL))
+  if (gf_fit_has (fit, GF_TRAIT_NORMAL))
     return &gf_residual_studentized;
   return gf_fit_has (fit, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile : &gf_residual_adjusted;
 }

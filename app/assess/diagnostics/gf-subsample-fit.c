@@ -36,29 +36,6 @@ draw_rows (const GfFit *fit, double share, guint64 seed)
   return rows;
 }
 
-static GfColumn *
-copy_rows (const GfColumn *column, const guint32 *rows, gsize n)
-{
-  const double *numbers = gf_column_get_numbers (column);
-  const gint32 *codes = gf_column_get_codes (column);
-  gsize size = n * (numbers != NULL ? sizeof *numbers : sizeof *codes);
-  gpointer values = g_malloc (size);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (values, size);
-
-  if (numbers != NULL)
-    {
-      for (gsize i = 0; i < n; i++)
-        ((double *) values)[i] = numbers[rows[i]];
-      return gf_column_new_numbers (gf_column_get_name (column), gf_column_get_type (column),
-                                    bytes);
-    }
-
-  for (gsize i = 0; i < n; i++)
-    ((gint32 *) values)[i] = codes[rows[i]];
-  return gf_column_new_categories (gf_column_get_name (column), bytes,
-                                   gf_column_get_levels (column), gf_column_get_n_levels (column));
-}
-
 static GfTable *
 copy_table (const GfFit *fit, const GArray *rows)
 {
@@ -67,8 +44,14 @@ copy_table (const GfFit *fit, const GArray *rows)
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
 
   for (char **name = names; *name != NULL; name++)
-    g_ptr_array_add (columns,
-                     copy_rows (gf_table_lookup (table, *name), (guint32 *) rows->data, rows->len));
+    {
+      GfColumn *column = gf_column_new_picked (gf_table_lookup (table, *name),
+                                               (guint32 *) rows->data, rows->len, NULL);
+
+      if (column == NULL)
+        return NULL;
+      g_ptr_array_add (columns, column);
+    }
   return gf_table_new ((GfColumn **) columns->pdata, columns->len, rows->len, NULL);
 }
 
@@ -88,7 +71,7 @@ gf_subsample_fit (const GfFit *fit, double information, guint64 seed, GfProgress
     return NULL;
   rows = draw_rows (fit, share, seed);
   table = copy_table (fit, rows);
-  sample = gf_sample_new (table, &spec, 1, NULL, NULL, progress, NULL);
+  sample = table != NULL ? gf_sample_new (table, &spec, 1, NULL, NULL, progress, NULL) : NULL;
   part = sample != NULL ? gf_fit_new (spec, sample, progress, NULL) : NULL;
 
   /* A part that has lost what the model needs, such as a rare level, cannot stand for the whole. */

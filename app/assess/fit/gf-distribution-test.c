@@ -1,8 +1,11 @@
 /* Quantile residuals are standard normal if the family is right. Testing them for normality with
  * their own mean and variance allows for the fitted parameters (Chen and Balakrishnan 1995).
- * Those of counts are partly random, so counts get a smooth test instead. */
+ * Those of counts are partly random, so counts get a smooth test instead, and censored values
+ * the test of gf-hazard-test.h. Only intervals, and the exact 0s of a density, are given a random
+ * place. */
 #include "assess/diagnostics/gf-residuals.h"
 #include "assess/fit/gf-fit-test.h"
+#include "assess/fit/gf-hazard-test.h"
 #include "assess/fit/gf-normality.h"
 #include "assess/fit/gf-smooth-test.h"
 #include "base/gf-memory.h"
@@ -49,7 +52,7 @@ get_fair_outcome (const GfFit *fit, const Pulls *pulls, gsize i)
   double step = leverage / (2 - leverage) * pulls->scores[i] / pulls->weights[i];
   double mu = gf_link_get_mean (link, gf_fit_get_eta (fit, GF_PART_MEAN)[i] - step, NULL);
 
-  if (mu > 0 && isfinite (mu))
+  if ((mu > 0 || gf_fit_get_spec (fit)->family->links[0]->is_identity) && isfinite (mu))
     outcome.mu = mu;
   return outcome;
 }
@@ -68,6 +71,10 @@ test_rows (const GfFit *fit, const GfSubsample *part, GfTestResult *result, GfPr
   gsize rank = 0, n_residuals = 0;
   GfNormality normality;
   double passed = 0;
+
+  /* Were the random numbers the same for every table, an odd run would count against every model.
+   */
+  guint64 seed = (guint64) fmod (fabs (gf_fit_get_summary (fit)->objective) * 100, 1e15);
   Pulls pulls;
 
   if (order == NULL
@@ -89,8 +96,9 @@ test_rows (const GfFit *fit, const GfSubsample *part, GfTestResult *result, GfPr
         gf_smooth_test_add (counts, gf_response_get_value (response, order[rank - 1]), outcome);
       else
         {
-          residuals[n_residuals] = gf_quantile_residual (
-              family, gf_response_get_observation (response, order[rank - 1]), &outcome, 0);
+          residuals[n_residuals] =
+              gf_quantile_residual (family, gf_response_get_observation (response, order[rank - 1]),
+                                    &outcome, gf_random_at (seed, k));
           n_residuals += isfinite (residuals[n_residuals]) != 0;
         }
     }
@@ -114,6 +122,10 @@ run_distribution (const GfFit *fit, const GfOptions *options, GfTestResult *resu
   if (result->reason != NULL)
     return TRUE;
 
+  /* With no parameter for the spread, the residuals' variance is evidence too. */
+  if (!gf_fit_has (fit, GF_TRAIT_DISCRETE) && gf_hazard_test_applies (fit)
+      && (gf_fit_has (fit, GF_TRAIT_CENSORED) || gf_fit_get_spec (fit)->family->own_id == NULL))
+    return gf_hazard_test_run (fit, result, progress, error);
   if (!test_rows (fit, &part, result, progress, error))
     return FALSE;
   if (result->reason == NULL && part.n < part.n_all)
@@ -126,8 +138,8 @@ applies_distribution (const GfFit *fit)
 {
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
-  return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_family_has (family, GF_TRAIT_NORMAL)
-         && !gf_family_has (family, GF_TRAIT_BINOMIAL);
+  return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_fit_has (fit, GF_TRAIT_NORMAL)
+         && (!gf_family_has (family, GF_TRAIT_BINOMIAL) || family->own_id != NULL);
 }
 
 const GfFitTest gf_fit_test_distribution = {
@@ -139,7 +151,7 @@ const GfFitTest gf_fit_test_distribution = {
                      "those places are spread as they should be. A small p means that another "
                      "family may suit the data better."),
   .shape_test = TRUE,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
+  .needs = GF_TRAIT_SCORES,
   .applies = applies_distribution,
   .run = run_distribution,
 };

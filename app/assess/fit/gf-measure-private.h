@@ -28,3 +28,6 @@ extern const GfMeasure gf_measure_loglik, gf_measure_null_loglik, gf_measure_par
 extern const GfMeasure gf_measure_dispersion, gf_measure_theta, gf_measure_shape,
     gf_measure_precision, gf_measure_group_sd, gf_measure_icc, gf_measure_r2_marginal,
     gf_measure_r2_conditional;
+
+extern const GfMeasure gf_measure_scale, gf_measure_phi, gf_measure_tail_df, gf_measure_power,
+    gf_measure_lower_cut, gf_measure_upper_cut;

@@ -42,6 +42,12 @@ static const GfMeasure *const measures[] = {
   &gf_measure_theta,
   &gf_measure_shape,
   &gf_measure_precision,
+  &gf_measure_scale,
+  &gf_measure_phi,
+  &gf_measure_tail_df,
+  &gf_measure_power,
+  &gf_measure_lower_cut,
+  &gf_measure_upper_cut,
   &gf_measure_group_sd,
   &gf_measure_icc,
   NULL,
@@ -67,9 +73,17 @@ gf_measure_applies (const GfMeasure *self, const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
 
+  for (guint k = 0; self->is_own && k < GF_N_SHAPES && spec->family->shapes[k] != NULL; k++)
+    if (g_str_equal (spec->family->shapes[k]->id, self->id))
+      return TRUE;
   if (self->is_own
       && (g_strcmp0 (spec->family->own_id, self->id) != 0
           || spec->parts[GF_PART_DISPERSION] != NULL))
+    return FALSE;
+
+  /* These are the measures that rest on the deviance or on Pearson's statistic. */
+  if (self->basis == GF_BASIS_FAMILY && self->needs & GF_TRAIT_NUMBERS
+      && gf_fit_has (fit, GF_TRAIT_LOCATION_SCALE))
     return FALSE;
   return gf_fit_has (fit, self->needs) && (self->applies == NULL || self->applies (fit));
 }
@@ -188,6 +202,6 @@ gf_measure_applies_to_squares (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
 
-  return gf_family_has (spec->family, GF_TRAIT_NORMAL) && spec->parts[GF_PART_DISPERSION] == NULL
+  return gf_fit_has (fit, GF_TRAIT_NORMAL) && spec->parts[GF_PART_DISPERSION] == NULL
          && gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
 }

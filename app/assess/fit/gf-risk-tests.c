@@ -16,7 +16,7 @@ find_hosmer_lemeshow_obstacle (const GfFit *fit, double df, const GfPatterns *pa
 {
   if (gf_fit_get_test_obstacle (fit) != NULL)
     return gf_fit_get_test_obstacle (fit);
-  if (gf_fit_is (fit, GF_FIT_SCALED))
+  if (!gf_fit_has (fit, GF_TRAIT_FIXED_DISPERSION))
     return _ ("This family estimates its own dispersion, so the test does not hold.");
   if (patterns->n_patterns <= gf_fit_get_summary (fit)->n_coefficients)
     return _ ("The model has a coefficient for every combination of predictor values, so it "

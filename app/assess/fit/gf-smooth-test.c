@@ -53,21 +53,34 @@ static double
 get_unit (const GfFamily *family, GfOutcome outcome)
 {
   outcome.zero = 0;
-  return fmin (sqrt (family->variance (&outcome)), outcome.mu);
+  return fmin (sqrt (family->variance (&outcome)), gf_family_has (family, GF_TRAIT_BINOMIAL)
+                                                       ? outcome.mu * (1 - outcome.mu)
+                                                       : outcome.mu);
 }
 
-/* The first cell ends at 0, and the others at quantiles of a like log-normal distribution. */
+/* The first cell ends at 0, and the others at quantiles of a like log-normal distribution: of the
+ * counts, or of the odds of events out of trials. */
+static double
+get_end (const GfFamily *family, GfOutcome at, int k)
+{
+  gboolean has_trials = gf_family_has (family, GF_TRAIT_BINOMIAL);
+  double rest = has_trials ? 1 - at.mu : 1, spread, end;
+
+  at.zero = 0;
+  spread = sqrt (log1p (family->variance (&at) / (at.mu * rest * at.mu * rest)));
+  end = at.mu * exp (spread * (k - 6 - (has_trials ? 0 : spread)) / 2);
+  return k == 0 ? 0 : has_trials ? floor (at.size * end / (rest + end)) / at.size : floor (end);
+}
+
 static void
 cut_cells (Cells *cells, const GfFamily *family)
 {
-  GfOutcome counts = { cells->outcome.mu, cells->outcome.own, 0, 1 };
-  double spread = sqrt (log1p (family->variance (&counts) / (counts.mu * counts.mu)));
   double passed = 0, tried = -1;
 
   cells->n = 0;
   for (int k = 0; k < MOST_CELLS - 1; k++)
     {
-      double end = k > 0 ? floor (counts.mu * exp (spread * (k - 6 - spread) / 2)) : 0;
+      double end = get_end (family, cells->outcome, k);
       double through = end > tried ? family->tail (end, &cells->outcome, GF_TAIL_LOWER) : passed;
 
       tried = end;
@@ -179,11 +192,11 @@ gf_smooth_test_add (GfSmoothTest *self, double y, GfOutcome outcome)
   outcome.own = coarsen (outcome.own, outcome.own / 16);
   outcome.zero = coarsen (outcome.zero, outcome.zero * (1 - outcome.zero) / 16);
   outcome.mu = coarsen (outcome.mu, get_unit (self->family, outcome) / 16);
-  memcpy (bits, (double[]){ outcome.mu, outcome.own, outcome.zero }, sizeof bits);
+  memcpy (bits, (double[]){ outcome.mu, outcome.own, outcome.zero + outcome.size }, sizeof bits);
   cells = &self->kept[gf_random_mix (bits[0] + gf_random_mix (bits[1] + gf_random_mix (bits[2])))
                       % N_KEPT];
   if (cells->n == 0 || cells->outcome.mu != outcome.mu || cells->outcome.own != outcome.own
-      || cells->outcome.zero != outcome.zero)
+      || cells->outcome.zero != outcome.zero || cells->outcome.size != outcome.size)
     {
       *cells = (Cells){ outcome };
       cut_cells (cells, self->family);

@@ -46,8 +46,8 @@ const GfMeasure gf_measure_shape = {
   .id = "shape",
   .title = N_ ("Shape"),
   .meaning = N_ ("The larger the shape, the less spread and the less skewed the response is about "
-                 "its mean. It is estimated by maximum likelihood."),
-  .formula = N_ ("variance = variance function / shape"),
+                 "its mean. For Weibull lifetimes, the risk rises with age if it is above 1, and "
+                 "falls if it is below."),
   .topic = GF_TOPIC_SPREAD,
   .basis = GF_BASIS_FAMILY,
   .is_own = TRUE,
@@ -64,6 +64,83 @@ const GfMeasure gf_measure_precision = {
   .basis = GF_BASIS_FAMILY,
   .is_own = TRUE,
   .compute = compute_own,
+};
+
+const GfMeasure gf_measure_scale = {
+  .id = "scale",
+  .title = N_ ("Scale"),
+  .meaning = N_ ("How widely the values spread. For the log-normal family, it is the standard "
+                 "deviation of their logarithms."),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_own,
+};
+
+const GfMeasure gf_measure_phi = {
+  .id = "phi",
+  .title = N_ ("Phi"),
+  .meaning = N_ ("The larger it is, the more the amounts vary, and the more of them are 0."),
+  .formula = N_ ("variance = phi × mean ^ power"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_own,
+};
+
+static double
+compute_shape (GfMeasuring *measuring)
+{
+  return gf_fit_get_shape (measuring->fit, 0);
+}
+
+static double
+compute_second_shape (GfMeasuring *measuring)
+{
+  return gf_fit_get_shape (measuring->fit, 1);
+}
+
+const GfMeasure gf_measure_tail_df = {
+  .id = "tail_df",
+  .title = N_ ("Degrees of freedom of the tails"),
+  .meaning = N_ ("The fewer they are, the more far-out values there are, and the less those count. "
+                 "Above about 30, the curve is as good as normal."),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_shape,
+};
+
+const GfMeasure gf_measure_power = {
+  .id = "power",
+  .title = N_ ("Power"),
+  .meaning = N_ ("How fast the variance grows with the mean: near 1 as for counts, and near 2 as "
+                 "for the gamma family."),
+  .formula = N_ ("variance = phi × mean ^ power"),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_shape,
+};
+
+const GfMeasure gf_measure_lower_cut = {
+  .id = "lower_cut",
+  .title = N_ ("Lower cut"),
+  .meaning = N_ ("Where the terms add up to this, half of the values are exactly 0."),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_shape,
+};
+
+const GfMeasure gf_measure_upper_cut = {
+  .id = "upper_cut",
+  .title = N_ ("Upper cut"),
+  .meaning = N_ ("Where the terms add up to this, half of the values are exactly 1."),
+  .topic = GF_TOPIC_SPREAD,
+  .basis = GF_BASIS_FAMILY,
+  .is_own = TRUE,
+  .compute = compute_second_shape,
 };
 
 static gboolean

@@ -206,7 +206,6 @@ const GfMeasure gf_measure_sigma = {
   .basis = GF_BASIS_RESPONSE,
   .is_own = TRUE,
   .charges = TRUE,
-  .needs = GF_TRAIT_NUMBERS,
   .compute = compute_sigma,
   .read = read_sigma,
 };

@@ -4,6 +4,7 @@ core_sources += files(
   'gf-distribution-test.c',
   'gf-fit-test.c',
   'gf-gaussian-tests.c',
+  'gf-hazard-test.c',
   'gf-likelihood-measures.c',
   'gf-measure.c',
   'gf-normality.c',

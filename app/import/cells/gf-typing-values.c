@@ -53,6 +53,7 @@ typedef struct
   gsize n_read, n_percent;
   gunichar currency;
   gboolean mixed_currencies;
+  gint8 *bounds; /* NULL until a cell is kept as a bound. */
 } Work;
 
 static void
@@ -108,7 +109,7 @@ read_censored (const Work *work, const GfMeaning *meaning)
   GfCensored choice = work->typing->choices.censored;
   Outcome limit = read_value (work, meaning);
 
-  if (choice != GF_CENSORED_LIMIT && choice != GF_CENSORED_HALF)
+  if (choice != GF_CENSORED_BOUNDS && choice != GF_CENSORED_LIMIT && choice != GF_CENSORED_HALF)
     return (Outcome){ NAN, choice == GF_CENSORED_MISSING ? FATE_REPLACED : FATE_CENSORED };
   if (isnan (limit.value))
     return limit;
@@ -166,6 +167,14 @@ add_to_group (Group *group, guint32 row, const char *text, Outcome *outcome)
     group->texts[group->n_texts - 1] = text;
 }
 
+static void
+keep_bound (Work *work, gsize row, const GfMeaning *meaning)
+{
+  if (work->bounds == NULL)
+    work->bounds = g_new0 (gint8, work->typing->cells->n_rows);
+  work->bounds[row] = meaning->written & GF_WRITTEN_BELOW ? GF_CELL_AT_MOST : GF_CELL_ABOVE;
+}
+
 /* Gives every cell with a text its value, and returns how many cells have one. */
 static gsize
 fill_values (Work *work, Outcome *outcomes, double *values)
@@ -188,6 +197,9 @@ fill_values (Work *work, Outcome *outcomes, double *values)
 
           values[row] = outcome->value;
           n_present += !isnan (outcome->value);
+          if (outcome->fate == FATE_REPLACED
+              && work->typing->choices.censored == GF_CENSORED_BOUNDS)
+            keep_bound (work, row, &work->typing->meanings[code]);
           if (outcome->fate != FATE_READ)
             add_to_group (&work->groups[outcome->fate], row, cells->texts.entries[code].text,
                           outcome);
@@ -256,7 +268,8 @@ get_sentence (const Work *work, Fate fate)
     case FATE_CENSORED:
       /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return _ ("“%s” has cells that give only a limit: %s (%s). Leaving them out would bias a "
-                "fit, so choose what they stand for.");
+                "fit. For a response, keep them as bounds; for a predictor, choose what they stand "
+                "for.");
     case FATE_AMBIGUOUS:
       /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
       return dates ? _ ("The dates in “%s” can be read with the day first or with the month "
@@ -269,6 +282,9 @@ get_sentence (const Work *work, Fate fate)
       break;
     }
 
+  if (work->typing->choices.censored == GF_CENSORED_BOUNDS)
+    /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
+    return _ ("In “%s”, cells that give only a limit are kept as bounds, as you chose: %s (%s).");
   if (work->typing->choices.censored == GF_CENSORED_MISSING)
     /* Translators: a column, examples of its cells, and rows such as "rows 3 and 7". */
     return _ ("In “%s”, cells that give only a limit count as missing, as you chose: %s (%s).");
@@ -283,15 +299,16 @@ get_sentence (const Work *work, Fate fate)
 static void
 set_refusal (Work *work, Fate fate, const GfFinding *finding)
 {
-  g_autofree char *step = gf_step_new ("censored", work->typing->cells->name, "limit", NULL);
+  g_autofree char *step = gf_step_new ("censored", work->typing->cells->name, "bounds", NULL);
   g_autofree char *remedy = NULL;
 
   if (fate == FATE_CENSORED)
     /* Translators: keep the option and the words in brackets as they are. */
-    remedy = g_strdup_printf (_ ("The choices are the limit, half of it, missing or categories: "
-                                 "in the bar above the data, or with --step \"%s\" (or half, "
-                                 "missing, categories)."),
-                              step);
+    remedy =
+        g_strdup_printf (_ ("The choices are bounds, the limit, half of it, missing or categories: "
+                            "in the bar above the data, or with --step \"%s\" (or limit, half, "
+                            "missing, categories)."),
+                         step);
   else if (fate == FATE_OTHER_UNIT)
     {
       g_autofree char *units = gf_step_new ("units", work->typing->cells->name, NULL);
@@ -412,6 +429,13 @@ finish_column (Work *work, GBytes *bytes, gsize n_present)
       g_autoptr (GfColumn) bare = column;
 
       column = gf_column_new_labelled (bare, NULL, typing->unit);
+    }
+  if (work->bounds != NULL)
+    {
+      g_autoptr (GBytes) bounds = g_bytes_new_take (work->bounds, cells->n_rows);
+      g_autoptr (GfColumn) bare = column;
+
+      column = gf_column_new_bounded (bare, bounds);
     }
   if ((typing->styles & (GF_STYLE_DAY_FIRST | GF_STYLE_MONTH_FIRST)) != 0)
     typing->settled.date_order = work->way;

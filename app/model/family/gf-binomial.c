@@ -130,7 +130,7 @@ const GfFamily gf_family_binomial = {
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
             | GF_TRAIT_RANDOM_INTERCEPT,
   .links = links,
-  .overdispersed = &gf_family_quasibinomial,
+  .overdispersed = &gf_family_betabinomial,
   .quasi = &gf_family_quasibinomial,
   .penalised = &gf_family_firth,
   .variance = get_variance,

@@ -144,34 +144,12 @@ const GfFamily gf_family_quasipoisson = {
   .kernel = &poisson_kernel,
 };
 
-/* log (Γ (y + θ) / (Γ (θ) θ^y)), and its first two derivatives by log θ. */
-typedef struct
-{
-  double value, first, second;
-} Rising;
-
-static Rising
-find_rising (double y, double theta, GfStirling at_theta)
-{
-  GfStirling at_sum = gf_stirling (theta + y);
-  double share = theta / (theta + y), logged = log1p (y / theta);
-  double excess = theta * gf_log1p_less_x (y / theta, logged);
-  double half = 0.5 * y / (theta + y);
-  double first = excess + share * at_sum.first - at_theta.first;
-
-  return (Rising){
-    excess + (y - 0.5) * logged + at_sum.value - at_theta.value,
-    first + half,
-    first + 2 * half * y - half * share + share * share * at_sum.second - at_theta.second,
-  };
-}
-
 /* Theta is mostly the same in every row and counts repeat, so small counts are worked out once. */
 static void
 find_risings (const GfKernelInput *rows, const double *theta, GfSlopes *out)
 {
   gsize n = gf_kernel_input_get_n (rows);
-  Rising known[N_SMALL_COUNTS] = { 0 };
+  GfRising known[N_SMALL_COUNTS] = { 0 };
   double known_for[N_SMALL_COUNTS] = { 0 };
   GfStirling at_theta = { 0 };
 
@@ -183,7 +161,7 @@ find_risings (const GfKernelInput *rows, const double *theta, GfSlopes *out)
         at_theta = gf_stirling (theta[i]);
       if (known_for[place] != theta[i] || place == N_SMALL_COUNTS - 1)
         {
-          known[place] = place > 0 ? find_rising (rows->y[i], theta[i], at_theta) : (Rising){ 0 };
+          known[place] = place > 0 ? gf_rising (rows->y[i], theta[i], at_theta) : (GfRising){ 0 };
           known_for[place] = theta[i];
         }
       out->value[i] = known[place].value;

@@ -38,6 +38,16 @@ static const GfFamily *const families[] = {
   &gf_family_quasipoisson,
   &gf_family_quasibinomial,
   &gf_family_firth,
+  &gf_family_lognormal,
+  &gf_family_weibull,
+  &gf_family_exponential,
+  &gf_family_loglogistic,
+  &gf_family_gumbel,
+  &gf_family_student,
+  &gf_family_tweedie,
+  &gf_family_betabinomial,
+  &gf_family_ordbeta,
+  &gf_family_hurdle,
   NULL,
 };
 

@@ -49,6 +49,9 @@ typedef enum
   GF_TRAIT_MEDIAN = 1 << 14,           /* It may have no mean, so the median stands in. */
   GF_TRAIT_HURDLE = 1 << 15,           /* Its zero part gives all the zeros, not extra ones. */
 
+  /* It has no deviance of the usual kind, and its residuals are its scores in standard units. */
+  GF_TRAIT_LOCATION_SCALE = 1 << 21,
+
   /* This belongs to a fit in which some values are bounds. It is then no least-squares fit. */
   GF_TRAIT_CENSORED = 1 << 23,
 

@@ -3,7 +3,7 @@
  * Stirling's remainder -δ (ν) besides. ν is the weight times sigma^-2, or times the shape. */
 #include "base/gf-root.h"
 #include "base/gf-simd.h"
-#include "model/family/gf-kernel.h"
+#include "model/family/gf-location-scale.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -115,6 +115,11 @@ derive_gaussian (const GfKernelInput *rows, GfSlopes *restrict out)
                          *restrict mean = rows->means->mean;
   gsize n = gf_kernel_input_get_n (rows);
 
+  if (rows->lower != NULL)
+    {
+      gf_location_scale_derive (&(GfLocationScale){ &gf_standard_normal, FALSE, 1 }, rows, out);
+      return;
+    }
   for (gsize i = 0; i < n; i++)
     {
       out->score[0][i] = size[i] * (y[i] - mean[i]);
@@ -197,8 +202,8 @@ const GfFamily gf_family_gaussian = {
   .own_title = N_ ("Sigma"),
   .own_id = "sigma",
   .group = GF_GROUP_MEASUREMENTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL
-            | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_BOUNDS | GF_TRAIT_SCALED
+            | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_RANDOM_INTERCEPT,
   .links = (const GfLink *const[]){ &gf_link_identity, &gf_link_log, &gf_link_inverse, NULL },
   .variance = get_gaussian_variance,
   .deviance = get_gaussian_deviance,
@@ -210,6 +215,7 @@ const GfFamily gf_family_gaussian = {
       &(const GfKernel){
           .support = GF_SUPPORT_REAL,
           .canonical = &gf_link_identity,
+          .derives_bounds = TRUE,
           .derive = derive_gaussian,
           .constant = get_gaussian_constant,
           .guess_own = guess_sigma,
@@ -312,8 +318,10 @@ const GfFamily gf_family_gamma = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_AMOUNTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_BOUNDS,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity, NULL },
+  .with_unit_own = &gf_family_exponential,
+  .with_ends = &gf_family_tweedie,
   .variance = get_gamma_variance,
   .deviance = get_gamma_deviance,
   .log_density = get_gamma_log_density,
@@ -347,12 +355,19 @@ derive_invgauss (const GfKernelInput *rows, GfSlopes *restrict out)
       out->score[0][i] = size[i] * excess * inverse * inverse;
       out->info[0][i] = size[i] * (1 + 3 * observed * excess) * inverse * inverse * inverse;
     }
+  add_dispersion (rows, 1, get_no_remainder, out);
 }
 
 static double
 get_invgauss_constant (double y, double size)
 {
   return -GF_HALF_LOG_2PI - 1.5 * log (y);
+}
+
+static double
+guess_invgauss_shape (double mean, double variance)
+{
+  return mean * guess_gamma_shape (mean, variance);
 }
 
 static double
@@ -422,9 +437,10 @@ const GfFamily gf_family_invgauss = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_AMOUNTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_BOUNDS,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity,
                                     &gf_link_inverse_square, NULL },
+  .with_ends = &gf_family_tweedie,
   .variance = get_invgauss_variance,
   .deviance = get_invgauss_deviance,
   .log_density = get_invgauss_log_density,
@@ -436,6 +452,7 @@ const GfFamily gf_family_invgauss = {
           .canonical = &gf_link_inverse_square,
           .derive = derive_invgauss,
           .constant = get_invgauss_constant,
+          .guess_own = guess_invgauss_shape,
           .profile = profile_invgauss,
       },
 };

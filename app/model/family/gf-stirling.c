@@ -54,3 +54,19 @@ gf_stirling (double x)
     (far.second + z + 0.5) * (x / z) * (x / z) - x - 0.5 + second,
   };
 }
+
+GfRising
+gf_rising (double y, double theta, GfStirling at_theta)
+{
+  GfStirling at_sum = gf_stirling (theta + y);
+  double share = theta / (theta + y), logged = log1p (y / theta);
+  double excess = theta * gf_log1p_less_x (y / theta, logged);
+  double half = 0.5 * y / (theta + y);
+  double first = excess + share * at_sum.first - at_theta.first;
+
+  return (GfRising){
+    excess + (y - 0.5) * logged + at_sum.value - at_theta.value,
+    first + half,
+    first + 2 * half * y - half * share + share * share * at_sum.second - at_theta.second,
+  };
+}

@@ -15,6 +15,14 @@ typedef struct
 
 GfStirling gf_stirling (double x);
 
+/* log (Γ (y + θ) / (Γ (θ) θ^y)), and its first two derivatives by log θ. */
+typedef struct
+{
+  double value, first, second;
+} GfRising;
+
+GfRising gf_rising (double y, double theta, GfStirling at_theta);
+
 /* log (1 + x) - x, given @logged = log (1 + x), without cancellation near 0. */
 static inline double
 gf_log1p_less_x (double x, double logged)

@@ -1,12 +1,19 @@
 core_sources += files(
+  'gf-beta-binomial.c',
   'gf-beta.c',
   'gf-binomial.c',
   'gf-counts.c',
   'gf-family.c',
+  'gf-hurdle.c',
   'gf-kernel.c',
+  'gf-lifetimes.c',
   'gf-link.c',
+  'gf-location-scale.c',
+  'gf-ordered-beta.c',
   'gf-scaled.c',
   'gf-stirling.c',
+  'gf-student.c',
+  'gf-tweedie.c',
   'gf-zero-inflated.c',
 )
 

@@ -34,6 +34,17 @@ gf_fit_get_outcome (const GfFit *self, gsize i)
   return outcome;
 }
 
+double
+gf_fit_get_shape (const GfFit *self, guint index)
+{
+  GfPart part = GF_PART_SHAPE + index;
+  int flat = gf_fit_find_flat (self, self->blocks[part].start, 1, (double[]){ 1 });
+  double eta = self->eta[part][0];
+
+  return self->spec->family->shapes[index]->invert (
+      flat >= 0 && flat < (int) self->n_infinite ? copysign (HUGE_VAL, eta) : eta);
+}
+
 static void
 pad (const double *values, gsize first, gsize n, double *out)
 {
@@ -83,7 +94,7 @@ gf_fit_fill_weights (const GfFit *self, double shift, double *out)
 
 /* A row between bounds leans to the side of the median that holds more of their chance. */
 static double
-get_bounded_residual (const GfFit *self, GfRowValues which, gsize i)
+get_bounded_residual (const GfFit *self, gsize i)
 {
   const GfFamily *family = self->spec->family;
   GfObservation observation = gf_response_get_observation (self->response, i);
@@ -91,8 +102,7 @@ get_bounded_residual (const GfFit *self, GfRowValues which, gsize i)
   double mass;
   double below = gf_family_get_chance_beyond (family, &observation, &outcome, GF_TAIL_LOWER, &mass);
 
-  return which == GF_ROWS_PEARSON ? (double) NAN
-                                  : copysign (sqrt (-2 * log (mass)), below + mass / 2 - 0.5);
+  return copysign (sqrt (-2 * log (mass)), below + mass / 2 - 0.5);
 }
 
 static double
@@ -103,7 +113,7 @@ get_residual (const GfFit *self, GfRowValues which, gsize i)
   double y = self->response->y[i], gap = y - gf_family_get_mean (family, &outcome), squared;
 
   if (!gf_response_is_exact (self->response, i))
-    return get_bounded_residual (self, which, i);
+    return get_bounded_residual (self, i);
   if (which == GF_ROWS_DEVIANCE && family->mean != NULL && self->eta[GF_PART_ZERO] == NULL)
     gap = y - outcome.mu;
   unit.own = 1;
@@ -128,7 +138,9 @@ run_task (gsize task, guint worker, gpointer data)
   gsize end = MIN ((task + 1) * ROWS_IN_TASK, self->response->n_rows);
   GfSlopes slopes;
 
-  if (request->which == GF_ROWS_PEARSON || request->which == GF_ROWS_DEVIANCE)
+  if (request->which == GF_ROWS_DEVIANCE
+      || (request->which == GF_ROWS_PEARSON && !gf_fit_has (self, GF_TRAIT_LOCATION_SCALE)
+          && !gf_fit_has (self, GF_TRAIT_CENSORED)))
     for (gsize i = task * ROWS_IN_TASK; i < end; i++)
       request->out[i] = get_residual (self, request->which, i);
   else
@@ -138,8 +150,10 @@ run_task (gsize task, guint worker, gpointer data)
 
         derive_block (self, first, n, 0, &slopes);
         memcpy (request->out + first,
-                request->which == GF_ROWS_SCORE ? slopes.score[0] : slopes.info[0],
+                request->which == GF_ROWS_WEIGHT ? slopes.info[0] : slopes.score[0],
                 n * sizeof (double));
+        for (gsize i = 0; request->which == GF_ROWS_PEARSON && i < n; i++)
+          request->out[first + i] /= sqrt (slopes.info[0][i]);
       }
 }
 

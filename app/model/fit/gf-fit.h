@@ -85,6 +85,9 @@ const double *gf_fit_get_fitted (const GfFit *self);
 /* The fitted distribution of a row, its own parameter at the maximum of the likelihood. */
 GfOutcome gf_fit_get_outcome (const GfFit *self, gsize i);
 
+/* One of the family's shapes, which it must have; infinite if the likelihood rises for ever. */
+double gf_fit_get_shape (const GfFit *self, guint index);
+
 /* For one copy of each row (frequencies are not multiplied in), and with a dispersion of 1 if
  * the fit is GF_FIT_SCALED. All are computed on first use and lent. */
 typedef enum

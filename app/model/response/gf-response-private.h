@@ -2,7 +2,8 @@
 
 #include "model/response/gf-response.h"
 
-/* A copy with another @y or other frequencies; NULL keeps them. Nothing is checked. */
+/* A copy with another @y or other frequencies; NULL keeps them. A new @y is exact. Nothing is
+ * checked. */
 GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *spec,
                                      const GfSample *sample, const double *y, const double *freq,
                                      GError **error);
@@ -10,5 +11,12 @@ GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *s
 /* Sets y_bytes, the event and the non-event of a binomial response that has no trials. */
 gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,
                                   GfProgress *progress, GError **error);
+
+/* Whether the model text or the response's column marks any values as bounds. */
+gboolean gf_response_may_have_bounds (const GfSpec *spec, const GfSample *sample);
+
+/* Sets y_bytes; and unless every row is exact, @bounds to the lower ends followed by the upper. */
+gboolean gf_response_read_bounds (GfResponse *self, GBytes **bounds, const GfSpec *spec,
+                                  const GfSample *sample, GfProgress *progress, GError **error);
 
 void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error);

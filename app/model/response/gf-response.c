@@ -11,7 +11,7 @@
 typedef struct
 {
   GfResponse shown;
-  GBytes *sizes, *freq;
+  GBytes *sizes, *freq, *bounds;
 } Response;
 
 typedef struct
@@ -86,18 +86,30 @@ check_support (const GfSpec *spec, const double *y, const GfSample *sample, GErr
 
   /* Translators: in these, a family, a column, then a phrase such as "rows 3 and 7". */
   if ((rows = list_outside (y, sample, (Range){ 0, unit ? 1 : HUGE_VAL, open, FALSE })) != NULL
-      && unit)
+      && unit && !open)
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+                 _ ("The %s family needs values from 0 to 1, and “%s” is outside that range in %s. "
+                    "Divide percentages by 100."),
+                 family, name, rows);
+  else if (rows != NULL && unit)
     g_set_error (
         error, GF_ERROR, GF_ERROR_MODEL,
         /* Translators: a family, the response, and rows such as "rows 3 and 7". */
         _ ("The %s family needs values strictly between 0 and 1, and “%s” is not in %s. Divide "
-           "percentages by 100; for exact 0s and 1s, use the quasi-binomial family."),
+           "percentages by 100; for exact 0s and 1s, use the ordered beta family (ordbeta)."),
         family, name, rows);
   else if (rows != NULL && open)
     g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                  /* Translators: a family, the response, and rows such as "rows 3 and 7". */
                  _ ("The %s family needs values above 0, and “%s” is 0 or less in %s. Choose "
-                    "another family, such as quasi-Poisson for amounts with zeros."),
+                    "another family, such as Tweedie for amounts with zeros."),
+                 family, name, rows);
+  else if (rows != NULL && !gf_family_has (spec->family, GF_TRAIT_COUNTS))
+    g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                 /* Translators: a family, the response, and rows such as "rows 3 and 7". */
+                 _ ("The %s family needs amounts of 0 or more, and “%s” is negative in %s. Choose "
+                    "another family."),
                  family, name, rows);
   else if (rows != NULL)
     g_set_error (
@@ -223,8 +235,11 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
                    _ (spec->family->title), spec->response->label);
       return FALSE;
     }
-  self->shown.y_bytes =
-      gf_model_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
+  if (gf_response_may_have_bounds (spec, sample))
+    gf_response_read_bounds (&self->shown, &self->bounds, spec, sample, progress, error);
+  else
+    self->shown.y_bytes =
+        gf_model_frame_evaluate_numbers (spec->response->expr, sample, progress, error);
   return self->shown.y_bytes != NULL
          && check_support (spec, get_values (self->shown.y_bytes), sample, error);
 }
@@ -249,6 +264,32 @@ check_varies (const GfResponse *self, const GfSpec *spec, GError **error)
   return FALSE;
 }
 
+/* A family that is a mixture cannot be told from its parts unless the response shows them. */
+static gboolean
+check_mixture (const GfResponse *self, const GfSpec *spec, GError **error)
+{
+  gboolean needs_trials =
+      spec->family->own_id != NULL && gf_family_has (spec->family, GF_TRAIT_BINOMIAL);
+  gboolean needs_inside = spec->family->kernel->support == GF_SUPPORT_CLOSED_UNIT
+                          && gf_family_has (spec->family, GF_TRAIT_ATOMS);
+  gboolean needs_twos = gf_family_has (spec->family, GF_TRAIT_HURDLE);
+
+  if (!needs_trials && !needs_inside && !needs_twos)
+    return TRUE;
+  for (gsize i = 0; i < self->n_rows; i++)
+    if (needs_trials ? gf_response_get_size (self, i) > 1 : self->y[i] != 0 && self->y[i] != 1)
+      return TRUE;
+  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+               /* Translators: a family such as "Beta-binomial", and the response. */
+               needs_trials ? _ ("The %s family needs rows with more than one trial, and “%s” has "
+                                 "none. Choose the column of trials, or the binomial family.")
+                            /* Translators: a family such as "Hurdle", and the response. */
+                            : _ ("The %s family needs other values than 0 and 1, and “%s” has "
+                                 "none. Use the binomial family."),
+               _ (spec->family->title), spec->response->label);
+  return FALSE;
+}
+
 /* A density on the scale of the column itself is that of the transform times the slope. */
 static double
 sum_log_slopes (const GfResponse *self, const GfSpec *spec, const GfSample *sample)
@@ -267,7 +308,7 @@ sum_log_slopes (const GfResponse *self, const GfSpec *spec, const GfSample *samp
     return 0;
 
   for (gsize i = 0; i < self->n_rows; i++)
-    if (self->freq == NULL || self->freq[i] > 0)
+    if ((self->freq == NULL || self->freq[i] > 0) && gf_response_is_exact (self, i))
       {
         double slope;
 
@@ -287,6 +328,8 @@ settle (Response *self)
   shown->y = get_values (shown->y_bytes);
   shown->sizes = get_values (self->sizes);
   shown->freq = get_values (self->freq);
+  shown->lower = get_values (self->bounds);
+  shown->upper = shown->lower != NULL ? shown->lower + shown->n_rows : NULL;
   shown->n = shown->freq != NULL ? 0 : shown->n_rows;
   for (gsize i = 0; shown->freq != NULL && i < shown->n_rows; i++)
     shown->n += shown->freq[i];
@@ -316,7 +359,7 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
     return NULL;
 
   settle (self);
-  if (!check_varies (shown, spec, error))
+  if (!check_varies (shown, spec, error) || !check_mixture (shown, spec, error))
     return NULL;
   shown->log_jacobian = sum_log_slopes (shown, spec, sample);
   return g_steal_pointer (&shown);
@@ -344,6 +387,7 @@ gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const G
   self->shown.non_event = g_strdup (original->non_event);
   self->shown.y_bytes = y != NULL ? g_bytes_new (y, size) : share (original->y_bytes);
   self->sizes = share (old->sizes);
+  self->bounds = y != NULL ? NULL : share (old->bounds);
   self->freq = freq != NULL ? g_bytes_new (freq, size) : share (old->freq);
   settle (self);
   self->shown.log_jacobian =
@@ -365,6 +409,7 @@ clear_response (gpointer data)
   g_clear_pointer (&self->shown.y_bytes, g_bytes_unref);
   g_clear_pointer (&self->sizes, g_bytes_unref);
   g_clear_pointer (&self->freq, g_bytes_unref);
+  g_clear_pointer (&self->bounds, g_bytes_unref);
   g_free (self->shown.event);
   g_free (self->shown.non_event);
 }

@@ -1,1 +1,1 @@
-core_sources += files('gf-events.c', 'gf-response.c')
+core_sources += files('gf-bounds.c', 'gf-events.c', 'gf-response.c')

@@ -64,6 +64,11 @@ find_gaps (GfSieve *self, const GfTable *table, GfSpec *const *specs, guint n_sp
 
           if (!find_gaps_of_expr (self, table, expr, is_end ? NULL : noted, error))
             return FALSE;
+          for (const char *const *name = gf_expr_get_columns (expr); *name != NULL; name++)
+            if ((i > 0 || gf_family_has (specs[s]->family, GF_TRAIT_BINOMIAL))
+                && gf_expr_get_type (expr) != GF_EXPR_CONDITION
+                && !gf_column_check_exact (gf_table_lookup (table, *name), error))
+              return FALSE;
         }
     }
   return TRUE;

@@ -52,8 +52,16 @@ static GfColumn *
 apply_compute (const GfStepInput *input, GError **error)
 {
   g_autoptr (GfSyntax) formula = gf_syntax_parse (input->words[1], error);
+  g_autoptr (GfExpr) expr =
+      formula != NULL ? gf_expr_new_from_syntax (formula, input->table, NULL) : NULL;
   g_autoptr (GfColumn) values = NULL;
 
+  /* Arithmetic would turn bounds into values. */
+  if (expr != NULL && gf_expr_get_type (expr) == GF_EXPR_NUMBER
+      && gf_expr_get_column (expr) == NULL)
+    for (const char *const *name = gf_expr_get_columns (expr); *name != NULL; name++)
+      if (!gf_column_check_exact (gf_table_lookup (input->table, *name), error))
+        return NULL;
   if (formula == NULL
       || (values = gf_labels_evaluate (formula, input->table, input->progress, error)) == NULL)
     return NULL;

@@ -57,10 +57,13 @@ set_number (const GfColumn *column, guint32 row, const char *text, GError **erro
 {
   GfColumnType type = gf_column_get_type (column);
   gboolean is_date = type == GF_COLUMN_DATE;
+  const gint8 *old = gf_column_get_bounds (column);
+  GfCellBound bound = old == NULL ? GF_CELL_EXACT : (text[0] == '>') - (text[0] == '<');
   double value = text[0] == '\0' ? (double) NAN
                  : is_date       ? parse_date (text)
-                                 : gf_step_parse_number (text);
-  g_autoptr (GBytes) bytes = NULL;
+                                 : gf_step_parse_number (text + (bound != GF_CELL_EXACT));
+  g_autoptr (GBytes) bytes = NULL, bounds = NULL;
+  g_autoptr (GfColumn) numbers = NULL;
 
   if (text[0] != '\0' && isnan (value))
     {
@@ -75,7 +78,12 @@ set_number (const GfColumn *column, guint32 row, const char *text, GError **erro
     }
   if ((bytes = replace_cell (column, row, &value, sizeof value, error)) == NULL)
     return NULL;
-  return gf_column_new_numbers (gf_column_get_name (column), type, bytes);
+  numbers = gf_column_new_numbers (gf_column_get_name (column), type, bytes);
+  if (old == NULL)
+    return g_steal_pointer (&numbers);
+  bounds = g_bytes_new (old, gf_column_get_n_rows (column));
+  ((gint8 *) g_bytes_get_data (bounds, NULL))[row] = (gint8) bound;
+  return gf_column_new_bounded (numbers, bounds);
 }
 
 /* Forgets the level @code if no cell has it any more, as when a misspelling has been mended. */

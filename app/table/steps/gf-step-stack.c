@@ -159,7 +159,8 @@ static GfColumn *
 stack_numbers (const Stack *self, GError **error)
 {
   double *values = gf_memory_new (double, self->n_rows, error);
-  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GBytes) bytes = NULL, bounds = NULL;
+  g_autoptr (GfColumn) column = NULL;
 
   if (values == NULL)
     return NULL;
@@ -167,7 +168,17 @@ stack_numbers (const Stack *self, GError **error)
     values[i] = gf_column_get_numbers (self->stacked->pdata[self->groups[i]])[self->rows[i]];
 
   bytes = g_bytes_new_take (values, self->n_rows * sizeof *values);
-  return gf_column_new_numbers (self->input->words[1], gf_column_get_type (self->model), bytes);
+  column = gf_column_new_numbers (self->input->words[1], gf_column_get_type (self->model), bytes);
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      const gint8 *own = gf_column_get_bounds (self->stacked->pdata[self->groups[i]]);
+
+      if (own != NULL && bounds == NULL)
+        bounds = g_bytes_new_take (g_malloc0 (self->n_rows), self->n_rows);
+      if (own != NULL)
+        ((gint8 *) g_bytes_get_data (bounds, NULL))[i] = own[self->rows[i]];
+    }
+  return bounds != NULL ? gf_column_new_bounded (column, bounds) : g_steal_pointer (&column);
 }
 
 /* A level that the earlier columns lack goes before the one that follows it in its own column, so

@@ -59,7 +59,7 @@ check_page (GfTable *table, const char *model, const GfOptions *options)
 static void
 test_every_family (void)
 {
-  static const char *const terms[] = { "1", "race", "age + smoke" };
+  static const char *const terms[] = { "1", "race", "lwt + smoke" };
   g_autoptr (GfTable) table = gf_test_read ("birthwt.csv");
   g_autoptr (GfOptions) some = gf_options_with (NULL, "prediction-band", "true");
   g_autoptr (GfOptions) more = gf_options_with (some, "null-line", "true");
@@ -68,9 +68,11 @@ test_every_family (void)
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     for (gsize i = 0; i < G_N_ELEMENTS (terms); i++)
       {
-        const char *response = gf_family_has (*family, GF_TRAIT_BINOMIAL) ? "low"
-                               : gf_family_has (*family, GF_TRAIT_COUNTS) ? "ftv"
-                                                                          : "I(bwt / 5000)";
+        const char *response = (*family)->without_own == gf_family_lookup ("binomial")
+                                   ? "ftv | trials(age)"
+                               : gf_family_has (*family, GF_TRAIT_BINOMIAL) ? "low"
+                               : gf_family_has (*family, GF_TRAIT_COUNTS)   ? "ftv"
+                                                                            : "I(bwt / 5000)";
         g_autofree char *model = g_strdup_printf ("%s: %s ~ %s", (*family)->id, response, terms[i]);
 
         check_page (table, model, options);

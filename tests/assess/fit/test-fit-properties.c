@@ -121,6 +121,9 @@ test_frequencies (void)
       g_autoptr (gsl_rng) rng = gf_random_new (7, 0);
       g_autoptr (GString) counts = g_string_new ("x,g,y,n"), rows = g_string_new ("x,g,y");
 
+      /* It needs trials, which these rows lack. */
+      if ((*family)->without_own == gf_family_lookup ("binomial"))
+        continue;
       for (guint i = 0; i < 3 * N_CELLS; i++)
         add_rows (counts, rows, i / 3, draw_response (rng, *family, i / 3), 1 + i % 4);
 

@@ -15,6 +15,7 @@ typedef struct
   double eta[GF_N_PARTS];
   gboolean fitted[GF_N_PARTS];
   GfOutcome outcome;
+  const double *bounds; /* The lower and the upper, or NULL. */
 } Setting;
 
 static Setting
@@ -30,37 +31,53 @@ choose (const GfFamily *family, const GfLink *link, GRand *random)
                            ? g_rand_double_range (random, 0.5, 9)
                            : g_rand_double_range (random, 0.2, 0.8);
   setting.outcome.own = has_own ? g_rand_double_range (random, 3, 30) : 1;
+  if (has_own && family->variance (&(GfOutcome){ 0.5, 30, 0, 1, { 1.5, 2 } }) > 5)
+    setting.outcome.own /= 60; /* It is a spread, not a precision. */
   setting.outcome.zero = has_zero ? g_rand_double_range (random, 0.1, 0.6) : 0;
   setting.outcome.size =
       gf_family_has (family, GF_TRAIT_BINOMIAL) || gf_family_has (family, GF_TRAIT_SCALED) ? 5 : 1;
   setting.eta[GF_PART_MEAN] = link->apply (setting.outcome.mu);
   setting.eta[GF_PART_DISPERSION] = log (setting.outcome.own);
   setting.eta[GF_PART_ZERO] = gf_link_logit.apply (setting.outcome.zero);
+  for (guint k = 0; k < GF_N_SHAPES && family->shapes[k] != NULL; k++)
+    {
+      GfPart part = GF_PART_SHAPE + k;
+
+      setting.fitted[part] = TRUE;
+      setting.eta[part] = family->shapes[k]->start + g_rand_double_range (random, 0, 1);
+      gf_family_set_part (family, link, part, setting.eta[part], &setting.outcome);
+    }
   return setting;
 }
 
 static void
 derive (const Setting *setting, double y, GfPart moved, double by, gboolean expected, GfSlopes *out)
 {
-  double ys[GF_LANES], sizes[GF_LANES], eta[GF_N_PARTS][GF_LANES];
+  double ys[GF_LANES], sizes[GF_LANES], ends[2][GF_LANES], eta[GF_N_PARTS][GF_LANES];
   const double *predictors[GF_N_PARTS];
 
   for (guint i = 0; i < GF_LANES; i++)
     {
       ys[i] = y;
+      for (guint end = 0; setting->bounds != NULL && end < 2; end++)
+        ends[end][i] = setting->bounds[end];
       sizes[i] = setting->outcome.size;
       for (guint part = 0; part < GF_N_PARTS; part++)
         eta[part][i] = setting->eta[part] + (part == moved ? by : 0);
     }
   for (guint part = 0; part < GF_N_PARTS; part++)
     predictors[part] = setting->fitted[part] ? eta[part] : NULL;
-  gf_family_derive (setting->family, setting->link, ys, sizes, predictors, GF_LANES, expected, out);
+  gf_family_derive_bounded (setting->family, setting->link, ys, sizes,
+                            setting->bounds != NULL ? ends[0] : NULL, ends[1], predictors, GF_LANES,
+                            expected, out);
 }
 
 static void
 check_derivatives (const Setting *setting, double y)
 {
-  const double h = 1e-6;
+  /* The slopes of some bounds are differences themselves. */
+  gboolean is_rough = setting->bounds != NULL && !setting->family->kernel->derives_bounds;
+  const double h = is_rough ? 1e-4 : 1e-6, tolerance = is_rough ? 1e-4 : 1e-6;
   GfSlopes at, above, below;
 
   derive (setting, y, GF_PART_MEAN, 0, FALSE, &at);
@@ -70,12 +87,12 @@ check_derivatives (const Setting *setting, double y)
         derive (setting, y, a, h, FALSE, &above);
         derive (setting, y, a, -h, FALSE, &below);
         g_assert_cmpfloat_with_epsilon ((above.value[0] - below.value[0]) / (2 * h), at.score[a][0],
-                                        1e-6 * (1 + fabs (at.score[a][0])));
+                                        tolerance * (1 + fabs (at.score[a][0])));
         for (guint b = 0; b <= a; b++)
           if (setting->fitted[b])
             g_assert_cmpfloat_with_epsilon ((below.score[b][0] - above.score[b][0]) / (2 * h),
                                             at.info[GF_PAIR (a, b)][0],
-                                            1e-6 * (1 + fabs (at.info[GF_PAIR (a, b)][0])));
+                                            tolerance * (1 + fabs (at.info[GF_PAIR (a, b)][0])));
       }
 }
 
@@ -109,14 +126,44 @@ test_kernel (gconstpointer data)
         Setting setting = choose (family, *link, random);
         double y = family->draw != NULL ? family->draw (rng, &setting.outcome)
                                         : g_rand_int_range (random, 0, 6) / 5.0;
-        GfOutcome at_data = { y, setting.outcome.own, 0, setting.outcome.size };
+        GfOutcome at_data = setting.outcome;
 
+        at_data.mu = y;
+        at_data.zero = gf_family_has (family, GF_TRAIT_HURDLE) && y == 0;
         gf_assert_near (gf_link_get_mean (*link, setting.eta[GF_PART_MEAN], NULL),
                         setting.outcome.mu, 1e-13);
         check_derivatives (&setting, y);
         check_value (&setting, y);
-        g_assert_cmpfloat_with_epsilon (family->deviance (y, &at_data), 0, 1e-12);
+        if (y != 1 || !gf_family_has (family, GF_TRAIT_HURDLE))
+          g_assert_cmpfloat_with_epsilon (family->deviance (y, &at_data), 0, 1e-12);
       }
+}
+
+/* Above a value, below one, and between two: the value must be the log of that chance. */
+static void
+test_bounds (gconstpointer data)
+{
+  const GfFamily *family = data;
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (int round = 0; round < 30; round++)
+    {
+      Setting setting = choose (family, family->links[0], random);
+      double from = g_rand_double_range (random, 0.01, 0.9), to = from + (1 - from) / 2;
+      double a = gf_family_get_quantile (family, from, &setting.outcome);
+      double b = gf_family_get_quantile (family, to, &setting.outcome);
+      double cases[3][4] = { { a, HUGE_VAL, a, 1 - from },
+                             { -HUGE_VAL, b, b, to },
+                             { a, b, (a + b) / 2, to - from } };
+      const double *known = setting.bounds = cases[round % 3];
+      GfSlopes at;
+
+      setting.fitted[GF_PART_DISPERSION] = family->own_id != NULL;
+      check_derivatives (&setting, known[2]);
+      derive (&setting, known[2], GF_PART_MEAN, 0, FALSE, &at);
+      gf_assert_near (exp (at.value[0] + family->kernel->constant (known[2], setting.outcome.size)),
+                      known[3], 1e-9);
+    }
 }
 
 /* Draws must have the stated mean, variance, quantiles and expected information. */
@@ -144,8 +191,14 @@ test_distribution (gconstpointer data)
     }
 
   /* Four standard errors, roughly. */
-  g_assert_cmpfloat_with_epsilon (mean, 0, 4 * sqrt (variance / N_DRAWS));
-  gf_assert_near (variance, family->variance (outcome), 0.13);
+  if (gf_family_has (family, GF_TRAIT_MEDIAN))
+    gf_assert_near (gf_family_get_quantile (family, 0.5, outcome),
+                    gf_family_get_mean (family, outcome), 1e-12);
+  else
+    {
+      g_assert_cmpfloat_with_epsilon (mean, 0, 4 * sqrt (variance / N_DRAWS));
+      gf_assert_near (variance, family->variance (outcome), 0.13);
+    }
   gf_assert_near (information, slopes.info[0][0], 0.13);
   g_assert_cmpfloat_with_epsilon (below, family->tail (cut, outcome, GF_TAIL_LOWER), 0.03);
   g_assert_cmpfloat (family->tail (cut, outcome, GF_TAIL_LOWER), >=, 0.7 - 1e-9);
@@ -193,7 +246,10 @@ main (int argc, char **argv)
     {
       g_autofree char *kernel = g_strdup_printf ("/family/%s/kernel", (*family)->id);
       g_autofree char *distribution = g_strdup_printf ("/family/%s/distribution", (*family)->id);
+      g_autofree char *bounds = g_strdup_printf ("/family/%s/bounds", (*family)->id);
 
+      if (gf_family_has (*family, GF_TRAIT_BOUNDS))
+        g_test_add_data_func (bounds, *family, test_bounds);
       g_test_add_data_func (kernel, *family, test_kernel);
       if (gf_family_has (*family, GF_TRAIT_LIKELIHOOD))
         g_test_add_data_func (distribution, *family, test_distribution);

@@ -32,10 +32,17 @@ get_sampler (const GfFamily *family)
   return family;
 }
 
+/* A chance that varies shows only in rows of several trials. */
+static gboolean
+needs_trials (const GfFamily *family)
+{
+  return gf_family_has (family, GF_TRAIT_BINOMIAL) && family->own_id != NULL;
+}
+
 static GfTable *
 simulate (const GfFamily *family, Recipe recipe)
 {
-  g_autoptr (GString) csv = g_string_new ("y,x,far,g,f,id\n");
+  g_autoptr (GString) csv = g_string_new ("y,x,far,g,f,id,n\n");
 
   for (gsize step = 0; step < recipe.n; step++)
     {
@@ -47,11 +54,15 @@ simulate (const GfFamily *family, Recipe recipe)
       double eta = truth[0] + truth[1] * x + (level > 0 ? truth[level + 1] : 0) + effect;
       GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL),
                             family->own_id != NULL ? 3 : 1,
-                            gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.3 : 0, 1 };
-      double y = get_sampler (family)->draw (rng, &outcome);
+                            gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.3 : 0,
+                            needs_trials (family) ? 8 : 1 };
+      double y;
 
+      for (guint k = 0; k < GF_N_SHAPES && family->shapes[k] != NULL; k++)
+        outcome.shapes[k] = family->shapes[k]->invert (family->shapes[k]->start);
+      y = get_sampler (family)->draw (rng, &outcome) * outcome.size;
       for (guint copy = 0; copy < (recipe.expanded ? freq : 1); copy++)
-        g_string_append_printf (csv, "%s,%s,%s,%c,%u,%u\n", gf_format_exact (y).text,
+        g_string_append_printf (csv, "%s,%s,%s,%c,%u,%u,8\n", gf_format_exact (y).text,
                                 gf_format_exact (x).text, gf_format_exact (1e12 + 64e3 * x).text,
                                 'a' + level, freq, id);
     }
@@ -61,7 +72,8 @@ simulate (const GfFamily *family, Recipe recipe)
 static GfFit *
 fit_family (GfTable *table, const GfFamily *family, const char *formula)
 {
-  g_autofree char *text = g_strdup_printf ("%s: %s", family->id, formula);
+  g_autofree char *text = g_strdup_printf (
+      "%s: y%s%s", family->id, needs_trials (family) ? " | trials(n)" : "", formula + strlen ("y"));
   GfFit *fit = gf_test_fit (table, text);
 
   g_assert_true (gf_fit_is (fit, GF_FIT_CONVERGED));

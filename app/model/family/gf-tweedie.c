@@ -1,0 +1,299 @@
+/* Tweedie's compound Poisson distribution, with variance φ mu^p for a power p between 1 and 2: the
+ * sum of a Poisson number of gamma amounts. With q = p - 1, r = 2 - p and α = r / q, there are
+ * mu^r / (r φ) amounts on average, of shape α and scale φ q mu^q. The density above 0 is a series
+ * over their number (Dunn and Smyth 2005), which does not involve mu. */
+#include "model/family/gf-kernel.h"
+#include "model/family/gf-stirling.h"
+#include "model/family/gf-vector.h"
+
+#include <glib/gi18n.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+/* The power keeps this far from 1 and 2, where the series breaks down. */
+#define LEAST_Q 0.01
+#define RANGE_OF_Q 0.989
+
+/* Terms this far below the largest, in logs, are lost in rounding. */
+#define NEGLIGIBLE 34.0
+#define N_KNOWN 160
+#define MOST_TERMS 400
+
+static double
+invert_power (double eta)
+{
+  return 1 + LEAST_Q + RANGE_OF_Q / (1 + exp (-eta));
+}
+
+/* log (j! Γ (j α)), and its first two derivatives by log α. */
+typedef struct
+{
+  double value, first, second;
+} Divisor;
+
+typedef struct
+{
+  double q, r, alpha, log_alpha, log_q;
+  Divisor known[N_KNOWN]; /* Most series are short, and share these. */
+  guint n_known;
+} Series;
+
+static void
+init_series (Series *self, double power)
+{
+  self->q = power - 1;
+  self->r = 2 - power;
+  self->alpha = self->r / self->q;
+  self->log_alpha = log (self->alpha);
+  self->log_q = log (self->q);
+  self->n_known = 1;
+}
+
+static Divisor
+find_divisor (double j, double alpha)
+{
+  double x = j * alpha, log_x = log (x), log_j = log (j);
+  GfStirling at_x = gf_stirling (x);
+  double first = x * log_x - 0.5 + at_x.first;
+
+  return (Divisor){ (j + 0.5) * log_j - j + gf_stirling (j).value + (x - 0.5) * log_x - x
+                        + at_x.value + 2 * GF_HALF_LOG_2PI,
+                    first, first + x + 0.5 + at_x.second };
+}
+
+static Divisor
+get_divisor (Series *self, double j)
+{
+  if (!(j < N_KNOWN))
+    return find_divisor (j, self->alpha);
+  for (; self->n_known <= j; self->n_known++)
+    self->known[self->n_known] = find_divisor (self->n_known, self->alpha);
+  return self->known[(int) j];
+}
+
+/* The terms make a smooth bell, so a few to each of its standard deviations give their sum. */
+static double
+choose_stride (const Series *self, double peak)
+{
+  return fmax (floor (0.5 * sqrt (peak * self->q)), 1);
+}
+
+/* A log-likelihood, with its derivatives by u = log φ and s = logit q. */
+typedef struct
+{
+  double value, u, s, uu, us, ss;
+} Slopes;
+
+/* The log of the sum of z^j / (j! Γ (j α)). Its derivatives are the means of those of the terms'
+ * logs, weighted by the terms, plus their covariances. */
+static Slopes
+sum_series (Series *self, double log_y, double log_phi)
+{
+  double alpha = self->alpha, level = log_y - self->log_q - log_phi;
+  double log_z = alpha * level - self->log_q - log_phi - self->log_alpha;
+  double by_u = -1 - alpha, by_s = 1 - alpha * (level + 1);
+  double peak = fmax (round (exp (self->r * log_y - log_phi) / self->r), 1);
+  double stride = choose_stride (self, peak), total = 0, centre, top;
+  Divisor at_peak = get_divisor (self, peak);
+  Slopes sum = { 0 };
+
+  top = peak * log_z - at_peak.value;
+  centre = peak * by_s + at_peak.first;
+  for (int sign = -1; sign <= 1; sign += 2)
+    for (int k = sign > 0; k < MOST_TERMS && peak + sign * k * stride >= 1; k++)
+      {
+        double j = peak + sign * k * stride;
+        Divisor divisor = get_divisor (self, j);
+        double height = j * log_z - divisor.value - top, term = exp (height);
+        double u = (j - peak) * by_u, s = j * by_s + divisor.first - centre;
+
+        total += term;
+        sum.u += term * u;
+        sum.s += term * s;
+        sum.uu += term * u * u;
+        sum.us += term * (u * s + j * alpha);
+        sum.ss += term * (s * s + j * (1 - by_s + alpha * self->r) - divisor.second);
+        if (!(height > -NEGLIGIBLE))
+          break;
+      }
+  sum.u /= total;
+  sum.s /= total;
+  return (Slopes){ top + log (total * stride),
+                   peak * by_u + sum.u,
+                   centre + sum.s,
+                   sum.uu / total - sum.u * sum.u,
+                   sum.us / total - sum.u * sum.s,
+                   sum.ss / total - sum.s * sum.s };
+}
+
+/* The rest of the log-likelihood is minus two terms, y mu^-q / (q φ) and mu^r / (r φ). Each has
+ * these derivatives of its log by log mu and by s. */
+static void
+subtract_term (const Series *series, double term, double by_mean, double by_s, double log_mu,
+               Slopes *sum, double *mean)
+{
+  double product = series->q * series->r;
+
+  by_s -= product * log_mu;
+  sum->value -= term;
+  sum->u += term;
+  sum->s -= term * by_s;
+  sum->uu -= term;
+  sum->us += term * by_s;
+  sum->ss -= term * (by_s * by_s + product * (1 - (series->r - series->q) * log_mu));
+  mean[0] -= term * by_mean;
+  mean[1] += term * by_mean * by_mean;
+  mean[2] += term * (by_mean * by_s - product);
+}
+
+static void
+derive (const GfKernelInput *rows, GfSlopes *out)
+{
+  gsize n = gf_kernel_input_get_n (rows);
+  double share = 1 / (1 + exp (-rows->shape_eta[0][0])), log_mu[GF_BLOCK], slope, bend;
+  Series series;
+
+  init_series (&series, invert_power (rows->shape_eta[0][0]));
+  slope = RANGE_OF_Q * share / (1 + exp (rows->shape_eta[0][0])) / (series.q * series.r);
+  bend = slope * (1 - 2 * share - slope * (series.r - series.q));
+  gf_vector_log (rows->means->mean, n, log_mu);
+  for (gsize i = 0; i < n; i++)
+    {
+      double y = rows->y[i], mu = rows->means->mean[i], mean[3] = { 0 };
+      double precision = exp (-series.q * log_mu[i] - rows->log_own[i]);
+      double observed = rows->expected ? 0 : 1;
+      Slopes sum = y > 0 ? sum_series (&series, log (y), rows->log_own[i]) : (Slopes){ 0 };
+
+      subtract_term (&series, y * precision / series.q, -series.q, -series.r, log_mu[i], &sum,
+                     mean);
+      subtract_term (&series, mu * precision / series.r, series.r, series.q, log_mu[i], &sum, mean);
+      out->value[i] = sum.value;
+      out->score[0][i] = mean[0] / mu;
+      out->score[1][i] = sum.u;
+      out->score[GF_PART_SHAPE][i] = slope * sum.s;
+      out->info[0][i] = rows->expected ? precision / mu : (mean[1] + mean[0]) / (mu * mu);
+      out->info[GF_PAIR (1, 0)][i] = observed * mean[0] / mu;
+      out->info[GF_PAIR (GF_PART_SHAPE, 0)][i] = observed * slope * mean[2] / mu;
+
+      /* The others' expected information has no closed form, so squared scores stand in. */
+      out->info[GF_PAIR (1, 1)][i] = rows->expected ? sum.u * sum.u : -sum.uu;
+      out->info[GF_PAIR (GF_PART_SHAPE, 1)][i] = slope * (rows->expected ? sum.u * sum.s : -sum.us);
+      out->info[GF_PAIR (GF_PART_SHAPE, GF_PART_SHAPE)][i] =
+          rows->expected ? slope * slope * sum.s * sum.s : -slope * slope * sum.ss - bend * sum.s;
+    }
+}
+
+static double
+get_constant (double y, double size)
+{
+  return y > 0 ? -log (y) : 0;
+}
+
+static double
+guess_phi (double mean, double variance)
+{
+  return variance / pow (mean, 1.5);
+}
+
+static double
+get_variance (const GfOutcome *outcome)
+{
+  return outcome->own * pow (outcome->mu, outcome->shapes[0]);
+}
+
+static double
+get_deviance (double y, const GfOutcome *outcome)
+{
+  double q = outcome->shapes[0] - 1, r = 1 - q, mu = outcome->mu;
+
+  return mu == y
+             ? 0
+             : 2 * fmax (pow (mu, -q) * (y / q + mu / r) - pow (y, r) / (q * r), 0) / outcome->own;
+}
+
+static double
+get_n_amounts (double mu, const GfOutcome *outcome)
+{
+  return pow (mu, 2 - outcome->shapes[0]) / ((2 - outcome->shapes[0]) * outcome->own);
+}
+
+static double
+get_amount_scale (const GfOutcome *outcome)
+{
+  return outcome->own * (outcome->shapes[0] - 1) * pow (outcome->mu, outcome->shapes[0] - 1);
+}
+
+static double
+get_log_density (double y, const GfOutcome *outcome)
+{
+  Series series;
+
+  if (y <= 0)
+    return y < 0 ? -HUGE_VAL : -get_n_amounts (outcome->mu, outcome);
+  init_series (&series, outcome->shapes[0]);
+  return sum_series (&series, log (y), log (outcome->own)).value - log (y)
+         - y / get_amount_scale (outcome) - get_n_amounts (outcome->mu, outcome);
+}
+
+/* Sums over the numbers of amounts that are likely under mu, or that @y would take. */
+static double
+get_tail (double y, const GfOutcome *outcome, GfTail tail)
+{
+  double mean = get_n_amounts (outcome->mu, outcome), scale = get_amount_scale (outcome);
+  double least, most, stride, sum = 0;
+  Series series;
+
+  if (y <= 0)
+    return y < 0 ? tail == GF_TAIL_UPPER : tail == GF_TAIL_LOWER ? exp (-mean) : -expm1 (-mean);
+  init_series (&series, outcome->shapes[0]);
+  least = tail == GF_TAIL_LOWER ? fmin (mean, get_n_amounts (y, outcome)) : mean;
+  most = tail == GF_TAIL_UPPER ? fmax (mean, get_n_amounts (y, outcome)) : mean;
+  least = fmax (floor (least - 8 * sqrt (least)), 1);
+  most = ceil (most + 8 * sqrt (most) + 10);
+  stride = fmax (choose_stride (&series, least), ceil ((most - least) / MOST_TERMS));
+  for (int k = 0; least + k * stride <= most; k++)
+    sum += exp (gf_poisson_log_density (least + k * stride, mean))
+           * gf_gamma_tail (y, (least + k * stride) * series.alpha, scale, tail);
+  return fmin (stride * sum + (tail == GF_TAIL_LOWER ? exp (-mean) : 0), 1);
+}
+
+static double
+draw (gsl_rng *rng, const GfOutcome *outcome)
+{
+  double n = gf_family_poisson.draw (rng, &(GfOutcome){ get_n_amounts (outcome->mu, outcome) });
+  double alpha = (2 - outcome->shapes[0]) / (outcome->shapes[0] - 1);
+
+  return n > 0 ? fmax (gsl_ran_gamma (rng, n * alpha, get_amount_scale (outcome)), 1e-100) : 0;
+}
+
+const GfFamily gf_family_tweedie = {
+  .id = "tweedie",
+  .title = N_ ("Tweedie"),
+  .suits = N_ ("Amounts that are often exactly 0, such as rainfall, catches or claims"),
+  .regression = N_ ("Tweedie regression"),
+  .mean_ratio = N_ ("Ratio of means"),
+  .own_title = N_ ("Phi"),
+  .own_id = "phi",
+  .shapes = { &(const GfShape){
+      .id = "power",
+      .invert = invert_power,
+      .at_limit = N_ ("The power is at the end of its range. Near 2, the Gamma family gives the "
+                      "same fit; near 1, the values are multiples of one unit, as counts are."),
+  } },
+  .group = GF_GROUP_AMOUNTS,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_ATOMS | GF_TRAIT_DISPERSION_MODEL,
+  .links = (const GfLink *const[]){ &gf_link_log, NULL },
+  .variance = get_variance,
+  .deviance = get_deviance,
+  .log_density = get_log_density,
+  .tail = get_tail,
+  .draw = draw,
+  .kernel =
+      &(const GfKernel){
+          .support = GF_SUPPORT_NON_NEGATIVE,
+          .reports_observed = TRUE,
+          .derive = derive,
+          .constant = get_constant,
+          .guess_own = guess_phi,
+      },
+};
