@@ -135,8 +135,10 @@ get_values (const GfColumn *column)
 static void
 set_axis (GfPlot *plot, GfDirection direction, const GfColumn *column)
 {
+  g_autofree char *title = gf_column_dup_title (column);
+
   gf_plot_set_axis (plot, direction,
-                    &(GfAxis){ gf_column_get_name (column), get_scale (column),
+                    &(GfAxis){ title, get_scale (column),
                                gf_column_get_levels (column), gf_column_get_n_levels (column) });
 }
 
@@ -153,14 +155,15 @@ make_shade (GfColumn *column, GError **error)
 static GfPlot *
 draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const GfSample *sample)
 {
-  /* Translators: the columns on the vertical and the horizontal axis. */
+  g_autofree char *across = gf_column_dup_title (x), *up = gf_column_dup_title (y);
+  g_autofree char *legend = shade != NULL ? gf_column_dup_title (shade) : NULL;
   g_autofree char *title =
       /* Translators: the columns on the vertical and the horizontal axis. */
-      g_strdup_printf (_ ("%s against %s"), gf_column_get_name (y), gf_column_get_name (x));
+      g_strdup_printf (_ ("%s against %s"), up, across);
   g_autofree char *description =
       /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("A scatter plot of “%s” against “%s”, with a point for each row."),
-                       gf_column_get_name (y), gf_column_get_name (x));
+                       up, across);
   g_autofree char *subject = g_strjoin ("~", gf_column_get_name (y), gf_column_get_name (x),
                                         shade != NULL ? gf_column_get_name (shade) : NULL, NULL);
   GfPlot *plot = gf_plot_new ("scatter", title, description);
@@ -177,7 +180,7 @@ draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const
       points.names = gf_column_get_levels (shade);
       points.n_names = gf_column_get_n_levels (shade);
       points.shade_scale = get_scale (shade);
-      gf_plot_set_legend_title (plot, gf_column_get_name (shade));
+      gf_plot_set_legend_title (plot, legend);
     }
   gf_plot_add_points (plot, &points);
 
