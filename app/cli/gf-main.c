@@ -40,6 +40,14 @@ apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
   for (char **text = request->models; *text != NULL; text++)
     if (gf_recipe_add_model (recipe, *text, GF_FAMILY_CHOSEN, error) == GF_NO_SLOT)
       return FALSE;
+
+  if (request->names->len > recipe->n_models)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_USAGE, _ ("There are more names than models."));
+      return FALSE;
+    }
+  for (guint i = 0; i < request->names->len; i++)
+    gf_recipe_name_model (recipe, recipe->models[i].slot, request->names->pdata[i]);
   return TRUE;
 }
 

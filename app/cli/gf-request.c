@@ -6,6 +6,7 @@
 #include "import/gf-import.h"
 #include "plot/gf-figure.h"
 #include "plot/gf-plot-export.h"
+#include "view/data/gf-data-views.h"
 
 #include <glib/gi18n.h>
 
@@ -102,6 +103,13 @@ static gboolean
 take_step (const char *flag, const char *value, GfRequest *self, GError **error)
 {
   g_ptr_array_add (self->steps, g_strdup (value));
+  return check_text (value, error);
+}
+
+static gboolean
+take_name (const char *flag, const char *value, GfRequest *self, GError **error)
+{
+  g_ptr_array_add (self->names, g_strdup (value));
   return check_text (value, error);
 }
 
@@ -250,6 +258,7 @@ add_main_flags (GOptionContext *context, GfRequest *self, GStrv *words)
     FLAG ("where", take_where, _ ("Use only the rows that meet a condition"), _ ("CONDITION")),
     FLAG ("exclude", take_exclude, _ ("Leave out rows, such as 6,16,20-25"), _ ("ROWS")),
     FLAG ("step", take_step, _ ("Edit the data, as in “censored dose half”"), _ ("EDIT")),
+    FLAG ("name", take_name, _ ("Name a model; give it once for each, in their order"), _ ("TEXT")),
     { "predict", 0, 0, G_OPTION_ARG_FILENAME, &self->predict, _ ("Predict the rows of this file"),
       _ ("FILE") },
     { "observations", 0, 0, G_OPTION_ARG_FILENAME, &self->observations,
@@ -323,6 +332,14 @@ take_words (GfRequest *self, GStrv words, GError **error)
           || self->script != NULL))
     return refuse (error, _ ("“describe” takes one file and no model. Use “fit” for models."));
 
+  /* With no curves to split, --by is for Table 1. */
+  if (self->describe && gf_options_lookup (self->options, "by") != NULL)
+    {
+      g_autoptr (GfOptions) given = self->options;
+
+      self->options = gf_options_with (given, gf_param_table_by.id, gf_options_lookup (given, "by"));
+    }
+
   for (char **model = self->models; *model != NULL; model++)
     if (!check_text (*model, error))
       return FALSE;
@@ -343,6 +360,7 @@ gf_request_parse (GfRequest *self, char **argv, GError **error)
   g_auto (GStrv) words = NULL;
 
   self->steps = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  self->names = g_ptr_array_new_with_free_func (g_free);
   self->reports = g_ptr_array_new_with_free_func (g_free);
   self->plot_kinds = g_ptr_array_new_with_free_func (g_free);
   self->plot_paths = g_ptr_array_new_with_free_func (g_free);
@@ -371,6 +389,7 @@ gf_request_clear (GfRequest *self)
   gf_options_unref (self->options);
   gf_options_unref (self->plot_options);
   g_clear_pointer (&self->steps, g_ptr_array_unref);
+  g_clear_pointer (&self->names, g_ptr_array_unref);
   g_free (self->where);
   gf_row_set_unref (self->excluded);
   g_strfreev (self->only);

@@ -93,6 +93,32 @@ gf_cell_interval (double lower, double upper)
                    .width = upper - lower };
 }
 
+static GfCell
+bracket (GfCellKind kind, double value, double aside, double upper, int decimals)
+{
+  if (isnan (value))
+    return gf_cell_undefined (NULL);
+  return (GfCell){ kind, .decimals = decimals, .value = value, .aside = aside, .upper = upper };
+}
+
+GfCell
+gf_cell_with_range (double value, double lower, double upper, int decimals)
+{
+  return bracket (GF_CELL_WITH_RANGE, value, lower, upper, decimals);
+}
+
+GfCell
+gf_cell_with_spread (double value, double spread, int decimals)
+{
+  return bracket (GF_CELL_WITH_SPREAD, value, spread, NAN, decimals);
+}
+
+GfCell
+gf_cell_count_of (double count, double total)
+{
+  return bracket (GF_CELL_WITH_SHARE, count, count / total, NAN, 0);
+}
+
 GfCell
 gf_cell_texts (const char *const *texts, gsize n_texts)
 {

@@ -17,6 +17,9 @@ typedef enum
   GF_CELL_FIXED,
   GF_CELL_PERCENT,
   GF_CELL_P_VALUE,
+  GF_CELL_WITH_RANGE,
+  GF_CELL_WITH_SPREAD,
+  GF_CELL_WITH_SHARE,
   GF_CELL_INTERVAL,
   GF_CELL_TEXTS,
   GF_CELL_NUMBERS,
@@ -41,6 +44,7 @@ typedef struct
   guint model; /* A model's slot plus 1, or 0. */
   int decimals;
   double value, upper;
+  double aside; /* What follows the value in brackets, or the lower end of that. */
   double width; /* Of the interval that it is, or that goes with it; or 0. */
   const char *text;
   const char *id;
@@ -87,6 +91,12 @@ GfCell gf_cell_p_value (double p);
 /* "1.2 to 3.4". JSON gets two values, with "lower" and "upper" in place of the "*" that the key
  * must hold: "*" gives lower and upper, and "new_*" gives new_lower and new_upper. */
 GfCell gf_cell_interval (double lower, double upper);
+
+/* As journals print them: "1.62 (1.05 to 2.49)", "23.2 (5.3)" and "59 (31%)". Numbers too large or
+ * small for their @decimals get significant digits. JSON has the first value alone. */
+GfCell gf_cell_with_range (double value, double lower, double upper, int decimals);
+GfCell gf_cell_with_spread (double value, double spread, int decimals);
+GfCell gf_cell_count_of (double count, double total);
 
 /* Arrays in JSON; "a, b, c" for people, shortened when long. */
 GfCell gf_cell_texts (const char *const *texts, gsize n_texts);

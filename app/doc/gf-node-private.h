@@ -33,7 +33,10 @@ struct _GfNode
   guint model;    /* A model's slot plus 1, or 0. */
   guint data_row; /* A row of the data counted from 1, or 0. */
   gboolean emphasised;
+  gboolean indented;
   gboolean hidden;
+  gboolean is_numbered; /* Of a document: its tables and figures are. */
+  gboolean is_headless; /* Of a section on paper: its title only names the tables that have none. */
 
   char *key;
   char *text; /* The title, the label or the words themselves. */
@@ -41,6 +44,7 @@ struct _GfNode
   char *explanation;
   char *formula;
   char *sentence;
+  char *card;   /* What it is pinned by (view/report/gf-pins.h), or NULL. */
   char *action; /* Of a button, or of the fixes of findings. */
   char *value;  /* Of a control, or the target of a button. */
 

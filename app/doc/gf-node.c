@@ -61,6 +61,7 @@ clear_node (gpointer data)
   g_free (self->explanation);
   g_free (self->formula);
   g_free (self->sentence);
+  g_free (self->card);
   g_free (self->action);
   g_free (self->value);
   g_free ((char *) self->own.id);
@@ -374,6 +375,14 @@ gf_node_emphasise (GfNode *self)
 {
   if (self != NULL)
     self->emphasised = TRUE;
+  return self;
+}
+
+GfNode *
+gf_node_indent (GfNode *self)
+{
+  if (self != NULL)
+    self->indented = TRUE;
   return self;
 }
 

@@ -14,7 +14,8 @@
  * Keys. JSON holds the fields, tables and findings that have a key, and nothing else. A key is a
  * path, such as "tests/pearson/p", that starts from the nearest keyed ancestor, or from the root of
  * the output if it begins with "/". A step of digits indexes an array. Nodes with the same path
- * merge, so that several views can add to "measures"; a later value replaces an earlier one.
+ * merge, so that several views can add to "measures"; a later value replaces an earlier one. A key
+ * that begins with "=" is one step, whatever follows, so it can hold a user's text.
  *
  * A field or a column with a key and no title is for JSON only; see also gf_node_hide ().
  * A container with nothing for people in it is not shown. */
@@ -158,8 +159,12 @@ GfNode *gf_node_set_model (GfNode *self, guint slot);
 /* Ties a row to a row of the data, counted from 0: clicking it selects that row. */
 GfNode *gf_node_set_data_row (GfNode *self, guint32 row);
 
-/* Sets a row apart as a total, or makes a button the suggested one. */
+/* Sets a row apart as a total, makes a button the suggested one, or gives a figure the whole width
+ * of a printed page. */
 GfNode *gf_node_emphasise (GfNode *self);
+
+/* Sets a row in, under the one that it belongs to. */
+GfNode *gf_node_indent (GfNode *self);
 
 /* Keeps the node, and all within it, for JSON only. */
 GfNode *gf_node_hide (GfNode *self);

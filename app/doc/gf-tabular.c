@@ -6,6 +6,9 @@
 #include <math.h>
 
 #define MOST_ITEMS 8
+#define MOST_DECIMALS 6
+#define LARGEST_FIXED 1e9
+#define INDENT "\u00a0\u00a0\u00a0\u00a0"
 #define N_LETTERS 26
 #define LONGEST_TEXT 600 /* Characters. A cell may hold a million. */
 
@@ -38,6 +41,36 @@ format_estimate (const GfCell *cell, double value, int digits)
   return gf_format_number (value, gf_format_widen_digits (digits, value, cell->width));
 }
 
+/* A value that is not zero never shows as zero beside one that is far larger. */
+static GfText
+format_bracketed (const GfCell *cell, double value, int digits)
+{
+  int decimals = cell->decimals + MAX (digits - GF_DEFAULT_DIGITS, 0);
+
+  if (cell->decimals > MOST_DECIMALS || !(fabs (value) < LARGEST_FIXED))
+    return gf_format_number (value, gf_format_widen_digits (digits - 1, value, cell->upper - cell->aside));
+  if (value != 0 && decimals > 0 && fabs (value) < 0.5 * pow (10, -decimals))
+    return gf_format_number (value, 1);
+  return gf_format_fixed (value, decimals);
+}
+
+static char *
+format_with_brackets (const GfCell *cell, int digits)
+{
+  GfText first = cell->kind == GF_CELL_WITH_SHARE ? format_count (cell->value, digits)
+                                                  : format_bracketed (cell, cell->value, digits);
+  GfText second = cell->kind == GF_CELL_WITH_SHARE ? gf_format_percent (cell->aside)
+                                                   : format_bracketed (cell, cell->aside, digits);
+  g_autofree char *range = NULL;
+
+  if (isnan (cell->aside))
+    return g_strdup (first.text);
+  if (cell->kind == GF_CELL_WITH_RANGE)
+    range = g_strdup_printf (_ ("%s to %s"), second.text,
+                             format_bracketed (cell, cell->upper, digits).text);
+  return g_strdup_printf ("%s (%s)", first.text, range != NULL ? range : second.text);
+}
+
 char *
 gf_cell_format (const GfCell *cell, int digits)
 {
@@ -65,6 +98,10 @@ gf_cell_format (const GfCell *cell, int digits)
       if (extra > 0 && cell->value > 0)
         return g_strdup (gf_format_number (cell->value, digits - 2).text);
       return g_strdup (gf_format_p (cell->value).text);
+    case GF_CELL_WITH_RANGE:
+    case GF_CELL_WITH_SPREAD:
+    case GF_CELL_WITH_SHARE:
+      return format_with_brackets (cell, digits);
     case GF_CELL_INTERVAL:
       /* Translators: an interval, as in "1.2 to 3.4". */
       return g_strdup_printf (_ ("%s to %s"), format_estimate (cell, cell->value, digits).text,
@@ -252,6 +289,12 @@ format_entries (GfTabular *self, int digits)
         GfEntry *entry = &self->lines[l].entries[c];
 
         entry->text = gf_cell_format (&entry->cell, digits);
+        if (c == 0 && entry->node != NULL && entry->node->indented)
+          {
+            g_autofree char *plain = entry->text;
+
+            entry->text = g_strconcat (INDENT, plain, NULL);
+          }
         if (entry->cell.note != NULL)
           add_footnote (self, entry, seen);
       }
@@ -309,6 +352,7 @@ align_column (GfTabular *self, guint column)
 {
   gboolean alike = gf_tabular_has_header (self) && self->lines[0].entries[column].cell.model == 0;
   guint n_numbers = 0, n_texts = 0, longest = 0;
+  gboolean has_brackets = FALSE;
   double widest = 0;
 
   for (guint l = 0; l < self->n_lines; l++)
@@ -325,9 +369,11 @@ align_column (GfTabular *self, guint column)
         }
       else if (self->lines[l].kind == GF_LINE_BODY && *entry->text != '\0')
         n_texts++;
+      has_brackets |= gf_cell_has_brackets (&entry->cell);
     }
 
-  self->numeric[column] = column > 0 && n_numbers > 0 && n_numbers >= n_texts;
+  self->numeric[column] = column > 0 && n_numbers > 0 && (n_numbers >= n_texts || has_brackets);
+  alike &= !has_brackets;
   for (guint l = 0; l < self->n_lines; l++)
     {
       GfEntry *entry = &self->lines[l].entries[column];

@@ -11,6 +11,12 @@ char *gf_cell_format (const GfCell *cell, int digits);
 
 gboolean gf_cell_is_numeric (const GfCell *cell);
 
+static inline gboolean
+gf_cell_has_brackets (const GfCell *cell)
+{
+  return cell->kind >= GF_CELL_WITH_RANGE && cell->kind <= GF_CELL_WITH_SHARE;
+}
+
 typedef struct
 {
   GfCell cell;

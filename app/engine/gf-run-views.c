@@ -27,6 +27,7 @@ fill_model (GfRun *self, guint slot, GfRunRows rows, GfViewModel *out, GError **
     .fit = fit,
     .refusal = fit == NULL ? model->refusal : NULL,
     .n_own_rows = model->sample != NULL ? gf_sample_get_n_rows (model->sample) : 0,
+    .name = gf_recipe_get_model (self->recipe, slot)->name,
   };
   if (fit == NULL)
     g_propagate_error (error, g_steal_pointer (&refusal));
@@ -79,13 +80,13 @@ add_model_key (const GfRun *self, const GfKey *key, const GfViewModel *model)
 {
   return gf_key_derive (
       key, gf_model_get_letter (model->slot), model->text,
-      model->fit != NULL ? self->models[model->slot].fit_key.text : model->refusal, NULL);
+      model->fit != NULL ? self->models[model->slot].fit_key.text : model->refusal, model->name, NULL);
 }
 
 static GfKey
 get_block_key (const GfRun *self, const GfView *view, const GfViewContext *context)
 {
-  g_autofree char *inputs = g_strdup_printf ("%p %d %p", (gconstpointer) view, context->audience,
+  g_autofree char *inputs = g_strdup_printf ("%p %d %d %p", (gconstpointer) view, context->audience, context->for_report,
                                              (gconstpointer) context->new_rows);
   g_autofree char *excluded =
       self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;

@@ -62,46 +62,70 @@ append_exact (GString *out, double value)
     g_string_append (out, gf_format_exact (value).text);
 }
 
-static gboolean
-holds_intervals (const GfTabular *table, guint column)
+typedef enum
 {
+  LAYOUT_SINGLE,
+  LAYOUT_INTERVAL, /* Two columns. */
+  LAYOUT_RANGE,    /* Three: a value and the ends of its range. */
+  LAYOUT_AS_SHOWN, /* Brackets that mean different things in different rows. */
+} Layout;
+
+static Layout
+choose_layout (const GfTabular *table, guint column)
+{
+  Layout layout = LAYOUT_SINGLE;
+
   for (guint l = 0; l < table->n_lines; l++)
-    if (table->lines[l].entries[column].cell.kind == GF_CELL_INTERVAL)
-      return TRUE;
-  return FALSE;
+    {
+      const GfCell *cell = &table->lines[l].entries[column].cell;
+
+      if (cell->kind == GF_CELL_INTERVAL)
+        layout = MAX (layout, LAYOUT_INTERVAL);
+      else if (gf_cell_has_brackets (cell))
+        layout = MAX (layout, cell->kind == GF_CELL_WITH_RANGE ? LAYOUT_RANGE : LAYOUT_AS_SHOWN);
+    }
+  return layout;
 }
 
-/* A column of intervals becomes two. */
 static void
-append_csv_entry (GString *out, const GfLine *line, guint column, gboolean split)
+append_end (GString *out, const GfLine *line, const GfEntry *entry, const char *name, double value)
+{
+  g_string_append_c (out, ',');
+  if (line->kind == GF_LINE_HEADER)
+    append_entry (out, entry, line, name);
+  else if (entry->cell.kind == GF_CELL_INTERVAL || entry->cell.kind == GF_CELL_WITH_RANGE)
+    append_exact (out, value);
+}
+
+static void
+append_csv_entry (GString *out, const GfLine *line, guint column, Layout layout)
 {
   const GfEntry *entry = &line->entries[column];
-  gboolean heading = line->kind == GF_LINE_HEADER;
 
-  if (gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED)
+  if (layout != LAYOUT_AS_SHOWN
+      && (gf_cell_is_numeric (&entry->cell) || entry->cell.kind == GF_CELL_UNDEFINED))
     append_exact (out, entry->cell.value);
   else
-    append_entry (out, entry, line, split && heading ? _ ("lower") : NULL);
+    append_entry (out, entry, line,
+                  layout == LAYOUT_INTERVAL && line->kind == GF_LINE_HEADER ? _ ("lower") : NULL);
 
-  if (split)
-    g_string_append_c (out, ',');
-  if (split && heading)
-    append_entry (out, entry, line, _ ("upper"));
-  else if (entry->cell.kind == GF_CELL_INTERVAL)
-    append_exact (out, entry->cell.upper);
+  if (layout == LAYOUT_RANGE)
+    append_end (out, line, entry, _ ("lower"), entry->cell.aside);
+  if (layout == LAYOUT_RANGE || layout == LAYOUT_INTERVAL)
+    append_end (out, line, entry, _ ("upper"), entry->cell.upper);
 }
 
 static void
 append_csv_table (GString *out, const GfTabular *table)
 {
-  g_autofree gboolean *split = g_new (gboolean, table->n_columns);
+  g_autofree Layout *layouts = g_new (Layout, table->n_columns);
 
   for (guint c = 0; c < table->n_columns; c++)
-    split[c] = holds_intervals (table, c);
+    layouts[c] = choose_layout (table, c);
   for (guint l = 0; l < table->n_lines; l++)
     for (guint c = 0; c < table->n_columns; c++)
       {
-        append_csv_entry (out, &table->lines[l], c, split[c]);
+        append_csv_entry (out, &table->lines[l], c, layouts[c]);
         g_string_append (out, c + 1 < table->n_columns ? "," : "\r\n");
       }
 }
@@ -130,7 +154,7 @@ gf_clip_number (const GfEntry *entry)
 {
   GString *text = g_string_new (entry->text);
 
-  if (entry->cell.kind != GF_CELL_INTERVAL && isfinite (entry->cell.value))
+  if (entry->cell.kind != GF_CELL_INTERVAL && !gf_cell_has_brackets (&entry->cell) && isfinite (entry->cell.value))
     g_string_replace (text, "\u2212", "-", 0);
   return g_string_free (text, FALSE);
 }
@@ -144,7 +168,7 @@ gf_clip_table_as_text (const GfTabular *table)
     for (guint c = 0; c < table->n_columns; c++)
       {
         const GfEntry *entry = &table->lines[l].entries[c];
-        g_autofree char *number = gf_cell_is_numeric (&entry->cell) ? gf_clip_number (entry) : NULL;
+        g_autofree char *number = gf_cell_is_numeric (&entry->cell) && !gf_cell_has_brackets (&entry->cell) ? gf_clip_number (entry) : NULL;
 
         if (number != NULL)
           g_string_append (out, number);

@@ -62,6 +62,21 @@ write_paragraph (GString *out, const char *style, const char *properties, const 
   g_string_append (out, "</w:p>\n");
 }
 
+/* The number is a field, so that Word renumbers when a table or a figure is moved or deleted. */
+static void
+write_numbered (GString *out, const GfDocumentPart *part, const char *properties)
+{
+  g_autofree char *number = g_strdup_printf ("%u", part->number);
+  g_auto (GStrv) words = g_strsplit (part->numbered, number, 2);
+
+  write_named (out, properties, words[0], part->model);
+  g_string_append_printf (out, "<w:fldSimple w:instr=\"SEQ %s \\* ARABIC\">",
+                          part->kind == GF_DOCUMENT_PART_FIGURE ? "Figure" : "Table");
+  write_run (out, properties, number);
+  g_string_append (out, "</w:fldSimple>");
+  write_run (out, properties, words[1]);
+}
+
 static void
 write_entry (GString *out, const GfSlice *slice, const GfLine *line, const GfEntry *entry,
              gboolean right, gboolean keep)
@@ -165,16 +180,35 @@ write_table (GString *out, const GfDocumentPart *part)
 }
 
 static void
-write_figure (GString *out, const GfFigure *figure, GPtrArray *images, gboolean alone)
+write_figure_caption (GString *out, const GfDocumentPart *part)
 {
+  long margin = to_twips ((gf_part_get_width (part) - part->figure.width) / 2) + 100;
+  g_autofree char *indent = g_strdup_printf ("<w:ind w:left=\"%ld\" w:right=\"%ld\"/>", margin, margin);
+
+  open_paragraph (out, "FigureCaption", indent);
+  if (part->number > 0)
+    {
+      write_numbered (out, part, BOLD);
+      write_run (out, "", " ");
+    }
+  if (part->figure.caption != NULL)
+    write_run (out, "", part->figure.caption);
+  g_string_append (out, "</w:p>\n");
+}
+
+static void
+write_figure (GString *out, const GfDocumentPart *part, GPtrArray *images)
+{
+  const GfFigure *figure = &part->figure;
+  gboolean has_caption = part->number > 0 || figure->caption != NULL;
   long width = lround (figure->width * EMU_PER_POINT);
   long height = lround (figure->height * EMU_PER_POINT);
   guint id = images->len + 1;
 
   g_ptr_array_add (images, figure->image);
   open_paragraph (out, "Figure",
-                  !alone                    ? ""
-                  : figure->caption != NULL ? "<w:keepNext/><w:jc w:val=\"center\"/>"
+                  part->in_column ? ""
+                  : has_caption ? "<w:keepNext/><w:jc w:val=\"center\"/>"
                                             : "<w:jc w:val=\"center\"/>");
   g_string_append_printf (out,
                           "<w:r><w:drawing><wp:inline distT=\"0\" distB=\"0\" distL=\"0\" "
@@ -191,11 +225,8 @@ write_figure (GString *out, const GfFigure *figure, GPtrArray *images, gboolean 
       "<a:prstGeom prst=\"rect\"><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData>"
       "</a:graphic></wp:inline></w:drawing></w:r></w:p>\n",
       id, id, id, width, height);
-  if (figure->caption != NULL)
-    write_paragraph (out, "Note",
-                     alone ? "<w:ind w:left=\"1400\" w:right=\"1300\"/>"
-                           : "<w:ind w:left=\"100\" w:right=\"200\"/>",
-                     figure->caption, 0);
+  if (has_caption)
+    write_figure_caption (out, part);
 }
 
 /* Columns are the cells of a table without rules. */
@@ -251,7 +282,13 @@ write_part (GString *out, const GfDocumentPart *part, GPtrArray *images)
   else if (part->kind == GF_DOCUMENT_PART_TABLE)
     write_table (out, part);
   else if (part->kind == GF_DOCUMENT_PART_FIGURE)
-    write_figure (out, &part->figure, images, !part->in_column);
+    write_figure (out, part, images);
+  else if (part->number > 0)
+    {
+      open_paragraph (out, styles[part->kind], "");
+      write_numbered (out, part, "");
+      g_string_append (out, "</w:p>\n");
+    }
   else if (part->kind >= GF_DOCUMENT_PART_LEFT)
     write_column_edge (out, part->kind);
   else if (part->kind == GF_DOCUMENT_PART_CODE)

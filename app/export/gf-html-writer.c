@@ -125,8 +125,11 @@ write_figure (GString *out, const GfFigure *figure)
   g_string_append_printf (out, "\" src=\"data:%s;base64,", gf_plot_format_png.mime_type);
   g_string_append (out, data);
   g_string_append (out, "\">\n");
-  if (figure->caption != NULL)
-    write_element (out, "figcaption", "", figure->caption, 0);
+  g_string_append (out, "<figcaption><strong>");
+  gf_markup_append (out, figure->title != NULL ? figure->title : "");
+  g_string_append (out, "</strong> ");
+  gf_markup_append (out, figure->caption != NULL ? figure->caption : "");
+  g_string_append (out, "</figcaption>\n");
   g_string_append (out, "</figure>\n");
 }
 

@@ -81,6 +81,8 @@ enter (Branch *root, Branch *here, const char *path)
 {
   g_auto (GStrv) steps = g_strsplit (path, "/", -1);
 
+  if (*path == '=')
+    return enter_object (here, path + 1);
   if (*path == '/')
     here = root;
   for (char **step = steps; *step != NULL; step++)
@@ -98,7 +100,7 @@ enter (Branch *root, Branch *here, const char *path)
 static void
 put_cell (Branch *root, Branch *here, const char *path, const GfCell *cell)
 {
-  const char *star = strchr (path, '*');
+  const char *star = *path != '=' ? strchr (path, '*') : NULL;
 
   if (cell->kind == GF_CELL_NONE)
     return;

@@ -159,6 +159,8 @@ write_figure (Writing *w, const GfFigure *figure)
                           "{\\centering\\begin{minipage}{%dbp}\n"
                           "\\includegraphics[width=\\linewidth]{%s}\n",
                           (int) figure->width, path);
+  if (figure->title != NULL)
+    write_named (w, "{\\small\\bfseries ", figure->title, 0, "\\par}\n");
   if (figure->caption != NULL)
     write_named (w, "\\aside{", figure->caption, 0, "}\n");
   g_string_append (w->out, "\\end{minipage}\\par}\n");

@@ -97,9 +97,14 @@ write_figure (GfOutput *output, const GfFigure *figure)
   g_string_append (output->bytes, "![");
   escape (output->bytes, gf_plot_get_description (figure->plot));
   g_string_append_printf (output->bytes, "](%s)", path);
-  if (figure->caption != NULL)
+  if (figure->title != NULL)
     {
       g_string_append (output->bytes, "\n\n");
+      write_marked (output->bytes, "**", figure->title, 0);
+    }
+  if (figure->caption != NULL)
+    {
+      g_string_append (output->bytes, figure->title != NULL ? " " : "\n\n");
       write_marked (output->bytes, "*", figure->caption, 0);
     }
 }

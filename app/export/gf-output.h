@@ -38,6 +38,7 @@ struct _GfOutput
 typedef struct
 {
   GfPlot *plot;
+  const char *title;   /* "Figure 2. Residuals.", in bold before the caption; or NULL. */
   const char *caption; /* Or NULL. */
   GfOptions *options;
   double width, height; /* In points. */
@@ -71,6 +72,10 @@ typedef struct
   guint model;
   GfTone tone;
   GfTabular *table;
+
+  /* Of a numbered label or figure: its title, which it owns, and the number within that. */
+  char *numbered;
+  guint number;
   GfFigure figure;
   gboolean in_column;
   gboolean leads_on; /* Words that introduce the next part, and so stay on its page. */

@@ -5,6 +5,7 @@
 #define BOX_PADDING 6.0
 
 static const GfType body_type = { 9.5, GF_INK };
+static const GfType figure_type = { 8, GF_INK };
 static const GfType note_type = { 7.5, GF_INK_FAINT };
 
 /* Takes over @layout, and gives each of its lines a block. Returns the first. */
@@ -94,17 +95,26 @@ add_boxed (GPtrArray *blocks, const GfDocumentPart *part, PangoLayout *layout, g
   gf_page_block_add_box (block, wash, 0, 0, gf_part_get_width (part), height);
 }
 
+/* @lead in bold, and then any @rest. */
+static PangoLayout *
+set_with_lead (PangoContext *context, GfType type, const char *lead, const char *rest, double width)
+{
+  g_autofree char *text = g_strjoin (*lead != '\0' ? " " : "", lead, rest, NULL);
+  PangoLayout *layout = gf_type_set (context, type, text, width);
+  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+
+  bold->end_index = strlen (lead);
+  pango_attr_list_insert (pango_layout_get_attributes (layout), bold);
+  pango_layout_context_changed (layout);
+  return layout;
+}
+
 static void
 add_callout (GPtrArray *blocks, PangoContext *context, const GfDocumentPart *part)
 {
-  g_autofree char *text = g_strjoin (" ", part->lead, part->text, NULL);
-  PangoLayout *layout =
-      gf_type_set (context, body_type, text, gf_part_get_width (part) - 4 * BOX_PADDING);
-  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+  PangoLayout *layout = set_with_lead (context, body_type, part->lead, part->text,
+                                       gf_part_get_width (part) - 4 * BOX_PADDING);
 
-  bold->end_index = strlen (part->lead);
-  pango_attr_list_insert (pango_layout_get_attributes (layout), bold);
-  pango_layout_context_changed (layout);
   add_boxed (blocks, part, layout, gf_tone_get_ink (part->tone), gf_tone_get_wash (part->tone), 7);
 }
 
@@ -118,12 +128,12 @@ add_figure (GPtrArray *blocks, PangoContext *context, const GfDocumentPart *part
 
   g_array_append_val (block->strokes, stroke);
   block->height = figure->height;
-  if (figure->caption != NULL)
+  if (figure->title != NULL || figure->caption != NULL)
     {
       PangoLayout *caption =
-          gf_type_set (context, note_type, figure->caption, figure->width - BOX_PADDING);
+          set_with_lead (context, figure_type, figure->title != NULL ? figure->title : "", figure->caption, figure->width - BOX_PADDING);
 
-      gf_page_block_add_text (block, caption, note_type.colour, x + BOX_PADDING, block->height + 1);
+      gf_page_block_add_text (block, caption, figure_type.colour, x + BOX_PADDING, block->height + 1);
       block->height += gf_layout_get_height (caption) + 1;
     }
 }

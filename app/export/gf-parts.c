@@ -3,6 +3,7 @@
 #include "base/gf-format.h"
 #include "base/gf-parallel.h"
 #include "plot/gf-figure.h"
+#include "plot/gf-plot-settings.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -18,6 +19,8 @@ typedef struct
   int digits;
   GfMedium medium;
   GfOptions *plot_settings;
+  gboolean is_numbered;
+  const char *subject; /* The title of the nearest section that has one. */
   gboolean in_column;
   gboolean left_over; /* Alone after pairs, whose size it keeps. */
 } Flattening;
@@ -29,6 +32,7 @@ clear_part (gpointer data)
 {
   GfDocumentPart *part = data;
 
+  g_free (part->numbered);
   g_clear_pointer (&part->table, gf_tabular_free);
   g_clear_pointer (&part->figure.options, gf_options_unref);
   g_clear_pointer (&part->figure.image, g_bytes_unref);
@@ -63,10 +67,15 @@ add_section (Flattening *flat, const GfNode *node, guint level)
 {
   guint first_child;
   guint start = flat->parts->len;
+  const char *outer_subject = flat->subject;
 
-  add_title (flat, node, GF_DOCUMENT_PART_HEADING, level);
+  if (!node->is_headless)
+    add_title (flat, node, GF_DOCUMENT_PART_HEADING, level);
   first_child = flat->parts->len;
-  flatten_children (flat, node, level == 0 || node->text != NULL ? level + 1 : level);
+  flat->subject = node->text != NULL ? node->text : outer_subject;
+  flatten_children (flat, node,
+                    level == 0 || (node->text != NULL && !node->is_headless) ? level + 1 : level);
+  flat->subject = outer_subject;
 
   /* Without its figures, a section may be left with a heading over nothing. */
   if (flat->parts->len == first_child && level > 0 && node->model == 0
@@ -74,12 +83,43 @@ add_section (Flattening *flat, const GfNode *node, guint level)
     g_array_set_size (flat->parts, start);
 }
 
+/* Counted from the parts, since those of a layout that was tried may have been taken back. */
+static guint
+get_next_number (const Flattening *flat, GfDocumentPartKind kind)
+{
+  for (guint i = flat->parts->len; i-- > 0;)
+    {
+      const GfDocumentPart *part = &g_array_index (flat->parts, GfDocumentPart, i);
+
+      if (part->kind == kind && part->number > 0)
+        return part->number + 1;
+    }
+  return 1;
+}
+
+static void
+add_numbered_title (Flattening *flat, const GfNode *node)
+{
+  const char *title = node->text != NULL ? node->text : flat->subject;
+  GfDocumentPart part = { GF_DOCUMENT_PART_LABEL, .model = node->model };
+
+  part.number = get_next_number (flat, part.kind);
+  part.text = part.numbered =
+      g_strdup_printf (_ ("Table %u. %s"), part.number, title != NULL ? title : "");
+  add_part (flat, part);
+  add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_CAPTION, node->caption });
+}
+
+/* A few values without a title belong to the words round them, and get no number. */
 static void
 add_table (Flattening *flat, const GfNode *node, guint level)
 {
   GfTabular *table = gf_tabular_new (node, flat->digits);
 
-  add_title (flat, node, GF_DOCUMENT_PART_LABEL, level);
+  if (flat->is_numbered && table->n_lines > 0 && (node->kind == GF_NODE_TABLE || node->text != NULL))
+    add_numbered_title (flat, node);
+  else
+    add_title (flat, node, GF_DOCUMENT_PART_LABEL, level);
   if (table->n_lines == 0)
     gf_tabular_free (table);
   else
@@ -105,6 +145,8 @@ make_figure (const Flattening *flat, const GfNode *node, double width)
   GfFigure figure = { .plot = node->plot, .options = gf_options_ref (flat->plot_settings) };
 
   figure.caption = node->caption != NULL ? node->caption : gf_plot_get_caption (node->plot);
+  if (flat->is_numbered && gf_figure_get_plots (node->plot) == NULL)
+    set_option (&figure, &gf_param_plot_title, "");
   set_option (&figure, &gf_param_plot_unit, "in");
   set_option (&figure, &gf_param_plot_width, gf_format_exact (width / POINTS_PER_INCH).text);
   set_option (&figure, &gf_param_plot_resolution, "200");
@@ -119,9 +161,32 @@ make_figure (const Flattening *flat, const GfNode *node, double width)
   return figure;
 }
 
+/* The title leaves the picture for the caption, where it can be edited. */
+static void
+number_figure (const Flattening *flat, GfDocumentPart *part)
+{
+  const GfPlot *plot = part->figure.plot;
+  const char *title = gf_plot_lookup_setting (plot, flat->plot_settings, &gf_param_plot_title);
+  g_autoptr (GString) words = g_string_new (NULL);
+  const GPtrArray *plots = gf_figure_get_plots (plot);
+
+  for (guint i = 0; plots != NULL && i < plots->len; i++)
+    g_string_append_printf (words, "%s%s %s", i > 0 ? "; " : "",
+                            gf_figure_get_letter (plot, flat->plot_settings, i).text,
+                            gf_plot_get_title (plots->pdata[i]));
+  if (plots == NULL)
+    g_string_assign (words, title != NULL && *title != '\0' ? title : gf_plot_get_title (plot));
+  if (words->len > 0 && strchr (".?!", words->str[words->len - 1]) == NULL)
+    g_string_append_c (words, '.');
+  part->number = get_next_number (flat, part->kind);
+  part->figure.title = part->numbered =
+      g_strdup_printf (_ ("Figure %u. %s"), part->number, words->str);
+}
+
 static void
 add_figure (Flattening *flat, const GfNode *node, guint level)
 {
+  GfDocumentPart part = { GF_DOCUMENT_PART_FIGURE };
   GfFigure figure;
 
   if (flat->medium == GF_MEDIUM_TEXT)
@@ -131,12 +196,15 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
 
   /* A tall one has panels or many labels, which want the whole width. */
   if (!flat->in_column
-      && (figure.height > 1.05 * figure.width || gf_figure_get_plots (node->plot) != NULL))
+      && (figure.height > 1.05 * figure.width || node->emphasised || gf_figure_get_plots (node->plot) != NULL))
     {
       gf_options_unref (figure.options);
       figure = make_figure (flat, node, GF_TEXT_WIDTH);
     }
-  add_part (flat, (GfDocumentPart){ GF_DOCUMENT_PART_FIGURE, .figure = figure });
+  part.figure = figure;
+  if (flat->is_numbered)
+    number_figure (flat, &part);
+  add_part (flat, part);
   flatten_children (flat, node, level);
 }
 
@@ -322,7 +390,7 @@ GArray *
 gf_parts_new (const GfNode *document, int digits, GfMedium medium)
 {
   Flattening flat = { g_array_new (FALSE, FALSE, sizeof (GfDocumentPart)), digits, medium,
-                      document->plot_settings };
+                      document->plot_settings, document->is_numbered };
 
   g_array_set_clear_func (flat.parts, clear_part);
   flatten (&flat, document, 0);

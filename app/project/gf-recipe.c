@@ -35,7 +35,10 @@ gf_recipe_copy (const GfRecipe *self)
   copy->snapshot = self->snapshot != NULL ? g_bytes_ref (self->snapshot) : NULL;
   copy->steps = g_strdupv (self->steps);
   for (guint i = 0; i < self->n_models; i++)
-    copy->models[i].text = g_strdup (self->models[i].text);
+    {
+ copy->models[i].text = g_strdup (self->models[i].text);
+ copy->models[i].name = g_strdup (self->models[i].name);
+}
   copy->where = g_strdup (self->where);
   copy->excluded = gf_row_set_ref (self->excluded);
   copy->options = gf_options_ref (self->options);
@@ -46,6 +49,13 @@ GfRecipe *
 gf_recipe_ref (GfRecipe *self)
 {
   return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_model (GfRecipeModel *model)
+{
+  g_free (model->text);
+  g_free (model->name);
 }
 
 static void
@@ -60,7 +70,7 @@ clear_recipe (gpointer data)
   g_clear_pointer (&self->snapshot, g_bytes_unref);
   g_strfreev (self->steps);
   for (guint i = 0; i < self->n_models; i++)
-    g_free (self->models[i].text);
+    clear_model (&self->models[i]);
   g_free (self->where);
   gf_row_set_unref (self->excluded);
   gf_options_unref (self->options);
@@ -112,7 +122,7 @@ gf_recipe_equal (const GfRecipe *a, const GfRecipe *b)
 
   for (guint i = 0; i < a->n_models; i++)
     if (a->models[i].slot != b->models[i].slot || a->models[i].choice != b->models[i].choice
-        || !g_str_equal (a->models[i].text, b->models[i].text))
+        || !g_str_equal (a->models[i].text, b->models[i].text) || g_strcmp0 (a->models[i].name, b->models[i].name) != 0)
       return FALSE;
 
   return g_strcmp0 (a->where, b->where) == 0 && rows_equal (a->excluded, b->excluded)
@@ -146,12 +156,14 @@ gf_recipe_add_model (GfRecipe *self, const char *text, GfFamilyChoice choice, GE
 void
 gf_recipe_set_model (GfRecipe *self, guint slot, const char *text, GfFamilyChoice choice)
 {
+  const GfRecipeModel *old = gf_recipe_get_model (self, slot);
   GfRecipeModel model = { .slot = slot, .choice = choice };
   guint place;
 
   g_return_if_fail (slot < GF_MAX_MODELS && text != NULL);
 
   model.text = g_strdup (text);
+  model.name = old != NULL ? g_strdup (old->name) : NULL;
   gf_recipe_remove_model (self, slot);
   for (place = self->n_models++; place > 0 && self->models[place - 1].slot > slot; place--)
     self->models[place] = self->models[place - 1];
@@ -165,10 +177,22 @@ gf_recipe_remove_model (GfRecipe *self, guint slot)
 
   for (guint i = 0; i < self->n_models; i++)
     if (self->models[i].slot == slot)
-      g_free (self->models[i].text);
+      clear_model (&self->models[i]);
     else
       self->models[n_kept++] = self->models[i];
   self->n_models = n_kept;
+}
+
+void
+gf_recipe_name_model (GfRecipe *self, guint slot, const char *name)
+{
+  GfRecipeModel *model = (GfRecipeModel *) gf_recipe_get_model (self, slot);
+  g_autofree char *plain = g_strstrip (g_strdelimit (g_strdup (name), "\t\r\n", ' '));
+
+  g_return_if_fail (model != NULL);
+
+  g_free (model->name);
+  model->name = *plain != '\0' ? g_steal_pointer (&plain) : NULL;
 }
 
 void

@@ -21,6 +21,7 @@ typedef struct
   guint slot; /* Gives the model its letter (A is 0) and its colour, for as long as it lives. */
   char *text; /* Model text, which need not parse. */
   GfFamilyChoice choice;
+  char *name; /* What the user calls it, or NULL. */
 } GfRecipeModel;
 
 typedef struct
@@ -63,9 +64,12 @@ const GfRecipeModel *gf_recipe_get_model (const GfRecipe *self, guint slot);
 /* Returns the new model's slot, the lowest that is free; or GF_NO_SLOT, with GF_ERROR_LIMIT. */
 guint gf_recipe_add_model (GfRecipe *self, const char *text, GfFamilyChoice choice, GError **error);
 
-/* Replaces the model in @slot, or puts one there. */
+/* Replaces the model in @slot, which keeps its name, or puts one there. */
 void gf_recipe_set_model (GfRecipe *self, guint slot, const char *text, GfFamilyChoice choice);
 void gf_recipe_remove_model (GfRecipe *self, guint slot);
+
+/* A blank @name takes it away. */
+void gf_recipe_name_model (GfRecipe *self, guint slot, const char *name);
 
 /* Takes its path too, if it has one. */
 void gf_recipe_set_source (GfRecipe *self, GfSource *source);

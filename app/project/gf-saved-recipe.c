@@ -85,6 +85,8 @@ gf_saved_encode (const GfRecipe *recipe, const char *folder)
       char letter[] = { (char) ('A' + model->slot), '\0' };
 
       add_line (text, "model", letter, choice_ids[model->choice], model->text, NULL);
+      if (model->name != NULL)
+        add_line (text, "model-name", letter, model->name, NULL);
     }
 
   add_line (text, "where", recipe->where, NULL);
@@ -158,6 +160,17 @@ read_model (Reader *reader, char **fields)
 }
 
 static gboolean
+read_model_name (Reader *reader, char **fields)
+{
+  guint slot = (guint) (fields[0][0] - 'A');
+
+  if (strlen (fields[0]) != 1 || gf_recipe_get_model (reader->recipe, slot) == NULL)
+    return FALSE;
+  gf_recipe_name_model (reader->recipe, slot, fields[1]);
+  return TRUE;
+}
+
+static gboolean
 read_where (Reader *reader, char **fields)
 {
   gf_recipe_set_where (reader->recipe, fields[0]);
@@ -189,6 +202,7 @@ static const struct
   { "path", 1, read_path },       { "credit", 1, read_credit }, { "import", 2, read_import },
   { "step", 1, read_step },       { "model", 3, read_model },   { "where", 1, read_where },
   { "exclude", 1, read_exclude }, { "option", 2, read_option }, { "version", 1, read_version },
+  { "model-name", 2, read_model_name },
 };
 
 /* The keyword and at least one field, unescaped; or NULL. Only a path need not be UTF-8. */

@@ -1,5 +1,6 @@
 #include "view/gf-model-name.h"
 
+#include "base/gf-format.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-model-title.h"
@@ -112,18 +113,65 @@ write_name (const GfViewModel *model, const GfViewModel *models, guint n_models,
     add_piece (name, _ ("varying zeros"));
 }
 
-char *
-gf_model_dup_name (const GfViewModel *model, const GfViewModel *models, guint n_models)
+static char *
+dup_outline (const GfViewModel *model, const GfViewModel *models, guint n_models)
 {
-  GString *name = g_string_new (model->fit == NULL ? model->text : NULL);
+  g_autoptr (GString) name = g_string_new (model->fit == NULL ? model->text : NULL);
 
   if (model->fit != NULL)
     write_name (model, models, n_models, name);
-  if (g_utf8_strlen (name->str, -1) > LONGEST)
-    g_string_append (
-        g_string_truncate (name, g_utf8_offset_to_pointer (name->str, LONGEST - 1) - name->str),
-        "…");
-  return g_string_free (name, FALSE);
+  return gf_format_printable (name->str, LONGEST);
+}
+
+char *
+gf_model_text_dup_difference (const char *text, const GPtrArray *others)
+{
+  g_auto (GStrv) words = g_strsplit_set (text, " ;", -1);
+  guint n = g_strv_length (words), first = n, end = 0;
+  g_autoptr (GString) difference = g_string_new (NULL);
+
+  for (guint i = 0; i < others->len; i++)
+    {
+      g_auto (GStrv) theirs = g_strsplit_set (others->pdata[i], " ;", -1);
+      guint n_theirs = g_strv_length (theirs), head = 0, tail = 0;
+
+      while (head < MIN (n, n_theirs) && g_str_equal (words[head], theirs[head]))
+        head++;
+      while (head + tail < MIN (n, n_theirs)
+             && g_str_equal (words[n - 1 - tail], theirs[n_theirs - 1 - tail]))
+        tail++;
+      if (head + tail < n)
+        {
+          first = MIN (first, head);
+          end = MAX (end, n - tail);
+        }
+    }
+  for (guint w = first; w < end; w++)
+    if (*words[w] != '\0' && (difference->len > 0 || strspn (words[w], "+|") == 0))
+      g_string_append_printf (difference, "%s%s", difference->len > 0 ? " " : "", words[w]);
+  return difference->len > 0 ? gf_format_printable (difference->str, LONGEST) : NULL;
+}
+
+char *
+gf_model_dup_name (const GfViewModel *model, const GfViewModel *models, guint n_models)
+{
+  g_autoptr (GPtrArray) twins = g_ptr_array_new ();
+  g_autofree char *outline = NULL, *difference = NULL, *brief = NULL;
+
+  if (model->name != NULL)
+    return gf_format_printable (model->name, LONGEST);
+  outline = dup_outline (model, models, n_models);
+  for (const GfViewModel *each = models; each < models + n_models; each++)
+    {
+      g_autofree char *other = each->name == NULL ? dup_outline (each, models, n_models) : NULL;
+
+      if (g_strcmp0 (other, outline) == 0)
+        g_ptr_array_add (twins, (char *) each->text);
+    }
+  if ((difference = gf_model_text_dup_difference (model->text, twins)) == NULL)
+    return g_steal_pointer (&outline);
+  brief = gf_format_printable (outline, COMFORTABLE);
+  return g_strconcat (brief, ", ", difference, NULL);
 }
 
 char *

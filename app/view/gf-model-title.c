@@ -1,11 +1,13 @@
 #include "view/gf-model-title.h"
 
+#include "assess/describe/gf-description.h"
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 const char *
 gf_model_get_letter (guint slot)

@@ -22,6 +22,9 @@ char *gf_model_dup_response_title (const GfFit *fit);
 /* A title such as "Odds ratio", as the user's language writes it inside a sentence. */
 char *gf_title_dup_in_sentence (const char *title);
 
+/* "189 rows, 59 events", with any cases or groups that the rows stand for. */
+char *gf_model_dup_size (const GfFit *fit);
+
 /* A section headed by the model's badge and title, with the number of rows used. */
 GfNode *gf_model_heading_new (const GfViewModel *model);
 

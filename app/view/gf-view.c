@@ -3,6 +3,7 @@
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/gf-model-title.h"
+#include "view/report/gf-pins.h"
 
 #include <glib/gi18n.h>
 
@@ -44,7 +45,7 @@ gf_view_context_get_sample (const GfViewContext *self)
 gboolean
 gf_view_context_has_labels (const GfViewContext *self)
 {
-  return self->audience == GF_AUDIENCE_WINDOW
+  return (self->audience == GF_AUDIENCE_WINDOW && !self->for_report)
          || gf_options_get_flag (self->options, &gf_param_row_labels);
 }
 
@@ -119,5 +120,10 @@ gf_view_build (const GfView *self, const GfViewContext *context, GError **error)
       set_identity (plots->pdata[i], self, context);
       note_unused_rows (plots->pdata[i], context);
     }
+  if (block != NULL)
+    gf_cards_name (block,
+                   context->model != NULL ? gf_model_get_letter (context->model->slot)
+                                          : find_page_id (self),
+                   self);
   return block;
 }

@@ -22,6 +22,7 @@ typedef struct
   GfFit *fit;          /* NULL if the model was refused, */
   const char *refusal; /* for this reason. */
   gsize n_own_rows;    /* How many rows it would have had alone. */
+  const char *name;    /* The user's, or NULL. */
 } GfViewModel;
 
 typedef struct
@@ -41,6 +42,9 @@ typedef struct
    * or are made from, under every name that they have had, case-folded. Nothing may be quoted from
    * the others. */
   const char *const *used_columns;
+
+  /* The window's block is wanted for a report, or to show what one will hold. */
+  gboolean for_report;
 } GfViewContext;
 
 /* The rows that the context's models share; NULL if none has a fit. */
@@ -61,7 +65,7 @@ typedef struct
   const char *const *plots; /* The ids of the plots that it may hold, ended by NULL; or NULL. */
   const GfParam *const *params; /* Every option that it reads, ended by NULL; or NULL. */
   gboolean quick;               /* Needs little more than the fit, so it is built first. */
-  gboolean detail;              /* A summary report leaves it out. */
+  gboolean detail;              /* A brief report leaves it out. */
   GfTrait needs; /* Of the model, on a page about one. Without them the view is left out. */
 
   /* Returns NULL, with no error, if the view does not apply. */
