@@ -249,7 +249,7 @@ static void
 clip_entry (GString *out, const GfTabular *table, const GfLine *line, guint column)
 {
   const GfEntry *entry = &line->entries[column];
-  gboolean number = gf_cell_is_numeric (&entry->cell);
+  gboolean number = gf_cell_is_numeric (&entry->cell) && !gf_cell_has_brackets (&entry->cell);
   gboolean strong = gf_entry_is_strong (entry, line);
   g_autofree char *text =
       number ? gf_clip_number (entry) : gf_text_with_model (entry->text, entry->cell.model);

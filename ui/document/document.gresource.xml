@@ -10,6 +10,7 @@
     <file alias="gf-explain-symbolic.svg">icons/gf-explain-symbolic.svg</file>
     <file alias="gf-good-symbolic.svg">icons/gf-good-symbolic.svg</file>
     <file alias="gf-note-symbolic.svg">icons/gf-note-symbolic.svg</file>
+    <file alias="gf-pin-symbolic.svg">icons/gf-pin-symbolic.svg</file>
     <file alias="gf-problem-symbolic.svg">icons/gf-problem-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -1,5 +1,6 @@
 /* Sections, grids, folds and figures. */
 #include "ui/document/gf-flow.h"
+#include "ui/document/gf-pin.h"
 #include "ui/document/gf-tools.h"
 #include "ui/plot/gf-plot-view.h"
 
@@ -23,13 +24,19 @@ update_section (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   GtkWidget *body = gtk_widget_get_last_child (widget);
 
   if (gtk_widget_get_prev_sibling (body) == NULL && (node->text != NULL || node->caption != NULL))
-    gtk_box_prepend (GTK_BOX (widget), gf_heading_new ("doc-title", gf_tools_new ()));
+    {
+      GtkWidget *tools = gf_tools_new ();
+
+      gtk_box_append (GTK_BOX (tools), gf_pin_new (stage->engine, TRUE));
+      gtk_box_prepend (GTK_BOX (widget), gf_heading_new ("doc-title", tools));
+    }
   if (gtk_widget_get_prev_sibling (body) != NULL)
     {
       GtkWidget *heading = gtk_widget_get_first_child (widget);
 
       gf_heading_update (heading, node);
       gf_tools_update (gtk_widget_get_last_child (heading), node, TRUE);
+      gf_pin_update (gtk_widget_get_last_child (gtk_widget_get_last_child (heading)));
       gf_style_set (heading, "doc-model", node->model != 0);
     }
   gf_present_children (body, stage, node, GF_SHOW_ALL);
@@ -120,6 +127,7 @@ update_figure (GtkWidget *widget, const GfStage *stage, const GfNode *node)
 
   if (gf_plot_view_get_plot (GF_PLOT_VIEW (view)) != node->plot)
     gf_plot_view_set_plot (GF_PLOT_VIEW (view), node->plot);
+  gf_pin_update (gf_plot_view_get_pin (GF_PLOT_VIEW (view)));
   gf_prose_set (gtk_widget_get_next_sibling (view), node->caption);
   gf_present_children (gtk_widget_get_last_child (widget), stage, node, GF_SHOW_ALL);
 }

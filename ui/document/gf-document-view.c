@@ -222,6 +222,7 @@ show_slot (GfDocumentView *self, Slot *slot)
   gf_present_children (slot->box, &self->stage, holder, GF_SHOW_ALL);
   if (slot->block != NULL)
     self->spent += g_get_monotonic_time () - start;
+  g_signal_emit_by_name (self, "blocks-changed");
 }
 
 static void
@@ -344,6 +345,48 @@ find_anchor (GfDocumentView *self)
   return NULL;
 }
 
+/* That of the block, or of the first thing in it. */
+static const char *
+find_title (const GfNode *node)
+{
+  if (node->plot != NULL)
+    return gf_plot_get_title (node->plot);
+  if (node->kind == GF_NODE_TABLE || (node->kind == GF_NODE_SECTION && node->text != NULL))
+    return node->text;
+  for (guint i = 0; node->kind <= GF_NODE_GRID && i < node->children->len; i++)
+    if (gf_node_is_shown (gf_node_get_child (node, i), FALSE))
+      return find_title (gf_node_get_child (node, i));
+  return NULL;
+}
+
+GArray *
+gf_document_view_list_headings (GfDocumentView *self)
+{
+  GArray *headings = g_array_new (FALSE, FALSE, sizeof (GfHeading));
+  GtkWidget *anchor = find_anchor (self);
+
+  for (guint i = 0; i < self->slots->len; i++)
+    {
+      const Slot *slot = self->slots->pdata[i];
+      GfHeading heading = { slot->id };
+
+      if (slot->block == NULL || !gtk_widget_get_visible (slot->box))
+        continue;
+      heading.title = headings->len == 0 ? _ ("Summary") : find_title (slot->block);
+      if (heading.title != NULL)
+        g_array_append_val (headings, heading);
+      if (slot->box == anchor || (anchor == NULL && headings->len == 1))
+        g_array_index (headings, GfHeading, headings->len - 1).is_current = TRUE;
+    }
+  return headings;
+}
+
+void
+gf_document_view_jump (GfDocumentView *self, const char *id)
+{
+  gtk_adjustment_set_value (self->adjustment, get_top (self, get_slot (self, id)->box));
+}
+
 static void
 gf_document_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -433,6 +476,8 @@ gf_document_view_class_init (GfDocumentViewClass *klass)
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   g_signal_new ("option-changed", GF_TYPE_DOCUMENT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
+  g_signal_new ("blocks-changed", GF_TYPE_DOCUMENT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 }
 
 static void

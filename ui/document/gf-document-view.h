@@ -1,6 +1,7 @@
 /* The one widget that shows a document: a scrolling page of blocks that arrive one at a time.
  *
  * Signal: "option-changed" (const char *id, const char *value), when the user moves a control.
+ * Signal: "blocks-changed", when what it shows has.
  * Buttons activate the GActions that their nodes name. */
 #pragma once
 
@@ -41,3 +42,15 @@ void gf_document_view_clear (GfDocumentView *self);
 
 /* Scrolls to the plot, unfolding what hides it; if it is not there yet, when it arrives. */
 void gf_document_view_show_plot (GfDocumentView *self, const char *plot_id);
+
+typedef struct
+{
+  const char *id, *title; /* Of its block, and lent until that changes. */
+  gboolean is_current;    /* The block at the top of the screen is it, or follows it. */
+} GfHeading;
+
+/* A GfHeading for the top of the page, and for each further block that has a title. */
+GArray *gf_document_view_list_headings (GfDocumentView *self);
+
+/* Scrolls the block to the top of the screen. */
+void gf_document_view_jump (GfDocumentView *self, const char *id);

@@ -4,6 +4,8 @@
 #include "ui/document/gf-param-control.h"
 #include "ui/document/gf-write-notice.h"
 #include "ui/window/gf-dialogs.h"
+#include "view/gf-model-title.h"
+#include "view/report/gf-pins.h"
 #include "view/report/gf-report.h"
 
 #include <glib/gi18n.h>
@@ -23,8 +25,9 @@ struct _GfReportDialog
 
   GtkEditable *title;
   GtkTextView *notes;
-  AdwPreferencesGroup *file_group, *sections;
-  GtkToggleButton *summary, *everything;
+  AdwPreferencesGroup *file_group, *length_group, *sections;
+  GtkToggleButton *brief;
+  GtkWidget *model_row, *pins_row;
 };
 
 G_DEFINE_FINAL_TYPE (GfReportDialog, gf_report_dialog, ADW_TYPE_WINDOW)
@@ -52,6 +55,7 @@ gf_report_dialog_close_request (GtkWindow *window)
   GfReportDialog *self = GF_REPORT_DIALOG (window);
   g_autoptr (GfRecipe) recipe = gf_recipe_copy (gf_engine_get_recipe (self->engine));
   g_autoptr (GString) omit = g_string_new (NULL);
+  gboolean is_brief = gtk_toggle_button_get_active (self->brief);
   g_autofree char *notes = NULL;
 
   for (guint i = 0; i < self->checks->len; i++)
@@ -63,6 +67,14 @@ gf_report_dialog_close_request (GtkWindow *window)
   set_text_option (recipe, &gf_param_report_title, gtk_editable_get_text (self->title));
   set_text_option (recipe, &gf_param_report_notes, notes);
   set_text_option (recipe, &gf_param_report_omit, omit->str);
+  /* Sections to omit imply a full report, unless its length is given. */
+  set_text_option (recipe, &gf_param_report_length,
+                   is_brief == (omit->len == 0) ? NULL
+                   : is_brief                   ? "brief"
+                                                : "full");
+  set_text_option (recipe, &gf_param_report_model,
+                   gf_options_get_text (self->chosen, &gf_param_report_model));
+  gf_recipe_set_option (recipe, GF_REPORT_PINS, gf_options_lookup (self->chosen, GF_REPORT_PINS));
   for (gsize i = 0; i < G_N_ELEMENTS (row_params); i++)
     set_text_option (recipe, row_params[i], gf_options_get_text (self->chosen, row_params[i]));
   if (!gf_recipe_equal (recipe, gf_engine_get_recipe (self->engine)))
@@ -144,36 +156,72 @@ add_file_rows (GfReportDialog *self, GObject *window)
                                                  NULL, on_option_changed, self));
 }
 
-static gboolean
-is_in_length (GfReportDialog *self, GtkToggleButton *length, gpointer check)
+static void
+add_model_row (GfReportDialog *self, const GfRecipe *recipe)
 {
-  return length == self->everything || !gf_report_is_detail (gtk_widget_get_name (check));
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
+  GfChoice choices[GF_MAX_MODELS + 2] = { { "", _ ("The best") } };
+
+  for (guint i = 0; i < recipe->n_models; i++)
+    {
+      const char *letter = gf_model_get_letter (recipe->models[i].slot);
+
+      g_ptr_array_add (titles, g_strjoin (": ", letter, recipe->models[i].name, NULL));
+      choices[i + 1] = (GfChoice){ letter, titles->pdata[i] };
+    }
+  self->model_row = gf_param_row_new (&gf_param_report_model,
+                                      gf_options_get_text (self->chosen, &gf_param_report_model),
+                                      choices, on_option_changed, self);
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self->model_row), "");
+  adw_preferences_group_add (self->length_group, self->model_row);
 }
 
-/* Each of the two buttons is down while the ticks are just those that it sets. */
+static void
+show_pins (GfReportDialog *self)
+{
+  g_auto (GStrv) pins = gf_pins_list (self->chosen);
+  guint n = g_strv_length (pins);
+  g_autofree char *title = g_strdup_printf (ngettext ("%u pinned card", "%u pinned cards", n), n);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->pins_row), title);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "report.unpin", n > 0);
+}
+
+static void
+unpin (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  GfReportDialog *self = GF_REPORT_DIALOG (widget);
+  g_autoptr (GfOptions) before = self->chosen;
+
+  self->chosen = gf_options_with (before, GF_REPORT_PINS, NULL);
+  show_pins (self);
+}
+
+static gboolean
+is_in_brief (const char *id)
+{
+  for (GfPage page = 0; page < GF_N_PAGES; page++)
+    for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
+      if (g_str_equal ((*view)->id, id))
+        return gf_report_is_brief_section (*view);
+  return FALSE;
+}
+
+/* Only the sections that a report of this length has can be ticked off. */
 static void
 show_length (GfReportDialog *self)
 {
-  GtkToggleButton *lengths[] = { self->summary, self->everything };
+  gboolean is_brief = gtk_toggle_button_get_active (self->brief);
 
-  for (gsize k = 0; k < G_N_ELEMENTS (lengths); k++)
-    {
-      gboolean matches = TRUE;
-
-      for (guint i = 0; i < self->checks->len; i++)
-        matches &= gtk_check_button_get_active (self->checks->pdata[i])
-                   == is_in_length (self, lengths[k], self->checks->pdata[i]);
-      gtk_toggle_button_set_active (lengths[k], matches);
-    }
-}
-
-static void
-on_length_clicked (GfReportDialog *self, GtkToggleButton *length)
-{
+  adw_preferences_group_set_description (
+      self->length_group, is_brief ? _ ("The conclusion, the data, the comparison, and the chosen "
+                                        "model’s effects and fit.")
+                                   : _ ("Every table and plot of every model."));
+  gtk_widget_set_visible (self->model_row,
+                          is_brief && gf_engine_get_recipe (self->engine)->n_models > 1);
   for (guint i = 0; i < self->checks->len; i++)
-    gtk_check_button_set_active (self->checks->pdata[i],
-                                 is_in_length (self, length, self->checks->pdata[i]));
-  show_length (self);
+    gtk_widget_set_visible (gtk_widget_get_ancestor (self->checks->pdata[i], ADW_TYPE_ACTION_ROW),
+                            !is_brief || is_in_brief (gtk_widget_get_name (self->checks->pdata[i])));
 }
 
 static GtkWidget *
@@ -188,7 +236,6 @@ make_section_row (GfReportDialog *self, const char *id, const char *title)
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
   gtk_accessible_update_property (GTK_ACCESSIBLE (check), GTK_ACCESSIBLE_PROPERTY_LABEL, title, -1);
   adw_action_row_add_prefix (ADW_ACTION_ROW (row), check);
-  g_signal_connect_swapped (check, "toggled", G_CALLBACK (show_length), self);
   g_ptr_array_add (self->checks, check);
   return row;
 }
@@ -282,9 +329,10 @@ gf_report_dialog_class_init (GfReportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, notes);
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, file_group);
   gtk_widget_class_bind_template_child (widget_class, GfReportDialog, sections);
-  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, summary);
-  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, everything);
-  gtk_widget_class_bind_template_callback (widget_class, on_length_clicked);
+  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, length_group);
+  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, brief);
+  gtk_widget_class_bind_template_child (widget_class, GfReportDialog, pins_row);
+  gtk_widget_class_install_action (widget_class, "report.unpin", NULL, unpin);
   gtk_widget_class_install_action (widget_class, "report.export", NULL, export_report);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
@@ -317,7 +365,11 @@ gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
     add_page_rows (self, page, _ (gf_page_registry[page].title));
   adw_preferences_group_add (self->sections,
                              make_section_row (self, GF_REPORT_DEFINITIONS, _ ("Definitions")));
+  add_model_row (self, recipe);
+  gtk_toggle_button_set_active (self->brief, gf_report_is_brief (recipe->options));
+  g_signal_connect_object (self->brief, "toggled", G_CALLBACK (show_length), self, G_CONNECT_SWAPPED);
   show_length (self);
+  show_pins (self);
   gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->title));
   gtk_window_present (GTK_WINDOW (self));
 }

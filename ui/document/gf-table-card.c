@@ -4,6 +4,7 @@
 #include "engine/gf-engine.h"
 #include "export/gf-clip.h"
 #include "export/gf-writer.h"
+#include "ui/document/gf-pin.h"
 #include "ui/document/gf-table-body.h"
 #include "ui/document/gf-tools.h"
 #include "ui/document/gf-write-notice.h"
@@ -29,7 +30,7 @@ struct _GfTableCard
   GfTabular *table;
   guint page;
 
-  GtkWidget *heading, *tools, *controls, *body, *scrollbar, *footnotes, *foot;
+  GtkWidget *heading, *tools, *pin, *controls, *body, *scrollbar, *footnotes, *foot;
   GtkWidget *pager, *range, *context_menu; /* NULL until needed. */
 };
 
@@ -128,6 +129,12 @@ copy_sentence (GtkWidget *widget, const char *action, GVariant *parameter)
   gf_copy_sentence (widget, g_variant_get_string (parameter, NULL));
 }
 
+static void
+toggle_pin (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gf_pin_toggle (widget, GF_TABLE_CARD (widget)->stage->engine);
+}
+
 static gpointer
 make_csv (GfRun *run, gpointer document, GError **error)
 {
@@ -182,6 +189,7 @@ make_menu (GfTableCard *self, const GfLine *line)
 {
   const char *sentence = get_sentence (line) != NULL ? get_sentence (line) : self->node->sentence;
   g_autoptr (GMenu) rows = g_menu_new ();
+  const char *pin = gf_pin_get_label (GTK_WIDGET (self), self->stage->engine);
   GMenu *menu = g_menu_new ();
   guint n_rows = 0;
 
@@ -202,6 +210,8 @@ make_menu (GfTableCard *self, const GfLine *line)
 
   if (self->stage->engine != NULL)
     g_menu_append (menu, _ ("_Save as CSV…"), "table.save");
+  if (pin != NULL)
+    g_menu_append (menu, pin, "table.pin");
   return G_MENU_MODEL (menu);
 }
 
@@ -281,6 +291,7 @@ gf_table_card_class_init (GfTableCardClass *klass)
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_table);
   gtk_widget_class_install_action (widget_class, "table.copy-sentence", "s", copy_sentence);
   gtk_widget_class_install_action (widget_class, "table.save", NULL, save_table);
+  gtk_widget_class_install_action (widget_class, "table.pin", NULL, toggle_pin);
   gtk_widget_class_install_action (widget_class, "table.previous", NULL, turn_page);
   gtk_widget_class_install_action (widget_class, "table.next", NULL, turn_page);
   gtk_widget_class_install_action (widget_class, "table.menu", NULL, pop_up_menu);
@@ -335,6 +346,7 @@ create_table (const GfStage *stage, const GfNode *node)
   gboolean titled = node->text != NULL;
 
   self->stage = stage;
+  gtk_box_prepend (GTK_BOX (self->tools), self->pin = gf_pin_new (stage->engine, titled));
   self->heading = gf_heading_new ("heading", titled ? self->tools : NULL);
   gtk_box_append (GTK_BOX (middle), self->body);
   if (!titled)
@@ -372,6 +384,7 @@ update_table (GtkWidget *widget, const GfStage *stage, const GfNode *node)
   gf_prose_set (self->footnotes, footnotes->len > 0 ? footnotes->str : NULL);
   gf_heading_update (self->heading, node);
   gf_tools_update (self->tools, node, FALSE);
+  gf_pin_update (self->pin);
   gf_present_children (self->foot, stage, node, GF_SHOW_CONTENT);
   gf_present_children (self->controls, stage, node, GF_SHOW_CONTROLS);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->body), GTK_ACCESSIBLE_PROPERTY_LABEL,

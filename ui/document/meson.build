@@ -7,7 +7,9 @@ ui_sources += files(
   'gf-flow.c',
   'gf-help-window.c',
   'gf-manual.c',
+  'gf-outline.c',
   'gf-param-control.c',
+  'gf-pin.c',
   'gf-presenter.c',
   'gf-prune.c',
   'gf-report-dialog.c',
@@ -16,6 +18,7 @@ ui_sources += files(
   'gf-table-card.c',
   'gf-table-cells.c',
   'gf-table-input.c',
+  'gf-table-one-dialog.c',
   'gf-tools.c',
   'gf-write-notice.c',
 )

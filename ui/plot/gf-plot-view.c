@@ -3,6 +3,7 @@
 #include "engine/gf-figure-plan.h"
 #include "plot/gf-pick.h"
 #include "plot/gf-plot-settings.h"
+#include "ui/document/gf-pin.h"
 #include "ui/plot/gf-plot-canvas.h"
 #include "ui/plot/gf-plot-dialog.h"
 #include "ui/plot/gf-plot-window.h"
@@ -22,7 +23,7 @@ struct _GfPlotView
   GfOptions *settings; /* Those that the drawing follows. */
   GSimpleActionGroup *actions;
   gboolean large;
-  GtkWidget *header, *title, *reset_button, *canvas, *caption, *popover;
+  GtkWidget *header, *title, *pin, *reset_button, *canvas, *caption, *popover;
 };
 
 G_DEFINE_FINAL_TYPE (GfPlotView, gf_plot_view, GTK_TYPE_WIDGET)
@@ -61,6 +62,12 @@ toggle_in_figure (GSimpleAction *action, GVariant *parameter, gpointer data)
   plan = place < 0 ? gf_figure_plan_add (get_options (self), self->plot)
                    : gf_figure_plan_remove (get_options (self), place);
   gf_engine_set_option (self->engine, GF_FIGURE_PLAN, plan);
+}
+
+static void
+toggle_pin (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gf_pin_toggle (data, GF_PLOT_VIEW (data)->engine);
 }
 
 static void
@@ -131,6 +138,7 @@ show_menu (GfPlotView *self, double x, double y)
   g_autoptr (GMenu) zoom = g_menu_new ();
   g_autoptr (GMenu) output = g_menu_new ();
   g_autoptr (GMenu) figure = g_menu_new ();
+  const char *pin = gf_pin_get_label (GTK_WIDGET (self), self->engine);
 
   if (self->plot != NULL && gf_plot_has_rows (self->plot))
     add_item (rows, _ ("E_xclude Selected Rows"), "plot.exclude", "Delete");
@@ -144,6 +152,8 @@ show_menu (GfPlotView *self, double x, double y)
     }
   add_item (output, _ ("_Copy Plot"), "plot.copy", "<Control>c");
   add_item (output, _ ("_Export Plot…"), "plot.export", NULL);
+  if (pin != NULL)
+    add_item (figure, pin, "plot.pin", NULL);
   add_item (figure,
             self->plot != NULL && gf_figure_plan_find (get_options (self), self->plot) >= 0
                 ? _ ("Remove from _Figure")
@@ -310,6 +320,7 @@ gf_plot_view_init (GfPlotView *self)
     { "exclude", exclude },
     { "menu", open_menu },
     { "edit", enlarge },
+    { "pin", toggle_pin },
     { "in-figure", toggle_in_figure },
     { "export-figure", export_figure },
   };
@@ -333,6 +344,7 @@ create (GfEngine *engine, GfSelection *selection, gboolean large)
   gtk_widget_set_vexpand (self->canvas, large);
   gtk_widget_insert_after (self->canvas, GTK_WIDGET (self), self->header);
   gtk_widget_set_visible (self->header, !large);
+  gtk_box_insert_child_after (GTK_BOX (self->header), self->pin = gf_pin_new (engine, FALSE), self->title);
   gtk_widget_set_vexpand (GTK_WIDGET (self), large);
   gtk_widget_add_css_class (GTK_WIDGET (self), large ? "large" : "card");
 
@@ -376,6 +388,12 @@ GfPlot *
 gf_plot_view_get_plot (GfPlotView *self)
 {
   return self->plot;
+}
+
+GtkWidget *
+gf_plot_view_get_pin (GfPlotView *self)
+{
+  return self->pin;
 }
 
 GActionGroup *

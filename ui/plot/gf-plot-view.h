@@ -24,3 +24,6 @@ GfPlot *gf_plot_view_get_plot (GfPlotView *self);
  * plot.copy, plot.export, plot.zoom-in, plot.zoom-out, plot.reset-zoom and plot.exclude. */
 GtkWidget *gf_plot_view_new_large (GfEngine *engine, GfSelection *selection);
 GActionGroup *gf_plot_view_get_actions (GfPlotView *self);
+
+/* The button that shows while the plot is pinned to the report. */
+GtkWidget *gf_plot_view_get_pin (GfPlotView *self);

@@ -1,8 +1,10 @@
 #include "ui/sidebar/gf-model-list.h"
 
 #include "model/spec/gf-random-term.h"
+#include "ui/data/gf-editor.h"
 #include "ui/document/gf-badge.h"
 #include "ui/sidebar/gf-draft.h"
+#include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
@@ -13,7 +15,9 @@ typedef struct
   GtkListBoxRow *row;
   GtkLabel *title;
   GtkLabel *subtitle;
+  GtkWidget *rename;
   char *text;
+  char *terms;
   char *response;
   char *kind;
 } Entry;
@@ -65,6 +69,9 @@ add_entry (GfModelList *self)
 
   gtk_box_append (GTK_BOX (box), gf_badge_new (slot));
   gtk_box_append (GTK_BOX (box), lines);
+  entry->rename = gf_icon_button_new ("document-edit-symbolic", _ ("Name This Model"));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (entry->rename), "win.name-model");
+  gtk_box_append (GTK_BOX (box), entry->rename);
   gtk_box_append (GTK_BOX (box), remove);
   entry->row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "visible", FALSE, NULL);
   gtk_list_box_append (self->box, GTK_WIDGET (entry->row));
@@ -102,23 +109,29 @@ show_model (GfModelList *self, const GfRecipeModel *model)
 {
   Entry *entry = &self->entries[model->slot];
   g_autoptr (GfSpec) spec = NULL;
-  g_autofree char *label = NULL;
-  g_autofree char *name = NULL;
 
   if (g_strcmp0 (entry->text, model->text) == 0)
     return;
 
   spec = gf_draft_parse (model->text, gf_engine_get_table (self->engine));
-  label = gf_spec_dup_label (spec);
+  g_free (entry->terms);
   g_free (entry->text);
   g_free (entry->response);
   g_free (entry->kind);
   entry->text = g_strdup (model->text);
+  entry->terms = gf_spec_dup_label (spec);
   entry->response = g_strdup (spec->response != NULL ? spec->response->label : _ ("No response"));
   entry->kind = dup_kind (spec);
+}
+
+static void
+show_title (const Entry *entry, const GfRecipeModel *model)
+{
+  const char *label = model->name != NULL ? model->name : entry->terms;
+  g_autofree char *name = NULL;
 
   gtk_label_set_text (entry->title, label);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (entry->title), label);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (entry->title), model->text);
   /* Translators: a model's letter, and its predictors. */
   name = g_strdup_printf (_ ("Model %s: %s"), gf_model_get_letter (model->slot), label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry->row), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
@@ -151,6 +164,23 @@ reveal_current (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* What sets a model apart from those with the same terms, response and kind; or NULL. */
+static char *
+dup_difference (GfModelList *self, const GfRecipe *recipe, const Entry *entry)
+{
+  g_autoptr (GPtrArray) twins = g_ptr_array_new ();
+
+  for (guint i = 0; i < recipe->n_models; i++)
+    {
+      const Entry *other = &self->entries[recipe->models[i].slot];
+
+      if (g_str_equal (other->terms, entry->terms) && g_str_equal (other->kind, entry->kind)
+          && g_str_equal (other->response, entry->response))
+        g_ptr_array_add (twins, other->text);
+    }
+  return gf_model_text_dup_difference (entry->text, twins);
+}
+
 /* A second line appears only when the models differ in more than their terms. */
 static void
 show_subtitles (GfModelList *self, const GfRecipe *recipe)
@@ -169,9 +199,14 @@ show_subtitles (GfModelList *self, const GfRecipe *recipe)
     {
       const Entry *entry = &self->entries[recipe->models[i].slot];
       g_autofree char *both = g_strconcat (entry->response, " · ", entry->kind, NULL);
+      g_autofree char *difference = dup_difference (self, recipe, entry);
 
-      gtk_label_set_text (entry->subtitle, one_response ? entry->kind : both);
-      gtk_widget_set_visible (GTK_WIDGET (entry->subtitle), !one_response || !one_kind);
+      gtk_label_set_text (entry->subtitle, difference != NULL ? difference
+                                           : one_response     ? entry->kind
+                                                              : both);
+      gtk_widget_set_visible (GTK_WIDGET (entry->subtitle),
+                              !one_response || !one_kind || difference != NULL);
+      show_title (entry, &recipe->models[i]);
     }
 }
 
@@ -196,6 +231,7 @@ update (GfModelList *self)
       const Entry *entry = &self->entries[slot];
 
       gtk_widget_set_visible (GTK_WIDGET (entry->row), gf_recipe_get_model (recipe, slot) != NULL);
+      gtk_widget_set_visible (entry->rename, slot == current);
       if (slot == current)
         selected = entry->row;
     }
@@ -222,6 +258,7 @@ gf_model_list_finalize (GObject *object)
   for (guint slot = 0; slot < self->n_entries; slot++)
     {
       g_free (self->entries[slot].text);
+      g_free (self->entries[slot].terms);
       g_free (self->entries[slot].response);
       g_free (self->entries[slot].kind);
     }

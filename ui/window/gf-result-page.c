@@ -1,6 +1,6 @@
 #include "ui/window/gf-result-page.h"
 
-#include "ui/document/gf-document-view.h"
+#include "ui/document/gf-outline.h"
 #include "ui/window/gf-application.h"
 #include "ui/window/gf-notice.h"
 
@@ -13,6 +13,7 @@ struct _GfResultPage
   GfEngine *engine;
   GfPage page;
   GfDocumentView *document;
+  GtkWidget *overlay; /* Holds the document, and its outline. */
   GfNotice *stopped;
   GtkWidget *empty;
   AdwStatusPage *refused;
@@ -78,7 +79,7 @@ on_page_changed (GfResultPage *self, guint page)
 
   gtk_widget_set_visible (self->empty, state == GF_PAGE_EMPTY);
   gtk_widget_set_visible (GTK_WIDGET (self->refused), state == GF_PAGE_REFUSED);
-  gtk_widget_set_visible (GTK_WIDGET (self->document),
+  gtk_widget_set_visible (self->overlay,
                           state != GF_PAGE_EMPTY && state != GF_PAGE_REFUSED);
   gf_notice_set_text (self->stopped, state == GF_PAGE_CANCELLED
                                          ? _ ("Work was stopped, so some results are missing.")
@@ -143,8 +144,9 @@ gf_result_page_new (GfEngine *engine, GfSelection *selection, GfPage page)
   self->engine = g_object_ref (engine);
   self->page = page;
   self->document = GF_DOCUMENT_VIEW (gf_document_view_new (engine, selection));
-  gtk_widget_set_vexpand (GTK_WIDGET (self->document), TRUE);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->document));
+  self->overlay = g_object_new (GTK_TYPE_OVERLAY, "child", self->document, "vexpand", TRUE, NULL);
+  gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), gf_outline_new (self->document));
+  gtk_box_append (GTK_BOX (self), self->overlay);
   adw_status_page_set_title (self->refused, gf_page_registry[page].scope == GF_SCOPE_ALL_MODELS
                                                 ? _ ("These Models Cannot Be Compared")
                                                 : _ ("This Model Cannot Be Fitted"));

@@ -1,5 +1,6 @@
 #include "ui/data/gf-filter-dialog.h"
 #include "ui/document/gf-help-window.h"
+#include "ui/document/gf-table-one-dialog.h"
 #include "ui/predict/gf-predict-dialog.h"
 #include "ui/window/gf-application.h"
 #include "ui/window/gf-dialogs.h"
@@ -105,6 +106,12 @@ filter (GfWindow *self, const char *text)
 }
 
 static void
+show_table_one (GfWindow *self, const char *text)
+{
+  gf_table_one_dialog_present (GTK_WINDOW (self), self->engine);
+}
+
+static void
 predict (GfWindow *self, const char *text)
 {
   gtk_window_present (gf_predict_dialog_new (GTK_WINDOW (self), self->engine));
@@ -171,6 +178,7 @@ static const GfWindowAction actions[] = {
   { "show-page", gf_window_show_page_named, GF_NEEDS_TABLE, "s" },
   { "show-plot", show_plot, GF_NEEDS_TABLE, "s" },
   { "filter", filter, GF_NEEDS_TABLE },
+  { "table-one", show_table_one, GF_NEEDS_TABLE },
   { "predict", predict, GF_NEEDS_MODEL, "s" },
   { "preferences", show_preferences },
   { "shortcuts", show_shortcuts },

@@ -1,5 +1,6 @@
 #include "assess/compare/gf-search.h"
 #include "model/spec/gf-spec-edit.h"
+#include "ui/data/gf-editor.h"
 #include "ui/window/gf-dialogs.h"
 #include "ui/window/gf-window-private.h"
 #include "view/gf-model-title.h"
@@ -107,6 +108,42 @@ remove_model (GfWindow *self, const char *letter)
   remove_lettered (self, *letter != '\0' ? letter : gf_model_get_letter (get_current (self)->slot));
 }
 
+typedef struct
+{
+  guint slot;
+  GtkEditable *entry;
+} Naming;
+
+static gboolean
+apply_name (GfEngine *engine, gpointer data, GError **error)
+{
+  const Naming *naming = data;
+  g_autoptr (GfRecipe) recipe = gf_recipe_copy (gf_engine_get_recipe (engine));
+
+  if (gf_recipe_get_model (recipe, naming->slot) != NULL)
+    gf_recipe_name_model (recipe, naming->slot, gtk_editable_get_text (naming->entry));
+  if (!gf_recipe_equal (recipe, gf_engine_get_recipe (engine)))
+    gf_engine_edit (engine, recipe);
+  return TRUE;
+}
+
+static void
+name_model (GfWindow *self, const char *text)
+{
+  const GfRecipeModel *model = get_current (self);
+  /* Translators: the placeholder is the model's letter. */
+  g_autofree char *title = g_strdup_printf (_ ("Name of Model %s"), gf_model_get_letter (model->slot));
+  Naming *naming = g_new (Naming, 1);
+  GfEditor *editor = gf_editor_new (GTK_WIDGET (self), self->engine, title, _ ("_Apply"),
+                                    apply_name, naming, g_free);
+
+  naming->slot = model->slot;
+  naming->entry = gf_editor_add_entry (editor, _ ("Name"), model->name != NULL ? model->name : "");
+  gf_editor_add_hint (editor, _ ("For tables, legends and reports, such as “Fully adjusted”. "
+                                 "Without one, the model goes by its terms."));
+  gtk_window_present (GTK_WINDOW (editor));
+}
+
 static void
 move_current (GfWindow *self, int step)
 {
@@ -163,6 +200,7 @@ const GfWindowAction gf_window_model_actions[] = {
   { "add-null-model", add_null_model, GF_NEEDS_MODEL },
   { "search", search, GF_NEEDS_MODEL, "s" },
   { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
+  { "name-model", name_model, GF_NEEDS_MODEL },
   { "next-model", next_model, GF_NEEDS_MODEL },
   { "previous-model", previous_model, GF_NEEDS_MODEL },
   { "choose-response", choose_response, GF_NEEDS_TABLE },

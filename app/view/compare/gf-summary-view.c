@@ -252,10 +252,10 @@ add_rows (const GfCompared *compared, GfNode *block, GfNode *table)
       }
   if (losers == 0)
     {
-      gf_node_add_note (table,
-                        ngettext ("Every model is fitted on the same %s row.",
-                                  "Every model is fitted on the same %s rows.", n),
-                        gf_format_count ((double) n).text);
+      g_autofree char *size = gf_model_dup_size (compared->fits[0]);
+
+      /* Translators: %s is as in "189 rows, 59 events". */
+      gf_node_add_note (table, _ ("Every model is fitted to the same data: %s."), size);
       return;
     }
   letters = gf_compared_dup_letters (compared, losers);
@@ -300,47 +300,107 @@ get_standing_cell (const GfStanding *standing, gboolean ranks)
              : gf_cell_best (gf_cell_fixed (standing->delta, 1), ranks && standing->best);
 }
 
+static void
+add_ranking_columns (const Contest *self, GfNode *table)
+{
+  gf_node_explain (gf_node_add_column (table, NULL, "K"),
+                   _ ("The number of parameters that the model estimates."), NULL);
+  gf_node_add_column (table, NULL, _ ("Log-likelihood"));
+  gf_node_add_column (table, NULL, self->names[0]);
+  for (guint c = 0; c < GF_N_CRITERIA; c++)
+    {
+      g_autofree char *title = g_strconcat ("Δ", self->names[c], NULL);
+
+      gf_node_explain (gf_node_add_column (table, NULL, title),
+                       _ ("How far the model is behind the best. Within 2 it is about as good, "
+                          "from 4 to 7 clearly worse, and past 10 out of the running."),
+                       NULL);
+      if (c == 0)
+        gf_node_explain (
+            gf_node_add_column (table, NULL, _ ("Weight")),
+            _ ("The model’s share of the support, among the models that it is ranked with."), NULL);
+    }
+  gf_node_add_control (table, &gf_param_criterion,
+                       gf_options_get_text (self->compared.context->options, &gf_param_criterion));
+}
+
+static void
+add_ranking_cells (const Contest *self, GfNode *row, guint i)
+{
+  const GfFitSummary *summary = gf_fit_get_summary (self->compared.fits[i]);
+  const GfStanding *standing = &self->by[0].of[i];
+
+  gf_node_add_cell (row, gf_cell_count (summary->n_parameters));
+  gf_node_add_cell (row, gf_cell_fixed (summary->log_likelihood, 2));
+  gf_node_add_cell (row, gf_cell_fixed (standing->value, 2));
+  gf_node_add_cell (row, get_standing_cell (standing, TRUE));
+  gf_node_add_cell (row,
+                    isnan (standing->delta) ? gf_cell_none () : gf_cell_fixed (standing->weight, 2));
+  for (guint c = 1; c < GF_N_CRITERIA; c++)
+    gf_node_add_cell (row, get_standing_cell (&self->by[c].of[i], FALSE));
+}
+
+static GfNode *
+add_model_row (GfNode *table, const GfViewModel *model)
+{
+  GfNode *row = gf_node_add_row (
+      table, NULL,
+      gf_cell_badge (gf_cell_text (model->name != NULL ? model->name : model->text), model->slot));
+
+  return model->name != NULL ? gf_node_set_caption (row, "%s", model->text) : row;
+}
+
+/* Rivals together, from the best down; then those that have none. */
+static int
+compare_places (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const GfStanding *first = &((GfStandings *) data)->of[*(const guint *) a];
+  const GfStanding *second = &((GfStandings *) data)->of[*(const guint *) b];
+
+  if (isnan (first->delta) || isnan (second->delta))
+    return !isnan (second->delta) - !isnan (first->delta);
+  if (first->league != second->league)
+    return first->league < second->league ? -1 : 1;
+  return (first->delta > second->delta) - (first->delta < second->delta);
+}
+
 /* A row for each model, so that all of them are in sight however many there are. */
 static GfNode *
 add_models (const Contest *self, GfNode *block)
 {
   const GfViewContext *context = self->compared.context;
-  GfNode *table = gf_node_add_table (block, NULL, NULL);
-  gboolean has_remarks = self->compared.n < context->n_models, has_ranks = FALSE;
+  GfNode *table = gf_node_add_table (block, NULL, _ ("Model selection"));
+  gboolean has_remarks = FALSE, has_ranks = FALSE;
+  guint order[GF_MAX_MODELS];
 
   for (guint i = 0; i < self->compared.n; i++)
     {
       has_remarks |= describe_state (self->compared.fits[i]).kind != GF_CELL_NONE;
       has_ranks |= !isnan (self->by[0].of[i].delta) || !isnan (self->by[1].of[i].delta);
+      order[i] = i;
     }
+  g_qsort_with_data (order, (int) self->compared.n, sizeof *order, compare_places,
+                     (gpointer) &self->by[0]);
   gf_node_add_column (table, NULL, _ ("Model"));
-  for (guint c = 0; has_ranks && c < GF_N_CRITERIA; c++)
-    {
-      /* Translators: a column heading; %s is a criterion such as AICc. */
-      g_autofree char *title = g_strdup_printf (_ ("Behind on %s"), self->names[c]);
-
-      gf_node_add_column (table, NULL, title);
-    }
   if (has_ranks)
-    gf_node_add_control (table, &gf_param_criterion,
-                         gf_options_get_text (context->options, &gf_param_criterion));
+    add_ranking_columns (self, table);
   if (has_remarks)
     gf_node_add_column (table, NULL, _ ("Remark"));
 
-  for (guint k = 0, i = 0; k < context->n_models; i += context->models[k++].fit != NULL)
+  for (guint k = 0; k < self->compared.n; k++)
     {
-      const GfViewModel *model = &context->models[k];
-      GfNode *row =
-          gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_text (model->text), model->slot));
+      GfNode *row = add_model_row (table, self->compared.models[order[k]]);
 
-      for (guint c = 0; has_ranks && c < GF_N_CRITERIA; c++)
-        gf_node_add_cell (row, model->fit != NULL ? get_standing_cell (&self->by[c].of[i], c == 0)
-                                                  : gf_cell_none ());
-      if (has_remarks)
-        gf_node_add_cell (row, model->fit != NULL ? describe_state (model->fit)
-                                                  : gf_cell_tone (gf_cell_text (_ ("Not fitted")),
-                                                                  GF_TONE_PROBLEM));
+      if (has_ranks)
+        add_ranking_cells (self, row, order[k]);
+      gf_node_add_cell (row, describe_state (self->compared.fits[order[k]]));
     }
+  for (guint k = 0; k < context->n_models; k++)
+    if (context->models[k].fit == NULL)
+      gf_node_set_caption (add_model_row (table, &context->models[k]), "%s", _ ("Not fitted"));
+  if (has_ranks)
+    gf_node_add_note (table, _ ("K: parameters. Δ: points behind the best. Weight: share of the "
+                                "support."));
   return table;
 }
 

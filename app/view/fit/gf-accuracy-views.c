@@ -75,12 +75,16 @@ build_classification (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new ("classification", _ ("How well does it predict?"));
   const GfRisks *risks;
   GfConfusion counts;
-  GfNode *grid;
+  GfNode *body, *grid;
 
   if (!gf_fit_has_risks (fit) || !gf_fit_test_applies (&gf_fit_test_overall, fit)
       || (risks = gf_fit_get_risks (fit, context->progress, error)) == NULL)
     return NULL;
-  grid = gf_node_add_grid (block);
+  /* Counts out of trials, as in a bioassay, are not modelled to classify anybody. */
+  body = context->audience == GF_AUDIENCE_WINDOW && gf_fit_get_response (fit)->sizes != NULL
+             ? gf_node_add_details (block, NULL, _ ("Calibration, ROC and classification"))
+             : block;
+  grid = gf_node_add_grid (body);
   if (gf_fit_view_has_plots (context)
       && (gf_node_add_figure (grid, gf_calibration_plot_new (context, context->model, 1, error))
               == NULL
@@ -89,7 +93,7 @@ build_classification (const GfViewContext *context, GError **error)
     return NULL;
 
   counts = gf_risks_classify (risks, cutoff);
-  grid = gf_node_add_grid (block);
+  grid = gf_node_add_grid (body);
   gf_node_add_field (block, "cutoff", NULL, gf_cell_number (cutoff));
   add_confusion (grid, context, &counts);
   add_rates (grid, &counts);
@@ -113,8 +117,8 @@ add_shares (GfNode *parent, const GfFit *fit, const double shares[GF_N_REACHES])
   GfNode *table = gf_node_add_table (parent, "residual_shares", _ ("Rows near their fitted value"));
 
   gf_node_explain (table,
-                   _ ("The share of rows whose residual is within 1, 2 and 3 standard "
-                      "errors of a single observation."),
+                   _ ("The share of rows that lie within 1, 2 and 3 standard deviations of their fitted "
+                      "value. The standard deviation is the one that the model expects of that row."),
                    _ ("|observed − fitted| / √variance"));
   gf_node_add_column (table, NULL, _ ("Within"));
   gf_node_add_column (table, "within", NULL);
@@ -123,7 +127,7 @@ add_shares (GfNode *parent, const GfFit *fit, const double shares[GF_N_REACHES])
   for (int reach = 1; reach <= GF_N_REACHES; reach++)
     {
       g_autofree char *label =
-          g_strdup_printf (ngettext ("%d standard error", "%d standard errors", reach), reach);
+          g_strdup_printf (ngettext ("%d standard deviation", "%d standard deviations", reach), reach);
 
       gf_node_add_row (table, NULL, gf_cell_text (label), gf_cell_count (reach),
                        gf_cell_percent (shares[reach - 1]),

@@ -1,4 +1,4 @@
-/* Each test of goodness of fit beside its plot. */
+/* The tests of goodness of fit in one table, and each beside its plot. */
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-residual-plots.h"
@@ -42,60 +42,109 @@ gf_fit_view_is_pooled (const GfFit *fit, const GfTestRun *run)
 char *
 gf_fit_view_describe_misfit (const GfTestResult *result)
 {
-  GfText share = gf_format_percent (result->misfit);
-
   if (isnan (result->misfit))
     return NULL;
   switch (result->misfit_kind)
     {
     case GF_MISFIT_SPREAD:
-      /* Translators: %s is a percentage. */
-      return g_strdup_printf (_ ("The counts vary about %s more than the model allows."),
-                              share.text);
+      return g_strdup_printf (_ ("The variance of the counts is about %s times what the model "
+                                 "allows."),
+                              gf_format_number (1 + result->misfit, result->misfit < 0.1 ? 3 : 2).text);
     case GF_MISFIT_TREND:
-      return g_strdup_printf (_ ("The size of the residuals has a correlation of about %s with "
-                                 "the predictors."),
+      return g_strdup_printf (_ ("The scatter changes with the predictors: its size has a correlation "
+                                 "of about %s with them."),
                               gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SHAPE:
-      /* Translators: %s is a percentage. */
-      return g_strdup_printf (_ ("The residuals’ distribution departs from the expected one by "
-                                 "about %s of the rows at most."),
-                              share.text);
+      return g_strdup_printf (_ ("At the worst point, the percentage of rows below it is about %s "
+                                 "points away from what the model expects."),
+                              gf_format_number (100 * result->misfit, 2).text);
     default:
-      /* Translators: %s is a percentage. */
-      return g_strdup_printf (_ ("The model’s systematic error is about %s as large as the random "
-                                 "scatter of the data."),
-                              share.text);
+      return g_strdup_printf (_ ("The fitted values miss the pattern in the data by about %s "
+                                 "standard deviations of the residuals."),
+                              gf_format_number (result->misfit, 2).text);
     }
+}
+
+typedef enum
+{
+  UNTOLD,
+  PASSED,
+  SLIGHT,
+  FAILED,
+} Outcome;
+
+static const struct
+{
+  GfTone tone;
+  const char *word;
+} outcomes[] = {
+  [UNTOLD] = { GF_TONE_PLAIN, N_ ("Cannot tell") },
+  [PASSED] = { GF_TONE_GOOD, N_ ("No misfit found") },
+  [SLIGHT] = { GF_TONE_PLAIN, N_ ("Slight misfit") },
+  [FAILED] = { GF_TONE_CAUTION, N_ ("Misfit") },
+};
+
+static Outcome
+judge (const GfViewContext *context, const GfTestResult *result)
+{
+  if (!gf_test_result_is_telling (result))
+    return UNTOLD;
+  if (result->p >= 1 - gf_fit_view_get_level (context))
+    return PASSED;
+  return gf_test_result_is_slight (result) ? SLIGHT : FAILED;
 }
 
 static void
 add_answer (GfNode *parent, const GfViewContext *context, const GfTestResult *result)
 {
   g_autofree char *misfit = gf_fit_view_describe_misfit (result);
-  GfText p = gf_format_p_clause (result->p);
-  GfNode *answer;
+  Outcome outcome = judge (context, result);
+  GfNode *answer = gf_node_add_verdict (parent, outcomes[outcome].tone, 
+outcome == UNTOLD ? _ ("Too few repeats to tell (%s).") : outcome == PASSED ? _ ("No evidence against the model (%s).") : outcome == SLIGHT ? _ ("A detectable but slight misfit (%s).") : _ ("Evidence against the model (%s)."),
+                                        gf_format_p_clause (result->p).text);
 
-  if (!gf_test_result_is_telling (result))
-    {
-      gf_node_add_verdict (parent, GF_TONE_PLAIN, _ ("Too few repeats to tell (%s)."), p.text);
-      return;
-    }
-  if (result->p >= 1 - gf_fit_view_get_level (context))
-    {
-      gf_node_add_verdict (parent, GF_TONE_GOOD, _ ("No evidence against the model (%s)."), p.text);
-      return;
-    }
-  if (gf_test_result_is_slight (result))
-    answer = gf_node_add_verdict (parent, GF_TONE_PLAIN, _ ("A detectable but slight misfit (%s)."),
-                                  p.text);
-  else
-    answer = gf_node_add_verdict (parent, GF_TONE_CAUTION, _ ("Evidence against the model (%s)."),
-                                  p.text);
-  if (misfit != NULL
+  if (misfit != NULL && outcome >= SLIGHT
       && (gf_fit_get_summary (context->model->fit)->n >= LARGE_SAMPLE
-          || result->misfit_kind == GF_MISFIT_SPREAD || gf_test_result_is_slight (result)))
+          || result->misfit_kind == GF_MISFIT_SPREAD || outcome == SLIGHT))
     gf_node_set_caption (answer, "%s", misfit);
+}
+
+static GfNode *
+add_overview (GfNode *block)
+{
+  GfNode *table = gf_node_add_table (block, NULL, NULL);
+
+  gf_node_add_column (table, NULL, _ ("Test"));
+  gf_node_add_column (table, NULL, _ ("Statistic"));
+  gf_node_add_column (table, NULL, _ ("df"));
+  gf_node_add_column (table, NULL, _ ("p"));
+  gf_node_add_column (table, NULL, _ ("Result"));
+  return table;
+}
+
+/* @plot is the test's own, which its button unfolds; or NULL. */
+static void
+add_overview_row (GfNode *table, const GfViewContext *context, const GfTestRun *run,
+                  const GfPlot *plot)
+{
+  const GfTestResult *result = run->result;
+  Outcome outcome = judge (context, result);
+  g_autofree char *clause = gf_test_view_dup_clause (result);
+  g_autofree char *both = g_strdup_printf ("%s, %s", gf_format_count (result->df).text,
+                                           gf_format_count (result->df2).text);
+  GfNode *row = gf_node_add_row (
+      table, NULL, gf_cell_text (_ (run->test->title)), gf_cell_fixed (result->statistic, 3),
+      isnan (result->df)    ? gf_cell_none ()
+      : isnan (result->df2) ? gf_cell_count (result->df)
+                            : gf_cell_text (both),
+      gf_cell_note (gf_cell_p_value (result->p), result->reason),
+      gf_cell_tone (gf_cell_text (_ (outcomes[outcome].word)), outcomes[outcome].tone));
+
+  if (plot != NULL && context->audience == GF_AUDIENCE_WINDOW)
+    gf_node_add_cell (row, gf_cell_button (_ ("Plot"), GF_ACTION_SHOW_PLOT, gf_plot_get_id (plot)));
+  gf_node_set_caption (row, "%s", _ (run->test->question));
+  gf_node_explain (row, _ (run->test->explanation), NULL);
+  gf_node_set_sentence (row, _ ("%s: %s."), _ (run->test->title), clause);
 }
 
 static GfNode *
@@ -180,9 +229,10 @@ make_plot (const GfViewContext *context, const GfTestRun *run, gboolean *has_lea
                                 lead ? GF_LEAD_PLOT : id, _ (run->test->title));
 }
 
+/* Lends in @plot the one that it adds, if any. */
 static gboolean
 add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gboolean *has_lead,
-          GError **error)
+          GfPlot **plot, GError **error)
 {
   GfNode *grid = gf_node_add_grid (block);
   GfNode *words = gf_node_add_section (grid, NULL, _ (run->test->title));
@@ -204,7 +254,7 @@ add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gbo
       && gf_report_includes_section (context->options, "residuals"))
     return gf_node_add_note (words, _ ("The Q-Q plot is among the residual plots below.")) != NULL;
   return !gf_fit_view_has_plots (context)
-         || gf_node_add_figure (grid, make_plot (context, run, has_lead, error)) != NULL;
+         || gf_node_add_figure (grid, *plot = make_plot (context, run, has_lead, error)) != NULL;
 }
 
 /* Tests that were withheld for one reason share a line. */
@@ -233,16 +283,44 @@ add_withheld (GfNode *block, const GArray *runs)
     }
 }
 
+/* A test that fails stands open in the window. The others wait in a fold, under the table. */
+static gboolean
+add_tests (GfNode *block, const GfViewContext *context, const GArray *runs, GError **error)
+{
+  gboolean is_compact = gf_fit_view_has_plots (context), has_lead = FALSE;
+  GfNode *overview = is_compact ? add_overview (block) : NULL;
+  GfNode *open = gf_node_add_section (block, NULL, NULL);
+  GfNode *fold = gf_node_add_details (block, NULL, _ ("The tests and their plots"));
+
+  if (context->audience == GF_AUDIENCE_WINDOW && !context->for_report)
+    gf_node_add_column (overview, NULL, "");
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
+      gboolean is_open = !is_compact
+                         || (context->audience == GF_AUDIENCE_WINDOW
+                             && judge (context, run->result) == FAILED);
+      GfPlot *plot = NULL;
+
+      if (run->result->method == GF_METHOD_NONE)
+        continue;
+      if (!add_test (is_open ? open : fold, context, run, &has_lead, &plot, error))
+        return FALSE;
+      if (is_compact)
+        add_overview_row (overview, context, run, plot);
+    }
+  return TRUE;
+}
+
 static GfNode *
 build_tests (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
   g_autoptr (GArray) runs = gf_fit_view_run_tests (context, error);
-  g_autoptr (GfNode) block = gf_node_new ("tests", _ ("Does the model fit?"));
-  gboolean has_lead = FALSE;
+  g_autoptr (GfNode) block = gf_node_new ("tests", _ ("Tests of fit"));
   g_autoptr (GfNode) cells = NULL;
 
-  if (runs == NULL)
+  if (runs == NULL || !add_tests (block, context, runs, error))
     return NULL;
   if (runs->len == 0)
     gf_node_add_note (block, _ ("This family describes only the mean and the variance, so there is "
@@ -253,9 +331,6 @@ build_tests (const GfViewContext *context, GError **error)
     {
       const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
 
-      if (run->result->method != GF_METHOD_NONE
-          && !add_test (block, context, run, &has_lead, error))
-        return NULL;
       if (run->result->cells != NULL && cells == NULL)
         gf_node_append (block, cells = gf_test_view_cells_new (context, run->result,
                                                                gf_fit_view_has_plots (context)));

@@ -35,6 +35,7 @@ typedef struct
   Take take;
   const char *const *plots; /* The only ones to take, ended by NULL; or NULL. */
   gboolean (*applies) (const GfViewContext *context); /* Or NULL. */
+  const char *compared; /* The key of a table that a comparison has shown already; or NULL. */
 } Item;
 
 static gboolean
@@ -83,7 +84,7 @@ static const Item outline[] = {
   { EFFECTS, NULL, ALL },
   { EFFECTS, "terms", TABLES, .applies = is_survey },
   { FIT, "headline", TABLES },
-  { FIT, "tests", TABLES | NOTES },
+  { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
   { FIT, "findings", ALL },
   { FIT, "residuals", PLOTS, IDS ("residuals", "qq", "binned", "rootogram") },
   { FIT, NULL, ALL },
@@ -121,9 +122,11 @@ takes (const Item *item, const GfNode *node)
   switch (node->kind)
     {
     case GF_NODE_TABLE:
-    case GF_NODE_FIELDS:
     case GF_NODE_TILES:
-      return (item->take & TABLES) != 0;
+      return (item->take & TABLES) != 0
+             && (item->compared == NULL || g_strcmp0 (node->key, item->compared) != 0);
+    case GF_NODE_FIELDS:
+      return item->take == ALL;
     case GF_NODE_FIGURE:
       return (item->take & PLOTS) != 0
              && (item->plots == NULL || g_strv_contains (item->plots, gf_plot_get_id (node->plot)));
@@ -173,9 +176,15 @@ fill_chapter (GfNode *parent, Chapter chapter, const GfBlocks *all, GfScope scop
 {
   GfBlocks blocks = gf_blocks_for (all, scope, model);
 
-  for (const Item *item = outline; item < outline + G_N_ELEMENTS (outline); item++)
-    if (item->chapter == chapter)
-      add_item (parent, item, scope, &blocks);
+  for (gsize i = 0; i < G_N_ELEMENTS (outline); i++)
+    {
+      Item item = outline[i];
+
+      if (all->context.n_models == 1)
+        item.compared = NULL;
+      if (item.chapter == chapter)
+        add_item (parent, &item, scope, &blocks);
+    }
 }
 
 /* The user's; or the best of each set of rivals, and every model that has none. */
@@ -248,9 +257,7 @@ gf_brief_add (GfNode *document, GfNode *data, const GfBlocks *blocks, GError **e
   for (guint i = 0; i < chosen->len; i++)
     add_model (document, blocks, chosen->pdata[i]);
   if (compared.n == 1)
-    for (const Item *item = outline; item < outline + G_N_ELEMENTS (outline); item++)
-      if (item->chapter == COMPARISON && item->view == NULL)
-        add_item (gf_node_add_section (document, NULL, _ ("Validation")), item, GF_SCOPE_ALL_MODELS,
-                  blocks);
+    fill_chapter (gf_node_add_section (document, NULL, _ ("Validation")), COMPARISON, blocks,
+                  GF_SCOPE_ALL_MODELS, NULL);
   return TRUE;
 }
