@@ -6,7 +6,7 @@
 
 extern const GfView gf_view_heading, gf_view_verdict, gf_view_headline, gf_view_fitted,
     gf_view_coefficients, gf_view_group_effects, gf_view_fit_tests, gf_view_classification,
-    gf_view_fit_residuals, gf_view_overall, gf_view_terms, gf_view_anova, gf_view_measures;
+    gf_view_fit_residuals, gf_view_overall, gf_view_terms, gf_view_early_terms, gf_view_measures;
 
 /* Whether the model compares the means of groups, and so is read for its analysis of variance. */
 gboolean gf_fit_view_is_experiment (const GfFit *fit);

@@ -281,8 +281,8 @@ build_late_terms (const GfViewContext *context, GError **error)
   return terms_lead (context) ? NULL : build_terms (context, error);
 }
 
-const GfView gf_view_anova = {
-  .id = "anova",
+const GfView gf_view_early_terms = {
+  .id = "early-terms",
   .needs = GF_TRAIT_TERMS,
   .build = build_early_terms,
 };
