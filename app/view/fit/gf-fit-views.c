@@ -4,9 +4,8 @@
 const GfView *const gf_fit_views[] = {
   &gf_view_heading,
   &gf_view_verdict,
-  &gf_view_fitted,
-  &gf_view_early_terms,
   &gf_view_headline,
+  &gf_view_fitted,
   &gf_view_coefficients,
   &gf_view_group_effects,
   &gf_view_fit_tests,

@@ -26,7 +26,7 @@ add_anova (GfNode *parent, const GfFit *fit, const GfTestResult *overall, double
   const GfFitSummary *summary = gf_fit_get_summary (fit);
   gboolean centred = gf_design_spans_constant (gf_fit_get_design (fit, GF_PART_MEAN));
   double df = (double) summary->n_coefficients - centred, explained = total - summary->deviance;
-  GfNode *table = gf_node_add_table (parent, NULL, _ ("Variation explained by all the terms"));
+  GfNode *table = gf_node_add_table (parent, NULL, _ ("Analysis of variance"));
 
   gf_node_add_column (table, NULL, _ ("Variation"));
   gf_node_add_column (table, NULL, _ ("Sum of squares"));
@@ -217,8 +217,7 @@ build_terms (const GfViewContext *context, GError **error)
 
   if (tests == NULL || (inflation = gf_fit_get_inflation (fit, context->progress, error)) == NULL)
     return NULL;
-  block = gf_node_new (NULL, gf_fit_view_is_experiment (fit) ? _ ("Analysis of variance")
-                                                             : _ ("Tests of the terms"));
+  block = gf_node_new (NULL, _ ("What does each term add?"));
   gf_node_set_caption (block, _ ("A small p means that the model would be clearly worse without "
                                  "the term"));
   table = gf_node_add_table (block, "terms", NULL);
@@ -241,57 +240,11 @@ build_terms (const GfViewContext *context, GError **error)
   return terms->len > 0 ? block : gf_node_hide (block);
 }
 
-gboolean
-gf_fit_view_is_experiment (const GfFit *fit)
-{
-  const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
-  guint n_categories = 0, n_numbers = 0;
-
-  if (!gf_fit_has (fit, GF_TRAIT_TERMS | GF_TRAIT_NORMAL))
-    return FALSE;
-  for (guint t = 0; t < terms->len; t++)
-    {
-      const GPtrArray *variables = ((const GfTerm *) terms->pdata[t])->variables;
-      gboolean is_number =
-          gf_design_get_levels (gf_fit_get_design (fit, GF_PART_MEAN), variables->pdata[0]) == NULL;
-
-      n_numbers += variables->len == 1 && is_number;
-      n_categories += variables->len == 1 && !is_number;
-    }
-  /* One covariate still leaves an analysis of covariance. */
-  return n_categories > 0 && n_numbers <= 1;
-}
-
-/* In the window, the tests of the terms come early for an experiment, and late otherwise. */
-static gboolean
-terms_lead (const GfViewContext *context)
-{
-  return context->audience == GF_AUDIENCE_WINDOW && gf_fit_view_is_experiment (context->model->fit);
-}
-
-static GfNode *
-build_early_terms (const GfViewContext *context, GError **error)
-{
-  return terms_lead (context) ? build_terms (context, error) : NULL;
-}
-
-static GfNode *
-build_late_terms (const GfViewContext *context, GError **error)
-{
-  return terms_lead (context) ? NULL : build_terms (context, error);
-}
-
-const GfView gf_view_early_terms = {
-  .id = "early-terms",
-  .needs = GF_TRAIT_TERMS,
-  .build = build_early_terms,
-};
-
 const GfView gf_view_terms = {
   .id = "terms",
   .title = N_ ("Tests of the terms"),
   .section = "terms",
   .detail = TRUE,
   .needs = GF_TRAIT_TERMS,
-  .build = build_late_terms,
+  .build = build_terms,
 };
