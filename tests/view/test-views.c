@@ -251,7 +251,8 @@ write_report (const Case *c, const GfOptions *options)
 static void
 test_report (void)
 {
-  g_autofree char *text = write_report (&cases[1], NULL);
+  g_autoptr (GfOptions) full = gf_options_with (NULL, gf_param_report_length.id, "full");
+  g_autofree char *text = write_report (&cases[1], full);
   const char *const parts[] = { "Analysis of airquality.csv",
                                 "The filter: Month > 5",
                                 "rows 62 and 117",
@@ -263,8 +264,7 @@ test_report (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     gf_assert_holds (text, parts[i]);
-  g_assert_true (
-      g_regex_match_simple ("Rows read +153\nRows left out +65\nRows used +88", text, 0, 0));
+  gf_assert_holds (text, "has 153 rows. The analysis uses 88 rows.");
 }
 
 static void
