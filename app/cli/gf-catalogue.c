@@ -31,8 +31,10 @@ list_views (void)
 const GfParam **
 gf_catalogue_list_params (void)
 {
-  const GfParam *const others[] = { &gf_param_digits, &gf_param_paper, &gf_param_report_title,
-                                    &gf_param_report_notes, &gf_param_report_omit, &gf_param_report_length, &gf_param_report_model };
+  const GfParam *const others[] = { &gf_param_digits,       &gf_param_paper,
+                                    &gf_param_report_title, &gf_param_report_notes,
+                                    &gf_param_report_omit,  &gf_param_report_length,
+                                    &gf_param_report_model };
   g_autoptr (GPtrArray) views = list_views ();
   GPtrArray *params = g_ptr_array_new ();
 

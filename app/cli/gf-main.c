@@ -43,7 +43,8 @@ apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
 
   if (request->names->len > recipe->n_models)
     {
-      g_set_error_literal (error, GF_ERROR, GF_ERROR_USAGE, _ ("There are more names than models."));
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_USAGE,
+                           _ ("There are more names than models."));
       return FALSE;
     }
   for (guint i = 0; i < request->names->len; i++)

@@ -337,7 +337,8 @@ take_words (GfRequest *self, GStrv words, GError **error)
     {
       g_autoptr (GfOptions) given = self->options;
 
-      self->options = gf_options_with (given, gf_param_table_by.id, gf_options_lookup (given, "by"));
+      self->options =
+          gf_options_with (given, gf_param_table_by.id, gf_options_lookup (given, "by"));
     }
 
   for (char **model = self->models; *model != NULL; model++)

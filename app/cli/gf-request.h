@@ -15,7 +15,7 @@ typedef struct
   GfOptions *import;
   GfOptions *options;      /* Of the views, the report and the writers. */
   GfOptions *plot_options; /* Of exported plots. */
-  GPtrArray *names; /* Of the models, in their order. */
+  GPtrArray *names;        /* Of the models, in their order. */
   GPtrArray *steps;
   char *where;
   GfRowSet *excluded;

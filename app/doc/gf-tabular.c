@@ -48,7 +48,8 @@ format_bracketed (const GfCell *cell, double value, int digits)
   int decimals = cell->decimals + MAX (digits - GF_DEFAULT_DIGITS, 0);
 
   if (cell->decimals > MOST_DECIMALS || !(fabs (value) < LARGEST_FIXED))
-    return gf_format_number (value, gf_format_widen_digits (digits - 1, value, cell->upper - cell->aside));
+    return gf_format_number (value,
+                             gf_format_widen_digits (digits - 1, value, cell->upper - cell->aside));
   if (value != 0 && decimals > 0 && fabs (value) < 0.5 * pow (10, -decimals))
     return gf_format_number (value, 1);
   return gf_format_fixed (value, decimals);

@@ -78,16 +78,18 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
 static GfKey
 add_model_key (const GfRun *self, const GfKey *key, const GfViewModel *model)
 {
-  return gf_key_derive (
-      key, gf_model_get_letter (model->slot), model->text,
-      model->fit != NULL ? self->models[model->slot].fit_key.text : model->refusal, model->name, NULL);
+  return gf_key_derive (key, gf_model_get_letter (model->slot), model->text,
+                        model->fit != NULL ? self->models[model->slot].fit_key.text
+                                           : model->refusal,
+                        model->name, NULL);
 }
 
 static GfKey
 get_block_key (const GfRun *self, const GfView *view, const GfViewContext *context)
 {
-  g_autofree char *inputs = g_strdup_printf ("%p %d %d %p", (gconstpointer) view, context->audience, context->for_report,
-                                             (gconstpointer) context->new_rows);
+  g_autofree char *inputs =
+      g_strdup_printf ("%p %d %d %p", (gconstpointer) view, context->audience, context->for_report,
+                       (gconstpointer) context->new_rows);
   g_autofree char *excluded =
       self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;
   GfKey key = gf_key_derive (&self->table_key, self->rows_key.text, inputs, excluded, NULL);

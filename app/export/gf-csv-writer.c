@@ -154,7 +154,8 @@ gf_clip_number (const GfEntry *entry)
 {
   GString *text = g_string_new (entry->text);
 
-  if (entry->cell.kind != GF_CELL_INTERVAL && !gf_cell_has_brackets (&entry->cell) && isfinite (entry->cell.value))
+  if (entry->cell.kind != GF_CELL_INTERVAL && !gf_cell_has_brackets (&entry->cell)
+      && isfinite (entry->cell.value))
     g_string_replace (text, "\u2212", "-", 0);
   return g_string_free (text, FALSE);
 }
@@ -168,7 +169,10 @@ gf_clip_table_as_text (const GfTabular *table)
     for (guint c = 0; c < table->n_columns; c++)
       {
         const GfEntry *entry = &table->lines[l].entries[c];
-        g_autofree char *number = gf_cell_is_numeric (&entry->cell) && !gf_cell_has_brackets (&entry->cell) ? gf_clip_number (entry) : NULL;
+        g_autofree char *number =
+            gf_cell_is_numeric (&entry->cell) && !gf_cell_has_brackets (&entry->cell)
+                ? gf_clip_number (entry)
+                : NULL;
 
         if (number != NULL)
           g_string_append (out, number);

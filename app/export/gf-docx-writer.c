@@ -183,7 +183,8 @@ static void
 write_figure_caption (GString *out, const GfDocumentPart *part)
 {
   long margin = to_twips ((gf_part_get_width (part) - part->figure.width) / 2) + 100;
-  g_autofree char *indent = g_strdup_printf ("<w:ind w:left=\"%ld\" w:right=\"%ld\"/>", margin, margin);
+  g_autofree char *indent =
+      g_strdup_printf ("<w:ind w:left=\"%ld\" w:right=\"%ld\"/>", margin, margin);
 
   open_paragraph (out, "FigureCaption", indent);
   if (part->number > 0)
@@ -208,8 +209,8 @@ write_figure (GString *out, const GfDocumentPart *part, GPtrArray *images)
   g_ptr_array_add (images, figure->image);
   open_paragraph (out, "Figure",
                   part->in_column ? ""
-                  : has_caption ? "<w:keepNext/><w:jc w:val=\"center\"/>"
-                                            : "<w:jc w:val=\"center\"/>");
+                  : has_caption   ? "<w:keepNext/><w:jc w:val=\"center\"/>"
+                                  : "<w:jc w:val=\"center\"/>");
   g_string_append_printf (out,
                           "<w:r><w:drawing><wp:inline distT=\"0\" distB=\"0\" distL=\"0\" "
                           "distR=\"0\"><wp:extent cx=\"%ld\" cy=\"%ld\"/>"

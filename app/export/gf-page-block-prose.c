@@ -131,9 +131,11 @@ add_figure (GPtrArray *blocks, PangoContext *context, const GfDocumentPart *part
   if (figure->title != NULL || figure->caption != NULL)
     {
       PangoLayout *caption =
-          set_with_lead (context, figure_type, figure->title != NULL ? figure->title : "", figure->caption, figure->width - BOX_PADDING);
+          set_with_lead (context, figure_type, figure->title != NULL ? figure->title : "",
+                         figure->caption, figure->width - BOX_PADDING);
 
-      gf_page_block_add_text (block, caption, figure_type.colour, x + BOX_PADDING, block->height + 1);
+      gf_page_block_add_text (block, caption, figure_type.colour, x + BOX_PADDING,
+                              block->height + 1);
       block->height += gf_layout_get_height (caption) + 1;
     }
 }

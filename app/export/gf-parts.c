@@ -116,7 +116,8 @@ add_table (Flattening *flat, const GfNode *node, guint level)
 {
   GfTabular *table = gf_tabular_new (node, flat->digits);
 
-  if (flat->is_numbered && table->n_lines > 0 && (node->kind == GF_NODE_TABLE || node->text != NULL))
+  if (flat->is_numbered && table->n_lines > 0
+      && (node->kind == GF_NODE_TABLE || node->text != NULL))
     add_numbered_title (flat, node);
   else
     add_title (flat, node, GF_DOCUMENT_PART_LABEL, level);
@@ -196,7 +197,8 @@ add_figure (Flattening *flat, const GfNode *node, guint level)
 
   /* A tall one has panels or many labels, which want the whole width. */
   if (!flat->in_column
-      && (figure.height > 1.05 * figure.width || node->emphasised || gf_figure_get_plots (node->plot) != NULL))
+      && (figure.height > 1.05 * figure.width || node->emphasised
+          || gf_figure_get_plots (node->plot) != NULL))
     {
       gf_options_unref (figure.options);
       figure = make_figure (flat, node, GF_TEXT_WIDTH);

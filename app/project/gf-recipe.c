@@ -36,9 +36,9 @@ gf_recipe_copy (const GfRecipe *self)
   copy->steps = g_strdupv (self->steps);
   for (guint i = 0; i < self->n_models; i++)
     {
- copy->models[i].text = g_strdup (self->models[i].text);
- copy->models[i].name = g_strdup (self->models[i].name);
-}
+      copy->models[i].text = g_strdup (self->models[i].text);
+      copy->models[i].name = g_strdup (self->models[i].name);
+    }
   copy->where = g_strdup (self->where);
   copy->excluded = gf_row_set_ref (self->excluded);
   copy->options = gf_options_ref (self->options);
@@ -122,7 +122,8 @@ gf_recipe_equal (const GfRecipe *a, const GfRecipe *b)
 
   for (guint i = 0; i < a->n_models; i++)
     if (a->models[i].slot != b->models[i].slot || a->models[i].choice != b->models[i].choice
-        || !g_str_equal (a->models[i].text, b->models[i].text) || g_strcmp0 (a->models[i].name, b->models[i].name) != 0)
+        || !g_str_equal (a->models[i].text, b->models[i].text)
+        || g_strcmp0 (a->models[i].name, b->models[i].name) != 0)
       return FALSE;
 
   return g_strcmp0 (a->where, b->where) == 0 && rows_equal (a->excluded, b->excluded)

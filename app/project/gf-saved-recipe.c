@@ -199,10 +199,11 @@ static const struct
   guint n_fields;
   gboolean (*read) (Reader *reader, char **fields);
 } line_kinds[] = {
-  { "path", 1, read_path },       { "credit", 1, read_credit }, { "import", 2, read_import },
-  { "step", 1, read_step },       { "model", 3, read_model },   { "where", 1, read_where },
-  { "exclude", 1, read_exclude }, { "option", 2, read_option }, { "version", 1, read_version },
-  { "model-name", 2, read_model_name },
+  { "path", 1, read_path },       { "credit", 1, read_credit },
+  { "import", 2, read_import },   { "step", 1, read_step },
+  { "model", 3, read_model },     { "where", 1, read_where },
+  { "exclude", 1, read_exclude }, { "option", 2, read_option },
+  { "version", 1, read_version }, { "model-name", 2, read_model_name },
 };
 
 /* The keyword and at least one field, unescaped; or NULL. Only a path need not be UTF-8. */

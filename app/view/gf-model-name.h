@@ -3,8 +3,8 @@
 
 #include "view/gf-view.h"
 
-/* The user's name for it. Without one, it says only what sets @model, which is one of @models, apart from the others: "age + lwt",
- * "Poisson", or with many terms, "A − smoke". */
+/* The user's name for it. Without one, it says only what sets @model, which is one of @models,
+ * apart from the others: "age + lwt", "Poisson", or with many terms, "A − smoke". */
 char *gf_model_dup_name (const GfViewModel *model, const GfViewModel *models, guint n_models);
 
 /* The stretch of a model @text in which it differs from the texts of @others; or NULL if it has

@@ -40,14 +40,15 @@ static const char *const cases[][2] = {
               "grep -q 'new and old' r.tex; grep -q 2.5 r.tex; lacks Personu out;"
               "fit --row-labels | grep -q '20 (Personu)'" },
   { "brief-report", "fit --step 'set name 3 Personb' --report r.tex >out; grep -q 'Table 1' r.tex;"
-    "lacks 'Person|example|drinks|springfield|withdrawn|98.?765' r.tex" },
+                    "lacks 'Person|example|drinks|springfield|withdrawn|98.?765' r.tex" },
   { "report-of-derived-columns",
     "\"$GOODFIT_CLI\" fit people.csv 'y ~ twice' --step 'set x 2 2.625' --step 'rename x dose'"
     " --step 'compute twice 2*dose' --report r.tex --report-omit details; grep -q 2.625 r.tex" },
   { "report-of-clusters",
     "{ echo patient,x,y; for p in 1 2 3 4 5 6 7 8 9 10 11 12; do for x in 1 2 3 4 5; do"
     " echo Person$p,$x,$((p * 7 % 12 * 5 + x + p * x % 3)); done; done; } >visits.csv;"
-    "\"$GOODFIT_CLI\" fit visits.csv 'y ~ x' --report r.pdf --report-length full >out; pdftotext -raw r.pdf;"
+    "\"$GOODFIT_CLI\" fit visits.csv 'y ~ x' --report r.pdf --report-length full >out; pdftotext "
+    "-raw r.pdf;"
     "grep -q 'patient, numbered' r.txt; tr -d ' \\n' <r.txt >joined; lacks Person joined;"
     "\"$GOODFIT_CLI\" fit visits.csv 'y ~ x' --row-labels --report r.pdf --report-length full >out;"
     "pdftotext -raw r.pdf - | tr -d ' \\n' | grep -c Person" },

@@ -145,6 +145,7 @@ static GfNode *
 build_every_view (void)
 {
   g_autoptr (GHashTable) shown = g_hash_table_new (NULL, NULL);
+  g_autoptr (GfOptions) asked = gf_options_with (NULL, "search", "families");
   GfNode *document = gf_node_new (NULL, "Every view");
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -152,6 +153,7 @@ build_every_view (void)
       g_autoptr (Analysis) analysis = analyse (&cases[i]);
 
       analysis->context.new_rows = analysis->context.table;
+      analysis->context.options = i == 3 ? asked : NULL;
       for (GfPage page = 0; page < GF_N_PAGES; page++)
         build_page (analysis, page, document, shown);
     }

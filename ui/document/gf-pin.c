@@ -14,7 +14,8 @@ get_card (GtkWidget *widget, GfEngine *engine)
 {
   const GfNode *node = gf_presenter_get_node (widget);
 
-  return engine != NULL && gf_engine_get_recipe (engine) != NULL && node != NULL ? node->card : NULL;
+  return engine != NULL && gf_engine_get_recipe (engine) != NULL && node != NULL ? node->card
+                                                                                 : NULL;
 }
 
 static gboolean

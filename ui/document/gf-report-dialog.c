@@ -221,7 +221,8 @@ show_length (GfReportDialog *self)
                           is_brief && gf_engine_get_recipe (self->engine)->n_models > 1);
   for (guint i = 0; i < self->checks->len; i++)
     gtk_widget_set_visible (gtk_widget_get_ancestor (self->checks->pdata[i], ADW_TYPE_ACTION_ROW),
-                            !is_brief || is_in_brief (gtk_widget_get_name (self->checks->pdata[i])));
+                            !is_brief
+                                || is_in_brief (gtk_widget_get_name (self->checks->pdata[i])));
 }
 
 static GtkWidget *
@@ -367,7 +368,8 @@ gf_report_dialog_present (GtkWidget *parent, GfEngine *engine)
                              make_section_row (self, GF_REPORT_DEFINITIONS, _ ("Definitions")));
   add_model_row (self, recipe);
   gtk_toggle_button_set_active (self->brief, gf_report_is_brief (recipe->options));
-  g_signal_connect_object (self->brief, "toggled", G_CALLBACK (show_length), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->brief, "toggled", G_CALLBACK (show_length), self,
+                           G_CONNECT_SWAPPED);
   show_length (self);
   show_pins (self);
   gtk_entry_grab_focus_without_selecting (GTK_ENTRY (self->title));

@@ -344,7 +344,8 @@ create (GfEngine *engine, GfSelection *selection, gboolean large)
   gtk_widget_set_vexpand (self->canvas, large);
   gtk_widget_insert_after (self->canvas, GTK_WIDGET (self), self->header);
   gtk_widget_set_visible (self->header, !large);
-  gtk_box_insert_child_after (GTK_BOX (self->header), self->pin = gf_pin_new (engine, FALSE), self->title);
+  gtk_box_insert_child_after (GTK_BOX (self->header), self->pin = gf_pin_new (engine, FALSE),
+                              self->title);
   gtk_widget_set_vexpand (GTK_WIDGET (self), large);
   gtk_widget_add_css_class (GTK_WIDGET (self), large ? "large" : "card");
 

@@ -79,8 +79,7 @@ on_page_changed (GfResultPage *self, guint page)
 
   gtk_widget_set_visible (self->empty, state == GF_PAGE_EMPTY);
   gtk_widget_set_visible (GTK_WIDGET (self->refused), state == GF_PAGE_REFUSED);
-  gtk_widget_set_visible (self->overlay,
-                          state != GF_PAGE_EMPTY && state != GF_PAGE_REFUSED);
+  gtk_widget_set_visible (self->overlay, state != GF_PAGE_EMPTY && state != GF_PAGE_REFUSED);
   gf_notice_set_text (self->stopped, state == GF_PAGE_CANCELLED
                                          ? _ ("Work was stopped, so some results are missing.")
                                          : NULL);

@@ -132,7 +132,8 @@ name_model (GfWindow *self, const char *text)
 {
   const GfRecipeModel *model = get_current (self);
   /* Translators: the placeholder is the model's letter. */
-  g_autofree char *title = g_strdup_printf (_ ("Name of Model %s"), gf_model_get_letter (model->slot));
+  g_autofree char *title =
+      g_strdup_printf (_ ("Name of Model %s"), gf_model_get_letter (model->slot));
   Naming *naming = g_new (Naming, 1);
   GfEditor *editor = gf_editor_new (GTK_WIDGET (self), self->engine, title, _ ("_Apply"),
                                     apply_name, naming, g_free);

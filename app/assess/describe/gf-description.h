@@ -7,8 +7,8 @@
 typedef struct
 {
   const GfSample *sample;
-  const double *freq;   /* NULL means all 1. */
-  const guint *of_row;  /* NULL if there are no groups. */
+  const double *freq;  /* NULL means all 1. */
+  const guint *of_row; /* NULL if there are no groups. */
   guint n_groups;
 } GfStrata;
 

@@ -334,8 +334,8 @@ add_ranking_cells (const Contest *self, GfNode *row, guint i)
   gf_node_add_cell (row, gf_cell_fixed (summary->log_likelihood, 2));
   gf_node_add_cell (row, gf_cell_fixed (standing->value, 2));
   gf_node_add_cell (row, get_standing_cell (standing, TRUE));
-  gf_node_add_cell (row,
-                    isnan (standing->delta) ? gf_cell_none () : gf_cell_fixed (standing->weight, 2));
+  gf_node_add_cell (row, isnan (standing->delta) ? gf_cell_none ()
+                                                 : gf_cell_fixed (standing->weight, 2));
   for (guint c = 1; c < GF_N_CRITERIA; c++)
     gf_node_add_cell (row, get_standing_cell (&self->by[c].of[i], FALSE));
 }

@@ -43,4 +43,5 @@ static const GfView findings_view = {
   .build = build_findings,
 };
 
-const GfView *const gf_data_views[] = { &findings_view, &gf_view_table_one, &gf_view_scatter, &gf_view_columns, NULL };
+const GfView *const gf_data_views[] = { &findings_view, &gf_view_table_one, &gf_view_scatter,
+                                        &gf_view_columns, NULL };

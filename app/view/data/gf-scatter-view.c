@@ -138,8 +138,8 @@ set_axis (GfPlot *plot, GfDirection direction, const GfColumn *column)
   g_autofree char *title = gf_column_dup_title (column);
 
   gf_plot_set_axis (plot, direction,
-                    &(GfAxis){ title, get_scale (column),
-                               gf_column_get_levels (column), gf_column_get_n_levels (column) });
+                    &(GfAxis){ title, get_scale (column), gf_column_get_levels (column),
+                               gf_column_get_n_levels (column) });
 }
 
 /* A few whole numbers, such as 0 and 1, are told apart by colours and not by a ramp. */
@@ -162,8 +162,8 @@ draw_scatter (const GfColumn *x, const GfColumn *y, const GfColumn *shade, const
       g_strdup_printf (_ ("%s against %s"), up, across);
   g_autofree char *description =
       /* Translators: the columns on the vertical and the horizontal axis. */
-      g_strdup_printf (_ ("A scatter plot of “%s” against “%s”, with a point for each row."),
-                       up, across);
+      g_strdup_printf (_ ("A scatter plot of “%s” against “%s”, with a point for each row."), up,
+                       across);
   g_autofree char *subject = g_strjoin ("~", gf_column_get_name (y), gf_column_get_name (x),
                                         shade != NULL ? gf_column_get_name (shade) : NULL, NULL);
   GfPlot *plot = gf_plot_new ("scatter", title, description);

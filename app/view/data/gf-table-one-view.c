@@ -74,7 +74,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Cohort, clear_cohort)
 static gboolean
 has_few_values (const GfColumn *column, gsize most)
 {
-  return gf_column_get_summary (column)->n_distinct <= most && gf_column_check_usable (column, NULL);
+  return gf_column_get_summary (column)->n_distinct <= most
+         && gf_column_check_usable (column, NULL);
 }
 
 static void
@@ -257,9 +258,9 @@ static GfNode *
 open_table (const Cohort *self, GfNode *block)
 {
   g_autofree char *by = self->by != NULL ? gf_column_dup_title (self->by) : NULL;
-  g_autofree char *title =
-      by != NULL ? g_strdup_printf (_ ("Characteristics of the sample, by %s"), by)
-                 : g_strdup (_ ("Characteristics of the sample"));
+  g_autofree char *title = by != NULL
+                               ? g_strdup_printf (_ ("Characteristics of the sample, by %s"), by)
+                               : g_strdup (_ ("Characteristics of the sample"));
   GfNode *table = gf_node_add_table (block, NULL, title);
 
   gf_node_add_column (table, NULL, _ ("Characteristic"));
@@ -338,10 +339,10 @@ add_numbers (const Cohort *self, GfNode *table, const GfColumn *column, const ch
   for (guint c = 0; c <= self->names->len; c++)
     {
       const GfDescription *each = &all[get_group (self, c)];
-      g_autofree char *span = is_date && each->n > 0
-                                  ? g_strdup_printf (_ ("%s to %s"), gf_format_date (each->min).text,
-                                                     gf_format_date (each->max).text)
-                                  : NULL;
+      g_autofree char *span =
+          is_date && each->n > 0 ? g_strdup_printf (_ ("%s to %s"), gf_format_date (each->min).text,
+                                                    gf_format_date (each->max).text)
+                                 : NULL;
 
       gf_node_add_cell (row, is_date ? gf_cell_text (span)
                              : form == AS_MEAN
@@ -418,9 +419,9 @@ add_column (const Cohort *self, GfNode *table, GfColumn *column, Form *shown, GE
 static void
 add_form_control (GfNode *parent, const GfColumn *column, Form shown)
 {
-  GfNode *control = gf_node_add_column_control (parent, &param_form, gf_column_get_name (column),
-                                                gf_column_get_name (column),
-                                                param_form.choices[shown].id);
+  GfNode *control =
+      gf_node_add_column_control (parent, &param_form, gf_column_get_name (column),
+                                  gf_column_get_name (column), param_form.choices[shown].id);
 
   for (Form form = 0; form <= AS_NOTHING; form++)
     if (allows (column, form))

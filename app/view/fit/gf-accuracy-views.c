@@ -116,18 +116,19 @@ add_shares (GfNode *parent, const GfFit *fit, const double shares[GF_N_REACHES])
 {
   GfNode *table = gf_node_add_table (parent, "residual_shares", _ ("Rows near their fitted value"));
 
-  gf_node_explain (table,
-                   _ ("The share of rows that lie within 1, 2 and 3 standard deviations of their fitted "
-                      "value. The standard deviation is the one that the model expects of that row."),
-                   _ ("|observed − fitted| / √variance"));
+  gf_node_explain (
+      table,
+      _ ("The share of rows that lie within 1, 2 and 3 standard deviations of their fitted "
+         "value. The standard deviation is the one that the model expects of that row."),
+      _ ("|observed − fitted| / √variance"));
   gf_node_add_column (table, NULL, _ ("Within"));
   gf_node_add_column (table, "within", NULL);
   gf_node_add_column (table, "share", _ ("These rows"));
   gf_node_add_column (table, NULL, _ ("Normal curve"));
   for (int reach = 1; reach <= GF_N_REACHES; reach++)
     {
-      g_autofree char *label =
-          g_strdup_printf (ngettext ("%d standard deviation", "%d standard deviations", reach), reach);
+      g_autofree char *label = g_strdup_printf (
+          ngettext ("%d standard deviation", "%d standard deviations", reach), reach);
 
       gf_node_add_row (table, NULL, gf_cell_text (label), gf_cell_count (reach),
                        gf_cell_percent (shares[reach - 1]),

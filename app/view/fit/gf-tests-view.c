@@ -47,13 +47,15 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
   switch (result->misfit_kind)
     {
     case GF_MISFIT_SPREAD:
-      return g_strdup_printf (_ ("The variance of the counts is about %s times what the model "
-                                 "allows."),
-                              gf_format_number (1 + result->misfit, result->misfit < 0.1 ? 3 : 2).text);
+      return g_strdup_printf (
+          _ ("The variance of the counts is about %s times what the model "
+             "allows."),
+          gf_format_number (1 + result->misfit, result->misfit < 0.1 ? 3 : 2).text);
     case GF_MISFIT_TREND:
-      return g_strdup_printf (_ ("The scatter changes with the predictors: its size has a correlation "
-                                 "of about %s with them."),
-                              gf_format_number (result->misfit, 2).text);
+      return g_strdup_printf (
+          _ ("The scatter changes with the predictors: its size has a correlation "
+             "of about %s with them."),
+          gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SHAPE:
       return g_strdup_printf (_ ("At the worst point, the percentage of rows below it is about %s "
                                  "points away from what the model expects."),
@@ -99,9 +101,13 @@ add_answer (GfNode *parent, const GfViewContext *context, const GfTestResult *re
 {
   g_autofree char *misfit = gf_fit_view_describe_misfit (result);
   Outcome outcome = judge (context, result);
-  GfNode *answer = gf_node_add_verdict (parent, outcomes[outcome].tone, 
-outcome == UNTOLD ? _ ("Too few repeats to tell (%s).") : outcome == PASSED ? _ ("No evidence against the model (%s).") : outcome == SLIGHT ? _ ("A detectable but slight misfit (%s).") : _ ("Evidence against the model (%s)."),
-                                        gf_format_p_clause (result->p).text);
+  GfNode *answer =
+      gf_node_add_verdict (parent, outcomes[outcome].tone,
+                           outcome == UNTOLD   ? _ ("Too few repeats to tell (%s).")
+                           : outcome == PASSED ? _ ("No evidence against the model (%s).")
+                           : outcome == SLIGHT ? _ ("A detectable but slight misfit (%s).")
+                                               : _ ("Evidence against the model (%s)."),
+                           gf_format_p_clause (result->p).text);
 
   if (misfit != NULL && outcome >= SLIGHT
       && (gf_fit_get_summary (context->model->fit)->n >= LARGE_SAMPLE
@@ -297,9 +303,9 @@ add_tests (GfNode *block, const GfViewContext *context, const GArray *runs, GErr
   for (guint i = 0; i < runs->len; i++)
     {
       const GfTestRun *run = &g_array_index (runs, GfTestRun, i);
-      gboolean is_open = !is_compact
-                         || (context->audience == GF_AUDIENCE_WINDOW
-                             && judge (context, run->result) == FAILED);
+      gboolean is_open =
+          !is_compact
+          || (context->audience == GF_AUDIENCE_WINDOW && judge (context, run->result) == FAILED);
       GfPlot *plot = NULL;
 
       if (run->result->method == GF_METHOD_NONE)

@@ -163,10 +163,10 @@ add_item (GfNode *parent, const Item *item, GfScope scope, const GfBlocks *block
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (const GfView *const *view = gf_view_list (page);
          *view != NULL && gf_page_registry[page].scope == scope; view++)
-      if (item->view != NULL
-              ? g_str_equal (item->view, (*view)->id)
-                    && (item->applies == NULL || item->applies (&blocks->context))
-              : get_chapter (page) == item->chapter && find_item (*view) == NULL && !(*view)->detail)
+      if (item->view != NULL ? g_str_equal (item->view, (*view)->id)
+                                   && (item->applies == NULL || item->applies (&blocks->context))
+                             : get_chapter (page) == item->chapter && find_item (*view) == NULL
+                                   && !(*view)->detail)
         add_excerpt (parent, gf_blocks_get (blocks, *view, parent), item);
 }
 

@@ -20,4 +20,3 @@ gf_fit_view_is_experiment (const GfFit *fit)
   /* One covariate still leaves an analysis of covariance. */
   return n_categories > 0 && n_numbers <= 1;
 }
-

@@ -36,4 +36,3 @@ gf_model_dup_size (const GfFit *fit)
   write_counts (fit, ", ", size);
   return g_string_free (size, FALSE);
 }
-

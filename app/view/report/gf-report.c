@@ -156,9 +156,9 @@ describe_data (const GfViewContext *context, const char *source)
                                 "The table “%s” has %s rows. The analysis uses %s.", n_read),
                       source, read.text, size);
   else
-    gf_node_add_text (data,
-                      ngettext ("The table “%s” has %s row.", "The table “%s” has %s rows.", n_read),
-                      source, read.text);
+    gf_node_add_text (
+        data, ngettext ("The table “%s” has %s row.", "The table “%s” has %s rows.", n_read),
+        source, read.text);
   add_row_choices (data, context);
   return data;
 }
@@ -248,9 +248,9 @@ fill_chapter (GfNode *chapter, const GfBlocks *all, GfScope scope, const GfViewM
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     if (gf_page_registry[page].scope == scope)
       {
-        GfNode *parent = n_pages++ == 0
-                             ? chapter
-                             : gf_node_add_section (chapter, NULL, _ (gf_page_registry[page].title));
+        GfNode *parent =
+            n_pages++ == 0 ? chapter
+                           : gf_node_add_section (chapter, NULL, _ (gf_page_registry[page].title));
 
         for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
           gf_node_append (parent, gf_blocks_get (&blocks, *view, parent));
@@ -336,7 +336,8 @@ add_pin (GfNode *chapter, GfNode *document, const char *name, const GfBlocks *al
           {
             const GfViewModel *model = &all->context.models[i];
 
-            if (model->fit != NULL && gf_card_is_of (name, gf_model_get_letter (model->slot), *view))
+            if (model->fit != NULL
+                && gf_card_is_of (name, gf_model_get_letter (model->slot), *view))
               add_pinned_card (chapter, document, name, *view, gf_blocks_for (all, scope, model));
           }
       }
