@@ -18,7 +18,7 @@ gf_root_find (GfRootFunc func, gpointer data, double guess, double step, double 
 
   for (int k = 0; side * value < 0; k++)
     {
-      if (fabs (far - guess) >= reach)
+      if (k > 0 && !(ldexp (step, k - 1) < reach))
         return side * HUGE_VAL;
       near = far;
       far = guess + side * fmin (ldexp (step, k), reach);

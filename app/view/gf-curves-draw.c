@@ -1,4 +1,5 @@
 /* The data, and over them each model's curve or its means. */
+#include "assess/effects/gf-replicates.h"
 #include "base/gf-subsample.h"
 #include "model/fit/gf-predict.h"
 #include "model/fit/gf-refit.h"
@@ -114,27 +115,35 @@ make_even_grid (const GfCurveFigure *scene, const GArray *positions, gsize n)
   return grid;
 }
 
-/* Where the values span powers of ten, more of the grid lies among the small ones, which a log
- * axis spreads out. */
+/* Spans the rows of one @level of the split, or else all. Where the values span powers of ten, more
+ * of the grid lies among the small ones, which a log axis spreads out. */
 static Grid
-make_curve_grid (const GfCurveFigure *scene)
+make_curve_grid (const GfCurveFigure *scene, guint level)
 {
-  Grid grid = make_even_grid (scene, NULL, CURVE_POINTS);
   const double *numbers = gf_column_get_numbers (scene->along->column);
+  const gint32 *codes = scene->by != NULL ? gf_column_get_codes (scene->by_levels->column) : NULL;
   const GfSample *sample = gf_fit_get_sample (scene->first);
-  double top = grid.values[CURVE_POINTS / 10], least = top;
+  double least = HUGE_VAL, most = -HUGE_VAL, least_positive = HUGE_VAL, top;
+  Grid grid = { 0, g_new (double, CURVE_POINTS + LOW_POINTS) };
 
-  for (gsize i = 0;
-       grid.values[0] >= 0 && grid.values[0] < top / 3 && i < gf_sample_get_n_rows (sample); i++)
-    if (numbers[gf_sample_get_row (sample, i)] > 0)
-      least = fmin (least, numbers[gf_sample_get_row (sample, i)]);
-  if (grid.values[0] < 0 || least >= top / 3)
-    return grid;
+  for (gsize i = 0; i < gf_sample_get_n_rows (sample); i++)
+    {
+      guint32 row = gf_sample_get_row (sample, i);
 
-  grid.x = grid.values = g_renew (double, grid.values, grid.n + LOW_POINTS);
-  for (int i = 0; i < LOW_POINTS; i++)
-    grid.values[grid.n++] = least * pow (top / least, (double) i / LOW_POINTS);
-  gsl_sort (grid.values, 1, grid.n);
+      if (codes != NULL && codes[row] != (gint32) level)
+        continue;
+      least = MIN (least, numbers[row]);
+      most = MAX (most, numbers[row]);
+      least_positive = numbers[row] > 0 ? MIN (least_positive, numbers[row]) : least_positive;
+    }
+  for (; grid.n < CURVE_POINTS; grid.n++)
+    grid.values[grid.n] = least + (most - least) * (double) grid.n / (CURVE_POINTS - 1);
+  for (gsize i = 1; scene->log_axis && most > 0 && i < CURVE_POINTS; i++)
+    grid.values[i] = least_positive * pow (most / least_positive, (i - 1.0) / (CURVE_POINTS - 2));
+  top = grid.values[CURVE_POINTS / 10];
+  for (int i = 0; least >= 0 && least_positive < top / 3 && i < LOW_POINTS; i++)
+    grid.values[grid.n++] = least_positive * pow (top / least_positive, (double) i / LOW_POINTS);
+  gsl_sort (grid.x = grid.values, 1, grid.n);
   return grid;
 }
 
@@ -180,7 +189,7 @@ draw_curve (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, const do
             Style style, GError **error)
 {
   gboolean levels = takes_levels (scene, fit);
-  g_auto (Grid) grid = levels ? make_level_grid (scene) : make_curve_grid (scene);
+  g_auto (Grid) grid = levels ? make_level_grid (scene) : make_curve_grid (scene, style.lane);
   g_auto (Curve) curve = { NULL };
   GfMark mark = { levels ? GF_MARK_INTERVALS : GF_MARK_BAND, style.colour, NULL, grid.n, grid.x };
 
@@ -364,6 +373,52 @@ draw_observed_means (GfPlot *plot, const GfCurveFigure *scene)
     }
 }
 
+static gboolean
+shows_means (const GfCurveFigure *scene)
+{
+  return scene->replicates != NULL && !g_str_equal (scene->replicates, "points");
+}
+
+static gboolean
+draw_replicates (GfPlot *plot, const GfCurveFigure *scene, GError **error)
+{
+  g_autoptr (GArray) all = gf_fit_list_replicates (scene->first, scene->context->progress, error);
+  const GfLevelRows *by = scene->by_levels;
+
+  for (guint level = 0; all != NULL && level < (by != NULL ? by->names->len : 1); level++)
+    {
+      g_autofree double *x = g_new (double, 4 * (gsize) all->len);
+      double *y = x + all->len, *lower = y + all->len, *upper = lower + all->len;
+      GfMark mark = { GF_MARK_INTERVALS,
+                      by != NULL ? gf_colour_series (level) : GF_COLOUR_INK,
+                      NULL,
+                      0,
+                      x,
+                      lower,
+                      .y2 = upper,
+                      .look = GF_LOOK_THIN | GF_LOOK_SOLID };
+
+      for (guint k = 0; k < all->len; k++)
+        {
+          const GfReplicates *own = &g_array_index (all, GfReplicates, k);
+          double bar = g_str_equal (scene->replicates, "sd") ? own->sd : own->se;
+
+          if (by != NULL && gf_column_get_codes (by->column)[own->row] != (gint32) level)
+            continue;
+          x[mark.n] = gf_column_get_numbers (scene->along->column)[own->row];
+          y[mark.n] = own->mean;
+          lower[mark.n] = own->mean - bar;
+          upper[mark.n++] = own->mean + bar;
+        }
+      if (mark.n == 0)
+        continue;
+      gf_plot_add (plot, &mark);
+      gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, mark.colour,
+                                    by != NULL ? by->names->pdata[level] : NULL, mark.n, x, y });
+    }
+  return all != NULL;
+}
+
 static void
 draw_data (GfPlot *plot, const GfCurveFigure *scene)
 {
@@ -396,9 +451,11 @@ draw_data (GfPlot *plot, const GfCurveFigure *scene)
       points.n_names = scene->by_levels->names->len;
       gf_plot_set_legend_title (plot, gf_column_get_name (scene->by->column));
     }
+  axis.logarithmic = scene->log_axis;
   gf_plot_set_axis (plot, GF_X, &axis);
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ scene->response_title });
-  gf_plot_add_points (plot, &points);
+  if (!shows_means (scene))
+    gf_plot_add_points (plot, &points);
 }
 
 GfPlot *
@@ -413,7 +470,8 @@ gf_curve_figure_draw_curves (const GfCurveFigure *self, const char *id, GError *
       id, self->models->len == 1 ? _ ("Fitted model") : _ ("Fitted models"), description);
 
   draw_data (plot, self);
-  if ((self->null_line && !draw_null_line (plot, self, error))
+  if ((shows_means (self) && !draw_replicates (plot, self, error))
+      || (self->null_line && !draw_null_line (plot, self, error))
       || (self->group_lines && !draw_groups (plot, self, error)))
     return NULL;
   for (guint i = 0; i < self->models->len; i++)

@@ -24,7 +24,8 @@ typedef struct
   const GfPredictor *along, *by;
   GfLevelRows *along_levels, *by_levels; /* NULL unless the predictor is taken as levels. */
 
-  gboolean confidence, prediction, null_line, segments, group_lines;
+  gboolean confidence, prediction, null_line, segments, group_lines, log_axis;
+  const char *replicates;   /* How they are shown: "points", "sd" or "se"; NULL without any. */
   GfSubsample drawn_groups; /* With group lines. */
 } GfCurveFigure;
 

@@ -1,5 +1,6 @@
 /* Decides what the figure shows, and gives it its controls. */
 #include "base/gf-format.h"
+#include "model/curve/gf-curve.h"
 #include "model/fit/gf-coefficients.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-curves-private.h"
@@ -13,16 +14,18 @@
 #define MOST_DEFAULT_CURVES 4
 #define MOST_HELD_NAMED 6
 #define LONGEST_HELD 10 /* In bytes. */
+#define MOST_DOSES 30
+#define LEAST_DOSE_RATIO 12
 #define GROUP_LINES_WANTED 45
 
-static const GfParam param_along = {
+const GfParam gf_param_along = {
   .id = "along",
   .title = N_ ("Along"),
   .help = N_ ("The predictor on the horizontal axis of the fitted model"),
   .type = GF_PARAM_TEXT,
 };
 
-static const GfParam param_by = {
+const GfParam gf_param_by = {
   .id = "by",
   .title = N_ ("Split by"),
   .help = N_ ("The category whose levels each get their own fitted curve"),
@@ -68,14 +71,28 @@ static const GfParam param_group_lines = {
   .fallback = "true",
 };
 
+static const GfParam param_replicates = {
+  .id = "replicates",
+  .title = N_ ("Replicates"),
+  .help =
+      N_ ("Show rows that repeat the same predictor values as points, or as means with error bars"),
+  .type = GF_PARAM_CHOICE,
+  .fallback = "points",
+  .choices = (const GfChoice[]){ { "points", N_ ("Each point") },
+                                 { "sd", N_ ("Mean ± SD") },
+                                 { "se", N_ ("Mean ± SE") },
+                                 { NULL } },
+};
+
 const GfParam *const gf_curves_params[] = {
-  &param_along,
-  &param_by,
+  &gf_param_along,
+  &gf_param_by,
   &param_confidence,
   &param_prediction,
   &param_null_line,
   &param_segments,
   &param_group_lines,
+  &param_replicates,
   &gf_param_level,
   &gf_param_standard_errors,
   NULL,
@@ -192,7 +209,7 @@ static gboolean
 choose_along (GfCurveFigure *scene, GError **error)
 {
   const GfPredictor *chosen = gf_predictors_find (
-      scene->predictors, gf_options_get_text (scene->context->options, &param_along));
+      scene->predictors, gf_options_get_text (scene->context->options, &gf_param_along));
   g_autoptr (GArray) coefficients = NULL;
   double best = 0;
 
@@ -235,7 +252,7 @@ can_split_by (const GfCurveFigure *scene, const GfPredictor *predictor)
 static const GfPredictor *
 choose_by (const GfCurveFigure *scene)
 {
-  const char *name = gf_options_get_text (scene->context->options, &param_by);
+  const char *name = gf_options_get_text (scene->context->options, &gf_param_by);
   const GfPredictor *chosen = gf_predictors_find (scene->predictors, name);
 
   if (can_split_by (scene, chosen))
@@ -244,8 +261,11 @@ choose_by (const GfCurveFigure *scene)
     return NULL;
   chosen = &g_array_index (scene->predictors, GfPredictor, 0);
   chosen += chosen == scene->along;
-  return can_split_by (scene, chosen) && count_levels (chosen) <= MOST_DEFAULT_CURVES ? chosen
-                                                                                      : NULL;
+  return can_split_by (scene, chosen)
+                 && (count_levels (chosen) <= MOST_DEFAULT_CURVES
+                     || gf_fit_has (scene->first, GF_TRAIT_CURVE))
+             ? chosen
+             : NULL;
 }
 
 static gboolean
@@ -284,6 +304,48 @@ offers_group_lines (const GfCurveFigure *scene)
          && scene->along_levels == NULL && varies_within_groups (scene);
 }
 
+/* A few values over powers of ten, which some model takes by their ratios; or a dose-response
+ * curve's. */
+static gboolean
+has_doses (const GfCurveFigure *scene)
+{
+  const GfColumn *column = scene->along->column;
+  const GfColumnSummary *summary = gf_column_get_summary (column);
+  const double *numbers = gf_column_get_numbers (column);
+  gboolean by_ratios = FALSE;
+
+  for (guint i = 0; i < scene->models->len; i++)
+    {
+      const GfSpec *spec = gf_fit_get_spec (((const GfViewModel *) scene->models->pdata[i])->fit);
+      const GfVariable *variable =
+          gf_spec_find_predictor (spec, GF_PART_MEAN, gf_column_get_name (column));
+      GfForm form = variable != NULL ? gf_variable_get_form (variable) : GF_FORM_OTHER;
+
+      by_ratios |= spec->curve != NULL && spec->curve->named != NULL
+                       ? form == GF_FORM_AS_IS && spec->curve->named->log_axis
+                       : form == GF_FORM_LOG && summary->n_distinct <= MOST_DOSES / 2;
+    }
+  for (gsize row = 0; by_ratios && summary->min >= 0 && row < gf_column_get_n_rows (column); row++)
+    if (numbers[row] > 0 && LEAST_DOSE_RATIO * numbers[row] <= summary->max)
+      return scene->along_levels == NULL;
+  return FALSE;
+}
+
+static gboolean
+offers_means (const GfCurveFigure *scene)
+{
+  const GfResponse *response = gf_fit_get_response (scene->first);
+  gsize n_places = count_levels (scene->along) * (scene->by != NULL ? count_levels (scene->by) : 1);
+
+  return scene->along_levels == NULL && !scene->untransform && response->event == NULL
+         && gf_fit_has (scene->first, GF_TRAIT_NUMBERS)
+         && scene->predictors->len == (scene->by != NULL ? 2 : 1)
+         && gf_spec_find_predictor (gf_fit_get_spec (scene->first), GF_PART_MEAN,
+                                    gf_column_get_name (scene->along->column))
+                != NULL
+         && count_levels (scene->along) <= MOST_DOSES && 1.5 * n_places <= response->n;
+}
+
 static gboolean
 set_scene (GfCurveFigure *scene, GError **error)
 {
@@ -302,6 +364,9 @@ set_scene (GfCurveFigure *scene, GError **error)
           ? gf_options_get_flag (options, &param_confidence)
           : scene->models->len <= 2 && !(scene->by != NULL && offers_group_lines (scene));
   scene->prediction = offers_prediction (scene) && gf_options_get_flag (options, &param_prediction);
+  scene->log_axis = has_doses (scene);
+  scene->replicates =
+      offers_means (scene) ? gf_options_get_text (options, &param_replicates) : NULL;
   scene->null_line = gf_options_get_flag (options, &param_null_line);
   scene->segments = scene->models->len == 1 && gf_options_get_flag (options, &param_segments);
   scene->group_lines =
@@ -401,6 +466,9 @@ set_note (GfPlot *plot, const GfCurveFigure *scene, const char *held)
 {
   const char *const sentences[] = {
     held,
+    g_strcmp0 (scene->replicates, "sd") == 0 ? _ ("Symbols are means ± 1 standard deviation.")
+                                             : NULL,
+    g_strcmp0 (scene->replicates, "se") == 0 ? _ ("Symbols are means ± 1 standard error.") : NULL,
     scene->drawn_groups.n < scene->drawn_groups.n_all ? _ ("Only some groups have a line.") : NULL,
   };
 
@@ -425,7 +493,8 @@ add_column_controls (GfNode *figure, const GfCurveFigure *scene)
   GfNode *along = NULL, *by = NULL;
 
   if (scene->predictors->len > 1)
-    along = gf_node_add_control (figure, &param_along, gf_column_get_name (scene->along->column));
+    along =
+        gf_node_add_control (figure, &gf_param_along, gf_column_get_name (scene->along->column));
   for (const GfPredictor *predictor = first; along != NULL && predictor < end; predictor++)
     {
       if (!predictor->only_offset)
@@ -434,7 +503,7 @@ add_column_controls (GfNode *figure, const GfCurveFigure *scene)
         continue;
       if (by == NULL)
         {
-          by = gf_node_add_control (figure, &param_by,
+          by = gf_node_add_control (figure, &gf_param_by,
                                     scene->by != NULL ? gf_column_get_name (scene->by->column)
                                                       : NO_COLUMN);
           gf_node_add_choice (by, NO_COLUMN, _ ("Nothing"));
@@ -459,6 +528,8 @@ add_controls (GfNode *figure, const GfCurveFigure *scene)
   };
 
   add_column_controls (figure, scene);
+  if (scene->replicates != NULL)
+    gf_node_add_control (figure, &param_replicates, scene->replicates);
   for (gsize i = 0; i < G_N_ELEMENTS (toggles); i++)
     if (toggles[i].offered)
       gf_node_add_control (figure, toggles[i].param, toggles[i].on ? "true" : "false");

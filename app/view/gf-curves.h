@@ -3,6 +3,9 @@
 
 #include "view/gf-view.h"
 
+/* The predictor on the horizontal axis, and the category that splits the figure. */
+extern const GfParam gf_param_along, gf_param_by;
+
 /* Every option that the figure reads, ended by NULL: a view's params. */
 extern const GfParam *const gf_curves_params[];
 

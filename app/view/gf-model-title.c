@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
+#include "model/curve/gf-curve.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
@@ -17,8 +18,23 @@ gf_model_get_letter (guint slot)
 }
 
 static char *
+dup_curve_title (const GfSpec *spec)
+{
+  const GfNamedCurve *named = spec->curve->named;
+  /* Translators: %s is the name of a curve, such as "Dose-response". */
+  g_autofree char *title = named != NULL ? g_strdup_printf (_ ("%s curve"), _ (named->title))
+                                         : g_strdup (_ ("Nonlinear regression"));
+
+  return spec->family == gf_family_list ()[0]
+             ? g_steal_pointer (&title)
+             : g_strdup_printf ("%s (%s)", title, _ (spec->family->title));
+}
+
+static char *
 dup_regression (const GfSpec *spec)
 {
+  if (spec->curve != NULL)
+    return dup_curve_title (spec);
   if (spec->link == spec->family->links[0])
     return g_strdup (_ (spec->family->regression));
   /* Translators: a family and a link, as in "Binomial regression (probit link)". */

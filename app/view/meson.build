@@ -11,6 +11,7 @@ core_sources += files(
 )
 
 subdir('data')
+subdir('curve')
 subdir('fit')
 subdir('diagnostics')
 subdir('predict')

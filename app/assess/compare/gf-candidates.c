@@ -47,7 +47,7 @@ gf_candidates_list_drops (const GfSpec *spec)
   GPtrArray *list = list_new ();
 
   /* One more than can be compared is enough to tell that they do not all fit. */
-  for (guint t = 0; t < terms->len && list->len <= GF_MAX_MODELS; t++)
+  for (guint t = 0; spec->curve == NULL && t < terms->len && list->len <= GF_MAX_MODELS; t++)
     if (!is_within_another (terms, t))
       {
         GfSpec *copy = gf_spec_copy (spec);

@@ -1,10 +1,12 @@
 #include "assess/compare/gf-search.h"
 
 #include "assess/compare/gf-candidates.h"
+#include "assess/compare/gf-curve-models.h"
 #include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-standings.h"
 #include "base/gf-parallel.h"
 #include "base/gf-sort.h"
+#include "model/curve/gf-curve-edit.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -31,14 +33,48 @@ static const GfSearch families = {
                                        &gf_fit_test_deviance, NULL },
 };
 
-const GfSearch *const gf_searches[] = { &families, NULL };
+static gboolean
+can_take_curves (const GfFit *fit)
+{
+  return gf_fit_get_curve_column (fit) != NULL;
+}
+
+static GPtrArray *
+list_curves (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  return gf_candidates_list_curves (fit);
+}
+
+static char *
+name_curve (const GfSpec *spec)
+{
+  return spec->curve != NULL && spec->curve->named != NULL
+             ? g_strdup (_ (spec->curve->named->title))
+             : gf_spec_dup_label (spec);
+}
+
+static const GfSearch curves = {
+  .id = "curves",
+  .button = N_ ("Rank the Curves"),
+  .explanation = N_ ("Fits every named curve that suits the predictor, and a line, polynomials and "
+                     "splines, and ranks them."),
+  .question = N_ ("Which curve fits best?"),
+  .column = N_ ("Curve"),
+  .applies = can_take_curves,
+  .list = list_curves,
+  .name = name_curve,
+  .tests = (const GfFitTest *const[]){ &gf_fit_test_lack_of_fit, &gf_fit_test_deviance, NULL },
+};
+
+const GfSearch *const gf_searches[] = { &families, &curves, NULL };
 
 const GfParam gf_param_search = {
   .id = "search",
   .title = N_ ("Rank"),
   .help = N_ ("Try many variations of a model, and rank them"),
   .type = GF_PARAM_CHOICE,
-  .choices = (const GfChoice[]){ { "families", N_ ("Families") }, { NULL } },
+  .choices =
+      (const GfChoice[]){ { "families", N_ ("Families") }, { "curves", N_ ("Curves") }, { NULL } },
 };
 
 const GfParam gf_param_search_model = {

@@ -1,6 +1,7 @@
 core_sources += files(
   'gf-candidates.c',
   'gf-comparison.c',
+  'gf-curve-models.c',
   'gf-folds.c',
   'gf-likeness.c',
   'gf-score.c',

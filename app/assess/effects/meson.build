@@ -1,1 +1,6 @@
-core_sources += files('gf-correlation.c', 'gf-reference-grid.c')
+core_sources += files(
+  'gf-correlation.c',
+  'gf-reference-grid.c',
+  'gf-replicates.c',
+  'gf-solver.c',
+)

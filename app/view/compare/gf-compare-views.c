@@ -1,10 +1,13 @@
 #include "view/compare/gf-compare-private.h"
 
+#include "view/curve/gf-curve-views.h"
+
 const GfView *const gf_compare_views[] = {
   &gf_view_search,
   &gf_view_compare_summary,
   &gf_view_compare_agreement,
   &gf_view_compare_leader,
+  &gf_view_group_differences,
   &gf_view_add_models,
   &gf_view_compare_measures,
   &gf_view_comparisons,

@@ -1,4 +1,5 @@
 #include "base/gf-format.h"
+#include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 
@@ -295,7 +296,9 @@ build_coefficients (const GfViewContext *context, GError **error)
   if (!gf_inference_init (&inference, fit, context->options, context->progress, error))
     return NULL;
   for (guint k = 0; (equation = gf_fit_get_equation (fit, k)) != NULL; k++)
-    if (!add_equation (block, context, equation, inference.reference, error))
+    if (k == 0 && gf_fit_has (fit, GF_TRAIT_CURVE)
+            ? !gf_curve_view_add_parameters (block, context, error)
+            : !add_equation (block, context, equation, inference.reference, error))
       return NULL;
   gf_node_add_field (block, "reference", NULL,
                      gf_cell_text (inference.reference == GF_REFERENCE_Z   ? "z"

@@ -1,6 +1,7 @@
 /* The fitted model as an equation, and its coefficients as sentences. */
 #include "base/gf-format.h"
 #include "model/spec/gf-spec-edit.h"
+#include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 
@@ -96,13 +97,17 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
       g_autoptr (GArray) coefficients = NULL;
       g_autoptr (GPtrArray) items = NULL;
       g_autoptr (GString) equation = NULL;
-      g_autofree char *left = NULL;
+      g_autofree char *left = dup_left_side (fit, each->part);
 
+      if (k == 0 && gf_fit_has (fit, GF_TRAIT_CURVE))
+        {
+          gf_curve_view_add_equations (parent, fit, left);
+          continue;
+        }
       if ((coefficients = gf_equation_list_coefficients (each, fit, NULL, context->progress, error))
           == NULL)
         return FALSE;
       items = list_items (fit, each->part, coefficients);
-      left = dup_left_side (fit, each->part);
       equation = g_string_append (g_string_new (left), " =");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",

@@ -3,6 +3,7 @@
 #include "base/gf-sort.h"
 #include "model/spec/gf-random-term.h"
 #include "plot/gf-plot.h"
+#include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
@@ -78,6 +79,11 @@ build_fitted (const GfViewContext *context, GError **error)
       gf_node_append (grid, curves);
     }
   words = gf_node_add_section (grid, NULL, _ ("What the model says"));
+  if (gf_fit_has (context->model->fit, GF_TRAIT_CURVE))
+    return context->audience != GF_AUDIENCE_WINDOW
+                   || gf_curve_view_add_summary (words, context, error)
+               ? g_steal_pointer (&block)
+               : NULL;
   if ((context->audience == GF_AUDIENCE_WINDOW && !gf_fit_view_add_effects (words, context, error))
       || !gf_fit_view_add_readings (words, context, error))
     return NULL;

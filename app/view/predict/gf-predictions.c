@@ -3,6 +3,7 @@
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-predict.h"
+#include "view/curve/gf-curve-views.h"
 #include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
@@ -258,6 +259,8 @@ build_predictions (const GfViewContext *context, GError **error)
 
   if (context->new_rows == NULL)
     return in_window ? new_invitation () : NULL;
+  if (gf_rows_are_readings (context->model->fit, context->new_rows))
+    return gf_readings_new (context, error);
   predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options,
                                 context->progress, error);
   if (predictions == NULL)
@@ -355,10 +358,12 @@ GfTable *
 gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOptions *options,
                           GfProgress *progress, GError **error)
 {
-  g_autoptr (GArray) predictions = gf_fit_predict (fit, new_rows, options, progress, error);
+  g_autoptr (GArray) predictions = NULL;
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
 
-  if (predictions == NULL)
+  if (gf_rows_are_readings (fit, new_rows))
+    return gf_readings_table_new (fit, new_rows, options, progress, error);
+  if ((predictions = gf_fit_predict (fit, new_rows, options, progress, error)) == NULL)
     return NULL;
   for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
     g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));

@@ -32,6 +32,11 @@ describe_fitting (GString *paragraph, const GfFit *fit)
                        "which their tests also use."));
   else if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     say (paragraph, _ ("Quasi-likelihood models have no likelihood, and so no AIC or BIC."));
+  else if (gf_fit_has (fit, GF_TRAIT_CURVE))
+    say (paragraph,
+         _ ("Curves were fitted by maximum likelihood, which for Gaussian errors is "
+            "nonlinear least squares, with the Levenberg-Marquardt method. The intervals "
+            "of their parameters are profile intervals, unless a table says otherwise."));
   else if (gf_fit_is (fit, GF_FIT_LINEAR))
     say (paragraph, _ ("Linear models were fitted by least squares, which also maximises their "
                        "likelihood."));

@@ -88,8 +88,8 @@ needs_protection (const GfExpr *expr)
          && gf_expr_get_type (expr) != GF_EXPR_CONDITION;
 }
 
-static void
-write_variable (GfRData *data, const GfVariable *variable, GString *out)
+void
+gf_r_write_variable (GfRData *data, const GfVariable *variable, GString *out)
 {
   g_autofree char *inner = gf_r_dup_expr (data, variable->expr);
   g_autofree char *reference =
@@ -119,10 +119,10 @@ gf_r_dup_terms (GfRData *data, const GfFormula *formula)
       const GfTerm *term = formula->terms->pdata[t];
 
       for (guint i = 0; i < term->variables->len; i++)
-        write_variable (data, term->variables->pdata[i],
-                        g_string_append (out, i > 0          ? ":"
-                                              : out->len > 0 ? " + "
-                                                             : ""));
+        gf_r_write_variable (data, term->variables->pdata[i],
+                             g_string_append (out, i > 0          ? ":"
+                                                   : out->len > 0 ? " + "
+                                                                  : ""));
     }
   if (out->len == 0)
     g_string_append_c (out, '1');
@@ -165,7 +165,8 @@ gf_r_dup_formula (GfRData *data, const GfFit *fit)
   g_autofree char *terms = NULL;
 
   write_response (data, fit, out);
-  terms = gf_r_dup_terms (data, spec->parts[GF_PART_MEAN]);
+  terms = spec->curve != NULL ? gf_r_dup_curve (data, fit)
+                              : gf_r_dup_terms (data, spec->parts[GF_PART_MEAN]);
   g_string_append_printf (out, " ~ %s", terms);
   for (guint t = 0; t < spec->random->len; t++)
     {

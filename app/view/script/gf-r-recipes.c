@@ -94,6 +94,9 @@ gf_r_recipe_find (const GfFit *fit)
                  : gf_fit_is (fit, GF_FIT_LINEAR) ? GF_R_LINEAR
                                                   : GF_R_PLAIN;
 
+  if (spec->curve != NULL)
+    return gf_r_curve_find_recipe (fit);
+
   /* A recipe with no place for something that the model has would fit another model. */
   for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)
     if (recipe->form == form && g_str_equal (recipe->family, family->id)

@@ -8,6 +8,7 @@ typedef enum
   GF_R_LINEAR,
   GF_R_DISPERSION, /* With `dispersion ~`. */
   GF_R_GROUPED,
+  GF_R_CURVE,
 } GfRForm;
 
 /* How R fits one kind of model. In the texts, each {blank} stands for a part of the model, and
@@ -16,13 +17,14 @@ typedef struct
 {
   const char *family;
   GfRForm form;
-  const char *package;  /* NULL if R itself will do. */
-  const char *call;     /* Up to its data argument. */
-  const char *control;  /* Any arguments after that. */
-  const char *table;    /* Its estimates and standard errors; NULL for coef (summary ()). */
-  const char *loglik;   /* NULL for logLik (). */
-  const char *note;     /* Where R's convention differs; marked with N_ (). */
-  gboolean needs_start; /* Even with the default link. */
+  const char *package;      /* NULL if R itself will do. */
+  const char *call;         /* Up to its data argument. */
+  const char *control;      /* Any arguments after that. */
+  const char *table;        /* Its estimates and standard errors; NULL for coef (summary ()). */
+  const char *loglik;       /* NULL for logLik (). */
+  const char *note;         /* Where R's convention differs; marked with N_ (). */
+  gboolean needs_start;     /* Even with the default link. */
+  const char *robust_table; /* With HC3 errors, where sandwich does not know the fit. */
 } GfRRecipe;
 
 /* NULL if none of R's usual packages fits this model. */
@@ -30,6 +32,10 @@ const GfRRecipe *gf_r_recipe_find (const GfFit *fit);
 
 /* The functions that every script starts with, and the one that only some need. */
 extern const char gf_r_report[], gf_r_hosmer_lemeshow[], gf_r_likelihood_ratio[];
+
+/* For a curve: its recipe, and the function that some of those call. */
+const GfRRecipe *gf_r_curve_find_recipe (const GfFit *fit);
+extern const char gf_r_curve_glm[];
 
 /* The columns that the models read, under names that are safe in R. */
 typedef struct _GfRData GfRData;
@@ -52,6 +58,11 @@ void gf_r_write_comment (GString *out, const char *indent, const char *format, .
 
 char *gf_r_dup_expr (GfRData *data, const GfExpr *expr);
 char *gf_r_dup_terms (GfRData *data, const GfFormula *formula);
+
+void gf_r_write_variable (GfRData *data, const GfVariable *variable, GString *out);
+
+/* What follows the ~ of a curve: its formula, and its starts. */
+char *gf_r_dup_curve (GfRData *data, const GfFit *fit);
 
 /* The response, ~, the terms and any grouping. */
 char *gf_r_dup_formula (GfRData *data, const GfFit *fit);

@@ -208,7 +208,9 @@ write_report (Script *self, const Model *model)
   if (gf_fit_uses_robust_errors (model->fit, options))
     {
       need_package (self, "sandwich");
-      table = "cbind(na.omit(coef({fit})), sqrt(diag(sandwich::vcovHC({fit}, \"HC3\"))))";
+      table = model->recipe->robust_table != NULL
+                  ? model->recipe->robust_table
+                  : "cbind(na.omit(coef({fit})), sqrt(diag(sandwich::vcovHC({fit}, \"HC3\"))))";
     }
   g_string_append_printf (self->body, INDENT "results$%s <- report(\"%s\", ", model->letter,
                           model->letter);
@@ -302,7 +304,7 @@ write_pair (Script *self, const GfViewModel *a, const GfViewModel *b, GError **e
           self->body, INDENT "likelihood_ratio(\"%s, %s\", results$%s, results$%s%s)\n", small,
           large, small, large, result.lrt.method == GF_METHOD_MIXTURE ? ", boundary = TRUE" : "");
     }
-  if (result.has_f)
+  if (result.has_f && find_recipe (a) == find_recipe (b))
     g_string_append_printf (self->body, INDENT "print(anova(fit_%s, fit_%s, test = \"F\"))\n",
                             small, large);
   return TRUE;
@@ -372,6 +374,8 @@ write_functions (const Script *self, GString *out)
                              "another way give a slightly different statistic."));
       g_string_append (out, gf_r_hosmer_lemeshow);
     }
+  if (strstr (self->body->str, "curve_glm(") != NULL)
+    g_string_append (g_string_append_c (out, '\n'), gf_r_curve_glm);
   if (self->uses_likelihood_ratio)
     g_string_append (g_string_append_c (out, '\n'), gf_r_likelihood_ratio);
 }

@@ -1,4 +1,5 @@
 core_sources += files(
+  'gf-r-curve.c',
   'gf-r-data.c',
   'gf-r-formula.c',
   'gf-r-recipes.c',
