@@ -3,6 +3,7 @@
 #include "export/gf-writer.h"
 #include "ui/document/gf-presenter.h"
 #include "ui/document/gf-prune.h"
+#include "ui/plot/gf-plot-canvas.h"
 #include "ui/plot/gf-plot-view.h"
 
 #include <glib/gi18n.h>
@@ -39,6 +40,7 @@ struct _GfDocumentView
   guint patience_timer;
   gboolean impatient;
   guint turn_timer;
+  guint fitting; /* An idle call of fit_first_plot (). */
   gint64 spent; /* Microseconds, in this turn. */
 
   char *wanted_plot;
@@ -387,6 +389,31 @@ gf_document_view_jump (GfDocumentView *self, const char *id)
   gtk_adjustment_set_value (self->adjustment, get_top (self, get_slot (self, id)->box));
 }
 
+static GtkWidget *
+find_canvas (GtkWidget *widget)
+{
+  GtkWidget *found = GF_IS_PLOT_CANVAS (widget) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = gtk_widget_get_visible (child) ? find_canvas (child) : NULL;
+  return found;
+}
+
+/* A plot that begins on the first screen ends on it, whatever stands above. */
+static void
+fit_first_plot (gpointer data)
+{
+  GfDocumentView *self = data;
+  GtkWidget *canvas = find_canvas (self->column);
+
+  self->fitting = 0;
+  if (canvas != NULL && gtk_widget_get_height (canvas) > 0)
+    gf_plot_canvas_set_room (GF_PLOT_CANVAS (canvas),
+                             (int) MAX (gtk_widget_get_height (GTK_WIDGET (self))
+                                            - get_top (self, canvas) - MARGIN, 0));
+}
+
 static void
 gf_document_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -402,6 +429,8 @@ gf_document_view_size_allocate (GtkWidget *widget, int width, int height, int ba
       offset = -MAX ((height - gtk_widget_get_height (anchor)) / 2, 0) + MARGIN;
     }
   self->must_scroll = FALSE;
+  if (self->fitting == 0 && self->adjustment != NULL)
+    self->fitting = g_idle_add_once (fit_first_plot, self);
 
   if (anchor != NULL
       && get_top (self, anchor) + offset != gtk_adjustment_get_value (self->adjustment))
@@ -453,6 +482,7 @@ gf_document_view_dispose (GObject *object)
   end_highlight (self);
   g_clear_handle_id (&self->patience_timer, g_source_remove);
   g_clear_handle_id (&self->turn_timer, g_source_remove);
+  g_clear_handle_id (&self->fitting, g_source_remove);
   g_clear_pointer (&self->child, gtk_widget_unparent);
   g_clear_pointer (&self->slots, g_ptr_array_unref);
   g_clear_pointer (&self->wanted_plot, g_free);

@@ -18,6 +18,7 @@ struct _GfPlotCanvas
   gboolean alone;
   GfPlot *plot;
   GfZoom zoom;
+  int room;          /* In pixels; or 0. */
   int tallest_panel; /* In ems, when it was last measured. */
 
   /* What is on show, which may lag behind what was last asked for. */

@@ -7,6 +7,7 @@
 /* In ems. */
 #define LEAST_WIDTH 17
 #define USUAL_WIDTH 32
+#define LEAST_SHRINKING 0.5
 #define LEAST_HEIGHT 12
 #define LOWEST_PANEL 15
 #define TALLEST_PANEL 25
@@ -245,10 +246,21 @@ gf_plot_canvas_measure (GtkWidget *widget, GtkOrientation orientation, int for_s
                                                 for_size > 0 ? for_size : USUAL_WIDTH * style.em,
                                                 self->tallest_panel * style.em);
 
+      if (self->room >= MAX (*minimum, LEAST_SHRINKING * height))
+        height = MIN (height, self->room);
       *natural = MAX (*natural, (int) height);
       if (for_size > 0)
         *minimum = *natural;
     }
+}
+
+void
+gf_plot_canvas_set_room (GfPlotCanvas *self, int room)
+{
+  if (room == self->room)
+    return;
+  self->room = room;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 static void

@@ -20,3 +20,6 @@ void gf_plot_canvas_set_plot (GfPlotCanvas *self, GfPlot *plot);
 void gf_plot_canvas_zoom (GfPlotCanvas *self, double factor);
 void gf_plot_canvas_reset_zoom (GfPlotCanvas *self);
 gboolean gf_plot_canvas_is_zoomed (GfPlotCanvas *self);
+
+/* Makes it no taller than @room, unless that would leave it too flat to read. 0 means no limit. */
+void gf_plot_canvas_set_room (GfPlotCanvas *self, int room);

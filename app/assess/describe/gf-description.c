@@ -197,3 +197,27 @@ gf_fit_count_cases (const GfFit *fit)
 {
   return add_up (fit, gf_fit_get_row_cases);
 }
+
+GfLevelCount *
+gf_fit_count_levels (const GfFit *fit, const GfPredictor *predictor, const double *values,
+                     guint n_values)
+{
+  const GfSample *sample = gf_fit_get_sample (fit);
+  g_autoptr (GHashTable) by_value = g_hash_table_new (g_double_hash, g_double_equal);
+  GfLevelCount *counts = g_new0 (GfLevelCount, n_values);
+
+  for (guint k = 0; k < n_values; k++)
+    g_hash_table_insert (by_value, (gpointer) &values[k], &counts[k]);
+  for (gsize i = 0; i < gf_sample_get_n_rows (sample); i++)
+    {
+      double value = gf_predictor_get_value (predictor, gf_sample_get_row (sample, i));
+      GfLevelCount *count = g_hash_table_lookup (by_value, &value);
+
+      if (count != NULL)
+        *count = (GfLevelCount){ count->cases + gf_fit_get_row_cases (fit, i),
+                                 count->events + gf_fit_get_row_events (fit, i) };
+    }
+  for (guint k = 0; k < n_values; k++)
+    counts[k].events = round (counts[k].events);
+  return counts;
+}

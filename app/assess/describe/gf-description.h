@@ -1,7 +1,7 @@
 /* What the rows of a sample are like, before any model: each column's summary, group by group. */
 #pragma once
 
-#include "model/fit/gf-fit.h"
+#include "assess/effects/gf-reference-grid.h"
 
 /* Rows, and how they fall into groups. The arrays go by position in the sample. */
 typedef struct
@@ -34,3 +34,12 @@ double gf_fit_count_events (const GfFit *fit);
 /* How many cases row @i stands for: its frequency, times any trials. */
 double gf_fit_get_row_cases (const GfFit *fit, gsize i);
 double gf_fit_count_cases (const GfFit *fit);
+
+typedef struct
+{
+  double cases, events;
+} GfLevelCount;
+
+/* The same sums over the rows that have each of these @values of a predictor. */
+GfLevelCount *gf_fit_count_levels (const GfFit *fit, const GfPredictor *predictor,
+                                   const double *values, guint n_values);

@@ -289,37 +289,34 @@ describe_state (const GfFit *fit)
   return gf_cell_tone (gf_cell_text (state), GF_TONE_CAUTION);
 }
 
-/* Only the criterion that ranks marks a best. */
 static GfCell
-get_standing_cell (const GfStanding *standing, gboolean ranks)
+get_standing_cell (const GfStanding *standing)
 {
   if (isinf (standing->delta))
     return gf_cell_undefined (_ ("There are too few rows for this many parameters."));
   return isnan (standing->delta)
              ? gf_cell_none ()
-             : gf_cell_best (gf_cell_fixed (standing->delta, 1), ranks && standing->best);
+             : gf_cell_best (gf_cell_fixed (standing->delta, 1), standing->best);
 }
 
 static void
 add_ranking_columns (const Contest *self, GfNode *table)
 {
+  g_autofree char *difference = g_strconcat ("Δ", self->names[0], NULL);
+
   gf_node_explain (gf_node_add_column (table, NULL, "K"),
                    _ ("The number of parameters that the model estimates."), NULL);
   gf_node_add_column (table, NULL, _ ("Log-likelihood"));
   gf_node_add_column (table, NULL, self->names[0]);
-  for (guint c = 0; c < GF_N_CRITERIA; c++)
-    {
-      g_autofree char *title = g_strconcat ("Δ", self->names[c], NULL);
-
-      gf_node_explain (gf_node_add_column (table, NULL, title),
-                       _ ("How far the model is behind the best. Within 2 it is about as good, "
-                          "from 4 to 7 clearly worse, and past 10 out of the running."),
-                       NULL);
-      if (c == 0)
-        gf_node_explain (
-            gf_node_add_column (table, NULL, _ ("Weight")),
-            _ ("The model’s share of the support, among the models that it is ranked with."), NULL);
-    }
+  gf_node_explain (gf_node_add_column (table, NULL, difference),
+                   _ ("How far the model is behind the best. Within 2 it is about as good, from 4 "
+                      "to 7 clearly worse, and past 10 out of the running."),
+                   NULL);
+  gf_node_explain (
+      gf_node_add_column (table, NULL, _ ("Weight")),
+      _ ("The model’s share of the support, among the models that it is ranked with."), NULL);
+  for (guint c = 1; c < GF_N_CRITERIA; c++)
+    gf_node_add_column (table, NULL, self->names[c]);
   gf_node_add_control (table, &gf_param_criterion,
                        gf_options_get_text (self->compared.context->options, &gf_param_criterion));
 }
@@ -333,11 +330,11 @@ add_ranking_cells (const Contest *self, GfNode *row, guint i)
   gf_node_add_cell (row, gf_cell_count (summary->n_parameters));
   gf_node_add_cell (row, gf_cell_fixed (summary->log_likelihood, 2));
   gf_node_add_cell (row, gf_cell_fixed (standing->value, 2));
-  gf_node_add_cell (row, get_standing_cell (standing, TRUE));
+  gf_node_add_cell (row, get_standing_cell (standing));
   gf_node_add_cell (row, isnan (standing->delta) ? gf_cell_none ()
                                                  : gf_cell_fixed (standing->weight, 2));
   for (guint c = 1; c < GF_N_CRITERIA; c++)
-    gf_node_add_cell (row, get_standing_cell (&self->by[c].of[i], FALSE));
+    gf_node_add_cell (row, gf_cell_fixed (self->by[c].of[i].value, 2));
 }
 
 static GfNode *
