@@ -4,7 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import DATA, App
+from harness import DATA, App, xdotool
 
 MODEL = "binomial: low ~ age + lwt"
 
@@ -37,7 +37,7 @@ def test_taking_results_away() -> None:
 
         app.click("(Intercept)", within=table, button=3)
         app.find("Save as CSV…", "menu item", page)
-        app.key("Up", "Return")
+        app.key("Up", "Up", "Return")
         path = app.home / "table.csv"
         app.choose_file(path)
         app.wait(path.exists, "the file")
@@ -72,21 +72,41 @@ def test_report_follows_its_outline() -> None:
         app.activate("win.export-report")
         dialog = app.wait_for_dialog()
         app.type("Weights & <ages>")
+        app.click("Full", "push button", dialog)
+        xdotool("click", "--repeat", 15, "--delay", 10, 5)  # The wheel.
         app.click("Fit", "check box", dialog)
         text = export_pdf(app, dialog)
         assert "Weights & <ages>" in text and "Findings" in text
-        assert "Odds ratio" not in text
+        assert "All measures" not in text and "Definitions" in text
 
 
-def test_summary_report() -> None:
-    with App(DATA / "birthwt.csv") as app:
+def test_brief_report_with_table_one_a_name_and_a_pin() -> None:
+    with App(DATA / "birthwt.csv", size=(1024, 640)) as app:
         app.set_model(MODEL)
+        app.show_page("Data")
+        app.press("Table 1…")
+        app.read("23.2 (5.3)", "22.3 (4.5)", within=app.wait_for_dialog())
+        app.key("Escape")
+        app.wait_for_dialog(gone=True)
+        app.press("Name This Model")
+        app.wait_for_dialog()
+        app.type("Mother alone\n")
+        app.wait_for_dialog(gone=True)
+
+        app.show_page("Fit")
+        page = app.page("Fit")
+        heading = app.find("All measures", "label", page)
+        app.press("On This Page", None, page)
+        app.press("All measures", within=page)
+        app.wait(lambda: 0 < app.extents(heading)[1] < 640, "the jump")
+        app.press("Pin to Report", within=heading.parent.parent)
+        app.find("Unpin from Report", within=page)
+
         app.activate("win.export-report")
-        dialog = app.wait_for_dialog()
-        app.click("Summary", "push button", dialog)
-        text = export_pdf(app, dialog)
-        assert "Odds ratio" in text and "Findings" in text
-        assert "All measures" not in text
+        text = export_pdf(app, app.wait_for_dialog())
+        for wanted in ("Conclusion", "Mother alone", "Table 1.", "Odds ratio", "All measures"):
+            assert wanted in text, wanted
+        assert "Definitions" not in text
 
 
 def test_printing() -> None:

@@ -16,6 +16,22 @@ def test_logistic_page() -> None:
         app.read("73%", "86", within=page)
 
 
+def test_first_plot_is_whole_and_passed_tests_unfold() -> None:
+    with App(DATA / "birthwt.csv", size=(1024, 640)) as app:
+        app.set_model("ftv ~ lwt + race")
+        app.show_page("Fit")
+        page = app.page("Fit")
+        app.find("Open Diagnostics", within=page)
+        plot = app.find(re.compile("^Fitted model"), "image", page)
+        app.wait(lambda: sum(app.extents(plot)[1::2]) <= 645, "the whole plot")
+
+        app.set_model("binomial: low ~ age + lwt")
+        app.read("No misfit found", within=page)
+        assert app.peek("Hosmer-Lemeshow test", "image", page) is None
+        app.press("Plot", within=page)
+        app.find("Hosmer-Lemeshow test", "image", page)
+
+
 def test_one_value_against_the_rest() -> None:
     with App(DATA / "birthwt.csv") as app:
         app.set_model("binomial: race ~ lwt")

@@ -47,7 +47,8 @@ def test_select_and_exclude() -> None:
 
 def test_enlarge_and_zoom() -> None:
     with App(DATA / "duncan.csv", size=(1400, 900)) as app:
-        app.press("Enlarge Plot", within=open_scatter(app).parent)
+        app.click(open_scatter(app))
+        app.key("Return")
         large = app.wait_for_dialog()
         plot = app.find("education against income", "image", large)
         assert wait_for_point(app, plot, "Down").startswith("dentist (row 8)\neducation: 100\n")
