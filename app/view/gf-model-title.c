@@ -1,5 +1,6 @@
 #include "view/gf-model-title.h"
 
+#include "assess/describe/gf-description.h"
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "model/curve/gf-curve.h"
@@ -7,6 +8,7 @@
 #include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 const char *
 gf_model_get_letter (guint slot)
@@ -112,16 +114,48 @@ gf_title_dup_in_sentence (const char *title)
   return keep ? g_strdup (title) : g_utf8_strdown (title, -1);
 }
 
+/* What the rows hold or stand for, each after a @separator. */
+static void
+write_counts (const GfFit *fit, const char *separator, GString *out)
+{
+  double n_cases = gf_fit_count_cases (fit), n_events = gf_fit_count_events (fit);
+  const GfGroups *groups = gf_fit_get_groups (fit);
+
+  if (n_cases != (double) gf_fit_get_response (fit)->n_rows)
+    g_string_append_printf (g_string_append (out, separator),
+                            ngettext ("%s observation", "%s observations", (gulong) n_cases),
+                            gf_format_count (n_cases).text);
+  if (!isnan (n_events))
+    g_string_append_printf (g_string_append (out, separator),
+                            ngettext ("%s event", "%s events", (gulong) n_events),
+                            gf_format_count (n_events).text);
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    g_string_append_printf (g_string_append (out, separator),
+                            ngettext ("%s group", "%s groups", groups->n_groups),
+                            gf_format_count (groups->n_groups).text);
+}
+
+char *
+gf_model_dup_size (const GfFit *fit)
+{
+  gsize n_rows = gf_fit_get_response (fit)->n_rows;
+  GString *size = g_string_new (NULL);
+
+  g_string_printf (size, ngettext ("%s row", "%s rows", n_rows), gf_format_count (n_rows).text);
+  write_counts (fit, ", ", size);
+  return g_string_free (size, FALSE);
+}
+
 GfNode *
 gf_model_heading_new (const GfViewModel *model)
 {
   const GfResponse *response = gf_fit_get_response (model->fit);
-  const GfGroups *groups = gf_fit_get_groups (model->fit);
   const GfExpr *weight = gf_spec_get_case_weight (gf_fit_get_spec (model->fit));
   gsize n_read = gf_table_get_n_rows (gf_sample_get_table (gf_fit_get_sample (model->fit)));
   g_autofree char *title = gf_model_dup_title (model->fit);
   g_autoptr (GString) caption = g_string_new (NULL);
-  GfNode *heading = gf_node_set_model (gf_node_new (NULL, title), model->slot);
+  g_autofree char *named = model->name != NULL ? g_strjoin (": ", model->name, title, NULL) : NULL;
+  GfNode *heading = gf_node_set_model (gf_node_new (NULL, named != NULL ? named : title), model->slot);
 
   if (response->n_rows < n_read)
     /* Translators: two counts. */
@@ -134,14 +168,7 @@ gf_model_heading_new (const GfViewModel *model)
     /* Translators: follows a count of rows; %s is a column. */
     g_string_append_printf (g_string_append (caption, " · "), _ ("weighted by “%s”"),
                             gf_expr_get_column (weight));
-  if (response->freq != NULL)
-    g_string_append_printf (g_string_append (caption, " · "),
-                            ngettext ("%s observation", "%s observations", (gulong) response->n),
-                            gf_format_count (response->n).text);
-  if (gf_fit_is (model->fit, GF_FIT_GROUPED))
-    g_string_append_printf (g_string_append (caption, " · "),
-                            ngettext ("%s group", "%s groups", groups->n_groups),
-                            gf_format_count (groups->n_groups).text);
+  write_counts (model->fit, " · ", caption);
   return gf_node_set_caption (heading, "%s · %s", caption->str, model->text);
 }
 

@@ -143,7 +143,7 @@ test_brief_report (void)
   gf_recipe_name_model (recipe, 1, " Adjusted ");
   assert_in_order (text = write_report (recipe),
                    TEXTS ("Conclusion", "Model B is", "Table 1.", "Table 2. Model selection",
-                          "(B) Adjusted", "6 −107.29 227.04 0.0", "3 −113.56 233.25 6.2",
+                          "(B) Adjusted", "6 −107.29 227.04 *0.0", "3 −113.56 233.25 6.2",
                           "Hosmer-Lemeshow", "(B) Results", "(B) How well", "Methods"));
   g_assert_null (strstr (text, "(A) Results"));
   pages = gf_pages_new (report = build_report (recipe), NULL, NULL, NULL);

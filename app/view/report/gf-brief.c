@@ -1,5 +1,6 @@
 /* The report that a supervisor would read: the conclusion, the data, the comparison, and then the
  * effects and the fit of the chosen model. It takes cards from the same blocks as the full one. */
+#include "assess/fit/gf-risks.h"
 #include "doc/gf-node-private.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
@@ -50,6 +51,30 @@ is_survey (const GfViewContext *context)
   return !is_experiment (context);
 }
 
+/* The table of effects says all that ratios or the means of groups can, unless the model has more
+ * than one equation. */
+static gboolean
+is_read_by_parameters (const GfViewContext *context)
+{
+  const GfFit *fit = context->model->fit;
+
+  return gf_fit_get_equation (fit, 1) != NULL || !gf_fit_has (fit, GF_TRAIT_TERMS)
+         || gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0
+         || (gf_fit_get_equation (fit, 0)->ratio == NULL && !is_experiment (context));
+}
+
+static gboolean
+has_events (const GfViewContext *context)
+{
+  return gf_fit_has_risks (context->model->fit) && gf_fit_get_response (context->model->fit)->sizes == NULL;
+}
+
+static gboolean
+has_no_events (const GfViewContext *context)
+{
+  return !has_events (context);
+}
+
 /* Otherwise the plot shows one slice of the model, and the plots of its effects say more. */
 static gboolean
 is_drawn_whole (const GfViewContext *context)
@@ -79,17 +104,18 @@ static const Item outline[] = {
   { COMPARISON, "compare-risks", TABLES | PLOTS, IDS ("deciles") },
   { COMPARISON, NULL, ALL },
   { EFFECTS, "terms", TABLES, .applies = is_experiment },
-  { EFFECTS, "regression-table", ALL },
+  { EFFECTS, "coefficients", TABLES, .applies = is_read_by_parameters },
+  { EFFECTS, "effect-table", ALL },
   { EFFECTS, "fitted", PLOTS, .applies = is_drawn_whole },
   { EFFECTS, NULL, ALL },
   { EFFECTS, "terms", TABLES, .applies = is_survey },
   { FIT, "headline", TABLES },
   { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
   { FIT, "findings", ALL },
-  { FIT, "residuals", PLOTS, IDS ("residuals", "qq", "binned", "rootogram") },
+  { FIT, "residuals", PLOTS, IDS ("residuals", "qq"), .applies = has_no_events },
+  { FIT, "residuals", PLOTS, IDS ("residuals", "binned"), .applies = has_events },
   { FIT, NULL, ALL },
   { NOWHERE, "compare-measures" },
-  { NOWHERE, "coefficients" },
   { NOWHERE, "diagnosed-model" },
 };
 

@@ -1,3 +1,2 @@
 core_sources += files('gf-brief.c', 'gf-methods.c', 'gf-pins.c', 'gf-report.c')
-core_sources += files('gf-model-size.c')
 core_sources += files('gf-experiment.c')
