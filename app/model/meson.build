@@ -6,6 +6,7 @@ subdir('design')
 subdir('response')
 subdir('likelihood')
 subdir('curve')
+subdir('random')
 subdir('kind')
 subdir('fit')
 

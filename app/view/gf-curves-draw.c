@@ -147,12 +147,18 @@ make_curve_grid (const GfCurveFigure *scene, guint level)
   return grid;
 }
 
+static GfTable *
+make_table (const GfCurveFigure *scene, const Grid *grid, const double *held)
+{
+  return gf_reference_grid_new (scene->predictors, held,
+                                &(GfGridAxis){ scene->along, grid->values, grid->n }, 1);
+}
+
 static GArray *
 predict (const GfCurveFigure *scene, const GfFit *fit, const Grid *grid, const double *held,
          GError **error)
 {
-  g_autoptr (GfTable) table = gf_reference_grid_new (
-      scene->predictors, held, &(GfGridAxis){ scene->along, grid->values, grid->n }, 1);
+  g_autoptr (GfTable) table = make_table (scene, grid, held);
 
   return gf_fit_predict (fit, table, scene->context->options, scene->context->progress, error);
 }
@@ -257,13 +263,14 @@ draw_model (GfPlot *plot, const GfCurveFigure *scene, guint index, GError **erro
 
 /* The group's line runs over its own range, with the other predictors typical of the group. */
 static gboolean
-draw_group (GfPlot *plot, const GfCurveFigure *scene, const GArray *positions, double effect,
-            GError **error)
+draw_group (GfPlot *plot, const GfCurveFigure *scene, const GArray *positions, GError **error)
 {
   g_auto (Grid) grid = make_even_grid (scene, positions, GROUP_POINTS);
   g_autofree double *held = g_new (double, scene->predictors->len);
   g_autoptr (GArray) predictions = NULL;
   GfColour colour = gf_colour_series (((const GfViewModel *) scene->models->pdata[0])->slot);
+  g_autoptr (GfTable) table = NULL;
+  g_autofree double *effects = NULL;
   double y[GROUP_POINTS];
 
   for (guint i = 0; i < scene->predictors->len; i++)
@@ -275,11 +282,16 @@ draw_group (GfPlot *plot, const GfCurveFigure *scene, const GArray *positions, d
       if (predictor == scene->by)
         colour = gf_colour_series (gf_column_get_codes (scene->by_levels->column)[row]);
     }
-  if ((predictions = predict (scene, scene->first, &grid, held, error)) == NULL)
+  table = make_table (scene, &grid, held);
+  if (!(predictions = gf_fit_predict (scene->first, table, scene->context->options,
+                                      scene->context->progress, error))
+      || !(effects = gf_fit_predict_group_effects (
+               scene->first, (guint32 *) (gpointer) positions->data, positions->len, table,
+               scene->context->progress, error)))
     return FALSE;
   for (gsize i = 0; i < GROUP_POINTS; i++)
     y[i] = gf_link_get_mean (gf_fit_get_spec (scene->first)->link,
-                             g_array_index (predictions, GfPrediction, i).eta + effect, NULL);
+                             g_array_index (predictions, GfPrediction, i).eta + effects[i], NULL);
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, NULL, GROUP_POINTS, grid.x, y,
                                 .look = GF_LOOK_THIN | GF_LOOK_FAINT | GF_LOOK_SOLID });
   return TRUE;
@@ -288,7 +300,7 @@ draw_group (GfPlot *plot, const GfCurveFigure *scene, const GArray *positions, d
 static gboolean
 draw_groups (GfPlot *plot, const GfCurveFigure *scene, GError **error)
 {
-  const GfGroups *groups = gf_fit_get_groups (scene->first);
+  const GfGroups *groups = scene->groups;
 
   for (gsize k = 0; k < scene->drawn_groups.n; k++)
     {
@@ -297,7 +309,7 @@ draw_groups (GfPlot *plot, const GfCurveFigure *scene, GError **error)
 
       g_array_append_vals (members, groups->members + groups->starts[g],
                            groups->starts[g + 1] - groups->starts[g]);
-      if (!draw_group (plot, scene, members, groups->effects[g], error))
+      if (!draw_group (plot, scene, members, error))
         return FALSE;
     }
   return TRUE;

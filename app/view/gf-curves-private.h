@@ -3,6 +3,7 @@
 
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-subsample.h"
+#include "model/fit/gf-dependence.h"
 #include "plot/gf-plot.h"
 #include "view/gf-curves.h"
 
@@ -27,6 +28,9 @@ typedef struct
   gboolean confidence, prediction, null_line, segments, group_lines, log_axis;
   const char *replicates;   /* How they are shown: "points", "sd" or "se"; NULL without any. */
   GfSubsample drawn_groups; /* With group lines. */
+  gboolean confidence, prediction, null_line, segments, group_lines;
+  const GfGroups *groups; /* With group lines: the groups, and which are drawn. */
+  GfSubsample drawn_groups;
 } GfCurveFigure;
 
 /* The observed response at a position of the sample, as it is drawn. */

@@ -277,11 +277,22 @@ offers_prediction (const GfCurveFigure *scene)
          && !gf_family_has (family, GF_TRAIT_BINOMIAL);
 }
 
+/* The groups between which the most varies. */
+static const GfGroups *
+choose_groups (const GfFit *fit)
+{
+  const GfRandomEffects *best = gf_fit_get_random_effects (fit, 0), *random;
+
+  for (guint k = 1; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
+    best = random->n_effects > best->n_effects ? random : best;
+  return &best->groups;
+}
+
 /* If each group has just one value on the axis, its line would have no length. */
 static gboolean
 varies_within_groups (const GfCurveFigure *scene)
 {
-  const GfGroups *groups = gf_fit_get_groups (scene->first);
+  const GfGroups *groups = choose_groups (scene->first);
   const GfSample *sample = gf_fit_get_sample (scene->first);
   const double *numbers = gf_column_get_numbers (scene->along->column);
   g_autofree const double **seen = g_new0 (const double *, groups->n_groups);
@@ -372,8 +383,10 @@ set_scene (GfCurveFigure *scene, GError **error)
   scene->group_lines =
       offers_group_lines (scene) && gf_options_get_flag (options, &param_group_lines);
   if (scene->group_lines)
-    scene->drawn_groups =
-        gf_subsample_of (gf_fit_get_groups (scene->first)->n_groups, GROUP_LINES_WANTED, 0);
+    {
+      scene->groups = choose_groups (scene->first);
+      scene->drawn_groups = gf_subsample_of (scene->groups->n_groups, GROUP_LINES_WANTED, 0);
+    }
   return TRUE;
 }
 

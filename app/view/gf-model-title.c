@@ -4,6 +4,7 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "model/curve/gf-curve.h"
+#include "model/fit/gf-dependence.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
@@ -119,7 +120,7 @@ static void
 write_counts (const GfFit *fit, const char *separator, GString *out)
 {
   double n_cases = gf_fit_count_cases (fit), n_events = gf_fit_count_events (fit);
-  const GfGroups *groups = gf_fit_get_groups (fit);
+  const GfRandomEffects *random;
 
   if (n_cases != (double) gf_fit_get_response (fit)->n_rows)
     g_string_append_printf (g_string_append (out, separator),
@@ -129,10 +130,12 @@ write_counts (const GfFit *fit, const char *separator, GString *out)
     g_string_append_printf (g_string_append (out, separator),
                             ngettext ("%s event", "%s events", (gulong) n_events),
                             gf_format_count (n_events).text);
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
-    g_string_append_printf (g_string_append (out, separator),
-                            ngettext ("%s group", "%s groups", groups->n_groups),
-                            gf_format_count (groups->n_groups).text);
+  for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
+    /* Translators: a count, and a column. */
+    g_string_append_printf (
+        g_string_append (out, separator),
+        ngettext ("%s group of “%s”", "%s groups of “%s”", random->groups.n_groups),
+        gf_format_count (random->groups.n_groups).text, random->name);
 }
 
 char *

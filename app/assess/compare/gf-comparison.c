@@ -2,8 +2,9 @@
 
 #include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-span.h"
+#include "assess/fit/gf-terms.h"
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-refit.h"
-#include "model/spec/gf-random-term.h"
 
 #include <float.h>
 #include <glib/gi18n.h>
@@ -17,7 +18,7 @@ typedef struct
 {
   const GfFit *small, *large;
   gboolean vanishes[GF_N_PARTS]; /* The parts that go to the edge of their range. */
-  gboolean groups_vanish;
+  int n_variances;               /* Of random effects, that go to 0. */
 } Nest;
 
 static gboolean
@@ -52,10 +53,7 @@ check_structure (Nest *nest)
   if (small->link != large->link)
     return _ ("They use different links.");
 
-  nest->groups_vanish = small->random->len == 0 && large->random->len > 0;
-  if (small->random->len > 0
-      && (large->random->len == 0
-          || !gf_random_term_shares_grouping (small->random->pdata[0], large->random->pdata[0])))
+  if ((nest->n_variances = gf_fit_count_added_effects (nest->large, nest->small)) < 0)
     return _ ("Each has something that the other lacks.");
   return NULL;
 }
@@ -150,7 +148,7 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
   double large = gf_fit_get_summary (nest->large)->objective;
   double statistic = fmax (2 * (large - small), 0);
   int n_edges = nest->vanishes[GF_PART_SHAPE] + nest->vanishes[GF_PART_ZERO]
-                + nest->vanishes[GF_PART_DISPERSION] + nest->groups_vanish;
+                + nest->vanishes[GF_PART_DISPERSION] + nest->n_variances;
   GfTestResult result;
 
   if (!(small - large <= SHORTFALL * (1 + fabs (large))))
@@ -205,6 +203,28 @@ test_penalised (GfComparison *self, const Nest *nest, double df, GfProgress *pro
   return TRUE;
 }
 
+/* Where rows are dependent and the models differ only in the terms of the mean. */
+static gboolean
+allow_for_groups (GfComparison *self, const Nest *nest, double df, GfProgress *progress,
+                  GError **error)
+{
+  const GfDesign *small = gf_fit_get_design (nest->small, GF_PART_MEAN);
+  const GfDesign *large = gf_fit_get_design (nest->large, GF_PART_MEAN);
+  GfInference inference;
+  GfWald wald;
+
+  if (df != (double) gf_design_get_rank (large) - gf_design_get_rank (small)
+      || gf_fit_get_spec (nest->small)->parts[GF_PART_MEAN]->offsets->len
+             != gf_fit_get_spec (nest->large)->parts[GF_PART_MEAN]->offsets->len)
+    return TRUE;
+  if (!gf_inference_init (&inference, nest->large, NULL, progress, error)
+      || !gf_inference_test_beyond (&inference, small, &wald, progress, error))
+    return FALSE;
+  self->has_f = gf_fit_is (nest->large, GF_FIT_RESTRICTED) && isfinite (wald.statistic);
+  *(self->has_f ? &self->f : &self->lrt) = gf_fit_correct_test (nest->large, wald, self->lrt);
+  return TRUE;
+}
+
 static gboolean
 run_tests (GfComparison *self, const Nest *nest, GfProgress *progress, GError **error)
 {
@@ -228,6 +248,9 @@ run_tests (GfComparison *self, const Nest *nest, GfProgress *progress, GError **
   self->has_lrt = gf_family_has (family, GF_TRAIT_LIKELIHOOD);
   if (self->has_lrt)
     self->lrt = test_likelihood_ratio (nest, small->objective, df);
+
+  if (self->has_lrt && !gf_fit_has (nest->large, GF_TRAIT_INDEPENDENT))
+    return allow_for_groups (self, nest, df, progress, error);
 
   self->has_f = gf_fit_is (nest->small, GF_FIT_SCALED) && gf_fit_is (nest->large, GF_FIT_SCALED);
   self->f_is_exact = self->has_f && gf_fit_is (nest->large, GF_FIT_LINEAR);

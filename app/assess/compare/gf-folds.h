@@ -2,7 +2,7 @@
  * repeated rows would be. */
 #pragma once
 
-#include "model/fit/gf-fit.h"
+#include "model/fit/gf-dependence.h"
 
 typedef enum
 {

@@ -3,6 +3,7 @@
 #include "assess/compare/gf-likeness.h"
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-refit.h"
 
 #include <math.h>
@@ -131,7 +132,7 @@ score_rows (gsize task, guint worker, gpointer data)
 static gboolean
 score_groups (const Fold *fold, GfProgress *progress, GError **error)
 {
-  const GfGroups *groups = gf_fit_get_groups (fold->refit);
+  const GfGroups *groups = gf_fit_get_clusters (fold->refit);
   gsize n = fold->scorer->response->n_rows;
   g_autofree guint8 *unknown = g_new0 (guint8, groups->n_groups);
   g_autofree double *copies = gf_memory_new (double, 2 * n, error);

@@ -4,8 +4,8 @@
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-refit.h"
-#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -84,7 +84,7 @@ gf_validation_is_requested (const GfOptions *options)
 static gboolean
 splits_a_group (const Job *job, const double *held)
 {
-  const GfGroups *groups = gf_fit_get_groups (job->fit);
+  const GfGroups *groups = gf_fit_get_clusters (job->fit);
   g_autofree guint8 *sides = g_new0 (guint8, groups->n_groups);
 
   for (gsize i = 0; i < gf_fit_get_response (job->fit)->n_rows; i++)
@@ -122,7 +122,7 @@ score_fold (guint fold, const GfFit *refit, const GError *refusal, gpointer data
   Outcome *outcome = &job->outcomes[fold];
   g_autoptr (GError) failure = NULL;
 
-  if (gf_fit_is (job->fit, GF_FIT_GROUPED) && splits_a_group (job, get_held (job, fold)))
+  if (gf_fit_get_clusters (job->fit) != NULL && splits_a_group (job, get_held (job, fold)))
     outcome->failure = g_strdup (_ ("These folds split a group, so the held-out rows would "
                                     "not be independent of those fitted."));
   else if (refit != NULL && !gf_fit_is (refit, GF_FIT_CONVERGED))
@@ -299,21 +299,21 @@ gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *option
 {
   double n_folds = gf_options_get_number (options, &gf_param_folds);
   Job job = { .fit = fit };
-  g_autofree char *key = NULL, *groupings = NULL;
+  g_autofree char *key = NULL;
 
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
+  if (gf_fit_get_clusters (fit) != NULL)
     grouped = fit;
-  groupings = grouped != NULL ? gf_spec_dup_groupings (gf_fit_get_spec (grouped)) : NULL;
+
   job.plan = (GfFoldsPlan){
     .n_folds = gf_options_get_flag (options, &gf_param_leave_one_out) ? HUGE_VAL
                : isnan (n_folds)                                      ? GF_DEFAULT_FOLDS
                                                                       : n_folds,
     .seed = (guint64) gf_options_get_number (options, &gf_param_seed),
     .column = get_fold_column (options),
-    .groups = grouped != NULL ? gf_fit_get_groups (grouped) : NULL,
+    .groups = grouped != NULL ? gf_fit_get_clusters (grouped) : NULL,
   };
   key = g_strdup_printf ("compare/validation/%.0f/%" G_GUINT64_FORMAT "/%s\n%s", job.plan.n_folds,
-                         job.plan.seed, groupings != NULL ? groupings : "",
+                         job.plan.seed, grouped != NULL ? job.plan.groups->name : "",
                          job.plan.column != NULL ? job.plan.column : "");
   return gf_memo_get (gf_fit_get_memo (fit), key, validate, &job, (GDestroyNotify) validation_free,
                       progress, error);

@@ -244,7 +244,7 @@ get_gate (const GfCheckRun *run)
   const GfCheckedFit *subject = run->subject;
   const GfFamily *family = subject->spec->family;
 
-  return subject->fit == subject->whole && gf_family_has (family, GF_TRAIT_RANDOM_INTERCEPT)
+  return subject->fit == subject->whole && gf_family_takes_groups (family)
                  && (family->own_id != NULL || subject->binary)
              ? gf_check_run_get_gate (run)
              : run->alpha;

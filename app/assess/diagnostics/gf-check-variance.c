@@ -58,9 +58,7 @@ measure_size (const GfCheckedFit *subject, const GfRowDiagnostics *rows, gsize i
   GfObservation observed = gf_response_get_observation (subject->response, i);
 
   if (subject->absorption != NULL)
-    slack *= 1
-             - subject->absorption[gf_fit_get_groups (subject->fit)->of_row[i]] * subject->weight[i]
-                   / gf_checked_fit_get_freq (subject, i);
+    slack *= 1 - subject->absorption[i] / gf_checked_fit_get_freq (subject, i);
   if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
     return pow (gf_row_diagnostics_get_adjusted (rows, i), 2);
   if (gf_family_has (family, GF_TRAIT_DISCRETE) || gf_family_has (family, GF_TRAIT_ATOMS)

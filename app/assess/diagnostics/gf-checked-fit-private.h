@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/gf-options.h"
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-fit.h"
 
 /* Of a category, only this many contrasts are tested: those of its commonest levels. */
@@ -38,9 +39,9 @@ typedef struct
 
   double *score, *weight; /* Of each row, with its frequency multiplied in. */
 
-  /* With a random intercept: how far each group's effect moves for a unit of score in its rows,
-   * and the degrees of freedom that the effects take up in all. */
-  double *absorption;
+  /* With random effects: each row's leverage on them, and the degrees of freedom that they take up
+   * in all. */
+  const double *absorption;
   double group_df;
 
   GfProgress *progress;

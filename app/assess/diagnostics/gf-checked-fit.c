@@ -53,24 +53,6 @@ dup_with_frequencies (GfCheckedFit *self, GfRowValues which, GError **error)
   return copy;
 }
 
-static void
-measure_groups (GfCheckedFit *self)
-{
-  const GfGroups *groups = gf_fit_get_groups (self->fit);
-  double ratio = self->summary->group_sd * self->summary->group_sd / gf_fit_get_scale (self->fit);
-
-  self->absorption = g_new0 (double, groups->n_groups);
-  for (gsize i = 0; i < self->n_rows; i++)
-    self->absorption[groups->of_row[i]] += self->weight[i];
-  for (guint g = 0; g < groups->n_groups; g++)
-    {
-      double weight = self->absorption[g];
-
-      self->absorption[g] = ratio / (1 + ratio * weight);
-      self->group_df += self->absorption[g] * weight;
-    }
-}
-
 GfCheckedFit *
 gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *progress,
                     GError **error)
@@ -102,8 +84,11 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
     self->weight = dup_with_frequencies (self, GF_ROWS_WEIGHT, error);
   if (self->weight == NULL)
     return NULL;
-  if (gf_fit_is (self->fit, GF_FIT_GROUPED))
-    measure_groups (self);
+  if (gf_fit_is (self->fit, GF_FIT_GROUPED)
+      && !(self->absorption = gf_fit_get_absorbed_shares (self->fit, progress, error)))
+    return NULL;
+  for (gsize i = 0; self->absorption != NULL && i < self->n_rows; i++)
+    self->group_df += self->absorption[i];
   return g_steal_pointer (&self);
 }
 
@@ -115,44 +100,41 @@ gf_checked_fit_free (GfCheckedFit *self)
   g_clear_error (&self->error);
   g_free (self->score);
   g_free (self->weight);
-  g_free (self->absorption);
+
   g_free (self->covariance);
   g_free (self);
 }
 
-/* Takes from X' W X the information that goes into the group effects. */
-static gboolean
-remove_groups (GfCheckedFit *self, double *gram)
+/* X' V⁻¹ X, which leaves out the information that the dependence takes. */
+static double *
+sum_marginal_gram (GfCheckedFit *self)
 {
   const GfDesign *design = gf_fit_get_design (self->fit, GF_PART_MEAN);
-  const GfGroups *groups = gf_fit_get_groups (self->fit);
   gsize rank = gf_design_get_rank (design);
-  g_autofree double *sums = gf_memory_new (double, groups->n_groups *rank + 1, &self->error);
-  g_autofree double *rows = g_new (double, GF_BLOCK *rank + 1);
+  g_autofree double *gram = g_new0 (double, rank *rank + 1);
 
-  if (sums == NULL)
-    return FALSE;
-  memset (sums, 0, groups->n_groups * rank * sizeof *sums);
-  for (gsize i = 0; i < self->n_rows; i++)
+  for (gsize j = 0; j < rank; j++)
     {
-      if (i % GF_BLOCK == 0)
-        gf_design_get_rows (design, i, MIN (GF_BLOCK, self->n_rows - i), rows);
-      for (gsize j = 0; j < rank; j++)
-        sums[groups->of_row[i] * rank + j] += self->weight[i] * rows[i % GF_BLOCK * rank + j];
+      g_autofree double *column = NULL, *cross = NULL;
+
+      gram[j * rank + j] = 1;
+      if (!(column = gf_design_apply (design, gram + j * rank, self->progress, &self->error))
+          || !gf_fit_absorb (self->fit, column, self->progress, &self->error)
+          || !(cross = gf_design_cross (design, self->weight, (const double *[]){ column }, 1,
+                                        self->progress, &self->error)))
+        return NULL;
+      memcpy (gram + j * rank, cross, rank * sizeof (double));
     }
-  for (gsize g = 0; g < groups->n_groups; g++)
-    for (gsize j = 0; j < rank; j++)
-      for (gsize k = 0; k <= j; k++)
-        gram[j * rank + k] -= self->absorption[g] * sums[g * rank + j] * sums[g * rank + k];
-  return gf_progress_check (self->progress, &self->error);
+  return g_steal_pointer (&gram);
 }
 
 /* Whether the fit's own covariance is within 1% of what the checks need. */
 static gboolean
 has_like_covariance (const GfFit *fit)
 {
-  return !gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_SEPARATED | GF_FIT_SAMPLED)
-         && !gf_fit_is (fit, GF_FIT_BOUNDARY) && gf_fit_get_design (fit, GF_PART_DISPERSION) == NULL
+  return gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
+         && !gf_fit_is (fit, GF_FIT_SEPARATED | GF_FIT_SAMPLED) && !gf_fit_is (fit, GF_FIT_BOUNDARY)
+         && gf_fit_get_design (fit, GF_PART_DISPERSION) == NULL
          && gf_fit_get_design (fit, GF_PART_ZERO) == NULL
          && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_PENALISED);
 }
@@ -184,8 +166,10 @@ gf_checked_fit_get_covariance (GfCheckedFit *self)
     self->covariance = dup_shrunk_covariance (self->fit);
   if (self->covariance != NULL)
     return self->covariance;
-  gram = gf_design_gram (design, self->weight, self->progress, &self->error);
-  if (gram == NULL || (self->absorption != NULL && !remove_groups (self, gram)))
+  gram = gf_fit_has (self->fit, GF_TRAIT_INDEPENDENT)
+             ? gf_design_gram (design, self->weight, self->progress, &self->error)
+             : sum_marginal_gram (self);
+  if (gram == NULL)
     return NULL;
   factor = gf_cholesky_new (gram, gf_design_get_rank (design), 1e-11);
   self->covariance = gf_cholesky_invert (factor);
@@ -197,13 +181,12 @@ gf_checked_fit_fill_trend (GfCheckedFit *self, double *out)
 {
   const double *eta = gf_fit_get_eta (self->fit, GF_PART_MEAN);
   const double *offset = gf_design_get_offset (gf_fit_get_design (self->fit, GF_PART_MEAN));
-  const GfGroups *groups = self->absorption != NULL ? gf_fit_get_groups (self->fit) : NULL;
+  const double *random = gf_fit_get_random_eta (self->fit);
   double mean = 0, squares = 0, spread;
 
   for (gsize i = 0; i < self->n_rows; i++)
     {
-      out[i] = eta[i] - (offset != NULL ? offset[i] : 0)
-               - (groups != NULL ? groups->effects[groups->of_row[i]] : 0);
+      out[i] = eta[i] - (offset != NULL ? offset[i] : 0) - (random != NULL ? random[i] : 0);
       mean += gf_checked_fit_get_freq (self, i) * out[i] / self->response->n;
     }
   for (gsize i = 0; i < self->n_rows; i++)

@@ -106,34 +106,25 @@ sum_columns (GfScoreTest *self, const double *score, const double *weight, gsize
     }
 }
 
-/* Takes from each column what the group effects would absorb, so that weighted products with it
- * are those of generalised least squares. */
-static void
-remove_groups (GfScoreTest *self, const GfCheckedFit *subject)
+/* Takes from each column what the dependence would absorb, so that weighted products with it are
+ * those of generalised least squares. */
+static gboolean
+remove_dependence (GfScoreTest *self, GfCheckedFit *subject)
 {
-  const GfGroups *groups = gf_fit_get_groups (subject->fit);
-  g_autofree double *sums = g_new0 (double, (gsize) groups->n_groups * self->width);
   gsize n = subject->n_rows;
 
   for (guint j = 0; j < self->width; j++)
-    for (gsize i = 0; i < n; i++)
-      sums[groups->of_row[i] * self->width + j] += subject->weight[i] * self->columns[j * n + i];
-
-  for (guint g = 0; g < groups->n_groups; g++)
     {
-      double *sum = sums + (gsize) g * self->width;
-      double factor = subject->absorption[g];
+      double *column = self->columns + j * n;
+      g_autofree double *given = g_memdup2 (column, n * sizeof (double));
 
-      for (guint j = 0; j < self->width; j++)
-        for (guint k = 0; k <= j; k++)
-          self->information[j * self->width + k] -= factor * sum[j] * sum[k];
-      for (guint j = 0; j < self->width; j++)
-        sum[j] *= factor;
+      if (!gf_fit_absorb (subject->fit, column, subject->progress, &subject->error))
+        return FALSE;
+      for (guint k = 0; k <= j; k++)
+        self->information[j * self->width + k] =
+            gf_sum_products (given, self->columns + k * n, subject->weight, n);
     }
-
-  for (guint j = 0; j < self->width; j++)
-    for (gsize i = 0; i < n; i++)
-      self->columns[j * n + i] -= sums[groups->of_row[i] * self->width + j];
+  return TRUE;
 }
 
 /* Partials out the model's columns X, given X' W Z as @cross, X' u and the inverse of X' W X. */
@@ -235,8 +226,9 @@ gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject)
       GfScoreTest *score_test = score_tests->pdata[k];
 
       sum_columns (score_test, subject->score, subject->weight, n);
-      if (subject->absorption != NULL)
-        remove_groups (score_test, subject);
+      if (!gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT)
+          && !remove_dependence (score_test, subject))
+        return FALSE;
       for (guint j = 0; j < score_test->width; j++)
         {
           for (gsize i = 0; i < n; i++)

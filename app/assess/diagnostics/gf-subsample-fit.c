@@ -2,6 +2,7 @@
  * a larger sample work on a random part of it, copied into a table of its own. */
 #include "assess/diagnostics/gf-checked-fit-private.h"
 #include "base/gf-subsample.h"
+#include "model/fit/gf-dependence.h"
 
 #include <math.h>
 
@@ -15,7 +16,7 @@ static GArray *
 draw_rows (const GfFit *fit, double share, guint64 seed)
 {
   const GfSample *sample = gf_fit_get_sample (fit);
-  const GfGroups *groups = gf_fit_is (fit, GF_FIT_GROUPED) ? gf_fit_get_groups (fit) : NULL;
+  const GfGroups *groups = gf_fit_get_clusters (fit);
   gboolean by_group = groups != NULL && groups->n_groups * share >= GROUPS_WANTED;
   gsize n = by_group ? groups->n_groups : gf_sample_get_n_rows (sample);
   GfSubsample part = gf_subsample_of (n, (gsize) ceil (share * n), seed);

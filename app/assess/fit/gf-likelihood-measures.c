@@ -23,6 +23,30 @@ const GfMeasure gf_measure_loglik = {
   .compute = compute_loglik,
 };
 
+static gboolean
+is_restricted (const GfFit *fit)
+{
+  return gf_fit_is (fit, GF_FIT_RESTRICTED);
+}
+
+static double
+compute_reml_loglik (GfMeasuring *measuring)
+{
+  return measuring->summary->restricted;
+}
+
+const GfMeasure gf_measure_reml_loglik = {
+  .id = "reml_loglik",
+  .title = N_ ("REML log-likelihood"),
+  .meaning = N_ ("What the estimates of this model maximise. It cannot compare models with "
+                 "different predictors, so AIC and BIC use the ordinary log-likelihood."),
+  .topic = GF_TOPIC_LIKELIHOOD,
+  .notation = GF_NOTATION_CRITERION,
+  .detail = TRUE,
+  .applies = is_restricted,
+  .compute = compute_reml_loglik,
+};
+
 const GfMeasure gf_measure_null_loglik = {
   .id = "null_loglik",
   .title = N_ ("Null log-likelihood"),

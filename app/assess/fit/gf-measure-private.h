@@ -21,9 +21,10 @@ extern const GfMeasure gf_measure_r2_deviance, gf_measure_r2_mcfadden, gf_measur
     gf_measure_r2_nagelkerke, gf_measure_r2_tjur, gf_measure_auc, gf_measure_brier,
     gf_measure_loglik_trials, gf_measure_null_loglik_trials;
 
-extern const GfMeasure gf_measure_loglik, gf_measure_null_loglik, gf_measure_parameters,
-    gf_measure_aic, gf_measure_aicc, gf_measure_bic, gf_measure_cross_entropy, gf_measure_deviance,
-    gf_measure_null_deviance, gf_measure_df_residual, gf_measure_pearson;
+extern const GfMeasure gf_measure_loglik, gf_measure_reml_loglik, gf_measure_null_loglik,
+    gf_measure_parameters, gf_measure_aic, gf_measure_aicc, gf_measure_bic,
+    gf_measure_cross_entropy, gf_measure_deviance, gf_measure_null_deviance, gf_measure_df_residual,
+    gf_measure_pearson;
 
 extern const GfMeasure gf_measure_dispersion, gf_measure_theta, gf_measure_shape,
     gf_measure_precision, gf_measure_group_sd, gf_measure_icc, gf_measure_r2_marginal,

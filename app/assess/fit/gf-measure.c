@@ -32,6 +32,7 @@ static const GfMeasure *const measures[] = {
   &gf_measure_dispersion,
 
   &gf_measure_loglik,
+  &gf_measure_reml_loglik,
   &gf_measure_null_loglik,
   &gf_measure_parameters,
   &gf_measure_aic,

@@ -1,6 +1,7 @@
 /* The spread about the mean, and its division between and within groups. */
 #include "assess/fit/gf-measure-private.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-dependence.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -149,6 +150,12 @@ is_grouped (const GfFit *fit)
   return gf_fit_is (fit, GF_FIT_GROUPED);
 }
 
+static gboolean
+has_one_intercept (const GfFit *fit)
+{
+  return !isnan (gf_fit_get_summary (fit)->group_sd);
+}
+
 static double
 compute_group_sd (GfMeasuring *measuring)
 {
@@ -161,7 +168,7 @@ const GfMeasure gf_measure_group_sd = {
   .meaning = N_ ("How much the groups differ from one another, on the scale of the coefficients."),
   .topic = GF_TOPIC_SPREAD,
   .basis = GF_BASIS_FAMILY,
-  .applies = is_grouped,
+  .applies = has_one_intercept,
   .compute = compute_group_sd,
 };
 
@@ -188,7 +195,7 @@ get_within_variance (const GfSpec *spec, const GfOutcome *typical)
   double variance = spec->family->variance (typical), slope;
 
   for (gsize i = 0; i < G_N_ELEMENTS (latent); i++)
-    if (spec->link == latent[i].link)
+    if (spec->link == latent[i].link && gf_family_has (spec->family, GF_TRAIT_DISCRETE))
       return latent[i].variance;
   if (spec->link->ratio == GF_RATIO_MEAN)
     return log1p (variance / (typical->mu * typical->mu));
@@ -200,27 +207,40 @@ static gpointer
 compute_variances (gpointer data, GfProgress *progress, GError **error)
 {
   const GfResponse *response = gf_fit_get_response (data);
-  const GfGroups *groups = gf_fit_get_groups (data);
+  const double *random_eta = gf_fit_get_random_eta (data);
+  const GfRandomEffects *random;
   const double *eta = gf_fit_get_eta (data, GF_PART_MEAN);
   const double *offset = gf_design_get_offset (gf_fit_get_design (data, GF_PART_MEAN));
   gboolean counts_trials =
       gf_family_has (gf_fit_get_spec (data)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL;
-  GfOutcome typical = { .own = gf_fit_get_outcome (data, 0).own, .size = 1 };
-  double n = 0, mean = 0, squares = 0;
+  GfOutcome typical = gf_fit_get_outcome (data, 0);
+  double n = 0, mean = 0, squares = 0, between = 0, total = 0, shares = 0, owns = 0;
   Variances variances;
 
   for (gsize i = 0; i < response->n_rows; i++)
     {
       double count = gf_response_get_freq (response, i) * (counts_trials ? response->sizes[i] : 1);
-      double gap =
-          eta[i] - groups->effects[groups->of_row[i]] - (offset != NULL ? offset[i] : 0) - mean;
+      double gap = eta[i] - random_eta[i] - (offset != NULL ? offset[i] : 0) - mean;
+      GfOutcome outcome = gf_fit_get_outcome (data, i);
 
+      if (count == 0)
+        continue;
       n += count;
       mean += gap * count / n;
       squares += gap * gap * count * (1 - count / n);
-      typical.mu += (gf_response_get_value (response, i) - typical.mu) * count / n;
+      total += count * gf_response_get_value (response, i);
+      shares += count * (1 - outcome.zero);
+      owns += count * outcome.own * outcome.own;
     }
-  variances = (Variances){ squares / (n - 1), pow (gf_fit_get_summary (data)->group_sd, 2),
+  for (guint k = 0; (random = gf_fit_get_random_effects (data, k)) != NULL; k++)
+    between += random->variance;
+
+  /* With a zero part, these are the variances among the other rows. */
+  typical.mu = total / shares;
+  typical.own = sqrt (owns / n);
+  typical.zero = 0;
+  typical.size = 1;
+  variances = (Variances){ squares / (n - 1), between,
                            get_within_variance (gf_fit_get_spec (data), &typical) };
   return g_memdup2 (&variances, sizeof variances);
 }

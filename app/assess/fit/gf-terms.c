@@ -11,6 +11,9 @@
 
 #define SINGULAR 1e-14
 
+/* The most that the plain chi-square may reject of true hypotheses, at a level of 5%. */
+#define LARGEST_SIZE 0.065
+
 static GPtrArray *
 get_terms (const GfFit *fit)
 {
@@ -46,6 +49,43 @@ test_step (const GfFit *fit, const GfReduction *smaller, const GfReduction *larg
   return gf_test_result_chi_square (fmax (gain, 0), df);
 }
 
+/* Bartlett's correction, as it would be for a linear model with these degrees of freedom. */
+GfTestResult
+gf_fit_correct_test (const GfFit *fit, GfWald wald, GfTestResult plain)
+{
+  double scale = wald.df2 * wald.inflation / (wald.df2 + plain.df / 2 - 1), df = plain.df;
+  GfTestResult result;
+
+  if (gf_fit_is (fit, GF_FIT_RESTRICTED))
+    return isfinite (wald.statistic) ? gf_test_result_f (wald.statistic, wald.df, wald.df2) : plain;
+  if (plain.method != GF_METHOD_CHI_SQUARE || !(scale > 1)
+      || gf_chi_square_tail (gf_test_result_get_quantile (&plain, 0.05) / scale, df, GF_TAIL_UPPER)
+             < LARGEST_SIZE)
+    return plain;
+  result = gf_test_result_moments (plain.statistic, scale * df, 2 * scale * scale * df,
+                                   8 * pow (scale, 3) * df);
+  result.df = df;
+  result.reason = _ ("With so few groups the plain chi-square would be too sure, so p has "
+                     "Bartlett’s correction.");
+  return result;
+}
+
+/* Puts right the @result of testing the @tested terms once the @dropped have gone. */
+static gboolean
+allow_for_groups (const GfFit *fit, const gboolean *tested, const gboolean *dropped,
+                  GfTestResult *result, GfProgress *progress, GError **error)
+{
+  GfInference inference;
+
+  if (gf_fit_has (fit, GF_TRAIT_INDEPENDENT) || !gf_fit_is (fit, GF_FIT_CONVERGED))
+    return TRUE;
+  if (!gf_inference_init (&inference, fit, NULL, progress, error))
+    return FALSE;
+  *result =
+      gf_fit_correct_test (fit, gf_inference_test_terms (&inference, tested, dropped), *result);
+  return TRUE;
+}
+
 static gboolean
 applies_overall (const GfFit *fit)
 {
@@ -57,16 +97,24 @@ applies_overall (const GfFit *fit)
   return FALSE;
 }
 
+static gboolean *
+flag_all_terms (const GfFit *fit)
+{
+  gboolean *flags = g_new (gboolean, get_terms (fit)->len + 1);
+
+  for (guint term = 0; term < get_terms (fit)->len; term++)
+    flags[term] = TRUE;
+  return flags;
+}
+
 /* Every term of the mean goes. That is the null model unless the columns span no constant, or
  * span one without an intercept; and it keeps Firth's penalty the same on both sides. */
 static gboolean
 drop_all_terms (const GfFit *fit, GfReduction *reduction, GfProgress *progress, GError **error)
 {
-  g_autofree gboolean *dropped = g_new (gboolean, get_terms (fit)->len + 1);
+  g_autofree gboolean *dropped = flag_all_terms (fit);
   gboolean done;
 
-  for (guint term = 0; term < get_terms (fit)->len; term++)
-    dropped[term] = TRUE;
   reduction->dropped = dropped;
   done = gf_fit_reduce (fit, reduction, 1, progress, error);
   reduction->dropped = NULL;
@@ -83,6 +131,7 @@ run_overall (const GfFit *fit, const GfOptions *options, GfTestResult *result, G
   GfReduction full = describe_fit (fit), null = { .objective = NAN, .deviance = NAN };
   double df = (double) summary->n_coefficients - constant;
   g_autoptr (GError) failure = NULL;
+  g_autofree gboolean *all = flag_all_terms (fit);
 
   if (gf_fit_is (fit, GF_FIT_SCALED))
     null.deviance = gf_fit_get_null_deviance (fit, progress, &failure);
@@ -106,7 +155,8 @@ run_overall (const GfFit *fit, const GfOptions *options, GfTestResult *result, G
       return FALSE;
     }
   *result = test_step (fit, &null, &full, df);
-  return TRUE;
+  return (constant && !spec->parts[GF_PART_MEAN]->intercept)
+         || allow_for_groups (fit, all, NULL, result, progress, error);
 }
 
 const GfFitTest gf_fit_test_overall = {
@@ -130,7 +180,9 @@ compute_term_tests (gpointer data, GfProgress *progress, GError **error)
   g_autofree GfReduction *reductions = g_new0 (GfReduction, 2 * n + 1);
   g_autofree gsize *within = g_new0 (gsize, n + 1);
   GfReduction full = describe_fit (data);
-  GfTestResult *results;
+  g_autofree GfTestResult *results = g_new (GfTestResult, n + 1);
+  g_autofree gboolean *tested = g_new0 (gboolean, n + 1);
+  gboolean restricted = gf_fit_is (data, GF_FIT_RESTRICTED);
 
   for (gsize t = 0; t < n; t++)
     {
@@ -145,18 +197,22 @@ compute_term_tests (gpointer data, GfProgress *progress, GError **error)
         }
       reductions[t].dropped = without;
     }
-  if (n > 0 && !gf_fit_reduce (data, reductions, n_reductions, progress, error))
+  if (n > 0 && !restricted && !gf_fit_reduce (data, reductions, n_reductions, progress, error))
     return NULL;
 
-  results = g_new (GfTestResult, n + 1);
   for (gsize t = 0; t < n; t++)
     {
       const GfReduction *larger = within[t] > 0 ? &reductions[within[t]] : &full;
 
-      results[t] = test_step (data, &reductions[t], larger,
-                              (double) larger->n_coefficients - reductions[t].n_coefficients);
+      results[t] = test_step (
+          data, &reductions[t], larger,
+          restricted ? 0 : (double) larger->n_coefficients - reductions[t].n_coefficients);
+      tested[t] = TRUE;
+      if (!allow_for_groups (data, tested, flags + (2 * t + 1) * n, &results[t], progress, error))
+        return NULL;
+      tested[t] = FALSE;
     }
-  return results;
+  return g_steal_pointer (&results);
 }
 
 const GfTestResult *

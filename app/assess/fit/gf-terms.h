@@ -4,6 +4,7 @@
 
 #include "assess/fit/gf-test-result.h"
 #include "model/fit/gf-fit.h"
+#include "model/fit/gf-wald.h"
 
 #include <math.h>
 
@@ -26,3 +27,8 @@ gf_inflation_get_each (const GfInflation *self)
 }
 
 const GfInflation *gf_fit_get_inflation (const GfFit *fit, GfProgress *progress, GError **error);
+
+/* For a fit whose rows are dependent, given Wald's test of some coefficients: that test, if the fit
+ * is by REML; else the likelihood-ratio test @plain, corrected where few groups would mislead it.
+ */
+GfTestResult gf_fit_correct_test (const GfFit *fit, GfWald wald, GfTestResult plain);

@@ -3,6 +3,7 @@
 #include "model/algebra/gf-products.h"
 
 #include <gsl/gsl_cblas.h>
+#include <gsl/gsl_linalg.h>
 
 void
 gf_matrix_apply (const double *matrix, gsize n, gsize stride, const double *x, double *out)
@@ -49,4 +50,19 @@ gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size)
   for (gsize i = 0; i < size; i++)
     memcpy (block + i * size, matrix + (start + i) * n + start, size * sizeof (double));
   return block;
+}
+
+double *
+gf_matrix_invert (const double *matrix, gsize n, double *log_determinant)
+{
+  double *inverse = g_memdup2 (matrix, n * n * sizeof (double));
+  gsl_matrix_view view = gsl_matrix_view_array (inverse, n, n);
+  gsl_permutation *order = gsl_permutation_alloc (n);
+
+  gsl_linalg_LU_decomp (&view.matrix, order, &(int){ 0 });
+  if (log_determinant != NULL)
+    *log_determinant = gsl_linalg_LU_lndet (&view.matrix);
+  gsl_linalg_LU_invx (&view.matrix, order);
+  gsl_permutation_free (order);
+  return inverse;
 }

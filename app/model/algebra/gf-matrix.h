@@ -16,3 +16,6 @@ double *gf_matrix_sandwich (const double *a, const double *b, gsize n);
 
 /* The @size x @size block of an n x n matrix from row and column @start. Handed over. */
 double *gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size);
+
+/* The inverse of any regular n x n matrix, handed over; and unless NULL, log |det|. */
+double *gf_matrix_invert (const double *matrix, gsize n, double *log_determinant);

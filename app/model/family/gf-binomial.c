@@ -127,8 +127,7 @@ const GfFamily gf_family_binomial = {
   .regression = N_ ("Logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
   .group = GF_GROUP_EVENTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION
-            | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION,
   .links = links,
   .overdispersed = &gf_family_betabinomial,
   .quasi = &gf_family_quasibinomial,

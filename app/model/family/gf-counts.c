@@ -116,8 +116,7 @@ const GfFamily gf_family_poisson = {
   .regression = N_ ("Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
   .group = GF_GROUP_COUNTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION
-            | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION,
   .links = poisson_links,
   .overdispersed = &gf_family_negbin,
   .zero_inflated = &gf_family_zip,
@@ -252,8 +251,7 @@ const GfFamily gf_family_negbin = {
   .own_title = N_ ("Theta"),
   .own_id = "theta",
   .group = GF_GROUP_COUNTS,
-  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL
-            | GF_TRAIT_RANDOM_INTERCEPT,
+  .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },
   .without_own = &gf_family_poisson,
   .zero_inflated = &gf_family_zinb,

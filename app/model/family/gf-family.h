@@ -39,15 +39,14 @@ typedef enum
   GF_TRAIT_NORMAL = 1 << 4,           /* Least squares, with its sums of squares. */
   GF_TRAIT_FIXED_DISPERSION = 1 << 5, /* The mean alone decides the variance. */
   GF_TRAIT_SCALED = 1 << 6, /* Pearson / df scales the errors: t and F. Takes weights (). */
-  GF_TRAIT_DISPERSION_MODEL = 1 << 7,  /* Takes `dispersion ~`. */
-  GF_TRAIT_ZERO_INFLATED = 1 << 8,     /* Has a zero part. */
-  GF_TRAIT_PENALISED = 1 << 9,         /* Maximises Firth's penalised likelihood. */
-  GF_TRAIT_RANDOM_INTERCEPT = 1 << 10, /* Takes (1 | group). */
-  GF_TRAIT_ATOMS = 1 << 11,            /* A density, but the ends of its range have a chance. */
-  GF_TRAIT_BOUNDS = 1 << 12,           /* Takes values that are known only as bounds. */
-  GF_TRAIT_LIFETIMES = 1 << 13,        /* Its terms add up on the log of the response. */
-  GF_TRAIT_MEDIAN = 1 << 14,           /* It may have no mean, so the median stands in. */
-  GF_TRAIT_HURDLE = 1 << 15,           /* Its zero part gives all the zeros, not extra ones. */
+  GF_TRAIT_DISPERSION_MODEL = 1 << 7, /* Takes `dispersion ~`. */
+  GF_TRAIT_ZERO_INFLATED = 1 << 8,    /* Has a zero part. */
+  GF_TRAIT_PENALISED = 1 << 9,        /* Maximises Firth's penalised likelihood. */
+  GF_TRAIT_ATOMS = 1 << 11,           /* A density, but the ends of its range have a chance. */
+  GF_TRAIT_BOUNDS = 1 << 12,          /* Takes values that are known only as bounds. */
+  GF_TRAIT_LIFETIMES = 1 << 13,       /* Its terms add up on the log of the response. */
+  GF_TRAIT_MEDIAN = 1 << 14,          /* It may have no mean, so the median stands in. */
+  GF_TRAIT_HURDLE = 1 << 15,          /* Its zero part gives all the zeros, not extra ones. */
 
   /* It has no deviance of the usual kind, and its residuals are its scores in standard units. */
   GF_TRAIT_LOCATION_SCALE = 1 << 21,
@@ -186,6 +185,13 @@ static inline gboolean
 gf_family_has (const GfFamily *self, GfTrait traits)
 {
   return (self->traits & traits) == traits;
+}
+
+/* Whether it can have random effects. */
+static inline gboolean
+gf_family_takes_groups (const GfFamily *self)
+{
+  return gf_family_has (self, GF_TRAIT_LIKELIHOOD) && !gf_family_has (self, GF_TRAIT_PENALISED);
 }
 
 static inline double

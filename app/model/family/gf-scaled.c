@@ -203,7 +203,7 @@ const GfFamily gf_family_gaussian = {
   .own_id = "sigma",
   .group = GF_GROUP_MEASUREMENTS,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_BOUNDS | GF_TRAIT_SCALED
-            | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_RANDOM_INTERCEPT,
+            | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_identity, &gf_link_log, &gf_link_inverse, NULL },
   .variance = get_gaussian_variance,
   .deviance = get_gaussian_deviance,

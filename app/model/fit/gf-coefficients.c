@@ -48,7 +48,7 @@ const GfParam gf_param_seed = {
 gboolean
 gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
 {
-  return g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
+  return options != NULL && g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
          && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
          && !gf_fit_is (self, GF_FIT_PERFECT);
 }
@@ -128,7 +128,7 @@ compute_variance_error (gpointer data, GfProgress *progress, GError **error)
   if (self->kind->find_variance_error != NULL && gf_fit_is (self, GF_FIT_CONVERGED)
       && !self->kind->find_variance_error (self, result, progress, error))
     return NULL;
-  if (!(result->df > 0) || !needs_correction (self, result))
+  if (!(result->df > 0) || !(result->always || needs_correction (self, result)))
     result->df = 0;
   return g_steal_pointer (&result);
 }
@@ -147,7 +147,7 @@ gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options
 
   *self = (GfInference){ fit,
                          scaled ? GF_REFERENCE_T : GF_REFERENCE_Z,
-                         gf_options_get_number (options, &gf_param_level),
+                         options != NULL ? gf_options_get_number (options, &gf_param_level) : g_ascii_strtod (gf_param_level.fallback, NULL),
                          fit->covariance,
                          fit->scale,
                          .df = scaled ? fit->summary.df_residual : HUGE_VAL };
@@ -194,6 +194,8 @@ gf_inference_estimate (const GfInference *self, double value, const double *grad
     }
   out.se = sqrt (variance);
   blurred = out.se * sqrt (inflation);
+  if (self->reference == GF_REFERENCE_CORRECTED_T && self->variance_error->always)
+    out.se = blurred;
   out.statistic = value / blurred;
   out.lower = value - critical * blurred;
   out.upper = value + critical * blurred;

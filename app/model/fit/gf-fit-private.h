@@ -1,6 +1,7 @@
 /* What the kinds of model share. See gf-kind.h for how one is added. */
 #pragma once
 
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-predict.h"
 #include "model/likelihood/gf-likelihood.h"
 
@@ -31,6 +32,7 @@ struct _GfFit
   GfMemo *memo;
   guint passes;     /* Over the rows, that it took. */
   gboolean is_warm; /* It started from another fit, and its last digits are not wanted. */
+  gboolean is_null; /* It is a null model, wanted for its likelihood and not for its errors. */
 
   guint n; /* Parameters, laid out as in the objective. */
   GfParameterBlock blocks[GF_MOST_PARAMETER_BLOCKS];
@@ -52,6 +54,11 @@ struct _GfFit
   double *eta[GF_N_PARTS];
   GBytes *fitted;
   gpointer results; /* The kind's own. */
+
+  /* Where rows are dependent; else NULL. */
+  const GfGroups *clusters;
+  GPtrArray *random; /* GfRandomEffects */
+  double *random_eta;
 };
 
 /* An unfitted model with the same designs and structure as @fit, and this response. */

@@ -188,6 +188,8 @@ clear_fit (gpointer data)
       g_clear_pointer (&self->designs[part], gf_design_unref);
       g_free (self->eta[part]);
     }
+  g_clear_pointer (&self->random, g_ptr_array_unref);
+  g_free (self->random_eta);
   if (self->results != NULL)
     self->kind->free_results (self->results);
   if (self->structure != NULL)

@@ -42,9 +42,10 @@ typedef enum
   GF_FIT_BOUNDARY = 1 << 2,  /* The maximum is at the edge of what the model allows. */
   GF_FIT_PERFECT = 1 << 3, /* No residual is left, so errors, tests and likelihood are undefined. */
   GF_FIT_SCALED = 1 << 4,  /* Pearson / df scales the errors, so t and F apply. */
-  GF_FIT_GROUPED = 1 << 5, /* It has a random intercept, so rows are not independent. */
+  GF_FIT_GROUPED = 1 << 5, /* It has random effects, so rows are not independent. */
   GF_FIT_LINEAR = 1 << 6,  /* Plain or weighted least squares with the identity link. */
-  GF_FIT_SAMPLED = 1 << 12, /* Its frequencies are survey weights, which count no copies. */
+  GF_FIT_SAMPLED = 1 << 12,    /* Its frequencies are survey weights, which count no copies. */
+  GF_FIT_RESTRICTED = 1 << 15, /* By REML, though its likelihood is the ordinary maximum. */
 } GfFitFlag;
 
 gboolean gf_fit_is (const GfFit *self, GfFitFlag flag);
@@ -69,7 +70,8 @@ typedef struct
   double dispersion; /* Pearson / df */
   double own; /* The family's parameter at its maximum, maybe infinite; NAN if it varies or there is
                  none. */
-  double group_sd; /* NAN without a random intercept. */
+  double group_sd;   /* NAN unless the only random effect is one intercept. */
+  double restricted; /* The log-likelihood of REML, if the fit is GF_FIT_RESTRICTED. */
 } GfFitSummary;
 
 const GfFitSummary *gf_fit_get_summary (const GfFit *self);
@@ -107,19 +109,5 @@ const double *gf_fit_get_working_covariance (const GfFit *self);
 
 /* How many parameters the objective has, which is the length of a gradient. */
 guint gf_fit_get_size (const GfFit *self);
-
-/* With a random intercept: the groups, and each one's predicted effect on the linear predictor. */
-typedef struct
-{
-  guint n_groups;
-  GStrv names;
-  guint32 *of_row;
-  const guint32 *members; /* The positions of the rows, group by group, */
-  const guint32 *starts;  /* and where each group starts among them. */
-  double *effects;        /* Conditional modes, */
-  double *errors;         /* and their conditional standard deviations. */
-} GfGroups;
-
-const GfGroups *gf_fit_get_groups (const GfFit *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfFit, gf_fit_unref)

@@ -193,7 +193,8 @@ get_bounded_mean (const GfSpec *spec, double eta)
 /* Quantiles of the fitted distribution, moved out by as much as would make the interval exact if
  * the response and the error of its mean were both normal. */
 static void
-bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
+bound_new_value (const GfFit *fit, const GfCoefficient *eta, double group_variance,
+                 GfPrediction *out)
 {
   const GfFamily *family = fit->spec->family;
   gboolean is_normal = gf_family_has (family, GF_TRAIT_NORMAL);
@@ -202,7 +203,7 @@ bound_new_value (const GfFit *fit, const GfCoefficient *eta, GfPrediction *out)
   double critical = (eta->upper - eta->estimate) / eta->se,
          centre = is_mu ? out->eta - log1p (-out->outcome.zero)
                         : fit->spec->link->apply (out->outcome.mu);
-  double variance = eta->se * eta->se + fmax (fit->summary.group_sd * fit->summary.group_sd, 0);
+  double variance = eta->se * eta->se + group_variance;
   double slope = out->slope / (1 - out->outcome.zero), tail;
   double spread = sqrt (family->variance (&out->outcome) * inflation) / fabs (slope);
   double shift = critical * (sqrt (spread * spread + variance) - (is_normal ? 0 : spread));
@@ -231,6 +232,7 @@ typedef struct
   GfNewRows *rows;
   GfInference inference;
   GArray *out;
+  const double *group_variances;
 } Job;
 
 static void
@@ -255,7 +257,9 @@ run_task (gsize task, guint worker, gpointer data)
 
           out[i].lower = MIN (a, b);
           out[i].upper = MAX (a, b);
-          bound_new_value (fit, &eta, &out[i]);
+          bound_new_value (fit, &eta,
+                           job->group_variances != NULL ? job->group_variances[first + i] : 0,
+                           &out[i]);
         }
     }
 }
@@ -267,10 +271,15 @@ gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *option
   gsize n_rows = gf_table_get_n_rows (table);
   g_autoptr (GfNewRows) rows = gf_new_rows_new (self, table, progress, error);
   g_autoptr (GArray) out = NULL;
+  g_autofree double *variances = NULL;
   Job job = { rows };
 
   if (rows == NULL || !gf_inference_init (&job.inference, self, options, progress, error)
       || !gf_memory_check (2.0 * n_rows * sizeof (GfPrediction) / sizeof (double), error))
+    return NULL;
+  if (self->random != NULL
+      && !(job.group_variances = variances =
+               gf_fit_predict_group_variances (self, table, progress, error)))
     return NULL;
   job.out = out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
   return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,

@@ -72,8 +72,10 @@ fit_alone (const GfFit *fit, GfReduction *reduction, gboolean reorder, const dou
   if (*design == NULL || (objective = gf_fit_pose (twin, progress, error)) == NULL)
     return FALSE;
 
-  /* The penalty changes by a constant with the working columns. */
-  if (reorder && gf_fit_has (fit, GF_TRAIT_PENALISED) && !find_value (objective, NULL, &full))
+  /* The penalty changes by a constant with the working columns, and REML's value is not the
+   * likelihood's. */
+  if (((reorder && gf_fit_has (fit, GF_TRAIT_PENALISED)) || gf_fit_is (fit, GF_FIT_RESTRICTED))
+      && !find_value (objective, NULL, &full))
     return FALSE;
 
   /* In another order, columns at the very edge of aliasing may be judged otherwise. */
@@ -118,7 +120,8 @@ gf_fit_reduce (const GfFit *self, GfReduction *reductions, guint n_reductions, G
 {
   const GfDesign *design = self->designs[GF_PART_MEAN];
   gboolean plain = design->n_derived == 0 && design->rank == gf_design_get_n_named (design);
-  gboolean warm = plain && gf_fit_is_regular (self) && self->flat->len == 0;
+  gboolean warm = plain && gf_fit_is_regular (self) && self->flat->len == 0
+                  && !gf_fit_is (self, GF_FIT_RESTRICTED);
   g_autofree GfSecantClimb *climbs = g_new0 (GfSecantClimb, n_reductions);
   g_autofree double *room = gf_memory_new (double, 3 * (gsize) self->n * n_reductions, error);
   GError *failure = NULL;

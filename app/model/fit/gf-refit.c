@@ -100,6 +100,7 @@ fit_null (gpointer data, GfProgress *progress, GError **error)
   gf_spec_clear_terms (spec);
   if ((null = gf_fit_new_with_terms (self, spec, progress, error)) == NULL)
     return NULL;
+  null->is_null = TRUE;
   null->uniform =
       gf_fit_has (null, GF_TRAIT_INDEPENDENT) && spec->parts[GF_PART_MEAN]->offsets->len == 0;
   if (!gf_fit_run (null, NULL, progress, error))

@@ -24,7 +24,7 @@ gf_variance_error_get_df (const GfVarianceError *self, const double *gradient, d
 {
   gsize p = self->size, q = self->n_variances;
   g_autofree double *slopes = g_new (double, q + 1);
-  double left = 1;
+  double left = 1, df;
 
   *inflation = self->inflation;
   if (q == 0 || gf_products_dot (gradient, gradient, p) == 0)
@@ -36,5 +36,6 @@ gf_variance_error_get_df (const GfVarianceError *self, const double *gradient, d
   *inflation = 1 / left;
   if (self->excess != NULL)
     *inflation *= 1 + fmax (gf_matrix_form (self->excess, p, p, gradient, gradient) / variance, 0);
-  return fmax (2 * left / gf_matrix_form (self->covariance, q, q, slopes, slopes), 1);
+  df = fmax (2 * left / gf_matrix_form (self->covariance, q, q, slopes, slopes), 1);
+  return self->always ? fmin (df, self->df) : df;
 }

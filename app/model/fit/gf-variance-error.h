@@ -15,6 +15,9 @@ typedef struct
   double *covariance; /* Of γ. */
   double *bias;       /* How far γ falls short on average; or NULL. */
   double *excess;     /* What Φ leaves out because γ is not known; or NULL. */
+
+  /* The df are given even where z would do, and the errors themselves are inflated. */
+  gboolean always;
 } GfVarianceError;
 
 void gf_variance_error_free (GfVarianceError *self);

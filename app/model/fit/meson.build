@@ -1,5 +1,6 @@
 core_sources += files(
   'gf-coefficients.c',
+  'gf-dependence.c',
   'gf-fit-rows.c',
   'gf-fit.c',
   'gf-predict.c',
@@ -8,4 +9,5 @@ core_sources += files(
   'gf-resample.c',
   'gf-suggest.c',
   'gf-variance-error.c',
+  'gf-wald.c',
 )

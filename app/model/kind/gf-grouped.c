@@ -1,14 +1,17 @@
-/* A regression with a random intercept for each group of rows. */
+/* A regression with random effects for groups of rows. */
+#include "model/kind/gf-grouped.h"
+
 #include "base/gf-memory.h"
+#include "model/algebra/gf-cholesky.h"
+#include "model/algebra/gf-matrix.h"
 #include "model/kind/gf-regression.h"
-#include "model/likelihood/gf-quadrature.h"
-#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_randist.h>
 
-/* The groups' standard deviation counts as 0 when it is this share of its own standard error. */
-#define NO_SPREAD 1e-4
+/* Rows times parameters squared, up to which the coefficients' own information is found by
+ * differences too. Beyond it there are so many rows that the average information is as good. */
+#define MOST_DIFFERENCES 3e8
 
 static gboolean
 takes (const GfSpec *spec)
@@ -16,13 +19,36 @@ takes (const GfSpec *spec)
   return spec->random->len > 0;
 }
 
+gboolean
+gf_grouped_prepare (GfFit *fit, GfProgress *progress, GError **error)
+{
+  return fit->structure != NULL
+         || (fit->structure =
+                 gf_groupings_new (fit->spec, fit->sample, fit->response, progress, error));
+}
+
 static gboolean
 prepare (GfFit *fit, GfProgress *progress, GError **error)
 {
-  return (fit->structure != NULL
-          || (fit->structure =
-                  gf_grouping_new (fit->spec, fit->sample, fit->response, progress, error)))
+  return gf_grouped_prepare (fit, progress, error)
          && gf_regression_make_designs (fit, TRUE, progress, error);
+}
+
+static gboolean
+is_linear (const GfFit *fit)
+{
+  return gf_family_has (fit->spec->family, GF_TRAIT_NORMAL) && fit->spec->link->is_identity
+         && !gf_fit_has (fit, GF_TRAIT_CENSORED);
+}
+
+GfObjective *
+gf_grouped_pose (const GfFit *fit, GfObjective *rows)
+{
+  return gf_marginal_new (rows, fit->designs[GF_PART_MEAN], fit->structure,
+                          gf_fit_is (fit, GF_FIT_RESTRICTED)      ? GF_INTEGRAL_RESTRICTED
+                          : is_linear (fit)                       ? GF_INTEGRAL_EXACT
+                          : gf_spec_has_one_intercept (fit->spec) ? GF_INTEGRAL_QUADRATURE
+                                                                  : GF_INTEGRAL_LAPLACE);
 }
 
 static GfObjective *
@@ -30,98 +56,152 @@ pose (const GfFit *fit, GfProgress *progress, GError **error)
 {
   GfLikelihood *rows = gf_regression_pose_rows (fit, progress, error);
 
-  return rows != NULL ? gf_quadrature_new (rows, fit->structure) : NULL;
-}
-
-static gboolean
-find_effects (GfFit *fit, const GfObjective *quadrature)
-{
-  const GfGrouping *grouping = fit->structure;
-  gsize last = fit->n - 1;
-  double spread = fit->parameters[last], variance = fit->covariance[last * fit->n + last];
-  GfGroups *groups = fit->results = g_new (GfGroups, 1);
-
-  *groups = (GfGroups){ grouping->n_groups, grouping->names, grouping->of_row, grouping->order,
-                        grouping->starts };
-  if (!(groups->effects = gf_memory_new (double, 2 * (gsize) groups->n_groups, quadrature->error)))
-    return FALSE;
-  groups->errors = groups->effects + groups->n_groups;
-  if (spread * spread <= NO_SPREAD * NO_SPREAD * variance
-      || (variance == 0 && fabs (spread) < NO_SPREAD))
-    spread = 0;
-  fit->summary.group_sd = fabs (spread);
-  for (guint g = 0; g < groups->n_groups; g++)
-    {
-      groups->effects[g] = spread * gf_quadrature_get_mode (quadrature, g, &groups->errors[g]);
-      groups->errors[g] *= fabs (spread);
-    }
-  return TRUE;
+  return rows != NULL ? gf_grouped_pose (fit, &rows->objective) : NULL;
 }
 
 static void
-free_effects (gpointer groups)
+take_average_information (const GfObjective *objective, GfMaximum *maximum)
 {
-  g_free (((GfGroups *) groups)->effects);
-  g_free (groups);
+  memcpy (maximum->point.information, gf_marginal_get_average_information (objective),
+          (gsize) objective->n * objective->n * sizeof (double));
+}
+
+/* Falls back on the average information where the variances leave the observed singular. */
+static gboolean
+take_observed_information (const GfFit *fit, GfObjective *objective, GfMaximum *maximum)
+{
+  gsize n = objective->n, n_free = n;
+  gboolean is_large = (double) fit->response->n_rows * (double) (n * n) > MOST_DIFFERENCES;
+  g_autofree gboolean *none = gf_objective_list_held (objective);
+  const gboolean *aside = maximum->divergence.aside != NULL ? maximum->divergence.aside : none;
+  g_autoptr (GfCholesky) factor = NULL;
+
+  if (!gf_marginal_differentiate (objective, &maximum->point,
+                                  is_large ? objective->blocks[0].size : 0, NULL))
+    return FALSE;
+  factor = gf_cholesky_new_without (maximum->point.information, n, 1e-9, aside);
+  for (gsize j = 0; j < n; j++)
+    n_free -= aside[j];
+  if (gf_cholesky_get_rank (factor) < n_free)
+    take_average_information (objective, maximum);
+  return gf_objective_evaluate (objective, GF_WANT_GRADIENT, &maximum->point);
+}
+
+gboolean
+gf_grouped_settle (GfFit *fit, GfObjective *objective, GfMaximum *maximum, GfFinding **runaway)
+{
+  const GfGrouping *deciding = gf_marginal_find_unbounded (objective, &maximum->point);
+
+  fit->flags |= GF_FIT_GROUPED;
+  if (deciding != NULL)
+    *runaway = gf_finding_new (
+        "not-converged", GF_SEVERITY_PROBLEM,
+        _ ("Once the group in “%s” is known, the model leaves nothing to chance, so the likelihood "
+           "has no maximum and these numbers should not be used. If the response belongs to the "
+           "whole group, keep one row for each group and do not group the rows."),
+        deciding->name);
+  take_average_information (objective, maximum);
+  return deciding != NULL || !maximum->converged || fit->is_warm || fit->is_null || is_linear (fit)
+         || take_observed_information (fit, objective, maximum);
+}
+
+/* The restricted likelihood depends on the units of the columns, and is quoted for the named. */
+static double
+get_log_units (const GfDesign *design)
+{
+  gsize rank = gf_design_get_rank (design), count = 0;
+  g_autofree double *kept = g_new (double, rank *rank + 1);
+  double log_determinant;
+
+  for (guint k = 0; k < gf_design_get_n_named (design); k++)
+    if (!gf_design_is_aliased (design, k))
+      memcpy (kept + rank * count++, gf_design_get_basis (design) + k * rank,
+              rank * sizeof (double));
+  g_free (gf_matrix_invert (kept, rank, &log_determinant));
+  return log_determinant;
+}
+
+/* A linear model climbs on from the maximum of its likelihood to that of the restricted one. */
+static gboolean
+restrict_fit (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
+{
+  GfClimb outcome;
+
+  fit->flags |= GF_FIT_RESTRICTED;
+  gf_marginal_restrict (objective);
+  outcome = objective->search (objective, maximum, TRUE);
+  maximum->converged = outcome == GF_CLIMB_CONVERGED;
+  return outcome != GF_CLIMB_ERROR;
 }
 
 static gboolean
 conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
 {
-  const GfExpr *group = ((GfRandomTerm *) fit->spec->random->pdata[0])->factors->pdata[0];
+  GfFitSummary *summary = &fit->summary;
+  double likelihood = maximum->point.value;
   g_autoptr (GfFinding) runaway = NULL;
 
-  if (gf_quadrature_is_unbounded (objective, &maximum->point))
-    runaway = gf_finding_new (
-        "not-converged", GF_SEVERITY_PROBLEM,
-        _ ("Once the group in “%s” is known, the model leaves nothing to chance, so the likelihood "
-           "has no maximum and these numbers should not be used. If the response belongs to the "
-           "whole group, keep one row for each group and do not group the rows."),
-        gf_expr_get_text (group));
-  fit->flags |= GF_FIT_GROUPED;
-  if (!gf_regression_conclude (fit, objective, maximum, runaway) || !find_effects (fit, objective))
+  if ((is_linear (fit) && maximum->converged && !fit->is_null
+       && !restrict_fit (fit, objective, maximum))
+      || !gf_grouped_settle (fit, objective, maximum, &runaway)
+      || !gf_regression_conclude (fit, objective, maximum, runaway))
     return FALSE;
-  if (fit->summary.group_sd != 0)
-    return TRUE;
-  fit->flags |= GF_FIT_BOUNDARY;
-  gf_finding_add_column (
-      gf_fit_add_finding (
-          fit,
-          gf_finding_new (
-              "boundary", GF_SEVERITY_CAUTION,
-              _ ("The groups of “%s” differ no more than chance would make them: their variance "
-                 "is estimated as 0, and this fit is the same as one without groups."),
-              gf_expr_get_text (group))),
-      gf_expr_get_columns (group)[0]);
-  return TRUE;
+  if (gf_fit_is (fit, GF_FIT_RESTRICTED))
+    {
+      summary->restricted = summary->log_likelihood + get_log_units (fit->designs[GF_PART_MEAN]);
+      summary->objective += likelihood - fit->value;
+      summary->log_likelihood += likelihood - fit->value;
+    }
+  return gf_grouped_conclude (fit, objective, maximum);
 }
 
-/* The row's linear predictor without its group's effect. */
-static double
-get_typical_eta (const GfFit *fit, gsize i)
+/* Writes z' Λ for row @i. */
+static void
+scale_row (const GfFit *fit, gsize i, double *out)
 {
-  const GfGroups *groups = fit->results;
+  const GfGroupings *groupings = fit->structure;
+  const double *factor = fit->results;
+  gsize width = groupings->width;
 
-  return fit->eta[GF_PART_MEAN][i] - groups->effects[groups->of_row[i]];
+  for (gsize b = 0; b < width; b++)
+    {
+      out[b] = 0;
+      for (gsize a = b; a < width; a++)
+        out[b] += groupings->z[i * width + a] * factor[a * width + b];
+    }
+}
+
+double *
+gf_grouped_draw_eta (const GfFit *fit, gsl_rng *rng)
+{
+  const GfGroupings *groupings = fit->structure;
+  g_autofree double *effects = g_new (double, groupings->n_effects);
+  g_autofree double *row = g_new (double, groupings->width);
+  double *eta = g_new (double, groupings->n_rows);
+
+  for (gsize j = 0; j < groupings->n_effects; j++)
+    effects[j] = gsl_ran_gaussian_ziggurat (rng, 1);
+  for (gsize i = 0; i < groupings->n_rows; i++)
+    {
+      scale_row (fit, i, row);
+      eta[i] = fit->eta[GF_PART_MEAN][i] - fit->random_eta[i];
+      for (gsize b = 0; b < groupings->width; b++)
+        eta[i] += row[b] * effects[groupings->places[i * groupings->width + b]];
+    }
+  return eta;
 }
 
 static void
 draw (const GfFit *fit, gsl_rng *rng, double *y)
 {
-  const GfGroups *groups = fit->results;
+  g_autofree double *eta = gf_grouped_draw_eta (fit, rng);
 
-  for (guint g = 0; g < groups->n_groups; g++)
+  for (gsize i = 0; i < fit->response->n_rows; i++)
     {
-      double effect = gsl_ran_gaussian_ziggurat (rng, fit->summary.group_sd);
+      GfOutcome outcome = gf_fit_get_outcome (fit, i);
 
-      for (guint32 k = groups->starts[g]; k < groups->starts[g + 1]; k++)
-        {
-          gsize i = groups->members[k];
-          GfOutcome outcome = gf_fit_get_outcome (fit, i);
-
-          outcome.mu = gf_link_get_mean (fit->spec->link, get_typical_eta (fit, i) + effect, NULL);
-          y[i] = fit->spec->family->draw (rng, &outcome);
-        }
+      outcome.mu = gf_link_get_mean (fit->spec->link, eta[i], NULL);
+      y[i] = fit->spec->family->draw (rng, &outcome);
     }
 }
 
@@ -129,17 +209,32 @@ static gboolean
 score_unseen (const GfFit *fit, const GfFit *unseen, double *log_likelihood, double *means,
               GfProgress *progress, GError **error)
 {
+  gsize n_rows = fit->response->n_rows, width = ((const GfGroupings *) fit->structure)->width;
   g_autoptr (GfObjective) objective = pose (unseen, progress, error);
+  g_autofree double *variances =
+      objective != NULL ? gf_memory_new (double, n_rows + width, error) : NULL;
   g_auto (GfPoint) point = { NULL };
 
   gf_point_init (&point, fit->n, fit->parameters);
-  if (objective == NULL || !gf_quadrature_evaluate_closely (objective, &point))
+  if (variances == NULL || !gf_marginal_evaluate_closely (objective, &point))
     return FALSE;
   *log_likelihood = point.value + gf_likelihood_sum_constants (gf_likelihood_find (objective));
-  for (gsize i = 0; i < fit->response->n_rows; i++)
-    means[i] = get_typical_eta (fit, i);
-  gf_quadrature_average_means (fit->spec->link, fit->summary.group_sd, means,
-                               fit->response->n_rows);
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      scale_row (fit, i, variances + n_rows);
+      variances[i] = 0;
+      for (gsize b = 0; b < width; b++)
+        variances[i] += variances[n_rows + b] * variances[n_rows + b];
+      means[i] = fit->eta[GF_PART_MEAN][i] - fit->random_eta[i];
+    }
+  gf_quadrature_average_means (fit->spec->link, variances, means, n_rows);
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      GfOutcome outcome = gf_fit_get_outcome (fit, i);
+
+      outcome.mu = means[i];
+      means[i] = gf_family_get_mean (fit->spec->family, &outcome);
+    }
   return TRUE;
 }
 
@@ -147,17 +242,14 @@ const GfKind gf_kind_grouped = {
   .takes = takes,
   .traits = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .prepare = prepare,
-  .clear_structure = gf_grouping_clear,
+  .clear_structure = gf_groupings_clear,
   .pose = pose,
   .conclude = conclude,
-  .free_results = free_effects,
+  .free_results = g_free,
   .predict = gf_regression_predict,
   .draw = draw,
+  .find_variance_error = gf_grouped_find_variance_error,
   .score_unseen = score_unseen,
+  .absorb = gf_grouped_absorb,
+  .find_absorbed_shares = gf_grouped_find_absorbed_shares,
 };
-
-const GfGroups *
-gf_fit_get_groups (const GfFit *self)
-{
-  return self->kind == &gf_kind_grouped ? self->results : NULL;
-}

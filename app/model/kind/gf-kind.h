@@ -40,6 +40,10 @@ struct _GfKind
    */
   gboolean (*score_unseen) (const GfFit *fit, const GfFit *unseen, double *log_likelihood,
                             double *means, GfProgress *progress, GError **error);
+
+  /* As in gf-dependence.h. The second takes the fit, and hands its result over. */
+  gboolean (*absorb) (const GfFit *fit, double *column, GfProgress *progress, GError **error);
+  gpointer (*find_absorbed_shares) (gpointer fit, GfProgress *progress, GError **error);
 };
 
 extern const GfKind gf_kind_grouped, gf_kind_nonlinear, gf_kind_regression;

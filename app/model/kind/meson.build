@@ -1,4 +1,7 @@
 core_sources += files(
+  'gf-grouped-effects.c',
+  'gf-grouped-findings.c',
+  'gf-grouped-variance.c',
   'gf-grouped.c',
   'gf-kind.c',
   'gf-nonlinear.c',

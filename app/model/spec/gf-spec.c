@@ -263,8 +263,7 @@ check_family (const GfSpec *self, GError **error)
           ? _ ("The file weights its cases by numbers that are not whole. Stop weighting "
                "(--unweighted), or choose a family that takes such weights.")
           : _ ("This family takes no precision weights.") },
-    { self->random->len > 0 ? self : NULL, GF_TRAIT_RANDOM_INTERCEPT,
-      _ ("This family cannot have random effects for grouped rows.") },
+
     { gf_spec_has_bounds (self) ? self : NULL, GF_TRAIT_BOUNDS,
       _ ("This family cannot take values that are known only as bounds.") },
     { self->parts[GF_PART_DISPERSION], GF_TRAIT_DISPERSION_MODEL,
@@ -286,6 +285,16 @@ check_family (const GfSpec *self, GError **error)
               : _ ("A model of counts takes no weights(). If the column counts repeats of a row, "
                    "give it as freq(); if it is an exposure, such as time at risk, add "
                    "offset(log(…)) of it."));
+      return FALSE;
+    }
+  if (self->random->len > 0 && !gf_family_takes_groups (self->family))
+    {
+      g_set_error (
+          error, GF_ERROR, GF_ERROR_MODEL,
+          /* Translators: %s is a family. */
+          _ ("%s: This family has no ordinary likelihood, so it cannot have random effects "
+             "for grouped rows. Choose one that has, such as binomial or negbin."),
+          self->family->id);
       return FALSE;
     }
   for (gsize i = 0; i < G_N_ELEMENTS (needs); i++)

@@ -2,7 +2,7 @@
 #include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-validation.h"
 #include "base/gf-format.h"
-#include "model/spec/gf-random-term.h"
+#include "model/fit/gf-dependence.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 
@@ -33,8 +33,8 @@ static gboolean
 share_folds (const Trial *self, guint a, guint b)
 {
   return self->grouped[a] == self->grouped[b]
-         || gf_random_term_shares_grouping (gf_fit_get_spec (self->grouped[a])->random->pdata[0],
-                                            gf_fit_get_spec (self->grouped[b])->random->pdata[0]);
+         || g_str_equal (gf_fit_get_clusters (self->grouped[a])->name,
+                         gf_fit_get_clusters (self->grouped[b])->name);
 }
 
 static gboolean
@@ -254,10 +254,7 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                         _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
                            "fold is predicted from the others. All errors are for a new group, "
                            "whose own effect is unknown."),
-                        gf_expr_get_column (
-                            ((GfRandomTerm *) gf_fit_get_spec (self->grouped[0])->random->pdata[0])
-                                ->factors->pdata[0]),
-                        count.text, seed);
+                        gf_fit_get_clusters (self->grouped[0])->name, count.text, seed);
       break;
     default:
       gf_node_add_text (block,
@@ -308,13 +305,13 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
   const GfFit *grouped = NULL;
 
   for (guint i = self->compared.n; i-- > 0;)
-    if (gf_fit_is (self->compared.fits[i], GF_FIT_GROUPED))
+    if (gf_fit_get_clusters (self->compared.fits[i]) != NULL)
       grouped = self->compared.fits[i];
   for (guint i = 0; i < self->compared.n; i++)
     {
       const GfFit *fit = self->compared.fits[i];
 
-      self->grouped[i] = gf_fit_is (fit, GF_FIT_GROUPED) ? fit : grouped;
+      self->grouped[i] = gf_fit_get_clusters (fit) != NULL ? fit : grouped;
       self->results[i] =
           gf_fit_validate (fit, self->grouped[i], context->options, context->progress, error);
       if (self->results[i] == NULL)

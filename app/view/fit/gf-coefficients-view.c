@@ -304,7 +304,15 @@ build_coefficients (const GfViewContext *context, GError **error)
                      gf_cell_text (inference.reference == GF_REFERENCE_Z   ? "z"
                                    : inference.reference == GF_REFERENCE_T ? "t"
                                                                            : "corrected-t"));
-  if (inference.reference == GF_REFERENCE_CORRECTED_T)
+  if (inference.reference == GF_REFERENCE_CORRECTED_T && inference.variance_error->always)
+    gf_node_add_note (
+        block, "%s",
+        gf_fit_is (fit, GF_FIT_RESTRICTED)
+            ? _ ("The estimates are by REML, and t has Satterthwaite’s degrees of freedom.")
+            : _ ("The standard errors allow for the groups’ variances having been estimated, and t "
+                 "has Satterthwaite’s degrees of freedom. With few groups, the intervals are "
+                 "therefore wider than those of most programs."));
+  else if (inference.reference == GF_REFERENCE_CORRECTED_T)
     gf_node_add_note (block, _ ("With so few rows the usual z would be too sure, so intervals and "
                                 "p-values use a corrected t. It allows for the spread having been "
                                 "estimated, on Satterthwaite’s degrees of freedom."));

@@ -193,8 +193,10 @@ add_term_row (GfNode *table, const GfTerm *term, const GfTestResult *test,
   GfCell p = isnan (test->p) ? gf_cell_undefined (test->reason) : gf_cell_p_value (test->p);
   GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (term->label),
                                  gf_cell_fixed (test->statistic, 3), gf_cell_count (test->df),
-                                 isnan (test->df2) ? gf_cell_none () : gf_cell_count (test->df2), p,
-                                 get_inflation_cell (inflation));
+                                 isnan (test->df2)                ? gf_cell_none ()
+                                 : test->df2 == round (test->df2) ? gf_cell_count (test->df2)
+                                                                  : gf_cell_fixed (test->df2, 1),
+                                 p, get_inflation_cell (inflation));
 
   if (!isnan (test->p))
     {
@@ -212,7 +214,7 @@ build_terms (const GfViewContext *context, GError **error)
   const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
   const GfTestResult *tests = gf_fit_get_term_tests (fit, context->progress, error);
   const GfInflation *inflation;
-  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED);
+  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED), restricted = gf_fit_is (fit, GF_FIT_RESTRICTED);
   GfNode *block, *table;
 
   if (tests == NULL || (inflation = gf_fit_get_inflation (fit, context->progress, error)) == NULL)
@@ -222,13 +224,14 @@ build_terms (const GfViewContext *context, GError **error)
                                  "the term"));
   table = gf_node_add_table (block, "terms", NULL);
   gf_node_add_column (table, "term", _ ("Term"));
-  gf_node_explain (gf_node_add_column (table, "statistic", scaled ? "F" : "χ²"),
+  gf_node_explain (gf_node_add_column (table, "statistic", scaled || restricted ? "F" : "χ²"),
                    _ ("A Type II test: the term is added last, after all the others that do not "
                       "contain it. All the levels of a category are tested together."),
-                   scaled ? _ ("(fall in deviance / df) / dispersion")
-                          : _ ("2 × gain in log-likelihood"));
+                   restricted ? _ ("Wald statistic / df, with Satterthwaite’s denominator df")
+                   : scaled   ? _ ("(fall in deviance / df) / dispersion")
+                              : _ ("2 × gain in log-likelihood"));
   gf_node_add_column (table, "df", _ ("df"));
-  gf_node_add_column (table, "df2", NULL);
+  gf_node_add_column (table, "df2", restricted ? _ ("Denominator df") : NULL);
   gf_node_add_column (table, "p", _ ("p"));
   gf_node_explain (gf_node_add_column (table, "vif", terms->len > 1 ? _ ("VIF") : NULL),
                    _ ("The variance inflation factor: how many times larger the variance of the "

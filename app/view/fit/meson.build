@@ -2,6 +2,7 @@ core_sources += files(
   'gf-coefficients-view.c',
   'gf-equation.c',
   'gf-fit-views.c',
+  'gf-groups-view.c',
   'gf-measures-view.c',
   'gf-model-views.c',
   'gf-accuracy-views.c',

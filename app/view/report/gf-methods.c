@@ -5,6 +5,7 @@
 #include "model/fit/gf-coefficients.h"
 
 #include "config.h"
+#include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
 
@@ -22,11 +23,16 @@ describe_fitting (GString *paragraph, const GfFit *fit)
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
   if (gf_fit_is (fit, GF_FIT_GROUPED))
-    say (paragraph, gf_family_has (family, GF_TRAIT_NORMAL)
-                        ? _ ("Linear models with a random intercept were fitted by maximum "
-                             "likelihood, not REML, so that their likelihoods can be compared.")
-                        : _ ("Generalised linear models with a random intercept were fitted by "
-                             "maximum likelihood, with adaptive Gauss-Hermite quadrature."));
+    say (paragraph,
+         gf_fit_is (fit, GF_FIT_RESTRICTED) ? _ (
+             "Linear mixed models were estimated by REML, with t and F tests on Satterthwaite’s "
+             "degrees of freedom; their information criteria and likelihood-ratio tests use "
+             "maximum likelihood.")
+         : gf_spec_has_one_intercept (gf_fit_get_spec (fit))
+             ? _ ("Generalised linear models with a random intercept were fitted by "
+                  "maximum likelihood, with adaptive Gauss-Hermite quadrature.")
+             : _ ("Generalised linear mixed models were fitted by maximum likelihood, with "
+                  "Laplace’s approximation."));
   else if (gf_family_has (family, GF_TRAIT_PENALISED))
     say (paragraph, _ ("Bias-reduced logistic models were fitted by Firth’s penalised likelihood, "
                        "which their tests also use."));

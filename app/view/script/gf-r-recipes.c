@@ -65,11 +65,10 @@ static const GfRRecipe recipes[] = {
   TMB ("gamma", GF_R_DISPERSION, "Gamma"),
   TMB ("negbin", GF_R_DISPERSION, "glmmTMB::nbinom2"),
 
-  { "gaussian", GF_R_GROUPED, "lme4", "lme4::lmer({formula}, REML = FALSE{weights}",
-    "control = lme4::lmerControl(\"bobyqa\")",
-    .note = N_ ("By default lme4 uses REML; Goodfit uses maximum likelihood, so that models "
-                "compare. lme4’s standard errors take the variances as known, and may be slightly "
-                "smaller.") },
+  { "gaussian", GF_R_GROUPED, "lmerTest", "lmerTest::lmer({formula}{weights}",
+    "control = lme4::lmerControl(\"bobyqa\")", NULL, "logLik(lme4::refitML({fit}))",
+    N_ ("The estimates are by REML. The log-likelihood is that of maximum likelihood, so that "
+        "models compare.") },
   GLMER ("binomial", "dbinom(round(y * weights), weights, y, log = TRUE)"),
   GLMER ("poisson", "dpois(y, y, log = TRUE)"),
   { "negbin", GF_R_GROUPED, "glmmTMB", "glmmTMB::glmmTMB({formula}, family = glmmTMB::nbinom2",

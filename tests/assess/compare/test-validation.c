@@ -33,7 +33,7 @@ test_against_r (void)
     { "mtcars.csv", "log(mpg) ~ wt", "folds", "1000", 2.793402209606, 2.481021382558 },
     { "mtcars.csv", "mpg ~ factor(carb)", "folds", "32", 5.091601298081, 3.110286571022, 2 },
     { "sleepstudy.csv", "Reaction ~ Days + (1 | Subject)", "leave-one-out", "true", 49.60447583845,
-      5.04987495316 },
+      5.04865528378 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -47,7 +47,8 @@ test_against_r (void)
       gf_assert_near (result->held_out.rmse, cases[i].rmse, 1e-7);
       gf_assert_near (result->held_out.cross_entropy, cases[i].cross_entropy, 1e-7);
       g_assert_cmpfloat (result->n_unseen, ==, cases[i].n_unseen);
-      gf_assert_near (result->training.cross_entropy, -summary->log_likelihood / summary->n, 1e-8);
+      if (!gf_fit_is (fit, GF_FIT_RESTRICTED))
+ gf_assert_near (result->training.cross_entropy, -summary->log_likelihood / summary->n, 1e-8);
     }
 }
 

@@ -102,10 +102,10 @@ test_random_intercept (void)
 {
   g_autoptr (GfFit) fit = fit_file ("sleepstudy.csv", "Reaction ~ Days + (1 | Subject)");
 
-  gf_assert_near (measure (fit, "icc"), 0.576028811779, 1e-5);
-  gf_assert_near (measure (fit, "r2_marginal"), 0.287611500408, 1e-5);
-  gf_assert_near (measure (fit, "r2_conditional"), 0.697967801353, 1e-5);
-  gf_assert_near (measure (fit, "sigma"), 30.8954338733, 1e-5);
+  gf_assert_near (measure (fit, "icc"), 0.5893089219, 1e-5);
+  gf_assert_near (measure (fit, "r2_marginal"), 0.2798856347, 1e-5);
+  gf_assert_near (measure (fit, "r2_conditional"), 0.7042554550, 1e-5);
+  gf_assert_near (measure (fit, "sigma"), 30.9912338710, 1e-5);
   g_assert_true (isnan (measure (fit, "r2")));
 }
 

@@ -83,7 +83,7 @@ for (family in c("zip", "zinb")) {
 
 use("sleepstudy")
 m <- lme4::lmer(Reaction ~ Days + (1 | Subject), d, REML = FALSE)
-put("Reaction ~ Days + (1 | Subject)", logLik(m), coef(summary(m)), 1e-5)
+put("Reaction ~ Days + (1 | Subject)", logLik(m), coef(summary(update(m, REML = TRUE))), 1e-5)
 
 use("bacteria")
 d$trt <- relevel(d$trt, "placebo")

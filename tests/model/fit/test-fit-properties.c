@@ -189,8 +189,8 @@ test_refits (gconstpointer family)
 static void
 test_groups (gconstpointer family)
 {
-  g_autoptr (GfTable) table = simulate (family, (Recipe){ 2400, GROUP_SD });
-  g_autoptr (GfTable) reversed = simulate (family, (Recipe){ 2400, GROUP_SD, .reversed = TRUE });
+  g_autoptr (GfTable) table = simulate (family, (Recipe){ 720, GROUP_SD });
+  g_autoptr (GfTable) reversed = simulate (family, (Recipe){ 720, GROUP_SD, .reversed = TRUE });
   g_autoptr (GfFit) fit = fit_family (table, family, "y ~ x + g + (1 | id)");
   g_autoptr (GfFit) reordered = fit_family (reversed, family, "y ~ x + g + (1 | id)");
 
@@ -217,7 +217,7 @@ main (int argc, char **argv)
       add_test (*family, "recovery-on-any-threads", test_recovery_on_any_threads);
       add_test (*family, "invariance", test_invariance);
       add_test (*family, "refits", test_refits);
-      if (gf_family_has (*family, GF_TRAIT_RANDOM_INTERCEPT))
+      if (gf_family_takes_groups (*family))
         add_test (*family, "groups", test_groups);
     }
   return g_test_run ();

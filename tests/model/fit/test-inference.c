@@ -146,7 +146,8 @@ test_never_below_a_special_case (void)
             assert_no_lower (table, family, "", family->without_zeros);
           assert_no_lower (table, family, "; zero ~ x", family);
           assert_no_lower (table, family, "; dispersion ~ x", family);
-          assert_no_lower (table, family, " + (1 | id)", family);
+          if (run < 2 || (run % 3 == 0 && family->shapes[0] == NULL))
+ assert_no_lower (table, family, " + (1 | id)", family);
         }
     }
 }

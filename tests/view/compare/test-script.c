@@ -115,7 +115,7 @@ check_line (const Case *test, const GfFit *fit, char *line)
       const GfCoefficient *ours = &g_array_index (coefficients, GfCoefficient, k);
 
       gf_assert_near (ours->estimate, g_ascii_strtod (words[2 * k + 1], NULL), test->tolerance);
-      gf_assert_near (ours->se, g_ascii_strtod (words[2 * k + 2], NULL), test->se_tolerance);
+      gf_assert_near (gf_test_get_plain_error (fit, k, ours->se), g_ascii_strtod (words[2 * k + 2], NULL), test->se_tolerance);
     }
 }
 

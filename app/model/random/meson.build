@@ -1,0 +1,10 @@
+core_sources += files(
+  'gf-blocked.c',
+  'gf-grouping.c',
+  'gf-groups.c',
+  'gf-laplace.c',
+  'gf-marginal-information.c',
+  'gf-marginal-search.c',
+  'gf-marginal.c',
+  'gf-quadrature.c',
+)
