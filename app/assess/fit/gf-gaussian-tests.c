@@ -235,7 +235,7 @@ const GfFitTest gf_fit_test_breusch_pagan = {
   .explanation = N_ ("Tests whether the predictors can predict the size of the residuals, in "
                      "Koenker’s form. A small p means that the scatter changes, which makes the "
                      "usual standard errors unreliable."),
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = has_predictors_and_one_variance,
   .run = run_breusch_pagan,
 };

@@ -206,6 +206,14 @@ gf_spec_make_parameter (GfSpec *self, const char *name)
   return -1;
 }
 
+static void
+drop_curve (GfSpec *self)
+{
+  forget_numbers (self, NULL);
+  g_clear_pointer (&self->curve, gf_curve_free);
+  self->link = self->family->links[0];
+}
+
 void
 gf_spec_tidy_curve (GfSpec *self)
 {
@@ -216,11 +224,15 @@ gf_spec_tidy_curve (GfSpec *self)
       g_clear_pointer (&curve->groups[k], g_free);
   for (guint k = 0; self->curve != NULL && k < curve->inputs->len; k++)
     if (find_term (self, gf_expr_get_text (curve->inputs->pdata[k]), TRUE) < 0)
-      {
-        forget_numbers (self, NULL);
-        g_clear_pointer (&self->curve, gf_curve_free);
-        self->link = self->family->links[0];
-      }
+      drop_curve (self);
+}
+
+void
+gf_spec_drop_curve_along (GfSpec *self, const char *column)
+{
+  if (self->curve != NULL && find_term (self, column, FALSE) >= 0
+      && gf_curve_has_input (self->curve, get_main_effect (self, find_term (self, column, FALSE))))
+    drop_curve (self);
 }
 
 static void

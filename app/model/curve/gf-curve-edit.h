@@ -39,4 +39,5 @@ char *gf_spec_dup_curve_label (const GfSpec *self);
  * column because there was no table, and returns its position or -1. */
 int gf_spec_make_parameter (GfSpec *self, const char *name);
 void gf_spec_tidy_curve (GfSpec *self);
+void gf_spec_drop_curve_along (GfSpec *self, const char *column);
 void gf_spec_rename_in_curve (GfSpec *self, const char *column, const char *from, const char *to);
