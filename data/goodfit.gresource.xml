@@ -15,6 +15,7 @@
     <file alias="apps/io.github.goodfit.Goodfit-symbolic.svg">icons/io.github.goodfit.Goodfit-symbolic.svg</file>
     <file alias="actions/gf-compare-symbolic.svg">icons/gf-compare-symbolic.svg</file>
     <file alias="actions/gf-data-symbolic.svg">icons/gf-data-symbolic.svg</file>
+    <file alias="actions/gf-effects-symbolic.svg">icons/gf-effects-symbolic.svg</file>
     <file alias="actions/gf-diagnostics-symbolic.svg">icons/gf-diagnostics-symbolic.svg</file>
   </gresource>
 </gresources>

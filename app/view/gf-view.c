@@ -12,6 +12,8 @@ const GfPageInfo gf_page_registry[GF_N_PAGES] = {
                      N_ ("Summarising the data…"), "gf-data-symbolic", gf_data_views },
   [GF_PAGE_FIT] = { "fit", GF_SCOPE_ONE_MODEL, N_ ("Fit"), N_ ("Fit page"), N_ ("Fitting…"),
                     "io.github.goodfit.Goodfit-symbolic", gf_fit_views },
+  [GF_PAGE_EFFECTS] = { "effects", GF_SCOPE_ONE_MODEL, N_ ("Effects"), N_ ("Effects page"),
+                        N_ ("Working out the effects…"), "gf-effects-symbolic", gf_effects_views },
   [GF_PAGE_DIAGNOSTICS] = { "diagnostics", GF_SCOPE_ONE_MODEL, N_ ("Diagnostics"),
                             N_ ("Diagnostics page"), N_ ("Checking the fit…"),
                             "gf-diagnostics-symbolic", gf_diagnostics_views },

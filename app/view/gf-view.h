@@ -84,6 +84,7 @@ typedef enum
 {
   GF_PAGE_DATA,
   GF_PAGE_FIT,
+  GF_PAGE_EFFECTS,
   GF_PAGE_DIAGNOSTICS,
   GF_PAGE_COMPARE,
   GF_N_PAGES,
@@ -112,6 +113,7 @@ extern const GfPageInfo gf_page_registry[GF_N_PAGES];
 
 extern const GfView *const gf_data_views[];
 extern const GfView *const gf_fit_views[];
+extern const GfView *const gf_effects_views[];
 extern const GfView *const gf_diagnostics_views[];
 extern const GfView *const gf_compare_views[];
 

@@ -5,6 +5,7 @@ core_sources += files(
   'gf-measure-view.c',
   'gf-model-name.c',
   'gf-model-title.c',
+  'gf-names.c',
   'gf-risk-plots.c',
   'gf-test-view.c',
   'gf-view.c',
@@ -13,6 +14,7 @@ core_sources += files(
 subdir('data')
 subdir('curve')
 subdir('fit')
+subdir('effects')
 subdir('diagnostics')
 subdir('predict')
 subdir('compare')

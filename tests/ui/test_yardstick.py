@@ -62,7 +62,7 @@ def test_by_keyboard() -> None:
         app.type("age\nlwt\n")
         app.key("ctrl+d")
         app.type("".join(name + "\n" for name in EXTRA))
-        app.key("alt+4")
+        app.key("alt+5")
         check_comparison(app)
 
         app.key("ctrl+e")

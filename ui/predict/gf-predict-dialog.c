@@ -79,7 +79,7 @@ work (GfRun *run, gpointer data, GError **error)
   g_autoptr (GfTable) rows = NULL;
   GfViewContext context;
 
-  if (!gf_run_get_context (run, GF_PAGE_DIAGNOSTICS, request->slot, GF_RUN_OWN_ROWS,
+  if (!gf_run_get_context (run, GF_PAGE_EFFECTS, request->slot, GF_RUN_OWN_ROWS,
                            GF_AUDIENCE_WINDOW, &context, error))
     return NULL;
   answer->title = gf_model_dup_legend (context.model, context.model, 1);

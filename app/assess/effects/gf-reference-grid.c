@@ -190,9 +190,8 @@ gf_level_rows_free (GfLevelRows *self)
   g_free (self);
 }
 
-/* Each of the axis's values fills @run rows in turn. */
-static GfColumn *
-make_column (const GfGridAxis *axis, gsize run, gsize n)
+GfColumn *
+gf_grid_axis_make_column (const GfGridAxis *axis, gsize run, gsize n)
 {
   const GfColumn *like = axis->predictor->column;
   gboolean is_category = gf_column_get_type (like) == GF_COLUMN_CATEGORY;
@@ -228,7 +227,7 @@ gf_reference_grid_new (const GArray *predictors, const double *held, const GfGri
 
       for (; a < n_axes && axes[a].predictor != fixed.predictor; a++)
         run *= axes[a].n;
-      g_ptr_array_add (columns, make_column (a < n_axes ? &axes[a] : &fixed, run, n));
+      g_ptr_array_add (columns, gf_grid_axis_make_column (a < n_axes ? &axes[a] : &fixed, run, n));
     }
   return gf_table_new ((GfColumn *const *) columns->pdata, columns->len, n, NULL);
 }

@@ -45,6 +45,9 @@ typedef struct
   gsize n;
 } GfGridAxis;
 
+/* A column of @n rows, in which each of the axis's values fills @run rows in turn. */
+GfColumn *gf_grid_axis_make_column (const GfGridAxis *axis, gsize run, gsize n);
+
 /* A row for each combination of the values of the @axes, the first varying fastest; with no axes,
  * one row. Any other predictor i stays at @held[i]. gf_fit_predict () takes the table. */
 GfTable *gf_reference_grid_new (const GArray *predictors, const double *held,

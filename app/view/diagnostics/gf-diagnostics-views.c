@@ -1,5 +1,4 @@
 #include "view/diagnostics/gf-diagnostics-private.h"
-#include "view/predict/gf-predictions.h"
 
 const GfView *const gf_diagnostics_views[] = {
   &gf_view_diagnosed_model,
@@ -9,6 +8,5 @@ const GfView *const gf_diagnostics_views[] = {
   &gf_view_residuals_by_predictor,
   &gf_view_leverage,
   &gf_view_left_out,
-  &gf_view_predictions,
   NULL,
 };

@@ -1,7 +1,10 @@
+#include "assess/effects/gf-effect-terms.h"
+#include "assess/effects/gf-intervals.h"
 #include "base/gf-format.h"
 #include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -93,29 +96,44 @@ quote (const GfCoefficient *c, double value)
   return gf_format_number (value, gf_format_widen_digits (3, value, c->upper - c->lower));
 }
 
+/* NULL for an intercept. */
+static const GfTerm *
+get_term (const GfFormula *formula, const GfCoefficient *c)
+{
+  return c->term != GF_INTERCEPT_TERM ? formula->terms->pdata[c->term] : NULL;
+}
+
+/* A coefficient that means nothing alone gets no sentence. */
 static void
-add_row (GfNode *table, const GfCoefficient *c, GfReference reference, const char *ratio,
+add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation, const GfCoefficient *c, GfReference reference, const char *ratio,
          GfText level)
 {
-  GfCell name = gf_model_name_coefficient (c->name);
+  const GfFormula *formula = gf_fit_get_spec (context->model->fit)->parts[equation->part];
+  const GfTerm *term = get_term (formula, c);
+  gboolean is_entangled = term != NULL && !gf_term_stands_alone (term, formula);
+  GfCell name = gf_cell_note (gf_model_name_coefficient (c->name),
+                              is_entangled ? _ ("This is one piece of a curve or an interaction, and cannot be read alone. The Effects page puts the pieces together.") : NULL);
   GfNode *row = gf_node_add_row (
       table, NULL, name, gf_cell_estimate (c->estimate, c->lower, c->upper), gf_cell_number (c->se),
       gf_cell_interval (c->lower, c->upper), gf_cell_fixed (c->statistic, 2),
       reference == GF_REFERENCE_CORRECTED_T ? gf_cell_fixed (c->df, 1) : gf_cell_p_value (c->p));
   gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
   g_autofree char *measure = gf_title_dup_in_sentence (as_ratio ? ratio : _ ("Coefficient"));
-  GfCoefficient effect = express (c, 1, as_ratio);
+  double step = as_ratio && equation->design != NULL ? gf_term_get_asked_step (term, equation->design, context->options) : 1;
+  /* Translators: a predictor and an amount of it, as in "income, per 1000". */
+  g_autofree char *scaled = g_strdup_printf (_ ("%s, per %s"), c->name, gf_name_number (step).text);
+  GfCoefficient effect = express (c, step, as_ratio);
 
   if (reference == GF_REFERENCE_CORRECTED_T)
     gf_node_add_cell (row, gf_cell_p_value (c->p));
   if (as_ratio)
     {
-      gf_node_add_cell (row, gf_cell_estimate (effect.estimate, effect.lower, effect.upper));
+      gf_node_add_cell (row, gf_cell_note (gf_cell_estimate (effect.estimate, effect.lower, effect.upper), step != 1 ? scaled : NULL));
       gf_node_add_cell (row, gf_cell_interval (effect.lower, effect.upper));
     }
-  if (!isnan (c->p))
+  if (!isnan (c->p) && !is_entangled)
     /* Translators: as in "For age, the odds ratio was 1.20 (95% CI 1.05 to 1.38, p = 0.004)." */
-    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), name.text,
+    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), step != 1 ? scaled : name.text,
                           measure, quote (&effect, effect.estimate).text, level.text,
                           quote (&effect, effect.lower).text, quote (&effect, effect.upper).text,
                           gf_format_p_clause (c->p).text);
@@ -243,7 +261,7 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
 {
   const GfFit *fit = context->model->fit;
   g_autoptr (GArray) coefficients =
-      gf_equation_list_coefficients (equation, fit, context->options, context->progress, error);
+      gf_equation_list_as_asked (equation, fit, context->options, context->progress, error);
   GfText level = gf_format_percent (gf_fit_view_get_level (context));
   const char *ratio = NULL;
   GfNode *table;
@@ -257,7 +275,7 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
   add_columns (table, reference, ratio, level);
   for (guint i = 0; i < coefficients->len; i++)
     if (g_array_index (coefficients, GfCoefficient, i).state == GF_ESTIMATE_FINITE)
-      add_row (table, &g_array_index (coefficients, GfCoefficient, i), reference, ratio, level);
+      add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference, ratio, level);
     else
       add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
   if (equation->design != NULL)
@@ -283,6 +301,17 @@ add_error_choice (GfNode *block, const GfViewContext *context)
                                 "model’s own."));
   if (gf_fit_uses_robust_errors (fit, if_asked))
     gf_node_add_control (block, &gf_param_standard_errors, asked);
+}
+
+static void
+add_interval_choice (GfNode *block, const GfViewContext *context)
+{
+  g_autoptr (GfOptions) if_asked = gf_options_with (context->options, gf_param_intervals.id, "profile");
+
+  if (gf_fit_uses_profile_intervals (context->model->fit, context->options))
+    gf_node_add_note (block, "%s", _ ("The intervals are from the profile likelihood."));
+  if (gf_fit_uses_profile_intervals (context->model->fit, if_asked))
+    gf_node_add_control (block, &gf_param_intervals, gf_options_get_text (context->options, &gf_param_intervals));
 }
 
 static GfNode *
@@ -316,6 +345,7 @@ build_coefficients (const GfViewContext *context, GError **error)
     gf_node_add_note (block, _ ("With so few rows the usual z would be too sure, so intervals and "
                                 "p-values use a corrected t. It allows for the spread having been "
                                 "estimated, on Satterthwaite’s degrees of freedom."));
+  add_interval_choice (block, context);
   add_error_choice (block, context);
   if (context->audience != GF_AUDIENCE_PROGRAM
       && !gf_fit_view_add_equations (gf_node_add_section (block, NULL, _ ("Equation")), context,
@@ -328,7 +358,7 @@ const GfView gf_view_coefficients = {
   .id = "coefficients",
   .title = N_ ("Coefficients"),
   .section = "coefficients",
-  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, &gf_param_intervals, &gf_param_per, NULL },
   .quick = TRUE,
   .build = build_coefficients,
 };

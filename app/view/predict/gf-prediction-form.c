@@ -67,7 +67,7 @@ describe_number (Field *field, const GfColumn *column, const GfFit *fit)
     }
   from = dup_typed (column, least, 8);
   to = dup_typed (column, most, 8);
-  field->shown.typical = dup_typed (column, field->typical, 15);
+  field->shown.typical = dup_typed (column, field->typical, 8);
   /* Translators: the least and the greatest value of a predictor. */
   field->shown.range = g_strdup_printf (_ ("Data: %s to %s"), from, to);
 }

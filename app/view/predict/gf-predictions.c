@@ -1,5 +1,6 @@
 #include "view/predict/gf-predictions.h"
 
+#include "assess/effects/gf-estimand.h"
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-predict.h"
@@ -32,21 +33,6 @@ get_results (const GfPrediction *prediction)
 {
   return (Results){ { prediction->fitted, prediction->lower, prediction->upper,
                       prediction->new_lower, prediction->new_upper } };
-}
-
-/* The transform of the response, if it has one that can be undone. */
-static const GfExpr *
-get_transform (const GfFit *fit)
-{
-  const GfExpr *expr = gf_fit_get_spec (fit)->response->expr;
-
-  return gf_expr_get_column (expr) == NULL && gf_expr_get_columns (expr)[0] != NULL
-                 && gf_expr_get_columns (expr)[1] == NULL
-                 && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE)
-                 && !isnan (
-                     gf_expr_invert (expr, gf_response_get_value (gf_fit_get_response (fit), 0)))
-             ? expr
-             : NULL;
 }
 
 static Results
@@ -105,7 +91,7 @@ plan (Layout *layout, const GfViewContext *context, const GArray *predictions)
 {
   g_autoptr (GArray) predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
 
-  layout->transform = get_transform (context->model->fit);
+  layout->transform = gf_fit_get_transform (context->model->fit);
   layout->numbered = predictions->len > 1;
   for (guint i = 0; i < predictions->len; i++)
     {
@@ -238,16 +224,6 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
 }
 
 static GfNode *
-new_invitation (void)
-{
-  GfNode *block = gf_node_new (NULL, _ ("Predictions"));
-
-  gf_node_set_caption (block, _ ("See what the model expects for new values of the predictors."));
-  gf_node_add_button (block, _ ("Predict…"), "win.predict", "");
-  return block;
-}
-
-static GfNode *
 build_predictions (const GfViewContext *context, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
@@ -258,7 +234,7 @@ build_predictions (const GfViewContext *context, GError **error)
   guint n_shown;
 
   if (context->new_rows == NULL)
-    return in_window ? new_invitation () : NULL;
+    return NULL;
   if (gf_rows_are_readings (context->model->fit, context->new_rows))
     return gf_readings_new (context, error);
   predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options,
@@ -368,8 +344,8 @@ gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOpt
   for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
     g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));
   add_results (columns, new_rows, predictions, NULL);
-  if (get_transform (fit) != NULL)
-    add_results (columns, new_rows, predictions, get_transform (fit));
+  if (gf_fit_get_transform (fit) != NULL)
+    add_results (columns, new_rows, predictions, gf_fit_get_transform (fit));
   g_ptr_array_add (columns, new_notes (new_rows, predictions));
   return gf_table_new ((GfColumn **) columns->pdata, columns->len, predictions->len, NULL);
 }

@@ -3,8 +3,8 @@
 
 #include "view/gf-view.h"
 
-/* For the context's new rows; without any, the window gets a button that asks for some. */
-extern const GfView gf_view_predictions;
+/* For the context's new rows; and without any, for one row that is set with controls. */
+extern const GfView gf_view_predictions, gf_view_profiler;
 
 /* The new rows with the results beside them: fitted, lower, upper, new_lower, new_upper; the same
  * on the original scale if the response was transformed; and a note where a row is flagged. */

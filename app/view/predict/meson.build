@@ -1,1 +1,5 @@
-core_sources += files('gf-prediction-form.c', 'gf-predictions.c')
+core_sources += files(
+  'gf-prediction-form.c',
+  'gf-predictions.c',
+  'gf-profiler.c',
+)

@@ -1,0 +1,58 @@
+/* What each column that a model reads is like in the rows that were fitted: the values at which its
+ * effect is shown, and those at which it is held. All depend on the rows alone, never on the link. */
+#pragma once
+
+#include "assess/effects/gf-reference-grid.h"
+#include "base/gf-options.h"
+
+/* These go by column: a number's step, the two ends for a bent term, the value at which a number is
+ * held, and the level that the others are compared with. */
+extern const GfParam gf_param_per, gf_param_from, gf_param_to, gf_param_at, gf_param_control;
+
+typedef struct
+{
+  const GfPredictor *predictor;
+  GfColumn *column; /* Lent by the table. */
+  const char *name;
+
+  /* The levels that occur; or for a number, its distinct quartiles, rounded. */
+  guint n;
+  double *values;
+  GStrv levels;    /* NULL for a number. */
+  guint reference; /* The model's own, among the levels. */
+
+  /* For numbers. All but the first three are round. */
+  double least, most, mean;
+  double low, middle, high; /* The quartiles; or the range, if those meet. */
+  double step;              /* The power of ten that is near its standard deviation. */
+  double grain;             /* The least difference that is worth showing. */
+  gboolean is_whole;
+} GfGridColumn;
+
+typedef struct
+{
+  GArray *predictors; /* GfPredictor, in the same order. */
+  guint n;
+  GfGridColumn *columns;
+} GfGridColumns;
+
+/* Lent by the fit. */
+const GfGridColumns *gf_fit_get_grid_columns (const GfFit *fit, GfProgress *progress,
+                                              GError **error);
+
+/* NULL if the model does not read it. */
+const GfGridColumn *gf_grid_columns_find (const GfGridColumns *self, const char *name);
+
+/* What the user chose for the column in @param, or else @fallback. */
+double gf_grid_column_get_number (const GfGridColumn *self, const GfOptions *options,
+                                  const GfParam *param, double fallback);
+guint gf_grid_column_get_level (const GfGridColumn *self, const GfOptions *options,
+                                const GfParam *param, guint fallback);
+
+double gf_grid_column_round (const GfGridColumn *self, double value);
+
+static inline GfGridAxis
+gf_grid_column_get_axis (const GfGridColumn *self)
+{
+  return (GfGridAxis){ self->predictor, self->values, self->n };
+}

@@ -1,0 +1,362 @@
+/* Every effect in one table, with the crude ones beside it, and as a forest plot. */
+#include "base/gf-format.h"
+#include "plot/gf-plot.h"
+#include "view/effects/gf-effect-sentences.h"
+#include "view/effects/gf-effects-views.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define FOREST_PLOT "effects"
+#define MOST_IN_FOREST 40
+#define MOST_BRIEF_ROWS 8
+#define MOST_BRIEF_TERMS 2
+#define MOST_CROSSED_ROWS 60
+
+typedef struct
+{
+  char *name, *sentence; /* A row with no sentence heads those that follow. */
+  GfCoefficient adjusted, crude;
+} Row;
+
+typedef struct
+{
+  const GfEffectsPage *page;
+  GArray *rows;
+  gboolean with_crude;
+  guint most; /* Rows: no term is begun once there are so many. */
+} Table;
+
+static void
+clear_row (gpointer row)
+{
+  g_free (((Row *) row)->name);
+  g_free (((Row *) row)->sentence);
+}
+
+static Table
+make_table (const GfEffectsPage *page, gboolean with_crude, guint most)
+{
+  Table self = { page, g_array_new (FALSE, FALSE, sizeof (Row)), with_crude, most };
+
+  g_array_set_clear_func (self.rows, clear_row);
+  return self;
+}
+
+static void
+clear_table (Table *self)
+{
+  g_clear_pointer (&self->rows, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, clear_table)
+
+static char *
+dup_row_name (const GfEffect *effect, guint index)
+{
+  g_autofree char *comparison = gf_effect_dup_comparison (effect, index);
+  g_autofree char *name = gf_name_dup_level (effect->plan.column->column, comparison);
+  g_autofree char *stratum = gf_effect_dup_stratum (
+      &effect->plan, g_array_index (effect->contrasts, GfContrast, index).stratum);
+
+  /* Translators: the start of a sentence, and a setting such as "class = first". */
+  return stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), name, stratum) : g_steal_pointer (&name);
+}
+
+/* @alone is the term's own model; NULL if that is not wanted, or could not be fitted. */
+static gboolean
+add_effect (Table *self, GfEffectPlan plan, const GfEffects *alone, GError **error)
+{
+  g_autoptr (GfEffect) effect = NULL, crude = NULL;
+
+  if (!gf_effect_plan (&plan, &self->page->effects, error)
+      || (effect = gf_effect_new (&self->page->effects, &plan, error)) == NULL
+      || (alone != NULL && (crude = gf_effect_new (alone, &plan, error)) == NULL))
+    return FALSE;
+  for (guint i = 0; i < effect->contrasts->len && self->rows->len <= self->most; i++)
+    {
+      Row row = { dup_row_name (effect, i), gf_effect_dup_sentence (effect, i),
+                  gf_effect_express (effect, i),
+                  { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
+
+      if (crude != NULL)
+        row.crude = gf_effect_express (crude, i);
+      g_array_append_val (self->rows, row);
+    }
+  return TRUE;
+}
+
+/* An interaction is given from each side, unless that takes very many rows. */
+static gboolean
+add_term (Table *self, const GfEffectTerm *term, const GfEstimand *estimand, GError **error)
+{
+  const GfEffects *effects = &self->page->effects;
+  const char *names[GF_MOST_TOGETHER + 1] = { NULL };
+  g_autoptr (GfFit) fit = NULL;
+  GfEffects alone;
+  gboolean has_crude = FALSE;
+  gsize n_cells = 1;
+
+  for (guint i = 0; i < term->n; i++)
+    {
+      names[i] = term->columns[i]->name;
+      n_cells *= term->columns[i]->n;
+    }
+  if (self->with_crude && (fit = gf_fit_new_crude (effects->fit, names, effects->progress, NULL)))
+    has_crude = gf_fit_is (fit, GF_FIT_CONVERGED)
+                && gf_effects_init (&alone, fit, effects->options, effects->progress, NULL)
+                && gf_grid_columns_find (alone.grid, names[0]) != NULL;
+  for (guint i = 0; i < (n_cells > MOST_CROSSED_ROWS ? 1 : term->n) && self->rows->len <= self->most; i++)
+    if (!add_effect (self, gf_effect_plan_of (term, i, *estimand, GF_CONTRASTS_PLAIN),
+                     has_crude ? &alone : NULL, error))
+      return FALSE;
+  return TRUE;
+}
+
+static GfEstimandWords
+get_words (const GfEffectsPage *page, guint index)
+{
+  const GfEstimand *estimand = &g_array_index (page->compared, GfEstimand, index);
+
+  return gf_estimand_words_of (page->effects.fit, estimand,
+                               gf_estimand_get_scale (estimand, page->effects.fit));
+}
+
+static gboolean
+fill (Table *self, GError **error)
+{
+  const GfEffectsPage *page = self->page;
+
+  for (guint e = 0; e < page->compared->len && self->rows->len <= self->most; e++)
+    {
+      g_auto (GfEstimandWords) words = get_words (page, e);
+
+      if (page->compared->len > 1)
+        g_array_append_vals (self->rows, &(Row){ g_strdup (words.outcome) }, 1);
+      for (guint t = 0; t < page->terms->len && self->rows->len <= self->most; t++)
+        if (!add_term (self, &g_array_index (page->terms, GfEffectTerm, t),
+                       &g_array_index (page->compared, GfEstimand, e), error))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+static char *
+dup_measure_title (const GfEffectsPage *page)
+{
+  g_auto (GfEstimandWords) words = get_words (page, 0);
+  const char *unit = words.column != NULL ? gf_column_get_unit (words.column) : NULL;
+
+  return unit != NULL
+                 && gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
+                        != GF_COMPARE_RATIO
+             ? g_strdup_printf ("%s (%s)", words.measure, unit)
+             : g_strdup (words.measure);
+}
+
+static GfNode *
+show_table (GfNode *parent, const Table *self)
+{
+  g_autofree char *interval = gf_effects_dup_interval_title (&self->page->effects);
+  g_autofree char *measure = dup_measure_title (self->page);
+  GfNode *table = gf_node_add_table (parent, NULL, NULL);
+
+  gf_node_add_column (table, NULL, self->with_crude ? measure : "");
+  for (int side = !self->with_crude; side < 2; side++)
+    {
+      gf_node_add_column (table, NULL,
+                          side == 0 ? _ ("Crude") : self->with_crude ? _ ("Adjusted") : measure);
+      gf_node_add_column (table, NULL, interval);
+      gf_node_add_column (table, NULL, _ ("p"));
+    }
+  for (guint i = 0; i < MIN (self->rows->len, self->most); i++)
+    {
+      const Row *row = &g_array_index (self->rows, Row, i);
+      GfNode *line;
+
+      if (row->sentence == NULL)
+        {
+          gf_node_add_group (table, row->name);
+          continue;
+        }
+      line = gf_node_add_row (table, NULL, gf_cell_text (row->name));
+      if (self->with_crude)
+        gf_effects_add_cells (line, &row->crude);
+      gf_effects_add_cells (line, &row->adjusted);
+      gf_node_set_sentence (line, "%s", row->sentence);
+    }
+  return table;
+}
+
+static void
+draw_estimates (GfPlot *plot, const Table *self, gboolean crude)
+{
+  gsize n = self->rows->len;
+  double place[MOST_IN_FOREST], estimate[MOST_IN_FOREST], lower[MOST_IN_FOREST], upper[MOST_IN_FOREST];
+  GfMark mark = { GF_MARK_INTERVALS,
+                  crude ? GF_COLOUR_NEUTRAL : gf_colour_series (self->page->context->model->slot),
+                  self->with_crude ? (crude ? _ ("Crude") : _ ("Adjusted")) : NULL,
+                  n, lower, place, upper, .lane = self->with_crude && !crude,
+                  .n_lanes = self->with_crude ? 2 : 0 };
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const Row *row = &g_array_index (self->rows, Row, i);
+      const GfCoefficient *value = crude ? &row->crude : &row->adjusted;
+      gboolean drawn = row->sentence != NULL && value->state == GF_ESTIMATE_FINITE;
+
+      place[i] = i;
+      estimate[i] = drawn ? value->estimate : (double) NAN;
+      lower[i] = drawn ? value->lower : (double) NAN;
+      upper[i] = drawn ? value->upper : (double) NAN;
+    }
+  gf_plot_add (plot, &mark);
+  mark.kind = GF_MARK_DOTS;
+  mark.x = estimate;
+  mark.x2 = NULL;
+  mark.look = crude ? GF_LOOK_HOLLOW : 0;
+  gf_plot_add (plot, &mark);
+}
+
+static GfPlot *
+draw_forest (const Table *self)
+{
+  const GfEffectsPage *page = self->page;
+  gboolean is_ratio =
+      gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit) == GF_COMPARE_RATIO;
+  g_autofree char *measure = dup_measure_title (page);
+  const char *names[MOST_IN_FOREST];
+  gboolean headings[MOST_IN_FOREST];
+  GfPlot *plot = gf_plot_new (FOREST_PLOT, _ ("Effects side by side"),
+                              _ ("Each effect with its confidence interval, as a forest plot."));
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      names[i] = g_array_index (self->rows, Row, i).name;
+      headings[i] = g_array_index (self->rows, Row, i).sentence == NULL;
+    }
+  gf_plot_set_caption (plot, _ ("An interval that crosses the dashed line allows for no effect at all."));
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ measure, .logarithmic = is_ratio });
+  gf_plot_set_axis (plot, GF_Y,
+                    &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, self->rows->len, .headings = headings });
+  gf_plot_add_rule (plot, GF_X, is_ratio, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
+  if (self->with_crude)
+    draw_estimates (plot, self, TRUE);
+  draw_estimates (plot, self, FALSE);
+  return plot;
+}
+
+static void
+add_notes (GfNode *table, const Table *self)
+{
+  const GfEffects *effects = &self->page->effects;
+  const GfEstimand *estimand = (GfEstimand *) self->page->compared->data;
+  GfComparisonScale scale = gf_estimand_get_scale (estimand, effects->fit);
+  gboolean is_linear = scale != GF_COMPARE_ON_RESPONSE && gf_estimand_is_additive (estimand, effects->fit);
+  g_autoptr (GfOptions) if_asked = gf_options_with (effects->options, gf_param_intervals.id, "profile");
+
+  gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects, self->page->terms->len),
+                    _ ("No interval or p-value here allows for the others."));
+  if (!is_linear && self->page->terms->len > 1)
+    gf_node_add_note (table, "%s", _ ("In this model the size of an effect depends on the other predictors. "
+                                "They are held as each term’s plot says."));
+  if (self->with_crude)
+    gf_node_add_note (table, "%s", _ ("A crude estimate comes from a model with that term alone, on the same rows."));
+  if (is_linear && gf_fit_uses_profile_intervals (effects->fit, effects->options))
+    gf_node_add_note (table, "%s", _ ("The intervals are from the profile likelihood."));
+  if (self->page->terms->len > 1)
+    gf_node_add_control (table, &gf_param_crude, self->with_crude ? "true" : "false");
+  if (is_linear && gf_fit_uses_profile_intervals (effects->fit, if_asked))
+    gf_node_add_control (table, &gf_param_intervals,
+                         gf_options_get_text (effects->options, &gf_param_intervals));
+}
+
+static GfNode *
+build_table (const GfViewContext *context, GError **error)
+{
+  g_auto (GfEffectsPage) page = { NULL };
+  g_auto (Table) table = { NULL };
+  g_auto (GfEstimandWords) words = { NULL };
+  GfNode *block, *place;
+
+  if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error))
+    return NULL;
+  table = make_table (&page, page.terms->len > 1 && gf_options_get_flag (context->options, &gf_param_crude),
+                      G_MAXINT);
+  if (!fill (&table, error))
+    return NULL;
+  words = get_words (&page, 0);
+  place = block = gf_node_new (NULL, _ ("All the effects"));
+  if (page.compared->len == 1)
+    /* Translators: under a heading; %s is a subject such as "the odds that “low” is 1". */
+    gf_node_set_caption (block, _ ("What changes: %s"), words.quantity);
+  if (table.rows->len > MOST_IN_FOREST && context->audience == GF_AUDIENCE_WINDOW)
+    {
+      g_autofree char *title = g_strdup_printf (_ ("A table of %s effects"), gf_format_count (table.rows->len).text);
+
+      place = gf_node_add_details (block, NULL, title);
+    }
+  place = gf_node_add_grid (place);
+  add_notes (show_table (place, &table), &table);
+  if (context->audience != GF_AUDIENCE_TERMINAL && table.rows->len > 1 && table.rows->len <= MOST_IN_FOREST)
+    gf_node_add_figure (place, draw_forest (&table));
+  return block;
+}
+
+const GfView gf_view_effect_table = {
+  .id = "effect-table",
+  .title = N_ ("All the effects"),
+  .plots = (const char *const[]){ FOREST_PLOT, NULL },
+  .params = (const GfParam *const[]){ GF_EFFECT_PARAMS, &gf_param_crude, NULL },
+  .build = build_table,
+};
+
+static gboolean
+add_brief_sentences (GfNode *parent, GfEffectsPage *page, GError **error)
+{
+  gf_effect_terms_rank (page->terms);
+  for (guint t = 0; t < MIN (page->terms->len, MOST_BRIEF_TERMS); t++)
+    {
+      const GfEffectTerm *term = &g_array_index (page->terms, GfEffectTerm, t);
+      g_autoptr (GPtrArray) effects = gf_effects_page_compare (
+          page, term, 0, gf_effects_page_choose_method (page, term->columns[0]), error);
+      g_autoptr (GString) text = g_string_new (NULL);
+
+      if (effects == NULL)
+        return FALSE;
+      gf_effect_describe (effects->pdata[0], TRUE, text);
+      gf_node_add_text (parent, "%s", text->str);
+    }
+  gf_node_add_note (parent, "%s", gf_effects_get_caveat (&page->effects, page->terms->len));
+  return TRUE;
+}
+
+gboolean
+gf_effects_add_brief (GfNode *parent, const GfViewContext *context, GError **error)
+{
+  g_auto (GfEffectsPage) page = { NULL };
+  g_auto (Table) table = { NULL };
+  g_autoptr (GError) failure = NULL;
+  GfNode *shown;
+
+  if (!gf_effects_page_init (&page, context, &failure))
+    {
+      if (failure == NULL)
+        return TRUE;
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  if (context->audience == GF_AUDIENCE_WINDOW)
+    {
+      table = make_table (&page, FALSE, MOST_BRIEF_ROWS);
+      if (!fill (&table, error))
+        return FALSE;
+      shown = show_table (parent, &table);
+      if (table.rows->len > table.most)
+        gf_node_add_note (shown, "%s", _ ("These are the first rows; the Effects page has them all."));
+    }
+  if (!add_brief_sentences (parent, &page, error))
+    return FALSE;
+  gf_node_add_button (parent, _ ("Open Effects"), "win.show-page", gf_page_registry[GF_PAGE_EFFECTS].id);
+  return TRUE;
+}

@@ -1,0 +1,47 @@
+"""The Effects page in the real window. Expected values are R's, from emmeans, glm and predict."""
+
+import re
+
+from harness import DATA, App, xdotool
+
+
+def test_comparisons() -> None:
+    with App(DATA / "warpbreaks.csv", size=(1280, 1000)) as app:
+        app.set_model("breaks ~ tension")
+        app.show_page("Fit")
+        app.press("Open Effects", within=app.page("Fit"))
+        page = app.page("Effects")
+        app.read(re.compile(r"H rather than L, the mean of “breaks” is 14\.7 lower.*Tukey"),
+                 "H vs M", "0.463", within=page)
+        app.click("Compare", "combo box", page)
+        app.key("Down", "Return")
+        app.read(re.compile("by Dunnett’s method"), within=page)
+        app.wait_gone("H vs M", within=page)
+
+
+def test_a_changed_step() -> None:
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model("binomial: low ~ lwt + smoke")
+        app.activate("win.add-step", "label lwt Weight lb")
+        app.show_page("Effects")
+        page = app.page("Effects")
+        app.read(re.compile(r"^For each 10\slb more in “Weight”.*odds ratio 0\.875"), within=page)
+        app.find("Step in Weight", "spin button", page).queryValue().currentValue = 20
+        app.read(re.compile(r"^For each 20\slb more in “Weight”.*odds ratio 0\.766"), within=page)
+        app.activate("win.add-step", "rename lwt mother")
+        app.wait_gone(re.compile("lwt"), "label", page)
+        app.read(re.compile(r"^For each 20\slb more"), within=page)
+
+
+def test_the_prediction_follows_a_slider() -> None:
+    with App(DATA / "cars.csv") as app:
+        app.set_model("dist ~ speed")
+        app.show_page("Effects")
+        page = app.page("Effects")
+        app.read("41.41", within=page)
+        slider = app.find("speed", "slider", page)
+        app.point_at(page, 0.01, 0.5)
+        xdotool("click", "--repeat", 40, "--delay", 5, 5)
+        app.click(slider)
+        app.key("End", *["Left"] * 4)
+        app.read("65.00", "33.42 to 96.58", within=page)
