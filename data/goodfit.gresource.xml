@@ -8,6 +8,7 @@
     <file>examples/menarche.csv</file>
     <file>examples/prestige.csv</file>
     <file>examples/sleep.csv</file>
+    <file>examples/veterans.csv</file>
     <file>examples/weights.csv</file>
   </gresource>
   <gresource prefix="/io/github/goodfit/Goodfit/icons/scalable">

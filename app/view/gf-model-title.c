@@ -159,7 +159,10 @@ gf_model_heading_new (const GfViewModel *model)
   g_autoptr (GString) caption = g_string_new (NULL);
   g_autofree char *named = model->name != NULL ? g_strjoin (": ", model->name, title, NULL) : NULL;
   GfNode *heading = gf_node_set_model (gf_node_new (NULL, named != NULL ? named : title), model->slot);
+  gsize n_bounds = 0;
 
+  for (gsize i = 0; response->lower != NULL && i < response->n_rows; i++)
+    n_bounds += !gf_response_is_exact (response, i);
   if (response->n_rows < n_read)
     /* Translators: two counts. */
     g_string_printf (caption, ngettext ("%s of %s row", "%s of %s rows", n_read),
@@ -171,6 +174,11 @@ gf_model_heading_new (const GfViewModel *model)
     /* Translators: follows a count of rows; %s is a column. */
     g_string_append_printf (g_string_append (caption, " · "), _ ("weighted by “%s”"),
                             gf_expr_get_column (weight));
+  if (n_bounds > 0)
+    /* Translators: follows a count of rows. */
+    g_string_append_printf (g_string_append (caption, " · "),
+                            ngettext ("%s censored", "%s censored", n_bounds),
+                            gf_format_count (n_bounds).text);
   write_counts (model->fit, " · ", caption);
   return gf_node_set_caption (heading, "%s · %s", caption->str, model->text);
 }

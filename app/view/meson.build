@@ -7,6 +7,7 @@ core_sources += files(
   'gf-model-title.c',
   'gf-names.c',
   'gf-risk-plots.c',
+  'gf-survival-view.c',
   'gf-test-view.c',
   'gf-view.c',
 )

@@ -41,3 +41,8 @@ save(with(carData::Duncan, data.frame(
 save(with(lme4::sleepstudy, data.frame(
   reaction = Reaction, days = Days, subject = paste0("S", Subject)
 )), "sleep.csv")
+
+save(with(survival::veteran, data.frame(
+  days = time, died = yes_no(status), treatment = c("standard", "test")[trt], cell_type = celltype,
+  performance = karno, age
+)), "veterans.csv")

@@ -39,7 +39,7 @@ levels_free (gpointer data)
   g_free (levels);
 }
 
-/* The list of events is made from the summary, which the main thread may only peek at. */
+/* The lists of events and of limits are made from the summary, which the main thread may only peek at. */
 static void
 summarise_response (GfRun *run, guint slot)
 {
@@ -47,7 +47,7 @@ summarise_response (GfRun *run, guint slot)
   const char *name =
       spec != NULL && spec->response != NULL ? gf_variable_get_column (spec->response) : NULL;
 
-  if (name != NULL && gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
+  if (name != NULL)
     gf_column_get_summary (gf_table_lookup (gf_run_get_table (run, NULL), name));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/sidebar/gf-response-section.h"
 
 #include "base/gf-format.h"
+#include "ui/sidebar/gf-censoring-rows.h"
 #include "ui/sidebar/gf-picker.h"
 #include "ui/sidebar/gf-predictor-row.h"
 #include "ui/sidebar/gf-role-row.h"
@@ -127,14 +128,33 @@ pick_event (GfResponseSection *self, const char *id)
   gf_draft_apply (self->draft, spec);
 }
 
+/* Adds those of one kind of data that can take the response. */
 static void
-fill_family (GfResponseSection *self, GfPicker *picker)
+add_family_group (GfResponseSection *self, GfPicker *picker, GfFamilyGroup group)
 {
   gboolean headed = FALSE;
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
-    if (gf_draft_get_objection (self->draft, *family) == NULL)
-      gf_picker_add (picker, (*family)->id, _ ((*family)->title), _ ((*family)->suits), NULL);
+    if ((*family)->group == group && gf_draft_get_objection (self->draft, *family) == NULL)
+      {
+        if (!headed)
+          gf_picker_add_heading (picker, _ (gf_family_group_titles[group]));
+        headed = TRUE;
+        gf_picker_add (picker, (*family)->id, _ ((*family)->title), _ ((*family)->suits), NULL);
+      }
+}
+
+/* The kind of data that the model is for comes first, and the families that refuse it last. */
+static void
+fill_family (GfResponseSection *self, GfPicker *picker)
+{
+  GfFamilyGroup own = gf_draft_get_spec (self->draft)->family->group;
+  gboolean headed = FALSE;
+
+  add_family_group (self, picker, own);
+  for (GfFamilyGroup group = 0; group < GF_N_GROUPS; group++)
+    if (group != own)
+      add_family_group (self, picker, group);
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     {
@@ -329,6 +349,7 @@ gf_response_section_new (GfDraft *draft)
   gtk_box_append (box, gf_picker_row_new (self->family, NULL, labels));
   gtk_box_append (box, GTK_WIDGET (self->suits));
   gtk_box_append (box, self->trials);
+  gtk_box_append (box, gf_censoring_rows_new (draft, TRUE, labels));
   gtk_box_append (box, self->link_row);
 
   gf_draft_watch (draft, G_CALLBACK (update), self);

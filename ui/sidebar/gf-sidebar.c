@@ -1,3 +1,4 @@
+#include "ui/sidebar/gf-censoring-rows.h"
 #include "ui/sidebar/gf-sidebar.h"
 
 #include "model/fit/gf-coefficients.h"
@@ -167,6 +168,7 @@ add_options (GfSidebar *self)
   self->trials = g_object_new (ADW_TYPE_BIN, "child",
                                gf_role_row_new (self->draft, GF_ROLE_TRIALS, labels), NULL);
   gtk_box_append (self->options.content, self->trials);
+  gtk_box_append (self->options.content, gf_censoring_rows_new (self->draft, FALSE, labels));
   self->intercept =
       add_check (self, _ ("Intercept"), _ ("Without it, the model is forced through zero"),
                  G_CALLBACK (on_intercept_toggled));

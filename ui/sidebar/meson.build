@@ -1,4 +1,5 @@
 ui_sources += files(
+  'gf-censoring-rows.c',
   'gf-draft.c',
   'gf-model-list.c',
   'gf-model-text.c',

@@ -81,6 +81,18 @@ const GfExample gf_examples[] = {
                   "negbin: articles ~ sex + young_children + mentor_articles" },
   },
   {
+      .id = "veterans",
+      .title = N_ ("Survival with lung cancer"),
+      .description = N_ ("Lifetimes, some still running, in three families"),
+      .credit = "Kalbfleisch & Prentice (1980)",
+      .x = "performance",
+      .y = "days",
+      .page = GF_PAGE_FIT,
+      .models = { "loglogistic: days | event(died == \"yes\") ~ cell_type + performance",
+                  "weibull: days | event(died == \"yes\") ~ cell_type + performance",
+                  "exponential: days | event(died == \"yes\") ~ cell_type + performance" },
+  },
+  {
       .id = "sleep",
       .title = N_ ("Sleep deprivation"),
       .description = N_ ("The same people, measured on ten days"),

@@ -218,6 +218,9 @@ is_worth_trying (const GfFit *fit, const GfFamily *family)
     reaches_end |= is_at_end (family, response->y[i]);
   if (gf_family_has (family, GF_TRAIT_ATOMS) || gf_family_has (own, GF_TRAIT_ATOMS))
     return reaches_end;
+  if (gf_fit_get_spec (fit)->event != NULL && gf_family_has (own, GF_TRAIT_LIFETIMES)
+      && !gf_family_has (family, GF_TRAIT_LIFETIMES))
+    return FALSE;
   if (family->without_shape != NULL)
     return response->n >= FEWEST_FOR_TAILS;
 

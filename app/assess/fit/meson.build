@@ -5,6 +5,7 @@ core_sources += files(
   'gf-fit-test.c',
   'gf-gaussian-tests.c',
   'gf-hazard-test.c',
+  'gf-kaplan-meier.c',
   'gf-likelihood-measures.c',
   'gf-measure.c',
   'gf-normality.c',

@@ -159,6 +159,13 @@ gf_fit_add_equation (GfFit *self, GfPart part, guint start)
   if (part == GF_PART_MEAN && self->spec->link->ratio != GF_RATIO_NONE)
     equation.ratio = self->spec->link->ratio == GF_RATIO_ODDS ? N_ ("Odds ratio")
                                                               : self->spec->family->mean_ratio;
+  if (part == GF_PART_MEAN && equation.ratio != NULL && self->spec->event != NULL)
+    equation.ratio = N_ ("Time ratio");
+  if (part == GF_PART_ZERO && gf_fit_has (self, GF_TRAIT_HURDLE))
+    {
+      equation.title = N_ ("Zeros");
+      equation.caption = N_ ("These model the log odds that the count is 0.");
+    }
   g_array_append_val (self->equations, equation);
   return &g_array_index (self->equations, GfEquation, self->equations->len - 1);
 }

@@ -2,6 +2,7 @@
 
 #include "model/family/gf-kernel.h"
 #include "model/fit/gf-fit.h"
+#include "model/response/gf-response-private.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <math.h>
@@ -63,6 +64,18 @@ is_overdispersed (const GfSpec *spec, GfSample *sample, GfProgress *progress)
          && gf_chi_square_tail (summary->pearson, summary->df_residual, GF_TAIL_UPPER) < 0.01;
 }
 
+/* Times that are still running are Weibull, and other positive bounds log-normal. */
+static const GfFamily *
+suggest_for_bounds (const GfSpec *spec, const GfSample *sample, GfProgress *progress)
+{
+  const GfFamily *family = spec->event != NULL ? &gf_family_weibull : &gf_family_lognormal;
+  g_autoptr (GfResponse) response = gf_expr_get_column (spec->response->expr) != NULL
+                                        ? try_family (spec, family, sample, progress)
+                                        : NULL;
+
+  return response != NULL ? family : &gf_family_gaussian;
+}
+
 const GfFamily *
 gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
 {
@@ -77,6 +90,8 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   const GfFamily *poisson = weighted ? &gf_family_quasipoisson : &gf_family_poisson;
   g_autoptr (GfSpec) unweighted = gf_spec_copy (spec);
 
+  if (gf_response_may_have_bounds (spec, sample))
+    return suggest_for_bounds (spec, sample, progress);
   if (weighted)
     gf_spec_set_weights (unweighted, NULL);
   if (spec->trials != NULL || spec->failures != NULL

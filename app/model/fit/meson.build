@@ -3,6 +3,7 @@ core_sources += files(
   'gf-dependence.c',
   'gf-fit-rows.c',
   'gf-fit.c',
+  'gf-pooled.c',
   'gf-predict.c',
   'gf-reduce.c',
   'gf-refit.c',

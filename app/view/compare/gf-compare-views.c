@@ -1,4 +1,5 @@
 #include "view/compare/gf-compare-private.h"
+#include "view/gf-survival-view.h"
 
 #include "view/curve/gf-curve-views.h"
 
@@ -12,6 +13,7 @@ const GfView *const gf_compare_views[] = {
   &gf_view_compare_measures,
   &gf_view_comparisons,
   &gf_view_cross_validation,
+  &gf_view_compare_survival,
   &gf_view_compare_curves,
   &gf_view_compare_risks,
   &gf_view_compare_coefficients,

@@ -5,6 +5,7 @@
 #include "view/diagnostics/gf-residual-plots.h"
 #include "view/gf-curves.h"
 #include "view/gf-risk-plots.h"
+#include "view/gf-survival-view.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,7 @@ build_curves (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) curves = NULL;
   GfNode *block;
 
-  if (!wants_plots (context)
+  if (!wants_plots (context) || gf_survival_view_leads (gf_compared_of (context).fits[0])
       || !(curves = gf_curves_new (context, context->models, context->n_models, "curves", error)))
     return NULL;
   block = gf_node_new (NULL, _ ("The models over the data"));

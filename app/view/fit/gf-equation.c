@@ -26,6 +26,12 @@ dup_mean_side (const GfFit *fit)
     mean = g_strdup_printf ("P(%s = %s)", name, event);
   else if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     mean = g_strdup_printf ("P(%s)", name);
+  else if (gf_family_has (spec->family, GF_TRAIT_MEDIAN))
+    /* Translators: in an equation; %s is the response. */
+    mean = g_strdup_printf (_ ("median %s"), name);
+  else if (spec->family->mean != NULL)
+    /* Translators: in an equation, for a parameter that is not quite the mean; %s is the response. */
+    mean = g_strdup_printf (_ ("typical %s"), name);
   else if (gf_family_has (spec->family, GF_TRAIT_ZERO_INFLATED))
     /* Translators: in an equation; %s is the response. */
     mean = g_strdup_printf (_ ("mean %s, extra zeros aside"), name);
@@ -41,7 +47,7 @@ dup_left_side (const GfFit *fit, GfPart part)
   if (part == GF_PART_MEAN)
     return dup_mean_side (fit);
   if (part == GF_PART_ZERO)
-    return g_strdup_printf ("logit(P(%s))", _ ("extra zero"));
+    return g_strdup_printf ("logit(P(%s))", gf_fit_has (fit, GF_TRAIT_HURDLE) ? "0" : _ ("extra zero"));
   return g_strdup_printf ("log(%s)", gf_fit_get_spec (fit)->family->own_id);
 }
 
@@ -208,6 +214,8 @@ dup_effect (const GfFit *fit, double shift)
   /* Normal errors make the mean of the logarithm its median too, and medians transform back. */
   if (spec->link->is_identity && logged != NULL && gf_family_has (spec->family, GF_TRAIT_NORMAL))
     return dup_median_effect (logged, gf_expr_invert (spec->response->expr, shift) - 1);
+  if (gf_family_has (spec->family, GF_TRAIT_LIFETIMES))
+    return dup_median_effect (name, change);
   if (spec->link->ratio == GF_RATIO_ODDS)
     return dup_odds_effect (change);
   if (!spec->link->is_identity && !suits_percentage (change))

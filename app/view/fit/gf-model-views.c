@@ -5,6 +5,7 @@
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
+#include "view/gf-survival-view.h"
 
 #include <glib/gi18n.h>
 
@@ -65,7 +66,7 @@ build_fitted (const GfViewContext *context, GError **error)
 
   if (context->audience == GF_AUDIENCE_PROGRAM)
     return NULL;
-  if (gf_fit_view_has_plots (context))
+  if (gf_fit_view_has_plots (context) && !gf_survival_view_leads (context->model->fit))
     {
       g_autoptr (GfNode) curves = gf_curves_new (context, context->model, 1, "fit", error);
 

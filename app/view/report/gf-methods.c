@@ -56,6 +56,12 @@ describe_inference (GString *paragraph, const GfFit *fit)
   const GfSpec *spec = gf_fit_get_spec (fit);
   GfInference inference;
 
+  if (gf_fit_has (fit, GF_TRAIT_LIFETIMES))
+    say (paragraph, _ ("Log-normal, Weibull, exponential and log-logistic models are in accelerated "
+                       "failure time form, with standard errors from the observed information."));
+  if (gf_fit_has (fit, GF_TRAIT_CENSORED))
+    say (paragraph, _ ("A censored value contributes the probability of its interval; censoring was "
+                       "taken to be uninformative."));
   if (spec->weights != NULL)
     say (paragraph, _ ("Weights are precision weights."));
   if (spec->freq != NULL)

@@ -3,6 +3,7 @@
 #include "view/script/gf-script-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define LINE_LENGTH 96
 #define LONGEST_NAME 60
@@ -14,6 +15,7 @@ struct _GfRData
   GPtrArray *columns; /* Lent by the table. */
   GHashTable *names;  /* From a column to its name in R. */
   GHashTable *taken;
+  GPtrArray *made;    /* Columns that the table lacks. */
 
   /* How far the file has been written, and the places of that column's levels. */
   guint column;
@@ -34,6 +36,7 @@ gf_r_data_new (const GfSample *sample)
 
   self->sample = sample;
   self->columns = g_ptr_array_new ();
+  self->made = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
   self->names = g_hash_table_new (NULL, NULL);
   self->taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
@@ -43,6 +46,7 @@ void
 gf_r_data_free (GfRData *self)
 {
   g_ptr_array_unref (self->columns);
+  g_ptr_array_unref (self->made);
   g_hash_table_unref (self->names);
   g_hash_table_unref (self->taken);
   g_free (self->places);
@@ -75,20 +79,65 @@ make_name (const GfRData *self, const char *column)
   return name;
 }
 
-const char *
-gf_r_data_get_name (GfRData *self, const char *column)
+static const char *
+take_column (GfRData *self, GfColumn *found)
 {
-  GfColumn *found = gf_r_data_lookup (self, column);
   char *name = g_hash_table_lookup (self->names, found);
 
   if (name == NULL)
     {
-      name = make_name (self, column);
+      name = make_name (self, gf_column_get_name (found));
       g_hash_table_add (self->taken, name);
       g_hash_table_insert (self->names, found, name);
       g_ptr_array_add (self->columns, found);
     }
   return name;
+}
+
+const char *
+gf_r_data_get_name (GfRData *self, const char *column)
+{
+  return take_column (self, gf_r_data_lookup (self, column));
+}
+
+/* Adds one end of each row's interval to the data, missing where it is open. */
+static const char *
+add_ends (GfRData *self, const char *response, const char *side, const double *ends)
+{
+  gsize n_rows = gf_table_get_n_rows (gf_sample_get_table (self->sample));
+  double *values = g_new0 (double, n_rows);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (values, n_rows * sizeof *values);
+  g_autofree char *name = g_strconcat (response, side, NULL);
+  GfColumn *column = gf_column_new_numbers (name, GF_COLUMN_NUMBER, bytes);
+
+  for (gsize i = 0; i < gf_sample_get_n_rows (self->sample); i++)
+    values[gf_sample_get_row (self->sample, i)] = isinf (ends[i]) ? (double) NAN : ends[i];
+  g_ptr_array_add (self->made, column);
+  return take_column (self, column);
+}
+
+char *
+gf_r_dup_survival (GfRData *data, const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  const GfResponse *response = gf_fit_get_response (fit);
+  const char *column = gf_expr_get_column (spec->response->expr);
+  const char *name = gf_expr_get_columns (spec->response->expr)[0], *lower;
+  g_autofree char *y = gf_r_dup_expr (data, spec->response->expr), *condition = NULL;
+
+  if (response->lower == NULL)
+    return g_strdup_printf ("survival::Surv(%s)", y);
+  if (column == NULL || gf_column_get_bounds (gf_r_data_lookup (data, column)) != NULL
+      || spec->up_to != NULL || (spec->event != NULL) == (spec->at_most != NULL))
+    {
+      lower = add_ends (data, name, "_from", response->lower);
+      return g_strdup_printf ("survival::Surv(%s, %s, type = \"interval2\")", lower,
+                              add_ends (data, name, "_to", response->upper));
+    }
+  condition = gf_r_dup_expr (data, spec->event != NULL ? spec->event : spec->at_most);
+  return g_strdup_printf (spec->event != NULL ? "survival::Surv(%s, %s)"
+                                              : "survival::Surv(%s, !(%s), type = \"left\")",
+                          y, condition);
 }
 
 static gboolean

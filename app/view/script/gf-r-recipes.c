@@ -1,4 +1,5 @@
 /* The R that the script is made of. */
+#include "model/family/gf-kernel.h"
 #include "view/script/gf-script-private.h"
 
 #include <glib/gi18n.h>
@@ -37,6 +38,18 @@
             "back here.")                                                                          \
   }
 
+#define SURVREG(family, dist)                                                                      \
+  {                                                                                                \
+    family, GF_R_CENSORED, "survival", "survival::survreg({survival} ~ {terms}, dist = " dist,     \
+        "control = survival::survreg.control(maxiter = 200, rel.tolerance = 1e-12)",               \
+        "summary({fit})$table[names(na.omit(coef({fit}))), , drop = FALSE]"                        \
+  }
+
+/* For the families whose standard errors are glmmTMB's own. */
+#define TMB_OBSERVED(id, family) \
+  { id, GF_R_PLAIN, "glmmTMB", "glmmTMB::glmmTMB({formula}, family = " family "(\"{link}\")", NULL, "coef(summary({fit}))$cond" }, \
+  { id, GF_R_DISPERSION, "glmmTMB", "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion}, family = " family "(\"{link}\")", NULL, "coef(summary({fit}))$cond" }
+
 static const GfRRecipe recipes[] = {
   { "gaussian", GF_R_LINEAR, NULL, "lm({formula}{weights}{tol}" },
   { "gaussian", GF_R_PLAIN, NULL, GLM ("gaussian"), TIGHT },
@@ -59,6 +72,23 @@ static const GfRRecipe recipes[] = {
     .needs_start = TRUE },
   ZEROINFL ("zip", "poisson"),
   ZEROINFL ("zinb", "negbin"),
+  { "hurdle", GF_R_PLAIN, "pscl", "pscl::hurdle({formula} | {zero}, dist = \"negbin\"",
+    "control = pscl::hurdle.control(reltol = 1e-14)",
+    "cbind(c(coef({fit}, \"count\"), -coef({fit}, \"zero\")), sqrt(diag(vcov({fit}))))",
+    .note = N_ ("pscl models the chance of a count above 0, and Goodfit that of a 0, so the signs "
+                "of the zero part are turned round here.") },
+  SURVREG ("gaussian", "\"gaussian\""),
+  SURVREG ("lognormal", "\"lognormal\""),
+  SURVREG ("weibull", "\"weibull\""),
+  SURVREG ("exponential", "\"exponential\""),
+  SURVREG ("loglogistic", "\"loglogistic\""),
+  SURVREG ("gumbel", "modifyList(survival::survreg.distributions$extreme, list(name = \"Gumbel\",\n"
+                     "    density = function(x, ...) cbind(exp(-exp(-x)), -expm1(-exp(-x)), exp(-x - exp(-x)),\n"
+                     "      exp(-x) - 1, exp(-x) * (exp(-x) - 3) + 1)))"),
+  TMB_OBSERVED ("student", "glmmTMB::t_family"),
+  TMB_OBSERVED ("tweedie", "glmmTMB::tweedie"),
+  TMB_OBSERVED ("betabinomial", "glmmTMB::betabinomial"),
+  TMB_OBSERVED ("ordbeta", "glmmTMB::ordbeta"),
   TMB ("beta", GF_R_PLAIN, "glmmTMB::beta_family"),
   TMB ("beta", GF_R_DISPERSION, "glmmTMB::beta_family"),
   TMB ("gaussian", GF_R_DISPERSION, "gaussian"),
@@ -95,6 +125,12 @@ gf_r_recipe_find (const GfFit *fit)
 
   if (spec->curve != NULL)
     return gf_r_curve_find_recipe (fit);
+  if (gf_fit_has (fit, GF_TRAIT_CENSORED) || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
+    {
+      if (form != GF_R_PLAIN)
+        return NULL;
+      form = GF_R_CENSORED;
+    }
 
   /* A recipe with no place for something that the model has would fit another model. */
   for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)

@@ -9,6 +9,7 @@ typedef enum
   GF_R_DISPERSION, /* With `dispersion ~`. */
   GF_R_GROUPED,
   GF_R_CURVE,
+  GF_R_CENSORED, /* Also for exact values, if the family has no other recipe. */
 } GfRForm;
 
 /* How R fits one kind of model. In the texts, each {blank} stands for a part of the model, and
@@ -63,6 +64,8 @@ void gf_r_write_variable (GfRData *data, const GfVariable *variable, GString *ou
 
 /* What follows the ~ of a curve: its formula, and its starts. */
 char *gf_r_dup_curve (GfRData *data, const GfFit *fit);
+/* The response with its bounds, as the survival package takes it. */
+char *gf_r_dup_survival (GfRData *data, const GfFit *fit);
 
 /* The response, ~, the terms and any grouping. */
 char *gf_r_dup_formula (GfRData *data, const GfFit *fit);

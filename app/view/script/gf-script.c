@@ -114,6 +114,10 @@ fill_blanks (Script *self, Model *model, char *start)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     g_hash_table_insert (model->blanks, (char *) names[i], values[i]);
+  if (model->recipe->form != GF_R_CENSORED)
+    return;
+  g_hash_table_insert (model->blanks, (char *) "survival", gf_r_dup_survival (self->data, model->fit));
+  g_hash_table_insert (model->blanks, (char *) "terms", gf_r_dup_terms (self->data, spec->parts[GF_PART_MEAN]));
 }
 
 static gboolean
@@ -160,9 +164,9 @@ write_log_likelihood (Script *self, const Model *model)
   if (!has_transform (model->fit))
     return;
 
-  /* These two are missing from R's table of derivatives. */
+  /* These two are missing from R's table of derivatives, and bounds have no Jacobian. */
   transform = gf_r_dup_expr (self->data, expr);
-  if (strstr (transform, "qlogis(") != NULL || strstr (transform, "I(") != NULL)
+  if (strstr (transform, "qlogis(") != NULL || strstr (transform, "I(") != NULL || gf_fit_has (model->fit, GF_TRAIT_CENSORED))
     g_string_append_printf (self->body, " + %s",
                             gf_format_exact (gf_fit_get_response (model->fit)->log_jacobian).text);
   else

@@ -1,4 +1,5 @@
 unit_tests += {
+  'bounds': files('test-bounds.c'),
   'families': files('test-families.c'),
   'fitter-edges': files('test-fit-edges.c'),
   'fitter-properties': files('test-fit-properties.c'),

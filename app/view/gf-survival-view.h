@@ -1,0 +1,10 @@
+/* For a response with bounds: fitted curves over Kaplan and Meier's, and the medians. */
+#pragma once
+
+#include "view/gf-view.h"
+
+extern const GfView gf_view_survival, gf_view_compare_survival;
+
+/* Whether this figure stands in for that of the fitted model over the rows, which would show bounds
+ * as if they were values. */
+gboolean gf_survival_view_leads (const GfFit *fit);
