@@ -328,6 +328,25 @@ gf_node_add_button (GfNode *parent, const char *label, const char *action, const
 }
 
 GfNode *
+gf_node_add_form (GfNode *parent, const char *title, const char *action, const char *start)
+{
+  GfNode *self = gf_node_add_button (parent, title, action, start);
+
+  self->kind = GF_NODE_FORM;
+  return self;
+}
+
+GfNode *
+gf_node_add_entry (GfNode *form, const char *label, const char *lead, double number)
+{
+  GfNode *self = gf_node_add_field (form, NULL, label, gf_cell_number (number));
+
+  self->kind = GF_NODE_ENTRY;
+  self->value = copy_text (lead);
+  return self;
+}
+
+GfNode *
 gf_node_explain (GfNode *self, const char *explanation, const char *formula)
 {
   if (self != NULL)
@@ -471,6 +490,8 @@ gf_node_is_shown (const GfNode *self, gboolean interactive)
     case GF_NODE_FINDINGS:
       return self->findings->len > 0;
     case GF_NODE_CONTROL:
+    case GF_NODE_FORM:
+    case GF_NODE_ENTRY:
     case GF_NODE_BUTTON:
       return interactive;
     case GF_NODE_FIELD:

@@ -132,6 +132,10 @@ void gf_node_add_choice (GfNode *control, const char *id, const char *title);
 GfNode *gf_node_add_button (GfNode *parent, const char *label, const char *action,
                             const char *target);
 
+/* Numbers to type. When one changes, @action gets @start, and each entry's lead and number. */
+GfNode *gf_node_add_form (GfNode *parent, const char *title, const char *action, const char *start);
+GfNode *gf_node_add_entry (GfNode *form, const char *label, const char *lead, double number);
+
 #define GF_ACTION_ADD_MODEL "win.add-model"     /* Model texts, one a line. */
 #define GF_ACTION_SET_MODEL "win.set-model"     /* A new text for the current model. */
 #define GF_ACTION_SEARCH "win.search"           /* A search's id, then any model's letter; or "". */

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <zlib.h>
 
-#define COLUMN_TYPE "(ssssyyutuay)"
+#define COLUMN_TYPE "(ssssyyyutuay)"
 #define TABLE_TYPE "(ua" COLUMN_TYPE ")"
 #define MISSING_BITS G_GUINT64_CONSTANT (0x7ff8000000000000)
 #define MOST_INFLATION 1100 /* Of zlib's format. */
@@ -16,7 +16,7 @@
 typedef struct
 {
   const char *name, *label, *unit, *refusal;
-  guint8 type, case_weight;
+  guint8 type, case_weight, ordered;
   guint32 n_levels;
   guint64 size; /* Of the cells and the levels before they were packed, as is the next. */
   guint32 checksum;
@@ -96,9 +96,9 @@ pack_column (const GfColumn *column, GError **error)
 
   gf_column_check_usable (column, &refusal);
   return g_variant_new (
-      "(ssssyyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
+      "(ssssyyyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
       or_empty (gf_column_get_unit (column)), refusal != NULL ? refusal->message : "",
-      gf_column_get_type (column), gf_column_get_case_weight (column),
+      gf_column_get_type (column), gf_column_get_case_weight (column), gf_column_is_ordered (column),
       GUINT32_TO_LE (gf_column_get_n_levels (column)), GUINT64_TO_LE (size),
       GUINT32_TO_LE (crc32_z (0, flat, size)),
       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE));
@@ -135,8 +135,8 @@ get_entry (GVariant *columns, gsize index)
 {
   Entry self;
 
-  g_variant_get_child (columns, index, "(&s&s&s&syyutu@ay)", &self.name, &self.label, &self.unit,
-                       &self.refusal, &self.type, &self.case_weight, &self.n_levels, &self.size,
+  g_variant_get_child (columns, index, "(&s&s&s&syyyutu@ay)", &self.name, &self.label, &self.unit,
+                       &self.refusal, &self.type, &self.case_weight, &self.ordered, &self.n_levels, &self.size,
                        &self.checksum, &self.packed);
   self.n_levels = GUINT32_FROM_LE (self.n_levels);
   self.size = GUINT64_FROM_LE (self.size);
@@ -211,6 +211,7 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
   g_autoptr (GBytes) cells = NULL;
   g_autoptr (GfColumn) plain = NULL;
   g_autoptr (GfColumn) labelled = NULL;
+  g_autoptr (GfColumn) ordered = NULL;
   g_autoptr (GfColumn) column = NULL;
   char *flat;
 
@@ -232,7 +233,8 @@ unpack_column (const Entry *entry, gsize n_rows, GError **error)
   if (plain == NULL)
     return NULL;
   labelled = gf_column_new_labelled (plain, entry->label, entry->unit);
-  column = gf_column_new_case_weight (labelled, entry->case_weight);
+  ordered = gf_column_new_ordered (labelled, entry->ordered);
+  column = gf_column_new_case_weight (ordered, entry->case_weight);
   return entry->refusal[0] != '\0' ? gf_column_new_undecided (column, entry->refusal)
                                    : g_steal_pointer (&column);
 }

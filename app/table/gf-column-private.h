@@ -12,6 +12,7 @@ struct _GfColumn
   GBytes *bounds;    /* NULL, or a GfCellBound in a byte for each row. */
   char *refusal;
   GfCaseWeight case_weight;
+  gboolean ordered;
   char *label, *unit;
 
   /* Filled in on first use. */

@@ -59,6 +59,7 @@ new_like (const GfColumn *model, const char *name, GBytes *bytes)
   self->label = g_strdup (model->label);
   self->unit = g_strdup (model->unit);
   self->case_weight = model->case_weight;
+  self->ordered = model->ordered;
   return self;
 }
 
@@ -171,6 +172,21 @@ gf_column_check_exact (const GfColumn *self, GError **error)
            "here, undo that choice, and let those cells stand for the limit or half of it."),
         self->name);
   return self->bounds == NULL;
+}
+
+GfColumn *
+gf_column_new_ordered (GfColumn *column, gboolean ordered)
+{
+  GfColumn *self = gf_column_new_renamed (column, column->name);
+
+  self->ordered = ordered && column->type == GF_COLUMN_CATEGORY;
+  return self;
+}
+
+gboolean
+gf_column_is_ordered (const GfColumn *self)
+{
+  return self->ordered;
 }
 
 GfColumn *

@@ -44,6 +44,11 @@ GfColumn *gf_column_new_as_categories (GfColumn *column, GError **error);
 GfColumn *gf_column_new_renamed (GfColumn *column, const char *name);
 GfColumn *gf_column_new_undecided (GfColumn *column, const char *refusal);
 
+/* Whether the levels are known to lie on a scale, in their order: because their words say so, or
+ * the user did. Any other order is only that of a list. */
+GfColumn *gf_column_new_ordered (GfColumn *column, gboolean ordered);
+gboolean gf_column_is_ordered (const GfColumn *self);
+
 /* The same cells, described for people. NULL or empty stands for none. */
 GfColumn *gf_column_new_labelled (GfColumn *column, const char *label, const char *unit);
 

@@ -17,3 +17,5 @@ GtkWidget *gf_heading_new (const char *style, GtkWidget *tools);
 void gf_heading_update (GtkWidget *heading, const GfNode *node);
 
 void gf_copy_sentence (GtkWidget *widget, const char *sentence);
+
+extern const GfPresenter gf_presenter_form;

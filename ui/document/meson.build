@@ -10,6 +10,7 @@ ui_sources += files(
   'gf-outline.c',
   'gf-param-control.c',
   'gf-pin.c',
+  'gf-form.c',
   'gf-presenter.c',
   'gf-prune.c',
   'gf-report-dialog.c',

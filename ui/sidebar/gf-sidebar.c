@@ -52,6 +52,10 @@ static const struct
   [GF_PART_ZERO] = { N_ ("Extra zeros"),
                      N_ ("Let the chance of an extra zero change with these columns."),
                      GF_TRAIT_ZERO_INFLATED },
+  [GF_PART_THRESHOLD] = { N_ ("Uneven effects"),
+                          N_ ("Let these predictors have their own effect at each step of the "
+                              "scale, instead of proportional odds."),
+                          GF_TRAIT_ORDERED },
 };
 
 static Fold

@@ -209,7 +209,7 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  return gf_fit_get_summary (fit)->n_coefficients > 0;
+  return !gf_fit_has (fit, GF_TRAIT_CATEGORIES) && gf_fit_get_summary (fit)->n_coefficients > 0;
 }
 
 static gboolean

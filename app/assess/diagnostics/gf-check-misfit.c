@@ -4,6 +4,7 @@
 #include "assess/diagnostics/gf-score-test-private.h"
 #include "assess/fit/gf-fit-test.h"
 #include "base/gf-format.h"
+#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -101,7 +102,7 @@ const GfCheck gf_check_link = {
 static gboolean
 is_general (const GfFitTest *test, const GfFit *fit)
 {
-  return test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
+  return test != &gf_fit_test_proportional_odds && !gf_fit_is_of_shares (fit) && test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
          && gf_fit_test_applies (test, fit);
 }
 

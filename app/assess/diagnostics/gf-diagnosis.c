@@ -11,7 +11,7 @@
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
   &gf_check_curvature, &gf_check_interaction,  &gf_check_variance,  &gf_check_dispersion,
-  &gf_check_zeros,     &gf_check_normality,    &gf_check_influence, &gf_check_clustering,
+  &gf_check_zeros,     &gf_check_normality,    &gf_check_influence, &gf_check_level_influence, &gf_check_proportional_odds, &gf_check_clustering,
   &gf_check_link,      &gf_check_collinearity, &gf_check_misfit,
 };
 
@@ -21,12 +21,19 @@ applies (const GfCheck *check, const GfFit *fit)
   return (check->takes_sampling || !gf_fit_is (fit, GF_FIT_SAMPLED)) && check->applies (fit);
 }
 
+/* Columns can be tried in every equation of a multinomial model, though its rows have no one score. */
+static GfTraits
+get_needs (const GfCheck *check, const GfFit *fit)
+{
+  return gf_fit_has (fit, GF_TRAIT_CATEGORIES) && (check->needs & GF_TRAIT_TERMS) != 0 ? check->needs & ~GF_TRAIT_SCORES : check->needs;
+}
+
 static gboolean
 can_check (const GfCheck *check, const GfFit *fit)
 {
   return gf_fit_is (fit, GF_FIT_CONVERGED) && !gf_fit_is (fit, GF_FIT_PERFECT)
          && gf_fit_get_summary (fit)->df_residual > 0 && applies (check, fit)
-         && gf_fit_has (fit, check->needs)
+         && gf_fit_has (fit, get_needs (check, fit))
          && (check->is_blocked == NULL || !check->is_blocked (fit));
 }
 

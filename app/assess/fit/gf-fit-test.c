@@ -1,5 +1,7 @@
 #include "assess/fit/gf-fit-test.h"
 
+#include "assess/categories/gf-category-tests.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -13,7 +15,7 @@ const GfFitTest *const *
 gf_fit_test_list (void)
 {
   static const GfFitTest *const tests[] = {
-    &gf_fit_test_deviance,        &gf_fit_test_pearson,
+    &gf_fit_test_proportional_odds, &gf_fit_test_deviance,        &gf_fit_test_pearson,
     &gf_fit_test_hosmer_lemeshow, &gf_fit_test_le_cessie,
     &gf_fit_test_lack_of_fit,     &gf_fit_test_distribution,
     &gf_fit_test_breusch_pagan,   &gf_fit_test_normality,

@@ -4,6 +4,7 @@
 #include "assess/fit/gf-risks.h"
 #include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
+#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -63,6 +64,22 @@ applies_to_binomial (const GfFit *fit)
   return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL);
 }
 
+static gboolean
+applies_by_groups (const GfFit *fit)
+{
+  if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    return gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0;
+  return gf_fit_has (fit, GF_TRAIT_NUMBERS | GF_TRAIT_SCORES) && applies_to_binomial (fit);
+}
+
+static gboolean
+run_by_groups (const GfFit *fit, const GfOptions *options, GfTestResult *result, GfProgress *progress, GError **error)
+{
+  if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    return run_hosmer_lemeshow (fit, options, result, progress, error);
+  return gf_category_tests_run_hosmer_lemeshow (fit, (guint) gf_options_get_number (options, &gf_param_groups), result, progress, error);
+}
+
 const GfFitTest gf_fit_test_hosmer_lemeshow = {
   .id = "hosmer_lemeshow",
   .title = N_ ("Hosmer-Lemeshow test"),
@@ -72,9 +89,8 @@ const GfFitTest gf_fit_test_hosmer_lemeshow = {
                      "size, and compares the events observed in each group with those expected. A "
                      "small p means that the probabilities are off somewhere in their range."),
   .param = &gf_param_groups,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
-  .applies = applies_to_binomial,
-  .run = run_hosmer_lemeshow,
+  .applies = applies_by_groups,
+  .run = run_by_groups,
 };
 
 /* Le Cessie and van Houwelingen, in the form of Hosmer et al. (1997): the sum of squared errors

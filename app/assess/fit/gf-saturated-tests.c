@@ -1,6 +1,7 @@
 /* The deviance and Pearson tests, against a model that fits every count exactly. */
 #include "assess/fit/gf-count-reference.h"
 #include "assess/fit/gf-fit-test.h"
+#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -91,8 +92,11 @@ run_share (GfShare share, const GfFit *fit, const GfOptions *options, GfTestResu
 {
   Request request = { fit, (guint64) gf_options_get_number (options, &gf_param_seed) };
   g_autofree char *key = g_strdup_printf ("saturated/%" G_GUINT64_FORMAT, request.seed);
-  const GfCountTests *tests =
-      gf_memo_get (gf_fit_get_memo (fit), key, compute_tests, &request, g_free, progress, error);
+  const GfCountTests *tests;
+
+  if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    return gf_category_tests_run_share (share, fit, request.seed, result, progress, error);
+  tests = gf_memo_get (gf_fit_get_memo (fit), key, compute_tests, &request, g_free, progress, error);
 
   if (tests != NULL)
     *result = tests->results[share];
@@ -116,7 +120,7 @@ run_pearson (const GfFit *fit, const GfOptions *options, GfTestResult *result, G
 static gboolean
 applies_to_fixed_dispersion (const GfFit *fit)
 {
-  return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION);
+  return gf_fit_has (fit, GF_TRAIT_CATEGORIES) || (gf_fit_has (fit, GF_TRAIT_NUMBERS | GF_TRAIT_SCORES) && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION));
 }
 
 const GfFitTest gf_fit_test_deviance = {
@@ -129,7 +133,6 @@ const GfFitTest gf_fit_test_deviance = {
                      "A small p means that something is missing, or that the counts vary more "
                      "than the family allows."),
   .param = &gf_param_seed,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_to_fixed_dispersion,
   .run = run_deviance,
 };
@@ -144,7 +147,6 @@ const GfFitTest gf_fit_test_pearson = {
                      "first. A small p means that the gaps are larger than chance would make "
                      "them."),
   .param = &gf_param_seed,
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies_to_fixed_dispersion,
   .run = run_pearson,
 };

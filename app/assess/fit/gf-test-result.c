@@ -22,6 +22,7 @@ static const struct
   [GF_METHOD_NORMAL] = { "normal", N_ ("Normal distribution") },
   [GF_METHOD_MIXTURE] = { "chi-square mixture", N_ ("Chi-square mixture") },
   [GF_METHOD_MOMENTS] = { "moments", N_ ("Matched moments") },
+  [GF_METHOD_EXACT] = { "exact", N_ ("Exact") },
   [GF_METHOD_SIMULATION] = { "simulation", N_ ("Simulation") },
   [GF_METHOD_SHAPIRO_WILK] = { "shapiro-wilk", N_ ("Shapiro–Wilk") },
   [GF_METHOD_ANDERSON_DARLING] = { "anderson-darling", N_ ("Anderson–Darling") },
@@ -171,7 +172,7 @@ gf_test_result_get_tail (const GfTestResult *self, double x)
 
   if (self->method == GF_METHOD_MOMENTS)
     return gf_chi_square_tail ((x - self->shift) / self->scale, self->shape, GF_TAIL_UPPER);
-  g_return_val_if_fail (self->method == GF_METHOD_SIMULATION, NAN);
+  g_return_val_if_fail (self->draws != NULL, NAN);
 
   /* The observed statistic counts as one more draw, so that p is never 0. */
   while (n_beyond < self->n_draws && self->draws[self->n_draws - 1 - n_beyond] >= x)
@@ -205,6 +206,7 @@ gf_test_result_get_quantile (const GfTestResult *self, double tail)
           0);
     case GF_METHOD_MOMENTS:
       return self->shift + self->scale * gf_chi_square_quantile (tail, self->shape, GF_TAIL_UPPER);
+    case GF_METHOD_EXACT:
     case GF_METHOD_SIMULATION:
       return gf_sorted_quantile (self->draws, self->n_draws, 1 - tail);
     default:
@@ -249,6 +251,7 @@ gf_test_result_get_density (const GfTestResult *self, double x)
       return (get_chi_square_density (x, self->df - 1) + get_chi_square_density (x, self->df)) / 2;
     case GF_METHOD_MOMENTS:
       return get_chi_square_density ((x - self->shift) / self->scale, self->shape) / self->scale;
+    case GF_METHOD_EXACT:
     case GF_METHOD_SIMULATION:
       return get_simulated_density (self, x);
     default:

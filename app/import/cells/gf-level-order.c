@@ -279,7 +279,7 @@ compare_keys (const void *left, const void *right)
 }
 
 guint *
-gf_level_order_new (const char *const *labels, guint n_labels, GfWay decimal)
+gf_level_order_new (const char *const *labels, guint n_labels, GfWay decimal, gboolean *is_scale)
 {
   g_autofree Key *keys = g_new (Key, n_labels);
   guint *positions = g_new (guint, n_labels), n_others = n_labels;
@@ -296,5 +296,6 @@ gf_level_order_new (const char *const *labels, guint n_labels, GfWay decimal)
   qsort (keys, n_labels, sizeof *keys, compare_keys);
   for (guint i = 0; i < n_labels; i++)
     positions[i] = keys[i].position;
+  *is_scale = placed && keys[n_labels - 1].group == GROUP_PLACED;
   return positions;
 }

@@ -37,7 +37,7 @@ typedef struct
   Label *labels; /* Sorted; in the end, one for each level. */
   guint n_labels;
   gint32 *levels_by_code;
-  gboolean only_answers, by_value;
+  gboolean only_answers, by_value, is_scale;
   GPtrArray *merged; /* The spellings that were given up. */
 } Work;
 
@@ -401,8 +401,9 @@ flag_similar (Work *work)
       }
 }
 
+/* Levels that the file has put in order @stay so, and are a scale if that runs either way. */
 static void
-order_by_meaning (Work *work)
+order_by_meaning (Work *work, gboolean stay)
 {
   g_autofree const char **texts = g_new (const char *, work->n_labels);
   g_autofree Label *old = g_memdup2 (work->labels, work->n_labels * sizeof (Label));
@@ -410,9 +411,12 @@ order_by_meaning (Work *work)
 
   for (guint i = 0; i < work->n_labels; i++)
     texts[i] = old[i].folded;
-  positions = gf_level_order_new (texts, work->n_labels, work->typing->file_decimal);
+  positions = gf_level_order_new (texts, work->n_labels, work->typing->file_decimal, &work->is_scale);
   for (guint i = 0; i < work->n_labels; i++)
-    work->labels[i] = old[positions[i]];
+    if (stay)
+      work->is_scale &= positions[i] == (positions[0] == 0 ? i : work->n_labels - 1 - i);
+    else
+      work->labels[i] = old[positions[i]];
 }
 
 /* Maps every code to its level again, after the labels have changed places. */
@@ -442,9 +446,9 @@ arrange_levels (Work *work)
   flag_similar (work);
   if (work->typing->cells->ordered)
     qsort (work->labels, work->n_labels, sizeof (Label), compare_codes);
-  else if (!work->typing->first_rules && !work->by_value && work->n_labels <= MOST_BY_MEANING)
-    order_by_meaning (work);
-  else
+  if (!work->typing->first_rules && !work->by_value && work->n_labels <= MOST_BY_MEANING)
+    order_by_meaning (work, work->typing->cells->ordered);
+  else if (!work->typing->cells->ordered)
     return;
   renumber_levels (work);
 }
@@ -459,6 +463,7 @@ gf_typing_make_levels (GfTyping *self, GError **error)
   g_autofree const char **levels = NULL;
   g_autoptr (GPtrArray) merged = g_ptr_array_new ();
   g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GfColumn) column = NULL;
   g_autofree char *room = NULL;
   gsize n_present = 0, size = 0;
   Work work;
@@ -490,7 +495,8 @@ gf_typing_make_levels (GfTyping *self, GError **error)
     cells->codes[row] = map[cells->codes[row] + 1];
 
   bytes = g_bytes_new_from_bytes (cells->storage, 0, cells->n_rows * sizeof (gint32));
-  self->column = gf_column_new_categories (cells->name, bytes, levels, work.n_labels);
+  column = gf_column_new_categories (cells->name, bytes, levels, work.n_labels);
+  self->column = gf_column_new_ordered (column, work.is_scale);
   gf_column_set_n_missing (self->column, cells->n_rows - n_present);
   return TRUE;
 }

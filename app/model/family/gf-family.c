@@ -11,6 +11,7 @@ const GfPartInfo gf_parts[GF_N_PARTS] = {
                            N_ ("For the log of the parameter “%s”") },
   [GF_PART_ZERO] = { "zero", "zero_coefficients", N_ ("Extra zeros"), N_ ("Odds ratio"),
                      N_ ("For the log odds that a row is an extra zero") },
+  [GF_PART_THRESHOLD] = { "threshold", "thresholds", N_ ("Thresholds") },
   [GF_PART_SHAPE] = { "shape" },
   [GF_PART_SECOND_SHAPE] = { "second-shape" },
 };
@@ -38,6 +39,8 @@ static const GfFamily *const families[] = {
   &gf_family_quasipoisson,
   &gf_family_quasibinomial,
   &gf_family_firth,
+  &gf_family_ordinal,
+  &gf_family_multinomial,
   &gf_family_lognormal,
   &gf_family_weibull,
   &gf_family_exponential,

@@ -11,6 +11,7 @@ typedef enum
   GF_PART_MEAN,
   GF_PART_DISPERSION, /* The log of the family's own parameter. */
   GF_PART_ZERO,       /* The logit of the chance of an extra zero. */
+  GF_PART_THRESHOLD, /* Of an ordinal model: each threshold has its own effect of these terms. */
   GF_PART_SHAPE,      /* A further parameter, the same in every row, such as Student's df. */
   GF_PART_SECOND_SHAPE,
   GF_N_PARTS,
@@ -47,6 +48,8 @@ typedef enum
   GF_TRAIT_LIFETIMES = 1 << 13,       /* Its terms add up on the log of the response. */
   GF_TRAIT_MEDIAN = 1 << 14,          /* It may have no mean, so the median stands in. */
   GF_TRAIT_HURDLE = 1 << 15,          /* Its zero part gives all the zeros, not extra ones. */
+  GF_TRAIT_CATEGORIES = 1 << 16, /* The response has levels, each with its own chance, */
+  GF_TRAIT_ORDERED = 1 << 17, /* which lie on a scale. Takes `threshold ~`. */
 
   /* It has no deviance of the usual kind, and its residuals are its scores in standard units. */
   GF_TRAIT_LOCATION_SCALE = 1 << 21,
@@ -70,6 +73,8 @@ typedef struct
   double zero; /* The chance of an extra zero; else 0. */
   double size; /* Trials, or the precision weight; else 1. */
   double shapes[GF_N_SHAPES];
+  const double *chances; /* Of each level, lent by the fit; mu is then the expected position. */
+  guint n_levels;
 } GfOutcome;
 
 /* What is known of one row's response. A category is its position among the levels. */

@@ -91,3 +91,6 @@ extern const GfFamily gf_family_gaussian, gf_family_gamma, gf_family_invgauss, g
     gf_family_weibull, gf_family_exponential, gf_family_loglogistic, gf_family_gumbel,
     gf_family_student, gf_family_tweedie, gf_family_betabinomial, gf_family_ordbeta,
     gf_family_hurdle;
+
+/* These two have a likelihood of their own, and no derive (). */
+extern const GfFamily gf_family_ordinal, gf_family_multinomial;

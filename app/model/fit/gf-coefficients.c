@@ -50,7 +50,7 @@ gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
 {
   return options != NULL && g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
          && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
-         && !gf_fit_is (self, GF_FIT_PERFECT);
+         && !gf_fit_has (self, GF_TRAIT_CATEGORIES) && !gf_fit_is (self, GF_FIT_PERFECT);
 }
 
 /* The sandwich with each squared score divided by (1 - leverage)² (MacKinnon and White 1985). */
@@ -241,7 +241,7 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
   for (gsize k = 0; self != NULL && k < self->n_named; k++)
     {
       const GfDesign *design = self->design;
-      gboolean aliased = design != NULL && gf_design_is_aliased (design, k);
+      gboolean aliased = design != NULL && gf_design_is_aliased (design, gf_equation_get_column (self, k));
       GfCoefficient coefficient;
 
       memcpy (gradient + self->start, self->basis + k * self->size, self->size * sizeof (double));
@@ -255,7 +255,7 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
         coefficient =
             (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
       coefficient.name = self->names[k];
-      coefficient.term = design != NULL ? gf_design_get_term (design, k) : GF_INTERCEPT_TERM;
+      coefficient.term = design != NULL ? gf_design_get_term (design, gf_equation_get_column (self, k)) : GF_INTERCEPT_TERM;
       g_array_append_val (list, coefficient);
     }
   return list;
@@ -265,10 +265,18 @@ GArray *
 gf_fit_list_coefficients (const GfFit *self, GfPart part, const GfOptions *options,
                           GfProgress *progress, GError **error)
 {
-  guint index = 0;
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (GfCoefficient));
+  const GfEquation *equation;
 
-  while (index < self->equations->len && gf_fit_get_equation (self, index)->part != part)
-    index++;
-  return gf_equation_list_coefficients (gf_fit_get_equation (self, index), self, options, progress,
-                                        error);
+  for (guint k = 0; (equation = gf_fit_get_equation (self, k)) != NULL; k++)
+    if (equation->part == part)
+      {
+        g_autoptr (GArray) own =
+            gf_equation_list_coefficients (equation, self, options, progress, error);
+
+        if (own == NULL)
+          return NULL;
+        g_array_append_vals (all, own->data, own->len);
+      }
+  return g_steal_pointer (&all);
 }

@@ -23,6 +23,7 @@ typedef struct
   GfEstimateState state;
   double estimate, se, statistic, p, lower, upper; /* NAN where undefined. */
   double df;                                       /* Infinite for z. */
+  const char *level; /* Of its equation. */
 } GfCoefficient;
 
 /* What a statistic is referred to. */
@@ -75,7 +76,16 @@ typedef struct
 
   /* NULL; or where the coefficients are no such combinations, lists them. */
   GArray *(*list) (const GfInference *inference, GfProgress *progress, GError **error);
+
+  const guint *columns; /* The design's named column behind each name; NULL if they are its own. */
+  const char *level;    /* The level or threshold that it is for; or NULL. */
 } GfEquation;
+
+static inline guint
+gf_equation_get_column (const GfEquation *self, guint named)
+{
+  return self->columns != NULL ? self->columns[named] : named;
+}
 
 /* The mean's comes first. NULL past the last. */
 const GfEquation *gf_fit_get_equation (const GfFit *self, guint index);
@@ -85,7 +95,7 @@ GArray *gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit,
                                        const GfOptions *options, GfProgress *progress,
                                        GError **error);
 
-/* Those of the part's first equation; none if the fit has no such part. */
+/* Those of all the part's equations; none if the fit has no such part. */
 GArray *gf_fit_list_coefficients (const GfFit *self, GfPart part, const GfOptions *options,
                                   GfProgress *progress, GError **error);
 

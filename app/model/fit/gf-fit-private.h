@@ -53,6 +53,8 @@ struct _GfFit
   gboolean uniform; /* Every row has the same fit, so only the first row's is kept. */
   double *eta[GF_N_PARTS];
   GBytes *fitted;
+  double *chances; /* Of each level, row by row; or NULL. */
+  GPtrArray *kept; /* Memory that the equations point to. */
   gpointer results; /* The kind's own. */
 
   /* Where rows are dependent; else NULL. */
@@ -83,6 +85,9 @@ GfEquation *gf_fit_add_equation (GfFit *self, GfPart part, guint start);
 
 /* Adds a finding about the fitting itself, which it takes over and lends back. */
 GfFinding *gf_fit_add_finding (GfFit *self, GfFinding *finding);
+
+/* Says that there is no maximum, where nothing says why. */
+void gf_fit_add_not_converged (GfFit *self);
 
 /* The first flat direction that changes a combination of @size parameters from @start, or -1. */
 int gf_fit_find_flat (const GfFit *self, guint start, guint size, const double *combination);

@@ -3,7 +3,7 @@
 #include "base/gf-parallel.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/family/gf-kernel.h"
-#include "model/fit/gf-fit-private.h"
+#include "model/kind/gf-kind.h"
 
 #include <math.h>
 
@@ -24,6 +24,8 @@ gf_fit_get_outcome (const GfFit *self, gsize i)
   GfOutcome outcome = { gf_fit_get_fitted (self)[at], self->own, 0,
                         gf_response_get_size (self->response, i) };
 
+  outcome.n_levels = self->response->n_levels;
+  outcome.chances = self->chances != NULL ? self->chances + at * outcome.n_levels : NULL;
   if (isnan (self->own) && self->eta[GF_PART_DISPERSION] != NULL)
     outcome.own = exp (self->eta[GF_PART_DISPERSION][at]);
   if (self->eta[GF_PART_ZERO] != NULL || family->mean != NULL)
@@ -207,6 +209,10 @@ compute (gpointer data, GfProgress *progress, GError **error)
     return find_leverage (request->fit, progress, error);
 
   request->out = out = gf_memory_new (double, n_rows, error);
+  if (out != NULL && request->fit->kind->fill_rows != NULL && request->which <= GF_ROWS_WEIGHT)
+    return request->fit->kind->fill_rows (request->fit, request->which, out, progress, error)
+               ? g_steal_pointer (&out)
+               : NULL;
   if (out == NULL
       || !gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, request, progress,
                            error))

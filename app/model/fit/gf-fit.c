@@ -24,6 +24,7 @@ allocate (GfSpec *spec, GfSample *sample, GfResponse *response, gpointer structu
                    & ~(GF_TRAIT_NUMBERS | GF_TRAIT_NORMAL | GF_TRAIT_SCALED);
   self->findings = gf_findings_new ();
   self->equations = g_array_new (FALSE, FALSE, sizeof (GfEquation));
+  self->kept = g_ptr_array_new_with_free_func (g_free);
   self->memo = gf_memo_new ();
   return self;
 }
@@ -178,6 +179,17 @@ gf_fit_add_finding (GfFit *self, GfFinding *finding)
   return finding;
 }
 
+void
+gf_fit_add_not_converged (GfFit *self)
+{
+    gf_fit_add_finding (
+        self,
+        gf_finding_new (
+            "not-converged", GF_SEVERITY_PROBLEM, "%s",
+            _ ("The fit did not reach a maximum, so its numbers should not be used. The model may "
+               "ask more than these rows can tell: remove terms, or try another link or family.")));
+}
+
 GfFit *
 gf_fit_ref (GfFit *self)
 {
@@ -208,6 +220,8 @@ clear_fit (gpointer data)
   g_free (self->parameters);
   g_free (self->covariance);
   g_free (self->refined);
+  g_free (self->chances);
+  g_ptr_array_unref (self->kept);
   gf_response_unref (self->response);
   gf_sample_unref (self->sample);
   gf_spec_unref (self->spec);

@@ -13,6 +13,7 @@ struct _GfNewRows
   const double *ranges[GF_N_PARTS];
   guint16 *inestimable[GF_N_PARTS];
   GfColumn *sizes;
+  guint level;
 };
 
 static void
@@ -133,6 +134,12 @@ gf_new_rows_free (GfNewRows *self)
   g_free (self);
 }
 
+void
+gf_new_rows_set_level (GfNewRows *self, guint level)
+{
+  self->level = level;
+}
+
 /* A row with no trials is one trial. No weight can be assumed, since weights have any scale. */
 static double
 get_size (const GfNewRows *self, gsize row)
@@ -173,6 +180,7 @@ gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *
           }
       if ((out[i].flags & ~GF_PREDICTION_EXTRAPOLATED) != 0)
         continue;
+      out[i].level = self->level;
       out[i].outcome.size = get_size (self, first + i);
       fit->kind->predict (fit, x, offsets, &out[i], gradients + i * fit->n);
     }
@@ -257,6 +265,7 @@ run_task (gsize task, guint worker, gpointer data)
 
           out[i].lower = MIN (a, b);
           out[i].upper = MAX (a, b);
+          if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
           bound_new_value (fit, &eta,
                            job->group_variances != NULL ? job->group_variances[first + i] : 0,
                            &out[i]);
@@ -267,6 +276,13 @@ run_task (gsize task, guint worker, gpointer data)
 GArray *
 gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
                 GfProgress *progress, GError **error)
+{
+  return gf_fit_predict_level (self, table, 0, options, progress, error);
+}
+
+GArray *
+gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,
+                      const GfOptions *options, GfProgress *progress, GError **error)
 {
   gsize n_rows = gf_table_get_n_rows (table);
   g_autoptr (GfNewRows) rows = gf_new_rows_new (self, table, progress, error);
@@ -281,6 +297,7 @@ gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *option
       && !(job.group_variances = variances =
                gf_fit_predict_group_variances (self, table, progress, error)))
     return NULL;
+  rows->level = level;
   job.out = out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
   return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,
                           error)

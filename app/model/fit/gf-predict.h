@@ -21,11 +21,16 @@ typedef struct
   double eta, slope; /* The mean on the scale of the link, and the mean's derivative by that. */
   double fitted, lower, upper; /* For the mean. */
   double new_lower, new_upper; /* For a new observation; NAN if there is no such interval. */
+  guint level; /* With GF_TRAIT_CATEGORIES, the mean is the chance of this level. */
 } GfPrediction;
 
 /* A GfPrediction for each row of @table, which needs the columns of the terms and offsets. */
 GArray *gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
                         GfProgress *progress, GError **error);
+
+/* The chance of one @level, for a fit with GF_TRAIT_CATEGORIES. Otherwise it is the first's. */
+GArray *gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,
+                              const GfOptions *options, GfProgress *progress, GError **error);
 
 /* The same without intervals, but with gradients, from which any mean or contrast of predictions
  * gets its own through gf_inference_estimate (). The fit must outlive it. */
@@ -34,6 +39,7 @@ typedef struct _GfNewRows GfNewRows;
 GfNewRows *gf_new_rows_new (const GfFit *fit, const GfTable *table, GfProgress *progress,
                             GError **error);
 void gf_new_rows_free (GfNewRows *self);
+void gf_new_rows_set_level (GfNewRows *self, guint level);
 
 /* For @n rows from @first, on any thread. @gradients, those of eta, is n x gf_fit_get_size (). */
 void gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,

@@ -7,26 +7,36 @@
 #include "model/fit/gf-refit.h"
 #include "model/maximise/gf-secant.h"
 
-/* Holds the coefficients of the dropped terms at 0 in every equation of the mean, whose columns are
- * those of @design; and counts what is left. */
+/* A part's block has the coefficients of its design once, or once for each of several levels. */
+static void
+hold_part (const GfFit *fit, GfPart part, const GfDesign *design, GfReduction *reduction,
+           double *held)
+{
+  for (guint j = 0; j < fit->blocks[part].size; j++)
+    {
+      int term = gf_design_get_term (design, design->sources[j % design->rank]);
+
+      if (term != GF_INTERCEPT_TERM && part != GF_PART_MEAN)
+        term = gf_formula_find_term (fit->spec->parts[GF_PART_MEAN],
+                                     design->formula->terms->pdata[term]);
+      if (term >= 0 && reduction->dropped[term])
+        held[fit->blocks[part].start + j] = 0;
+      else
+        reduction->n_coefficients++;
+    }
+}
+
+/* Holds the coefficients of the dropped terms at 0 in the mean, whose columns are those of @design,
+ * and in any thresholds; and counts what is left. */
 static void
 hold_dropped (const GfFit *fit, const GfDesign *design, GfReduction *reduction, double *held)
 {
-  const GfEquation *equation;
-
   for (guint j = 0; j < fit->n; j++)
     held[j] = NAN;
   reduction->n_coefficients = 0;
-  for (guint k = 0; (equation = gf_fit_get_equation (fit, k)) != NULL; k++)
-    for (guint j = 0; equation->design == fit->designs[GF_PART_MEAN] && j < design->rank; j++)
-      {
-        int term = gf_design_get_term (design, design->sources[j]);
-
-        if (term != GF_INTERCEPT_TERM && reduction->dropped[term])
-          held[equation->start + j] = 0;
-        else
-          reduction->n_coefficients++;
-      }
+  hold_part (fit, GF_PART_MEAN, design, reduction, held);
+  if (fit->designs[GF_PART_THRESHOLD] != NULL)
+    hold_part (fit, GF_PART_THRESHOLD, fit->designs[GF_PART_THRESHOLD], reduction, held);
 }
 
 static void

@@ -44,8 +44,12 @@ struct _GfKind
   /* As in gf-dependence.h. The second takes the fit, and hands its result over. */
   gboolean (*absorb) (const GfFit *fit, double *column, GfProgress *progress, GError **error);
   gpointer (*find_absorbed_shares) (gpointer fit, GfProgress *progress, GError **error);
+  /* Writes GF_ROWS_SCORE or GF_ROWS_WEIGHT, where the family's kernel cannot. */
+  gboolean (*fill_rows) (const GfFit *fit, GfRowValues which, double *out, GfProgress *progress,
+                         GError **error);
 };
 
 extern const GfKind gf_kind_grouped, gf_kind_nonlinear, gf_kind_regression;
+extern const GfKind gf_kind_ordinal, gf_kind_multinomial;
 
 const GfKind *gf_kind_find (const GfSpec *spec);

@@ -224,12 +224,7 @@ gf_regression_add_findings (GfFit *self, const GfLikelihood *likelihood, const G
   if (runaway != NULL)
     gf_fit_add_finding (self, gf_finding_ref (runaway));
   else if (!maximum->converged)
-    gf_fit_add_finding (
-        self,
-        gf_finding_new (
-            "not-converged", GF_SEVERITY_PROBLEM, "%s",
-            _ ("The fit did not reach a maximum, so its numbers should not be used. The model may "
-               "ask more than these rows can tell: remove terms, or try another link or family.")));
+    gf_fit_add_not_converged (self);
 
   if (gf_fit_is (self, GF_FIT_PERFECT))
     gf_fit_add_finding (

@@ -19,4 +19,8 @@ gboolean gf_response_may_have_bounds (const GfSpec *spec, const GfSample *sample
 gboolean gf_response_read_bounds (GfResponse *self, GBytes **bounds, const GfSpec *spec,
                                   const GfSample *sample, GfProgress *progress, GError **error);
 
+/* Sets y_bytes, the levels and any shares. */
+gboolean gf_response_read_levels (GfResponse *self, const GfSpec *spec, const GfSample *sample,
+                                  GfProgress *progress, GError **error);
+
 void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error);

@@ -223,6 +223,8 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
     return read_proportions (self, spec, sample, progress, error);
   if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     return gf_response_read_events (&self->shown, spec, sample, progress, error);
+  if (gf_family_has (spec->family, GF_TRAIT_CATEGORIES))
+    return gf_response_read_levels (&self->shown, spec, sample, progress, error);
 
   if (is_text && refuse_stray_words (spec, gf_table_lookup (table, name), error))
     return FALSE;
@@ -230,8 +232,8 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
     {
       g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
                    /* Translators: a family such as "Binomial", and the response. */
-                   _ ("The %s family needs numbers, and “%s” holds categories. For a response with "
-                      "two categories, use the binomial family."),
+                   _ ("The %s family needs numbers, and “%s” holds categories. Use the binomial family "
+                      "for two categories, and the ordinal or multinomial family for more."),
                    _ (spec->family->title), spec->response->label);
       return FALSE;
     }
@@ -359,7 +361,7 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
     return NULL;
 
   settle (self);
-  if (!check_varies (shown, spec, error) || !check_mixture (shown, spec, error))
+  if ((shown->levels == NULL && !check_varies (shown, spec, error)) || !check_mixture (shown, spec, error))
     return NULL;
   shown->log_jacobian = sum_log_slopes (shown, spec, sample);
   return g_steal_pointer (&shown);
@@ -385,6 +387,9 @@ gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const G
   self->shown.n_rows = original->n_rows;
   self->shown.event = g_strdup (original->event);
   self->shown.non_event = g_strdup (original->non_event);
+  self->shown.n_levels = original->n_levels;
+  self->shown.levels = g_strdupv (original->levels);
+  self->shown.shares = g_memdup2 (original->shares, original->n_levels * sizeof (double));
   self->shown.y_bytes = y != NULL ? g_bytes_new (y, size) : share (original->y_bytes);
   self->sizes = share (old->sizes);
   self->bounds = y != NULL ? NULL : share (old->bounds);
@@ -412,6 +417,8 @@ clear_response (gpointer data)
   g_clear_pointer (&self->bounds, g_bytes_unref);
   g_free (self->shown.event);
   g_free (self->shown.non_event);
+  g_strfreev (self->shown.levels);
+  g_free (self->shown.shares);
 }
 
 void

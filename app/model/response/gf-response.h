@@ -3,6 +3,8 @@
 
 #include "model/spec/gf-sample.h"
 
+#define GF_MOST_LEVELS 100
+
 typedef struct
 {
   gsize n_rows;
@@ -15,6 +17,11 @@ typedef struct
   char *event;                 /* The level that counts as 1 in a two-level response, or NULL. */
   char *non_event;
   double log_jacobian; /* Of the transform, summed over the rows; not finite if there is none. */
+
+  /* With GF_TRAIT_CATEGORIES: y is a position among these. Any shares were given, and add to 1. */
+  guint n_levels;
+  GStrv levels;
+  double *shares;
 } GfResponse;
 
 static inline GfObservation
@@ -55,6 +62,9 @@ gf_response_get_size (const GfResponse *self, gsize i)
 {
   return self->sizes != NULL ? self->sizes[i] : 1;
 }
+
+/* Writes how many observations each level has. */
+void gf_response_count_levels (const GfResponse *self, double *counts);
 
 /* Refuses a response that the family cannot take, naming the column, the rows and a remedy. */
 GfResponse *gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress,

@@ -212,3 +212,13 @@ gf_formula_tidy (GfFormula *self)
         g_ptr_array_add (self->terms, gf_term_new (sorted, n));
     }
 }
+
+int
+gf_formula_find_term (const GfFormula *self, const GfTerm *term)
+{
+  for (guint t = 0; t < self->terms->len; t++)
+    if (gf_term_contains (self->terms->pdata[t], term)
+        && gf_term_contains (term, self->terms->pdata[t]))
+      return (int) t;
+  return -1;
+}

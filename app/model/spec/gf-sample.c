@@ -9,6 +9,7 @@ struct _GfSample
   gsize n_rows;
   GBytes *rows; /* NULL when every row is used. */
   GStrv incomplete;
+  GArray *weightless;
   GPtrArray *findings;
 };
 
@@ -20,6 +21,7 @@ sample_new (GfTable *table)
   self->table = gf_table_ref (table);
   self->n_rows = gf_table_get_n_rows (table);
   self->findings = gf_findings_new ();
+  self->weightless = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
 
@@ -40,6 +42,9 @@ keep_rows (GfSample *self, const GfSieve *sieve, GError **error)
       rows[i] = row;
       i += sieve->fates[row] == GF_FATE_USED;
     }
+  for (guint32 row = 0; self->weightless->len < sieve->counts[GF_FATE_WEIGHTLESS]; row++)
+    if (sieve->fates[row] == GF_FATE_WEIGHTLESS)
+      g_array_append_val (self->weightless, row);
   self->rows = g_bytes_new_take (rows, n * sizeof *rows);
   self->n_rows = n;
   return TRUE;
@@ -76,6 +81,7 @@ gf_sample_new_subset (GfSample *self, const guint32 *positions, gsize n_position
     g_clear_pointer (&subset->rows, g_bytes_unref);
   subset->n_rows = n_positions;
   subset->incomplete = g_strdupv (self->incomplete);
+  g_array_append_vals (subset->weightless, self->weightless->data, self->weightless->len);
   gf_findings_extend (subset->findings, self->findings);
   return subset;
 }
@@ -94,6 +100,7 @@ sample_clear (gpointer data)
   gf_table_unref (self->table);
   g_clear_pointer (&self->rows, g_bytes_unref);
   g_strfreev (self->incomplete);
+  g_array_unref (self->weightless);
   g_ptr_array_unref (self->findings);
 }
 
@@ -151,4 +158,10 @@ const GPtrArray *
 gf_sample_get_findings (const GfSample *self)
 {
   return self->findings;
+}
+
+const GArray *
+gf_sample_get_weightless (const GfSample *self)
+{
+  return self->weightless;
 }

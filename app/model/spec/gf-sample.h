@@ -32,6 +32,9 @@ gboolean gf_sample_equal (const GfSample *a, const GfSample *b);
 /* The columns whose missing cells cost rows, costliest first, ended by NULL. */
 const char *const *gf_sample_get_incomplete_columns (const GfSample *self);
 
+/* The guint32 table rows that are left out only because they count 0 times. */
+const GArray *gf_sample_get_weightless (const GfSample *self);
+
 /* "rows-dropped", once for each cause. */
 const GPtrArray *gf_sample_get_findings (const GfSample *self);
 

@@ -4,6 +4,7 @@
 #include "model/spec/gf-spec-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static const struct
 {
@@ -54,6 +55,13 @@ gf_variable_get_column (const GfVariable *self)
   return columns[0] != NULL && columns[1] == NULL ? columns[0] : NULL;
 }
 
+/* Expected shares belong to one response, with no predictors. */
+static void
+forget_shares (GfSpec *self)
+{
+  gf_spec_set_number (self, GF_CLAUSE_EXPECT, NULL, NAN);
+}
+
 void
 gf_spec_set_family (GfSpec *self, const GfFamily *family)
 {
@@ -69,6 +77,10 @@ gf_spec_set_family (GfSpec *self, const GfFamily *family)
     g_clear_pointer (&self->parts[GF_PART_DISPERSION], gf_formula_free);
   if (!gf_family_has (family, GF_TRAIT_ZERO_INFLATED))
     g_clear_pointer (&self->parts[GF_PART_ZERO], gf_formula_free);
+  if (!gf_family_has (family, GF_TRAIT_ORDERED))
+    g_clear_pointer (&self->parts[GF_PART_THRESHOLD], gf_formula_free);
+  if (!gf_family_has (family, GF_TRAIT_CATEGORIES))
+    forget_shares (self);
 }
 
 void
@@ -105,6 +117,7 @@ gf_spec_set_response (GfSpec *self, const char *column, GfForm form)
 {
   take_variable (&self->response, column != NULL ? gf_variable_new_column (column, form, 0) : NULL);
   take_expr (&self->failures, NULL);
+  forget_shares (self);
   if (self->response != NULL)
     remove_everywhere (self, gf_variable_get_column (self->response));
 }
@@ -220,9 +233,16 @@ ensure_part (GfSpec *self, GfPart part)
 static void
 tidy_part (GfSpec *self, GfPart part)
 {
-  GfFormula *formula = self->parts[part];
+  GfFormula *formula = self->parts[part], *freed = self->parts[GF_PART_THRESHOLD];
 
   gf_formula_tidy (formula);
+  if (part == GF_PART_MEAN && freed != NULL)
+    {
+      for (guint t = freed->terms->len; t-- > 0;)
+        if (gf_formula_find_term (formula, freed->terms->pdata[t]) < 0)
+          g_ptr_array_remove_index (freed->terms, t);
+      tidy_part (self, GF_PART_THRESHOLD);
+    }
   gf_spec_tidy_curve (self);
   if (part != GF_PART_MEAN && formula->intercept && formula->terms->len == 0
       && formula->offsets->len == 0)
@@ -378,6 +398,9 @@ gf_spec_add_term (GfSpec *self, GfPart part, GfVariable *const *variables, guint
 {
   g_return_if_fail (n_variables > 0);
 
+  forget_shares (self);
+  if (part == GF_PART_THRESHOLD)
+    gf_spec_add_term (self, GF_PART_MEAN, variables, n_variables);
   g_ptr_array_add (ensure_part (self, part)->terms, gf_term_new (variables, n_variables));
   tidy_part (self, part);
 }
@@ -396,6 +419,7 @@ gf_spec_clear_terms (GfSpec *self)
 {
   g_ptr_array_set_size (self->parts[GF_PART_MEAN]->terms, 0);
   self->parts[GF_PART_MEAN]->intercept = TRUE;
+  forget_shares (self);
   gf_spec_tidy_curve (self);
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
     g_clear_pointer (&self->parts[part], gf_formula_free);
@@ -468,6 +492,16 @@ gf_spec_rename_column (GfSpec *self, const char *from, const char *to)
 void
 gf_spec_rename_level (GfSpec *self, const char *column, const char *from, const char *to)
 {
+  double share = gf_spec_lookup_number (self, GF_CLAUSE_EXPECT, from);
+
+  /* Levels that merge pool their shares. */
+  if (!isnan (share) && self->response != NULL
+      && g_strcmp0 (gf_expr_get_column (self->response->expr), column) == 0)
+    {
+      gf_spec_set_number (self, GF_CLAUSE_EXPECT, from, NAN);
+      gf_spec_set_number (self, GF_CLAUSE_EXPECT, to,
+                          share + fmax (gf_spec_lookup_number (self, GF_CLAUSE_EXPECT, to), 0));
+    }
   rename_everywhere (self, &(Renaming){ column, from, to });
 }
 

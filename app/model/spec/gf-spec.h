@@ -123,6 +123,9 @@ gf_spec_has_bounds (const GfSpec *self)
 /* The distinct columns that the model reads. */
 GStrv gf_spec_list_columns (const GfSpec *self);
 
+/* The position of the term with the same variables as @term, or -1. */
+int gf_formula_find_term (const GfFormula *self, const GfTerm *term);
+
 /* Whether every variable of @inner is in @outer. */
 gboolean gf_term_contains (const GfTerm *outer, const GfTerm *inner);
 

@@ -171,6 +171,7 @@ make_bands (const GfStepInput *input, const GfColumn *column, const double *cuts
   g_autoptr (GPtrArray) names = name_bands (cuts, n_cuts, quantiles);
   g_autoptr (GBytes) bytes = NULL;
   g_autoptr (GfColumn) bands = NULL;
+  g_autoptr (GfColumn) labelled = NULL;
 
   if (codes == NULL)
     return NULL;
@@ -184,7 +185,8 @@ make_bands (const GfStepInput *input, const GfColumn *column, const double *cuts
   bytes = g_bytes_new_take (codes, n_rows * sizeof *codes);
   bands = gf_column_new_categories (input->words[0], bytes, (const char *const *) names->pdata,
                                     names->len);
-  return gf_column_new_labelled (bands, NULL, gf_column_get_unit (column));
+  labelled = gf_column_new_labelled (bands, NULL, gf_column_get_unit (column));
+  return gf_column_new_ordered (labelled, TRUE);
 }
 
 static GfColumn *

@@ -158,6 +158,7 @@ apply_order (const GfStepInput *input, GError **error)
   g_autofree gint32 *named = find_levels (input, n_named, error);
   g_autofree gint32 *map = g_new (gint32, n_levels);
   g_autoptr (GPtrArray) levels = g_ptr_array_new ();
+  g_autoptr (GfColumn) column = NULL;
 
   if (named == NULL)
     return NULL;
@@ -173,7 +174,11 @@ apply_order (const GfStepInput *input, GError **error)
       map[code] = (gint32) levels->len;
       g_ptr_array_add (levels, (char *) gf_column_get_level (input->column, code));
     }
-  return gf_column_new_recoded (input->column, map, levels, error);
+
+  /* To name only the first few is to choose a reference level. */
+  column = gf_column_new_recoded (input->column, map, levels, error);
+  return column != NULL ? gf_column_new_ordered (column, n_named + 1 >= n_levels && n_named > 1)
+                        : NULL;
 }
 
 static char *

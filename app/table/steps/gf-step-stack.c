@@ -219,6 +219,8 @@ stack_levels (const Stack *self, GError **error)
   g_autoptr (GHashTable) by_level = g_hash_table_new (g_str_hash, g_str_equal);
   gint32 *codes = gf_memory_new (gint32, self->n_rows, error);
   g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GfColumn) stacked = NULL;
+  gboolean ordered = FALSE;
 
   if (codes == NULL)
     return NULL;
@@ -234,8 +236,12 @@ stack_levels (const Stack *self, GError **error)
     }
 
   bytes = g_bytes_new_take (codes, self->n_rows * sizeof *codes);
-  return gf_column_new_categories (self->input->words[1], bytes,
-                                   (const char *const *) levels->pdata, levels->len);
+  stacked = gf_column_new_categories (self->input->words[1], bytes,
+                                      (const char *const *) levels->pdata, levels->len);
+  for (guint i = 0; i < self->stacked->len; i++)
+    ordered |= gf_column_is_ordered (self->stacked->pdata[i])
+               && gf_column_get_n_levels (self->stacked->pdata[i]) == levels->len;
+  return gf_column_new_ordered (stacked, ordered);
 }
 
 /* The two new columns take the place of the stacked one that stood first. */

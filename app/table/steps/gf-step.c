@@ -221,6 +221,7 @@ change_column (const GfStepKind *kind, GfStepInput *input, GError **error)
   g_autoptr (GfColumn) column = NULL;
   g_autoptr (GfColumn) labelled = NULL;
   g_autoptr (GfColumn) marked = NULL;
+  g_autoptr (GfColumn) ordered = NULL;
 
   if ((input->column = gf_table_find (input->table, input->words[0], error)) == NULL
       || (column = kind->apply (input, error)) == NULL)
@@ -231,7 +232,10 @@ change_column (const GfStepKind *kind, GfStepInput *input, GError **error)
                                        gf_column_get_unit (input->column));
   marked = gf_column_new_case_weight (labelled != NULL ? labelled : column,
                                       gf_column_get_case_weight (input->column));
-  return replace_column (input->table, input->column, marked);
+  if (gf_column_is_ordered (input->column)
+      && gf_column_get_n_levels (column) <= gf_column_get_n_levels (input->column))
+    ordered = gf_column_new_ordered (marked, TRUE);
+  return replace_column (input->table, input->column, ordered != NULL ? ordered : marked);
 }
 
 GfTable *

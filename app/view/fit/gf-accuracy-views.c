@@ -169,5 +169,6 @@ const GfView gf_view_fit_residuals = {
   .plots = (const char *const[]){ "fit-residuals", NULL },
   .params = (const GfParam *const[]){ &gf_param_seed, NULL },
   .detail = TRUE,
+  .needs = GF_TRAIT_NUMBERS,
   .build = build_residuals,
 };

@@ -5,6 +5,7 @@
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/gf-names.h"
+#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -257,28 +258,36 @@ add_table (GfNode *block, const GfFit *fit, const GfEquation *equation)
 
 static gboolean
 add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equation,
-              GfReference reference, GError **error)
+              GfReference reference, GfNode **last, GError **error)
 {
   const GfFit *fit = context->model->fit;
   g_autoptr (GArray) coefficients =
       gf_equation_list_as_asked (equation, fit, context->options, context->progress, error);
   GfText level = gf_format_percent (gf_fit_view_get_level (context));
   const char *ratio = NULL;
-  GfNode *table;
+  GfNode *table = *last;
+  gboolean goes_on = table != NULL;
 
   if (coefficients == NULL)
     return FALSE;
   for (guint i = 0; i < coefficients->len; i++)
     if (g_array_index (coefficients, GfCoefficient, i).term != GF_INTERCEPT_TERM)
       ratio = get_ratio_title (equation);
-  table = add_table (block, fit, equation);
-  add_columns (table, reference, ratio, level);
+  if (equation->columns != NULL && equation->part == GF_PART_MEAN)
+    ratio = get_ratio_title (equation);
+  if (!goes_on)
+    {
+      *last = table = add_table (block, fit, equation);
+      add_columns (table, reference, ratio, level);
+    }
   for (guint i = 0; i < coefficients->len; i++)
     if (g_array_index (coefficients, GfCoefficient, i).state == GF_ESTIMATE_FINITE)
       add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference, ratio, level);
     else
       add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
-  if (equation->design != NULL)
+  if (!goes_on && gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    gf_level_note_reading (table, fit, equation);
+  if (!goes_on && equation->design != NULL)
     note_references (table, fit, equation->part);
   return TRUE;
 }
@@ -320,8 +329,11 @@ build_coefficients (const GfViewContext *context, GError **error)
   const GfFit *fit = context->model->fit;
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Coefficients"));
   const GfEquation *equation;
+  GfNode *table = NULL;
   GfInference inference;
 
+  if (gf_fit_get_response (fit)->shares != NULL)
+    return gf_node_new (NULL, NULL);
   if (!gf_inference_init (&inference, fit, context->options, context->progress, error))
     return NULL;
   for (guint k = 0; (equation = gf_fit_get_equation (fit, k)) != NULL; k++)

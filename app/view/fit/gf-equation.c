@@ -4,6 +4,7 @@
 #include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
+#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -103,18 +104,20 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
       g_autoptr (GArray) coefficients = NULL;
       g_autoptr (GPtrArray) items = NULL;
       g_autoptr (GString) equation = NULL;
-      g_autofree char *left = dup_left_side (fit, each->part);
+      g_autofree char *left = gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? gf_level_dup_left_side (fit, each) : dup_left_side (fit, each->part);
 
       if (k == 0 && gf_fit_has (fit, GF_TRAIT_CURVE))
         {
           gf_curve_view_add_equations (parent, fit, left);
           continue;
         }
+      if (each->part == GF_PART_THRESHOLD)
+        continue;
       if ((coefficients = gf_equation_list_coefficients (each, fit, NULL, context->progress, error))
           == NULL)
         return FALSE;
       items = list_items (fit, each->part, coefficients);
-      equation = g_string_append (g_string_new (left), " =");
+      equation = g_string_append (g_string_new (left), gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? "" : " =");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",
                                 i > 0 && items->len > MOST_ON_A_LINE ? "\n    " : " ",
@@ -275,7 +278,7 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
   const char *logged = levels == NULL ? get_logged_column (variable) : NULL;
   double slope, step = logged != NULL ? gf_expr_apply (variable->expr, 2, &slope)
                                       : gf_fit_view_choose_step (fit, coefficient);
-  g_autofree char *effect = dup_effect (fit, step * coefficient->estimate);
+  g_autofree char *effect = gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? gf_level_dup_effect (fit, coefficient, step * coefficient->estimate) : dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 
   if (is_indicator (fit, variable))
@@ -332,7 +335,7 @@ gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError *
 
       if (get_lone_variable (formula, coefficient->term) == NULL)
         continue;
-      while (first[-1].term == coefficient->term)
+      while (first > (GfCoefficient *) all->data && first[-1].term == coefficient->term && first[-1].level == coefficient->level)
         first--;
       add_reading (parent, fit, coefficient, coefficient - first);
       n_read++;

@@ -6,6 +6,7 @@
 #include "view/gf-risk-plots.h"
 #include "view/gf-test-view.h"
 #include "view/report/gf-report.h"
+#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -250,7 +251,7 @@ add_test (GfNode *block, const GfViewContext *context, const GfTestRun *run, gbo
   gf_node_set_sentence (words, _ ("%s: %s."), _ (run->test->title), clause);
   add_answer (words, context, run->result);
   gf_node_append (words, fields);
-  if (gf_fit_view_is_pooled (context->model->fit, run))
+  if (run->result->cells == NULL && gf_fit_view_is_pooled (context->model->fit, run))
     gf_node_add_note (
         words, _ ("Rows with the same predictor values are pooled for this test, so its statistic "
                   "differs from the one among the measures, which is for the rows as given."));
@@ -340,6 +341,9 @@ build_tests (const GfViewContext *context, GError **error)
       if (run->result->cells != NULL && cells == NULL)
         gf_node_append (block, cells = gf_test_view_cells_new (context, run->result,
                                                                gf_fit_view_has_plots (context)));
+      if (run->test->param == &gf_param_groups && gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+          && run->result->method != GF_METHOD_NONE && !gf_level_groups_add (block, context, error))
+        return NULL;
       if (run->test->param == &gf_param_groups && gf_fit_has_risks (fit)
           && !add_deciles (block, context, run->result, error))
         return NULL;
@@ -353,7 +357,7 @@ const GfView gf_view_fit_tests = {
   .section = "tests",
   .plots =
       (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow", "test-le-cessie",
-                             "test-breusch-pagan", QQ_PLOT, "deciles", GF_CELLS_PLOT, NULL },
+                             "test-proportional-odds", "test-breusch-pagan", QQ_PLOT, "deciles", GF_CELLS_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
                                       &gf_param_report_omit, NULL },
   .build = build_tests,

@@ -6,6 +6,7 @@
 #include "model/fit/gf-predict.h"
 #include "view/curve/gf-curve-views.h"
 #include "view/gf-model-title.h"
+#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -83,6 +84,8 @@ typedef struct
 {
   const GfExpr *transform;
   GPtrArray *inputs; /* GfColumn of the new rows. */
+  const GfFit *fit;
+  const GPtrArray *levels; /* The predictions of each level, if the response has levels. */
   gboolean numbered, has_new, has_flags;
 } Layout;
 
@@ -139,7 +142,10 @@ add_columns (GfNode *table, const Layout *layout, double level)
   gf_node_add_column (table, "row", layout->numbered ? _ ("Row") : NULL);
   for (guint k = 0; k < layout->inputs->len; k++)
     gf_node_add_column (table, NULL, gf_column_get_name (layout->inputs->pdata[k]));
-  add_result_columns (table, layout, "", layout->transform == NULL, level);
+  if (layout->levels != NULL)
+    gf_level_predictions_add_columns (table, layout->fit);
+  else
+    add_result_columns (table, layout, "", layout->transform == NULL, level);
   if (layout->transform != NULL)
     add_result_columns (table, layout, "original_", TRUE, level);
   gf_node_add_column (table, "flag", NULL);
@@ -166,7 +172,10 @@ add_row (GfNode *table, const Layout *layout, const GfPrediction *prediction, gu
 
       gf_node_add_cell (row, gf_cell_text (text));
     }
-  add_result_cells (row, get_results (prediction));
+  if (layout->levels != NULL)
+    gf_level_predictions_add_cells (row, layout->fit, layout->levels, i);
+  else
+    add_result_cells (row, get_results (prediction));
   if (layout->transform != NULL)
     add_result_cells (row, undo_transform (layout->transform, get_results (prediction)));
   gf_node_add_cell (row, gf_cell_text (get_flag_id (prediction)));
@@ -228,7 +237,8 @@ build_predictions (const GfViewContext *context, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
   g_autoptr (GArray) predictions = NULL;
-  Layout layout = { .inputs = inputs };
+  g_autoptr (GPtrArray) levels = NULL;
+  Layout layout = { .inputs = inputs, .fit = context->model->fit };
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
   GfNode *block, *table;
   guint n_shown;
@@ -241,6 +251,9 @@ build_predictions (const GfViewContext *context, GError **error)
                                 context->progress, error);
   if (predictions == NULL)
     return NULL;
+  if (gf_fit_has (layout.fit, GF_TRAIT_CATEGORIES)
+      && !(layout.levels = levels = gf_level_predictions_new (layout.fit, context->new_rows, context->options, context->progress, error)))
+    return NULL;
 
   plan (&layout, context, predictions);
   n_shown = in_window ? MIN (predictions->len, MOST_ROWS_IN_WINDOW) : predictions->len;
@@ -252,6 +265,8 @@ build_predictions (const GfViewContext *context, GError **error)
   for (guint i = 0; i < n_shown; i++)
     add_row (table, &layout, &g_array_index (predictions, GfPrediction, i), i);
   add_notes (table, context->model->fit, &layout);
+  if (levels != NULL && !layout.numbered)
+    gf_level_predictions_add_single (block, context, levels);
   if (n_shown < predictions->len)
     gf_node_add_note (
         /* Translators: two counts. */
@@ -330,6 +345,25 @@ new_notes (const GfTable *table, const GArray *predictions)
   return gf_column_new_categories (name, bytes, (const char *const *) levels->pdata, levels->len);
 }
 
+static gboolean
+add_chances (GPtrArray *columns, const GfFit *fit, const GfTable *table, GfProgress *progress, GError **error)
+{
+  g_autoptr (GPtrArray) levels = gf_level_predictions_new (fit, table, NULL, progress, error);
+
+  for (guint k = 0; levels != NULL && k < levels->len; k++)
+    {
+      const GArray *level = levels->pdata[k];
+      g_autofree char *name = dup_free_name (table, "chance_", gf_fit_get_response (fit)->levels[k]);
+      double *values = g_new (double, level->len);
+      g_autoptr (GBytes) bytes = g_bytes_new_take (values, level->len * sizeof *values);
+
+      for (guint i = 0; i < level->len; i++)
+        values[i] = get_results (&g_array_index (level, GfPrediction, i)).values[FITTED];
+      g_ptr_array_add (columns, gf_column_new_numbers (name, GF_COLUMN_NUMBER, bytes));
+    }
+  return levels != NULL;
+}
+
 GfTable *
 gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOptions *options,
                           GfProgress *progress, GError **error)
@@ -343,7 +377,10 @@ gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOpt
     return NULL;
   for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
     g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));
-  add_results (columns, new_rows, predictions, NULL);
+  if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    add_results (columns, new_rows, predictions, NULL);
+  else if (!add_chances (columns, fit, new_rows, progress, error))
+    return NULL;
   if (gf_fit_get_transform (fit) != NULL)
     add_results (columns, new_rows, predictions, gf_fit_get_transform (fit));
   g_ptr_array_add (columns, new_notes (new_rows, predictions));
