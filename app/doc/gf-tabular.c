@@ -38,6 +38,9 @@ format_items (const GfCell *cell, int digits)
 static GfText
 format_estimate (const GfCell *cell, double value, int digits)
 {
+  if (cell->kind == GF_CELL_INTERVAL && cell->value == round (cell->value)
+      && cell->upper == round (cell->upper) && fmax (fabs (cell->value), fabs (cell->upper)) < 1000)
+    return gf_format_fixed (value, 0);
   return gf_format_number (value, gf_format_widen_digits (digits, value, cell->width));
 }
 

@@ -98,9 +98,9 @@ pack_column (const GfColumn *column, GError **error)
   return g_variant_new (
       "(ssssyyyutu@ay)", gf_column_get_name (column), or_empty (gf_column_get_label (column)),
       or_empty (gf_column_get_unit (column)), refusal != NULL ? refusal->message : "",
-      gf_column_get_type (column), gf_column_get_case_weight (column), gf_column_is_ordered (column),
-      GUINT32_TO_LE (gf_column_get_n_levels (column)), GUINT64_TO_LE (size),
-      GUINT32_TO_LE (crc32_z (0, flat, size)),
+      gf_column_get_type (column), gf_column_get_case_weight (column),
+      gf_column_is_ordered (column), GUINT32_TO_LE (gf_column_get_n_levels (column)),
+      GUINT64_TO_LE (size), GUINT32_TO_LE (crc32_z (0, flat, size)),
       g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE));
 }
 
@@ -136,8 +136,8 @@ get_entry (GVariant *columns, gsize index)
   Entry self;
 
   g_variant_get_child (columns, index, "(&s&s&s&syyyutu@ay)", &self.name, &self.label, &self.unit,
-                       &self.refusal, &self.type, &self.case_weight, &self.ordered, &self.n_levels, &self.size,
-                       &self.checksum, &self.packed);
+                       &self.refusal, &self.type, &self.case_weight, &self.ordered, &self.n_levels,
+                       &self.size, &self.checksum, &self.packed);
   self.n_levels = GUINT32_FROM_LE (self.n_levels);
   self.size = GUINT64_FROM_LE (self.size);
   self.checksum = GUINT32_FROM_LE (self.checksum);

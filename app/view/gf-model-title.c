@@ -5,6 +5,7 @@
 #include "base/gf-limits.h"
 #include "model/curve/gf-curve.h"
 #include "model/fit/gf-dependence.h"
+#include "model/fit/gf-distribution.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
 
@@ -82,6 +83,10 @@ gf_model_dup_title (const GfFit *fit)
   const char *name;
   g_autofree char *event = gf_model_dup_event (fit, &name);
 
+  if (gf_fit_is_distribution (fit))
+    /* Translators: a family and a column, as in "Weibull distribution of “hours”". */
+    return g_strdup_printf (_ ("%s distribution of “%s”"), _ (gf_fit_get_spec (fit)->family->title),
+                            name);
   if (event != NULL)
     /* Translators: a kind of model, its response, and the level that counts as the event. */
     return g_strdup_printf (_ ("%s of “%s” (event: %s)"), kind, name, event);
@@ -158,7 +163,8 @@ gf_model_heading_new (const GfViewModel *model)
   g_autofree char *title = gf_model_dup_title (model->fit);
   g_autoptr (GString) caption = g_string_new (NULL);
   g_autofree char *named = model->name != NULL ? g_strjoin (": ", model->name, title, NULL) : NULL;
-  GfNode *heading = gf_node_set_model (gf_node_new (NULL, named != NULL ? named : title), model->slot);
+  GfNode *heading =
+      gf_node_set_model (gf_node_new (NULL, named != NULL ? named : title), model->slot);
   gsize n_bounds = 0;
 
   for (gsize i = 0; response->lower != NULL && i < response->n_rows; i++)

@@ -73,8 +73,7 @@ gf_name_dup_value (const GfColumn *column, double value)
 char *
 gf_name_dup_amount (const GfColumn *column, double amount)
 {
-  return gf_column_get_type (column) == GF_COLUMN_DATE
-             ? g_strdup_printf (ngettext ("%s day", "%s days", amount == 1 ? 1 : 2),
-                                gf_name_number (amount).text)
-             : gf_name_dup_value (column, amount);
+  return gf_column_get_type (column) == GF_COLUMN_DATE ? g_strdup_printf (
+             ngettext ("%s day", "%s days", amount == 1 ? 1 : 2), gf_name_number (amount).text)
+                                                       : gf_name_dup_value (column, amount);
 }

@@ -48,7 +48,8 @@ clear_group (gpointer data)
 static gboolean
 applies (const GfFit *fit)
 {
-  return fit != NULL && (gf_fit_has (fit, GF_TRAIT_CENSORED) || gf_fit_get_spec (fit)->event != NULL)
+  return fit != NULL
+         && (gf_fit_has (fit, GF_TRAIT_CENSORED) || gf_fit_get_spec (fit)->event != NULL)
          && !gf_fit_is (fit, GF_FIT_PERFECT);
 }
 
@@ -58,7 +59,8 @@ gf_survival_view_leads (const GfFit *fit)
   const GfSpec *spec = gf_fit_get_spec (fit);
 
   return applies (fit)
-         && (spec->event != NULL || spec->up_to != NULL || spec->parts[GF_PART_MEAN]->terms->len == 0);
+         && (spec->event != NULL || spec->up_to != NULL
+             || spec->parts[GF_PART_MEAN]->terms->len == 0);
 }
 
 static gsize
@@ -96,8 +98,8 @@ add_split_control (GfNode *parent, const GArray *predictors, const char *split)
   gf_node_add_choice (control, THIRDS, _ ("What is predicted"));
   for (guint i = 0; i < predictors->len; i++)
     if (count_levels (&g_array_index (predictors, GfPredictor, i)) <= GF_N_SERIES)
-      gf_node_add_choice (control,
-                          gf_column_get_name (g_array_index (predictors, GfPredictor, i).column), NULL);
+      gf_node_add_choice (
+          control, gf_column_get_name (g_array_index (predictors, GfPredictor, i).column), NULL);
 }
 
 /* The rows by the levels of @by if that is given; else in @thirds, or all together. */
@@ -109,7 +111,8 @@ split_rows (const GfFit *fit, const GfPredictor *by, gboolean thirds, GfProgress
   const GfResponse *response = gf_fit_get_response (fit);
   const double *fitted = gf_fit_get_fitted (fit);
   g_autoptr (GfColumn) levels = by != NULL ? gf_column_new_as_categories (by->column, error) : NULL;
-  g_autofree guint32 *order = thirds ? gf_sort_order (fitted, response->n_rows, progress, error) : NULL;
+  g_autofree guint32 *order =
+      thirds ? gf_sort_order (fitted, response->n_rows, progress, error) : NULL;
   g_autoptr (GArray) groups = g_array_new (FALSE, TRUE, sizeof (Group));
 
   if ((by != NULL && levels == NULL) || (thirds && order == NULL))
@@ -124,10 +127,11 @@ split_rows (const GfFit *fit, const GfPredictor *by, gboolean thirds, GfProgress
                          1);
   for (guint32 i = 0; i < response->n_rows; i++)
     {
-      int k = by != NULL ? gf_column_get_codes (levels)[gf_sample_get_row (gf_fit_get_sample (fit), i)]
-              : thirds   ? (fitted[i] >= fitted[order[response->n_rows / 3]])
+      int k = by != NULL
+                  ? gf_column_get_codes (levels)[gf_sample_get_row (gf_fit_get_sample (fit), i)]
+              : thirds ? (fitted[i] >= fitted[order[response->n_rows / 3]])
                              + (fitted[i] >= fitted[order[response->n_rows * 2 / 3]])
-                         : 0;
+                       : 0;
 
       g_array_append_val (g_array_index (groups, Group, MAX (k, 0)).positions, i);
     }
@@ -137,8 +141,9 @@ split_rows (const GfFit *fit, const GfPredictor *by, gboolean thirds, GfProgress
 
       if (group->positions->len == 0)
         g_array_remove_index (groups, k);
-      else if (!(group->observed = gf_kaplan_meier_new (response, (guint32 *) (gpointer) group->positions->data,
-                                                        group->positions->len, progress, error)))
+      else if (!(group->observed =
+                     gf_kaplan_meier_new (response, (guint32 *) (gpointer) group->positions->data,
+                                          group->positions->len, progress, error)))
         return NULL;
     }
   return g_steal_pointer (&groups);
@@ -180,11 +185,12 @@ start_plot (const GfFit *fit, const char *id, double *range)
                     &(GfAxis){ is_time ? _ ("Still without the event") : _ ("Share above"),
                                GF_SCALE_PERCENT, .from = 0, .to = 1 });
   gf_plot_set_caption (
-      plot, gf_kaplan_meier_is_plain (response)
-                ? _ ("The steps are Kaplan-Meier’s estimate, with a cross for each row that was still "
-                     "running. Smooth curves are the model’s for the same rows, and should follow them.")
-                : _ ("The steps are Turnbull’s estimate, which extends Kaplan-Meier’s to these "
-                     "bounds. Smooth curves are the model’s for the same rows, and should follow them."));
+      plot,
+      gf_kaplan_meier_is_plain (response)
+          ? _ ("The steps are Kaplan-Meier’s estimate, with a cross for each row that was still "
+               "running. Smooth curves are the model’s for the same rows, and should follow them.")
+          : _ ("The steps are Turnbull’s estimate, which extends Kaplan-Meier’s to these "
+               "bounds. Smooth curves are the model’s for the same rows, and should follow them."));
   return plot;
 }
 
@@ -205,9 +211,10 @@ draw_steps (GfPlot *plot, const GfFit *fit, const GfKaplanMeier *observed, doubl
                                 get_numbers (observed->values), get_numbers (observed->shares),
                                 .look = GF_LOOK_STEPS | GF_LOOK_THIN | GF_LOOK_SOLID });
   if (observed->censored->len > 0)
-    gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, colour, NULL, observed->censored->len,
-                                  get_numbers (observed->censored),
-                                  get_numbers (observed->censored_shares), .look = GF_LOOK_CROSSES });
+    gf_plot_add (plot,
+                 &(GfMark){ GF_MARK_DOTS, colour, NULL, observed->censored->len,
+                            get_numbers (observed->censored),
+                            get_numbers (observed->censored_shares), .look = GF_LOOK_CROSSES });
 }
 
 static void
@@ -234,8 +241,10 @@ add_median_table (GfNode *parent, const GfFit *fit, const char *split_title, dou
 
   gf_node_add_column (table, "name", split_title != NULL ? split_title : "");
   gf_node_add_column (table, "n", _ ("Rows"));
-  gf_node_explain (gf_node_add_column (table, "exact", gf_fit_get_spec (fit)->event != NULL ? _ ("Events") : _ ("Exact")),
-                   _ ("The rows whose value is known, and is not just a bound."), NULL);
+  gf_node_explain (
+      gf_node_add_column (table, "exact",
+                          gf_fit_get_spec (fit)->event != NULL ? _ ("Events") : _ ("Exact")),
+      _ ("The rows whose value is known, and is not just a bound."), NULL);
   gf_node_explain (gf_node_add_column (table, "estimate", _ ("Median")),
                    _ ("Where the model’s curve for these rows passes 50%."), NULL);
   gf_node_add_column (table, "*", interval);
@@ -270,13 +279,16 @@ build_survival (const GfViewContext *context, GError **error)
   GfPlot *plot;
   double range[2];
 
-  if (!applies (fit) || !gf_inference_init (&inference, fit, context->options, context->progress, error))
+  if (!applies (fit)
+      || !gf_inference_init (&inference, fit, context->options, context->progress, error))
     return NULL;
   gf_predictors_add_fit (predictors, fit);
   split = choose_split (context, predictors);
-  split_title = g_str_equal (split, THIRDS) ? _ ("Predicted") : g_str_equal (split, NOTHING) ? NULL : split;
-  if (!(groups = split_rows (fit, gf_predictors_find (predictors, split), g_str_equal (split, THIRDS),
-                             context->progress, error)))
+  split_title = g_str_equal (split, THIRDS)    ? _ ("Predicted")
+                : g_str_equal (split, NOTHING) ? NULL
+                                               : split;
+  if (!(groups = split_rows (fit, gf_predictors_find (predictors, split),
+                             g_str_equal (split, THIRDS), context->progress, error)))
     return NULL;
 
   grid = gf_node_add_grid (block = gf_node_new (NULL, NULL));
@@ -291,7 +303,8 @@ build_survival (const GfViewContext *context, GError **error)
       g_autoptr (GfPooled) pooled = pool (fit, group);
       GfColour colour = gf_colour_series (groups->len > 1 ? k : context->model->slot);
 
-      draw_steps (plot, fit, group->observed, range[0], groups->len > 1 ? colour : GF_COLOUR_NEUTRAL, NULL);
+      draw_steps (plot, fit, group->observed, range[0],
+                  groups->len > 1 ? colour : GF_COLOUR_NEUTRAL, NULL);
       draw_curve (plot, pooled, range, colour, groups->len > 1 ? group->name : NULL);
       add_median (table, group, pooled, &inference);
     }

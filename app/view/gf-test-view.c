@@ -49,8 +49,8 @@ gf_test_view_dup_clause (const GfTestResult *result)
                        result->method == GF_METHOD_SHAPIRO_WILK || result->symbol != NULL ? 3 : 2)
           .text,
       gf_format_p_clause (result->p).text);
-  if (result->method == GF_METHOD_EXACT || result->method == GF_METHOD_MOMENTS || result->method == GF_METHOD_SIMULATION
-      || result->method == GF_METHOD_MIXTURE)
+  if (result->method == GF_METHOD_EXACT || result->method == GF_METHOD_MOMENTS
+      || result->method == GF_METHOD_SIMULATION || result->method == GF_METHOD_MIXTURE)
     {
       g_autofree char *method = gf_title_dup_in_sentence (gf_method_get_title (result->method));
 

@@ -46,3 +46,7 @@ save(with(survival::veteran, data.frame(
   days = time, died = yes_no(status), treatment = c("standard", "test")[trt], cell_type = celltype,
   performance = karno, age
 )), "veterans.csv")
+
+save(na.omit(with(airquality, data.frame(
+  ozone = Ozone, wind = Wind, temperature = Temp
+))), "ozone.csv")

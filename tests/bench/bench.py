@@ -152,6 +152,14 @@ class Bench:
         for name, times in zip(tasks, zip(*columns)):
             row(name, *(f"{t:.3f} s" for t in times))
 
+    def ranking(self):
+        heading("Ranking the families of 1,000 values", "Target", "Time")
+        for family in ("gaussian", "gamma", "negbin"):
+            work = Workload(family, family, "", 1_000, "--numbers 1")
+            path = self.make(work, scaled=False)
+            seconds = self.time(path, f"{family}: y ~ 1", "--search", "families")[0]
+            row(family, "0.5 s", f"{seconds:.3f} s")
+
     def window(self):
         build = self.options.build.resolve()
         command = [sys.executable, HERE.parent / "ui/run.py", "--program",
@@ -178,7 +186,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", type=lambda text: text.split(","),
-                        help="names of workloads, features or window, with commas between")
+                        help="names of workloads, features, ranking or window, with commas between")
     parser.add_argument("--scale", type=float, default=1,
                         help="multiplies the row counts, except in the window")
     parser.add_argument("--seed", type=int, default=1)
@@ -192,6 +200,8 @@ def main():
         bench.against_peers(SPECIAL)
         if not options.only or "features" in options.only:
             bench.features()
+        if not options.only or "ranking" in options.only:
+            bench.ranking()
         if not options.only or "window" in options.only:
             bench.window()
 

@@ -19,7 +19,8 @@ GfTable *gf_test_read_text (const char *csv);
 /* Fits the model text on its complete rows. The first fails the test on an error. */
 GfFit *gf_test_fit (GfTable *table, const char *model);
 
-/* The standard error of the mean's coefficient @k as other programs give it, with no allowance for few groups; @se is what the fit reports. */
+/* The standard error of the mean's coefficient @k as other programs give it, with no allowance for
+ * few groups; @se is what the fit reports. */
 double gf_test_get_plain_error (const GfFit *fit, guint k, double se);
 GfFit *gf_test_try_fit (GfTable *table, const char *model, GError **error);
 

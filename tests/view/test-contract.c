@@ -18,6 +18,8 @@ typedef struct
 
 static const Kind kinds[] = {
   { "linear", "mtcars.csv", "mpg ~ wt + factor(cyl)" },
+  { "one-column", "trees.csv", "gamma: Volume ~ 1" },
+  { "held", "quine.csv", "negbin: Days ~ 1; hold size = 1" },
   { "spread", "cars.csv", "dist ~ speed; dispersion ~ speed" },
   { "events", "birthwt.csv", "binomial: low ~ age + race" },
   { "trials", "menarche.csv", "binomial(probit): Menarche | trials(Total) ~ Age" },

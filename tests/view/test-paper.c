@@ -191,8 +191,8 @@ test_models_in_columns (void)
       make_recipe ("birthwt.csv", TEXTS ("binomial: low ~ smoke", LARGE, SMALL));
   g_autofree char *text = write_report (recipe);
 
-  assert_in_order (text, TEXTS ("Effects in each model",
-                                "yes 74 30 2.02 (1.08 to 3.78) 2.87 (1.36 to 6.04)"));
+  assert_in_order (
+      text, TEXTS ("Effects in each model", "yes 74 30 2.02 (1.08 to 3.78) 2.87 (1.36 to 6.04)"));
 }
 
 static guint
@@ -232,12 +232,11 @@ test_pins_and_names_are_saved (void)
 static void
 test_models_never_look_alike (void)
 {
-  const char *const *texts =
-      TEXTS ("poisson: ptl ~ age", "poisson: ptl ~ age + offset(log(lwt))",
-             "poisson: ptl ~ age + offset(log(bwt))", "poisson: ptl ~ 0 + age", "lwt ~ age",
-             "lwt | weights(bwt) ~ age", "lwt ~ age; dispersion ~ race",
-             "lwt ~ age; dispersion ~ smoke", "binomial: low ~ race",
-             "binomial: low ~ factor(race, ref = \"white\")");
+  const char *const *texts = TEXTS (
+      "poisson: ptl ~ age", "poisson: ptl ~ age + offset(log(lwt))",
+      "poisson: ptl ~ age + offset(log(bwt))", "poisson: ptl ~ 0 + age", "lwt ~ age",
+      "lwt | weights(bwt) ~ age", "lwt ~ age; dispersion ~ race", "lwt ~ age; dispersion ~ smoke",
+      "binomial: low ~ race", "binomial: low ~ factor(race, ref = \"white\")");
   g_autoptr (GfTable) table = gf_test_read ("birthwt.csv");
   g_autoptr (GPtrArray) fits = gf_test_fit_together (table, texts);
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

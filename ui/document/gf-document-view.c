@@ -41,7 +41,7 @@ struct _GfDocumentView
   gboolean impatient;
   guint turn_timer;
   guint fitting; /* An idle call of fit_first_plot (). */
-  gint64 spent; /* Microseconds, in this turn. */
+  gint64 spent;  /* Microseconds, in this turn. */
 
   char *wanted_plot;
   GtkWidget *highlighted; /* Weak. */
@@ -409,9 +409,9 @@ fit_first_plot (gpointer data)
 
   self->fitting = 0;
   if (canvas != NULL && gtk_widget_get_height (canvas) > 0)
-    gf_plot_canvas_set_room (GF_PLOT_CANVAS (canvas),
-                             (int) MAX (gtk_widget_get_height (GTK_WIDGET (self))
-                                            - get_top (self, canvas) - MARGIN, 0));
+    gf_plot_canvas_set_room (
+        GF_PLOT_CANVAS (canvas),
+        (int) MAX (gtk_widget_get_height (GTK_WIDGET (self)) - get_top (self, canvas) - MARGIN, 0));
 }
 
 static void

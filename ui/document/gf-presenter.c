@@ -159,9 +159,8 @@ static const GfPresenter *const presenters[GF_N_NODE_KINDS] = {
   [GF_NODE_CODE] = &code_presenter,          [GF_NODE_FIELDS] = &gf_presenter_table,
   [GF_NODE_TILES] = &gf_presenter_tiles,     [GF_NODE_TABLE] = &gf_presenter_table,
   [GF_NODE_FIGURE] = &gf_presenter_figure,   [GF_NODE_FINDINGS] = &gf_presenter_findings,
-  [GF_NODE_FORM] = &gf_presenter_form,
-  [GF_NODE_CONTROL] = &control_presenter,    [GF_NODE_BUTTON] = &button_presenter,
-  [GF_NODE_FIELD] = &gf_presenter_tile,
+  [GF_NODE_FORM] = &gf_presenter_form,       [GF_NODE_CONTROL] = &control_presenter,
+  [GF_NODE_BUTTON] = &button_presenter,      [GF_NODE_FIELD] = &gf_presenter_tile,
 };
 
 /* A widget may serve any node with the same identity: all that its creation depends on. */

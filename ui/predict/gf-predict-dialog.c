@@ -79,8 +79,8 @@ work (GfRun *run, gpointer data, GError **error)
   g_autoptr (GfTable) rows = NULL;
   GfViewContext context;
 
-  if (!gf_run_get_context (run, GF_PAGE_EFFECTS, request->slot, GF_RUN_OWN_ROWS,
-                           GF_AUDIENCE_WINDOW, &context, error))
+  if (!gf_run_get_context (run, GF_PAGE_EFFECTS, request->slot, GF_RUN_OWN_ROWS, GF_AUDIENCE_WINDOW,
+                           &context, error))
     return NULL;
   answer->title = gf_model_dup_legend (context.model, context.model, 1);
   if (request->rows == NULL && request->path == NULL)

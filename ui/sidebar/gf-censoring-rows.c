@@ -85,7 +85,8 @@ update (GfCensoringRows *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self),
                           self->is_prominent ? is_prominent : !is_prominent && may_have_bounds);
-  gf_picker_set_current (self->kind, kind != KIND_NONE ? kinds[kind].id : "", _ (kinds[kind].title));
+  gf_picker_set_current (self->kind, kind != KIND_NONE ? kinds[kind].id : "",
+                         _ (kinds[kind].title));
   gtk_widget_set_visible (self->column_row, kind != KIND_NONE);
   if (kind == KIND_NONE)
     return;
@@ -148,7 +149,8 @@ add_codes (GfPicker *picker, const GfColumn *column)
   double codes[MOST_CODES + 1];
   guint n = 0;
 
-  for (guint k = 0; gf_column_get_n_levels (column) <= MOST_CODES && k < gf_column_get_n_levels (column); k++)
+  for (guint k = 0;
+       gf_column_get_n_levels (column) <= MOST_CODES && k < gf_column_get_n_levels (column); k++)
     {
       g_autofree char *level = gf_expr_quote_string (gf_column_get_level (column, k));
 
@@ -156,7 +158,8 @@ add_codes (GfPicker *picker, const GfColumn *column)
     }
   if (gf_column_get_type (column) != GF_COLUMN_NUMBER)
     return;
-  for (gsize row = 0; row < MIN (gf_column_get_n_rows (column), ROWS_READ) && n <= MOST_CODES; row++)
+  for (gsize row = 0; row < MIN (gf_column_get_n_rows (column), ROWS_READ) && n <= MOST_CODES;
+       row++)
     {
       guint place = 0;
 

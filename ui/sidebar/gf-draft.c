@@ -39,7 +39,8 @@ levels_free (gpointer data)
   g_free (levels);
 }
 
-/* The lists of events and of limits are made from the summary, which the main thread may only peek at. */
+/* The lists of events and of limits are made from the summary, which the main thread may only peek
+ * at. */
 static void
 summarise_response (GfRun *run, guint slot)
 {

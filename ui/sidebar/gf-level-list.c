@@ -182,14 +182,15 @@ update (GfLevelList *self)
       || gf_column_get_n_levels (column) > GF_MOST_LEVELS)
     column = NULL;
   follow_column (self, column);
-  gtk_widget_set_visible (
-      GTK_WIDGET (self), column != NULL && (is_ordinal || spec->parts[GF_PART_MEAN]->terms->len > 0));
+  gtk_widget_set_visible (GTK_WIDGET (self),
+                          column != NULL
+                              && (is_ordinal || spec->parts[GF_PART_MEAN]->terms->len > 0));
   if (column == NULL)
     return;
 
   asks = !gf_column_is_ordered (column) && gf_draft_get_objection (self->draft, spec->family);
-  reference =
-      spec->response->reference != NULL ? spec->response->reference : gf_column_get_level (column, 0);
+  reference = spec->response->reference != NULL ? spec->response->reference
+                                                : gf_column_get_level (column, 0);
   gf_picker_set_current (self->reference, reference, reference);
   gtk_widget_set_visible (self->reference_row, !is_ordinal);
   gtk_widget_set_visible (self->order, is_ordinal && self->levels->len <= MOST_LISTED);

@@ -1,7 +1,9 @@
-#include "ui/sidebar/gf-censoring-rows.h"
 #include "ui/sidebar/gf-sidebar.h"
+#include "ui/sidebar/gf-censoring-rows.h"
 
 #include "model/fit/gf-coefficients.h"
+#include "model/fit/gf-distribution.h"
+#include "ui/sidebar/gf-hold-list.h"
 #include "ui/sidebar/gf-model-list.h"
 #include "ui/sidebar/gf-model-text.h"
 #include "ui/sidebar/gf-predictor-list.h"
@@ -30,6 +32,7 @@ struct _GfSidebar
   GtkWidget *response, *predictors, *text;
 
   Fold terms[GF_N_WRITTEN_PARTS];
+  Fold held;
   Fold options;
   GtkWidget *trials;
   GtkCheckButton *intercept, *robust;
@@ -89,6 +92,19 @@ show_count (const Fold *fold, guint count)
   gtk_widget_set_visible (GTK_WIDGET (fold->count), count > 0);
 }
 
+/* It opens by itself when the page holds a first parameter, so that the value can be typed. */
+static void
+update_held (GfSidebar *self, const GfSpec *spec)
+{
+  const GArray *held = spec->clauses[GF_CLAUSE_HOLD];
+
+  if (held != NULL && !gtk_widget_get_visible (GTK_WIDGET (self->held.count)))
+    gtk_expander_set_expanded (GTK_EXPANDER (self->held.expander), TRUE);
+  show_count (&self->held, held != NULL ? held->len : 0);
+  gtk_widget_set_visible (self->held.expander,
+                          spec->response != NULL && gf_spec_is_distribution (spec));
+}
+
 static void
 update (GfSidebar *self)
 {
@@ -108,6 +124,7 @@ update (GfSidebar *self)
     }
   for (GfRole role = 0; role < GF_N_ROLES; role++)
     n_options += role != GF_ROLE_TRIALS && gf_role_get_expr (role, spec) != NULL;
+  update_held (self, spec);
   show_count (&self->options, n_options);
   gtk_widget_set_visible (self->trials, !gf_response_section_shows_trials (self->draft));
 
@@ -262,6 +279,8 @@ gf_sidebar_new (GfEngine *engine)
   gtk_scrolled_window_set_child (self->models, gf_model_list_new (engine));
   gtk_box_append (self->settings, self->response);
   gtk_box_append (self->settings, self->predictors);
+  self->held = add_fold (self, _ ("Held parameters"));
+  gtk_box_append (self->held.content, gf_hold_list_new (self->draft));
   for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
     add_terms (self, part);
   add_options (self);

@@ -102,6 +102,16 @@ const GfExample gf_examples[] = {
       .page = GF_PAGE_FIT,
       .models = { "gaussian: reaction ~ days", "gaussian: reaction ~ days + (1 | subject)" },
   },
+  {
+      .id = "ozone",
+      .title = N_ ("Ozone in New York"),
+      .description = N_ ("One skewed column: which distribution fits?"),
+      .credit = "Chambers et al. (1983)",
+      .x = "wind",
+      .y = "ozone",
+      .page = GF_PAGE_FIT,
+      .models = { "gamma: ozone ~ 1" },
+  },
   { NULL },
 };
 

@@ -1,8 +1,8 @@
 /* Is there a row whose level the other rows all but rule out, and that moves the estimates? */
-#include "model/fit/gf-coefficients.h"
 #include "assess/diagnostics/gf-check-private.h"
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-refit.h"
 
 #include <glib/gi18n.h>
@@ -33,8 +33,9 @@ count_as_unlikely (const GfFit *fit, gsize i)
       const double *chances = gf_fit_get_outcome (fit, row).chances;
 
       for (guint k = 0; k < response->n_levels; k++)
-        sum += chances[k] <= own ? fmax (gf_response_get_freq (response, row), row == i) * chances[k]
-                                 : 0;
+        sum += chances[k] <= own
+                   ? fmax (gf_response_get_freq (response, row), row == i) * chances[k]
+                   : 0;
     }
   return sum;
 }
@@ -45,16 +46,17 @@ measure_shift (GfCheckedFit *subject, const GfFit *without, const char **name)
 {
   g_autoptr (GArray) before = gf_fit_list_coefficients (subject->fit, GF_PART_MEAN, NULL,
                                                         subject->progress, &subject->error);
-  g_autoptr (GArray) after =
-      before == NULL
-          ? NULL
-          : gf_fit_list_coefficients (without, GF_PART_MEAN, NULL, subject->progress, &subject->error);
+  g_autoptr (GArray) after = before == NULL
+                                 ? NULL
+                                 : gf_fit_list_coefficients (without, GF_PART_MEAN, NULL,
+                                                             subject->progress, &subject->error);
   double largest = 0;
 
   for (guint k = 0; after != NULL && k < after->len; k++)
     {
       const GfCoefficient *with = &g_array_index (before, GfCoefficient, k);
-      double shift = fabs (g_array_index (after, GfCoefficient, k).estimate - with->estimate) / with->se;
+      double shift =
+          fabs (g_array_index (after, GfCoefficient, k).estimate - with->estimate) / with->se;
 
       if (shift > largest && with->term != GF_INTERCEPT_TERM)
         {

@@ -91,8 +91,8 @@ count_cells (GfCrossTable *self, const GfFit *fit)
   for (gsize i = 0; i < response->n_rows; i++)
     {
       guint32 at = gf_sample_get_row (gf_fit_get_sample (fit), i);
-      gsize row =
-          values->codes != NULL ? values->levels[values->codes[at] + 1] : values->numbers[at] > least;
+      gsize row = values->codes != NULL ? values->levels[values->codes[at] + 1]
+                                        : values->numbers[at] > least;
       double *cells = self->counts.observed + row * self->counts.n_levels;
       double y = gf_response_get_value (response, i), freq = gf_response_get_freq (response, i);
       double trials = gf_response_get_size (response, i);
@@ -190,7 +190,8 @@ get_log_chance (Urn urn, double x)
 static double
 get_rise (Urn urn, double x)
 {
-  return (urn.marked - x) * (urn.taken - x) / ((x + 1) * (urn.all - urn.marked - urn.taken + x + 1));
+  return (urn.marked - x) * (urn.taken - x)
+         / ((x + 1) * (urn.all - urn.marked - urn.taken + x + 1));
 }
 
 /* By inversion outwards from the mode; GSL's sampler takes time in step with the counts. */
@@ -316,8 +317,8 @@ run_independence (const GfFit *fit, const GfOptions *options, GfTestResult *resu
     return TRUE;
 
   request.n_draws = (gsize) CLAMP (CELLS_DRAWN / (r * c), FEWEST_DRAWS, GF_LEVEL_DRAWS);
-  if (!(draws = gf_memo_get (gf_fit_get_memo (fit), key, simulate, &request, g_free, progress,
-                             error)))
+  if (!(draws =
+            gf_memo_get (gf_fit_get_memo (fit), key, simulate, &request, g_free, progress, error)))
     return FALSE;
   *result = gf_test_result_simulated_with_ties (table->pearson, result->df, draws, request.n_draws);
   result->reason = _ ("Some expected counts are too small for the chi-square distribution, so p "
@@ -377,9 +378,10 @@ compute_cramers_v (GfMeasuring *measuring)
   const GfCrossTable *table = gf_fit_get_cross_table (measuring->fit, measuring->progress, &error);
 
   gf_measuring_fail (measuring, error);
-  return table != NULL ? sqrt (table->pearson / table->n
-                               / (double) (MIN (table->counts.n_groups, table->counts.n_levels) - 1))
-                       : (double) NAN;
+  return table != NULL
+             ? sqrt (table->pearson / table->n
+                     / (double) (MIN (table->counts.n_groups, table->counts.n_levels) - 1))
+             : (double) NAN;
 }
 
 const GfMeasure gf_measure_cramers_v = {

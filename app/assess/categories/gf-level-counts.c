@@ -14,9 +14,9 @@ allocate (const GfFit *fit, gsize n_groups)
   GfLevelCounts *self = g_new (GfLevelCounts, 1);
   gsize n_levels = gf_fit_get_response (fit)->n_levels;
 
-  *self = (GfLevelCounts){ n_groups, n_levels, g_new0 (double, n_groups),
-                           g_new0 (double, n_groups *n_levels),
-                           g_new0 (double, n_groups *n_levels) };
+  *self =
+      (GfLevelCounts){ n_groups, n_levels, g_new0 (double, n_groups),
+                       g_new0 (double, n_groups *n_levels), g_new0 (double, n_groups *n_levels) };
   return self;
 }
 

@@ -80,7 +80,7 @@ gf_score_tests_run_by_level (GPtrArray *score_tests, GfCheckedFit *subject)
       || !gf_inference_init (&inference, subject->fit, NULL, subject->progress, &subject->error))
     return FALSE;
   for (guint k = 0; k < score_tests->len; k++)
-    g_ptr_array_add (crosses, g_new (double, ((GfScoreTest *) score_tests->pdata[k])->width * n
+    g_ptr_array_add (crosses, g_new (double, ((GfScoreTest *) score_tests->pdata[k])->width *n
                                                  * subject->depth));
   for (guint a = 0; a < subject->depth; a++)
     for (guint b = 0; b <= a; b++)

@@ -3,6 +3,8 @@
 #include "base/gf-limits.h"
 #include "model/spec/gf-spec-edit.h"
 
+#include <math.h>
+
 static GPtrArray *
 list_new (void)
 {
@@ -115,6 +117,8 @@ gf_candidates_list_families (const GfFit *fit, GfProgress *progress, GError **er
       if (!is_rival (fit, *family))
         continue;
       gf_spec_set_family (copy, *family);
+      if (spec->curve == NULL)
+        gf_spec_set_number (copy, GF_CLAUSE_HOLD, NULL, NAN);
       gf_spec_set_link (copy, *family == spec->family ? spec->link : (*family)->links[0]);
       if (gf_spec_check (copy, NULL))
         response = gf_response_new (copy, gf_fit_get_sample (fit), progress, NULL);

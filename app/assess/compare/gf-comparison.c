@@ -37,6 +37,21 @@ descends (const GfFamily *from, const GfFamily *to, gboolean *vanishes)
   return TRUE;
 }
 
+/* Whether @small holds all that @large does, at the same values. */
+static gboolean
+holds_as_much (const GfSpec *small, const GfSpec *large)
+{
+  const GArray *held = large->clauses[GF_CLAUSE_HOLD];
+
+  for (guint i = 0; held != NULL && large->curve == NULL && i < held->len; i++)
+    if (small->family != large->family
+        || gf_spec_lookup_number (small, GF_CLAUSE_HOLD,
+                                  g_array_index (held, GfNamedNumber, i).name)
+               != g_array_index (held, GfNamedNumber, i).value)
+      return FALSE;
+  return TRUE;
+}
+
 static const char *
 check_structure (Nest *nest)
 {
@@ -52,6 +67,8 @@ check_structure (Nest *nest)
                : _ ("Neither family is a special case of the other.");
   if (small->link != large->link)
     return _ ("They use different links.");
+  if (!holds_as_much (small, large))
+    return _ ("Each has something that the other lacks.");
 
   if ((nest->n_variances = gf_fit_count_added_effects (nest->large, nest->small)) < 0)
     return _ ("Each has something that the other lacks.");

@@ -29,7 +29,8 @@ static const GfSearch families = {
   .column = N_ ("Family"),
   .list = gf_candidates_list_families,
   .name = name_family,
-  .tests = (const GfFitTest *const[]){ &gf_fit_test_distribution, &gf_fit_test_normality,
+  .tests = (const GfFitTest *const[]){ &gf_fit_test_anderson_darling, &gf_fit_test_binned,
+                                       &gf_fit_test_distribution, &gf_fit_test_normality,
                                        &gf_fit_test_deviance, NULL },
 };
 

@@ -1,10 +1,12 @@
 /* General lack of fit, for when nothing more specific explains it: a wrong link, or a failed test
  * of goodness of fit. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/diagnostics/gf-check-private.h"
 #include "assess/diagnostics/gf-score-test-private.h"
 #include "assess/fit/gf-fit-test.h"
 #include "base/gf-format.h"
-#include "assess/categories/gf-category-tests.h"
+#include "model/fit/gf-distribution.h"
+#include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -102,7 +104,8 @@ const GfCheck gf_check_link = {
 static gboolean
 is_general (const GfFitTest *test, const GfFit *fit)
 {
-  return test != &gf_fit_test_proportional_odds && !gf_fit_is_of_shares (fit) && test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
+  return test != &gf_fit_test_proportional_odds && !gf_fit_is_of_shares (fit)
+         && test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
          && gf_fit_test_applies (test, fit);
 }
 
@@ -128,6 +131,37 @@ accuse (GfCheckRun *run, const GfFitTest *test, const GfTestResult *result, guin
   gf_flaw_try_families (&flaw, run);
   if (test != &gf_fit_test_distribution)
     try_links (&flaw, run);
+  gf_flaw_file (&flaw, run);
+}
+
+static void
+accuse_distribution (GfCheckRun *run, const GfFitTest *test, const GfTestResult *result,
+                     guint n_tests)
+{
+  gboolean is_held = run->subject->spec->clauses[GF_CLAUSE_HOLD] != NULL;
+  GfFlaw flaw = {
+    .finding = gf_finding_new (
+        "lack-of-fit", GF_SEVERITY_PROBLEM,
+        /* Translators: the name of a test, and a p-value such as “p = 0.003”. */
+        is_held ? _ ("The values do not follow the stated distribution (%s: %s).")
+                /* Translators: the name of a test, and a p-value such as “p = 0.003”. */
+                : _ ("The values do not follow this distribution (%s: %s). Another family may suit "
+                     "them, or the rows may be a mix of groups."),
+        _ (test->title), gf_format_p_clause (result->p).text),
+    .p = result->p * n_tests,
+    .slight = gf_test_result_is_slight (result) ? HUGE_VAL : -HUGE_VAL,
+  };
+
+  flaw.finding->plot = "qq";
+  if (is_held)
+    {
+      GfSpec *spec = gf_spec_copy (run->subject->spec);
+
+      gf_spec_set_number (spec, GF_CLAUSE_HOLD, NULL, NAN);
+      gf_flaw_try (&flaw, run, GF_REMEDY_OTHER, spec, "%s", _ ("Estimate the Parameters"));
+    }
+  if (flaw.finding->fix == NULL)
+    gf_flaw_try_families (&flaw, run);
   gf_flaw_file (&flaw, run);
 }
 
@@ -165,7 +199,8 @@ examine_tests (GfCheckRun *run)
         }
     }
   if (least != NULL && least->p * n_tests <= run->alpha)
-    accuse (run, failed, least, n_tests);
+    (gf_fit_is_distribution (subject->fit) ? accuse_distribution : accuse) (run, failed, least,
+                                                                            n_tests);
 }
 
 static gboolean

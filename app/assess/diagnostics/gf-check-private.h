@@ -60,8 +60,9 @@ struct _GfCheck
 };
 
 extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance,
-    gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence, gf_check_proportional_odds, gf_check_level_influence,
-    gf_check_clustering, gf_check_collinearity, gf_check_link, gf_check_misfit;
+    gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
+    gf_check_proportional_odds, gf_check_level_influence, gf_check_clustering,
+    gf_check_collinearity, gf_check_link, gf_check_misfit;
 
 /* The gain below which a flaw in the mean is too small to matter. */
 double gf_check_run_get_slight_in_mean (const GfCheckRun *self);

@@ -4,28 +4,46 @@
 
 #include "assess/diagnostics/gf-check-private.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-distribution.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
-  &gf_check_curvature, &gf_check_interaction,  &gf_check_variance,  &gf_check_dispersion,
-  &gf_check_zeros,     &gf_check_normality,    &gf_check_influence, &gf_check_level_influence, &gf_check_proportional_odds, &gf_check_clustering,
-  &gf_check_link,      &gf_check_collinearity, &gf_check_misfit,
+  &gf_check_curvature,
+  &gf_check_interaction,
+  &gf_check_variance,
+  &gf_check_dispersion,
+  &gf_check_zeros,
+  &gf_check_normality,
+  &gf_check_influence,
+  &gf_check_level_influence,
+  &gf_check_proportional_odds,
+  &gf_check_clustering,
+  &gf_check_link,
+  &gf_check_collinearity,
+  &gf_check_misfit,
 };
 
 static gboolean
 applies (const GfCheck *check, const GfFit *fit)
 {
+  /* The tests of fit say all that there is to say about a stated distribution. */
+  if (gf_fit_get_spec (fit)->clauses[GF_CLAUSE_HOLD] != NULL && gf_fit_is_distribution (fit)
+      && !gf_fit_has (fit, check->needs))
+    return FALSE;
   return (check->takes_sampling || !gf_fit_is (fit, GF_FIT_SAMPLED)) && check->applies (fit);
 }
 
-/* Columns can be tried in every equation of a multinomial model, though its rows have no one score. */
+/* Columns can be tried in every equation of a multinomial model, though its rows have no one score.
+ */
 static GfTraits
 get_needs (const GfCheck *check, const GfFit *fit)
 {
-  return gf_fit_has (fit, GF_TRAIT_CATEGORIES) && (check->needs & GF_TRAIT_TERMS) != 0 ? check->needs & ~GF_TRAIT_SCORES : check->needs;
+  return gf_fit_has (fit, GF_TRAIT_CATEGORIES) && (check->needs & GF_TRAIT_TERMS) != 0
+             ? check->needs & ~GF_TRAIT_SCORES
+             : check->needs;
 }
 
 static gboolean

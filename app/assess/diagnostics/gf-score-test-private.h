@@ -17,7 +17,7 @@ typedef struct
   guint width;
   double *columns;             /* width x rows, for its maker to fill; released once it is run. */
   double *score, *information; /* Less what the model has already; width, and width x width. */
-  guint depth; /* Each column has this many places in those two. */
+  guint depth;                 /* Each column has this many places in those two. */
 } GfScoreTest;
 
 typedef struct

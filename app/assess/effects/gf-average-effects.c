@@ -98,7 +98,7 @@ predict (const Rows *self, double change, const double *others, double *values, 
   gsize size = gf_fit_get_size (fit);
   g_autoptr (GfTable) table = change_rows (self, change);
   g_autoptr (GfNewRows) rows = gf_new_rows_new (fit, table, self->effects->progress, error);
-  g_autofree double *gradients = g_new (double, ROWS_AT_ONCE * size + 1);
+  g_autofree double *gradients = g_new (double, ROWS_AT_ONCE *size + 1);
 
   memset (sum, 0, size * sizeof *sum);
   for (gsize first = 0; rows != NULL && first < self->n; first += ROWS_AT_ONCE)

@@ -61,7 +61,8 @@ get_normal_tail (const double *loadings, guint n, double x, double step)
           double spread = sqrt (2 * (1 - loadings[i] * loadings[i]));
 
           log_none += log1p (-fmin (
-              (erfc ((x - loadings[i] * z) / spread) + erfc ((x + loadings[i] * z) / spread)) / 2, 1));
+              (erfc ((x - loadings[i] * z) / spread) + erfc ((x + loadings[i] * z) / spread)) / 2,
+              1));
         }
       sum -= (k > 0 ? 2 : 1) * exp (gf_normal_log_density (z)) * expm1 (log_none);
     }
@@ -113,7 +114,8 @@ gf_dunnett_tail (const GfDunnett *self, double x, double df)
   for (int k = -below; k <= 4 * REACH; k++)
     {
       double u = centre + k * sd / 4;
-      double height = df * (u - expm1 (2 * u) / 2) + gf_normal_log_tail (x * exp (u), GF_TAIL_UPPER);
+      double height =
+          df * (u - expm1 (2 * u) / 2) + gf_normal_log_tail (x * exp (u), GF_TAIL_UPPER);
 
       peak = k == -below ? height : peak;
       total += exp (height - peak);

@@ -67,7 +67,8 @@ add_set (GArray *sets, ColumnSet fresh, gboolean of_mean)
       if (!is_within (fresh.names, (const char *const *) set->names))
         continue;
       if (is_within (set->names, (const char *const *) fresh.names))
-        *set = (ColumnSet){ set->names, -1, of_mean ? fmax (set->evidence, fresh.evidence) : set->evidence };
+        *set = (ColumnSet){ set->names, -1,
+                            of_mean ? fmax (set->evidence, fresh.evidence) : set->evidence };
       g_strfreev (fresh.names);
       return;
     }
@@ -87,7 +88,8 @@ find_evidence (const GArray *coefficients, int term)
       const GfCoefficient *c = &g_array_index (coefficients, GfCoefficient, i);
 
       if (c->term == term)
-        evidence = fmax (evidence, c->state == GF_ESTIMATE_INFINITE ? HUGE_VAL : fabs (c->statistic));
+        evidence =
+            fmax (evidence, c->state == GF_ESTIMATE_INFINITE ? HUGE_VAL : fabs (c->statistic));
     }
   return evidence;
 }
@@ -103,9 +105,11 @@ add_terms (GArray *sets, const GfEffects *effects, GError **error)
       const GfFormula *formula = gf_fit_get_spec (effects->fit)->parts[part];
       gboolean of_mean = part == GF_PART_MEAN;
 
-      for (guint t = 0; part != GF_PART_DISPERSION && formula != NULL && t < formula->terms->len; t++)
+      for (guint t = 0; part != GF_PART_DISPERSION && formula != NULL && t < formula->terms->len;
+           t++)
         add_set (sets,
-                 (ColumnSet){ gf_term_list_columns (formula->terms->pdata[t]), of_mean ? (int) t : -1,
+                 (ColumnSet){ gf_term_list_columns (formula->terms->pdata[t]),
+                              of_mean ? (int) t : -1,
                               of_mean ? find_evidence (coefficients, (int) t) : 0 },
                  of_mean);
     }

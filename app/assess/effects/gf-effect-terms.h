@@ -10,8 +10,9 @@
 typedef struct
 {
   guint n;
-  const GfGridColumn *columns[GF_MOST_TOGETHER]; /* Numbers first, then by rising count of levels. */
-  int tested;      /* The one term of the mean whose test speaks for it; or -1. */
+  const GfGridColumn
+      *columns[GF_MOST_TOGETHER]; /* Numbers first, then by rising count of levels. */
+  int tested;                     /* The one term of the mean whose test speaks for it; or -1. */
   double evidence; /* The largest Wald statistic among the coefficients of its own terms. */
 } GfEffectTerm;
 
@@ -31,7 +32,8 @@ GfFit *gf_fit_new_crude (const GfFit *fit, const char *const *columns, GfProgres
 GStrv gf_term_list_columns (const GfTerm *term);
 
 /* The step that the user chose for a term that is a plain number in @design; else 1. */
-double gf_term_get_asked_step (const GfTerm *term, const GfDesign *design, const GfOptions *options);
+double gf_term_get_asked_step (const GfTerm *term, const GfDesign *design,
+                               const GfOptions *options);
 
 /* Whether a term's coefficients mean something on their own: it is one variable, no curve's basis,
  * and shares its columns with no other term of the @formula. */

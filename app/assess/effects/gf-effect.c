@@ -37,7 +37,8 @@ predict_along (const GfEffectPlan *self, const GfEffects *effects, const GfEstim
 
   for (guint b = 0; b < self->n_by; b++)
     {
-      axes[b + 1] = gf_grid_column_get_axis (gf_grid_columns_find (effects->grid, self->by[b]->name));
+      axes[b + 1] =
+          gf_grid_column_get_axis (gf_grid_columns_find (effects->grid, self->by[b]->name));
       axes[b + 1].n = MIN (axes[b + 1].n, n_strata);
     }
   return gf_marginal_means_new (effects, estimand, axes, self->n_by + 1, error);
@@ -109,9 +110,10 @@ choose_ends (GfEffectPlan *self, const GfOptions *options)
       self->ends[1] = gf_grid_column_get_number (column, options, &gf_param_to, column->high);
       return;
     }
-  self->ends[0] = self->shape == GF_SHAPE_DOUBLING
-                      ? column->middle
-                      : gf_grid_column_round (column, floor (column->middle / self->step) * self->step);
+  self->ends[0] =
+      self->shape == GF_SHAPE_DOUBLING
+          ? column->middle
+          : gf_grid_column_round (column, floor (column->middle / self->step) * self->step);
   self->ends[1] = self->ends[0] + (self->shape == GF_SHAPE_DOUBLING ? self->ends[0] : self->step);
 }
 
@@ -138,7 +140,8 @@ gf_effect_plan_predict (const GfEffectPlan *self, const GfEffects *effects,
                         const GfEstimand *estimand, GError **error)
 {
   return self->shape == GF_SHAPE_LEVELS
-             ? predict_along (self, effects, estimand, self->column->values, self->column->n, G_MAXSIZE, error)
+             ? predict_along (self, effects, estimand, self->column->values, self->column->n,
+                              G_MAXSIZE, error)
              : predict_along (self, effects, estimand, self->ends, 2, G_MAXSIZE, error);
 }
 

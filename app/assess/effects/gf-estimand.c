@@ -165,7 +165,8 @@ gf_fit_get_transform (const GfFit *fit)
 
   return gf_expr_get_column (expr) == NULL && gf_expr_get_columns (expr)[0] != NULL
                  && gf_expr_get_columns (expr)[1] == NULL && !gf_fit_has (fit, GF_TRAIT_DISCRETE)
-                 && !isnan (gf_expr_invert (expr, gf_response_get_value (gf_fit_get_response (fit), 0)))
+                 && !isnan (
+                     gf_expr_invert (expr, gf_response_get_value (gf_fit_get_response (fit), 0)))
              ? expr
              : NULL;
 }

@@ -1,5 +1,6 @@
 /* What an effect is an effect on. Each estimand has a working scale, on which estimates are
- * averaged, compared and given their intervals, and the response's scale, on which they are shown. */
+ * averaged, compared and given their intervals, and the response's scale, on which they are shown.
+ */
 #pragma once
 
 #include "model/fit/gf-predict.h"
@@ -26,8 +27,8 @@ GArray *gf_fit_list_shown_estimands (const GfFit *fit);
 /* Whether the terms add up on its working scale. */
 gboolean gf_estimand_is_additive (const GfEstimand *self, const GfFit *fit);
 
-/* Writes @n values from row @first on, with their gradients; NAN where there is none. A chance comes
- * as it is, and so does a mean if @as_fitted; anything else is on its working scale. */
+/* Writes @n values from row @first on, with their gradients; NAN where there is none. A chance
+ * comes as it is, and so does a mean if @as_fitted; anything else is on its working scale. */
 void gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gsize first,
                           gsize n, gboolean as_fitted, double *values, double *gradients);
 

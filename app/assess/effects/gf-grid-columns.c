@@ -128,7 +128,8 @@ find_quartiles (const GfGridColumn *self, const GfFit *fit, double *quartiles, G
   for (gsize k = 0; k < part.n; k++)
     {
       gsize i = gf_subsample_get (&part, k);
-      double x = gf_column_get_numbers (self->column)[gf_sample_get_row (gf_fit_get_sample (fit), i)];
+      double x =
+          gf_column_get_numbers (self->column)[gf_sample_get_row (gf_fit_get_sample (fit), i)];
 
       values[k] = isnan (x) ? self->mean : x;
       total += counts[k] = gf_response_get_freq (response, i);
@@ -171,7 +172,8 @@ find_mean_exposure (const GfGridColumn *self, const GfFit *fit)
   double sum = 0, exposure;
 
   if (offsets->len != 1 || values == NULL
-      || !g_strv_equal (gf_expr_get_columns (offsets->pdata[0]), (const char *const[]){ self->name, NULL }))
+      || !g_strv_equal (gf_expr_get_columns (offsets->pdata[0]),
+                        (const char *const[]){ self->name, NULL }))
     return self->mean;
   for (gsize i = 0; i < response->n_rows; i++)
     sum += gf_response_get_freq (response, i) * values[i];
@@ -291,8 +293,8 @@ double
 gf_grid_column_round (const GfGridColumn *self, double value)
 {
   double inverse = round (1 / self->grain);
-  double rounded =
-      self->grain < 1 ? round (value * inverse) / inverse : round (value / self->grain) * self->grain;
+  double rounded = self->grain < 1 ? round (value * inverse) / inverse
+                                   : round (value / self->grain) * self->grain;
 
   return CLAMP (rounded, self->least, self->most);
 }

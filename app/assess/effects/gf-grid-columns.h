@@ -1,5 +1,6 @@
 /* What each column that a model reads is like in the rows that were fitted: the values at which its
- * effect is shown, and those at which it is held. All depend on the rows alone, never on the link. */
+ * effect is shown, and those at which it is held. All depend on the rows alone, never on the link.
+ */
 #pragma once
 
 #include "assess/effects/gf-reference-grid.h"

@@ -9,7 +9,9 @@ const GfParam gf_param_intervals = {
   .help = N_ ("Profile intervals follow the likelihood itself, and are truer in small samples"),
   .type = GF_PARAM_CHOICE,
   .fallback = "wald",
-  .choices = (const GfChoice[]){ { "wald", N_ ("Wald") }, { "profile", N_ ("Profile likelihood") }, { NULL } },
+  .choices = (const GfChoice[]){ { "wald", N_ ("Wald") },
+                                 { "profile", N_ ("Profile likelihood") },
+                                 { NULL } },
 };
 
 /* With normal errors and the identity link, t is exact or allows for more than a profile would. A
@@ -21,8 +23,8 @@ gf_fit_uses_profile_intervals (const GfFit *fit, const GfOptions *options)
 
   return g_str_equal (gf_options_get_text (options, &gf_param_intervals), "profile")
          && gf_fit_has (fit, GF_TRAIT_TERMS) && gf_fit_is (fit, GF_FIT_CONVERGED)
-         && !(gf_fit_has (fit, GF_TRAIT_NORMAL) && spec->link->is_identity) && spec->sampling == NULL
-         && !gf_fit_uses_robust_errors (fit, options);
+         && !(gf_fit_has (fit, GF_TRAIT_NORMAL) && spec->link->is_identity)
+         && spec->sampling == NULL && !gf_fit_uses_robust_errors (fit, options);
 }
 
 GArray *

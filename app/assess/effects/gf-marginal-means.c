@@ -39,7 +39,7 @@ typedef struct
 static Total
 make_total (const GfMarginalMeans *means, gsize n_cells)
 {
-  return (Total){ means, n_cells, g_new0 (double, n_cells * (means->size + 1)) };
+  return (Total){ means, n_cells, g_new0 (double, n_cells *(means->size + 1)) };
 }
 
 static void
@@ -77,7 +77,7 @@ add_grid (Total *self, const double *held, const GArray *axes, GError **error)
   g_autoptr (GfNewRows) rows = gf_new_rows_new (effects->fit, table, effects->progress, error);
   gsize size = self->means->size, n_rows = gf_table_get_n_rows (table);
   gsize most = MIN (self->n_cells * MAX (CELLS_AT_ONCE / (self->n_cells * (size + 1)), 1), n_rows);
-  g_autofree double *values = g_new (double, most * (size + 1));
+  g_autofree double *values = g_new (double, most *(size + 1));
 
   for (gsize first = 0; rows != NULL && first < n_rows; first += most)
     {
@@ -100,7 +100,7 @@ add_sample (Total *self, const double *anchor, const GArray *axes, const GPtrArr
 {
   const GfGridColumns *grid = self->means->effects->grid;
   g_autofree double *held = g_memdup2 (anchor, grid->n * sizeof (double));
-  g_autofree guint *turns = g_new (guint, (gsize) block->len *SAMPLED_COMBINATIONS);
+  g_autofree guint *turns = g_new (guint, (gsize) block->len * SAMPLED_COMBINATIONS);
 
   for (gsize b = 0; b < block->len; b++)
     for (guint k = 0; k < SAMPLED_COMBINATIONS; k++)
@@ -118,7 +118,8 @@ add_sample (Total *self, const double *anchor, const GArray *axes, const GPtrArr
           const GfGridColumn *column = block->pdata[b];
 
           held[column - grid->columns] =
-              column->values[turns[b * SAMPLED_COMBINATIONS + k] * column->n / SAMPLED_COMBINATIONS];
+              column
+                  ->values[turns[b * SAMPLED_COMBINATIONS + k] * column->n / SAMPLED_COMBINATIONS];
         }
       if (!add_grid (self, held, axes, error))
         return FALSE;
@@ -144,7 +145,8 @@ add_block (Total *self, const double *held, const GArray *cells, const GPtrArray
   if (n_rows <= (double) self->n_cells * SAMPLED_COMBINATIONS
       || (n_rows <= MOST_ROWS
           && n_rows * means->size
-                 <= (block->len == 1 || gf_estimand_is_additive (&means->estimand, means->effects->fit)
+                 <= (block->len == 1
+                             || gf_estimand_is_additive (&means->estimand, means->effects->fit)
                          ? WORK_IF_ADDITIVE
                          : WORK_OTHERWISE)))
     return add_grid (self, held, axes, error);
@@ -203,7 +205,8 @@ join_terms (Blocks *self, const GfFormula *formula)
                  gf_expr_get_columns (((const GfVariable *) variables->pdata[v])->expr);
              *name != NULL; name++)
           g_array_append_vals (
-              members, &(guint){ gf_grid_columns_find (self->grid, *name) - self->grid->columns }, 1);
+              members, &(guint){ gf_grid_columns_find (self->grid, *name) - self->grid->columns },
+              1);
       if (members->len > 1)
         join (self, members);
     }

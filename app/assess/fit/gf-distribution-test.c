@@ -11,6 +11,7 @@
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
 #include "base/gf-subsample.h"
+#include "model/fit/gf-distribution.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -138,6 +139,9 @@ applies_distribution (const GfFit *fit)
 {
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
+  /* One column has the tests that textbooks give. */
+  if (gf_fit_is_distribution (fit) && gf_fit_has (fit, GF_TRAIT_NUMBERS))
+    return FALSE;
   return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_fit_has (fit, GF_TRAIT_NORMAL)
          && (!gf_family_has (family, GF_TRAIT_BINOMIAL) || family->own_id != NULL);
 }

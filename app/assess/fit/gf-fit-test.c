@@ -15,11 +15,20 @@ const GfFitTest *const *
 gf_fit_test_list (void)
 {
   static const GfFitTest *const tests[] = {
-    &gf_fit_test_proportional_odds, &gf_fit_test_deviance,        &gf_fit_test_pearson,
-    &gf_fit_test_hosmer_lemeshow, &gf_fit_test_le_cessie,
-    &gf_fit_test_lack_of_fit,     &gf_fit_test_distribution,
-    &gf_fit_test_breusch_pagan,   &gf_fit_test_normality,
-    &gf_fit_test_survey,          NULL,
+    &gf_fit_test_proportional_odds,
+    &gf_fit_test_anderson_darling,
+    &gf_fit_test_kolmogorov_smirnov,
+    &gf_fit_test_binned,
+    &gf_fit_test_deviance,
+    &gf_fit_test_pearson,
+    &gf_fit_test_hosmer_lemeshow,
+    &gf_fit_test_le_cessie,
+    &gf_fit_test_lack_of_fit,
+    &gf_fit_test_distribution,
+    &gf_fit_test_breusch_pagan,
+    &gf_fit_test_normality,
+    &gf_fit_test_survey,
+    NULL,
   };
 
   return tests;

@@ -26,7 +26,8 @@ typedef struct
 /* Against the null model. Unlike the others, it speaks for the model when p is small. */
 extern const GfFitTest gf_fit_test_overall;
 
-extern const GfFitTest gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
+extern const GfFitTest gf_fit_test_anderson_darling, gf_fit_test_kolmogorov_smirnov,
+    gf_fit_test_binned, gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
     gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit,
     gf_fit_test_breusch_pagan, gf_fit_test_survey, gf_fit_test_normality;
 

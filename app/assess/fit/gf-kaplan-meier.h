@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  GArray *values, *shares; /* Doubles: from each value, which rise, up to the next. */
+  GArray *values, *shares;            /* Doubles: from each value, which rise, up to the next. */
   GArray *censored, *censored_shares; /* Where rows were still running, on that curve. */
   double n, n_exact;
   double median; /* NAN if the curve does not get there. */

@@ -1,10 +1,10 @@
 /* Tests for a binary response whose rows cannot be pooled. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-patterns.h"
 #include "assess/fit/gf-risks.h"
 #include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
-#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -73,11 +73,13 @@ applies_by_groups (const GfFit *fit)
 }
 
 static gboolean
-run_by_groups (const GfFit *fit, const GfOptions *options, GfTestResult *result, GfProgress *progress, GError **error)
+run_by_groups (const GfFit *fit, const GfOptions *options, GfTestResult *result,
+               GfProgress *progress, GError **error)
 {
   if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return run_hosmer_lemeshow (fit, options, result, progress, error);
-  return gf_category_tests_run_hosmer_lemeshow (fit, (guint) gf_options_get_number (options, &gf_param_groups), result, progress, error);
+  return gf_category_tests_run_hosmer_lemeshow (
+      fit, (guint) gf_options_get_number (options, &gf_param_groups), result, progress, error);
 }
 
 const GfFitTest gf_fit_test_hosmer_lemeshow = {

@@ -1,7 +1,7 @@
 /* The deviance and Pearson tests, against a model that fits every count exactly. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/fit/gf-count-reference.h"
 #include "assess/fit/gf-fit-test.h"
-#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -96,7 +96,8 @@ run_share (GfShare share, const GfFit *fit, const GfOptions *options, GfTestResu
 
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return gf_category_tests_run_share (share, fit, request.seed, result, progress, error);
-  tests = gf_memo_get (gf_fit_get_memo (fit), key, compute_tests, &request, g_free, progress, error);
+  tests =
+      gf_memo_get (gf_fit_get_memo (fit), key, compute_tests, &request, g_free, progress, error);
 
   if (tests != NULL)
     *result = tests->results[share];
@@ -120,7 +121,9 @@ run_pearson (const GfFit *fit, const GfOptions *options, GfTestResult *result, G
 static gboolean
 applies_to_fixed_dispersion (const GfFit *fit)
 {
-  return gf_fit_has (fit, GF_TRAIT_CATEGORIES) || (gf_fit_has (fit, GF_TRAIT_NUMBERS | GF_TRAIT_SCORES) && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION));
+  return gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+         || (gf_fit_has (fit, GF_TRAIT_NUMBERS | GF_TRAIT_SCORES)
+             && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION));
 }
 
 const GfFitTest gf_fit_test_deviance = {

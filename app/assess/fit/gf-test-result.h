@@ -11,7 +11,7 @@ typedef enum
   GF_METHOD_NORMAL,     /* Two-sided. */
   GF_METHOD_MIXTURE,    /* Half chi-square on df - 1, half on df: a parameter on its boundary. */
   GF_METHOD_MOMENTS,    /* A shifted and scaled chi-square with the statistic's own moments. */
-  GF_METHOD_EXACT, /* Every outcome is counted. Any draws only show the distribution. */
+  GF_METHOD_EXACT,      /* Every outcome is counted. Any draws only show the distribution. */
   GF_METHOD_SIMULATION, /* The share of simulated statistics that are at least as large. */
   GF_METHOD_SHAPIRO_WILK,
   GF_METHOD_ANDERSON_DARLING,

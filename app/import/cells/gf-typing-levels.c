@@ -411,7 +411,8 @@ order_by_meaning (Work *work, gboolean stay)
 
   for (guint i = 0; i < work->n_labels; i++)
     texts[i] = old[i].folded;
-  positions = gf_level_order_new (texts, work->n_labels, work->typing->file_decimal, &work->is_scale);
+  positions =
+      gf_level_order_new (texts, work->n_labels, work->typing->file_decimal, &work->is_scale);
   for (guint i = 0; i < work->n_labels; i++)
     if (stay)
       work->is_scale &= positions[i] == (positions[0] == 0 ? i : work->n_labels - 1 - i);

@@ -97,7 +97,7 @@ add_ordinal (GfFit *fit)
   guint *columns = keep (fit, g_new (guint, n_own));
   const char **boundaries = keep (fit, g_new0 (const char *, m + 1));
   double *thresholds = keep (fit, g_new0 (double, (gsize) m * fit->n));
-  GfEquation last = { GF_PART_THRESHOLD, "thresholds", N_ ("Thresholds"), .n_named = m,
+  GfEquation last = { GF_PART_THRESHOLD,   "thresholds",   N_ ("Thresholds"),  .n_named = m,
                       .names = boundaries, .size = fit->n, .basis = thresholds };
 
   for (guint named = 0; named < n_own; named++)

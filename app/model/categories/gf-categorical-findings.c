@@ -57,16 +57,16 @@ list_empty_cells (const GfFit *fit, guint variable, GPtrArray *cells)
         if (n_seen == 1 && seen[level * n_levels + k]
             && (k == 0 || k + 1 == n_levels || !gf_fit_has (fit, GF_TRAIT_ORDERED)))
           /* Translators: a column and one of its levels, twice. */
-          g_ptr_array_add (cells, g_strdup_printf (_ ("where “%s” is %s, “%s” is always %s"), name,
-                                                   coding->levels[level], outcome,
-                                                   response->levels[k]));
+          g_ptr_array_add (cells,
+                           g_strdup_printf (_ ("where “%s” is %s, “%s” is always %s"), name,
+                                            coding->levels[level], outcome, response->levels[k]));
         else if (n_seen > 1 && !seen[level * n_levels + k]
                  && (!gf_fit_has (fit, GF_TRAIT_ORDERED)
                      || gf_design_get_levels (fit->designs[GF_PART_THRESHOLD], values->variable)))
           /* Translators: a column and one of its levels, twice. */
-          g_ptr_array_add (cells, g_strdup_printf (_ ("where “%s” is %s, “%s” is never %s"), name,
-                                                   coding->levels[level], outcome,
-                                                   response->levels[k]));
+          g_ptr_array_add (cells,
+                           g_strdup_printf (_ ("where “%s” is %s, “%s” is never %s"), name,
+                                            coding->levels[level], outcome, response->levels[k]));
     }
 }
 

@@ -423,9 +423,10 @@ lay_out (Likelihood *self)
 {
   guint sizes[GF_N_PARTS] = { 0 }, n = 0;
 
-  self->places = g_new (gsize, self->m * (self->designs[GF_PART_MEAN]->rank
-                                          + self->designs[gf_category_scheme_get_part (
-                                                              self->scheme, 1)]->rank));
+  self->places =
+      g_new (gsize, self->m
+                        * (self->designs[GF_PART_MEAN]->rank
+                           + self->designs[gf_category_scheme_get_part (self->scheme, 1)]->rank));
   for (guint a = 0; a < self->m; a++)
     {
       GfPart part = gf_category_scheme_get_part (self->scheme, a);

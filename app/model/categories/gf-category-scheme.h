@@ -14,9 +14,9 @@ typedef struct
   guint m;
   gsize n;
   double y[GF_BLOCK], freq[GF_BLOCK];
-  double *predictors; /* A panel of m. */
-  double *scores;     /* The same, times the frequencies. */
-  double *work;       /* A panel of GF_CATEGORY_WORK (m). */
+  double *predictors;     /* A panel of m. */
+  double *scores;         /* The same, times the frequencies. */
+  double *work;           /* A panel of GF_CATEGORY_WORK (m). */
   double value[GF_BLOCK]; /* The log-likelihood of one copy of each row. */
 } GfCategoryRows;
 

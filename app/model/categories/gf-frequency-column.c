@@ -6,8 +6,8 @@
 #define MOST_COLUMNS 12
 
 /* In English, German and Spanish, whatever the user's language. */
-static const char *const sure_names[] = { "freq",       "frequency",  "frequencies", "häufigkeit",
-                                          "frecuencia", "frequenz", NULL };
+static const char *const sure_names[] = { "freq",       "frequency", "frequencies", "häufigkeit",
+                                          "frecuencia", "frequenz",  NULL };
 static const char *const likely_names[] = {
   "n",     "count",  "counts", "number", "total",    "observed", "cases",
   "tally", "anzahl", "fälle",  "casos",  "recuento", "cantidad", NULL,

@@ -54,7 +54,8 @@ deal (const GfCategoryRows *rows, guint k, const double *restrict upper,
       const double *restrict lower, double *restrict out)
 {
   for (gsize i = 0; i < rows->n; i++)
-    out[i] = (rows->y[i] == k ? 1.0 : 0.0) * upper[i] + (rows->y[i] == k + 1 ? 1.0 : 0.0) * lower[i];
+    out[i] =
+        (rows->y[i] == k ? 1.0 : 0.0) * upper[i] + (rows->y[i] == k + 1 ? 1.0 : 0.0) * lower[i];
 }
 
 static void
@@ -217,9 +218,9 @@ follow (GfCategoryRows *rows)
   find_own_boundaries (rows, upper, lower);
   for (gsize i = 0; i < rows->n; i++)
     {
-      rows->value[i] = MIN (upper[i], -lower[i]) < -GF_LEAST_MOVE ? -1
-                                                                  : upper[i] > GF_LEAST_MOVE
-                                                                        || lower[i] < -GF_LEAST_MOVE;
+      rows->value[i] = MIN (upper[i], -lower[i]) < -GF_LEAST_MOVE
+                           ? -1
+                           : upper[i] > GF_LEAST_MOVE || lower[i] < -GF_LEAST_MOVE;
       upper[i] = upper[i] > GF_LEAST_MOVE ? 0 : rows->freq[i];
       lower[i] = lower[i] < -GF_LEAST_MOVE ? 0 : rows->freq[i];
     }
@@ -229,7 +230,7 @@ follow (GfCategoryRows *rows)
 static double
 predict (const GfLink *link, guint m, const double *predictors, guint level, double *slopes)
 {
-  double boundaries[GF_LANES] = { 0 }, above = level < m, below = level > 0;
+  double boundaries[GF_LANES] = { 0 }, above = level<m, below = level> 0;
   GfMeans ends;
 
   boundaries[0] = (level > 0 && level < m ? predictors[level] : 0) - predictors[0];

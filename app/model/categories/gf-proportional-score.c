@@ -10,7 +10,8 @@ static gboolean
 carry_thresholds (const GfFit *fit, const GfFit *freed, double *parameters, GfProgress *progress,
                   GError **error)
 {
-  const GfDesign *small = fit->designs[GF_PART_THRESHOLD], *large = freed->designs[GF_PART_THRESHOLD];
+  const GfDesign *small = fit->designs[GF_PART_THRESHOLD],
+                 *large = freed->designs[GF_PART_THRESHOLD];
   const double *given = fit->parameters + fit->blocks[GF_PART_THRESHOLD].start;
   g_autofree double *gram = small->rank > 1 ? gf_design_gram (large, NULL, progress, error) : NULL;
   g_autoptr (GfCholesky) factor = gram != NULL ? gf_cholesky_new (gram, large->rank, 0) : NULL;
@@ -24,8 +25,8 @@ carry_thresholds (const GfFit *fit, const GfFit *freed, double *parameters, GfPr
         continue;
       if (factor == NULL
           || !(values = gf_design_apply (small, given + k * small->rank, progress, error))
-          || !(cross = gf_design_cross (large, NULL, (const double *[]){ values }, 1, progress,
-                                        error)))
+          || !(cross =
+                   gf_design_cross (large, NULL, (const double *[]){ values }, 1, progress, error)))
         return FALSE;
       gf_cholesky_solve (factor, cross);
       memcpy (parameters + k * large->rank, cross, large->rank * sizeof (double));
@@ -48,10 +49,10 @@ measure (const GfFit *fit, const GfFit *freed, const GfPoint *point, guint n, gu
     {
       int term = gf_design_get_term (design, design->sources[(j - start) % design->rank]);
 
-      barred[j] = term != GF_INTERCEPT_TERM && term != (int) wanted
-                  && gf_formula_find_term (fit->designs[GF_PART_THRESHOLD]->formula,
-                                           terms->pdata[term])
-                         < 0;
+      barred[j] =
+          term != GF_INTERCEPT_TERM && term != (int) wanted
+          && gf_formula_find_term (fit->designs[GF_PART_THRESHOLD]->formula, terms->pdata[term])
+                 < 0;
     }
   factor = gf_cholesky_new_without (point->information, n, 1e-9, barred);
   return (GfFreeingScore){ gf_cholesky_solve (factor, score),

@@ -2,6 +2,7 @@
  * events in n trials, the log-likelihood is the binomial's plus
  * rising (k, a) + rising (n - k, b) - rising (n, φ), which fades as φ grows. */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 
 #include <glib/gi18n.h>
@@ -178,6 +179,7 @@ const GfFamily gf_family_betabinomial = {
   .own_title = N_ ("Precision"),
   .own_id = "precision",
   .group = GF_GROUP_EVENTS,
+  .parameters = gf_parameters_beta,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_logit, &gf_link_probit, &gf_link_cloglog, NULL },
   .without_own = &gf_family_binomial,

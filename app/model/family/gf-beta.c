@@ -1,5 +1,6 @@
 /* Proportions, with shapes a = mu φ and b = (1 - mu) φ (Ferrari and Cribari-Neto 2004). */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -115,6 +116,7 @@ const GfFamily gf_family_beta = {
   .own_title = N_ ("Precision"),
   .own_id = "precision",
   .group = GF_GROUP_SHARES,
+  .parameters = gf_parameters_beta,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_BOUNDS,
   .links = (const GfLink *const[]){ &gf_link_logit, &gf_link_probit, &gf_link_cloglog, NULL },
   .with_ends = &gf_family_ordbeta,

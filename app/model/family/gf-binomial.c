@@ -1,6 +1,7 @@
 /* Events out of trials: by maximum likelihood, with a free dispersion, and with Firth's penalty. */
 #include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-vector.h"
 
 #include <glib/gi18n.h>
@@ -127,6 +128,7 @@ const GfFamily gf_family_binomial = {
   .regression = N_ ("Logistic regression"),
   .mean_ratio = N_ ("Risk ratio"),
   .group = GF_GROUP_EVENTS,
+  .parameters = gf_parameters_binomial,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_BINOMIAL | GF_TRAIT_FIXED_DISPERSION,
   .links = links,
   .overdispersed = &gf_family_betabinomial,

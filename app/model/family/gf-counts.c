@@ -1,6 +1,7 @@
 /* Counts: Poisson, quasi-Poisson, and the negative binomial with variance mu + mu² / theta. */
 #include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -116,6 +117,7 @@ const GfFamily gf_family_poisson = {
   .regression = N_ ("Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
   .group = GF_GROUP_COUNTS,
+  .parameters = gf_parameters_poisson,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_FIXED_DISPERSION,
   .links = poisson_links,
   .overdispersed = &gf_family_negbin,
@@ -251,6 +253,7 @@ const GfFamily gf_family_negbin = {
   .own_title = N_ ("Theta"),
   .own_id = "theta",
   .group = GF_GROUP_COUNTS,
+  .parameters = gf_parameters_negbin,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },
   .without_own = &gf_family_poisson,

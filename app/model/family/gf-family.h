@@ -11,7 +11,7 @@ typedef enum
   GF_PART_MEAN,
   GF_PART_DISPERSION, /* The log of the family's own parameter. */
   GF_PART_ZERO,       /* The logit of the chance of an extra zero. */
-  GF_PART_THRESHOLD, /* Of an ordinal model: each threshold has its own effect of these terms. */
+  GF_PART_THRESHOLD,  /* Of an ordinal model: each threshold has its own effect of these terms. */
   GF_PART_SHAPE,      /* A further parameter, the same in every row, such as Student's df. */
   GF_PART_SECOND_SHAPE,
   GF_N_PARTS,
@@ -48,8 +48,8 @@ typedef enum
   GF_TRAIT_LIFETIMES = 1 << 13,       /* Its terms add up on the log of the response. */
   GF_TRAIT_MEDIAN = 1 << 14,          /* It may have no mean, so the median stands in. */
   GF_TRAIT_HURDLE = 1 << 15,          /* Its zero part gives all the zeros, not extra ones. */
-  GF_TRAIT_CATEGORIES = 1 << 16, /* The response has levels, each with its own chance, */
-  GF_TRAIT_ORDERED = 1 << 17, /* which lie on a scale. Takes `threshold ~`. */
+  GF_TRAIT_CATEGORIES = 1 << 16,      /* The response has levels, each with its own chance, */
+  GF_TRAIT_ORDERED = 1 << 17,         /* which lie on a scale. Takes `threshold ~`. */
 
   /* It has no deviance of the usual kind, and its residuals are its scores in standard units. */
   GF_TRAIT_LOCATION_SCALE = 1 << 21,
@@ -114,6 +114,7 @@ typedef struct
   const char *at_limit;          /* What to say if it runs to its limit, with N_ (); or NULL. */
 } GfShape;
 
+typedef struct _GfFamilyParameter GfFamilyParameter;
 typedef struct _GfKernel GfKernel;
 typedef struct _GfFamily GfFamily;
 
@@ -127,6 +128,7 @@ struct _GfFamily
   const char *own_title;  /* The name of its own parameter, or NULL. */
   const char *own_id;     /* "sigma", "shape", "precision", "theta", "scale", "phi", or NULL. */
   const GfShape *shapes[GF_N_SHAPES];
+  const GfFamilyParameter *parameters; /* By their usual names, in gf-parameters.h; or NULL. */
   GfFamilyGroup group;
   GfTrait traits;
   const GfLink *const *links; /* The default first, ended by NULL. */

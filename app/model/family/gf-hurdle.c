@@ -1,6 +1,7 @@
 /* Counts in two steps (Mullahy 1986): the zero part decides whether a count is 0, and one that is
  * not follows a negative binomial distribution from which 0 has been cut out. */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -143,6 +144,7 @@ const GfFamily gf_family_hurdle = {
   .own_title = N_ ("Theta"),
   .own_id = "theta",
   .group = GF_GROUP_COUNTS,
+  .parameters = gf_parameters_hurdle,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_ZERO_INFLATED
             | GF_TRAIT_HURDLE,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },

@@ -2,6 +2,7 @@
  * mu stretches the whole distribution, and is its mean only for the exponential. Gumbel's
  * distribution of maxima is here too, since it is the same on the response's own scale. */
 #include "model/family/gf-location-scale.h"
+#include "model/family/gf-parameters.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_math.h>
@@ -91,6 +92,7 @@ const GfFamily gf_family_lognormal = {
   .own_title = N_ ("Scale"),
   .own_id = "scale",
   .group = GF_GROUP_AMOUNTS,
+  .parameters = gf_parameters_lognormal,
   .traits = TRAITS | GF_TRAIT_LIFETIMES | GF_TRAIT_LOCATION_SCALE | GF_TRAIT_DISPERSION_MODEL,
   .links = links,
   .with_ends = &gf_family_tweedie,
@@ -131,6 +133,7 @@ const GfFamily gf_family_weibull = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_LIFETIMES,
+  .parameters = gf_parameters_shape_scale,
   .traits = TRAITS | GF_TRAIT_LIFETIMES | GF_TRAIT_LOCATION_SCALE | GF_TRAIT_DISPERSION_MODEL,
   .links = links,
   .with_unit_own = &gf_family_exponential,
@@ -154,6 +157,7 @@ const GfFamily gf_family_exponential = {
   .regression = N_ ("Exponential regression"),
   .mean_ratio = N_ ("Ratio of means"),
   .group = GF_GROUP_LIFETIMES,
+  .parameters = gf_parameters_exponential,
   .traits = TRAITS | GF_TRAIT_LIFETIMES,
   .links = links,
   .with_ends = &gf_family_tweedie,
@@ -191,6 +195,7 @@ const GfFamily gf_family_loglogistic = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_LIFETIMES,
+  .parameters = gf_parameters_shape_scale,
   .traits = TRAITS | GF_TRAIT_LIFETIMES | GF_TRAIT_LOCATION_SCALE | GF_TRAIT_DISPERSION_MODEL
             | GF_TRAIT_MEDIAN,
   .links = links,
@@ -229,6 +234,7 @@ const GfFamily gf_family_gumbel = {
   .own_title = N_ ("Scale"),
   .own_id = "scale",
   .group = GF_GROUP_MEASUREMENTS,
+  .parameters = gf_parameters_gumbel,
   .traits = TRAITS | GF_TRAIT_LOCATION_SCALE | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_identity, NULL },
   .mean = get_gumbel_mean,

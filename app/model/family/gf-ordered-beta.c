@@ -1,6 +1,7 @@
 /* Shares that may be exactly 0 or 1 (Kubinec 2023). Two cuts on the logit of mu, as in an ordinal
  * model, decide whether a value is 0, in between or 1; in between, it is beta with mean mu. */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -177,6 +178,7 @@ const GfFamily gf_family_ordbeta = {
   .shapes = { &(const GfShape){ .id = "lower_cut", .invert = invert_cut, .start = -2.5 },
               &(const GfShape){ .id = "upper_cut", .invert = invert_cut, .start = 2.5 } },
   .group = GF_GROUP_SHARES,
+  .parameters = gf_parameters_ordbeta,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_ATOMS | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_logit, NULL },
   .mean = get_mean,

@@ -4,6 +4,7 @@
 #include "base/gf-root.h"
 #include "base/gf-simd.h"
 #include "model/family/gf-location-scale.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -202,6 +203,7 @@ const GfFamily gf_family_gaussian = {
   .own_title = N_ ("Sigma"),
   .own_id = "sigma",
   .group = GF_GROUP_MEASUREMENTS,
+  .parameters = gf_parameters_gaussian,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_NORMAL | GF_TRAIT_BOUNDS | GF_TRAIT_SCALED
             | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_identity, &gf_link_log, &gf_link_inverse, NULL },
@@ -318,6 +320,7 @@ const GfFamily gf_family_gamma = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_AMOUNTS,
+  .parameters = gf_parameters_gamma,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_BOUNDS,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity, NULL },
   .with_unit_own = &gf_family_exponential,
@@ -437,6 +440,7 @@ const GfFamily gf_family_invgauss = {
   .own_title = N_ ("Shape"),
   .own_id = "shape",
   .group = GF_GROUP_AMOUNTS,
+  .parameters = gf_parameters_invgauss,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_SCALED | GF_TRAIT_BOUNDS,
   .links = (const GfLink *const[]){ &gf_link_log, &gf_link_inverse, &gf_link_identity,
                                     &gf_link_inverse_square, NULL },

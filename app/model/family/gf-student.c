@@ -3,6 +3,7 @@
  * rising (½, ν / 2) - log scale - ½ (ν + 1) log (1 + z² / ν), which stays exact as ν grows. */
 #include "base/gf-simd.h"
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -135,6 +136,7 @@ const GfFamily gf_family_student = {
                       "curve’s, and this fit is the same as that of the Gaussian family."),
   } },
   .group = GF_GROUP_MEASUREMENTS,
+  .parameters = gf_parameters_student,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_BOUNDS | GF_TRAIT_DISPERSION_MODEL | GF_TRAIT_MEDIAN
             | GF_TRAIT_LOCATION_SCALE,
   .links = (const GfLink *const[]){ &gf_link_identity, NULL },

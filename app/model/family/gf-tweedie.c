@@ -3,6 +3,7 @@
  * mu^r / (r φ) amounts on average, of shape α and scale φ q mu^q. The density above 0 is a series
  * over their number (Dunn and Smyth 2005), which does not involve mu. */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
 
@@ -281,6 +282,7 @@ const GfFamily gf_family_tweedie = {
                       "same fit; near 1, the values are multiples of one unit, as counts are."),
   } },
   .group = GF_GROUP_AMOUNTS,
+  .parameters = gf_parameters_tweedie,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_ATOMS | GF_TRAIT_DISPERSION_MODEL,
   .links = (const GfLink *const[]){ &gf_link_log, NULL },
   .variance = get_variance,

@@ -1,5 +1,6 @@
 /* A count family mixed with extra zeros (Lambert 1992). Without a theta the counts are Poisson. */
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-parameters.h"
 #include "model/family/gf-vector.h"
 
 #include <glib/gi18n.h>
@@ -158,6 +159,7 @@ const GfFamily gf_family_zip = {
   .regression = N_ ("Zero-inflated Poisson regression"),
   .mean_ratio = N_ ("Rate ratio"),
   .group = GF_GROUP_COUNTS,
+  .parameters = gf_parameters_zip,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_ZERO_INFLATED,
   .links = links,
   .without_zeros = &gf_family_poisson,
@@ -179,6 +181,7 @@ const GfFamily gf_family_zinb = {
   .own_title = N_ ("Theta"),
   .own_id = "theta",
   .group = GF_GROUP_COUNTS,
+  .parameters = gf_parameters_zinb,
   .traits = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS | GF_TRAIT_ZERO_INFLATED,
   .links = links,
   .without_own = &gf_family_zip,

@@ -10,6 +10,7 @@ core_sources += files(
   'gf-link.c',
   'gf-location-scale.c',
   'gf-ordered-beta.c',
+  'gf-parameters.c',
   'gf-scaled.c',
   'gf-stirling.c',
   'gf-student.c',

@@ -48,7 +48,8 @@ const GfParam gf_param_seed = {
 gboolean
 gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
 {
-  return options != NULL && g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
+  return options != NULL
+         && g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
          && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
          && !gf_fit_has (self, GF_TRAIT_CATEGORIES) && !gf_fit_is (self, GF_FIT_PERFECT);
 }
@@ -147,7 +148,8 @@ gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options
 
   *self = (GfInference){ fit,
                          scaled ? GF_REFERENCE_T : GF_REFERENCE_Z,
-                         options != NULL ? gf_options_get_number (options, &gf_param_level) : g_ascii_strtod (gf_param_level.fallback, NULL),
+                         options != NULL ? gf_options_get_number (options, &gf_param_level)
+                                         : g_ascii_strtod (gf_param_level.fallback, NULL),
                          fit->covariance,
                          fit->scale,
                          .df = scaled ? fit->summary.df_residual : HUGE_VAL };
@@ -241,7 +243,8 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
   for (gsize k = 0; self != NULL && k < self->n_named; k++)
     {
       const GfDesign *design = self->design;
-      gboolean aliased = design != NULL && gf_design_is_aliased (design, gf_equation_get_column (self, k));
+      gboolean aliased =
+          design != NULL && gf_design_is_aliased (design, gf_equation_get_column (self, k));
       GfCoefficient coefficient;
 
       memcpy (gradient + self->start, self->basis + k * self->size, self->size * sizeof (double));
@@ -255,7 +258,9 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
         coefficient =
             (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
       coefficient.name = self->names[k];
-      coefficient.term = design != NULL ? gf_design_get_term (design, gf_equation_get_column (self, k)) : GF_INTERCEPT_TERM;
+      coefficient.term = design != NULL
+                             ? gf_design_get_term (design, gf_equation_get_column (self, k))
+                             : GF_INTERCEPT_TERM;
       g_array_append_val (list, coefficient);
     }
   return list;

@@ -23,7 +23,7 @@ typedef struct
   GfEstimateState state;
   double estimate, se, statistic, p, lower, upper; /* NAN where undefined. */
   double df;                                       /* Infinite for z. */
-  const char *level; /* Of its equation. */
+  const char *level;                               /* Of its equation. */
 } GfCoefficient;
 
 /* What a statistic is referred to. */

@@ -53,8 +53,8 @@ struct _GfFit
   gboolean uniform; /* Every row has the same fit, so only the first row's is kept. */
   double *eta[GF_N_PARTS];
   GBytes *fitted;
-  double *chances; /* Of each level, row by row; or NULL. */
-  GPtrArray *kept; /* Memory that the equations point to. */
+  double *chances;  /* Of each level, row by row; or NULL. */
+  GPtrArray *kept;  /* Memory that the equations point to. */
   gpointer results; /* The kind's own. */
 
   /* Where rows are dependent; else NULL. */

@@ -182,12 +182,12 @@ gf_fit_add_finding (GfFit *self, GfFinding *finding)
 void
 gf_fit_add_not_converged (GfFit *self)
 {
-    gf_fit_add_finding (
-        self,
-        gf_finding_new (
-            "not-converged", GF_SEVERITY_PROBLEM, "%s",
-            _ ("The fit did not reach a maximum, so its numbers should not be used. The model may "
-               "ask more than these rows can tell: remove terms, or try another link or family.")));
+  gf_fit_add_finding (
+      self,
+      gf_finding_new (
+          "not-converged", GF_SEVERITY_PROBLEM, "%s",
+          _ ("The fit did not reach a maximum, so its numbers should not be used. The model may "
+             "ask more than these rows can tell: remove terms, or try another link or family.")));
 }
 
 GfFit *

@@ -35,7 +35,8 @@ gf_pooled_new (const GfFit *fit, const guint32 *positions, gsize n)
     {
       guint32 i = positions[gf_subsample_get (&part, k)];
 
-      self->rows[k] = (Row){ i, gf_response_get_freq (fit->response, i), gf_fit_get_outcome (fit, i) };
+      self->rows[k] =
+          (Row){ i, gf_response_get_freq (fit->response, i), gf_fit_get_outcome (fit, i) };
       total += self->rows[k].share;
     }
   for (gsize k = 0; k < part.n; k++)
@@ -113,7 +114,8 @@ gf_pooled_estimate_quantile (const GfPooled *self, const GfInference *inference,
   const GfOutcome *first = &self->rows[0].outcome;
   gboolean is_positive = self->family->kernel->support != GF_SUPPORT_REAL;
   Search search = { self, p, first->mu, is_positive ? 0 : sqrt (self->family->variance (first)) };
-  double y = get_value (&search, gf_root_find (get_excess, &search, 0, 1, is_positive ? 200 : 1e12, 1e-10));
+  double y = get_value (&search,
+                        gf_root_find (get_excess, &search, 0, 1, is_positive ? 200 : 1e12, 1e-10));
   g_autofree double *gradient = g_new0 (double, self->fit->n + 1);
   double density = 0;
   GfCoefficient out;

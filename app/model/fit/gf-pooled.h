@@ -1,5 +1,5 @@
-/* The distribution that a fit gives a group of its rows taken together: the average of theirs. It is
- * what Kaplan and Meier's curve of the same rows estimates. For a family with a density. */
+/* The distribution that a fit gives a group of its rows taken together: the average of theirs. It
+ * is what Kaplan and Meier's curve of the same rows estimates. For a family with a density. */
 #pragma once
 
 #include "model/fit/gf-coefficients.h"

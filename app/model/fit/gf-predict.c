@@ -266,9 +266,9 @@ run_task (gsize task, guint worker, gpointer data)
           out[i].lower = MIN (a, b);
           out[i].upper = MAX (a, b);
           if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
-          bound_new_value (fit, &eta,
-                           job->group_variances != NULL ? job->group_variances[first + i] : 0,
-                           &out[i]);
+            bound_new_value (fit, &eta,
+                             job->group_variances != NULL ? job->group_variances[first + i] : 0,
+                             &out[i]);
         }
     }
 }

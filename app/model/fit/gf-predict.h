@@ -21,7 +21,7 @@ typedef struct
   double eta, slope; /* The mean on the scale of the link, and the mean's derivative by that. */
   double fitted, lower, upper; /* For the mean. */
   double new_lower, new_upper; /* For a new observation; NAN if there is no such interval. */
-  guint level; /* With GF_TRAIT_CATEGORIES, the mean is the chance of this level. */
+  guint level;                 /* With GF_TRAIT_CATEGORIES, the mean is the chance of this level. */
 } GfPrediction;
 
 /* A GfPrediction for each row of @table, which needs the columns of the terms and offsets. */

@@ -84,7 +84,8 @@ gf_fit_is_row_unidentified (const GfFit *self, gsize i)
         g_autofree double *row = g_new (double, equation->size);
 
         gf_design_get_rows (equation->design, i, 1, row);
-        if (gf_fit_find_flat (self, equation->start, gf_design_get_rank (equation->design), row) >= (int) self->n_infinite)
+        if (gf_fit_find_flat (self, equation->start, gf_design_get_rank (equation->design), row)
+            >= (int) self->n_infinite)
           return TRUE;
       }
   return FALSE;

@@ -27,6 +27,9 @@ typedef struct
    * frequency becomes as many rows. */
   void (*weigh) (guint run, double *freq, gpointer data);
 
+  /* NULL; or writes a run's response, in place of gf_fit_draw (). */
+  void (*draw) (gsl_rng *rng, double *y, gpointer data);
+
   /* Called for each run, on any thread, with its fit or else the @refusal of it. It may report
    * progress. */
   gboolean (*measure) (guint run, const GfFit *refit, const GError *refusal, gpointer data,

@@ -55,6 +55,8 @@ run_once (const Job *job, guint run, GError **error)
     return FALSE;
   if (plan->weigh != NULL)
     plan->weigh (run, values, plan->data);
+  else if (plan->draw != NULL)
+    plan->draw (rng, values, plan->data);
   else
     gf_fit_draw (job->fit, rng, values);
   refit = gf_fit_refit (job->fit, plan->weigh != NULL ? NULL : values,

@@ -1,6 +1,7 @@
 core_sources += files(
   'gf-coefficients.c',
   'gf-dependence.c',
+  'gf-distribution.c',
   'gf-fit-rows.c',
   'gf-fit.c',
   'gf-pooled.c',

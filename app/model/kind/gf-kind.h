@@ -49,7 +49,7 @@ struct _GfKind
                          GError **error);
 };
 
-extern const GfKind gf_kind_grouped, gf_kind_nonlinear, gf_kind_regression;
+extern const GfKind gf_kind_grouped, gf_kind_held, gf_kind_nonlinear, gf_kind_regression;
 extern const GfKind gf_kind_ordinal, gf_kind_multinomial;
 
 const GfKind *gf_kind_find (const GfSpec *spec);

@@ -109,7 +109,8 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
     refine_covariance (fit);
 
   /* A small table's profiles are quick, and are not to spend the budget of a trial fit. */
-  return gf_curve_explain_open_ends (fit, n_rows * fit->n > FEW_CELLS ? objective->progress : NULL, objective->error);
+  return gf_curve_explain_open_ends (fit, n_rows * fit->n > FEW_CELLS ? objective->progress : NULL,
+                                     objective->error);
 }
 
 const GfKind gf_kind_nonlinear = {

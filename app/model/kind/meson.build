@@ -3,6 +3,7 @@ core_sources += files(
   'gf-grouped-findings.c',
   'gf-grouped-variance.c',
   'gf-grouped.c',
+  'gf-held.c',
   'gf-kind.c',
   'gf-nonlinear.c',
   'gf-regression-findings.c',

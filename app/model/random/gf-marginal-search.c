@@ -116,7 +116,7 @@ start_afresh (GfMarginal *self, GfPoint *point, double *plain_value)
     return FALSE;
   memcpy (point->parameters, plain.parameters, objective->base->n * sizeof (double));
   *plain_value = plain.value;
- guess_factor (self, point->parameters);
+  guess_factor (self, point->parameters);
   for (guint j = 0; objective->held != NULL && j < objective->n; j++)
     point->parameters[j] = isnan (objective->held[j]) ? point->parameters[j] : objective->held[j];
   memset (self->start, 0, self->groupings->n_effects * sizeof (double));

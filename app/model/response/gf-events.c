@@ -104,7 +104,8 @@ read_shares (GfResponse *self, const GfSpec *spec, const Cells *cells, const GfS
         error, GF_ERROR, GF_ERROR_MODEL,
         /* Translators: a family such as "Binomial", and the response. */
         _ ("The %s family needs two categories, and “%s” has more. Choose one as the event, to set "
-           "it against the rest; merge levels on the Data page; or use the ordinal or multinomial family."),
+           "it against the rest; merge levels on the Data page; or use the ordinal or multinomial "
+           "family."),
         _ (spec->family->title), spec->response->label);
   return self->y_bytes != NULL;
 }

@@ -230,11 +230,12 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
     return FALSE;
   if (is_text || spec->response->kind == GF_VARIABLE_FACTOR)
     {
-      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
-                   /* Translators: a family such as "Binomial", and the response. */
-                   _ ("The %s family needs numbers, and “%s” holds categories. Use the binomial family "
-                      "for two categories, and the ordinal or multinomial family for more."),
-                   _ (spec->family->title), spec->response->label);
+      g_set_error (
+          error, GF_ERROR, GF_ERROR_MODEL,
+          /* Translators: a family such as "Binomial", and the response. */
+          _ ("The %s family needs numbers, and “%s” holds categories. Use the binomial family "
+             "for two categories, and the ordinal or multinomial family for more."),
+          _ (spec->family->title), spec->response->label);
       return FALSE;
     }
   if (gf_response_may_have_bounds (spec, sample))
@@ -361,7 +362,8 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
     return NULL;
 
   settle (self);
-  if ((shown->levels == NULL && !check_varies (shown, spec, error)) || !check_mixture (shown, spec, error))
+  if ((shown->levels == NULL && !check_varies (shown, spec, error))
+      || !check_mixture (shown, spec, error))
     return NULL;
   shown->log_jacobian = sum_log_slopes (shown, spec, sample);
   return g_steal_pointer (&shown);

@@ -1,6 +1,8 @@
 #include "model/spec/gf-spec-edit.h"
 
+#include "base/gf-format.h"
 #include "model/curve/gf-curve-edit.h"
+#include "model/family/gf-parameters.h"
 #include "model/spec/gf-spec-private.h"
 
 #include <glib/gi18n.h>
@@ -62,9 +64,20 @@ forget_shares (GfSpec *self)
   gf_spec_set_number (self, GF_CLAUSE_EXPECT, NULL, NAN);
 }
 
+/* What was held of one distribution means nothing for another, or beside predictors. */
+static void
+release_parameters (GfSpec *self)
+{
+  for (const GfFamilyParameter *each = self->family->parameters;
+       self->curve == NULL && each != NULL && each->id != NULL; each++)
+    gf_spec_set_number (self, GF_CLAUSE_HOLD, each->id, NAN);
+}
+
 void
 gf_spec_set_family (GfSpec *self, const GfFamily *family)
 {
+  if (family != self->family)
+    release_parameters (self);
   if (self->link == self->family->links[0] || !gf_family_lookup_link (family, self->link->id))
     self->link = family->links[0];
   self->family = family;
@@ -115,6 +128,7 @@ take_expr (GfExpr **slot, GfExpr *expr)
 void
 gf_spec_set_response (GfSpec *self, const char *column, GfForm form)
 {
+  release_parameters (self);
   take_variable (&self->response, column != NULL ? gf_variable_new_column (column, form, 0) : NULL);
   take_expr (&self->failures, NULL);
   forget_shares (self);
@@ -401,6 +415,7 @@ gf_spec_add_term (GfSpec *self, GfPart part, GfVariable *const *variables, guint
   forget_shares (self);
   if (part == GF_PART_THRESHOLD)
     gf_spec_add_term (self, GF_PART_MEAN, variables, n_variables);
+  release_parameters (self);
   g_ptr_array_add (ensure_part (self, part)->terms, gf_term_new (variables, n_variables));
   tidy_part (self, part);
 }
@@ -508,12 +523,17 @@ gf_spec_rename_level (GfSpec *self, const char *column, const char *from, const 
 char *
 gf_spec_dup_label (const GfSpec *self)
 {
+  const GArray *held = self->clauses[GF_CLAUSE_HOLD];
   const GPtrArray *terms = self->parts[GF_PART_MEAN]->terms;
   GString *label;
 
   if (self->curve != NULL)
     return gf_spec_dup_curve_label (self);
-  label = g_string_new (terms->len == 0 ? _ ("no predictors") : NULL);
+  label = g_string_new (terms->len == 0 && held == NULL ? _ ("no predictors") : NULL);
+  for (guint i = 0; terms->len == 0 && held != NULL && i < held->len; i++)
+    g_string_append_printf (label, "%s%s = %s", i > 0 ? ", " : "",
+                            g_array_index (held, GfNamedNumber, i).name,
+                            gf_format_exact (g_array_index (held, GfNamedNumber, i).value).text);
   for (guint t = 0; t < terms->len; t++)
     g_string_append_printf (label, "%s%s", t > 0 ? " + " : "", ((GfTerm *) terms->pdata[t])->label);
   return g_string_free (label, FALSE);

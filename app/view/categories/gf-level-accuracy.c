@@ -23,10 +23,9 @@ add_group (GfNode *table, const GfLevelCounts *counts, gsize group)
 {
   const double *observed = counts->observed + group * counts->n_levels;
   const double *expected = counts->expected + group * counts->n_levels;
-  GfNode *row = gf_node_add_row (table, NULL, gf_cell_count ((double) group + 1),
-                                 gf_cell_count (counts->sizes[group]),
-                                 gf_cell_numbers (observed, counts->n_levels),
-                                 gf_cell_numbers (expected, counts->n_levels));
+  GfNode *row = gf_node_add_row (
+      table, NULL, gf_cell_count ((double) group + 1), gf_cell_count (counts->sizes[group]),
+      gf_cell_numbers (observed, counts->n_levels), gf_cell_numbers (expected, counts->n_levels));
 
   for (gsize k = 0; k < counts->n_levels; k++)
     {

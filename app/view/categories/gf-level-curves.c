@@ -113,26 +113,26 @@ start_plot (const GfCurveFigure *scene, const char *id, const Stops *stops, gboo
   g_autofree char *description = g_strdup_printf (
       _ ("The fitted probability of each level of “%s”, along “%s”."), name, along);
   GfPlot *plot = gf_plot_new (id, _ ("Fitted probabilities"), description);
-  GfScale scale = scene->along_levels != NULL ? GF_SCALE_CATEGORY
+  GfScale scale = scene->along_levels != NULL                                   ? GF_SCALE_CATEGORY
                   : gf_column_get_type (scene->along->column) == GF_COLUMN_DATE ? GF_SCALE_DATE
                                                                                 : GF_SCALE_NUMBER;
   g_autofree char *caption =
       stacked || !scene->confidence
           ? g_strdup (_ ("The fitted probability of each level. They add up to 100%."))
           /* Translators: %s is a confidence level, such as 95%. */
-          : g_strdup_printf (_ ("The fitted probability of each level, with %s confidence limits."),
-                             gf_format_percent (gf_options_get_number (scene->context->options,
-                                                                       &gf_param_level))
-                                 .text);
+          : g_strdup_printf (
+              _ ("The fitted probability of each level, with %s confidence limits."),
+              gf_format_percent (gf_options_get_number (scene->context->options, &gf_param_level))
+                  .text);
 
   gf_plot_set_caption (plot, caption);
   gf_plot_set_legend_title (plot, name);
   gf_plot_set_axis (
       plot, GF_X,
       &(GfAxis){ along, scale, stops->names, scale == GF_SCALE_CATEGORY ? stops->n : 0 });
-  gf_plot_set_axis (plot, GF_Y,
-                    &(GfAxis){ _ ("Probability"), GF_SCALE_PERCENT, .to = stacked ? 1 : 0.1,
-                               .fixed = stacked });
+  gf_plot_set_axis (
+      plot, GF_Y,
+      &(GfAxis){ _ ("Probability"), GF_SCALE_PERCENT, .to = stacked ? 1 : 0.1, .fixed = stacked });
   return plot;
 }
 

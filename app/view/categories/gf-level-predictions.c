@@ -65,7 +65,8 @@ gf_level_predictions_add_cells (GfNode *row, const GfFit *fit, const GPtrArray *
   GStrv names = gf_fit_get_response (fit)->levels;
   int likeliest = gf_level_predictions_find_likeliest (levels, i);
 
-  gf_node_add_cell (row, likeliest >= 0 ? gf_cell_text (names[likeliest]) : gf_cell_undefined (NULL));
+  gf_node_add_cell (row,
+                    likeliest >= 0 ? gf_cell_text (names[likeliest]) : gf_cell_undefined (NULL));
   for (guint level = 0; level < levels->len; level++)
     {
       const GfPrediction *prediction = pick (levels, level, i);
@@ -90,9 +91,9 @@ gf_level_predictions_add_single (GfNode *parent, const GfViewContext *context,
   gf_node_add_column (table, NULL, _ ("Probability"));
   gf_node_add_column (table, NULL, interval);
   for (guint level = 0; level < levels->len; level++)
-    gf_node_add_row (table, NULL, gf_cell_text (gf_fit_get_response (fit)->levels[level]),
-                     gf_cell_best (gf_cell_number (pick (levels, level, 0)->fitted),
-                                   gf_level_predictions_find_likeliest (levels, 0) == (int) level),
-                     gf_cell_interval (pick (levels, level, 0)->lower,
-                                       pick (levels, level, 0)->upper));
+    gf_node_add_row (
+        table, NULL, gf_cell_text (gf_fit_get_response (fit)->levels[level]),
+        gf_cell_best (gf_cell_number (pick (levels, level, 0)->fitted),
+                      gf_level_predictions_find_likeliest (levels, 0) == (int) level),
+        gf_cell_interval (pick (levels, level, 0)->lower, pick (levels, level, 0)->upper));
 }

@@ -90,8 +90,8 @@ gf_level_note_reading (GfNode *table, const GfFit *fit, const GfEquation *equati
                                 "the link, when every term is 0."));
   else if (gf_fit_has (fit, GF_TRAIT_ORDERED))
     /* Translators: the response, and its first and last levels. */
-    gf_node_add_note (table, _ ("A positive estimate moves “%s” away from %s and towards %s."), name,
-                      response->levels[0], response->levels[response->n_levels - 1]);
+    gf_node_add_note (table, _ ("A positive estimate moves “%s” away from %s and towards %s."),
+                      name, response->levels[0], response->levels[response->n_levels - 1]);
   else
     /* Translators: the response, and one of its levels. */
     gf_node_add_note (table, _ ("Each level of “%s” is set against %s."), name,

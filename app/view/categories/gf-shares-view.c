@@ -1,6 +1,6 @@
 /* The counts of a response with no predictors, against the shares that are expected of them. */
-#include "assess/fit/gf-risks.h"
 #include "assess/categories/gf-category-tests.h"
+#include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "model/categories/gf-frequency-column.h"
 #include "model/spec/gf-spec-edit.h"
@@ -67,11 +67,10 @@ add_form (GfNode *parent, const GfFit *given, const GfTestResult *result)
       g_autofree char *lead = g_strconcat (cell > result->cells ? ", " : "", name, " = ", NULL);
       double share = gf_spec_lookup_number (own, GF_CLAUSE_EXPECT, cell->name);
 
-      gf_node_set_caption (
-          gf_node_add_entry (form, cell->name, lead, isnan (share) ? 1 : share),
-          /* Translators: a count, and its percentage of the total. */
-          _ ("%s observed (%s)"), gf_format_count (cell->observed).text,
-          gf_format_percent (cell->observed / gf_fit_get_summary (given)->n).text);
+      gf_node_set_caption (gf_node_add_entry (form, cell->name, lead, isnan (share) ? 1 : share),
+                           /* Translators: a count, and its percentage of the total. */
+                           _ ("%s observed (%s)"), gf_format_count (cell->observed).text,
+                           gf_format_percent (cell->observed / gf_fit_get_summary (given)->n).text);
     }
   gf_node_set_caption (form, _ ("Type a share or a ratio for each, such as 25 or 3; any scale will "
                                 "do."));

@@ -31,6 +31,13 @@ get_alpha (const Ranking *self)
   return 1 - gf_options_get_number (self->context->options, &gf_param_level);
 }
 
+/* A second criterion stands beside the one that ranks: BIC, unless that is it. */
+static gboolean
+is_by_bic (const Ranking *self)
+{
+  return self->criterion == gf_measure_lookup ("bic");
+}
+
 static gboolean
 is_rejected (const Ranking *self, const GfCandidate *candidate)
 {
@@ -234,7 +241,8 @@ add_row (const Ranking *self, GfNode *table, guint position, GError **error)
       gf_cell_count (gf_fit_get_summary (each->fit)->n_parameters), gf_cell_number (each->aic),
       gf_cell_number (each->aicc), gf_cell_number (each->bic),
       gf_cell_best (gf_cell_fixed (each->value, 1), position == 0 && self->n_ranked > 1),
-      gf_cell_fixed (each->delta, 1), gf_cell_percent (each->weight),
+      gf_cell_fixed (each->delta, 1), gf_cell_fixed (each->weight, 2),
+      gf_cell_fixed (is_by_bic (self) ? each->aicc : each->bic, 1),
       gf_cell_text (each->test != NULL ? each->test->id : NULL),
       gf_cell_tone (p, is_rejected (self, each) ? GF_TONE_CAUTION : GF_TONE_PLAIN));
 
@@ -266,6 +274,7 @@ add_table (const Ranking *self, GfNode *block)
   gf_node_explain (gf_node_add_column (table, "weight", _ ("Support")),
                    _ ("Its share of the evidence among those listed, whether or not any fits."),
                    NULL);
+  gf_node_add_column (table, NULL, is_by_bic (self) ? _ ("AICc") : _ ("BIC"));
   gf_node_add_column (table, "test", NULL);
   gf_node_explain (gf_node_add_column (table, "p", _ ("Test of fit, p")),
                    _ ("A small p is evidence that it does not fit."), NULL);

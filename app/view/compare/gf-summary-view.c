@@ -312,9 +312,9 @@ add_ranking_columns (const Contest *self, GfNode *table)
                    _ ("How far the model is behind the best. Within 2 it is about as good, from 4 "
                       "to 7 clearly worse, and past 10 out of the running."),
                    NULL);
-  gf_node_explain (
-      gf_node_add_column (table, NULL, _ ("Weight")),
-      _ ("The model’s share of the support, among the models that it is ranked with."), NULL);
+  gf_node_explain (gf_node_add_column (table, NULL, _ ("Weight")),
+                   _ ("The model’s share of the support, among the models that it is ranked with."),
+                   NULL);
   for (guint c = 1; c < GF_N_CRITERIA; c++)
     gf_node_add_column (table, NULL, self->names[c]);
   gf_node_add_control (table, &gf_param_criterion,

@@ -21,16 +21,18 @@ add_columns (GfNode *table)
   gf_node_add_column (table, NULL, _ ("Mean square"));
   gf_node_add_column (table, NULL, "F");
   gf_node_add_column (table, NULL, _ ("p"));
-  gf_node_explain (gf_node_add_column (table, NULL, _ ("Partial η²")),
-                   _ ("Of the variation that the other terms leave, the share that this one explains."),
-                   _ ("sum of squares / (sum of squares + residual sum of squares)"));
+  gf_node_explain (
+      gf_node_add_column (table, NULL, _ ("Partial η²")),
+      _ ("Of the variation that the other terms leave, the share that this one explains."),
+      _ ("sum of squares / (sum of squares + residual sum of squares)"));
   gf_node_explain (gf_node_add_column (table, NULL, _ ("Partial ω²")),
                    _ ("The same, less what a term with no effect would explain by chance."),
                    "df (F − 1) / (df (F − 1) + n)");
 }
 
 static void
-add_term (GfNode *table, GfNode *keyed, const GfFit *fit, const GfTerm *term, const GfTestResult *test)
+add_term (GfNode *table, GfNode *keyed, const GfFit *fit, const GfTerm *term,
+          const GfTestResult *test)
 {
   const GfFitSummary *summary = gf_fit_get_summary (fit);
   GfEffectSize size = gf_fit_measure_term (fit, test);
@@ -48,9 +50,11 @@ add_term (GfNode *table, GfNode *keyed, const GfFit *fit, const GfTerm *term, co
   row = gf_node_add_row (table, NULL, gf_cell_text (name), gf_cell_number (size.squares),
                          gf_cell_count (test->df), gf_cell_number (size.squares / test->df),
                          gf_cell_fixed (test->statistic, 2), gf_cell_p_value (test->p),
-                         gf_cell_fixed (size.partial_eta2, 3), gf_cell_fixed (size.partial_omega2, 3));
+                         gf_cell_fixed (size.partial_eta2, 3),
+                         gf_cell_fixed (size.partial_omega2, 3));
   /* Translators: a term of the model, a test's result, and a number. */
-  gf_node_set_sentence (row, _ ("%s: %s, partial η² = %s."), name, clause = gf_test_view_dup_clause (test),
+  gf_node_set_sentence (row, _ ("%s: %s, partial η² = %s."), name,
+                        clause = gf_test_view_dup_clause (test),
                         gf_format_fixed (size.partial_eta2, 2).text);
 }
 
@@ -74,9 +78,9 @@ build_anova (const GfViewContext *context, GError **error)
     gf_node_add_column (keyed, keys[k], NULL);
   for (guint t = 0; t < terms->len; t++)
     add_term (table, keyed, fit, terms->pdata[t], &tests[t]);
-  gf_node_emphasise (gf_node_add_row (table, NULL, gf_cell_text (_ ("Residual")),
-                                      gf_cell_number (summary->deviance), gf_cell_count (summary->df_residual),
-                                      gf_cell_number (summary->dispersion)));
+  gf_node_emphasise (gf_node_add_row (
+      table, NULL, gf_cell_text (_ ("Residual")), gf_cell_number (summary->deviance),
+      gf_cell_count (summary->df_residual), gf_cell_number (summary->dispersion)));
   gf_node_add_note (table, "%s", _ ("The sums of squares are of Type II."));
   return block;
 }

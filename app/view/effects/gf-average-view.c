@@ -53,9 +53,9 @@ dup_name (const GfAverageEffect *effect)
   const GfGridColumn *column = effect->column;
   g_autofree char *amount = gf_name_dup_amount (column->column, effect->step);
   g_autofree char *comparison =
-      column->levels != NULL
-          ? g_strdup_printf (_ ("%s vs %s"), column->levels[effect->level], column->levels[effect->against])
-          : g_strdup_printf (_ ("per %s"), amount);
+      column->levels != NULL ? g_strdup_printf (_ ("%s vs %s"), column->levels[effect->level],
+                                                column->levels[effect->against])
+                             : g_strdup_printf (_ ("per %s"), amount);
 
   return gf_name_dup_level (column->column, comparison);
 }
@@ -67,7 +67,9 @@ add_row (GfNode *table, const GfAverageEffect *effect, const char *outcome)
   GfNode *row = gf_node_add_row (
       table, NULL,
       gf_cell_note (gf_cell_named (key, name),
-                    effect->is_partial ? _ ("Rows for which the model cannot tell this change are left out.") : NULL),
+                    effect->is_partial
+                        ? _ ("Rows for which the model cannot tell this change are left out.")
+                        : NULL),
       gf_cell_number (effect->value.se),
       effect->column->levels == NULL ? gf_cell_number (effect->step) : gf_cell_none ());
 
@@ -84,7 +86,8 @@ add_rows (GfNode *table, const GfEffectsPage *page, const GfEstimand *estimand, 
   const char *outcome = estimand->kind == GF_ESTIMAND_CHANCE
                             ? gf_fit_get_response (effects->fit)->levels[estimand->level]
                             : NULL;
-  g_auto (GfEstimandWords) words = gf_estimand_words_of (effects->fit, estimand, GF_COMPARE_ON_RESPONSE);
+  g_auto (GfEstimandWords) words =
+      gf_estimand_words_of (effects->fit, estimand, GF_COMPARE_ON_RESPONSE);
 
   for (guint i = 0; i < effects->grid->n; i++)
     {
@@ -119,7 +122,8 @@ add_table (GfNode *block, const GfEffectsPage *page)
   n_lines *= page->shown->len;
   if (n_lines > LONG_TABLE)
     {
-      g_autofree char *title = g_strdup_printf (_ ("A table of %s effects"), gf_format_count (n_lines).text);
+      g_autofree char *title =
+          g_strdup_printf (_ ("A table of %s effects"), gf_format_count (n_lines).text);
 
       block = gf_node_add_details (block, NULL, title);
     }
@@ -133,7 +137,8 @@ add_table (GfNode *block, const GfEffectsPage *page)
   if (words.is_chance)
     gf_node_add_note (table, "%s", _ ("A difference of 0.05 is 5 percentage points."));
   if (gf_fit_has_median_effects (effects->fit))
-    gf_node_add_note (table, _ ("They are differences in “%s”."), gf_model_get_response_name (effects->fit));
+    gf_node_add_note (table, _ ("They are differences in “%s”."),
+                      gf_model_get_response_name (effects->fit));
   if (gf_fit_is (effects->fit, GF_FIT_GROUPED))
     gf_node_add_note (table, "%s", _ ("For a typical group."));
   return table;
@@ -154,7 +159,8 @@ build_average (const GfViewContext *context, GError **error)
     return NULL;
   n_rows = gf_average_effects_count_rows (&page.effects,
                                           (asked ? WORK_ASKED : WORK_UNASKED) / page.shown->len);
-  gf_node_set_caption (block, "%s", _ ("What would change, on average, if one predictor changed in every row"));
+  gf_node_set_caption (block, "%s",
+                       _ ("What would change, on average, if one predictor changed in every row"));
   gf_node_explain (block,
                    _ ("Each row is predicted twice, with one predictor changed and the others as "
                       "they are, and the differences are averaged. A step is centred on the row’s "
@@ -167,7 +173,8 @@ build_average (const GfViewContext *context, GError **error)
   part = gf_subsample_of (gf_fit_get_response (page.effects.fit)->n_rows, n_rows, 0);
   gf_node_add_field (block, "effects_rows", NULL, gf_cell_count (part.n));
   if (part.n < part.n_all)
-    gf_node_add_note (table, _ ("Averaged over %s of the rows, taken at random."), gf_format_count (part.n).text);
+    gf_node_add_note (table, _ ("Averaged over %s of the rows, taken at random."),
+                      gf_format_count (part.n).text);
   return g_steal_pointer (&block);
 }
 

@@ -37,8 +37,8 @@ gf_grid_column_add_control (GfNode *parent, const GfGridColumn *column, const Gf
   gboolean is_date = gf_column_get_type (column->column) == GF_COLUMN_DATE;
   double step = column->is_whole && column->grain <= 10 ? 1 : column->grain / 10;
   double shown = is_date ? round (value) : round (value / step * 10) * step / 10;
-  GfNode *control = gf_node_add_column_control (parent, param, column->name, title,
-                                                gf_format_exact (shown).text);
+  GfNode *control =
+      gf_node_add_column_control (parent, param, column->name, title, gf_format_exact (shown).text);
 
   if (is_date)
     add_dates (control, column, shown);

@@ -1,5 +1,5 @@
-/* For programs: the coefficients of each term, in a model of its own. People get the same as effects,
- * in the table of them. */
+/* For programs: the coefficients of each term, in a model of its own. People get the same as
+ * effects, in the table of them. */
 #include "view/effects/gf-effects-views.h"
 
 #include <glib/gi18n.h>
@@ -50,15 +50,16 @@ build_crude (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
   GfNode *table = gf_node_add_table (block, "crude_coefficients", NULL);
 
-  if (context->audience != GF_AUDIENCE_PROGRAM || !gf_options_get_flag (context->options, &gf_param_crude))
+  if (context->audience != GF_AUDIENCE_PROGRAM
+      || !gf_options_get_flag (context->options, &gf_param_crude))
     return NULL;
   for (gsize k = 0; k < G_N_ELEMENTS (keys); k++)
     gf_node_add_column (table, keys[k], NULL);
   for (guint t = 0; t < terms->len; t++)
     {
       g_auto (GStrv) columns = gf_term_list_columns (terms->pdata[t]);
-      g_autoptr (GfFit) fit =
-          gf_fit_new_crude (context->model->fit, (const char *const *) columns, context->progress, error);
+      g_autoptr (GfFit) fit = gf_fit_new_crude (context->model->fit, (const char *const *) columns,
+                                                context->progress, error);
       const GfEquation *equation;
 
       if (fit == NULL)

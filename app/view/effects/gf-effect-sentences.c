@@ -115,7 +115,8 @@ dup_change (const GfEffect *effect, const GfEstimandWords *words, const GfCoeffi
 
   if (is_ratio && !(change < 1 && change > -0.99 && fabs (change) >= 0.001))
     /* Translators: a subject such as "the odds that…" or "the mean of…", and a factor. */
-    return g_strdup_printf (words->is_plural ? _ ("%s are %s times as high") : _ ("%s is %s times as high"),
+    return g_strdup_printf (words->is_plural ? _ ("%s are %s times as high")
+                                             : _ ("%s is %s times as high"),
                             words->quantity, quote (value, value->estimate).text);
   amount = is_ratio ? g_strdup (gf_format_percent (fabs (change)).text)
                     : dup_amount (effect, words, quote (value, fabs (change)));
@@ -124,8 +125,8 @@ dup_change (const GfEffect *effect, const GfEstimandWords *words, const GfCoeffi
     return g_strdup_printf (change < 0 ? _ ("%s are %s lower") : _ ("%s are %s higher"),
                             words->quantity, amount);
   /* Translators: a subject such as "the mean of…", and an amount or a percentage. */
-  return g_strdup_printf (change < 0 ? _ ("%s is %s lower") : _ ("%s is %s higher"), words->quantity,
-                          amount);
+  return g_strdup_printf (change < 0 ? _ ("%s is %s lower") : _ ("%s is %s higher"),
+                          words->quantity, amount);
 }
 
 char *
@@ -157,8 +158,8 @@ gf_effect_dup_sentence (const GfEffect *effect, guint index)
                               words.quantity);
   amount = dup_amount (effect, &words, quote (&value, value.estimate));
   evidence = dup_evidence (effect, &value);
-  /* Translators: as in "For each 10 more in “age”, the odds … are 20% higher (odds ratio 1.20, 95% CI
-   * 1.05 to 1.38, p = 0.004)." */
+  /* Translators: as in "For each 10 more in “age”, the odds … are 20% higher (odds ratio 1.20, 95%
+   * CI 1.05 to 1.38, p = 0.004)." */
   return g_strdup_printf (C_ ("effect", "%s, %s (%s %s, %s)."), opening, change, measure, amount,
                           evidence);
 }
@@ -184,7 +185,8 @@ dup_by_stratum (const GfEffect *effect)
                                   : g_strdup_printf (_ ("an unknown amount at %s"), stratum));
     }
   list = gf_format_list ((const char *const *) items->pdata, items->len, MOST_STRATA_LISTED);
-  /* Translators: the start of a sentence, a subject such as "the mean of…", and a list of amounts. */
+  /* Translators: the start of a sentence, a subject such as "the mean of…", and a list of amounts.
+   */
   return g_strdup_printf (effect->plan.scale != GF_COMPARE_RATIO ? _ ("%s, %s differs by %s.")
                           : words.is_plural ? _ ("%s, %s are multiplied by %s.")
                                             : _ ("%s, %s is multiplied by %s."),
@@ -217,16 +219,19 @@ describe_many (const GfEffect *effect, GString *text)
       return;
     }
   if (n_clear == 0)
-    say (text, g_strdup_printf (_ ("None of the %s comparisons for “%s” shows a clear difference; "
-                                   "the largest follows."),
-                                gf_format_count (n).text, gf_name_column (effect->plan.column->column)));
+    say (text,
+         g_strdup_printf (_ ("None of the %s comparisons for “%s” shows a clear difference; "
+                             "the largest follows."),
+                          gf_format_count (n).text, gf_name_column (effect->plan.column->column)));
   else
-    say (text, g_strdup_printf (
-                   ngettext ("%s of the %s comparisons for “%s” shows a clear difference.",
-                             "%s of the %s comparisons for “%s” show a clear difference; the largest follows.",
-                             n_clear),
-                   gf_format_count (n_clear).text, gf_format_count (n).text,
-                   gf_name_column (effect->plan.column->column)));
+    say (text,
+         g_strdup_printf (
+             ngettext (
+                 "%s of the %s comparisons for “%s” shows a clear difference.",
+                 "%s of the %s comparisons for “%s” show a clear difference; the largest follows.",
+                 n_clear),
+             gf_format_count (n_clear).text, gf_format_count (n).text,
+             gf_name_column (effect->plan.column->column)));
   say (text, gf_effect_dup_sentence (effect, largest));
 }
 
@@ -243,9 +248,10 @@ describe_curve (const GfEffectPlan *plan, GString *text)
   peak = gf_name_dup_value (plan->column->column, plan->peak);
   trough = gf_name_dup_value (plan->column->column, plan->trough);
   /* Translators: two values of a predictor. */
-  say (text, g_strdup_printf (_ ("Other values give other answers: the fitted curve is highest near "
-                                 "%s and lowest near %s."),
-                              peak, trough));
+  say (text,
+       g_strdup_printf (_ ("Other values give other answers: the fitted curve is highest near "
+                           "%s and lowest near %s."),
+                        peak, trough));
 }
 
 void
@@ -289,9 +295,10 @@ gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTes
   if (term->n == 1)
     {
       /* Translators: the response, a predictor, and a test's result. */
-      say (text, g_strdup_printf (clear ? _ ("“%s” is related to “%s” (%s).")
-                                        : _ ("There is no clear evidence that “%s” is related to “%s” (%s)."),
-                                  response, name, clause));
+      say (text, g_strdup_printf (
+                     clear ? _ ("“%s” is related to “%s” (%s).")
+                           : _ ("There is no clear evidence that “%s” is related to “%s” (%s)."),
+                     response, name, clause));
       return;
     }
   others = term->n == 2 ? g_strdup_printf (_ ("“%s”"), gf_name_column (term->columns[1]->column))
@@ -299,16 +306,18 @@ gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTes
                                            gf_name_column (term->columns[1]->column),
                                            gf_name_column (term->columns[2]->column));
   /* Translators: the response, a predictor, one or two other predictors, and a test's result. */
-  say (text, g_strdup_printf (
-                 clear ? _ ("The relation of “%s” to “%s” depends on %s (interaction %s).")
-                       : _ ("There is no clear evidence that the relation of “%s” to “%s” depends on %s (interaction %s)."),
-                 response, name, others, clause));
+  say (text,
+       g_strdup_printf (clear ? _ ("The relation of “%s” to “%s” depends on %s (interaction %s).")
+                              : _ ("There is no clear evidence that the relation of “%s” to “%s” "
+                                   "depends on %s (interaction %s)."),
+                        response, name, others, clause));
 }
 
 const char *
 gf_effects_get_caveat (const GfEffects *effects, guint n_terms)
 {
-  if (gf_fit_is (effects->fit, GF_FIT_GROUPED) && !gf_fit_get_spec (effects->fit)->link->is_identity)
+  if (gf_fit_is (effects->fit, GF_FIT_GROUPED)
+      && !gf_fit_get_spec (effects->fit)->link->is_identity)
     return _ ("Each holds within a group, with any other predictors fixed. They are associations, "
               "and need not be causes.");
   return n_terms > 1 ? _ ("Each holds with the other predictors fixed. They are associations, and "

@@ -60,7 +60,8 @@ dup_row_name (const GfEffect *effect, guint index)
       &effect->plan, g_array_index (effect->contrasts, GfContrast, index).stratum);
 
   /* Translators: the start of a sentence, and a setting such as "class = first". */
-  return stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), name, stratum) : g_steal_pointer (&name);
+  return stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), name, stratum)
+                         : g_steal_pointer (&name);
 }
 
 /* @alone is the term's own model; NULL if that is not wanted, or could not be fitted. */
@@ -75,7 +76,8 @@ add_effect (Table *self, GfEffectPlan plan, const GfEffects *alone, GError **err
     return FALSE;
   for (guint i = 0; i < effect->contrasts->len && self->rows->len <= self->most; i++)
     {
-      Row row = { dup_row_name (effect, i), gf_effect_dup_sentence (effect, i),
+      Row row = { dup_row_name (effect, i),
+                  gf_effect_dup_sentence (effect, i),
                   gf_effect_express (effect, i),
                   { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
 
@@ -106,7 +108,8 @@ add_term (Table *self, const GfEffectTerm *term, const GfEstimand *estimand, GEr
     has_crude = gf_fit_is (fit, GF_FIT_CONVERGED)
                 && gf_effects_init (&alone, fit, effects->options, effects->progress, NULL)
                 && gf_grid_columns_find (alone.grid, names[0]) != NULL;
-  for (guint i = 0; i < (n_cells > MOST_CROSSED_ROWS ? 1 : term->n) && self->rows->len <= self->most; i++)
+  for (guint i = 0;
+       i < (n_cells > MOST_CROSSED_ROWS ? 1 : term->n) && self->rows->len <= self->most; i++)
     if (!add_effect (self, gf_effect_plan_of (term, i, *estimand, GF_CONTRASTS_PLAIN),
                      has_crude ? &alone : NULL, error))
       return FALSE;
@@ -165,7 +168,9 @@ show_table (GfNode *parent, const Table *self)
   for (int side = !self->with_crude; side < 2; side++)
     {
       gf_node_add_column (table, NULL,
-                          side == 0 ? _ ("Crude") : self->with_crude ? _ ("Adjusted") : measure);
+                          side == 0          ? _ ("Crude")
+                          : self->with_crude ? _ ("Adjusted")
+                                             : measure);
       gf_node_add_column (table, NULL, interval);
       gf_node_add_column (table, NULL, _ ("p"));
     }
@@ -192,11 +197,16 @@ static void
 draw_estimates (GfPlot *plot, const Table *self, gboolean crude)
 {
   gsize n = self->rows->len;
-  double place[MOST_IN_FOREST], estimate[MOST_IN_FOREST], lower[MOST_IN_FOREST], upper[MOST_IN_FOREST];
+  double place[MOST_IN_FOREST], estimate[MOST_IN_FOREST], lower[MOST_IN_FOREST],
+      upper[MOST_IN_FOREST];
   GfMark mark = { GF_MARK_INTERVALS,
                   crude ? GF_COLOUR_NEUTRAL : gf_colour_series (self->page->context->model->slot),
                   self->with_crude ? (crude ? _ ("Crude") : _ ("Adjusted")) : NULL,
-                  n, lower, place, upper, .lane = self->with_crude && !crude,
+                  n,
+                  lower,
+                  place,
+                  upper,
+                  .lane = self->with_crude && !crude,
                   .n_lanes = self->with_crude ? 2 : 0 };
 
   for (gsize i = 0; i < n; i++)
@@ -222,8 +232,8 @@ static GfPlot *
 draw_forest (const Table *self)
 {
   const GfEffectsPage *page = self->page;
-  gboolean is_ratio =
-      gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit) == GF_COMPARE_RATIO;
+  gboolean is_ratio = gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
+                      == GF_COMPARE_RATIO;
   g_autofree char *measure = dup_measure_title (page);
   const char *names[MOST_IN_FOREST];
   gboolean headings[MOST_IN_FOREST];
@@ -235,10 +245,12 @@ draw_forest (const Table *self)
       names[i] = g_array_index (self->rows, Row, i).name;
       headings[i] = g_array_index (self->rows, Row, i).sentence == NULL;
     }
-  gf_plot_set_caption (plot, _ ("An interval that crosses the dashed line allows for no effect at all."));
+  gf_plot_set_caption (plot,
+                       _ ("An interval that crosses the dashed line allows for no effect at all."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ measure, .logarithmic = is_ratio });
-  gf_plot_set_axis (plot, GF_Y,
-                    &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, self->rows->len, .headings = headings });
+  gf_plot_set_axis (
+      plot, GF_Y,
+      &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, self->rows->len, .headings = headings });
   gf_plot_add_rule (plot, GF_X, is_ratio, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
   if (self->with_crude)
     draw_estimates (plot, self, TRUE);
@@ -252,16 +264,21 @@ add_notes (GfNode *table, const Table *self)
   const GfEffects *effects = &self->page->effects;
   const GfEstimand *estimand = (GfEstimand *) self->page->compared->data;
   GfComparisonScale scale = gf_estimand_get_scale (estimand, effects->fit);
-  gboolean is_linear = scale != GF_COMPARE_ON_RESPONSE && gf_estimand_is_additive (estimand, effects->fit);
-  g_autoptr (GfOptions) if_asked = gf_options_with (effects->options, gf_param_intervals.id, "profile");
+  gboolean is_linear =
+      scale != GF_COMPARE_ON_RESPONSE && gf_estimand_is_additive (estimand, effects->fit);
+  g_autoptr (GfOptions) if_asked =
+      gf_options_with (effects->options, gf_param_intervals.id, "profile");
 
   gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects, self->page->terms->len),
                     _ ("No interval or p-value here allows for the others."));
   if (!is_linear && self->page->terms->len > 1)
-    gf_node_add_note (table, "%s", _ ("In this model the size of an effect depends on the other predictors. "
-                                "They are held as each term’s plot says."));
+    gf_node_add_note (table, "%s",
+                      _ ("In this model the size of an effect depends on the other predictors. "
+                         "They are held as each term’s plot says."));
   if (self->with_crude)
-    gf_node_add_note (table, "%s", _ ("A crude estimate comes from a model with that term alone, on the same rows."));
+    gf_node_add_note (
+        table, "%s",
+        _ ("A crude estimate comes from a model with that term alone, on the same rows."));
   if (is_linear && gf_fit_uses_profile_intervals (effects->fit, effects->options))
     gf_node_add_note (table, "%s", _ ("The intervals are from the profile likelihood."));
   if (self->page->terms->len > 1)
@@ -281,8 +298,9 @@ build_table (const GfViewContext *context, GError **error)
 
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error))
     return NULL;
-  table = make_table (&page, page.terms->len > 1 && gf_options_get_flag (context->options, &gf_param_crude),
-                      G_MAXINT);
+  table = make_table (
+      &page, page.terms->len > 1 && gf_options_get_flag (context->options, &gf_param_crude),
+      G_MAXINT);
   if (!fill (&table, error))
     return NULL;
   words = get_words (&page, 0);
@@ -292,13 +310,15 @@ build_table (const GfViewContext *context, GError **error)
     gf_node_set_caption (block, _ ("What changes: %s"), words.quantity);
   if (table.rows->len > MOST_IN_FOREST && context->audience == GF_AUDIENCE_WINDOW)
     {
-      g_autofree char *title = g_strdup_printf (_ ("A table of %s effects"), gf_format_count (table.rows->len).text);
+      g_autofree char *title =
+          g_strdup_printf (_ ("A table of %s effects"), gf_format_count (table.rows->len).text);
 
       place = gf_node_add_details (block, NULL, title);
     }
   place = gf_node_add_grid (place);
   add_notes (show_table (place, &table), &table);
-  if (context->audience != GF_AUDIENCE_TERMINAL && table.rows->len > 1 && table.rows->len <= MOST_IN_FOREST)
+  if (context->audience != GF_AUDIENCE_TERMINAL && table.rows->len > 1
+      && table.rows->len <= MOST_IN_FOREST)
     gf_node_add_figure (place, draw_forest (&table));
   return block;
 }
@@ -353,10 +373,12 @@ gf_effects_add_brief (GfNode *parent, const GfViewContext *context, GError **err
         return FALSE;
       shown = show_table (parent, &table);
       if (table.rows->len > table.most)
-        gf_node_add_note (shown, "%s", _ ("These are the first rows; the Effects page has them all."));
+        gf_node_add_note (shown, "%s",
+                          _ ("These are the first rows; the Effects page has them all."));
     }
   if (!add_brief_sentences (parent, &page, error))
     return FALSE;
-  gf_node_add_button (parent, _ ("Open Effects"), "win.show-page", gf_page_registry[GF_PAGE_EFFECTS].id);
+  gf_node_add_button (parent, _ ("Open Effects"), "win.show-page",
+                      gf_page_registry[GF_PAGE_EFFECTS].id);
   return TRUE;
 }

@@ -18,7 +18,8 @@ get_response_column (const GfFit *fit)
                          ? gf_variable_get_column (response)
                          : gf_expr_get_column (response->expr);
 
-  return name != NULL ? gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name) : NULL;
+  return name != NULL ? gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name)
+                      : NULL;
 }
 
 const char *
@@ -47,11 +48,13 @@ dup_outcome (const GfFit *fit, const GfEstimand *estimand)
     /* Translators: the response, and two of its levels. */
     return g_strdup_printf (_ ("“%s” is %s and not %s"), label, response->levels[estimand->level],
                             response->levels[0]);
-  if (event != NULL && gf_expr_get_type (expr) == GF_EXPR_CONDITION && name == gf_model_get_response_name (fit))
+  if (event != NULL && gf_expr_get_type (expr) == GF_EXPR_CONDITION
+      && name == gf_model_get_response_name (fit))
     return g_strdup (gf_expr_get_text (expr));
   if (estimand->kind == GF_ESTIMAND_CHANCE || event != NULL)
     /* Translators: the response, and one of its levels. */
-    return g_strdup_printf (_ ("“%s” is %s"), label, event != NULL ? event : response->levels[estimand->level]);
+    return g_strdup_printf (_ ("“%s” is %s"), label,
+                            event != NULL ? event : response->levels[estimand->level]);
   return gf_fit_has (fit, GF_TRAIT_BINOMIAL)
              /* Translators: %s is the column that counts the successes. */
              ? g_strdup_printf (_ ("a trial counts among “%s”"), label)
@@ -64,7 +67,8 @@ name_chance (GfEstimandWords *self, const GfFit *fit, GfComparisonScale scale)
   gboolean is_risk = !gf_fit_has (fit, GF_TRAIT_CATEGORIES);
 
   self->is_chance = TRUE;
-  self->is_plural = scale == GF_COMPARE_RATIO && gf_fit_get_spec (fit)->link->ratio == GF_RATIO_ODDS;
+  self->is_plural =
+      scale == GF_COMPARE_RATIO && gf_fit_get_spec (fit)->link->ratio == GF_RATIO_ODDS;
   /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
   self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")
                                     : is_risk       ? _ ("the risk that %s")
@@ -84,7 +88,8 @@ gf_estimand_words_of (const GfFit *fit, const GfEstimand *estimand, GfComparison
 
   /* Where the terms only stretch time, the median changes by the same ratio as the mean. */
   gboolean is_median = gf_fit_has_median_effects (fit) || gf_fit_has (fit, GF_TRAIT_MEDIAN)
- || (gf_fit_has (fit, GF_TRAIT_LIFETIMES) && scale == GF_COMPARE_RATIO && gf_estimand_is_additive (estimand, fit));
+                       || (gf_fit_has (fit, GF_TRAIT_LIFETIMES) && scale == GF_COMPARE_RATIO
+                           && gf_estimand_is_additive (estimand, fit));
   gboolean is_rate = scale == GF_COMPARE_RATIO && gf_fit_has (fit, GF_TRAIT_COUNTS)
                      && spec->parts[GF_PART_MEAN]->offsets->len > 0;
 
@@ -100,9 +105,9 @@ gf_estimand_words_of (const GfFit *fit, const GfEstimand *estimand, GfComparison
                                              : _ ("the mean of “%s”"),
                                    gf_effects_name_response (fit));
   if (scale == GF_COMPARE_RATIO)
-    self.measure = is_median ? _ ("Ratio of medians")
+    self.measure = is_median                              ? _ ("Ratio of medians")
                    : gf_fit_has (fit, GF_TRAIT_LIFETIMES) ? _ ("Ratio of means")
-                   : _ (spec->family->mean_ratio);
+                                                          : _ (spec->family->mean_ratio);
   return self;
 }
 
@@ -121,7 +126,7 @@ gf_effects_dup_axis_title (const GfFit *fit)
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return g_strdup (_ ("Probability"));
   return column != NULL && !gf_fit_has (fit, GF_TRAIT_BINOMIAL) ? gf_column_dup_title (column)
-                                                               : gf_model_dup_response_title (fit);
+                                                                : gf_model_dup_response_title (fit);
 }
 
 char *
@@ -182,7 +187,8 @@ gf_effect_dup_comparison (const GfEffect *effect, guint index)
     return g_strdup_printf (_ ("from %s to %s"), one = gf_name_dup_value (column, plan->ends[0]),
                             other = gf_name_dup_value (column, plan->ends[1]));
   /* Translators: two levels that are compared. */
-  return g_strdup_printf (_ ("%s vs %s"), one = gf_grid_column_dup_value (plan->column, contrast->level),
+  return g_strdup_printf (_ ("%s vs %s"),
+                          one = gf_grid_column_dup_value (plan->column, contrast->level),
                           other = gf_grid_column_dup_value (plan->column, contrast->against));
 }
 
@@ -217,9 +223,9 @@ gf_effects_describe_held (const GfEffects *effects, const GfGridColumn *const *s
       if (column->levels != NULL)
         g_ptr_array_add (averaged, (gpointer) gf_name_column (column->column));
       else
-        g_ptr_array_add (held, dup_setting (column, value = gf_name_dup_value (
-                                                        column->column,
-                                                        gf_effects_get_held (effects, column))));
+        g_ptr_array_add (
+            held, dup_setting (column, value = gf_name_dup_value (
+                                           column->column, gf_effects_get_held (effects, column))));
     }
   /* Translators: %s is a list such as "age = 23 and weight = 70 kg". */
   add_sentence (sentences, _ ("Held at %s."), held);

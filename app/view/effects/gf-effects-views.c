@@ -14,8 +14,10 @@
 
 /* The page reads from the table for a paper, through each term, to new rows. */
 const GfView *const gf_effects_views[] = {
-  &gf_view_effects_heading, &gf_view_effect_table,    &gf_view_crude, &gf_view_means,
-  &gf_view_term_effects,    &gf_view_average_effects, &gf_view_anova, &gf_view_profiler,
+  &gf_view_effects_heading, &gf_view_effect_table,
+  &gf_view_crude,           &gf_view_means,
+  &gf_view_term_effects,    &gf_view_average_effects,
+  &gf_view_anova,           &gf_view_profiler,
   &gf_view_predictions,     NULL,
 };
 
@@ -98,8 +100,10 @@ gf_effects_page_add_controls (const GfEffectsPage *self, GfNode *parent, const G
 
   if (plan->shape == GF_SHAPE_BENT)
     {
-      gf_grid_column_add_control (parent, column, &gf_param_from, _ (gf_param_from.title), plan->ends[0], FALSE);
-      gf_grid_column_add_control (parent, column, &gf_param_to, _ (gf_param_to.title), plan->ends[1], FALSE);
+      gf_grid_column_add_control (parent, column, &gf_param_from, _ (gf_param_from.title),
+                                  plan->ends[0], FALSE);
+      gf_grid_column_add_control (parent, column, &gf_param_to, _ (gf_param_to.title),
+                                  plan->ends[1], FALSE);
     }
   else if (plan->shape == GF_SHAPE_STEP || plan->shape == GF_SHAPE_ONE_STEP)
     {
@@ -139,8 +143,9 @@ build_heading (const GfViewContext *context, GError **error)
                          _ ("The model did not settle on a best fit, so it has no effects to show. "
                             "The Fit page says why."));
   else if (gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
-    gf_node_add_text (block, "%s",
-                      _ ("Tick a predictor in the sidebar to see how the response changes with it."));
+    gf_node_add_text (
+        block, "%s",
+        _ ("Tick a predictor in the sidebar to see how the response changes with it."));
   return block;
 }
 

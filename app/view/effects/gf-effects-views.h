@@ -18,7 +18,7 @@ typedef struct
 {
   const GfViewContext *context;
   GfEffects effects;
-  GArray *terms;           /* GfEffectTerm */
+  GArray *terms;            /* GfEffectTerm */
   GArray *compared, *shown; /* GfEstimand */
 } GfEffectsPage;
 

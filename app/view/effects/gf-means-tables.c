@@ -38,7 +38,9 @@ get_mean_title (const GfEffects *effects)
 {
   if (gf_fit_has (effects->fit, GF_TRAIT_BINOMIAL))
     return _ ("Probability");
-  return gf_fit_has_median_effects (effects->fit) || gf_fit_has (effects->fit, GF_TRAIT_MEDIAN) ? _ ("Median") : _ ("Mean");
+  return gf_fit_has_median_effects (effects->fit) || gf_fit_has (effects->fit, GF_TRAIT_MEDIAN)
+             ? _ ("Median")
+             : _ ("Mean");
 }
 
 static void
@@ -73,14 +75,15 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
   for (guint e = 0; e < all->len; e++)
     {
       GfCoefficient mean = gf_marginal_means_get (all->pdata[e], cell);
-      g_autofree char *text =
-          g_strdup_printf ("%s (%s–%s)", gf_format_fixed (mean.estimate, 2).text,
-                           gf_format_fixed (mean.lower, 2).text, gf_format_fixed (mean.upper, 2).text);
+      g_autofree char *text = g_strdup_printf (
+          "%s (%s–%s)", gf_format_fixed (mean.estimate, 2).text,
+          gf_format_fixed (mean.lower, 2).text, gf_format_fixed (mean.upper, 2).text);
 
       if (isnan (mean.estimate))
         gf_node_add_cell (row, gf_cell_undefined (_ ("The rows fitted cannot tell this.")));
       else if (all->len > 1)
-        gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_fixed (mean.estimate, 2) : gf_cell_text (text));
+        gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_fixed (mean.estimate, 2)
+                                                  : gf_cell_text (text));
       else
         gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
       if (all->len == 1)
@@ -98,8 +101,9 @@ note_averaging (GfNode *table, const GfEffectPlan *plan, const GfMarginalMeans *
   if (held != NULL)
     gf_node_add_note (table, "%s", held);
   if (means->is_rough)
-    gf_node_add_note (table, "%s", _ ("Those levels have so many combinations that an even sample "
-                                "of them stands for all."));
+    gf_node_add_note (table, "%s",
+                      _ ("Those levels have so many combinations that an even sample "
+                         "of them stands for all."));
 }
 
 GfNode *
@@ -116,13 +120,14 @@ gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect 
 
   if (all == NULL)
     return NULL;
-  table = gf_node_add_table (parent, NULL,
-                             page->effects.grid->n > plan->n_by + 1 ? _ ("Adjusted means") : _ ("Means"));
-  gf_node_explain (table,
-                   _ ("What the model expects at each level, with other numbers held at their means "
-                      "and other categories weighted equally. They are also called estimated "
-                      "marginal means, or least-squares means."),
-                   NULL);
+  table = gf_node_add_table (
+      parent, NULL, page->effects.grid->n > plan->n_by + 1 ? _ ("Adjusted means") : _ ("Means"));
+  gf_node_explain (
+      table,
+      _ ("What the model expects at each level, with other numbers held at their means "
+         "and other categories weighted equally. They are also called estimated "
+         "marginal means, or least-squares means."),
+      NULL);
   gf_node_add_column (table, NULL, gf_name_column (plan->column->column));
   add_mean_columns (table, page, letters != NULL);
   for (gsize cell = 0; cell < effect->means->n; cell++)
@@ -155,7 +160,8 @@ add_contrast_rows (GfNode *table, const GfEffect *effect, gboolean in_groups)
 
       if (stratum != NULL && in_groups && (i == 0 || contrast[-1].stratum != contrast->stratum))
         gf_node_add_group (table, stratum);
-      row = gf_node_add_row (table, NULL, gf_cell_text (stratum != NULL && !in_groups ? stratum : comparison));
+      row = gf_node_add_row (table, NULL,
+                             gf_cell_text (stratum != NULL && !in_groups ? stratum : comparison));
       gf_effects_add_cells (row, &value);
       gf_node_set_sentence (row, "%s", sentence);
     }
@@ -188,10 +194,12 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
       add_contrast_rows (table, effects->pdata[e], !one_each);
     }
   if (first->n_levels > 2)
-    gf_node_add_note (table, "%s",
-                      plan->method == GF_CONTRASTS_TUKEY
-                          ? _ ("Intervals and p-values allow for comparing all pairs, by Tukey’s method.")
-                          : _ ("Intervals and p-values allow for comparing each level with the control, by Dunnett’s method."));
+    gf_node_add_note (
+        table, "%s",
+        plan->method == GF_CONTRASTS_TUKEY
+            ? _ ("Intervals and p-values allow for comparing all pairs, by Tukey’s method.")
+            : _ ("Intervals and p-values allow for comparing each level with the control, by "
+                 "Dunnett’s method."));
   return table;
 }
 
@@ -240,8 +248,8 @@ dup_key_value (const GfEffect *effect, guint level)
 static void
 key_means (GfNode *block, const GfEffect *effect, const GPtrArray *all)
 {
-  GfNode *table =
-      add_keyed_table (block, "means", (const char *const[]){ "name", "estimate", "*", "letters", NULL });
+  GfNode *table = add_keyed_table (
+      block, "means", (const char *const[]){ "name", "estimate", "*", "letters", NULL });
   g_auto (GStrv) letters =
       effect->plan.method == GF_CONTRASTS_TUKEY && all->len == 1
           ? gf_contrasts_dup_letters (effect->contrasts, effect->means, effect->n_levels)
@@ -253,7 +261,8 @@ key_means (GfNode *block, const GfEffect *effect, const GPtrArray *all)
         const GfMarginalMeans *means = all->pdata[e];
         GfCoefficient mean = gf_marginal_means_get (means, cell);
         g_autofree char *value = dup_key_value (effect, cell % effect->n_levels);
-        g_autofree char *name = dup_key_name (effect, &means->estimand, value, cell / effect->n_levels);
+        g_autofree char *name =
+            dup_key_name (effect, &means->estimand, value, cell / effect->n_levels);
 
         gf_node_add_row (table, NULL, gf_cell_text (name), gf_cell_number (mean.estimate),
                          gf_cell_interval (mean.lower, mean.upper),
@@ -271,7 +280,8 @@ key_contrasts (GfNode *table, const GfEffect *effect)
       g_autofree char *one = dup_key_value (effect, contrast->level);
       g_autofree char *other = dup_key_value (effect, contrast->against);
       g_autofree char *pair = g_strconcat (one, " - ", other, NULL);
-      g_autofree char *name = dup_key_name (effect, &effect->plan.estimand, pair, contrast->stratum);
+      g_autofree char *name =
+          dup_key_name (effect, &effect->plan.estimand, pair, contrast->stratum);
 
       gf_node_add_row (table, NULL, gf_cell_text (name), gf_cell_number (c->estimate),
                        gf_cell_number (c->se), gf_cell_interval (c->lower, c->upper),
@@ -305,7 +315,8 @@ parse_means (const GfEffectsPage *page, const char *text, GfEffectTerm *term, GE
     {
       const GfColumn *column = gf_table_find (page->context->table, g_strstrip (*name), error);
       const GfGridColumn *found =
-          column != NULL ? gf_grid_columns_find (page->effects.grid, gf_column_get_name (column)) : NULL;
+          column != NULL ? gf_grid_columns_find (page->effects.grid, gf_column_get_name (column))
+                         : NULL;
 
       if (found == NULL || found->n < 2)
         return FALSE;

@@ -111,7 +111,8 @@ predict (Figure *self, GError **error)
   for (guint e = 0; e < self->page->shown->len; e++)
     {
       GfMarginalMeans *means = gf_marginal_means_new (
-          &self->page->effects, &g_array_index (self->page->shown, GfEstimand, e), axes, n_axes, error);
+          &self->page->effects, &g_array_index (self->page->shown, GfEstimand, e), axes, n_axes,
+          error);
 
       if (means == NULL)
         return FALSE;
@@ -137,7 +138,12 @@ draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
   GfLook thin = crowded || n > MANY_LEVELS ? GF_LOOK_THIN : 0;
   GfMark mark = { levels ? GF_MARK_INTERVALS : GF_MARK_BAND,
                   gf_colour_series (self->names != NULL ? line : self->page->context->model->slot),
-                  NULL, n, x, lower, .y2 = upper, .look = levels ? thin : 0 };
+                  NULL,
+                  n,
+                  x,
+                  lower,
+                  .y2 = upper,
+                  .look = levels ? thin : 0 };
 
   for (gsize k = 0; k < n; k++)
     {
@@ -197,7 +203,8 @@ read_line (const Figure *self, const double *line, double x)
     return line[(gsize) x];
   while (k + 1 < self->n_x && self->x[k] < x)
     k++;
-  return line[k - 1] + (line[k] - line[k - 1]) * (x - self->x[k - 1]) / (self->x[k] - self->x[k - 1]);
+  return line[k - 1]
+         + (line[k] - line[k - 1]) * (x - self->x[k - 1]) / (self->x[k] - self->x[k - 1]);
 }
 
 /* The row's residual, laid on the line: as a ratio under the log link, else as a difference. */
@@ -207,7 +214,8 @@ adjust_row (const Figure *self, gsize i, double on_line)
   const GfMarginalMeans *means = self->means->pdata[0];
   const GfFit *fit = means->effects->fit;
   const GfLink *link = gf_fit_get_spec (fit)->link;
-  double y = gf_response_get_value (gf_fit_get_response (fit), i), fitted = gf_fit_get_fitted (fit)[i], mean;
+  double y = gf_response_get_value (gf_fit_get_response (fit), i),
+         fitted = gf_fit_get_fitted (fit)[i], mean;
 
   if (link->is_identity)
     return gf_estimand_to_response (&means->estimand, fit, on_line + y - fitted, NULL);
@@ -244,7 +252,8 @@ draw_points (GfPlot *plot, const Figure *self, const GfSubsample *part, gsize pa
 
       if (find_place (self->panels, row) != panel)
         continue;
-      y = adjust_row (self, i, read_line (self, means->values + get_first_cell (self, line, panel), x));
+      y = adjust_row (self, i,
+                      read_line (self, means->values + get_first_cell (self, line, panel), x));
       g_array_append_val (xs, x);
       g_array_append_val (ys, y);
       g_array_append_val (rows, row);
@@ -298,8 +307,9 @@ add_words (GfPlot *plot, const Figure *self, const GfSubsample *points)
 
   if (self->n_lines <= (levels ? GF_N_SERIES : MOST_BANDS))
     /* Translators: %s is a confidence level, such as 95%. */
-    g_string_printf (caption, levels ? _ ("What the model expects, with %s confidence intervals.")
-                                     : _ ("What the model expects, with its %s confidence band."),
+    g_string_printf (caption,
+                     levels ? _ ("What the model expects, with %s confidence intervals.")
+                            : _ ("What the model expects, with its %s confidence band."),
                      gf_format_percent (effects->inference.level).text);
   else
     g_string_printf (caption, _ ("A line for each level of “%s”."),
@@ -321,10 +331,10 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
                       GError **error)
 {
   const GfFit *fit = page->effects.fit;
-  g_auto (Figure) figure = {
-    page, .means = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_marginal_means_free)
-  };
-  g_autofree char *name = gf_effect_term_dup_title (term), *response = gf_effects_dup_axis_title (fit);
+  g_auto (Figure) figure = { page, .means = g_ptr_array_new_with_free_func (
+                                       (GDestroyNotify) gf_marginal_means_free) };
+  g_autofree char *name = gf_effect_term_dup_title (term),
+                  *response = gf_effects_dup_axis_title (fit);
   g_autofree char *title = g_strdup_printf (_ ("Effect of %s"), name);
   /* Translators: what is on the vertical axis, and a term of the model. */
   g_autofree char *description =

@@ -11,9 +11,10 @@
 #define LONG_TABLE 24
 #define MOST_HELD_CONTROLS 30
 
-static const char *const plot_ids[] = { "effect",   "effect-2", "effect-3",  "effect-4",
-                                        "effect-5", "effect-6", "effect-7",  "effect-8",
-                                        "effect-9", "effect-10", "effect-11", "effect-12", NULL };
+static const char *const plot_ids[] = { "effect",   "effect-2",  "effect-3",  "effect-4",
+                                        "effect-5", "effect-6",  "effect-7",  "effect-8",
+                                        "effect-9", "effect-10", "effect-11", "effect-12",
+                                        NULL };
 
 #define MOST_TERMS (G_N_ELEMENTS (plot_ids) - 1)
 
@@ -41,7 +42,8 @@ fold_if_long (GfNode *parent, gsize n_rows, const char *title)
 
 /* The first table stands beside the plot. */
 static gboolean
-add_tables (GfNode *beside, GfNode *below, const GfEffectsPage *page, const GPtrArray *effects, GError **error)
+add_tables (GfNode *beside, GfNode *below, const GfEffectsPage *page, const GPtrArray *effects,
+            GError **error)
 {
   const GfEffect *first = effects->pdata[0];
   gsize n_contrasts = (gsize) first->contrasts->len * effects->len;
@@ -78,7 +80,8 @@ dup_fold_title (const GfEffectTerm *term, guint position, gboolean averaged)
                           gf_name_column (term->columns[position]->column), others);
 }
 
-/* Another way to read an interaction: from the side of the column at @position, or with that alone. */
+/* Another way to read an interaction: from the side of the column at @position, or with that alone.
+ */
 static gboolean
 add_reading (GfNode *section, const GfEffectsPage *page, const GfEffectTerm *term, guint position,
              gboolean averaged, GError **error)
@@ -107,7 +110,8 @@ add_other_readings (GfNode *section, const GfEffectsPage *page, const GfEffectTe
   for (guint i = 1; i < term->n; i++)
     if (!add_reading (section, page, term, i, FALSE, error))
       return FALSE;
-  for (guint i = 0; term->n > 1 && page->context->audience != GF_AUDIENCE_TERMINAL && i < term->n; i++)
+  for (guint i = 0; term->n > 1 && page->context->audience != GF_AUDIENCE_TERMINAL && i < term->n;
+       i++)
     if (term->columns[i == 0]->levels != NULL && !add_reading (section, page, term, i, TRUE, error))
       return FALSE;
   return TRUE;
@@ -173,7 +177,8 @@ add_held_values (GfNode *block, const GfEffects *effects)
 {
   GfNode *fold = gf_node_add_details (block, NULL, _ ("Values at which numbers are held"));
 
-  for (guint i = 0, n = 0; effects->grid->n > 1 && i < effects->grid->n && n < MOST_HELD_CONTROLS; i++)
+  for (guint i = 0, n = 0; effects->grid->n > 1 && i < effects->grid->n && n < MOST_HELD_CONTROLS;
+       i++)
     if (effects->grid->columns[i].levels == NULL)
       {
         const GfGridColumn *column = &effects->grid->columns[i];
@@ -231,6 +236,7 @@ const GfView gf_view_term_effects = {
   .id = "term-effects",
   .title = N_ ("Effect of each term"),
   .plots = plot_ids,
-  .params = (const GfParam *const[]){ GF_EFFECT_PARAMS, &gf_param_partial_residuals, &param_term, NULL },
+  .params =
+      (const GfParam *const[]){ GF_EFFECT_PARAMS, &gf_param_partial_residuals, &param_term, NULL },
   .build = build_terms,
 };

@@ -2,6 +2,7 @@
 #include "assess/fit/gf-residual-shares.h"
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-distribution.h"
 #include "view/diagnostics/gf-residual-plots.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-risk-plots.h"
@@ -149,7 +150,7 @@ build_residuals (const GfViewContext *context, GError **error)
   GfNode *grid = gf_node_add_grid (block);
   double shares[GF_N_REACHES];
 
-  if (gf_fit_is (fit, GF_FIT_PERFECT)
+  if (gf_fit_is (fit, GF_FIT_PERFECT) || gf_fit_is_distribution (fit)
       || !gf_fit_get_residual_shares (fit, shares, context->progress, error))
     return NULL;
   /* On paper, the same plot follows among the diagnostics. */

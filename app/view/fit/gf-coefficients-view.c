@@ -1,11 +1,12 @@
 #include "assess/effects/gf-effect-terms.h"
 #include "assess/effects/gf-intervals.h"
 #include "base/gf-format.h"
+#include "view/categories/gf-category-views.h"
 #include "view/curve/gf-curve-views.h"
+#include "view/fit/gf-distribution-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/gf-names.h"
-#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -106,21 +107,26 @@ get_term (const GfFormula *formula, const GfCoefficient *c)
 
 /* A coefficient that means nothing alone gets no sentence. */
 static void
-add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation, const GfCoefficient *c, GfReference reference, const char *ratio,
-         GfText level)
+add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation,
+         const GfCoefficient *c, GfReference reference, const char *ratio, GfText level)
 {
   const GfFormula *formula = gf_fit_get_spec (context->model->fit)->parts[equation->part];
   const GfTerm *term = get_term (formula, c);
   gboolean is_entangled = term != NULL && !gf_term_stands_alone (term, formula);
-  GfCell name = gf_cell_note (gf_model_name_coefficient (c->name),
-                              is_entangled ? _ ("This is one piece of a curve or an interaction, and cannot be read alone. The Effects page puts the pieces together.") : NULL);
+  GfCell name =
+      gf_cell_note (gf_model_name_coefficient (c->name),
+                    is_entangled ? _ ("This is one piece of a curve or an interaction, and cannot "
+                                      "be read alone. The Effects page puts the pieces together.")
+                                 : NULL);
   GfNode *row = gf_node_add_row (
       table, NULL, name, gf_cell_estimate (c->estimate, c->lower, c->upper), gf_cell_number (c->se),
       gf_cell_interval (c->lower, c->upper), gf_cell_fixed (c->statistic, 2),
       reference == GF_REFERENCE_CORRECTED_T ? gf_cell_fixed (c->df, 1) : gf_cell_p_value (c->p));
   gboolean as_ratio = ratio != NULL && c->term != GF_INTERCEPT_TERM;
   g_autofree char *measure = gf_title_dup_in_sentence (as_ratio ? ratio : _ ("Coefficient"));
-  double step = as_ratio && equation->design != NULL ? gf_term_get_asked_step (term, equation->design, context->options) : 1;
+  double step = as_ratio && equation->design != NULL
+                    ? gf_term_get_asked_step (term, equation->design, context->options)
+                    : 1;
   /* Translators: a predictor and an amount of it, as in "income, per 1000". */
   g_autofree char *scaled = g_strdup_printf (_ ("%s, per %s"), c->name, gf_name_number (step).text);
   GfCoefficient effect = express (c, step, as_ratio);
@@ -129,13 +135,16 @@ add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation
     gf_node_add_cell (row, gf_cell_p_value (c->p));
   if (as_ratio)
     {
-      gf_node_add_cell (row, gf_cell_note (gf_cell_estimate (effect.estimate, effect.lower, effect.upper), step != 1 ? scaled : NULL));
+      gf_node_add_cell (
+          row, gf_cell_note (gf_cell_estimate (effect.estimate, effect.lower, effect.upper),
+                             step != 1 ? scaled : NULL));
       gf_node_add_cell (row, gf_cell_interval (effect.lower, effect.upper));
     }
   if (!isnan (c->p) && !is_entangled)
     /* Translators: as in "For age, the odds ratio was 1.20 (95% CI 1.05 to 1.38, p = 0.004)." */
-    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."), step != 1 ? scaled : name.text,
-                          measure, quote (&effect, effect.estimate).text, level.text,
+    gf_node_set_sentence (row, _ ("For %s, the %s was %s (%s CI %s to %s, %s)."),
+                          step != 1 ? scaled : name.text, measure,
+                          quote (&effect, effect.estimate).text, level.text,
                           quote (&effect, effect.lower).text, quote (&effect, effect.upper).text,
                           gf_format_p_clause (c->p).text);
 }
@@ -282,7 +291,8 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
     }
   for (guint i = 0; i < coefficients->len; i++)
     if (g_array_index (coefficients, GfCoefficient, i).state == GF_ESTIMATE_FINITE)
-      add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference, ratio, level);
+      add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference,
+               ratio, level);
     else
       add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
   if (!goes_on && gf_fit_has (fit, GF_TRAIT_CATEGORIES))
@@ -315,12 +325,14 @@ add_error_choice (GfNode *block, const GfViewContext *context)
 static void
 add_interval_choice (GfNode *block, const GfViewContext *context)
 {
-  g_autoptr (GfOptions) if_asked = gf_options_with (context->options, gf_param_intervals.id, "profile");
+  g_autoptr (GfOptions) if_asked =
+      gf_options_with (context->options, gf_param_intervals.id, "profile");
 
   if (gf_fit_uses_profile_intervals (context->model->fit, context->options))
     gf_node_add_note (block, "%s", _ ("The intervals are from the profile likelihood."));
   if (gf_fit_uses_profile_intervals (context->model->fit, if_asked))
-    gf_node_add_control (block, &gf_param_intervals, gf_options_get_text (context->options, &gf_param_intervals));
+    gf_node_add_control (block, &gf_param_intervals,
+                         gf_options_get_text (context->options, &gf_param_intervals));
 }
 
 static GfNode *
@@ -363,6 +375,10 @@ build_coefficients (const GfViewContext *context, GError **error)
       && !gf_fit_view_add_equations (gf_node_add_section (block, NULL, _ ("Equation")), context,
                                      error))
     return NULL;
+
+  /* A distribution's parameters say the same more plainly, but for the t test of a mean. */
+  if (gf_distribution_view_applies (fit) && !gf_fit_is (fit, GF_FIT_LINEAR))
+    gf_node_hide (block);
   return g_steal_pointer (&block);
 }
 
@@ -370,7 +386,8 @@ const GfView gf_view_coefficients = {
   .id = "coefficients",
   .title = N_ ("Coefficients"),
   .section = "coefficients",
-  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, &gf_param_intervals, &gf_param_per, NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors,
+                                      &gf_param_intervals, &gf_param_per, NULL },
   .quick = TRUE,
   .build = build_coefficients,
 };

@@ -1,10 +1,10 @@
 /* The fitted model as an equation, and its coefficients as sentences. */
 #include "base/gf-format.h"
 #include "model/spec/gf-spec-edit.h"
+#include "view/categories/gf-category-views.h"
 #include "view/curve/gf-curve-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
-#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -31,7 +31,8 @@ dup_mean_side (const GfFit *fit)
     /* Translators: in an equation; %s is the response. */
     mean = g_strdup_printf (_ ("median %s"), name);
   else if (spec->family->mean != NULL)
-    /* Translators: in an equation, for a parameter that is not quite the mean; %s is the response. */
+    /* Translators: in an equation, for a parameter that is not quite the mean; %s is the response.
+     */
     mean = g_strdup_printf (_ ("typical %s"), name);
   else if (gf_family_has (spec->family, GF_TRAIT_ZERO_INFLATED))
     /* Translators: in an equation; %s is the response. */
@@ -48,7 +49,8 @@ dup_left_side (const GfFit *fit, GfPart part)
   if (part == GF_PART_MEAN)
     return dup_mean_side (fit);
   if (part == GF_PART_ZERO)
-    return g_strdup_printf ("logit(P(%s))", gf_fit_has (fit, GF_TRAIT_HURDLE) ? "0" : _ ("extra zero"));
+    return g_strdup_printf ("logit(P(%s))",
+                            gf_fit_has (fit, GF_TRAIT_HURDLE) ? "0" : _ ("extra zero"));
   return g_strdup_printf ("log(%s)", gf_fit_get_spec (fit)->family->own_id);
 }
 
@@ -104,7 +106,9 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
       g_autoptr (GArray) coefficients = NULL;
       g_autoptr (GPtrArray) items = NULL;
       g_autoptr (GString) equation = NULL;
-      g_autofree char *left = gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? gf_level_dup_left_side (fit, each) : dup_left_side (fit, each->part);
+      g_autofree char *left = gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+                                  ? gf_level_dup_left_side (fit, each)
+                                  : dup_left_side (fit, each->part);
 
       if (k == 0 && gf_fit_has (fit, GF_TRAIT_CURVE))
         {
@@ -117,7 +121,8 @@ gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError 
           == NULL)
         return FALSE;
       items = list_items (fit, each->part, coefficients);
-      equation = g_string_append (g_string_new (left), gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? "" : " =");
+      equation =
+          g_string_append (g_string_new (left), gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? "" : " =");
       for (guint i = 0; i < items->len; i++)
         g_string_append_printf (equation, "%s%s",
                                 i > 0 && items->len > MOST_ON_A_LINE ? "\n    " : " ",
@@ -278,7 +283,10 @@ add_reading (GfNode *parent, const GfFit *fit, const GfCoefficient *coefficient,
   const char *logged = levels == NULL ? get_logged_column (variable) : NULL;
   double slope, step = logged != NULL ? gf_expr_apply (variable->expr, 2, &slope)
                                       : gf_fit_view_choose_step (fit, coefficient);
-  g_autofree char *effect = gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? gf_level_dup_effect (fit, coefficient, step * coefficient->estimate) : dup_effect (fit, step * coefficient->estimate);
+  g_autofree char *effect =
+      gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+          ? gf_level_dup_effect (fit, coefficient, step * coefficient->estimate)
+          : dup_effect (fit, step * coefficient->estimate);
   GfText p = gf_format_p_clause (coefficient->p);
 
   if (is_indicator (fit, variable))
@@ -335,7 +343,8 @@ gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError *
 
       if (get_lone_variable (formula, coefficient->term) == NULL)
         continue;
-      while (first > (GfCoefficient *) all->data && first[-1].term == coefficient->term && first[-1].level == coefficient->level)
+      while (first > (GfCoefficient *) all->data && first[-1].term == coefficient->term
+             && first[-1].level == coefficient->level)
         first--;
       add_reading (parent, fit, coefficient, coefficient - first);
       n_read++;

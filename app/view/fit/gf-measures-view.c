@@ -1,5 +1,6 @@
 /* The headline tiles, and the full list of measures. */
 #include "assess/fit/gf-risks.h"
+#include "model/fit/gf-distribution.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-measure-view.h"
 
@@ -15,6 +16,10 @@ static const char *const tile_choices[][5] = {
   { "aic", "dispersion" },
   { "theta", "shape", "precision" },
 };
+
+/* A distribution's own parameters have a table, and it explains nothing. */
+static const char *const distribution_choices[G_N_ELEMENTS (tile_choices)][G_N_ELEMENTS (
+    tile_choices[0])] = { { "loglik" }, { "aic" }, { "bic" } };
 
 static gboolean
 add_measure (GfNode *parent, const char *key, const GfMeasure *measure,
@@ -79,7 +84,9 @@ build_headline (const GfViewContext *context, GError **error)
   run = choose_test (runs);
   for (gsize i = 0, n_tiles = 0; i < G_N_ELEMENTS (tile_choices) && n_tiles < MOST_TILES; i++)
     {
-      const GfMeasure *measure = choose_measure (tile_choices[i], context->model->fit);
+      const GfMeasure *measure = choose_measure (
+          gf_fit_is_distribution (context->model->fit) ? distribution_choices[i] : tile_choices[i],
+          context->model->fit);
 
       if (measure == gf_measure_lookup ("deviance") && run != NULL
           && run->test == &gf_fit_test_deviance && gf_fit_view_is_pooled (context->model->fit, run))

@@ -2,6 +2,7 @@
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/curve/gf-curve-views.h"
+#include "view/fit/gf-distribution-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
@@ -64,7 +65,8 @@ build_fitted (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
   GfNode *grid = gf_node_add_grid (block), *words;
 
-  if (context->audience == GF_AUDIENCE_PROGRAM)
+  if (context->audience == GF_AUDIENCE_PROGRAM
+      || gf_distribution_view_applies (context->model->fit))
     return NULL;
   if (gf_fit_view_has_plots (context) && !gf_survival_view_leads (context->model->fit))
     {

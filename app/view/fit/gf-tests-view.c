@@ -1,12 +1,12 @@
 /* The tests of goodness of fit in one table, and each beside its plot. */
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
+#include "view/categories/gf-category-views.h"
 #include "view/diagnostics/gf-residual-plots.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-risk-plots.h"
 #include "view/gf-test-view.h"
 #include "view/report/gf-report.h"
-#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -355,9 +355,10 @@ const GfView gf_view_fit_tests = {
   .id = "tests",
   .title = N_ ("Tests of fit"),
   .section = "tests",
-  .plots =
-      (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow", "test-le-cessie",
-                             "test-proportional-odds", "test-breusch-pagan", QQ_PLOT, "deciles", GF_CELLS_PLOT, NULL },
+  .plots = (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow",
+                                  "test-le-cessie", "test-proportional-odds", "test-breusch-pagan",
+                                  "test-kolmogorov-smirnov", "test-deviance", QQ_PLOT, "deciles",
+                                  GF_CELLS_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
                                       &gf_param_report_omit, NULL },
   .build = build_tests,

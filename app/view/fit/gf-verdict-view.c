@@ -247,7 +247,7 @@ build_verdict (const GfViewContext *context, GError **error)
   /* A model with a problem has p-values that cannot be trusted. */
   second = verdict.level != PROBLEM ? judge_predictors (overall, alpha) : NULL;
   block = gf_node_new (NULL, NULL);
-  if (context->audience == GF_AUDIENCE_WINDOW
+  if (context->audience == GF_AUDIENCE_WINDOW && gf_table_get_n_columns (context->table) > 1
       && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
     gf_node_add_text (block, _ ("Next, tick some predictors in the sidebar. Until then, this page "
                                 "judges the distribution of the response alone."));

@@ -1,5 +1,7 @@
 core_sources += files(
   'gf-coefficients-view.c',
+  'gf-distribution-plots.c',
+  'gf-distribution-views.c',
   'gf-equation.c',
   'gf-fit-views.c',
   'gf-groups-view.c',

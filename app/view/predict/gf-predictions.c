@@ -4,9 +4,9 @@
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-predict.h"
+#include "view/categories/gf-category-views.h"
 #include "view/curve/gf-curve-views.h"
 #include "view/gf-model-title.h"
-#include "view/categories/gf-category-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -252,7 +252,8 @@ build_predictions (const GfViewContext *context, GError **error)
   if (predictions == NULL)
     return NULL;
   if (gf_fit_has (layout.fit, GF_TRAIT_CATEGORIES)
-      && !(layout.levels = levels = gf_level_predictions_new (layout.fit, context->new_rows, context->options, context->progress, error)))
+      && !(layout.levels = levels = gf_level_predictions_new (
+               layout.fit, context->new_rows, context->options, context->progress, error)))
     return NULL;
 
   plan (&layout, context, predictions);
@@ -346,14 +347,16 @@ new_notes (const GfTable *table, const GArray *predictions)
 }
 
 static gboolean
-add_chances (GPtrArray *columns, const GfFit *fit, const GfTable *table, GfProgress *progress, GError **error)
+add_chances (GPtrArray *columns, const GfFit *fit, const GfTable *table, GfProgress *progress,
+             GError **error)
 {
   g_autoptr (GPtrArray) levels = gf_level_predictions_new (fit, table, NULL, progress, error);
 
   for (guint k = 0; levels != NULL && k < levels->len; k++)
     {
       const GArray *level = levels->pdata[k];
-      g_autofree char *name = dup_free_name (table, "chance_", gf_fit_get_response (fit)->levels[k]);
+      g_autofree char *name =
+          dup_free_name (table, "chance_", gf_fit_get_response (fit)->levels[k]);
       double *values = g_new (double, level->len);
       g_autoptr (GBytes) bytes = g_bytes_new_take (values, level->len * sizeof *values);
 

@@ -29,7 +29,8 @@ find_commonest (gpointer data, GfProgress *progress, GError **error)
     if (grid->columns[i].levels != NULL)
       {
         const GfPredictor *predictor = grid->columns[i].predictor;
-        double value = gf_predictor_get_value (predictor, gf_predictor_find_typical (predictor, data, NULL));
+        double value =
+            gf_predictor_get_value (predictor, gf_predictor_find_typical (predictor, data, NULL));
 
         while (places[i] + 1 < grid->columns[i].n && grid->columns[i].values[places[i]] != value)
           places[i]++;
@@ -53,7 +54,8 @@ add_control (GfNode *parent, const GfGridColumn *column, guint commonest, const 
       return value;
     }
   level = gf_grid_column_get_level (column, options, &param_predict_at, commonest);
-  control = gf_node_add_column_control (parent, &param_predict_at, column->name, title, column->levels[level]);
+  control = gf_node_add_column_control (parent, &param_predict_at, column->name, title,
+                                        column->levels[level]);
   for (guint k = 0; k < column->n; k++)
     gf_node_add_choice (control, column->levels[k], NULL);
   return column->values[level];
@@ -101,7 +103,8 @@ build_profiler (const GfViewContext *context, GError **error)
   if (context->new_rows != NULL || (!in_window && !was_set (context->options))
       || (grid = gf_fit_get_grid_columns (fit, context->progress, error)) == NULL
       || (commonest = gf_memo_get (gf_fit_get_memo (fit), "commonest-levels", find_commonest,
-                                   (gpointer) fit, g_free, context->progress, error)) == NULL)
+                                   (gpointer) fit, g_free, context->progress, error))
+             == NULL)
     return NULL;
   values = g_new (double, grid->n + 1);
   for (guint i = 0; i < grid->n; i++)
@@ -126,6 +129,7 @@ const GfView gf_view_profiler = {
   .id = "profiler",
   .title = N_ ("One prediction"),
   .section = "predictions",
-  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, &param_predict_at, NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, &param_predict_at,
+                                      NULL },
   .build = build_profiler,
 };

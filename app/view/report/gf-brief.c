@@ -66,7 +66,8 @@ is_read_by_parameters (const GfViewContext *context)
 static gboolean
 has_events (const GfViewContext *context)
 {
-  return gf_fit_has_risks (context->model->fit) && gf_fit_get_response (context->model->fit)->sizes == NULL;
+  return gf_fit_has_risks (context->model->fit)
+         && gf_fit_get_response (context->model->fit)->sizes == NULL;
 }
 
 static gboolean
@@ -97,6 +98,7 @@ static const Item outline[] = {
   { CONCLUSION, "compare-leader", WORDS },
   { CONCLUSION, "verdict", WORDS },
   { CONCLUSION, "fitted", WORDS | NOTES },
+  { CONCLUSION, "distribution", WORDS },
   { DATA, NULL, ALL },
   { COMPARISON, "compare-summary", TABLES },
   { COMPARISON, "comparisons", TABLES },
@@ -104,6 +106,7 @@ static const Item outline[] = {
   { COMPARISON, "compare-risks", TABLES | PLOTS, IDS ("deciles") },
   { COMPARISON, NULL, ALL },
   { EFFECTS, "terms", TABLES, .applies = is_experiment },
+  { EFFECTS, "distribution", TABLES | PLOTS },
   { EFFECTS, "coefficients", TABLES, .applies = is_read_by_parameters },
   { EFFECTS, "effect-table", ALL },
   { EFFECTS, "fitted", PLOTS, .applies = is_drawn_whole },
@@ -111,6 +114,7 @@ static const Item outline[] = {
   { EFFECTS, "terms", TABLES, .applies = is_survey },
   { FIT, "headline", TABLES },
   { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
+  { FIT, "distribution-plots", PLOTS },
   { FIT, "findings", ALL },
   { FIT, "residuals", PLOTS, IDS ("residuals", "qq"), .applies = has_no_events },
   { FIT, "residuals", PLOTS, IDS ("residuals", "binned"), .applies = has_events },

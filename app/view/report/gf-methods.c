@@ -4,7 +4,9 @@
 #include "doc/gf-node-private.h"
 #include "model/fit/gf-coefficients.h"
 
+#include "assess/fit/gf-fit-test.h"
 #include "config.h"
+#include "model/fit/gf-distribution.h"
 #include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
@@ -57,11 +59,13 @@ describe_inference (GString *paragraph, const GfFit *fit)
   GfInference inference;
 
   if (gf_fit_has (fit, GF_TRAIT_LIFETIMES))
-    say (paragraph, _ ("Log-normal, Weibull, exponential and log-logistic models are in accelerated "
-                       "failure time form, with standard errors from the observed information."));
+    say (paragraph,
+         _ ("Log-normal, Weibull, exponential and log-logistic models are in accelerated "
+            "failure time form, with standard errors from the observed information."));
   if (gf_fit_has (fit, GF_TRAIT_CENSORED))
-    say (paragraph, _ ("A censored value contributes the probability of its interval; censoring was "
-                       "taken to be uninformative."));
+    say (paragraph,
+         _ ("A censored value contributes the probability of its interval; censoring was "
+            "taken to be uninformative."));
   if (spec->weights != NULL)
     say (paragraph, _ ("Weights are precision weights."));
   if (spec->freq != NULL)
@@ -80,6 +84,17 @@ describe_inference (GString *paragraph, const GfFit *fit)
     say (paragraph, _ ("Log-likelihoods include all constants, and the Jacobian of a transformed "
                        "response; AIC and BIC count every estimated parameter, dispersion "
                        "included."));
+}
+
+static void
+describe_distribution (GString *paragraph, const GfFit *fit)
+{
+  say (paragraph, _ ("The parameters of a distribution were estimated by maximum likelihood. They "
+                     "and its quantiles have likelihood intervals."));
+  if (gf_fit_test_applies (&gf_fit_test_anderson_darling, fit))
+    say (paragraph,
+         _ ("Anderson–Darling and Kolmogorov–Smirnov tests have p-values from a parametric "
+            "bootstrap, which allows for the estimated parameters and for any rounding."));
 }
 
 static void
@@ -117,6 +132,9 @@ add_paragraph (GfNode *methods, const GfViewContext *context)
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL)
       describe_inference (paragraph, context->models[i].fit);
+  for (guint i = 0; i < context->n_models; i++)
+    if (context->models[i].fit != NULL && gf_fit_is_distribution (context->models[i].fit))
+      describe_distribution (paragraph, context->models[i].fit);
   describe_options (paragraph, context->options);
   gf_node_add_text (methods, "%s", paragraph->str);
 }

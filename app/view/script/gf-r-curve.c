@@ -65,7 +65,9 @@ gf_r_curve_find_recipe (const GfFit *fit)
     return NULL;
 
   /* nls () stops with an error where a parameter cannot be told. */
-  if (g_str_equal (spec->family->id, least_squares.family) && (findings->len == 0 || ((GfFinding *) findings->pdata[0])->severity != GF_SEVERITY_PROBLEM))
+  if (g_str_equal (spec->family->id, least_squares.family)
+      && (findings->len == 0
+          || ((GfFinding *) findings->pdata[0])->severity != GF_SEVERITY_PROBLEM))
     return &least_squares;
   for (gsize i = 0; i < G_N_ELEMENTS (by_scoring); i++)
     if (g_str_equal (spec->family->id, by_scoring[i].family))

@@ -15,7 +15,7 @@ struct _GfRData
   GPtrArray *columns; /* Lent by the table. */
   GHashTable *names;  /* From a column to its name in R. */
   GHashTable *taken;
-  GPtrArray *made;    /* Columns that the table lacks. */
+  GPtrArray *made; /* Columns that the table lacks. */
 
   /* How far the file has been written, and the places of that column's levels. */
   guint column;

@@ -46,9 +46,16 @@
   }
 
 /* For the families whose standard errors are glmmTMB's own. */
-#define TMB_OBSERVED(id, family) \
-  { id, GF_R_PLAIN, "glmmTMB", "glmmTMB::glmmTMB({formula}, family = " family "(\"{link}\")", NULL, "coef(summary({fit}))$cond" }, \
-  { id, GF_R_DISPERSION, "glmmTMB", "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion}, family = " family "(\"{link}\")", NULL, "coef(summary({fit}))$cond" }
+#define TMB_OBSERVED(id, family)                                                                   \
+  { id,        GF_R_PLAIN,                                                                         \
+    "glmmTMB", "glmmTMB::glmmTMB({formula}, family = " family "(\"{link}\")",                      \
+    NULL,      "coef(summary({fit}))$cond" },                                                      \
+  {                                                                                                \
+    id, GF_R_DISPERSION, "glmmTMB",                                                                \
+        "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion}, family = " family               \
+        "(\"{link}\")",                                                                            \
+        NULL, "coef(summary({fit}))$cond"                                                          \
+  }
 
 static const GfRRecipe recipes[] = {
   { "gaussian", GF_R_LINEAR, NULL, "lm({formula}{weights}{tol}" },
@@ -82,9 +89,11 @@ static const GfRRecipe recipes[] = {
   SURVREG ("weibull", "\"weibull\""),
   SURVREG ("exponential", "\"exponential\""),
   SURVREG ("loglogistic", "\"loglogistic\""),
-  SURVREG ("gumbel", "modifyList(survival::survreg.distributions$extreme, list(name = \"Gumbel\",\n"
-                     "    density = function(x, ...) cbind(exp(-exp(-x)), -expm1(-exp(-x)), exp(-x - exp(-x)),\n"
-                     "      exp(-x) - 1, exp(-x) * (exp(-x) - 3) + 1)))"),
+  SURVREG (
+      "gumbel",
+      "modifyList(survival::survreg.distributions$extreme, list(name = \"Gumbel\",\n"
+      "    density = function(x, ...) cbind(exp(-exp(-x)), -expm1(-exp(-x)), exp(-x - exp(-x)),\n"
+      "      exp(-x) - 1, exp(-x) * (exp(-x) - 3) + 1)))"),
   TMB_OBSERVED ("student", "glmmTMB::t_family"),
   TMB_OBSERVED ("tweedie", "glmmTMB::tweedie"),
   TMB_OBSERVED ("betabinomial", "glmmTMB::betabinomial"),
@@ -125,12 +134,16 @@ gf_r_recipe_find (const GfFit *fit)
 
   if (spec->curve != NULL)
     return gf_r_curve_find_recipe (fit);
-  if (gf_fit_has (fit, GF_TRAIT_CENSORED) || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
+  if (gf_fit_has (fit, GF_TRAIT_CENSORED)
+      || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
     {
       if (form != GF_R_PLAIN)
         return NULL;
       form = GF_R_CENSORED;
     }
+
+  if (spec->clauses[GF_CLAUSE_HOLD] != NULL)
+    return gf_r_has_distribution (fit) ? &gf_r_held_recipe : NULL;
 
   /* A recipe with no place for something that the model has would fit another model. */
   for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)

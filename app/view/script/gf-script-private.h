@@ -39,6 +39,13 @@ const GfRRecipe *gf_r_curve_find_recipe (const GfFit *fit);
 extern const char gf_r_curve_glm[];
 
 /* The columns that the models read, under names that are safe in R. */
+/* For a response with no predictors: whether R has its density; the arguments for the function
+ * that fits that, or ""; and the recipe for when a parameter is held. */
+gboolean gf_r_has_distribution (const GfFit *fit);
+char *gf_r_dup_distribution (const GfFit *fit);
+extern const char gf_r_distribution[];
+extern const GfRRecipe gf_r_held_recipe;
+
 typedef struct _GfRData GfRData;
 
 GfRData *gf_r_data_new (const GfSample *sample);

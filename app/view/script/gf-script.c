@@ -114,10 +114,13 @@ fill_blanks (Script *self, Model *model, char *start)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     g_hash_table_insert (model->blanks, (char *) names[i], values[i]);
+  g_hash_table_insert (model->blanks, (char *) "distribution", gf_r_dup_distribution (model->fit));
   if (model->recipe->form != GF_R_CENSORED)
     return;
-  g_hash_table_insert (model->blanks, (char *) "survival", gf_r_dup_survival (self->data, model->fit));
-  g_hash_table_insert (model->blanks, (char *) "terms", gf_r_dup_terms (self->data, spec->parts[GF_PART_MEAN]));
+  g_hash_table_insert (model->blanks, (char *) "survival",
+                       gf_r_dup_survival (self->data, model->fit));
+  g_hash_table_insert (model->blanks, (char *) "terms",
+                       gf_r_dup_terms (self->data, spec->parts[GF_PART_MEAN]));
 }
 
 static gboolean
@@ -166,7 +169,8 @@ write_log_likelihood (Script *self, const Model *model)
 
   /* These two are missing from R's table of derivatives, and bounds have no Jacobian. */
   transform = gf_r_dup_expr (self->data, expr);
-  if (strstr (transform, "qlogis(") != NULL || strstr (transform, "I(") != NULL || gf_fit_has (model->fit, GF_TRAIT_CENSORED))
+  if (strstr (transform, "qlogis(") != NULL || strstr (transform, "I(") != NULL
+      || gf_fit_has (model->fit, GF_TRAIT_CENSORED))
     g_string_append_printf (self->body, " + %s",
                             gf_format_exact (gf_fit_get_response (model->fit)->log_jacobian).text);
   else
@@ -284,6 +288,11 @@ write_model (Script *self, const GfViewModel *given, GError **error)
   fill_blanks (self, &model, start);
   write_fit (self, &model);
   write_report (self, &model);
+  if (model.recipe != &gf_r_held_recipe && gf_r_has_distribution (model.fit))
+    {
+      write_filled (self, &model, INDENT "distribution({formula}{distribution}");
+      g_string_append_printf (self->body, ", data = %s)\n", model.rows);
+    }
   return TRUE;
 }
 
@@ -380,6 +389,8 @@ write_functions (const Script *self, GString *out)
     }
   if (strstr (self->body->str, "curve_glm(") != NULL)
     g_string_append (g_string_append_c (out, '\n'), gf_r_curve_glm);
+  if (strstr (self->body->str, "distribution(") != NULL)
+    g_string_append (g_string_append_c (out, '\n'), gf_r_distribution);
   if (self->uses_likelihood_ratio)
     g_string_append (g_string_append_c (out, '\n'), gf_r_likelihood_ratio);
 }

@@ -1,6 +1,7 @@
 core_sources += files(
   'gf-r-curve.c',
   'gf-r-data.c',
+  'gf-r-distribution.c',
   'gf-r-formula.c',
   'gf-r-recipes.c',
   'gf-script.c',

@@ -48,7 +48,8 @@ test_against_r (void)
       gf_assert_near (result->held_out.cross_entropy, cases[i].cross_entropy, 1e-7);
       g_assert_cmpfloat (result->n_unseen, ==, cases[i].n_unseen);
       if (!gf_fit_is (fit, GF_FIT_RESTRICTED))
- gf_assert_near (result->training.cross_entropy, -summary->log_likelihood / summary->n, 1e-8);
+        gf_assert_near (result->training.cross_entropy, -summary->log_likelihood / summary->n,
+                        1e-8);
     }
 }
 

@@ -45,7 +45,8 @@ compare (const Model *model, const char *name, const char *by, GfContrastMethod 
   g_autoptr (GArray) estimands = gf_fit_list_compared_estimands (model->fit);
   GfEffectTerm term = { by != NULL ? 2 : 1,
                         { gf_grid_columns_find (grid, name), gf_grid_columns_find (grid, by) } };
-  GfEffectPlan plan = gf_effect_plan_of (&term, 0, g_array_index (estimands, GfEstimand, 0), method);
+  GfEffectPlan plan =
+      gf_effect_plan_of (&term, 0, g_array_index (estimands, GfEstimand, 0), method);
 
   g_assert_true (gf_effect_plan (&plan, &model->effects, NULL));
   return gf_effect_new (&model->effects, &plan, NULL);
@@ -60,7 +61,8 @@ get (const GfEffect *effect, guint index)
 static void
 test_tukey (void)
 {
-  g_autoptr (Model) model = fit_with ("quine.csv", "poisson: Days ~ Eth * Age + Sex * Lrn", NULL, NULL);
+  g_autoptr (Model) model =
+      fit_with ("quine.csv", "poisson: Days ~ Eth * Age + Sex * Lrn", NULL, NULL);
   g_autoptr (GfEffect) effect = compare (model, "Age", NULL, GF_CONTRASTS_TUKEY);
   g_auto (GStrv) letters = gf_contrasts_dup_letters (effect->contrasts, effect->means, 4);
 
@@ -98,7 +100,8 @@ test_dunnett_when_independent (void)
 static void
 test_numbers (void)
 {
-  g_autoptr (Model) model = fit_with ("birthwt.csv", "binomial: low ~ ns(age, 3) + lwt * smoke", NULL, NULL);
+  g_autoptr (Model) model =
+      fit_with ("birthwt.csv", "binomial: low ~ ns(age, 3) + lwt * smoke", NULL, NULL);
   g_autoptr (GfEffect) age = compare (model, "age", NULL, GF_CONTRASTS_PLAIN);
   g_autoptr (GfEffect) weight = compare (model, "lwt", "smoke", GF_CONTRASTS_PLAIN);
   g_autoptr (GArray) averages = g_array_new (FALSE, FALSE, sizeof (GfAverageEffect));
@@ -112,7 +115,8 @@ test_numbers (void)
 
   g_assert_true (gf_average_effects_add (averages, &model->effects, &weight->plan.estimand,
                                          weight->plan.column, 10, G_MAXINT, NULL));
-  gf_assert_near (g_array_index (averages, GfAverageEffect, 0).value.estimate, -0.026578999413, 1e-7);
+  gf_assert_near (g_array_index (averages, GfAverageEffect, 0).value.estimate, -0.026578999413,
+                  1e-7);
   gf_assert_near (g_array_index (averages, GfAverageEffect, 0).value.se, 0.012798866586, 1e-6);
 }
 
@@ -147,9 +151,11 @@ test_shapes (void)
 static void
 test_profile_and_crude (void)
 {
-  g_autoptr (Model) model = fit_with ("birthwt.csv", "binomial: low ~ lwt + smoke", "intervals", "profile");
+  g_autoptr (Model) model =
+      fit_with ("birthwt.csv", "binomial: low ~ lwt + smoke", "intervals", "profile");
   g_autoptr (GfEffect) effect = compare (model, "lwt", NULL, GF_CONTRASTS_PLAIN);
-  g_autoptr (GfFit) crude = gf_fit_new_crude (model->fit, (const char *[]){ "lwt", NULL }, NULL, NULL);
+  g_autoptr (GfFit) crude =
+      gf_fit_new_crude (model->fit, (const char *[]){ "lwt", NULL }, NULL, NULL);
   g_autoptr (GArray) alone = gf_fit_list_coefficients (crude, GF_PART_MEAN, NULL, NULL, NULL);
 
   gf_assert_near (get (effect, 0)->lower, -0.26074013466, 1e-6);
@@ -173,7 +179,8 @@ test_empty_cell (void)
 static void
 test_blocks_add_up (void)
 {
-  static const char *const models[] = { "Days ~ Eth + Sex + Age + Lrn", "Days ~ Eth * Sex + Age + Lrn",
+  static const char *const models[] = { "Days ~ Eth + Sex + Age + Lrn",
+                                        "Days ~ Eth * Sex + Age + Lrn",
                                         "negbin: Days ~ Eth * Age + Sex * Age + Lrn * Sex",
                                         "zip: Days ~ Eth + Age + Lrn; zero ~ Sex + Eth" };
 

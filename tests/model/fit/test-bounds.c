@@ -1,5 +1,5 @@
-/* Responses with bounds. Expected numbers are those of R's survreg () and survfit (); the gamma's are
- * from nlminb () and optimHess (). */
+/* Responses with bounds. Expected numbers are those of R's survreg () and survfit (); the gamma's
+ * are from nlminb () and optimHess (). */
 #include "assess/compare/gf-comparison.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-kaplan-meier.h"
@@ -30,7 +30,8 @@ test_reference (void)
     { "gamma: " DIED, 0.034825702034, 0.00460197043805, -726.001620021, 1e-4 },
     { "lognormal: days | at_most(days <= 20)", 0.0476963533747, 0.00603971366562, -706.945570103,
       1e-8 },
-    { "weibull: days | up_to(days + age)", 0.0242765118522, 0.00363625921393, -248.065642003, 1e-8 },
+    { "weibull: days | up_to(days + age)", 0.0242765118522, 0.00363625921393, -248.065642003,
+      1e-8 },
   };
   g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
 
@@ -114,9 +115,10 @@ static void
 test_comparisons (void)
 {
   g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
-  g_autoptr (GPtrArray) fits = gf_test_fit_together (
-      table, (const char *[]){ "exponential: " DIED " ~ performance",
-                               "weibull: " DIED " ~ performance", "weibull: days ~ performance", NULL });
+  g_autoptr (GPtrArray) fits =
+      gf_test_fit_together (table, (const char *[]){ "exponential: " DIED " ~ performance",
+                                                     "weibull: " DIED " ~ performance",
+                                                     "weibull: days ~ performance", NULL });
   GfComparison nested, other;
 
   g_assert_true (gf_comparison_init (&nested, fits->pdata[0], fits->pdata[1], NULL, NULL));

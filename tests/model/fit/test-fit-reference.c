@@ -38,8 +38,8 @@ test_line (gconstpointer data)
     {
       gf_assert_near (g_array_index (list, GfCoefficient, k).estimate,
                       g_ascii_strtod (estimates, &estimates), tolerance);
-      gf_assert_near (gf_test_get_plain_error (fit, k, g_array_index (list, GfCoefficient, k).se), g_ascii_strtod (errors, &errors),
-                      tolerance);
+      gf_assert_near (gf_test_get_plain_error (fit, k, g_array_index (list, GfCoefficient, k).se),
+                      g_ascii_strtod (errors, &errors), tolerance);
     }
   g_assert_cmpstr (estimates, ==, "");
 }

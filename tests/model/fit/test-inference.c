@@ -147,7 +147,7 @@ test_never_below_a_special_case (void)
           assert_no_lower (table, family, "; zero ~ x", family);
           assert_no_lower (table, family, "; dispersion ~ x", family);
           if (run < 2 || (run % 3 == 0 && family->shapes[0] == NULL))
- assert_no_lower (table, family, " + (1 | id)", family);
+            assert_no_lower (table, family, " + (1 | id)", family);
         }
     }
 }

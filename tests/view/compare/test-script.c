@@ -47,11 +47,18 @@ static const Case cases[] = {
   { "hard", "mtcars.csv", 1e-4, 1e-4, { "mpg ~ I(1e9 + hp)", "negbin: gear ~ wt" } },
   { "negbin", "quine.csv", 1e-6, 1e-5, { "poisson: Days ~ Eth", "negbin: Days ~ Eth + Age" } },
   { "firth", "birthwt.csv", 1e-6, 1e-5, { "firth: low ~ lwt + race" } },
-  { "bounds", "veterans.csv", 1e-6, 1e-5,
+  { "bounds",
+    "veterans.csv",
+    1e-6,
+    1e-5,
     { "weibull: days | event(died == 'yes') ~ cell_type", "loglogistic: days ~ age",
-      "lognormal: days | up_to(days + age) ~ performance", "days | at_most(days < 20) ~ performance",
-      "log(days) | event(died == 'yes') ~ performance", "gumbel: days ~ performance" } },
-  { "mixtures", "quine.csv", 1e-3, 1e-2,
+      "lognormal: days | up_to(days + age) ~ performance",
+      "days | at_most(days < 20) ~ performance", "log(days) | event(died == 'yes') ~ performance",
+      "gumbel: days ~ performance" } },
+  { "mixtures",
+    "quine.csv",
+    1e-3,
+    1e-2,
     { "hurdle: Days ~ Eth; zero ~ Sex", "tweedie: Days ~ Eth", "student: Days ~ Eth" } },
   { "zero-inflated",
     "biochemists.csv",
@@ -121,7 +128,8 @@ check_line (const Case *test, const GfFit *fit, char *line)
       const GfCoefficient *ours = &g_array_index (coefficients, GfCoefficient, k);
 
       gf_assert_near (ours->estimate, g_ascii_strtod (words[2 * k + 1], NULL), test->tolerance);
-      gf_assert_near (gf_test_get_plain_error (fit, k, ours->se), g_ascii_strtod (words[2 * k + 2], NULL), test->se_tolerance);
+      gf_assert_near (gf_test_get_plain_error (fit, k, ours->se),
+                      g_ascii_strtod (words[2 * k + 2], NULL), test->se_tolerance);
     }
 }
 
