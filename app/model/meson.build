@@ -21,3 +21,4 @@ vectorised_sources = files(
   'family/gf-scaled.c',
   'family/gf-vector.c',
 )
+subdir('categories')

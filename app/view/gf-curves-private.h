@@ -27,8 +27,6 @@ typedef struct
 
   gboolean confidence, prediction, null_line, segments, group_lines, log_axis;
   const char *replicates;   /* How they are shown: "points", "sd" or "se"; NULL without any. */
-  GfSubsample drawn_groups; /* With group lines. */
-  gboolean confidence, prediction, null_line, segments, group_lines;
   const GfGroups *groups; /* With group lines: the groups, and which are drawn. */
   GfSubsample drawn_groups;
 } GfCurveFigure;

@@ -37,6 +37,7 @@ typedef struct
   gboolean thorough;  /* Remedies are fitted, and not just named. */
   GArray *predictors; /* GfScaledPredictor */
 
+  guint depth; /* How many equations a column of the mean enters. */
   double *score, *weight; /* Of each row, with its frequency multiplied in. */
 
   /* With random effects: each row's leverage on them, and the degrees of freedom that they take up

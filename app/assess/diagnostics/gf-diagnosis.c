@@ -38,7 +38,7 @@ applies (const GfCheck *check, const GfFit *fit)
 
 /* Columns can be tried in every equation of a multinomial model, though its rows have no one score.
  */
-static GfTraits
+static GfTrait
 get_needs (const GfCheck *check, const GfFit *fit)
 {
   return gf_fit_has (fit, GF_TRAIT_CATEGORIES) && (check->needs & GF_TRAIT_TERMS) != 0

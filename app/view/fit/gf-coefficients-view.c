@@ -351,7 +351,7 @@ build_coefficients (const GfViewContext *context, GError **error)
   for (guint k = 0; (equation = gf_fit_get_equation (fit, k)) != NULL; k++)
     if (k == 0 && gf_fit_has (fit, GF_TRAIT_CURVE)
             ? !gf_curve_view_add_parameters (block, context, error)
-            : !add_equation (block, context, equation, inference.reference, error))
+            : !add_equation (block, context, equation, inference.reference, &table, error))
       return NULL;
   gf_node_add_field (block, "reference", NULL,
                      gf_cell_text (inference.reference == GF_REFERENCE_Z   ? "z"
