@@ -23,6 +23,7 @@ gf_regression_make_designs (GfFit *fit, gboolean fits_own, GfProgress *progress,
     family->own_id != NULL
         && (family->kernel->profile == NULL || fits_own || gf_fit_has (fit, GF_TRAIT_CENSORED)),
     gf_family_has (family, GF_TRAIT_ZERO_INFLATED),
+    FALSE,
     family->shapes[0] != NULL,
     family->shapes[1] != NULL,
   };
