@@ -7,7 +7,7 @@
 #include "gf-test.h"
 #include "model/fit/gf-predict.h"
 #include "model/fit/gf-refit.h"
-#include "view/gf-view.h"
+#include "view/effects/gf-effects-views.h"
 
 #include <math.h>
 
@@ -95,6 +95,31 @@ check_assessments (const GfFit *fit)
                  || validation->held_out.cross_entropy > 0);
 }
 
+/* Every term gets a plot, and comparisons that lie within their intervals. */
+static void
+check_effects (const GfViewContext *context)
+{
+  g_auto (GfEffectsPage) page = { NULL };
+  g_autoptr (GfNode) block = gf_view_build (&gf_view_term_effects, context, NULL);
+  g_autoptr (GPtrArray) plots = gf_node_list_plots (block);
+
+  g_assert_true (gf_effects_page_init (&page, context, NULL));
+  g_assert_cmpuint (plots->len, ==, page.terms->len);
+  for (guint t = 0; t < page.terms->len; t++)
+    {
+      g_autoptr (GPtrArray) effects = gf_effects_page_compare (
+          &page, &g_array_index (page.terms, GfEffectTerm, t), 0, GF_CONTRASTS_TUKEY, NULL);
+
+      for (guint e = 0; e < effects->len; e++)
+        {
+          GfCoefficient value = gf_effect_express (effects->pdata[e], 0);
+
+          g_assert_true (value.lower < value.estimate && value.estimate < value.upper);
+          g_assert_true (value.p >= 0 && value.p <= 1);
+        }
+    }
+}
+
 static void
 test_kind (gconstpointer data)
 {
@@ -105,10 +130,13 @@ test_kind (gconstpointer data)
   const GfViewModel models[] = { { 0, kind->model, fit, NULL, n_rows },
                                  { 1, kind->model, fit, NULL, n_rows } };
   GfViewContext context = { .table = table, .model = models, .models = models, .n_models = 2 };
+  gboolean has_effects = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0;
 
   g_assert_true (gf_fit_is (fit, GF_FIT_CONVERGED));
   check_questions (fit, table);
   check_assessments (fit);
+  if (has_effects)
+    check_effects (&context);
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (context.audience = GF_AUDIENCE_WINDOW;
          gf_page_registry[page].scope != GF_SCOPE_DATA && context.audience <= GF_AUDIENCE_PROGRAM;
@@ -124,7 +152,10 @@ test_kind (gconstpointer data)
             g_assert_no_error (error);
             n_blocks += block != NULL;
           }
-        g_assert_true (n_blocks > 0 || context.audience > GF_AUDIENCE_REPORT);
+        if (page == GF_PAGE_EFFECTS && context.audience == GF_AUDIENCE_REPORT && !has_effects)
+          g_assert_cmpuint (n_blocks, ==, 0);
+        else
+          g_assert_true (n_blocks > 0 || context.audience > GF_AUDIENCE_REPORT);
       }
 }
 
