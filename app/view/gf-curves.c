@@ -3,6 +3,7 @@
 #include "model/curve/gf-curve.h"
 #include "model/fit/gf-coefficients.h"
 #include "model/spec/gf-spec-edit.h"
+#include "view/categories/gf-level-curves.h"
 #include "view/gf-curves-private.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
@@ -84,18 +85,17 @@ static const GfParam param_replicates = {
                                  { NULL } },
 };
 
+static const GfParam param_stacked = {
+  .id = "stacked",
+  .title = N_ ("Stacked"),
+  .help = N_ ("Pile the probabilities of a response’s levels on each other, up to 100%"),
+  .type = GF_PARAM_FLAG,
+};
+
 const GfParam *const gf_curves_params[] = {
-  &gf_param_along,
-  &gf_param_by,
-  &param_confidence,
-  &param_prediction,
-  &param_null_line,
-  &param_segments,
-  &param_group_lines,
-  &param_replicates,
-  &gf_param_level,
-  &gf_param_standard_errors,
-  NULL,
+  &gf_param_along,  &gf_param_by,    &param_confidence,         &param_prediction,
+  &param_null_line, &param_segments, &param_group_lines,        &param_replicates,
+  &param_stacked,   &gf_param_level, &gf_param_standard_errors, NULL,
 };
 
 static void
@@ -122,6 +122,12 @@ is_share_of_trials (const GfFit *fit)
 {
   return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL)
          && gf_fit_get_response (fit)->sizes != NULL;
+}
+
+static gboolean
+has_levels (const GfFit *fit)
+{
+  return gf_fit_has (fit, GF_TRAIT_CATEGORIES);
 }
 
 static gboolean
@@ -156,7 +162,14 @@ gather_models (GfCurveFigure *scene, const GfViewModel *models, guint n_models)
         continue;
       if (scene->first == NULL)
         scene->first = model->fit;
-      if (!has_same_scale (scene->first, model->fit))
+      if (has_levels (scene->first) || has_levels (model->fit))
+        {
+          if (has_levels (scene->first) != has_levels (model->fit)
+              || !g_str_equal (gf_model_get_response_name (scene->first),
+                               gf_model_get_response_name (model->fit)))
+            continue;
+        }
+      else if (!has_same_scale (scene->first, model->fit))
         {
           if (get_original (model->fit) == NULL
               || get_original (model->fit) != get_original (scene->first))
@@ -312,7 +325,8 @@ static gboolean
 offers_group_lines (const GfCurveFigure *scene)
 {
   return scene->models->len == 1 && gf_fit_is (scene->first, GF_FIT_GROUPED)
-         && scene->along_levels == NULL && varies_within_groups (scene);
+         && !has_levels (scene->first) && scene->along_levels == NULL
+         && varies_within_groups (scene);
 }
 
 /* A few values over powers of ten, which some model takes by their ratios; or a dose-response
@@ -548,6 +562,33 @@ add_controls (GfNode *figure, const GfCurveFigure *scene)
       gf_node_add_control (figure, toggles[i].param, toggles[i].on ? "true" : "false");
 }
 
+/* Unasked, the levels are stacked where they are bars of an ordered scale. */
+static gboolean
+add_levels (GfNode *parent, const GfCurveFigure *scene, const char *id, const char *held,
+            GError **error)
+{
+  const GfOptions *options = scene->context->options;
+  gboolean stacked =
+      gf_options_get_text (options, &param_stacked) != NULL
+          ? gf_options_get_flag (options, &param_stacked)
+          : scene->along_levels != NULL && gf_fit_has (scene->first, GF_TRAIT_ORDERED);
+  GfPlot *plot = gf_curve_figure_draw_levels (scene, id, stacked, error);
+  const char *const notes[] = { held, gf_fit_is (scene->first, GF_FIT_GROUPED)
+                                          ? _ ("The fit is for a typical group.")
+                                          : NULL };
+  GfNode *figure;
+
+  if (plot == NULL)
+    return FALSE;
+  set_subject (plot, scene);
+  set_words (plot, gf_plot_set_note, notes, G_N_ELEMENTS (notes));
+  add_column_controls (figure = gf_node_add_figure (parent, plot), scene);
+  gf_node_add_control (figure, &param_stacked, stacked ? "true" : "false");
+  if (!stacked)
+    gf_node_add_control (figure, &param_confidence, scene->confidence ? "true" : "false");
+  return TRUE;
+}
+
 GfNode *
 gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
                const char *id, GError **error)
@@ -564,7 +605,8 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   GfPlot *plot;
 
   gather_models (&scene, models, n_models);
-  if (scene.first == NULL || !choose_along (&scene, error))
+  if (scene.first == NULL || !choose_along (&scene, error)
+      || (scene.along == NULL && has_levels (scene.first)))
     return NULL;
   if (scene.along == NULL)
     {
@@ -577,6 +619,8 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
   if (!set_scene (&scene, error))
     return NULL;
   held = hold_predictors (&scene);
+  if (has_levels (scene.first))
+    return add_levels (node, &scene, id, held, error) ? g_steal_pointer (&node) : NULL;
   if ((plot = gf_curve_figure_draw_curves (&scene, id, error)) == NULL)
     return NULL;
   set_subject (plot, &scene);

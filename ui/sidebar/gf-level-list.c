@@ -35,7 +35,7 @@ apply_order (GfLevelList *self)
   g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   g_autofree char *step = NULL;
 
-  g_ptr_array_add (words, "order");
+  g_ptr_array_add (words, (char *) "order");
   g_ptr_array_add (words, (char *) gf_column_get_name (self->column));
   for (guint k = 0; k < self->levels->len; k++)
     g_ptr_array_add (words, self->levels->pdata[k]);
@@ -169,6 +169,16 @@ follow_column (GfLevelList *self, GfColumn *column)
   show_levels (self);
 }
 
+gboolean
+gf_level_list_asks (GfDraft *draft, const GfFamily *family)
+{
+  const GfColumn *column = gf_draft_get_response (draft);
+
+  return gf_family_has (family, GF_TRAIT_ORDERED) && column != NULL
+         && gf_column_get_n_levels (column) > 2 && gf_column_get_n_levels (column) <= MOST_LISTED
+         && !gf_column_is_ordered (column) && gf_draft_get_objection (draft, family) != NULL;
+}
+
 static void
 update (GfLevelList *self)
 {
@@ -188,13 +198,13 @@ update (GfLevelList *self)
   if (column == NULL)
     return;
 
-  asks = !gf_column_is_ordered (column) && gf_draft_get_objection (self->draft, spec->family);
+  asks = gf_level_list_asks (self->draft, spec->family);
   reference = spec->response->reference != NULL ? spec->response->reference
                                                 : gf_column_get_level (column, 0);
   gf_picker_set_current (self->reference, reference, reference);
   gtk_widget_set_visible (self->reference_row, !is_ordinal);
   gtk_widget_set_visible (self->order, is_ordinal && self->levels->len <= MOST_LISTED);
-  gtk_widget_set_visible (self->confirm, is_ordinal && asks);
+  gtk_widget_set_visible (self->confirm, asks);
   gtk_label_set_text (self->heading, asks ? _ ("Drag the levels into order, the lowest first")
                                           : _ ("Levels, the lowest first"));
 }

@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE (GfLevelList, gf_level_list, GF, LEVEL_LIST, GtkBox)
 
 GtkWidget *gf_level_list_new (GfDraft *draft, GtkSizeGroup *labels);
+
+/* Whether it would ask for the order of the levels before @family could be fitted. */
+gboolean gf_level_list_asks (GfDraft *draft, const GfFamily *family);

@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "ui/sidebar/gf-censoring-rows.h"
+#include "ui/sidebar/gf-level-list.h"
 #include "ui/sidebar/gf-picker.h"
 #include "ui/sidebar/gf-predictor-row.h"
 #include "ui/sidebar/gf-role-row.h"
@@ -128,6 +129,14 @@ pick_event (GfResponseSection *self, const char *id)
   gf_draft_apply (self->draft, spec);
 }
 
+/* That the order of the levels is not known is none: the list of levels asks for it. */
+static const char *
+get_objection (GfResponseSection *self, const GfFamily *family)
+{
+  return gf_level_list_asks (self->draft, family) ? NULL
+                                                  : gf_draft_get_objection (self->draft, family);
+}
+
 /* Adds those of one kind of data that can take the response. */
 static void
 add_family_group (GfResponseSection *self, GfPicker *picker, GfFamilyGroup group)
@@ -135,7 +144,7 @@ add_family_group (GfResponseSection *self, GfPicker *picker, GfFamilyGroup group
   gboolean headed = FALSE;
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
-    if ((*family)->group == group && gf_draft_get_objection (self->draft, *family) == NULL)
+    if ((*family)->group == group && get_objection (self, *family) == NULL)
       {
         if (!headed)
           gf_picker_add_heading (picker, _ (gf_family_group_titles[group]));
@@ -158,7 +167,7 @@ fill_family (GfResponseSection *self, GfPicker *picker)
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     {
-      const char *objection = gf_draft_get_objection (self->draft, *family);
+      const char *objection = get_objection (self, *family);
 
       if (objection == NULL)
         continue;
@@ -226,7 +235,8 @@ update_response (GfResponseSection *self, const GfSpec *spec)
       GTK_WIDGET (self->transform),
       column != NULL && gf_column_get_type (column) != GF_COLUMN_CATEGORY
           && form != GF_FORM_CATEGORY
-          && (form != GF_FORM_AS_IS || !gf_family_has (spec->family, GF_TRAIT_BINOMIAL)));
+          && (form != GF_FORM_AS_IS
+              || !(spec->family->traits & (GF_TRAIT_BINOMIAL | GF_TRAIT_CATEGORIES))));
 }
 
 static void
@@ -264,7 +274,7 @@ static void
 update (GfResponseSection *self)
 {
   const GfSpec *spec = gf_draft_get_spec (self->draft);
-  const char *objection = gf_draft_get_objection (self->draft, spec->family);
+  const char *objection = get_objection (self, spec->family);
 
   update_response (self, spec);
 
@@ -348,6 +358,7 @@ gf_response_section_new (GfDraft *draft)
   gtk_box_append (box, self->event_row);
   gtk_box_append (box, gf_picker_row_new (self->family, NULL, labels));
   gtk_box_append (box, GTK_WIDGET (self->suits));
+  gtk_box_append (box, gf_level_list_new (draft, labels));
   gtk_box_append (box, self->trials);
   gtk_box_append (box, gf_censoring_rows_new (draft, TRUE, labels));
   gtk_box_append (box, self->link_row);

@@ -2,6 +2,7 @@ ui_sources += files(
   'gf-censoring-rows.c',
   'gf-draft.c',
   'gf-hold-list.c',
+  'gf-level-list.c',
   'gf-model-list.c',
   'gf-model-text.c',
   'gf-picker.c',

@@ -45,7 +45,10 @@ find_obstacle (const GfFit *fit)
 {
   guint rank = gf_design_get_rank (gf_fit_get_design (fit, GF_PART_MEAN));
 
-  if (gf_fit_get_test_obstacle (fit) != NULL)
+  /* This is a test of the likelihood, so groups are no obstacle. */
+  if (gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
+          ? gf_fit_get_test_obstacle (fit) != NULL
+          : !gf_fit_is (fit, GF_FIT_CONVERGED) || gf_fit_is (fit, GF_FIT_SEPARATED))
     return gf_fit_get_test_obstacle (fit);
   if (rank * (gf_fit_get_response (fit)->n_levels - 1) > MOST_PARAMETERS)
     return _ ("There are too many levels and coefficients for this test.");

@@ -176,9 +176,14 @@ gf_fits_check_comparable (const GfFit *a, const GfFit *b)
   const char *reason = check_subject (a, b);
 
   if (reason == NULL && has_trait (a, GF_TRAIT_DISCRETE) != has_trait (b, GF_TRAIT_DISCRETE))
-    reason = _ ("One gives probabilities of whole numbers and the other densities of "
-                "measurements. Their likelihoods are in different units; cross-validated RMSE "
-                "can still compare them.");
+    reason =
+        has_trait (a, GF_TRAIT_CATEGORIES) || has_trait (b, GF_TRAIT_CATEGORIES)
+            ? _ ("One gives probabilities of levels and the other densities of measurements, so "
+                 "their "
+                 "likelihoods are in different units.")
+            : _ ("One gives probabilities of whole numbers and the other densities of "
+                 "measurements. Their likelihoods are in different units; cross-validated RMSE "
+                 "can still compare them.");
   if (reason == NULL)
     reason = check_likelihood (a);
   return reason != NULL ? reason : check_likelihood (b);

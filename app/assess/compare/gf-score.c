@@ -72,7 +72,9 @@ add_error (const GfScorer *self, gsize i, double copies, double mean, GfScore *s
                            - gf_expr_invert (self->spec->response->expr, mean);
 
   score->n += copies;
-  score->squares += self->response->lower != NULL ? (double) NAN : copies * error * error;
+  score->squares += self->response->lower != NULL || self->response->levels != NULL
+                        ? (double) NAN
+                        : copies * error * error;
 }
 
 /* A link such as the identity may predict a mean that the family does not allow, for which every

@@ -140,7 +140,7 @@ applies (const GfFit *fit)
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
   return gf_family_has (family, GF_TRAIT_DISCRETE | GF_TRAIT_LIKELIHOOD) && family->own_id == NULL
-         && !gf_fit_is_binary (fit);
+         && !gf_fit_is_binary (fit) && !gf_fit_has (fit, GF_TRAIT_CATEGORIES);
 }
 
 const GfCheck gf_check_dispersion = {

@@ -83,8 +83,12 @@ static gboolean
 link_applies (const GfFit *fit)
 {
   const GfFitSummary *summary = gf_fit_get_summary (fit);
+  gboolean has_levels = gf_fit_has (fit, GF_TRAIT_CATEGORIES);
 
-  if (gf_fit_is_binary (fit) && summary->n_coefficients > MAX (6, summary->n / 30))
+  /* A multinomial model has neither one linear predictor nor another link. */
+  if ((has_levels && !gf_fit_has (fit, GF_TRAIT_ORDERED))
+      || ((has_levels || gf_fit_is_binary (fit))
+          && summary->n_coefficients > MAX (6, summary->n / 30)))
     return FALSE;
   return gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len > 0 && summary->n_coefficients > 1
          && !gf_fit_is (fit, GF_FIT_SEPARATED);

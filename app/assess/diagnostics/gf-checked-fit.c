@@ -72,6 +72,9 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
   self->summary = gf_fit_get_summary (self->fit);
   self->n_rows = self->response->n_rows;
   self->binary = gf_fit_is_binary (fit);
+  self->depth = gf_fit_has (fit, GF_TRAIT_CATEGORIES) && !gf_fit_has (fit, GF_TRAIT_ORDERED)
+                    ? self->response->n_levels - 1
+                    : 1;
   self->options = options;
   self->progress = progress;
   self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
@@ -134,8 +137,7 @@ has_like_covariance (const GfFit *fit)
 {
   return gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
          && !gf_fit_is (fit, GF_FIT_SEPARATED | GF_FIT_SAMPLED) && !gf_fit_is (fit, GF_FIT_BOUNDARY)
-         && gf_fit_get_design (fit, GF_PART_DISPERSION) == NULL
-         && gf_fit_get_design (fit, GF_PART_ZERO) == NULL
+         && gf_fit_get_size (fit) == gf_design_get_rank (gf_fit_get_design (fit, GF_PART_MEAN))
          && !gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_PENALISED);
 }
 

@@ -1,3 +1,4 @@
+#include "assess/categories/gf-level-score-test.h"
 #include "assess/diagnostics/gf-score-test-private.h"
 #include "assess/fit/gf-symmetric.h"
 #include "base/gf-memory.h"
@@ -69,13 +70,15 @@ gf_score_tests_add (GPtrArray *score_tests, GfCheckedFit *subject, GfCandidateTe
                     guint width)
 {
   double *columns = gf_memory_new (double, subject->n_rows *width, &subject->error);
+  gsize size = (gsize) width * subject->depth;
   GfScoreTest *self;
 
   if (columns == NULL)
     return NULL;
   self = g_new (GfScoreTest, 1);
-  *self = (GfScoreTest){ candidate, width, columns, g_new (double, width),
-                         g_new (double, width *width) };
+  *self = (GfScoreTest){
+    candidate, width, columns, g_new (double, size), g_new (double, size *size), subject->depth
+  };
   g_ptr_array_add (score_tests, self);
   return self;
 }
@@ -89,8 +92,8 @@ gf_score_tests_have_room (const GPtrArray *score_tests, const GfCheckedFit *subj
     width += ((GfScoreTest *) score_tests->pdata[k])->width;
   cells = (double) width * subject->n_rows;
   return score_tests->len == 0
-         || (width <= MOST_COLUMNS && cells <= MOST_CELLS
-             && cells * subject->summary->n_coefficients <= MOST_PRODUCTS);
+         || (width * subject->depth <= MOST_COLUMNS && cells <= MOST_CELLS
+             && cells * subject->depth * subject->summary->n_coefficients <= MOST_PRODUCTS);
 }
 
 /* Z' u and Z' W Z. */
@@ -211,6 +214,8 @@ gf_score_tests_run (GPtrArray *score_tests, GfCheckedFit *subject)
   const double *covariance;
   gsize n = subject->n_rows;
 
+  if (score_tests->len > 0 && subject->depth > 1)
+    return gf_score_tests_run_by_level (score_tests, subject);
   if (score_tests->len == 0 || (covariance = gf_checked_fit_get_covariance (subject)) == NULL)
     return FALSE;
 
@@ -269,16 +274,18 @@ gf_score_test_run_alone (GfScoreTest *self, const double *score, const double *w
 GfScoreResult
 gf_score_test_measure (const GfScoreTest *self, guint first, guint count)
 {
-  g_autofree double *matrix = g_new0 (double, count *count);
-  g_autofree double *score = g_memdup2 (self->score + first, count * sizeof (double));
+  gsize start = (gsize) first * self->depth, n = (gsize) count * self->depth;
+  gsize size = (gsize) self->width * self->depth;
+  g_autofree double *matrix = g_new0 (double, n *n);
+  g_autofree double *score = g_memdup2 (self->score + start, n * sizeof (double));
   g_autoptr (GfCholesky) factor = NULL;
-  const double *corner = self->information + first * self->width + first;
+  const double *corner = self->information + start * size + start;
 
-  for (guint j = 0; j < count; j++)
-    for (guint k = 0; k <= j; k++)
-      if (corner[j * self->width + j] > 0 && corner[k * self->width + k] > 0)
-        matrix[j * count + k] = corner[j * self->width + k];
-  factor = gf_cholesky_new (matrix, count, 1e-6);
+  for (gsize j = 0; j < n; j++)
+    for (gsize k = 0; k <= j; k++)
+      if (corner[j * size + j] > 0 && corner[k * size + k] > 0)
+        matrix[j * n + k] = corner[j * size + k];
+  factor = gf_cholesky_new (matrix, n, 1e-6);
   return (GfScoreResult){ gf_cholesky_solve (factor, score), gf_cholesky_get_rank (factor), 1, 0 };
 }
 

@@ -1,3 +1,4 @@
+#include "assess/categories/gf-cross-table.h"
 #include "assess/fit/gf-measure-private.h"
 #include "model/fit/gf-refit.h"
 
@@ -16,6 +17,7 @@ static const GfMeasure *const measures[] = {
   &gf_measure_r2_nagelkerke,
   &gf_measure_r2_tjur,
   &gf_measure_auc,
+  &gf_measure_cramers_v,
   &gf_measure_loglik_trials,
   &gf_measure_null_loglik_trials,
   &gf_measure_ss_explained,

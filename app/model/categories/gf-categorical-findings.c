@@ -140,11 +140,14 @@ add_crossing (GfFit *fit, double n_crossed)
 }
 
 void
-gf_categorical_add_findings (GfFit *fit, const GfMaximum *maximum, double n_crossed)
+gf_categorical_add_findings (GfFit *fit, const GfMaximum *maximum, double n_crossed,
+                             GfFinding *runaway)
 {
   GfFinding *aliasing = gf_design_explain_aliasing (fit->designs[GF_PART_MEAN]);
 
-  if (n_crossed > 0)
+  if (runaway != NULL)
+    gf_fit_add_finding (fit, gf_finding_ref (runaway));
+  else if (n_crossed > 0)
     add_crossing (fit, n_crossed);
   else if (!maximum->converged)
     gf_fit_add_not_converged (fit);

@@ -86,6 +86,18 @@ prepare (GfFit *fit, GfProgress *progress, GError **error)
 static GfObjective *
 pose (const GfFit *fit, GfProgress *progress, GError **error)
 {
+  double counts[GF_MOST_LEVELS];
+
+  gf_response_count_levels (fit->response, counts);
+  for (guint k = 0; fit->response->shares == NULL && k < fit->response->n_levels; k++)
+    if (counts[k] == 0)
+      {
+        g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                     /* Translators: the response, and one of its levels. */
+                     _ ("No row is left where “%s” is “%s”. Merge that level with another."),
+                     fit->spec->response->label, fit->response->levels[k]);
+        return NULL;
+      }
   return gf_category_likelihood_new (fit->spec, fit->response, fit->designs, progress, error);
 }
 
@@ -93,7 +105,7 @@ static gboolean
 describe_rows (GfFit *fit, GfObjective *rows, double *n_crossed)
 {
   gsize n = fit->uniform ? 1 : fit->response->n_rows;
-  GfCategoryResults results = { n, .n_crossed = n_crossed };
+  GfCategoryResults results = { n, fit->random_eta, .n_crossed = n_crossed };
 
   if (!(results.means = gf_memory_new (double, n, rows->error)))
     return FALSE;
@@ -129,38 +141,54 @@ summarise (GfFit *fit)
       fit->summary.n * (fit->response->n_levels - 1) - fit->summary.n_coefficients;
 }
 
-static gboolean
-conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
+gboolean
+gf_categorical_adopt (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
 {
-  double n_crossed = 0;
-
-  if (!gf_fit_adopt_maximum (fit, objective, maximum)
-      || !describe_rows (fit, objective, &n_crossed))
+  if (!gf_fit_adopt_maximum (fit, objective, maximum))
     return FALSE;
   if (maximum->divergence.directions != NULL)
     fit->flags |= GF_FIT_SEPARATED;
-  if (n_crossed > 0)
-    fit->flags &= ~GF_FIT_CONVERGED;
   summarise (fit);
   gf_categorical_add_equations (fit);
-  gf_categorical_add_findings (fit, maximum, n_crossed);
+  return TRUE;
+}
+
+gboolean
+gf_categorical_describe (GfFit *fit, GfObjective *rows, const GfMaximum *maximum,
+                         GfFinding *runaway)
+{
+  double n_crossed = 0;
+
+  if (!describe_rows (fit, rows, &n_crossed))
+    return FALSE;
+  if (n_crossed > 0)
+    fit->flags &= ~GF_FIT_CONVERGED;
+  gf_categorical_add_findings (fit, maximum, n_crossed, runaway);
   return TRUE;
 }
 
 static gboolean
-fill_rows (const GfFit *fit, GfRowValues which, double *out, GfProgress *progress, GError **error)
+conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
+{
+  return gf_categorical_adopt (fit, objective, maximum)
+         && gf_categorical_describe (fit, objective, maximum, NULL);
+}
+
+gboolean
+gf_categorical_fill_rows (const GfFit *fit, GfRowValues which, double *out, GfProgress *progress,
+                          GError **error)
 {
   g_autoptr (GfObjective) rows = pose (fit, progress, error);
-  GfCategoryResults results = { fit->response->n_rows };
+  GfCategoryResults results = { fit->response->n_rows, fit->random_eta };
 
   *(which == GF_ROWS_SCORE ? &results.score : &results.weight) = out;
   return rows != NULL && gf_category_likelihood_describe (rows, fit->parameters, &results);
 }
 
 /* The chance of the level goes through the link, so that it reads as a binomial prediction. */
-static void
-predict (const GfFit *fit, const double *const *x, const double *offsets, GfPrediction *out,
-         double *gradient)
+void
+gf_categorical_predict (const GfFit *fit, const double *const *x, const double *offsets,
+                        GfPrediction *out, double *gradient)
 {
   const GfCategoryScheme *scheme = gf_category_scheme_find (fit->spec->family);
   double predictors[GF_MOST_LEVELS], slopes[GF_MOST_LEVELS], chance;
@@ -190,7 +218,8 @@ predict (const GfFit *fit, const double *const *x, const double *offsets, GfPred
 
 #define SHARED_MEMBERS                                                                             \
   .clauses = 1 << GF_CLAUSE_EXPECT, .prepare = prepare, .pose = pose, .conclude = conclude,        \
-  .predict = predict, .draw = gf_regression_draw, .fill_rows = fill_rows
+  .predict = gf_categorical_predict, .draw = gf_regression_draw,                                   \
+  .fill_rows = gf_categorical_fill_rows
 
 const GfKind gf_kind_ordinal = {
   .takes = takes_ordinal,

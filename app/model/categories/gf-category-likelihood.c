@@ -6,8 +6,6 @@
 #include "model/design/gf-walk.h"
 #include "model/maximise/gf-newton.h"
 
-#include <glib/gi18n.h>
-
 #define LEAST_STEP 1e-3
 #define REHEARSAL_STRIDE 16
 #define LEAST_REHEARSAL_ROWS 8192
@@ -471,15 +469,6 @@ gf_category_likelihood_new (const GfSpec *spec, const GfResponse *response,
       guess (objective, self->given);
       objective->held = self->given;
     }
-  for (guint k = 0; response->shares == NULL && k <= self->m; k++)
-    if (self->counts[k] == 0)
-      {
-        g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
-                     /* Translators: the response, and one of its levels. */
-                     _ ("No row is left where “%s” is “%s”. Merge that level with another."),
-                     spec->response->label, response->levels[k]);
-        return NULL;
-      }
   return gf_memory_check (SQUARES_NEEDED * pow (objective->n, 2), error)
              ? g_steal_pointer (&objective)
              : NULL;

@@ -15,8 +15,7 @@ gf_category_scheme_get_part (const GfCategoryScheme *self, guint predictor)
   return self->has_thresholds && predictor > 0 ? GF_PART_THRESHOLD : GF_PART_MEAN;
 }
 
-/* The arguments are lent. With given shares, every parameter is held. Refuses a level with no rows.
- */
+/* The arguments are lent. With given shares, every parameter is held. */
 GfObjective *gf_category_likelihood_new (const GfSpec *spec, const GfResponse *response,
                                          GfDesign *const *designs, GfProgress *progress,
                                          GError **error);

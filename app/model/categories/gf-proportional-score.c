@@ -41,11 +41,12 @@ measure (const GfFit *fit, const GfFit *freed, const GfPoint *point, guint n, gu
   const GfDesign *design = freed->designs[GF_PART_THRESHOLD];
   const GPtrArray *terms = design->formula->terms;
   guint start = fit->blocks[GF_PART_MEAN].size;
+  guint end = start + (fit->response->n_levels - 2) * design->rank;
   g_autofree gboolean *barred = g_new0 (gboolean, n);
   g_autofree double *score = g_memdup2 (point->gradient, n * sizeof (double));
   g_autoptr (GfCholesky) factor = NULL;
 
-  for (guint j = start; j < n && wanted < terms->len; j++)
+  for (guint j = start; j < end && wanted < terms->len; j++)
     {
       int term = gf_design_get_term (design, design->sources[(j - start) % design->rank]);
 
@@ -69,6 +70,7 @@ compute (gpointer data, GfProgress *progress, GError **error)
   g_autoptr (GfFit) freed = NULL;
   g_auto (GfPoint) point = { NULL };
   guint rank = fit->blocks[GF_PART_MEAN].size;
+  guint n_variances = fit->n - rank - fit->blocks[GF_PART_THRESHOLD].size;
   GfFreeingScore *scores;
 
   g_clear_pointer (&spec->parts[GF_PART_THRESHOLD], gf_formula_free);
@@ -84,6 +86,8 @@ compute (gpointer data, GfProgress *progress, GError **error)
     return NULL;
   gf_point_init (&point, objective->n, NULL);
   memcpy (point.parameters, fit->parameters, rank * sizeof (double));
+  memcpy (point.parameters + objective->n - n_variances, fit->parameters + fit->n - n_variances,
+          n_variances * sizeof (double));
   if (!carry_thresholds (fit, freed, point.parameters + rank, progress, error)
       || !gf_objective_evaluate (objective, GF_WANT_EXPECTED, &point))
     return NULL;

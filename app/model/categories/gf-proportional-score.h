@@ -9,7 +9,6 @@ typedef struct
   guint df; /* 0 for a term that is free already. */
 } GfFreeingScore;
 
-/* One for each term of the mean, freed alone, and then one for all of them. Lent by the fit, whose
- * rows are independent. */
+/* One for each term of the mean, freed alone, and then one for all of them. Lent by the fit. */
 const GfFreeingScore *gf_fit_get_freeing_scores (const GfFit *fit, GfProgress *progress,
                                                  GError **error);

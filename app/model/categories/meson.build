@@ -5,6 +5,7 @@ core_sources += files(
   'gf-category-families.c',
   'gf-category-likelihood.c',
   'gf-frequency-column.c',
+  'gf-grouped-ordinal.c',
   'gf-levels.c',
   'gf-multinomial.c',
   'gf-ordinal.c',

@@ -258,6 +258,7 @@ gf_equation_list_coefficients (const GfEquation *self, const GfFit *fit, const G
         coefficient =
             (GfCoefficient){ NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
       coefficient.name = self->names[k];
+      coefficient.level = self->level;
       coefficient.term = design != NULL
                              ? gf_design_get_term (design, gf_equation_get_column (self, k))
                              : GF_INTERCEPT_TERM;

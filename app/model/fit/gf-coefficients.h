@@ -26,6 +26,13 @@ typedef struct
   const char *level;                               /* Of its equation. */
 } GfCoefficient;
 
+/* Its name, without the “level ~ ” that leads it in the equation of one level. */
+static inline const char *
+gf_coefficient_get_column (const GfCoefficient *self)
+{
+  return self->name + (self->level != NULL ? strlen (self->level) + strlen (" ~ ") : 0);
+}
+
 /* What a statistic is referred to. */
 typedef enum
 {

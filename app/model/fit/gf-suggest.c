@@ -76,6 +76,25 @@ suggest_for_bounds (const GfSpec *spec, const GfSample *sample, GfProgress *prog
   return response != NULL ? family : &gf_family_gaussian;
 }
 
+/* For what only a model of levels takes, or for more than two labels; else NULL. */
+static const GfFamily *
+suggest_for_levels (const GfSpec *spec, const GfColumn *column, const GfSample *sample,
+                    GfProgress *progress)
+{
+  g_autoptr (GfResponse) levels = NULL;
+
+  if (spec->parts[GF_PART_THRESHOLD] != NULL)
+    return &gf_family_ordinal;
+  if (spec->clauses[GF_CLAUSE_EXPECT] != NULL)
+    return &gf_family_multinomial;
+  if (column == NULL || gf_column_get_type (column) != GF_COLUMN_CATEGORY
+      || gf_column_get_n_levels (column) <= 2
+      || !(levels = try_family (spec, &gf_family_multinomial, sample, progress))
+      || levels->n_levels == 2)
+    return NULL;
+  return gf_column_is_ordered (column) ? &gf_family_ordinal : &gf_family_multinomial;
+}
+
 const GfFamily *
 gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
 {
@@ -89,11 +108,14 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   const GfFamily *binomial = weighted ? &gf_family_quasibinomial : &gf_family_binomial;
   const GfFamily *poisson = weighted ? &gf_family_quasipoisson : &gf_family_poisson;
   g_autoptr (GfSpec) unweighted = gf_spec_copy (spec);
+  const GfFamily *of_levels;
 
   if (gf_response_may_have_bounds (spec, sample))
     return suggest_for_bounds (spec, sample, progress);
   if (weighted)
     gf_spec_set_weights (unweighted, NULL);
+  if ((of_levels = suggest_for_levels (unweighted, column, sample, progress)) != NULL)
+    return of_levels;
   if (spec->trials != NULL || spec->failures != NULL
       || (column != NULL && gf_column_get_type (column) == GF_COLUMN_CATEGORY))
     return binomial;

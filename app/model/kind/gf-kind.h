@@ -50,6 +50,6 @@ struct _GfKind
 };
 
 extern const GfKind gf_kind_grouped, gf_kind_held, gf_kind_nonlinear, gf_kind_regression;
-extern const GfKind gf_kind_ordinal, gf_kind_multinomial;
+extern const GfKind gf_kind_ordinal, gf_kind_grouped_ordinal, gf_kind_multinomial;
 
 const GfKind *gf_kind_find (const GfSpec *spec);

@@ -275,7 +275,8 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
   GfText level = gf_format_percent (gf_fit_view_get_level (context));
   const char *ratio = NULL;
   GfNode *table = *last;
-  gboolean goes_on = table != NULL;
+  /* The equations of a response's levels share a table. */
+  gboolean goes_on = table != NULL && equation->level != NULL;
 
   if (coefficients == NULL)
     return FALSE;

@@ -82,7 +82,8 @@ list_items (const GfFit *fit, GfPart part, const GArray *coefficients)
       else
         add_item (items, coefficient->estimate < 0,
                   gf_format_number (fabs (coefficient->estimate), DIGITS).text,
-                  coefficient->term != GF_INTERCEPT_TERM ? coefficient->name : NULL);
+                  coefficient->term != GF_INTERCEPT_TERM ? gf_coefficient_get_column (coefficient)
+                                                         : NULL);
     }
   if (n_left > 0)
     g_ptr_array_add (
