@@ -7,6 +7,7 @@
 #include "base/gf-sort.h"
 #include "model/fit/gf-pooled.h"
 #include "plot/gf-plot.h"
+#include "view/fit/gf-distribution-views.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
 
@@ -149,12 +150,6 @@ split_rows (const GfFit *fit, const GfPredictor *by, gboolean thirds, GfProgress
   return g_steal_pointer (&groups);
 }
 
-static GfPooled *
-pool (const GfFit *fit, const Group *group)
-{
-  return gf_pooled_new (fit, (guint32 *) (gpointer) group->positions->data, group->positions->len);
-}
-
 static const double *
 get_numbers (const GArray *array)
 {
@@ -195,14 +190,14 @@ start_plot (const GfFit *fit, const char *id, double *range)
 }
 
 static void
-draw_steps (GfPlot *plot, const GfFit *fit, const GfKaplanMeier *observed, double from,
-            GfColour colour, const char *label)
+draw_steps (GfPlot *plot, const GfKaplanMeier *observed, double from, GfColour colour,
+            const char *label)
 {
   if (observed->values->len == 0)
     return;
 
   /* Below a detection limit, nothing is known of the curve. */
-  if (gf_kaplan_meier_is_plain (gf_fit_get_response (fit)))
+  if (observed->is_plain)
     gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, NULL, 2,
                                   (double[]){ from, get_numbers (observed->values)[0] },
                                   (double[]){ 1, get_numbers (observed->shares)[0] },
@@ -217,19 +212,63 @@ draw_steps (GfPlot *plot, const GfFit *fit, const GfKaplanMeier *observed, doubl
                             get_numbers (observed->censored_shares), .look = GF_LOOK_CROSSES });
 }
 
+/* The points crowd towards the start, where a curve is steepest. */
+static double
+get_place (const double *range, int k)
+{
+  return range[0] + (range[1] - range[0]) * pow (k / (N_POINTS - 1.0), 2);
+}
+
 static void
 draw_curve (GfPlot *plot, const GfPooled *pooled, const double *range, GfColour colour,
             const char *label)
 {
   double x[N_POINTS], y[N_POINTS];
 
-  /* The points crowd towards the start, where a curve is steepest. */
   for (int k = 0; k < N_POINTS; k++)
     {
-      x[k] = range[0] + (range[1] - range[0]) * pow (k / (N_POINTS - 1.0), 2);
+      x[k] = get_place (range, k);
       y[k] = gf_pooled_get_survival (pooled, x[k]);
     }
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, label, N_POINTS, x, y });
+}
+
+static void
+draw_band (GfPlot *plot, GfDistribution *distribution, const double *range, GfColour colour)
+{
+  double x[N_POINTS], lower[N_POINTS], upper[N_POINTS];
+
+  gf_distribution_use_wald (distribution);
+  for (int k = 0; k < N_POINTS; k++)
+    {
+      GfCoefficient share =
+          gf_distribution_get_chance (distribution, x[k] = get_place (range, k), GF_TAIL_UPPER);
+
+      lower[k] = fmin (share.lower, share.estimate);
+      upper[k] = fmax (share.upper, share.estimate);
+    }
+  gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, colour, NULL, N_POINTS, x, lower, .y2 = upper });
+}
+
+GfPlot *
+gf_survival_plot_new (const GfViewModel *model, GfDistribution *distribution, GfProgress *progress,
+                      GError **error)
+{
+  const GfKaplanMeier *observed = gf_fit_get_kaplan_meier (model->fit, progress, error);
+  g_autoptr (GfPooled) pooled =
+      gf_pooled_new (model->fit, NULL, gf_fit_get_response (model->fit)->n_rows);
+  GfColour colour = gf_colour_series (model->slot);
+  double range[2];
+  GfPlot *plot;
+
+  if (observed == NULL)
+    return NULL;
+  plot = start_plot (model->fit, "survival", range);
+  if (distribution != NULL)
+    draw_band (plot, distribution, range, colour);
+  draw_steps (plot, observed, range[0], GF_COLOUR_INK, _ ("Observed"));
+  draw_curve (plot, pooled, range, colour, _ (gf_fit_get_spec (model->fit)->family->title));
+  return plot;
 }
 
 static GfNode *
@@ -254,18 +293,35 @@ add_median_table (GfNode *parent, const GfFit *fit, const char *split_title, dou
 }
 
 static void
-add_median (GfNode *table, const Group *group, const GfPooled *pooled, const GfInference *inference)
+add_median (GfNode *table, const char *name, const GfKaplanMeier *observed, GfCoefficient median)
 {
-  GfCoefficient median = gf_pooled_estimate_quantile (pooled, inference, 0.5);
-  const GfKaplanMeier *observed = group->observed;
+  double own = gf_kaplan_meier_get_quantile (observed, 0.5);
 
-  gf_node_add_row (table, NULL, gf_cell_text (group->name), gf_cell_count (observed->n),
+  gf_node_add_row (table, NULL, gf_cell_text (name), gf_cell_count (observed->n),
                    gf_cell_count (observed->n_exact), gf_cell_number (median.estimate),
                    gf_cell_interval (median.lower, median.upper),
-                   isnan (observed->median)
-                       ? gf_cell_undefined (_ ("The steps do not reach 50%, so the model’s median "
-                                               "lies beyond the data and rests on its family."))
-                       : gf_cell_number (observed->median));
+                   isnan (own) ? gf_cell_undefined (
+                       _ ("The steps do not pass through 50%, so the model’s median "
+                          "lies beyond the data and rests on its family."))
+                               : gf_cell_number (own));
+}
+
+/* People read these in the distribution's own blocks. */
+static GfNode *
+build_one_median (const GfViewContext *context, GError **error)
+{
+  const GfFit *fit = context->model->fit;
+  g_autoptr (GfDistribution) distribution = gf_distribution_view_open (context, error);
+  const GfKaplanMeier *observed =
+      distribution != NULL ? gf_fit_get_kaplan_meier (fit, context->progress, error) : NULL;
+  GfNode *block;
+
+  if (observed == NULL)
+    return NULL;
+  add_median (add_median_table (block = gf_node_new (NULL, NULL), fit, NULL,
+                                gf_fit_view_get_level (context)),
+              _ ("All rows"), observed, gf_distribution_get_quantile (distribution, 0.5));
+  return gf_node_hide (block);
 }
 
 static GfNode *
@@ -279,6 +335,8 @@ build_survival (const GfViewContext *context, GError **error)
   GfPlot *plot;
   double range[2];
 
+  if (applies (fit) && gf_distribution_view_applies (fit))
+    return build_one_median (context, error);
   if (!applies (fit)
       || !gf_inference_init (&inference, fit, context->options, context->progress, error))
     return NULL;
@@ -293,20 +351,23 @@ build_survival (const GfViewContext *context, GError **error)
 
   grid = gf_node_add_grid (block = gf_node_new (NULL, NULL));
   figure = gf_node_add_figure (grid, plot = start_plot (fit, "survival", range));
-  table = add_median_table (grid, fit, split_title, inference.level);
+  table =
+      add_median_table (gf_node_add_section (grid, NULL, NULL), fit, split_title, inference.level);
   gf_plot_set_legend_title (plot, split_title);
   if (predictors->len > 0)
     add_split_control (figure, predictors, split);
   for (guint k = 0; k < groups->len; k++)
     {
       const Group *group = &g_array_index (groups, Group, k);
-      g_autoptr (GfPooled) pooled = pool (fit, group);
+      g_autoptr (GfPooled) pooled =
+          gf_pooled_new (fit, (guint32 *) (gpointer) group->positions->data, group->positions->len);
       GfColour colour = gf_colour_series (groups->len > 1 ? k : context->model->slot);
 
-      draw_steps (plot, fit, group->observed, range[0],
-                  groups->len > 1 ? colour : GF_COLOUR_NEUTRAL, NULL);
+      draw_steps (plot, group->observed, range[0], groups->len > 1 ? colour : GF_COLOUR_NEUTRAL,
+                  NULL);
       draw_curve (plot, pooled, range, colour, groups->len > 1 ? group->name : NULL);
-      add_median (table, group, pooled, &inference);
+      add_median (table, group->name, group->observed,
+                  gf_pooled_estimate_quantile (pooled, &inference, 0.5));
     }
   return block;
 }
@@ -331,7 +392,7 @@ static GfNode *
 build_comparison (const GfViewContext *context, GError **error)
 {
   const GfViewModel *first = context->models, *end = context->models + context->n_models;
-  g_autoptr (GArray) groups = NULL;
+  const GfKaplanMeier *observed;
   GfNode *block;
   GfPlot *plot;
   double range[2];
@@ -339,16 +400,16 @@ build_comparison (const GfViewContext *context, GError **error)
   while (first < end && !applies (first->fit))
     first++;
   if (first == end || context->n_models < 2 || context->audience >= GF_AUDIENCE_TERMINAL
-      || !(groups = split_rows (first->fit, NULL, FALSE, context->progress, error)))
+      || !(observed = gf_fit_get_kaplan_meier (first->fit, context->progress, error)))
     return NULL;
   block = gf_node_new (NULL, _ ("The models over the observed curve"));
   gf_node_add_figure (block, plot = start_plot (first->fit, "compare-survival", range));
-  draw_steps (plot, first->fit, g_array_index (groups, Group, 0).observed, range[0],
-              GF_COLOUR_NEUTRAL, _ ("Observed"));
+  draw_steps (plot, observed, range[0], GF_COLOUR_NEUTRAL, _ ("Observed"));
   for (const GfViewModel *model = first; model < end; model++)
     if (has_same_values (first->fit, model->fit))
       {
-        g_autoptr (GfPooled) pooled = pool (model->fit, &g_array_index (groups, Group, 0));
+        g_autoptr (GfPooled) pooled =
+            gf_pooled_new (model->fit, NULL, gf_fit_get_response (model->fit)->n_rows);
         g_autofree char *label = gf_model_dup_legend (model, context->models, context->n_models);
 
         draw_curve (plot, pooled, range, gf_colour_series (model->slot), label);

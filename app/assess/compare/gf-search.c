@@ -212,7 +212,7 @@ judge_candidate (const Job *job, GfCandidate *candidate, GfProgress *progress, G
   /* With too many parameters to have an AICc, it is infinitely far behind, as in the limit. */
   candidate->value = isnan (candidate->value) ? G_MAXDOUBLE : candidate->value;
   for (const GfFitTest *const *test = job->search->tests; *test != NULL && !candidate->test; test++)
-    if ((*test)->applies (fit))
+    if (gf_fit_test_applies (*test, fit))
       {
         const GfTestResult *result = gf_fit_test_run (*test, fit, job->options, progress, error);
 

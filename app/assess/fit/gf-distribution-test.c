@@ -142,6 +142,10 @@ applies_distribution (const GfFit *fit)
   /* One column has the tests that textbooks give. */
   if (gf_fit_is_distribution (fit) && gf_fit_has (fit, GF_TRAIT_NUMBERS))
     return FALSE;
+
+  /* Of the methods here, only that for censored values can take a parameter as known. */
+  if (!gf_fit_has (fit, GF_TRAIT_SCORES))
+    return gf_fit_is_distribution (fit) && gf_hazard_test_applies (fit);
   return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_fit_has (fit, GF_TRAIT_NORMAL)
          && (!gf_family_has (family, GF_TRAIT_BINOMIAL) || family->own_id != NULL);
 }
@@ -155,7 +159,6 @@ const GfFitTest gf_fit_test_distribution = {
                      "those places are spread as they should be. A small p means that another "
                      "family may suit the data better."),
   .shape_test = TRUE,
-  .needs = GF_TRAIT_SCORES,
   .applies = applies_distribution,
   .run = run_distribution,
 };

@@ -8,6 +8,8 @@
 #include "base/gf-sort.h"
 #include "base/gf-subsample.h"
 #include "model/algebra/gf-cholesky.h"
+#include "model/family/gf-parameters.h"
+#include "model/spec/gf-spec-edit.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -82,19 +84,39 @@ cut_cells (Cells *self, const GfSubsample *rows, const double *hazards, const gu
     self->ends[cell] = HUGE_VAL;
 }
 
+/* Writes @outcome with each estimated parameter moved a little, and returns how many there are. One
+ * that has no limits is a location, and moves in units of the scale. */
+static guint
+move_parameters (const GfFit *fit, const GfOutcome *outcome, GfOutcome *moved)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  guint n = 0;
+
+  for (const GfFamilyParameter *each = spec->family->parameters; each->id != NULL; each++)
+    if (spec->curve != NULL || isnan (gf_spec_lookup_number (spec, GF_CLAUSE_HOLD, each->id)))
+      {
+        double value = gf_family_parameter_get (each, outcome);
+
+        moved[n] = *outcome;
+        gf_family_parameter_set (each,
+                                 isinf (each->least)           ? value + STEP * outcome->own
+                                 : each->part >= GF_PART_SHAPE ? 1 / (1 / value + STEP)
+                                                               : value * (1 + STEP),
+                                 &moved[n++]);
+      }
+  return n;
+}
+
 /* Adds how the time that one row spends in each cell would change with each parameter. */
 static void
 add_slopes (Cells *self, gsize i)
 {
   GfOutcome outcome = gf_fit_get_outcome (self->fit, i);
-  GfOutcome moved[MOST_PARAMETERS] = { outcome, outcome, outcome };
+  GfOutcome moved[MOST_PARAMETERS];
   double y = gf_response_get_value (self->response, i), hazard = get_hazard (self, y, &outcome);
   double before[MOST_PARAMETERS] = { 0 };
 
-  /* A location moves in units of its scale, and any other mu by a share of itself. */
-  moved[0].mu -= STEP * (self->family->links[0]->is_identity ? outcome.own : outcome.mu);
-  moved[1].own *= 1 + STEP;
-  moved[2].shapes[0] = 1 / (1 / outcome.shapes[0] + STEP);
+  move_parameters (self->fit, &outcome, moved);
   for (guint cell = 0; cell < self->n_cells && (cell == 0 || self->ends[cell - 1] < hazard); cell++)
     {
       double end = fmin (self->ends[cell], hazard);
@@ -120,7 +142,7 @@ conclude (const Cells *self)
   guint n = self->n_parameters;
   double gram[MOST_PARAMETERS * MOST_PARAMETERS] = { 0 }, explained[MOST_PARAMETERS] = { 0 };
   g_autoptr (GfCholesky) factor = NULL;
-  double squares = 0, statistic, df;
+  double squares = 0, statistic, df = self->n_cells;
   GfTestResult result;
 
   for (guint cell = 0; cell < self->n_cells; cell++)
@@ -133,9 +155,13 @@ conclude (const Cells *self)
       for (guint k = 0; k < n * n; k++)
         gram[k] += self->slopes[k / n][cell] * self->slopes[k % n][cell];
     }
-  factor = gf_cholesky_new (gram, n, 1e-9);
-  statistic = fmax (squares - gf_cholesky_solve (factor, explained), 0) / self->expected;
-  df = (double) self->n_cells - (double) gf_cholesky_get_rank (factor);
+  if (n > 0)
+    {
+      factor = gf_cholesky_new (gram, n, 1e-9);
+      squares -= gf_cholesky_solve (factor, explained);
+      df -= (double) gf_cholesky_get_rank (factor);
+    }
+  statistic = fmax (squares, 0) / self->expected;
 
   /* No cumulative share is off by more than half the root of the chi-square distance. */
   result = gf_test_result_chi_square (statistic, df);
@@ -149,9 +175,10 @@ gf_hazard_test_run (const GfFit *fit, GfTestResult *result, GfProgress *progress
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const GfFamily *family = gf_fit_get_spec (fit)->family;
+  GfOutcome first = gf_fit_get_outcome (fit, 0), moved[MOST_PARAMETERS];
   Cells self = { fit, family, response,
                  find_open_sides (response) == 1 << GF_TAIL_LOWER ? GF_TAIL_LOWER : GF_TAIL_UPPER,
-                 .n_parameters = 1 + (family->own_id != NULL) + (family->shapes[0] != NULL) };
+                 .n_parameters = move_parameters (fit, &first, moved) };
   GfSubsample rows = gf_subsample_of (response->n_rows, ROWS_WANTED, 0);
   GfSubsample few = gf_subsample_of (response->n_rows, ROWS_FOR_SLOPES, 0);
   g_autofree double *hazards = g_new (double, rows.n);

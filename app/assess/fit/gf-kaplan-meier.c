@@ -7,12 +7,15 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-/* A step that no plot could show is merged with the next. */
-#define LEAST_STEP 5e-4
+/* A step that no plot could show is merged with the next. In the tails, less shows. */
+#define LEAST_STEP 1e-3
 #define MOST_CENSORED_SHOWN 300
 #define ROWS_FOR_TURNBULL 5000
 #define MOST_ROUNDS 2000
 #define SETTLED 1e-7
+
+/* Where the curve rests on a share exactly, rounding must not decide. */
+#define ROUNDING 1e-9
 
 gboolean
 gf_kaplan_meier_is_plain (const GfResponse *response)
@@ -28,10 +31,9 @@ add_step (GfKaplanMeier *self, double value, double share, gboolean is_last)
 {
   guint n = self->shares->len;
 
-  /* Where the curve rests on a half exactly, rounding must not decide. */
-  if (isnan (self->median) && share <= 0.5 + 1e-9)
-    self->median = value;
-  if (n > 0 && !is_last && g_array_index (self->shares, double, n - 1) - share < LEAST_STEP)
+  if (n > 0 && !is_last
+      && g_array_index (self->shares, double, n - 1) - share
+             <= LEAST_STEP * sqrt (share * (1 - share)))
     return;
   g_array_append_val (self->values, value);
   g_array_append_val (self->shares, share);
@@ -157,12 +159,17 @@ gf_kaplan_meier_new (const GfResponse *response, const guint32 *positions, gsize
                      GfProgress *progress, GError **error)
 {
   g_autoptr (GfKaplanMeier) self = g_new0 (GfKaplanMeier, 1);
+  g_autofree guint32 *all = positions == NULL ? gf_memory_new (guint32, n, error) : NULL;
 
   self->values = g_array_new (FALSE, FALSE, sizeof (double));
   self->shares = g_array_new (FALSE, FALSE, sizeof (double));
   self->censored = g_array_new (FALSE, FALSE, sizeof (double));
   self->censored_shares = g_array_new (FALSE, FALSE, sizeof (double));
-  self->median = NAN;
+  self->is_plain = gf_kaplan_meier_is_plain (response);
+  if (positions == NULL && (positions = all) == NULL)
+    return NULL;
+  for (guint32 i = 0; all != NULL && i < n; i++)
+    all[i] = i;
   for (gsize k = 0; k < n; k++)
     {
       double freq = gf_response_get_freq (response, positions[k]);
@@ -170,11 +177,48 @@ gf_kaplan_meier_new (const GfResponse *response, const guint32 *positions, gsize
       self->n += freq;
       self->n_exact += gf_response_is_exact (response, positions[k]) ? freq : 0;
     }
-  if (!gf_kaplan_meier_is_plain (response))
+  if (!self->is_plain)
     share_intervals (self, response, positions, n);
   else if (!multiply_limits (self, response, positions, n, progress, error))
     return NULL;
   return g_steal_pointer (&self);
+}
+
+static gpointer
+estimate_all (gpointer fit, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  return gf_kaplan_meier_new (response, NULL, response->n_rows, progress, error);
+}
+
+const GfKaplanMeier *
+gf_fit_get_kaplan_meier (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  return gf_memo_get (gf_fit_get_memo (fit), "kaplan-meier", estimate_all, (gpointer) fit,
+                      (GDestroyNotify) gf_kaplan_meier_free, progress, error);
+}
+
+double
+gf_kaplan_meier_get_share (const GfKaplanMeier *self, double y)
+{
+  const double *values = (const double *) (gconstpointer) self->values->data;
+  gsize passed = count_up_to (values, self->values->len, y);
+  double share = passed > 0 ? g_array_index (self->shares, double, passed - 1) : 1;
+
+  if (passed == 0)
+    return self->is_plain ? share : (double) NAN;
+  return passed == self->values->len && y > values[passed - 1] && share > ROUNDING ? (double) NAN
+                                                                                   : share;
+}
+
+double
+gf_kaplan_meier_get_quantile (const GfKaplanMeier *self, double p)
+{
+  for (guint k = 0; k < self->values->len; k++)
+    if (g_array_index (self->shares, double, k) <= 1 - p + ROUNDING)
+      return k > 0 || self->is_plain ? g_array_index (self->values, double, k) : (double) NAN;
+  return NAN;
 }
 
 void

@@ -24,6 +24,7 @@ typedef struct
   } shares, ends;
 } GfProbabilityPoints;
 
-/* For a fit of exact numbers. Counts get no quantiles or bands. Free it with g_free (). */
+/* Counts get no quantiles or bands. With bounds, the points are the steps of Kaplan and Meier's
+ * curve, and there may be none. Free it with g_free (). */
 GfProbabilityPoints *gf_probability_points_new (const GfFit *fit, GfDistribution *distribution,
                                                 GfProgress *progress, GError **error);

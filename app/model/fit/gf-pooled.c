@@ -33,7 +33,8 @@ gf_pooled_new (const GfFit *fit, const guint32 *positions, gsize n)
   *self = (GfPooled){ fit, fit->spec->family, part.n };
   for (gsize k = 0; k < part.n; k++)
     {
-      guint32 i = positions[gf_subsample_get (&part, k)];
+      gsize place = gf_subsample_get (&part, k);
+      guint32 i = positions != NULL ? positions[place] : (guint32) place;
 
       self->rows[k] =
           (Row){ i, gf_response_get_freq (fit->response, i), gf_fit_get_outcome (fit, i) };

@@ -6,7 +6,8 @@
 
 typedef struct _GfPooled GfPooled;
 
-/* Of very many @positions, a few hundred stand for the rest. The fit must outlive it. */
+/* Of the rows at @positions, or of all @n if that is NULL. Of very many, a thousand stand for the
+ * rest. The fit must outlive it. */
 GfPooled *gf_pooled_new (const GfFit *fit, const guint32 *positions, gsize n);
 void gf_pooled_free (GfPooled *self);
 

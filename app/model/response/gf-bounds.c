@@ -38,6 +38,26 @@ gf_response_may_have_bounds (const GfSpec *spec, const GfSample *sample)
   return gf_spec_has_bounds (spec) || find_bounded_column (spec, sample) != NULL;
 }
 
+gboolean
+gf_response_check_bounded_cells (const GfSpec *spec, const GfSample *sample, GError **error)
+{
+  const GfColumn *column =
+      gf_family_has (spec->family, GF_TRAIT_BOUNDS) ? NULL : find_bounded_column (spec, sample);
+
+  for (gsize i = 0; column != NULL && i < gf_sample_get_n_rows (sample); i++)
+    if (gf_column_get_bounds (column)[gf_sample_get_row (sample, i)] != GF_CELL_EXACT)
+      {
+        g_set_error (
+            error, GF_ERROR, GF_ERROR_MODEL,
+            /* Translators: the response, and a family such as "Poisson". */
+            _ ("“%s” has cells that are only bounds, which the %s family cannot take. Choose "
+               "a family for measurements, such as log-normal."),
+            gf_column_get_name (column), _ (spec->family->title));
+        return FALSE;
+      }
+  return TRUE;
+}
+
 /* Whether a larger value in the column is a smaller one of the response, as with 1 / y. */
 static gboolean
 is_reversed (const Reading *self, gsize i)
@@ -155,9 +175,8 @@ static gsize
 settle_rows (Reading *self, gsize *n_open)
 {
   const GfKernel *kernel = self->spec->family->kernel;
-  gboolean takes_bounds = gf_family_has (self->spec->family, GF_TRAIT_BOUNDS);
-  double least = takes_bounds && kernel->support != GF_SUPPORT_REAL ? 0 : -HUGE_VAL;
-  double most = takes_bounds && kernel->support == GF_SUPPORT_OPEN_UNIT ? 1 : HUGE_VAL;
+  double least = kernel->support != GF_SUPPORT_REAL ? 0 : -HUGE_VAL;
+  double most = kernel->support == GF_SUPPORT_OPEN_UNIT ? 1 : HUGE_VAL;
   gsize n_bounded = 0;
 
   for (gsize i = 0; i < self->n; i++)
@@ -190,13 +209,7 @@ check_rows (const Reading *self, const gsize *n_open)
     if (isinf (self->lower[i]) && isinf (self->upper[i]))
       g_array_append_vals (empty, &(guint32){ gf_sample_get_row (self->sample, i) }, 1);
 
-  if (!gf_family_has (spec->family, GF_TRAIT_BOUNDS))
-    g_set_error (self->error, GF_ERROR, GF_ERROR_MODEL,
-                 /* Translators: the response, and a family such as "Poisson". */
-                 _ ("“%s” has cells that are only bounds, which the %s family cannot take. Choose "
-                    "a family for measurements, such as log-normal."),
-                 spec->response->label, _ (spec->family->title));
-  else if (empty->len > 0)
+  if (empty->len > 0)
     g_set_error (self->error, GF_ERROR, GF_ERROR_MODEL,
                  /* Translators: the response, and rows such as "rows 3 and 7". */
                  _ ("The bounds of “%s” rule nothing out in %s, as with a time of 0 that is still "

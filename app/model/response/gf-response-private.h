@@ -24,3 +24,7 @@ gboolean gf_response_read_levels (GfResponse *self, const GfSpec *spec, const Gf
                                   GfProgress *progress, GError **error);
 
 void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError **error);
+
+/* Refuses cells that are only bounds, unless the family takes them. */
+gboolean gf_response_check_bounded_cells (const GfSpec *spec, const GfSample *sample,
+                                          GError **error);

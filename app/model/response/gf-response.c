@@ -219,6 +219,8 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
   gboolean is_text =
       name != NULL && gf_column_get_type (gf_table_lookup (table, name)) == GF_COLUMN_CATEGORY;
 
+  if (!gf_response_check_bounded_cells (spec, sample, error))
+    return FALSE;
   if (spec->trials != NULL || spec->failures != NULL)
     return read_proportions (self, spec, sample, progress, error);
   if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))

@@ -10,6 +10,7 @@
 
 #define CURVE_POINTS 121
 #define ASPECT 1.3
+#define LEAST_STEPS 3
 
 static GfPlot *
 draw_cumulative (const GfViewContext *context, GfDistribution *distribution,
@@ -76,7 +77,10 @@ add_diagonal (GfPlot *plot, const GfViewContext *context, const GfProbabilityPoi
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, gf_colour_series (context->model->slot), NULL,
                                 band->n, band->x, band->x, .look = GF_LOOK_GUIDE });
   gf_plot_add_points (plot, &(GfPoints){ { x }, { y }, rows });
-  if (gf_fit_get_response (context->model->fit)->n_rows > GF_MOST_PROBABILITY_POINTS)
+  if (gf_fit_has (context->model->fit, GF_TRAIT_CENSORED))
+    gf_plot_set_note (
+        plot, _ ("Each point is a step of the observed curve, which allows for the bounds."));
+  else if (gf_fit_get_response (context->model->fit)->n_rows > GF_MOST_PROBABILITY_POINTS)
     gf_plot_set_note (plot, _ ("Crowded points are thinned."));
 }
 
@@ -123,11 +127,12 @@ build_plots (const GfViewContext *context, GError **error)
   g_autofree GfProbabilityPoints *points = NULL;
   GfNode *block, *grid;
 
-  if (!gf_fit_view_has_plots (context) || !gf_fit_has (fit, GF_TRAIT_NUMBERS)
+  if (!gf_fit_view_has_plots (context)
       || !(distribution = gf_distribution_view_open (context, error)))
     return NULL;
   gf_distribution_use_wald (distribution);
-  if (!(points = gf_probability_points_new (fit, distribution, context->progress, error)))
+  if (!(points = gf_probability_points_new (fit, distribution, context->progress, error))
+      || (gf_fit_has (fit, GF_TRAIT_CENSORED) && points->n < LEAST_STEPS))
     return NULL;
   block = gf_node_new (NULL, _ ("Where do the data depart from it?"));
   grid = gf_node_add_grid (block);
@@ -136,7 +141,10 @@ build_plots (const GfViewContext *context, GError **error)
       gf_node_add_figure (grid, draw_quantiles (context, points));
       gf_node_add_figure (grid, draw_shares (context, points));
     }
-  gf_node_add_figure (block, draw_cumulative (context, distribution, points));
+
+  /* With bounds, the survival curve has shown the same. */
+  if (!gf_fit_has (fit, GF_TRAIT_CENSORED))
+    gf_node_add_figure (block, draw_cumulative (context, distribution, points));
   return block;
 }
 

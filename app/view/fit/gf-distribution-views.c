@@ -1,11 +1,13 @@
 /* A response with no predictors, as a distribution: its parameters, quantiles and chances. */
 #include "view/fit/gf-distribution-views.h"
 #include "assess/compare/gf-search.h"
+#include "assess/fit/gf-kaplan-meier.h"
 #include "assess/fit/gf-rounding.h"
 #include "base/gf-format.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
+#include "view/gf-survival-view.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -144,10 +146,10 @@ add_parameters (GfNode *parent, const GfViewContext *context, GfDistribution *di
 }
 
 static void
-add_centre (GfNode *parent, const GfViewContext *context, GfDistribution *distribution)
+add_centre (GfNode *parent, const GfViewContext *context, GfDistribution *distribution,
+            gboolean by_median)
 {
   const GfFit *fit = context->model->fit;
-  gboolean by_median = gf_fit_has (fit, GF_TRAIT_MEDIAN);
   GfCoefficient c = by_median ? gf_distribution_get_quantile (distribution, 0.5)
                               : gf_distribution_get_mean (distribution);
   double unit = gf_fit_get_count_unit (fit);
@@ -167,29 +169,43 @@ add_centre (GfNode *parent, const GfViewContext *context, GfDistribution *distri
       gf_format_number (unit * c.upper, digits).text);
 }
 
+/* A histogram would show bounds as if they were values. */
+static gboolean
+add_figure (GfNode *grid, const GfViewContext *context, GfDistribution *distribution,
+            GError **error)
+{
+  g_autoptr (GfNode) curves = NULL;
+
+  if (gf_survival_view_leads (context->model->fit))
+    return gf_node_add_figure (
+               grid, gf_survival_plot_new (context->model, distribution, context->progress, error))
+           != NULL;
+  gf_node_append (grid, curves = gf_curves_new (context, context->model, 1, "fit", error));
+  return curves != NULL;
+}
+
 static GfNode *
 build_distribution (const GfViewContext *context, GError **error)
 {
   g_autoptr (GfDistribution) distribution = gf_distribution_view_open (context, error);
   const GfSearch *search = gf_search_lookup ("families");
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
-  GfNode *grid = gf_node_add_grid (block), *words;
+  g_autoptr (GfNode) words = gf_node_new (NULL, NULL);
+  const GfFit *fit = context->model->fit;
+  GfNode *grid = gf_node_add_grid (block);
 
   if (distribution == NULL)
     return NULL;
-  if (gf_fit_view_has_plots (context))
-    {
-      g_autoptr (GfNode) curves = gf_curves_new (context, context->model, 1, "fit", error);
-
-      if (curves == NULL)
-        return NULL;
-      gf_node_append (grid, curves);
-    }
-  words = gf_node_add_section (grid, NULL, NULL);
   add_parameters (words, context, distribution);
-  add_centre (words, context, distribution);
+  if (gf_fit_has (fit, GF_TRAIT_MEDIAN) || gf_survival_view_leads (fit))
+    add_centre (words, context, distribution, TRUE);
+  if (!gf_fit_has (fit, GF_TRAIT_MEDIAN))
+    add_centre (words, context, distribution, FALSE);
   gf_node_explain (gf_node_add_button (words, _ (search->button), GF_ACTION_SEARCH, search->id),
                    _ (search->explanation), NULL);
+  if (gf_fit_view_has_plots (context) && !add_figure (grid, context, distribution, error))
+    return NULL;
+  gf_node_append (grid, words);
   return g_steal_pointer (&block);
 }
 
@@ -197,7 +213,7 @@ const GfView gf_view_distribution = {
   .id = "distribution",
   .title = N_ ("Fitted distribution"),
   .section = "distribution",
-  .plots = (const char *const[]){ "fit", NULL },
+  .plots = (const char *const[]){ "fit", "survival", NULL },
   .params = gf_curves_params,
   .quick = TRUE,
   .build = build_distribution,
@@ -227,13 +243,50 @@ read_numbers (const GfViewContext *context, const GfParam *param, double least, 
   return n;
 }
 
-/* The least value at or below which a share @p of the rows lie. */
-static double
-find_observed_quantile (const GfSorted *sorted, double n, double p)
+/* The rows with no model: their values in order, or with bounds, Kaplan and Meier's curve. */
+typedef struct
 {
-  double passed = 0;
+  double n;
+  const GfSorted *sorted;
+  const GfKaplanMeier *curve;
+} Observed;
+
+static void
+add_observed_column (GfNode *table, const Observed *observed)
+{
+  gf_node_explain (gf_node_add_column (table, "observed", _ ("Observed")),
+                   observed->curve != NULL
+                       ? _ ("With no model: read from the steps of the curve, as far as they go.")
+                       : _ ("With no model: counted from the rows."),
+                   NULL);
+}
+
+static double
+find_observed_share (const Observed *observed, double y)
+{
+  const GfSorted *sorted = observed->sorted;
+  double above = 0;
+
+  if (sorted == NULL)
+    return gf_kaplan_meier_get_share (observed->curve, y);
+  for (gsize i = sorted->n; i > 0 && sorted->values[i - 1] > y; i--)
+    above += gf_sorted_get_count (sorted, i - 1);
+  return above / observed->n;
+}
+
+/* The least value at or below which a share @p of the rows lie. They reach no further into a tail
+ * than one of them. */
+static double
+find_observed_quantile (const Observed *observed, double p)
+{
+  const GfSorted *sorted = observed->sorted;
+  double passed = 0, n = observed->n;
   gsize i = 0;
 
+  if (fmin (p, 1 - p) * n < 0.999)
+    return NAN;
+  if (sorted == NULL)
+    return gf_kaplan_meier_get_quantile (observed->curve, p);
   while (i + 1 < sorted->n && (passed += gf_sorted_get_count (sorted, i)) < p * n * (1 - 1e-12))
     i++;
   return sorted->values[i];
@@ -241,7 +294,7 @@ find_observed_quantile (const GfSorted *sorted, double n, double p)
 
 static void
 add_quantiles (GfNode *parent, const GfViewContext *context, GfDistribution *distribution,
-               const GfSorted *sorted)
+               const Observed *observed)
 {
   enum
   {
@@ -249,7 +302,7 @@ add_quantiles (GfNode *parent, const GfViewContext *context, GfDistribution *dis
   };
   const GfFit *fit = context->model->fit;
   double percents[N_USUAL + MOST_TYPED] = { 1, 5, 25, 50, 75, 95, 99 };
-  double unit = gf_fit_get_count_unit (fit), n = gf_fit_get_summary (fit)->n;
+  double unit = gf_fit_get_count_unit (fit);
   GfNode *table = gf_node_add_table (parent, "quantiles", _ ("Quantiles"));
   guint n_rows =
       N_USUAL + read_numbers (context, &param_percentiles, 0, 100, percents + N_USUAL, table);
@@ -259,13 +312,12 @@ add_quantiles (GfNode *parent, const GfViewContext *context, GfDistribution *dis
   gf_node_explain (gf_node_add_column (table, "estimate", _ ("Fitted")),
                    _ ("The value that this share of the distribution does not pass."), NULL);
   add_interval_column (table, context, "*");
-  if (sorted != NULL)
-    gf_node_add_column (table, "observed", _ ("Observed"));
+  add_observed_column (table, observed);
   gsl_sort (percents, 1, n_rows);
   for (guint k = 0; k < n_rows; k++)
     if (k == 0 || percents[k] > percents[k - 1])
       {
-        double p = percents[k] / 100;
+        double p = percents[k] / 100, own = find_observed_quantile (observed, p);
         GfCoefficient c = gf_distribution_get_quantile (distribution, p);
         g_autofree char *name = g_strdup_printf (_ ("%.10g%%"), percents[k]);
         GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (name), gf_cell_number (p),
@@ -274,24 +326,21 @@ add_quantiles (GfNode *parent, const GfViewContext *context, GfDistribution *dis
                                            : gf_cell_estimate (c.estimate, c.lower, c.upper),
                                        get_interval_cell (&c, unit));
 
-        /* The rows do not reach further into a tail than one of them. */
-        if (sorted != NULL && fmin (p, 1 - p) * n > 0.999)
-          gf_node_add_cell (row, gf_cell_count (unit * find_observed_quantile (sorted, n, p)));
+        if (!isnan (own))
+          gf_node_add_cell (row, gf_cell_count (unit * own));
       }
   gf_node_add_control (table, &param_percentiles,
                        gf_options_get_text (context->options, &param_percentiles));
 }
 
 static void
-add_chance (GfNode *table, const GfFit *fit, GfDistribution *distribution, const GfSorted *sorted,
+add_chance (GfNode *table, const GfFit *fit, GfDistribution *distribution, const Observed *observed,
             double value)
 {
   double y =
       (gf_fit_has (fit, GF_TRAIT_DISCRETE) ? floor (value) : value) / gf_fit_get_count_unit (fit);
-  double n = gf_fit_get_summary (fit)->n, above = 0;
+  double above = find_observed_share (observed, y);
 
-  for (gsize i = sorted != NULL ? sorted->n : 0; i > 0 && sorted->values[i - 1] > y; i--)
-    above += gf_sorted_get_count (sorted, i - 1);
   for (GfTail tail = GF_TAIL_UPPER; tail <= GF_TAIL_LOWER; tail++)
     {
       GfCoefficient c = gf_distribution_get_chance (distribution, y, tail);
@@ -302,14 +351,14 @@ add_chance (GfNode *table, const GfFit *fit, GfDistribution *distribution, const
                                      gf_cell_estimate (c.estimate, c.lower, c.upper),
                                      get_interval_cell (&c, 1));
 
-      if (sorted != NULL)
-        gf_node_add_cell (row, gf_cell_fixed ((tail == GF_TAIL_UPPER ? above : n - above) / n, 3));
+      if (!isnan (above))
+        gf_node_add_cell (row, gf_cell_fixed (tail == GF_TAIL_UPPER ? above : 1 - above, 3));
     }
 }
 
 static void
 add_chances (GfNode *parent, const GfViewContext *context, GfDistribution *distribution,
-             const GfSorted *sorted)
+             const Observed *observed)
 {
   const GfFit *fit = context->model->fit;
   GfNode *table = gf_node_add_table (parent, "chances", _ ("The chance of passing a value"));
@@ -329,10 +378,9 @@ add_chances (GfNode *parent, const GfViewContext *context, GfDistribution *distr
   gf_node_add_column (table, "tail", NULL);
   gf_node_add_column (table, "estimate", _ ("Fitted"));
   add_interval_column (table, context, "*");
-  if (sorted != NULL)
-    gf_node_add_column (table, "observed", _ ("Observed"));
+  add_observed_column (table, observed);
   for (guint k = 0; k < n; k++)
-    add_chance (table, fit, distribution, sorted, values[k]);
+    add_chance (table, fit, distribution, observed, values[k]);
   gf_node_add_control (table, &param_above, gf_options_get_text (context->options, &param_above));
 }
 
@@ -340,20 +388,22 @@ static GfNode *
 build_quantiles (const GfViewContext *context, GError **error)
 {
   g_autoptr (GfDistribution) distribution = gf_distribution_view_open (context, error);
-  const GfSorted *sorted = NULL;
+  const GfFit *fit = context->model->fit;
+  Observed observed = { gf_fit_get_summary (fit)->n };
   GfNode *block, *grid;
 
-  if (distribution == NULL
-      || (gf_fit_has (context->model->fit, GF_TRAIT_NUMBERS)
-          && !(sorted =
-                   gf_fit_get_sorted_response (context->model->fit, context->progress, error))))
+  if (distribution == NULL)
+    return NULL;
+  if (gf_fit_has (fit, GF_TRAIT_CENSORED)
+          ? !(observed.curve = gf_fit_get_kaplan_meier (fit, context->progress, error))
+          : !(observed.sorted = gf_fit_get_sorted_response (fit, context->progress, error)))
     return NULL;
   block = gf_node_new (NULL, _ ("What does the distribution predict?"));
   gf_node_set_caption (
       block, _ ("The intervals hold only if the family fits, above all far out in a tail"));
   grid = gf_node_add_grid (block);
-  add_quantiles (grid, context, distribution, sorted);
-  add_chances (grid, context, distribution, sorted);
+  add_quantiles (grid, context, distribution, &observed);
+  add_chances (grid, context, distribution, &observed);
   return block;
 }
 

@@ -1,8 +1,10 @@
 /* Responses with bounds. Expected numbers are those of R's survreg () and survfit (); the gamma's
  * are from nlminb () and optimHess (). */
 #include "assess/compare/gf-comparison.h"
+#include "assess/compare/gf-search.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-kaplan-meier.h"
+#include "assess/fit/gf-probability-points.h"
 #include "gf-test.h"
 #include "model/fit/gf-pooled.h"
 
@@ -49,43 +51,58 @@ test_reference (void)
     }
 }
 
-static double
-get_share_above (const GfKaplanMeier *curve, double value)
-{
-  guint k = 0;
-
-  while (k + 1 < curve->values->len && g_array_index (curve->values, double, k + 1) <= value)
-    k++;
-  return g_array_index (curve->shares, double, k);
-}
-
 static void
 test_curves (void)
 {
   g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
   g_autoptr (GfFit) fit = gf_test_fit (table, "weibull: " DIED " ~ 1");
   g_autoptr (GfFit) below = gf_test_fit (table, "weibull: days | at_most(days <= 20) ~ 1");
-  g_autoptr (GfKaplanMeier) plain = NULL, turnbull = NULL;
+  const GfKaplanMeier *plain = gf_fit_get_kaplan_meier (fit, NULL, NULL);
+  const GfKaplanMeier *turnbull = gf_fit_get_kaplan_meier (below, NULL, NULL);
   g_autoptr (GfPooled) pooled = NULL;
-  guint32 all[137];
   GfInference inference;
   GfCoefficient median;
 
-  for (guint32 i = 0; i < G_N_ELEMENTS (all); i++)
-    all[i] = i;
-  plain = gf_kaplan_meier_new (gf_fit_get_response (fit), all, G_N_ELEMENTS (all), NULL, NULL);
-  g_assert_cmpfloat (plain->median, ==, 80);
-  gf_assert_near (get_share_above (plain, 100), 0.417994507197, 1e-10);
+  g_assert_cmpfloat (gf_kaplan_meier_get_quantile (plain, 0.5), ==, 80);
+  gf_assert_near (gf_kaplan_meier_get_share (plain, 100), 0.417994507197, 1e-10);
 
   /* Above every limit, the estimate is the plain share. */
-  turnbull = gf_kaplan_meier_new (gf_fit_get_response (below), all, G_N_ELEMENTS (all), NULL, NULL);
-  gf_assert_near (get_share_above (turnbull, 100), 53 / 137.0, 1e-6);
+  gf_assert_near (gf_kaplan_meier_get_share (turnbull, 100), 53 / 137.0, 1e-6);
+  g_assert_true (isnan (gf_kaplan_meier_get_share (turnbull, 0.5)));
 
-  pooled = gf_pooled_new (fit, all, G_N_ELEMENTS (all));
+  pooled = gf_pooled_new (fit, NULL, 137);
   g_assert_true (gf_inference_init (&inference, fit, NULL, NULL, NULL));
   median = gf_pooled_estimate_quantile (pooled, &inference, 0.5);
   gf_assert_near (median.estimate, 78.4929611818, 1e-7);
   gf_assert_near (median.se / median.estimate, 0.118908114769, 1e-4);
+}
+
+/* By survfit (), the first of the 97 steps falls to 0.985401, and the last from 0.009005 to 0. */
+static void
+test_points (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "weibull: " DIED " ~ 1");
+  g_autoptr (GfDistribution) distribution = gf_distribution_new (fit, 0.95, NULL, NULL);
+  g_autofree GfProbabilityPoints *points =
+      gf_probability_points_new (fit, distribution, NULL, NULL);
+
+  g_assert_cmpuint (points->n, ==, 97);
+  gf_assert_near (points->observed[0], (1 - 0.985401) / 2, 1e-4);
+  gf_assert_near (1 - points->observed[96], 0.009005 / 2, 1e-4);
+}
+
+/* The textbook tests would take each bound for a value. */
+static void
+test_ranking (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "weibull: " DIED " ~ 1");
+  g_autoptr (GArray) ranked = gf_search_run (gf_search_lookup ("families"), fit, NULL, NULL, NULL);
+
+  g_assert_cmpuint (ranked->len, ==, 9);
+  for (guint k = 0; k < ranked->len; k++)
+    g_assert_true (g_array_index (ranked, GfCandidate, k).test == &gf_fit_test_distribution);
 }
 
 static void
@@ -160,6 +177,13 @@ test_distribution (void)
 {
   g_assert_cmpuint (count_rejections ("weibull: y | event(exact) ~ x", FALSE), <=, 11);
   g_assert_cmpuint (count_rejections ("weibull: y | at_most(exact == 0) ~ x", TRUE), <=, 11);
+  g_assert_cmpuint (
+      count_rejections ("weibull: I(y / (1 + x)) | event(exact) ~ 1; hold shape = 2, scale = 1000",
+                        FALSE),
+      <=, 11);
+  g_assert_cmpuint (
+      count_rejections ("weibull: I(y / (1 + x)) | event(exact) ~ 1; hold shape = 1", FALSE), >=,
+      90);
   g_assert_cmpuint (count_rejections ("exponential: y | event(exact) ~ x", FALSE), >=, 90);
 }
 
@@ -169,6 +193,8 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/bounds/reference", test_reference);
   g_test_add_func ("/bounds/curves", test_curves);
+  g_test_add_func ("/bounds/points", test_points);
+  g_test_add_func ("/bounds/ranking", test_ranking);
   g_test_add_func ("/bounds/refusals", test_refusals);
   g_test_add_func ("/bounds/comparisons", test_comparisons);
   g_test_add_func ("/bounds/distribution", test_distribution);
