@@ -68,7 +68,7 @@ can_profile (const GfInference *inference)
 {
   const GfFit *fit = inference->fit;
 
-  return inference->covariance == fit->covariance && fit->n <= MOST_PROFILED
+  return inference->covariance == fit->covariance && fit->n <= MOST_PROFILED && !fit->is_trial
          && gf_fit_is (fit, GF_FIT_CONVERGED) && inference->critical * fit->scale > 0;
 }
 

@@ -11,6 +11,10 @@
 
 #define MOST_NAMES 6
 
+/* A standard error this many times the estimate, and a variance inflation that marks a ridge. */
+#define RUN_OFF 30
+#define RIDGE 1e6
+
 static gboolean
 is_level (const GfFit *fit, const GfCurveEstimate *estimate)
 {
@@ -19,10 +23,22 @@ is_level (const GfFit *fit, const GfCurveEstimate *estimate)
   return parameter != NULL && parameter->role == GF_ROLE_LEVEL;
 }
 
+static gboolean
+has_run_off (const GfCurveEstimate *estimate)
+{
+  return !(estimate->value.se < RUN_OFF * fabs (estimate->value.estimate));
+}
+
 /* A plateau that may well be at the 0 or 1 where its family stops is known closely enough. */
 static gboolean
 is_open (const GfFit *fit, const GfCurveEstimate *estimate)
 {
+  const GfCurveParameter *parameter = gf_curve_describe (fit->spec->curve, estimate->parameter);
+
+  if (!estimate->is_profiled)
+    return !(estimate->value.se > 0)
+           || (has_run_off (estimate)
+               && (fit->inflation > RIDGE || (parameter != NULL && parameter->positive)));
   if (is_level (fit, estimate) && isfinite (estimate->value.upper - estimate->value.lower))
     return estimate->open_below && estimate->open_above;
   return estimate->open_below || estimate->open_above;
@@ -107,7 +123,7 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
   g_autoptr (GArray) estimates = NULL;
   g_autofree char *list = NULL, *opening = NULL;
   const GfCurveEstimate *first = NULL;
-  gboolean has_run_off = FALSE;
+  gboolean is_lost = FALSE;
   GfInference inference;
 
   if (!gf_inference_init (&inference, fit, NULL, progress, error))
@@ -119,12 +135,11 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
   for (guint i = 0; i < estimates->len; i++)
     {
       const GfCurveEstimate *estimate = &g_array_index (estimates, GfCurveEstimate, i);
-      const GfCoefficient *value = &estimate->value;
 
-      if (estimate->is_held || (estimate->is_profiled ? !is_open (fit, estimate) : value->se > 0))
+      if (estimate->is_held || !is_open (fit, estimate))
         continue;
       g_ptr_array_add (names, g_strdup_printf (_ ("“%s”"), estimate->name));
-      has_run_off |= !(value->se < 30 * fabs (value->estimate));
+      is_lost |= has_run_off (estimate);
       if (first == NULL || rate_for_holding (fit, estimate) > rate_for_holding (fit, first))
         first = estimate;
     }
@@ -133,7 +148,7 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
 
   list = gf_format_list ((const char *const *) names->pdata, names->len, MOST_NAMES);
   opening = g_strdup_printf (
-      has_run_off
+      is_lost
           ? ngettext ("The data cannot tell %s, so its estimate means nothing.",
                       "The data cannot tell %s, so their estimates mean nothing.", names->len)
           : ngettext ("The data leave the interval of %s open.",
@@ -142,7 +157,7 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
   offer_remedy (fit, first,
                 gf_fit_add_finding (
                     fit, gf_finding_new ("undetermined",
-                                         has_run_off ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
+                                         is_lost ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
                                          "%s %s", opening, explain_cause (fit, first))));
   return TRUE;
 }

@@ -34,6 +34,7 @@ gf_fit_new_like (const GfFit *fit, GfResponse *response)
 {
   GfFit *self = allocate (fit->spec, fit->sample, response, fit->structure);
 
+  self->is_trial = TRUE;
   for (guint part = 0; part < GF_N_PARTS; part++)
     self->designs[part] = fit->designs[part] != NULL ? gf_design_ref (fit->designs[part]) : NULL;
   return self;
@@ -48,8 +49,8 @@ gf_fit_new_with_terms (const GfFit *fit, GfSpec *spec, GfProgress *progress, GEr
   return self->kind->prepare (self, progress, error) ? g_steal_pointer (&self) : NULL;
 }
 
-GfFit *
-gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error)
+static GfFit *
+fit_new (GfSpec *spec, GfSample *sample, gboolean is_trial, GfProgress *progress, GError **error)
 {
   g_autoptr (GfResponse) response = NULL;
   g_autoptr (GfFit) self = NULL;
@@ -59,9 +60,16 @@ gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error
       || (response = gf_response_new (spec, sample, progress, error)) == NULL)
     return NULL;
   self = allocate (spec, sample, response, NULL);
+  self->is_trial = is_trial;
   return self->kind->prepare (self, progress, error) && gf_fit_run (self, NULL, progress, error)
              ? g_steal_pointer (&self)
              : NULL;
+}
+
+GfFit *
+gf_fit_new (GfSpec *spec, GfSample *sample, GfProgress *progress, GError **error)
+{
+  return fit_new (spec, sample, FALSE, progress, error);
 }
 
 GfFit *
@@ -69,7 +77,7 @@ gf_fit_new_trial (GfSpec *spec, GfSample *sample, GfProgress *progress, GError *
 {
   g_autoptr (GfProgress) budget = gf_progress_new_budget (progress, GF_TRIAL_BUDGET);
 
-  return gf_fit_new (spec, sample, budget, error);
+  return fit_new (spec, sample, TRUE, budget, error);
 }
 
 GfObjective *

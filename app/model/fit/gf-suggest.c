@@ -16,7 +16,8 @@ copy_with_family (const GfSpec *spec, const GfFamily *family)
   GfSpec *copy = gf_spec_copy (spec);
 
   gf_spec_set_family (copy, family);
-  gf_spec_set_link (copy, family->links[0]);
+  if (copy->curve == NULL)
+    gf_spec_set_link (copy, family->links[0]);
   return copy;
 }
 
@@ -126,5 +127,7 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   if (counts == NULL
       || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
     return &gf_family_gaussian;
-  return !weighted && is_overdispersed (spec, sample, progress) ? &gf_family_negbin : poisson;
+  if (weighted || !is_overdispersed (spec, sample, progress))
+    return poisson;
+  return spec->curve == NULL ? &gf_family_negbin : &gf_family_quasipoisson;
 }

@@ -11,7 +11,6 @@
  */
 #define ILL_CONDITIONED 1e5
 #define MOST_CELLS 1e6
-#define FEW_CELLS 5000
 
 static gboolean
 takes (const GfSpec *spec)
@@ -107,9 +106,7 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
   if (fit->inflation > ILL_CONDITIONED && fit->flat->len == 0 && fit->n == design->rank
       && fit->n <= n_rows && (double) n_rows * fit->n < MOST_CELLS)
     refine_covariance (fit);
-
-  /* A small table's profiles are quick, and are not to spend the budget of a trial fit. */
-  return gf_curve_explain_open_ends (fit, n_rows * fit->n > FEW_CELLS ? objective->progress : NULL,
+  return gf_curve_explain_open_ends (fit, objective->progress,
                                      objective->error);
 }
 

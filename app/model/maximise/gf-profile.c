@@ -21,6 +21,19 @@ typedef struct
   double unit; /* The move of the combination for each unit of distance. */
 } Trace;
 
+/* Creeping along a ridge is slow, and the last digits of its height matter only near the limit. */
+static GfClimb
+climb_damped (const Trace *self, GfPoint *point)
+{
+  GfObjective *objective = self->profile->objective;
+  GfClimb outcome = gf_marquardt_climb (objective, point, 3e-3, MOST_DAMPED_STEPS);
+  double share = (self->profile->value - point->value) / self->drop;
+
+  return outcome != GF_CLIMB_ERROR && share > 0.9 && share < 1.2
+             ? gf_marquardt_climb (objective, point, 1e-8, MOST_DAMPED_STEPS)
+             : outcome;
+}
+
 /* A straight line soon leaves a curved ridge, so if that start ends beyond the limit, the
  * combination is also moved alone. */
 static GfClimb
@@ -30,7 +43,7 @@ climb_ridge (const Trace *self, double distance, GfPoint *point)
   GfObjective *objective = profile->objective;
   const double *c = profile->combination;
   double move = (distance - self->at) * self->unit / gf_products_dot (c, c, objective->n);
-  GfClimb outcome = gf_marquardt_climb (objective, point, 1e-8, MOST_DAMPED_STEPS);
+  GfClimb outcome = climb_damped (self, point);
   g_auto (GfPoint) other = { NULL };
 
   if (outcome == GF_CLIMB_ERROR || profile->value - point->value < self->drop)
@@ -38,7 +51,7 @@ climb_ridge (const Trace *self, double distance, GfPoint *point)
   gf_point_init (&other, objective->n, self->inside);
   for (guint j = 0; j < objective->n; j++)
     other.parameters[j] += move * c[j];
-  outcome = gf_marquardt_climb (objective, &other, 1e-8, MOST_DAMPED_STEPS);
+  outcome = climb_damped (self, &other);
   if (other.value > point->value)
     {
       point->value = other.value;

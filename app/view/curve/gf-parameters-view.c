@@ -185,17 +185,18 @@ gf_curve_view_add_summary (GfNode *parent, const GfViewContext *context, GError 
   return TRUE;
 }
 
+/* For a @level of -1, with the parameters' names. */
 static char *
-dup_equation (const GfFit *fit, guint level)
+dup_equation (const GfFit *fit, int level)
 {
   const GfCurve *curve = gf_fit_get_spec (fit)->curve;
   gboolean is_known = gf_curve_get_group (curve) == NULL || gf_curve_get_levels (fit) != NULL;
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   g_autofree double *values = g_new (double, curve->n_parameters);
 
-  gf_curve_get_values (fit, level, values);
+  gf_curve_get_values (fit, MAX (level, 0), values);
   for (guint k = 0; k < curve->n_parameters; k++)
-    g_ptr_array_add (texts, !is_known && curve->groups[k] != NULL
+    g_ptr_array_add (texts, level < 0 || (!is_known && curve->groups[k] != NULL)
                                 ? g_strdup (curve->parameters[k])
                                 : g_strdup_printf (values[k] < 0 ? "(%s)" : "%s",
                                                    gf_format_number (values[k], 4).text));
@@ -213,16 +214,15 @@ dup_equation (const GfFit *fit, guint level)
 void
 gf_curve_view_add_equations (GfNode *parent, const GfFit *fit, const char *left)
 {
-  const GfCurve *curve = gf_fit_get_spec (fit)->curve;
   const char *const *levels = gf_curve_get_levels (fit);
   guint n = levels != NULL ? g_strv_length ((GStrv) levels) : 1;
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree char *formula = gf_syntax_to_label (gf_expr_get_syntax (curve->formula));
+  g_autofree char *formula = dup_equation (fit, -1);
 
   g_string_printf (text, "%s = %s", left, formula);
   for (guint level = 0; level < n && n <= MOST_EQUATIONS; level++)
     {
-      g_autofree char *equation = dup_equation (fit, level);
+      g_autofree char *equation = dup_equation (fit, (int) level);
 
       g_string_append_printf (text, "\n%s%s%s = %s", levels != NULL ? levels[level] : "",
                               levels != NULL ? ": " : "", left, equation);
