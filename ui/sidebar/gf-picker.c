@@ -67,11 +67,26 @@ small_print_new (const char *text, const char *style)
   return label;
 }
 
+GtkWidget *
+gf_picker_button_new (GfPicker *self, const char *id, const char *title, const char *detail)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, detail != NULL ? detail : "",
+                                  -1);
+  if (g_strcmp0 (id, self->current) == 0)
+    gtk_widget_add_css_class (button, "current");
+  g_object_set_data_full (G_OBJECT (button), ID_KEY, g_strdup (id), g_free);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (pick), self);
+  return button;
+}
+
 static GtkWidget *
 choice_button_new (GfPicker *self, const Choice *choice)
 {
   GtkWidget *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", grid, "has-frame", FALSE, NULL);
+  GtkWidget *button = gf_picker_button_new (self, choice->id, choice->title, choice->detail);
   GtkWidget *title = g_object_new (GTK_TYPE_LABEL, "label", choice->title, "xalign", 0.0, "hexpand",
                                    TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 40,
                                    "single-line-mode", TRUE, NULL);
@@ -84,12 +99,7 @@ choice_button_new (GfPicker *self, const Choice *choice)
   if (g_strcmp0 (choice->id, self->current) == 0)
     gtk_grid_attach (GTK_GRID (grid), gtk_image_new_from_icon_name ("object-select-symbolic"), 1, 0,
                      1, 1);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  choice->title, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  choice->detail != NULL ? choice->detail : "", -1);
-  g_object_set_data_full (G_OBJECT (button), ID_KEY, g_strdup (choice->id), g_free);
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (pick), self);
+  gtk_button_set_child (GTK_BUTTON (button), grid);
   return button;
 }
 
@@ -195,6 +205,7 @@ static void
 build_popover (GfPicker *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *columns = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *scroller = g_object_new (
       GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "max-content-height", 440,
       "propagate-natural-height", TRUE, "propagate-natural-width", TRUE, "focusable", FALSE, NULL);
@@ -206,9 +217,10 @@ build_popover (GfPicker *self)
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->search), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Search the choices"), -1);
-  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (scroller), GTK_WIDGET (self->list));
-  gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (GTK_WIDGET (self->list))),
-                                    TRUE);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->list), TRUE);
+  gtk_box_append (GTK_BOX (columns), GTK_WIDGET (self->list));
+  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (scroller), columns);
+  gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (columns)), TRUE);
   gtk_widget_set_size_request (box, MAX (180, gtk_widget_get_width (GTK_WIDGET (self)) - 12), -1);
   gtk_box_append (GTK_BOX (box), self->search);
   gtk_box_append (GTK_BOX (box), scroller);
@@ -279,6 +291,15 @@ void
 gf_picker_add_heading (GfPicker *self, const char *title)
 {
   gf_picker_add (self, NULL, title, NULL, NULL);
+}
+
+void
+gf_picker_add_aside (GfPicker *self, GtkWidget *aside)
+{
+  GtkBox *columns = GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (self->list)));
+
+  gtk_box_append (columns, gtk_separator_new (GTK_ORIENTATION_VERTICAL));
+  gtk_box_append (columns, aside);
 }
 
 void

@@ -35,6 +35,13 @@ void gf_picker_add_heading (GfPicker *self, const char *title);
 /* Adds each column under its name, and offers a search however few they are. */
 void gf_picker_add_columns (GfPicker *self, const GfTable *table, gboolean numbers_only);
 
+/* While it is being filled: puts @aside beside the list. */
+void gf_picker_add_aside (GfPicker *self, GtkWidget *aside);
+
+/* An empty button that picks @id, for an aside. The texts are for assistive technology. */
+GtkWidget *gf_picker_button_new (GfPicker *self, const char *id, const char *title,
+                                 const char *detail);
+
 void gf_picker_open (GfPicker *self);
 
 /* The sidebar's line for a setting: @picker after its name, and @extra, unless NULL, after that.

@@ -1,10 +1,12 @@
 #include "ui/sidebar/gf-predictor-row.h"
 
+#include "model/curve/gf-curve-edit.h"
+#include "ui/sidebar/gf-curve-gallery.h"
 #include "ui/sidebar/gf-picker.h"
 
 #include <glib/gi18n.h>
 
-/* A choice's id is this and a level, or else a form and a degree. */
+/* A choice's id is this and a level, or a curve's, or else a form and a degree. */
 #define LEVEL_PREFIX '='
 
 struct _GfPredictorRow
@@ -144,6 +146,8 @@ fill (GfPredictorRow *self, GfPicker *picker)
         gf_picker_add (picker, id, title, forms[i].detail != NULL ? _ (forms[i].detail) : NULL,
                        NULL);
     }
+  if (!is_factor && gf_column_get_type (self->column) == GF_COLUMN_NUMBER)
+    gf_picker_add_aside (picker, gf_curve_gallery_new (picker));
   if (!is_factor)
     return;
 
@@ -159,7 +163,16 @@ pick (GfPredictorRow *self, const char *id)
 {
   g_autoptr (GfSpec) spec = gf_draft_edit (self->draft);
   const char *column = gf_column_get_name (self->column);
+  const GfNamedCurve *named = gf_named_curve_lookup (id);
 
+  if (named != NULL || g_str_equal (id, GF_CURVE_TYPED_ID))
+    {
+      gf_spec_choose_curve_along (spec, named, column, gf_draft_get_table (self->draft));
+      gf_draft_apply (self->draft, spec);
+      gtk_widget_activate_action (GTK_WIDGET (self), "sidebar.show-curve", NULL);
+      return;
+    }
+  gf_spec_drop_curve_along (spec, column);
   if (id[0] == LEVEL_PREFIX)
     gf_spec_set_reference (spec, column, id + 1);
   for (guint i = 0; i < G_N_ELEMENTS (forms); i++)
@@ -169,6 +182,7 @@ pick (GfPredictorRow *self, const char *id)
       if (g_str_equal (id, form_id))
         gf_spec_set_form (spec, column, forms[i].form, forms[i].degree);
     }
+  gf_spec_separate_curves (spec, gf_draft_get_table (self->draft));
   gf_draft_apply (self->draft, spec);
 }
 
@@ -176,6 +190,7 @@ static void
 show_form (GfPredictorRow *self, const GfVariable *variable)
 {
   const char *column = gf_column_get_name (self->column);
+  const GfCurve *curve = gf_draft_get_spec (self->draft)->curve;
   gboolean categorical = is_categorical (self->column, variable);
   const char *reference = variable->reference != NULL
                               ? variable->reference
@@ -193,7 +208,12 @@ show_form (GfPredictorRow *self, const GfVariable *variable)
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->form));
     }
 
-  if (categorical && reference != NULL)
+  if (curve != NULL && gf_curve_has_input (curve, variable))
+    {
+      id = g_strdup (curve->named != NULL ? curve->named->id : GF_CURVE_TYPED_ID);
+      title = g_strdup (curve->named != NULL ? _ (curve->named->title) : _ ("Formula"));
+    }
+  else if (categorical && reference != NULL)
     {
       id = g_strdup_printf ("%c%s", LEVEL_PREFIX, reference);
       /* Translators: short for “compared with”, before the reference level of a category. */
@@ -257,7 +277,10 @@ on_toggled (GfPredictorRow *self)
 
   spec = gf_draft_edit (self->draft);
   if (gtk_check_button_get_active (self->check))
-    gf_spec_add_predictor (spec, GF_PART_MEAN, gf_column_get_name (self->column));
+    {
+      gf_spec_add_predictor (spec, GF_PART_MEAN, gf_column_get_name (self->column));
+      gf_spec_separate_curves (spec, gf_draft_get_table (self->draft));
+    }
   else
     gf_spec_remove_predictor (spec, GF_PART_MEAN, gf_column_get_name (self->column));
   gf_draft_apply (self->draft, spec);

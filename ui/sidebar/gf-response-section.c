@@ -289,7 +289,8 @@ update (GfResponseSection *self)
       (const char *[]){ "caption", objection != NULL ? "error" : "dim-label", NULL });
 
   gf_picker_set_current (self->link, spec->link->id, _ (spec->link->title));
-  gtk_widget_set_visible (self->link_row, spec->family->links[1] != NULL);
+  gtk_widget_set_visible (self->link_row, spec->family->links[1] != NULL
+                                              && (spec->curve == NULL || !spec->link->is_identity));
 }
 
 void

@@ -1,5 +1,7 @@
 ui_sources += files(
   'gf-censoring-rows.c',
+  'gf-curve-gallery.c',
+  'gf-curve-section.c',
   'gf-draft.c',
   'gf-hold-list.c',
   'gf-level-list.c',

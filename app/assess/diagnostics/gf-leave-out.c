@@ -97,7 +97,7 @@ gf_leave_out_find_most_moved (const GfLeaveOut *self, const GfOmission *omission
 
   for (guint j = 0; j < self->coefficients->len; j++)
     if ((gf_leave_out_pick (self->coefficients, j)->term != GF_INTERCEPT_TERM
- || gf_fit_has (self->fit, GF_TRAIT_CURVE))
+         || gf_fit_has (self->fit, GF_TRAIT_CURVE))
         && fabs (gf_leave_out_get_shift (self, omission, j))
                > fabs (gf_leave_out_get_shift (self, omission, best)))
       best = j;

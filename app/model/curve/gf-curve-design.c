@@ -202,12 +202,13 @@ check_not_negative (const GfCurve *curve, const GfModelFrame *frame, const GfFra
       {
         g_autofree char *row = gf_format_rows ((guint32[]){ gf_model_frame_get_row (frame, i) }, 1);
 
-        g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
-                     /* Translators: a column, a row as in "row 7", a curve such as "hill", and the
-                      * column again. */
-                     _ ("“%s” is negative in %s, but this curve needs values from 0 up. If they "
-                        "are logarithms, write %s(10^%s)."),
-                     input->variable->label, row, curve->named->id, input->variable->text);
+        g_set_error (
+            error, GF_ERROR, GF_ERROR_MODEL,
+            /* Translators: a column, a row as in "row 7", a curve such as "hill", and the
+             * column again. */
+            _ ("“%s” is negative in %s, but this curve needs values from 0 up. If they "
+               "are logarithms, say so under the curve in the sidebar, or write %s(10^%s)."),
+            input->variable->label, row, curve->named->id, input->variable->text);
         return FALSE;
       }
   return TRUE;

@@ -109,12 +109,91 @@ gf_spec_choose_curve (GfSpec *self, GfCurve *curve, const GfTable *table)
       int k = gf_curve_find_parameter (curve, bound ? "top" : "bottom");
 
       if (k >= 0)
-        {
-          gf_spec_separate_parameter (self, k, NULL);
-          gf_spec_set_number (self, GF_CLAUSE_HOLD, curve->parameters[k], bound);
-        }
+        gf_spec_hold_parameter (self, k, bound);
     }
   gf_spec_separate_curves (self, table);
+}
+
+GfExpr *
+gf_curve_input_new (const char *column, gboolean holds_logarithms)
+{
+  g_autofree char *name = gf_expr_quote_name (column);
+  g_autofree char *text = g_strconcat (holds_logarithms ? "10^" : "", name, NULL);
+
+  return gf_expr_parse (text, NULL, NULL);
+}
+
+/* The formula of @named, with names for its parameters that no column has. */
+static GfCurve *
+spell_out (const GfNamedCurve *named, GfExpr *input, const GfTable *table)
+{
+  g_autoptr (GfCurve) curve = gf_curve_new_named (named, input);
+  g_autofree char *x = g_strdup_printf (gf_expr_get_column (input) != NULL ? "%s" : "(%s)",
+                                        gf_expr_get_text (input));
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GfSyntax) formula = NULL;
+  g_autofree char *text = NULL;
+
+  for (guint k = 0; k < curve->n_parameters; k++)
+    {
+      GString *name = g_string_new (curve->parameters[k]);
+
+      while (gf_table_lookup (table, name->str) != NULL)
+        g_string_append_c (name, '_');
+      g_ptr_array_add (names, g_string_free (name, FALSE));
+    }
+  text = gf_curve_dup_formula (curve, (const char *const *) names->pdata, (const char *[]){ x });
+  formula = gf_syntax_parse (text, NULL);
+  return formula != NULL ? gf_curve_new_typed (formula, table, NULL) : NULL;
+}
+
+void
+gf_spec_choose_curve_along (GfSpec *self, const GfNamedCurve *named, const char *column,
+                            const GfTable *table)
+{
+  static const GfNamedCurve line = { .formula = "a + b * x", .parameters = { { "a" }, { "b" } } };
+  const GfVariable *present = gf_spec_find_predictor (self, GF_PART_MEAN, column);
+  gboolean is_along = self->curve && present && gf_curve_has_input (self->curve, present);
+  const GfNamedCurve *old = is_along ? self->curve->named : NULL;
+  g_autoptr (GfExpr) input = old != NULL && (named == NULL || named->log_axis)
+                                 ? gf_expr_ref (present->expr)
+                                 : gf_expr_new_column (column);
+  GfCurve *curve;
+
+  if (is_along && named == old)
+    return;
+  curve = named != NULL ? gf_curve_new_named (named, input)
+                        : spell_out (old != NULL ? old : &line, input, table);
+  if (curve != NULL)
+    gf_spec_choose_curve (self, curve, table);
+}
+
+void
+gf_spec_hold_parameter (GfSpec *self, guint parameter, double value)
+{
+  if (!isnan (value))
+    gf_spec_separate_parameter (self, parameter, NULL);
+  gf_spec_set_number (self, GF_CLAUSE_HOLD, self->curve->parameters[parameter], value);
+}
+
+void
+gf_spec_set_curve_groups (GfSpec *self, const GfColumn *column)
+{
+  const GfCurve *curve = self->curve;
+  gboolean had_groups = gf_curve_get_group (curve) != NULL;
+  g_autoptr (GfVariable) group = NULL;
+
+  if (column != NULL)
+    group = gf_variable_new_column (
+        gf_column_get_name (column),
+        gf_column_get_type (column) == GF_COLUMN_CATEGORY ? GF_FORM_AS_IS : GF_FORM_CATEGORY, 0);
+  if (column != NULL && g_strcmp0 (gf_curve_get_group (curve), gf_column_get_name (column)) != 0
+      && find_term (self, gf_column_get_name (column), FALSE) >= 0)
+    gf_spec_remove_predictor (self, GF_PART_MEAN, gf_column_get_name (column));
+  for (guint k = 0; self->curve != NULL && k < curve->n_parameters; k++)
+    if (had_groups ? curve->groups[k] != NULL
+                   : isnan (gf_spec_lookup_number (self, GF_CLAUSE_HOLD, curve->parameters[k])))
+      gf_spec_separate_parameter (self, k, group);
 }
 
 void
@@ -171,7 +250,7 @@ gf_spec_suggest_held_value (const GfSpec *self, guint parameter, const GfTable *
                            : self->curve->inputs->pdata[0];
   const GfColumn *column =
       gf_expr_get_column (like) != NULL ? gf_table_lookup (table, gf_expr_get_column (like)) : NULL;
-  const GfColumnSummary *summary = column != NULL ? gf_column_get_summary (column) : NULL;
+  const GfColumnSummary *summary = column != NULL ? gf_column_peek_summary (column) : NULL;
 
   if (own != NULL && own->usual != NULL)
     return g_ascii_strtod (own->usual, NULL);

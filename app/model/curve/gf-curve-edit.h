@@ -1,6 +1,5 @@
 /* Edits of a model's curve, in the manner of gf-spec-edit.h. A curve goes when an edit takes one of
- * its inputs out of the terms, or changes its form. Parameters are held by gf_spec_set_number ().
- */
+ * its inputs out of the terms, or changes its form. */
 #pragma once
 
 #include "model/curve/gf-curve.h"
@@ -15,6 +14,21 @@ void gf_spec_take_curve (GfSpec *self, GfCurve *curve);
 /* The same for someone who picks a curve from a list: each level of a category among the terms gets
  * its own curve, and one for a share of events runs between 0 and 1. */
 void gf_spec_choose_curve (GfSpec *self, GfCurve *curve, const GfTable *table);
+
+/* The same for a @named curve along a @column; with NULL, for a formula to go on from: that of the
+ * present curve, or a straight line. */
+void gf_spec_choose_curve_along (GfSpec *self, const GfNamedCurve *named, const char *column,
+                                 const GfTable *table);
+
+/* The @column itself, or 10 to its power. */
+GfExpr *gf_curve_input_new (const char *column, gboolean holds_logarithms);
+
+/* It stops being separate. NAN lets it go. */
+void gf_spec_hold_parameter (GfSpec *self, guint parameter, double value);
+
+/* Makes @column give the groups: for the parameters that are separate, or else for all that are not
+ * held. With NULL there is one curve. */
+void gf_spec_set_curve_groups (GfSpec *self, const GfColumn *column);
 
 /* Gives each level of @group, a column, its own value of a parameter; with NULL they share it. */
 void gf_spec_separate_parameter (GfSpec *self, guint parameter, GfVariable *group);

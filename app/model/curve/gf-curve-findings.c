@@ -148,16 +148,15 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
 
   list = gf_format_list ((const char *const *) names->pdata, names->len, MOST_NAMES);
   opening = g_strdup_printf (
-      is_lost
-          ? ngettext ("The data cannot tell %s, so its estimate means nothing.",
-                      "The data cannot tell %s, so their estimates mean nothing.", names->len)
-          : ngettext ("The data leave the interval of %s open.",
-                      "The data leave the intervals of %s open.", names->len),
+      is_lost ? ngettext ("The data cannot tell %s, so its estimate means nothing.",
+                          "The data cannot tell %s, so their estimates mean nothing.", names->len)
+              : ngettext ("The data leave the interval of %s open.",
+                          "The data leave the intervals of %s open.", names->len),
       list);
-  offer_remedy (fit, first,
-                gf_fit_add_finding (
-                    fit, gf_finding_new ("undetermined",
-                                         is_lost ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
-                                         "%s %s", opening, explain_cause (fit, first))));
+  offer_remedy (
+      fit, first,
+      gf_fit_add_finding (fit, gf_finding_new ("undetermined",
+                                               is_lost ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION,
+                                               "%s %s", opening, explain_cause (fit, first))));
   return TRUE;
 }

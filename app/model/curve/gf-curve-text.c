@@ -16,8 +16,8 @@ static const char *
 explain_whole_mean (void)
 {
   return _ ("A curve gives the whole mean, so no other term, offset or grouping can go with it. "
-            "Let its parameters differ between the levels of a category instead, as in "
-            "“hill(dose); ec50 ~ drug”, or write the other columns into a formula with curve().");
+            "Untick the other predictors, or write them into a typed formula. One category can "
+            "give each group its own curve, as in “hill(dose); ec50 ~ drug”.");
 }
 
 gboolean

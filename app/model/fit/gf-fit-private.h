@@ -30,10 +30,10 @@ struct _GfFit
   GPtrArray *findings;
   GArray *equations; /* GfEquation */
   GfMemo *memo;
-  guint passes;     /* Over the rows, that it took. */
-  gboolean is_warm; /* It started from another fit, and its last digits are not wanted. */
+  guint passes;      /* Over the rows, that it took. */
+  gboolean is_warm;  /* It started from another fit, and its last digits are not wanted. */
   gboolean is_trial; /* Nobody asked for it, and its intervals are not wanted. */
-  gboolean is_null; /* It is a null model, wanted for its likelihood and not for its errors. */
+  gboolean is_null;  /* It is a null model, wanted for its likelihood and not for its errors. */
 
   guint n; /* Parameters, laid out as in the objective. */
   GfParameterBlock blocks[GF_MOST_PARAMETER_BLOCKS];

@@ -106,8 +106,7 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
   if (fit->inflation > ILL_CONDITIONED && fit->flat->len == 0 && fit->n == design->rank
       && fit->n <= n_rows && (double) n_rows * fit->n < MOST_CELLS)
     refine_covariance (fit);
-  return gf_curve_explain_open_ends (fit, objective->progress,
-                                     objective->error);
+  return gf_curve_explain_open_ends (fit, objective->progress, objective->error);
 }
 
 const GfKind gf_kind_nonlinear = {

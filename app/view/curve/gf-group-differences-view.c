@@ -32,7 +32,8 @@ add_test (GfNode *table, const GfFit *fit, int parameter, const GfViewContext *c
 {
   const GfCurve *curve = gf_fit_get_spec (fit)->curve;
   g_autoptr (GfSpec) spec = gf_spec_new_shared (gf_fit_get_spec (fit), parameter);
-  g_autoptr (GfFit) shared = gf_fit_new_trial (spec, gf_fit_get_sample (fit), context->progress, NULL);
+  g_autoptr (GfFit) shared =
+      gf_fit_new_trial (spec, gf_fit_get_sample (fit), context->progress, NULL);
   const GfTestResult *test = NULL;
   GfComparison comparison;
   GfNode *row;
