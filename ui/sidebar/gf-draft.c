@@ -1,10 +1,16 @@
 #include "ui/sidebar/gf-draft.h"
 
+#include "base/gf-format.h"
+#include "model/fit/gf-dependence.h"
+
+#include <glib/gi18n.h>
+
 typedef struct
 {
   char *event;
   char *non_event;
   GHashTable *references; /* From a column's name to its reference level. */
+  GHashTable *groupings;  /* From a name to its GfDraftGrouping. */
 } Levels;
 
 struct _GfDraft
@@ -36,7 +42,36 @@ levels_free (gpointer data)
   g_free (levels->event);
   g_free (levels->non_event);
   g_hash_table_unref (levels->references);
+  g_hash_table_unref (levels->groupings);
   g_free (levels);
+}
+
+static void
+grouping_free (gpointer data)
+{
+  g_free (((GfDraftGrouping *) data)->layout);
+  g_free (data);
+}
+
+static GfDraftGrouping *
+grouping_new (const GfRandomEffects *random)
+{
+  GfDraftGrouping *self = g_new (GfDraftGrouping, 1);
+  guint n = random->groups.n_groups;
+
+  self->is_crossed = random->within == NULL && random->across != NULL;
+  if (random->within != NULL)
+    self->layout =
+        g_strdup_printf (ngettext ("%s group, nested in “%s”", "%s groups, nested in “%s”", n),
+                         gf_format_count (n).text, random->within);
+  else if (self->is_crossed)
+    self->layout = g_strdup_printf (
+        ngettext ("%s group, crossed with “%s”", "%s groups, crossed with “%s”", n),
+        gf_format_count (n).text, random->across);
+  else
+    self->layout =
+        g_strdup_printf (ngettext ("%s group", "%s groups", n), gf_format_count (n).text);
+  return self;
 }
 
 /* The lists of events and of limits are made from the summary, which the main thread may only peek
@@ -57,13 +92,17 @@ read_levels (GfRun *run, gpointer slot, GError **error)
 {
   GfFit *fit = gf_run_get_fit (run, GPOINTER_TO_UINT (slot), GF_RUN_OWN_ROWS, NULL);
   Levels *levels = g_new0 (Levels, 1);
+  const GfRandomEffects *random;
   const GPtrArray *terms;
 
   summarise_response (run, GPOINTER_TO_UINT (slot));
   levels->references = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  levels->groupings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, grouping_free);
   if (fit == NULL)
     return levels;
 
+  for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
+    g_hash_table_insert (levels->groupings, g_strdup (random->name), grouping_new (random));
   levels->event = g_strdup (gf_fit_get_response (fit)->event);
   levels->non_event = g_strdup (gf_fit_get_response (fit)->non_event);
   terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
@@ -350,6 +389,12 @@ const char *
 gf_draft_get_reference (GfDraft *self, const char *column)
 {
   return self->levels != NULL ? g_hash_table_lookup (self->levels->references, column) : NULL;
+}
+
+const GfDraftGrouping *
+gf_draft_get_grouping (GfDraft *self, const char *name)
+{
+  return self->levels != NULL ? g_hash_table_lookup (self->levels->groupings, name) : NULL;
 }
 
 const char *

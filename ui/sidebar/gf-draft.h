@@ -40,6 +40,14 @@ const char *gf_draft_get_non_event (GfDraft *self);
 const char *gf_draft_get_reference (GfDraft *self, const char *column);
 const char *gf_draft_get_objection (GfDraft *self, const GfFamily *family);
 
+typedef struct
+{
+  char *layout; /* "18 groups, nested in “B”" */
+  gboolean is_crossed;
+} GfDraftGrouping;
+
+const GfDraftGrouping *gf_draft_get_grouping (GfDraft *self, const char *name);
+
 /* The best reading of any model text, never NULL. */
 GfSpec *gf_draft_parse (const char *text, const GfTable *table);
 

@@ -1,7 +1,6 @@
 #include "ui/sidebar/gf-role-row.h"
 
 #include "doc/gf-node.h"
-#include "model/spec/gf-random-term.h"
 #include "ui/sidebar/gf-picker.h"
 
 #include <glib/gi18n.h>
@@ -18,14 +17,6 @@ struct _GfRoleRow
 
 G_DEFINE_FINAL_TYPE (GfRoleRow, gf_role_row, ADW_TYPE_BIN)
 
-static void
-set_group (GfSpec *spec, const char *column)
-{
-  gf_spec_clear_random (spec);
-  if (column != NULL)
-    gf_spec_add_grouping (spec, column);
-}
-
 static const struct
 {
   const char *title;
@@ -36,9 +27,6 @@ static const struct
 } roles[GF_N_ROLES] = {
   [GF_ROLE_TRIALS] = { N_ ("Trials"), N_ ("How many attempts each count of successes comes from"),
                        GF_TRAIT_BINOMIAL, TRUE, gf_spec_set_trials },
-  [GF_ROLE_GROUP] = { N_ ("Rows are grouped by"),
-                      N_ ("The subject, class or site that was measured more than once"), 0, FALSE,
-                      set_group },
   [GF_ROLE_OFFSET] = { N_ ("Exposure or offset"),
                        N_ ("An exposure, such as time at risk, that makes a count a rate"), 0,
                        TRUE },
@@ -55,8 +43,6 @@ gf_role_get_expr (GfRole role, const GfSpec *spec)
   const GPtrArray *offsets = spec->parts[GF_PART_MEAN]->offsets;
   const GfExpr *exprs[GF_N_ROLES] = {
     [GF_ROLE_TRIALS] = spec->trials != NULL ? spec->trials : spec->failures,
-    [GF_ROLE_GROUP] =
-        spec->random->len > 0 ? ((GfRandomTerm *) spec->random->pdata[0])->factors->pdata[0] : NULL,
     [GF_ROLE_OFFSET] = offsets->len > 0 ? offsets->pdata[0] : NULL,
     [GF_ROLE_FREQUENCIES] = spec->freq,
     [GF_ROLE_WEIGHTS] = spec->weights,

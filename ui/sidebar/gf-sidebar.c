@@ -3,6 +3,7 @@
 
 #include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-distribution.h"
+#include "ui/sidebar/gf-grouping-list.h"
 #include "ui/sidebar/gf-hold-list.h"
 #include "ui/sidebar/gf-model-list.h"
 #include "ui/sidebar/gf-model-text.h"
@@ -112,7 +113,7 @@ update (GfSidebar *self)
   const GfOptions *options = gf_engine_get_recipe (gf_draft_get_engine (self->draft))->options;
   gboolean robust = g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3");
   gboolean intercept = spec->parts[GF_PART_MEAN]->intercept;
-  guint n_options = robust + !intercept;
+  guint n_options = robust + !intercept + spec->random->len;
 
   for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
     {
@@ -184,7 +185,8 @@ add_options (GfSidebar *self)
   g_autoptr (GtkSizeGroup) labels = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
 
   self->options = add_fold (self, _ ("Groups, weights and more"));
-  for (GfRole role = GF_ROLE_GROUP; role < GF_N_ROLES; role++)
+  gtk_box_append (self->options.content, gf_grouping_list_new (self->draft, labels));
+  for (GfRole role = GF_ROLE_OFFSET; role < GF_N_ROLES; role++)
     gtk_box_append (self->options.content, gf_role_row_new (self->draft, role, labels));
   self->trials = g_object_new (ADW_TYPE_BIN, "child",
                                gf_role_row_new (self->draft, GF_ROLE_TRIALS, labels), NULL);

@@ -3,6 +3,7 @@ ui_sources += files(
   'gf-curve-gallery.c',
   'gf-curve-section.c',
   'gf-draft.c',
+  'gf-grouping-list.c',
   'gf-hold-list.c',
   'gf-level-list.c',
   'gf-model-list.c',

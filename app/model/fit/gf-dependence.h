@@ -23,6 +23,7 @@ typedef struct
   GfGroups groups;
   const char *name;
   const char *within; /* The finest grouping that it is nested in, or NULL. */
+  const char *across; /* The first that it is crossed with, or NULL. */
 
   guint n_effects;
   const char *const *names; /* NULL for the intercept. */

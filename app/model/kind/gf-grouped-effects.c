@@ -44,6 +44,19 @@ find_outer (const GfGroupings *groupings, const GfGrouping *inner)
   return finest != NULL ? finest->name : NULL;
 }
 
+static const char *
+find_crossed (const GfGroupings *groupings, const GfGrouping *own)
+{
+  for (guint t = 0; t < groupings->groupings->len; t++)
+    {
+      const GfGrouping *other = groupings->groupings->pdata[t];
+
+      if (gf_groups_is_crossed (&own->groups, &other->groups))
+        return other->name;
+    }
+  return NULL;
+}
+
 static void
 list_terms (const GfGroupings *groupings, const GfGrouping *grouping, GfRandomEffects *out)
 {
@@ -116,9 +129,12 @@ add_grouping (GfFit *fit, const GfObjective *objective, const GfGrouping *groupi
   g_autofree double *named = gf_matrix_dup_block (all, width, grouping->column, size);
   GfRandomEffects *out = g_new (GfRandomEffects, 1);
 
-  *out =
-      (GfRandomEffects){ grouping->groups, grouping->groups.name, find_outer (groupings, grouping),
-                         size, (const char *const *) grouping->names->pdata };
+  *out = (GfRandomEffects){ grouping->groups,
+                            grouping->groups.name,
+                            find_outer (groupings, grouping),
+                            find_crossed (groupings, grouping),
+                            size,
+                            (const char *const *) grouping->names->pdata };
   g_ptr_array_add (fit->random, out);
   if (!(out->effects = gf_memory_new (double, 2 * count, objective->error)))
     return FALSE;

@@ -24,4 +24,10 @@ void gf_groups_clear (GfGroups *self);
 /* Whether each of its groups lies within one of @outer's. */
 gboolean gf_groups_is_nested (const GfGroups *self, const GfGroups *outer);
 
+static inline gboolean
+gf_groups_is_crossed (const GfGroups *self, const GfGroups *other)
+{
+  return !gf_groups_is_nested (self, other) && !gf_groups_is_nested (other, self);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfGroups, gf_groups_clear)

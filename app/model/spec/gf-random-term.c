@@ -63,6 +63,37 @@ add_factor (GfRandomTerm *self, const char *column)
     g_ptr_array_add (self->factors, gf_expr_new_column (column));
 }
 
+const char *
+gf_random_term_get_column (const GfRandomTerm *self)
+{
+  return get_factor (self, self->factors->len - 1);
+}
+
+gboolean
+gf_random_term_can_vary (const GfRandomTerm *self, const GfTerm *slope)
+{
+  for (guint i = 0; i < self->factors->len; i++)
+    if (gf_term_reads (slope, get_factor (self, i)))
+      return FALSE;
+  return TRUE;
+}
+
+void
+gf_random_term_set_slope (GfRandomTerm *self, const GfTerm *slope, gboolean varies)
+{
+  GPtrArray *slopes = self->effects->terms;
+  int position = gf_formula_find_term (self->effects, slope);
+
+  if (varies)
+    g_ptr_array_add (
+        slopes, gf_term_new ((GfVariable *const *) slope->variables->pdata, slope->variables->len));
+  else if (position >= 0)
+    g_ptr_array_remove_index (slopes, (guint) position);
+  gf_formula_tidy (self->effects);
+  if (self->effects->terms->len == 0)
+    self->effects->intercept = self->correlated = TRUE;
+}
+
 static void
 write_grouping (const GfRandomTerm *self, gboolean for_people, GString *out)
 {
@@ -149,7 +180,7 @@ gf_spec_has_one_intercept (const GfSpec *self)
 static gboolean
 is_named (const GfRandomTerm *self, const char *grouping)
 {
-  return grouping == NULL || g_str_equal (get_factor (self, self->factors->len - 1), grouping);
+  return grouping == NULL || g_str_equal (gf_random_term_get_column (self), grouping);
 }
 
 GfRandomTerm *
@@ -175,13 +206,13 @@ gf_spec_nest_grouping (GfSpec *self, const char *column, const char *outer)
     {
       GfRandomTerm *term = self->random->pdata[t];
 
-      if (is_named (term, get_factor (nested, nested->factors->len - 1)))
+      if (is_named (term, gf_random_term_get_column (nested)))
         {
           g_ptr_array_unref (term->factors);
           term->factors = copy_factors (nested->factors);
         }
     }
-  if (gf_spec_find_grouping (self, get_factor (nested, nested->factors->len - 1)) == NULL)
+  if (gf_spec_find_grouping (self, gf_random_term_get_column (nested)) == NULL)
     g_ptr_array_add (self->random, g_steal_pointer (&nested));
 }
 
@@ -206,21 +237,63 @@ gf_spec_remove_grouping (GfSpec *self, const char *column)
       g_ptr_array_remove_index (self->random, t);
 }
 
-void
-gf_spec_clear_random (GfSpec *self)
+const GfRandomTerm *
+gf_spec_get_outer_grouping (const GfSpec *self, guint position)
 {
-  g_ptr_array_set_size (self->random, 0);
+  while (position > 0 && position < self->random->len
+         && gf_random_term_shares_grouping (self->random->pdata[position],
+                                            self->random->pdata[position - 1]))
+    position--;
+  return position > 0 ? self->random->pdata[position - 1] : NULL;
+}
+
+/* Gives @term the factors of @outer, unless NULL, and then @column. */
+static void
+set_factors (GfRandomTerm *term, const GfRandomTerm *outer, const char *column)
+{
+  g_autoptr (GPtrArray) old = term->factors;
+
+  term->factors = copy_factors (outer != NULL ? outer->factors : NULL);
+  add_factor (term, column);
+}
+
+void
+gf_spec_set_grouping (GfSpec *self, guint position, const char *column, gboolean nested)
+{
+  const GfRandomTerm *outer = nested ? gf_spec_get_outer_grouping (self, position) : NULL;
+  g_autofree char *name = g_strdup (column);
+  g_autoptr (GfRandomTerm) old = NULL;
+  GfRandomTerm *term;
+
+  if (position == self->random->len)
+    g_ptr_array_add (self->random, new_term (NULL, NULL, TRUE));
+  old = gf_random_term_copy (term = self->random->pdata[position]);
+  if (name != NULL)
+    set_factors (term, outer, name);
+  for (guint t = position + 1; old->factors->len > 0 && t < self->random->len; t++)
+    {
+      GfRandomTerm *inner = self->random->pdata[t];
+
+      if (inner->factors->len == old->factors->len + 1
+          && has_factor (inner, gf_random_term_get_column (old)))
+        set_factors (inner, name != NULL ? term : NULL, gf_random_term_get_column (inner));
+    }
+  if (name == NULL)
+    g_ptr_array_remove_index (self->random, position);
+  for (int part = 0; name != NULL && outer == NULL && part < GF_N_PARTS; part++)
+    gf_spec_remove_predictor (self, part, name);
 }
 
 void
 gf_spec_add_slope (GfSpec *self, const char *grouping, GfVariable *variable)
 {
   GfRandomTerm *term = gf_spec_find_grouping (self, grouping);
+  GfTerm *slope;
 
   g_return_if_fail (term != NULL);
 
-  g_ptr_array_add (term->effects->terms, gf_term_new (&variable, 1));
-  gf_formula_tidy (term->effects);
+  gf_random_term_set_slope (term, slope = gf_term_new (&variable, 1), TRUE);
+  gf_term_unref (slope);
 }
 
 void

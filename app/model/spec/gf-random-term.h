@@ -17,6 +17,15 @@ void gf_random_term_free (GfRandomTerm *self);
 /* For people: "Subject", "B:V". */
 char *gf_random_term_dup_grouping (const GfRandomTerm *self);
 
+/* Its last factor, which names the groups within those of any others. */
+const char *gf_random_term_get_column (const GfRandomTerm *self);
+
+/* Whether @slope, a term of the mean, reads none of its factors. */
+gboolean gf_random_term_can_vary (const GfRandomTerm *self, const GfTerm *slope);
+
+/* Adds or drops a slope. When the last goes, the intercept varies. */
+void gf_random_term_set_slope (GfRandomTerm *self, const GfTerm *slope, gboolean varies);
+
 /* Whether both have the same factors, in any order. */
 gboolean gf_random_term_shares_grouping (const GfRandomTerm *self, const GfRandomTerm *other);
 
@@ -40,7 +49,14 @@ void gf_spec_add_grouping (GfSpec *self, const char *column);
  */
 void gf_spec_nest_grouping (GfSpec *self, const char *column, const char *outer);
 void gf_spec_remove_grouping (GfSpec *self, const char *column);
-void gf_spec_clear_random (GfSpec *self);
+
+/* The nearest earlier term that the one at @position could be nested in, or NULL. */
+const GfRandomTerm *gf_spec_get_outer_grouping (const GfSpec *self, guint position);
+
+/* Groups the term at @position by @column, within that outer grouping if it is to be @nested; one
+ * past the last adds a term, and NULL removes one. Terms that were nested in it follow. A column
+ * that is not nested stops being a predictor. */
+void gf_spec_set_grouping (GfSpec *self, guint position, const char *column, gboolean nested);
 
 void gf_spec_add_slope (GfSpec *self, const char *grouping, GfVariable *variable);
 

@@ -107,8 +107,7 @@ add_layout (GfNode *table, const GfFit *fit, guint index)
     {
       const GfRandomEffects *other = gf_fit_get_random_effects (fit, k);
 
-      if (!gf_groups_is_nested (&random->groups, &other->groups)
-          && !gf_groups_is_nested (&other->groups, &random->groups))
+      if (gf_groups_is_crossed (&random->groups, &other->groups))
         gf_node_add_note (table,
                           _ ("“%s” and “%s” are crossed: a name in either means the same "
                              "group throughout the other."),
