@@ -136,7 +136,12 @@ GfNode *gf_node_add_button (GfNode *parent, const char *label, const char *actio
 GfNode *gf_node_add_form (GfNode *parent, const char *title, const char *action, const char *start);
 GfNode *gf_node_add_entry (GfNode *form, const char *label, const char *lead, double number);
 
-#define GF_ACTION_ADD_MODEL "win.add-model"     /* Model texts, one a line. */
+#define GF_ACTION_ADD_MODEL "win.add-model"   /* Model texts, one a line. */
+#define GF_ACTION_ADD_FOUND "win.add-found"   /* The same, marked as picked by a search, */
+#define GF_ACTION_ADD_REMEDY "win.add-remedy" /* or as reached by remedies. */
+#define GF_ACTION_KEEP_TERMS "win.keep-terms" /* Those that a search must keep, as model text. */
+#define GF_ACTION_VALIDATE                                                                         \
+  "win.validate" /* "file" or "condition" asks for test rows; "" ends it. */
 #define GF_ACTION_SET_MODEL "win.set-model"     /* A new text for the current model. */
 #define GF_ACTION_SEARCH "win.search"           /* A search's id, then any model's letter; or "". */
 #define GF_ACTION_ADD_STEP "win.add-step"       /* An edit of the data, as text. */

@@ -4,6 +4,12 @@
 
 #include <glib/gi18n.h>
 
+static const GfRecipeModel *
+get_current (GfEngine *self)
+{
+  return gf_recipe_get_model (gf_engine_get_recipe (self), gf_engine_get_current (self));
+}
+
 guint
 gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice)
 {
@@ -11,6 +17,9 @@ gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice)
   GfRecipe *recipe = gf_recipe_copy (gf_engine_get_recipe (self));
   guint slot = gf_recipe_add_model (recipe, text, choice, &error);
 
+  if (slot != GF_NO_SLOT && get_current (self) != NULL
+      && g_str_equal (get_current (self)->text, text))
+    gf_recipe_set_origin (recipe, slot, get_current (self)->origin);
   gf_engine_commit (self, recipe, slot);
   if (error != NULL)
     g_signal_emit_by_name (self, "message", error->message);
@@ -58,7 +67,7 @@ choose_current (GfEngine *self, const GfRecipe *recipe, const char *const *texts
 }
 
 void
-gf_engine_add_models (GfEngine *self, const char *lines)
+gf_engine_add_models (GfEngine *self, const char *lines, GfOrigin origin)
 {
   g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_auto (GStrv) texts = g_strsplit (lines, "\n", -1);
@@ -66,11 +75,19 @@ gf_engine_add_models (GfEngine *self, const char *lines)
   GfRecipe *recipe = gf_recipe_copy (gf_engine_get_recipe (self));
   guint n_left_out = 0;
 
+  if (origin == GF_ORIGIN_REMEDIES && get_current (self) != NULL)
+    origin |= get_current (self)->origin;
   for (guint i = 0; i < recipe->n_models; i++)
     g_hash_table_add (known, dup_canonical_text (self, recipe->models[i].text));
   for (char **text = texts; *text != NULL; text++)
     if (**text != '\0' && g_hash_table_add (known, dup_canonical_text (self, *text)))
-      n_left_out += gf_recipe_add_model (recipe, *text, GF_FAMILY_CHOSEN, NULL) == GF_NO_SLOT;
+      {
+        guint slot = gf_recipe_add_model (recipe, *text, GF_FAMILY_CHOSEN, NULL);
+
+        if (slot != GF_NO_SLOT)
+          gf_recipe_set_origin (recipe, slot, origin);
+        n_left_out += slot == GF_NO_SLOT;
+      }
   gf_engine_commit (self, recipe, choose_current (self, recipe, (const char *const *) texts));
 
   if (n_left_out == 0)
@@ -85,11 +102,26 @@ gf_engine_add_models (GfEngine *self, const char *lines)
   g_signal_emit_by_name (self, "message", message);
 }
 
+static gboolean
+share_response (GfEngine *self, const char *text, const char *other_text)
+{
+  g_autoptr (GfSpec) spec = gf_spec_parse_draft (text, gf_engine_get_table (self), NULL);
+  g_autoptr (GfSpec) other = gf_spec_parse_draft (other_text, gf_engine_get_table (self), NULL);
+
+  /* Text that is half typed has changed nothing yet. */
+  return spec == NULL || other == NULL || spec->response == NULL || other->response == NULL
+         || g_strv_equal (gf_expr_get_columns (spec->response->expr),
+                          gf_expr_get_columns (other->response->expr));
+}
+
 void
 gf_engine_set_model (GfEngine *self, guint slot, const char *text, GfFamilyChoice choice)
 {
   GfRecipe *recipe = gf_recipe_copy (gf_engine_get_recipe (self));
+  const GfRecipeModel *old = gf_recipe_get_model (recipe, slot);
 
+  if (old != NULL && old->origin != GF_ORIGIN_USER && !share_response (self, old->text, text))
+    gf_recipe_set_origin (recipe, slot, GF_ORIGIN_USER);
   gf_recipe_set_model (recipe, slot, text, choice);
   gf_engine_commit (self, recipe, gf_engine_get_current (self));
 }

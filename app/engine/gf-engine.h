@@ -66,15 +66,18 @@ void gf_engine_edit (GfEngine *self, GfRecipe *recipe);
 /* The same, and the model in @slot becomes the current one. Takes over @recipe. */
 void gf_engine_commit (GfEngine *self, GfRecipe *recipe, guint slot);
 
-/* Adds the model and makes it current. Returns its slot; or GF_NO_SLOT, with a message. */
+/* Adds the model and makes it current. Returns its slot; or GF_NO_SLOT, with a message. A copy of
+ * the current model has its origin. */
 guint gf_engine_add_model (GfEngine *self, const char *text, GfFamilyChoice choice);
 
 /* Model texts, one a line, as one edit. Those already there are skipped; a message tells of any
- * that found no room. A single model becomes the current one, unless it is a null model. */
-void gf_engine_add_models (GfEngine *self, const char *lines);
+ * that found no room. A single model becomes the current one, unless it is a null model.
+ * A remedy also keeps the origin of the current model. */
+void gf_engine_add_models (GfEngine *self, const char *lines, GfOrigin origin);
 
 /* With GF_FAMILY_TO_CHOOSE, the engine finds a safe family in the background, then writes it into
- * the text as part of the same edit and signals changed again. */
+ * the text as part of the same edit and signals changed again. The model keeps its origin for as
+ * long as it keeps its response. */
 void gf_engine_set_model (GfEngine *self, guint slot, const char *text, GfFamilyChoice choice);
 void gf_engine_remove_model (GfEngine *self, guint slot);
 

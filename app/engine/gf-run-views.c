@@ -28,6 +28,7 @@ fill_model (GfRun *self, guint slot, GfRunRows rows, GfViewModel *out, GError **
     .refusal = fit == NULL ? model->refusal : NULL,
     .n_own_rows = model->sample != NULL ? gf_sample_get_n_rows (model->sample) : 0,
     .name = gf_recipe_get_model (self->recipe, slot)->name,
+    .origin = gf_recipe_get_model (self->recipe, slot)->origin,
   };
   if (fit == NULL)
     g_propagate_error (error, g_steal_pointer (&refusal));
@@ -78,7 +79,9 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
 static GfKey
 add_model_key (const GfRun *self, const GfKey *key, const GfViewModel *model)
 {
-  return gf_key_derive (key, gf_model_get_letter (model->slot), model->text,
+  const char origin[] = { (char) ('0' + model->origin), '\0' };
+
+  return gf_key_derive (key, gf_model_get_letter (model->slot), model->text, origin,
                         model->fit != NULL ? self->models[model->slot].fit_key.text
                                            : model->refusal,
                         model->name, NULL);

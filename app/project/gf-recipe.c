@@ -42,6 +42,7 @@ gf_recipe_copy (const GfRecipe *self)
   copy->where = g_strdup (self->where);
   copy->excluded = gf_row_set_ref (self->excluded);
   copy->options = gf_options_ref (self->options);
+  copy->validation = self->validation != NULL ? gf_source_ref (self->validation) : NULL;
   return copy;
 }
 
@@ -74,6 +75,7 @@ clear_recipe (gpointer data)
   g_free (self->where);
   gf_row_set_unref (self->excluded);
   gf_options_unref (self->options);
+  g_clear_pointer (&self->validation, gf_source_unref);
 }
 
 void
@@ -122,12 +124,13 @@ gf_recipe_equal (const GfRecipe *a, const GfRecipe *b)
 
   for (guint i = 0; i < a->n_models; i++)
     if (a->models[i].slot != b->models[i].slot || a->models[i].choice != b->models[i].choice
+        || a->models[i].origin != b->models[i].origin
         || !g_str_equal (a->models[i].text, b->models[i].text)
         || g_strcmp0 (a->models[i].name, b->models[i].name) != 0)
       return FALSE;
 
   return g_strcmp0 (a->where, b->where) == 0 && rows_equal (a->excluded, b->excluded)
-         && options_equal (a->options, b->options);
+         && options_equal (a->options, b->options) && a->validation == b->validation;
 }
 
 const GfRecipeModel *
@@ -165,6 +168,7 @@ gf_recipe_set_model (GfRecipe *self, guint slot, const char *text, GfFamilyChoic
 
   model.text = g_strdup (text);
   model.name = old != NULL ? g_strdup (old->name) : NULL;
+  model.origin = old != NULL ? old->origin : GF_ORIGIN_USER;
   gf_recipe_remove_model (self, slot);
   for (place = self->n_models++; place > 0 && self->models[place - 1].slot > slot; place--)
     self->models[place] = self->models[place - 1];
@@ -197,13 +201,40 @@ gf_recipe_name_model (GfRecipe *self, guint slot, const char *name)
 }
 
 void
-gf_recipe_set_snapshot (GfRecipe *self, GBytes *snapshot)
+gf_recipe_set_origin (GfRecipe *self, guint slot, GfOrigin origin)
+{
+  GfRecipeModel *model = (GfRecipeModel *) gf_recipe_get_model (self, slot);
+
+  g_return_if_fail (model != NULL);
+
+  model->origin = origin;
+}
+
+static guint
+take_serial (void)
 {
   static int n_sources;
+
+  return (guint) g_atomic_int_add (&n_sources, 1);
+}
+
+void
+gf_recipe_set_validation (GfRecipe *self, GfSource *source)
+{
+  GfSource *old = self->validation;
+
+  self->validation = source != NULL ? gf_source_ref (source) : NULL;
+  self->validation_serial = take_serial ();
+  g_clear_pointer (&old, gf_source_unref);
+}
+
+void
+gf_recipe_set_snapshot (GfRecipe *self, GBytes *snapshot)
+{
   GBytes *old = self->snapshot;
 
   self->snapshot = snapshot != NULL ? g_bytes_ref (snapshot) : NULL;
-  self->serial = (guint) g_atomic_int_add (&n_sources, 1);
+  self->serial = take_serial ();
   g_clear_pointer (&old, g_bytes_unref);
 }
 

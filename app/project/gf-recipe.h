@@ -4,6 +4,7 @@
 
 #include "base/gf-limits.h"
 #include "base/gf-options.h"
+#include "base/gf-origin.h"
 #include "base/gf-row-set.h"
 #include "base/gf-source.h"
 
@@ -22,6 +23,7 @@ typedef struct
   char *text; /* Model text, which need not parse. */
   GfFamilyChoice choice;
   char *name; /* What the user calls it, or NULL. */
+  GfOrigin origin;
 } GfRecipeModel;
 
 typedef struct
@@ -44,6 +46,10 @@ typedef struct
   char *where;        /* The filter, or NULL. */
   GfRowSet *excluded; /* NULL if no row is. */
   GfOptions *options; /* Of every view, and the report's outline. */
+
+  /* New rows to validate the models on, or NULL; and what tells them from any others. */
+  GfSource *validation;
+  guint validation_serial;
 } GfRecipe;
 
 GfRecipe *gf_recipe_new (GfSource *source, GfOptions *import);
@@ -64,12 +70,17 @@ const GfRecipeModel *gf_recipe_get_model (const GfRecipe *self, guint slot);
 /* Returns the new model's slot, the lowest that is free; or GF_NO_SLOT, with GF_ERROR_LIMIT. */
 guint gf_recipe_add_model (GfRecipe *self, const char *text, GfFamilyChoice choice, GError **error);
 
-/* Replaces the model in @slot, which keeps its name, or puts one there. */
+/* Replaces the model in @slot, which keeps its name and its origin, or puts one there. */
 void gf_recipe_set_model (GfRecipe *self, guint slot, const char *text, GfFamilyChoice choice);
 void gf_recipe_remove_model (GfRecipe *self, guint slot);
 
 /* A blank @name takes it away. */
 void gf_recipe_name_model (GfRecipe *self, guint slot, const char *name);
+
+void gf_recipe_set_origin (GfRecipe *self, guint slot, GfOrigin origin);
+
+/* @source is NULL, or has been through gf_source_keep (). */
+void gf_recipe_set_validation (GfRecipe *self, GfSource *source);
 
 /* Takes its path too, if it has one. */
 void gf_recipe_set_source (GfRecipe *self, GfSource *source);

@@ -10,6 +10,9 @@ static const char *const choice_ids[] = {
   [GF_FAMILY_SUGGESTED] = "suggested",
 };
 
+/* For each bit of a GfOrigin. */
+static const char *const origin_ids[] = { "search", "remedies" };
+
 /* Writes nothing if the first field is NULL. */
 G_GNUC_NULL_TERMINATED static void
 add_line (GString *text, const char *keyword, ...)
@@ -63,6 +66,18 @@ dup_relative_path (const char *path, const char *folder)
   return g_strdup (path);
 }
 
+static void
+add_validation (GString *text, GfSource *source)
+{
+  g_autoptr (GBytes) bytes = source != NULL ? gf_source_dup_bytes (source, NULL, NULL) : NULL;
+  g_autofree char *encoded = NULL;
+
+  if (bytes == NULL)
+    return;
+  encoded = g_base64_encode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  add_line (text, "validation", gf_source_get_name (source), encoded, NULL);
+}
+
 GBytes *
 gf_saved_encode (const GfRecipe *recipe, const char *folder)
 {
@@ -87,11 +102,15 @@ gf_saved_encode (const GfRecipe *recipe, const char *folder)
       add_line (text, "model", letter, choice_ids[model->choice], model->text, NULL);
       if (model->name != NULL)
         add_line (text, "model-name", letter, model->name, NULL);
+      for (guint bit = 0; bit < G_N_ELEMENTS (origin_ids); bit++)
+        if (model->origin & (1U << bit))
+          add_line (text, "model-origin", letter, origin_ids[bit], NULL);
     }
 
   add_line (text, "where", recipe->where, NULL);
   add_line (text, "exclude", excluded, NULL);
   add_options (text, "option", recipe->options);
+  add_validation (text, recipe->validation);
   return g_string_free_to_bytes (text);
 }
 
@@ -171,6 +190,32 @@ read_model_name (Reader *reader, char **fields)
 }
 
 static gboolean
+read_model_origin (Reader *reader, char **fields)
+{
+  const GfRecipeModel *model = gf_recipe_get_model (reader->recipe, (guint) (fields[0][0] - 'A'));
+
+  for (guint bit = 0; model != NULL && bit < G_N_ELEMENTS (origin_ids); bit++)
+    if (strlen (fields[0]) == 1 && g_str_equal (fields[1], origin_ids[bit]))
+      {
+        gf_recipe_set_origin (reader->recipe, model->slot, model->origin | (1U << bit));
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static gboolean
+read_validation (Reader *reader, char **fields)
+{
+  gsize size;
+  guchar *data = g_base64_decode (fields[1], &size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
+  g_autoptr (GfSource) source = gf_source_new_for_bytes (fields[0], bytes);
+
+  gf_recipe_set_validation (reader->recipe, source);
+  return TRUE;
+}
+
+static gboolean
 read_where (Reader *reader, char **fields)
 {
   gf_recipe_set_where (reader->recipe, fields[0]);
@@ -199,11 +244,18 @@ static const struct
   guint n_fields;
   gboolean (*read) (Reader *reader, char **fields);
 } line_kinds[] = {
-  { "path", 1, read_path },       { "credit", 1, read_credit },
-  { "import", 2, read_import },   { "step", 1, read_step },
-  { "model", 3, read_model },     { "where", 1, read_where },
-  { "exclude", 1, read_exclude }, { "option", 2, read_option },
-  { "version", 1, read_version }, { "model-name", 2, read_model_name },
+  { "path", 1, read_path },
+  { "credit", 1, read_credit },
+  { "import", 2, read_import },
+  { "step", 1, read_step },
+  { "model", 3, read_model },
+  { "where", 1, read_where },
+  { "exclude", 1, read_exclude },
+  { "option", 2, read_option },
+  { "version", 1, read_version },
+  { "model-name", 2, read_model_name },
+  { "model-origin", 2, read_model_origin },
+  { "validation", 2, read_validation },
 };
 
 /* The keyword and at least one field, unescaped; or NULL. Only a path need not be UTF-8. */

@@ -154,6 +154,17 @@ gf_model_dup_size (const GfFit *fit)
   return g_string_free (size, FALSE);
 }
 
+const char *
+gf_origin_get_title (GfOrigin origin)
+{
+  if (origin == GF_ORIGIN_USER)
+    return NULL;
+  /* Translators: these three describe a model, as in "189 rows · picked by a search". */
+  return origin == GF_ORIGIN_SEARCH     ? _ ("picked by a search")
+         : origin == GF_ORIGIN_REMEDIES ? _ ("reached by remedies")
+                                        : _ ("picked by a search, with remedies");
+}
+
 GfNode *
 gf_model_heading_new (const GfViewModel *model)
 {
@@ -180,6 +191,12 @@ gf_model_heading_new (const GfViewModel *model)
     /* Translators: follows a count of rows; %s is a column. */
     g_string_append_printf (g_string_append (caption, " · "), _ ("weighted by “%s”"),
                             gf_expr_get_column (weight));
+  if (model->origin != GF_ORIGIN_USER)
+    g_string_append_printf (caption, " · %s", gf_origin_get_title (model->origin));
+  gf_node_add_field (heading, "origin/search", NULL,
+                     gf_cell_boolean ((model->origin & GF_ORIGIN_SEARCH) != 0));
+  gf_node_add_field (heading, "origin/remedies", NULL,
+                     gf_cell_boolean ((model->origin & GF_ORIGIN_REMEDIES) != 0));
   if (n_bounds > 0)
     /* Translators: follows a count of rows. */
     g_string_append_printf (g_string_append (caption, " · "),

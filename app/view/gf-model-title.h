@@ -25,6 +25,9 @@ char *gf_title_dup_in_sentence (const char *title);
 /* "189 rows, 59 events", with any cases or groups that the rows stand for. */
 char *gf_model_dup_size (const GfFit *fit);
 
+/* "picked by a search"; NULL for a model that the user wrote. */
+const char *gf_origin_get_title (GfOrigin origin);
+
 /* A section headed by the model's badge and title, with the number of rows used. */
 GfNode *gf_model_heading_new (const GfViewModel *model);
 

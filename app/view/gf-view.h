@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/gf-options.h"
+#include "base/gf-origin.h"
 #include "doc/gf-node.h"
 #include "model/fit/gf-fit.h"
 
@@ -23,7 +24,18 @@ typedef struct
   const char *refusal; /* for this reason. */
   gsize n_own_rows;    /* How many rows it would have had alone. */
   const char *name;    /* The user's, or NULL. */
+  GfOrigin origin;
 } GfViewModel;
+
+/* Rows that no model was fitted on, to validate them: a file's, or those set aside in the data. */
+typedef struct
+{
+  const char *file;    /* The file's name, or NULL. */
+  GfTable *table;      /* NULL if there are none, or if the file could not be read, */
+  const char *refusal; /* for this reason. */
+  const GfExpr *where; /* These two pick them from the table; either may be NULL. */
+  const GfRowSet *excluded;
+} GfTestRows;
 
 typedef struct
 {
@@ -45,6 +57,9 @@ typedef struct
 
   /* The window's block is wanted for a report, or to show what one will hold. */
   gboolean for_report;
+
+  /* On a page about all the models. */
+  GfTestRows test_rows;
 } GfViewContext;
 
 /* The rows that the context's models share; NULL if none has a fit. */

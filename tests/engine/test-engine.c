@@ -79,7 +79,7 @@ test_add_models (void)
 
   for (int power = 2; power < 15; power++)
     g_string_append_printf (lines, "dist ~ I(speed^%d)\n", power);
-  gf_engine_add_models (engine, lines->str);
+  gf_engine_add_models (engine, lines->str, GF_ORIGIN_USER);
 
   g_assert_cmpuint (gf_engine_get_recipe (engine)->n_models, ==, GF_MAX_MODELS);
   g_assert_true (g_str_has_prefix (get_message (engine), "2 models were not added"));
@@ -87,10 +87,10 @@ test_add_models (void)
   g_assert_cmpuint (gf_engine_get_recipe (engine)->n_models, ==, 1);
 
   /* A remedy becomes the current model, even if it was there already. The null model does not. */
-  gf_engine_add_models (engine, "log(dist) ~ speed");
-  gf_engine_add_models (engine, "log(dist) ~ 1");
+  gf_engine_add_models (engine, "log(dist) ~ speed", GF_ORIGIN_USER);
+  gf_engine_add_models (engine, "log(dist) ~ 1", GF_ORIGIN_USER);
   g_assert_cmpstr (get_model_text (engine), ==, "log(dist) ~ speed");
-  gf_engine_add_models (engine, "dist~speed");
+  gf_engine_add_models (engine, "dist~speed", GF_ORIGIN_USER);
   g_assert_cmpstr (get_model_text (engine), ==, "dist ~ speed");
 }
 

@@ -114,9 +114,11 @@ add_finding (GfNode *list, const GfFinding *finding, const char *fix_action)
   if (finding->fix != NULL && fix_action != NULL)
     {
       const char *label = finding->fix_label != NULL ? finding->fix_label : _ ("Try the Remedy");
-      GfNode *button = gf_node_add_button (callout, label, fix_action, finding->fix);
+      gboolean is_model = g_str_equal (fix_action, GF_ACTION_ADD_MODEL);
+      GfNode *button = gf_node_add_button (
+          callout, label, is_model ? GF_ACTION_ADD_REMEDY : fix_action, finding->fix);
 
-      if (g_str_equal (fix_action, GF_ACTION_ADD_MODEL))
+      if (is_model)
         gf_node_explain (button, finding->fix, NULL);
       if (finding->severity == GF_SEVERITY_PROBLEM && list->children->len == 1)
         gf_node_emphasise (button);

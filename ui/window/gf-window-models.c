@@ -15,10 +15,28 @@ get_current (GfWindow *self)
 }
 
 static void
+add_from (GfWindow *self, const char *lines, GfOrigin origin)
+{
+  gf_engine_add_models (self->engine, lines, origin);
+  gf_window_show_page (self, GF_PAGE_COMPARE);
+}
+
+static void
 add_models (GfWindow *self, const char *lines)
 {
-  gf_engine_add_models (self->engine, lines);
-  gf_window_show_page (self, GF_PAGE_COMPARE);
+  add_from (self, lines, GF_ORIGIN_USER);
+}
+
+static void
+add_found (GfWindow *self, const char *lines)
+{
+  add_from (self, lines, GF_ORIGIN_SEARCH);
+}
+
+static void
+add_remedy (GfWindow *self, const char *lines)
+{
+  add_from (self, lines, GF_ORIGIN_REMEDIES);
 }
 
 static void
@@ -195,6 +213,8 @@ edit_model_text (GfWindow *self, const char *text)
 
 const GfWindowAction gf_window_model_actions[] = {
   { "add-model", add_models, GF_NEEDS_TABLE, "s" },
+  { "add-found", add_found, GF_NEEDS_TABLE, "s" },
+  { "add-remedy", add_remedy, GF_NEEDS_TABLE, "s" },
   { "set-model", set_model, GF_NEEDS_TABLE, "s" },
   { "copy-model", copy_model, GF_NEEDS_MODEL },
   { "add-empty-model", add_empty_model, GF_NEEDS_TABLE },

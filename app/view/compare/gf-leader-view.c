@@ -30,7 +30,7 @@ check_leader (GfNode *block, const GfCompared *compared, guint leader, GError **
                                  gf_compared_get_letter (compared, leader));
   gf_node_set_caption (verdict, "%s", first->text);
   if (first->fix != NULL && !has_model (context, first->fix))
-    gf_node_add_button (verdict, first->fix_label, GF_ACTION_ADD_MODEL, first->fix);
+    gf_node_add_button (verdict, first->fix_label, GF_ACTION_ADD_REMEDY, first->fix);
   return TRUE;
 }
 

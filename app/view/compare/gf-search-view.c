@@ -226,7 +226,7 @@ offer (const GfViewContext *context, const char *text)
       if (g_strcmp0 (own, text) == 0)
         return gf_cell_badge (gf_cell_none (), model->slot);
     }
-  return context->n_models < GF_MAX_MODELS ? gf_cell_button (_ ("Add"), GF_ACTION_ADD_MODEL, text)
+  return context->n_models < GF_MAX_MODELS ? gf_cell_button (_ ("Add"), GF_ACTION_ADD_FOUND, text)
                                            : gf_cell_none ();
 }
 

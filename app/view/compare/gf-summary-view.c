@@ -340,11 +340,16 @@ add_ranking_cells (const Contest *self, GfNode *row, guint i)
 static GfNode *
 add_model_row (GfNode *table, const GfViewModel *model)
 {
+  const char *origin = gf_origin_get_title (model->origin);
   GfNode *row = gf_node_add_row (
       table, NULL,
       gf_cell_badge (gf_cell_text (model->name != NULL ? model->name : model->text), model->slot));
 
-  return model->name != NULL ? gf_node_set_caption (row, "%s", model->text) : row;
+  if (model->name != NULL && origin != NULL)
+    return gf_node_set_caption (row, "%s · %s", model->text, origin);
+  if (model->name != NULL || origin != NULL)
+    return gf_node_set_caption (row, "%s", origin != NULL ? origin : model->text);
+  return row;
 }
 
 /* Rivals together, from the best down; then those that have none. */

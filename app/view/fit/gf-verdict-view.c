@@ -214,7 +214,7 @@ add_verdict (GfNode *block, const Verdict *verdict, const char *skipped, const c
     gf_node_set_caption (node, "%s", verdict->detail);
   if (finding != NULL && finding->fix != NULL)
     gf_node_emphasise (
-        gf_node_add_button (node, finding->fix_label, GF_ACTION_ADD_MODEL, finding->fix));
+        gf_node_add_button (node, finding->fix_label, GF_ACTION_ADD_REMEDY, finding->fix));
   if (finding != NULL)
     gf_node_add_button (node, _ ("Open Diagnostics"), "win.show-page", "diagnostics");
 }

@@ -8,6 +8,7 @@
 #include "config.h"
 #include "model/fit/gf-distribution.h"
 #include "model/spec/gf-random-term.h"
+#include "view/gf-model-title.h"
 
 #include <glib/gi18n.h>
 
@@ -98,6 +99,27 @@ describe_distribution (GString *paragraph, const GfFit *fit)
 }
 
 static void
+describe_origin (GString *paragraph, const GfViewModel *model)
+{
+  const char *letter = gf_model_get_letter (model->slot);
+
+  if (model->origin & GF_ORIGIN_SEARCH)
+    g_string_append_printf (g_string_append_c (paragraph, ' '),
+                            _ ("Model %s was not specified in advance, but comes from a search of "
+                               "candidate models on these same data."),
+                            letter);
+  if (model->origin & GF_ORIGIN_REMEDIES)
+    g_string_append_printf (
+        g_string_append_c (paragraph, ' '),
+        _ ("Model %s was reached by remedying flaws that checks had found in an "
+           "earlier model of these same data."),
+        letter);
+  if (model->origin != GF_ORIGIN_USER)
+    say (paragraph, _ ("P-values, intervals and measures of fit do not allow for such a choice, "
+                       "and so tend to flatter the model."));
+}
+
+static void
 describe_options (GString *paragraph, const GfOptions *options)
 {
   g_autofree char *level
@@ -135,6 +157,8 @@ add_paragraph (GfNode *methods, const GfViewContext *context)
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL && gf_fit_is_distribution (context->models[i].fit))
       describe_distribution (paragraph, context->models[i].fit);
+  for (guint i = 0; i < context->n_models; i++)
+    describe_origin (paragraph, &context->models[i]);
   describe_options (paragraph, context->options);
   gf_node_add_text (methods, "%s", paragraph->str);
 }
