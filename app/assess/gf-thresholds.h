@@ -23,6 +23,8 @@
 #define GF_NOVELTY_COST 4.0 /* A less familiar scale or family must gain this much more. */
 #define GF_LEAST_REMNANT                                                                           \
   0.1 /* Of a gain; with less left without the outliers, it is their doing. */
+#define GF_LINGERING_DEPENDENCE                                                                    \
+  0.05 /* Once it has been seen, this p shows that it is still there. */
 
 /* Flaws that are too slight to matter, as gains for each observation */
 
@@ -44,6 +46,8 @@
 #define GF_SLIGHT_SPREAD 0.1 /* Standard errors are off by 5%. */
 #define GF_SLIGHT_TREND 0.05 /* It explains 0.25% of the squared residuals. */
 #define GF_SLIGHT_SHAPE 0.02 /* No predicted share is off by more than 2 points. */
+#define GF_SLIGHT_SERIAL                                                                           \
+  0.1 /* A correlation that leaves standard errors within 10% of the truth. */
 
 /* Single rows */
 
@@ -56,9 +60,15 @@
 
 /* Predictors and groups */
 
-#define GF_LARGE_INFLATION 10.0 /* A standard error is trebled: the textbooks' rule. */
-#define GF_FEWEST_GROUPS 5      /* Fewer cannot give a variance, and are better as a predictor. */
-#define GF_LEAST_GROUP_SIZE 1.3 /* On average; with less, few rows have a partner. */
-#define GF_LEAST_EVENNESS 0.41  /* Quartiles over range: 0.52 for labels, 0.33 for a bell. */
-#define GF_LEAST_ROUGHNESS 0.5  /* Labels give about 1, and a quantity with a smooth effect 0. */
-#define GF_FEWEST_FOR_SPREAD 10 /* Fewer residuals cannot show a trend in their size. */
+#define GF_LARGE_INFLATION 10.0   /* A standard error is trebled: the textbooks' rule. */
+#define GF_FEWEST_GROUPS 5        /* Fewer cannot give a variance, and are better as a predictor. */
+#define GF_LEAST_GROUP_SIZE 1.3   /* On average; with less, few rows have a partner. */
+#define GF_LEAST_EVENNESS 0.41    /* Quartiles over range: 0.52 for labels, 0.33 for a bell. */
+#define GF_LEAST_ROUGHNESS 0.5    /* Labels give about 1, and a quantity with a smooth effect 0. */
+#define GF_FEWEST_FOR_SLOPES 4    /* Fewer groups cannot show a second variance, */
+#define GF_FEWEST_FOR_SHAPE 10    /* nor fewer than these the shape of a distribution. */
+#define GF_LEAST_WITHIN 0.01      /* Of a predictor's variance; with less, a group has no slope. */
+#define GF_SUSPECT_COMPONENT 0.02 /* A missing variance can halve an error, so this p will do. */
+#define GF_FEWEST_IN_FILE_ORDER 30 /* A shorter table is more often a list than a series. */
+#define GF_CLEAR_SERIAL 0.5        /* Mere sorting seldom makes neighbours this alike. */
+#define GF_FEWEST_FOR_SPREAD 10    /* Fewer residuals cannot show a trend in their size. */

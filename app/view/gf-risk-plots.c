@@ -33,7 +33,7 @@ draw_models (GfPlot *plot, void (*draw) (GfPlot *plot, const Series *series),
   gboolean drawn = FALSE;
 
   for (const GfViewModel *model = models; model < models + n_models; model++)
-    if (model->fit != NULL && gf_fit_has_risks (model->fit))
+    if (model->fit != NULL && gf_fit_has_deciles (model->fit))
       {
         g_autofree char *label =
             n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;

@@ -15,29 +15,10 @@
 /* A statistic further out than this many widths of the curve is shown by an arrow. */
 #define MOST_STRETCH 1.2
 
-static const char *
-get_symbol (GfMethod method)
-{
-  switch (method)
-    {
-    case GF_METHOD_F:
-      return "F";
-    case GF_METHOD_NORMAL:
-      return "z";
-    case GF_METHOD_SHAPIRO_WILK:
-      return "W";
-    case GF_METHOD_ANDERSON_DARLING:
-      return "A²";
-    default:
-      return "χ²";
-    }
-}
-
 char *
 gf_test_view_dup_clause (const GfTestResult *result)
 {
-  GString *clause =
-      g_string_new (result->symbol != NULL ? result->symbol : get_symbol (result->method));
+  GString *clause = g_string_new (gf_test_result_get_symbol (result));
 
   if (!isnan (result->df2))
     g_string_append_printf (clause, "(%.0f, %.0f)", result->df, result->df2);

@@ -5,6 +5,8 @@
 #include "assess/fit/gf-terms.h"
 #include "model/fit/gf-dependence.h"
 #include "model/fit/gf-refit.h"
+#include "model/kind/gf-serial.h"
+#include "model/spec/gf-spec-serial.h"
 
 #include <float.h>
 #include <glib/gi18n.h>
@@ -67,7 +69,7 @@ check_structure (Nest *nest)
                : _ ("Neither family is a special case of the other.");
   if (small->link != large->link)
     return _ ("They use different links.");
-  if (!holds_as_much (small, large))
+  if (!holds_as_much (small, large) || (small->serial && !gf_spec_shares_serial (small, large)))
     return _ ("Each has something that the other lacks.");
 
   if ((nest->n_variances = gf_fit_count_added_effects (nest->large, nest->small)) < 0)
@@ -177,6 +179,9 @@ test_likelihood_ratio (const Nest *nest, double small, double df)
                      _ ("The larger model has predictors for a part that the smaller lacks "
                         "altogether, so no chi-square distribution applies. Use AIC or BIC, or "
                         "test against a model in which that part is constant."));
+  /* A correlation over uneven steps cannot be negative. */
+  n_edges += !gf_fit_get_spec (nest->small)->serial && gf_fit_get_spec (nest->large)->serial
+             && !gf_fit_get_serial (nest->large)->series->is_whole;
   if (n_edges == 0)
     return gf_test_result_chi_square (statistic, df);
 
@@ -237,7 +242,8 @@ allow_for_groups (GfComparison *self, const Nest *nest, double df, GfProgress *p
   if (!gf_inference_init (&inference, nest->large, NULL, progress, error)
       || !gf_inference_test_beyond (&inference, small, &wald, progress, error))
     return FALSE;
-  self->has_f = gf_fit_is (nest->large, GF_FIT_RESTRICTED) && isfinite (wald.statistic);
+  self->has_f =
+      gf_fit_is (nest->large, GF_FIT_RESTRICTED | GF_FIT_SAMPLED) && isfinite (wald.statistic);
   *(self->has_f ? &self->f : &self->lrt) = gf_fit_correct_test (nest->large, wald, self->lrt);
   return TRUE;
 }
@@ -261,6 +267,16 @@ run_tests (GfComparison *self, const Nest *nest, GfProgress *progress, GError **
     return TRUE;
   if (gf_family_has (family, GF_TRAIT_PENALISED))
     return test_penalised (self, nest, df, progress, error);
+
+  if (gf_fit_is (nest->large, GF_FIT_SAMPLED))
+    {
+      if (!allow_for_groups (self, nest, df, progress, error))
+        return FALSE;
+      self->untested = self->has_f ? NULL
+                                   : _ ("With survey weights, models can be tested only if they "
+                                        "differ just in the terms of the mean.");
+      return TRUE;
+    }
 
   self->has_lrt = gf_family_has (family, GF_TRAIT_LIKELIHOOD);
   if (self->has_lrt)

@@ -2,7 +2,9 @@
  * subjects, classes or sites? The statistic sums the products of scores within each group. */
 #include "assess/diagnostics/gf-check-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "assess/diagnostics/gf-variance-score.h"
 #include "base/gf-format.h"
+#include "base/gf-memory.h"
 #include "base/gf-sort.h"
 #include "base/gf-subsample.h"
 #include "model/spec/gf-random-term.h"
@@ -97,6 +99,17 @@ may_identify (const GfColumn *column)
          && (comes_in_runs (column) || (n_values < n && is_spread_like_labels (seen, n, n_values)));
 }
 
+/* The rows with the least spread would otherwise have all the say. */
+static const GfFormula *
+find_spread_model (const GfFit *fit)
+{
+  const GfFormula *formula = gf_fit_get_spec (fit)->parts[GF_PART_DISPERSION];
+
+  return formula != NULL && formula->terms->len > 0 && gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
+             ? formula
+             : NULL;
+}
+
 /* The groups that have rows in the fit; none if the column is missing for some. */
 static GArray *
 sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const double *weight)
@@ -106,19 +119,21 @@ sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const
   const gint32 *codes = gf_column_get_codes (column);
   GArray *array = g_array_new (FALSE, TRUE, sizeof (Group));
   Group *groups = (Group *) g_array_set_size (array, gf_column_get_n_levels (column))->data;
+  gboolean evens_out = find_spread_model (fit) != NULL;
   guint n_groups = 0;
 
   for (gsize i = 0; i < response->n_rows; i++)
     {
       gint32 code = codes[rows != NULL ? rows[i] : i];
       double freq = gf_response_get_freq (response, i);
+      double scale = evens_out && weight[i] > 0 ? 1 / sqrt (weight[i]) : 1;
 
       if (code == GF_NO_LEVEL)
         return g_array_set_size (array, 0);
       groups[code].n += freq;
-      groups[code].weight += freq * weight[i];
-      groups[code].sum += freq * score[i];
-      groups[code].squares += freq * score[i] * score[i];
+      groups[code].weight += freq * weight[i] * scale * scale;
+      groups[code].sum += freq * score[i] * scale;
+      groups[code].squares += freq * pow (score[i] * scale, 2);
     }
   for (guint g = 0; g < array->len; g++)
     if (groups[g].n > 0)
@@ -193,10 +208,47 @@ test_groups (const GArray *groups, GfFlaw *flaw)
   return effect;
 }
 
+/* Beside the groups or series that the model has already. */
+static double
+test_further_groups (GfCheckedFit *subject, const GfColumn *column, GfFlaw *flaw)
+{
+  const GfSample *sample = gf_fit_get_sample (subject->whole);
+  g_autofree guint32 *of_row =
+      gf_memory_new (guint32, gf_sample_get_n_rows (sample), &subject->error);
+  GfScoreResult evidence = { .p = 1 };
+
+  for (gsize i = 0; of_row != NULL && i < gf_sample_get_n_rows (sample); i++)
+    of_row[i] = gf_column_get_codes (column)[gf_sample_get_row (sample, i)];
+  if (of_row != NULL)
+    evidence = gf_checked_fit_test_component (
+        subject, subject->whole, &(GfComponent){ of_row, gf_column_get_n_levels (column) });
+  flaw->p = evidence.p;
+  flaw->gain = evidence.gain - GF_PARAMETER_COST;
+  return evidence.statistic;
+}
+
+static void
+try_fanning (GfFlaw *flaw, GfCheckRun *run, const GfSpec *grouped, const char *name,
+             const GfVariable *along)
+{
+  g_autoptr (GfVariable) slope = NULL;
+  GfSpec *spec;
+
+  if (gf_design_get_levels (gf_fit_get_design (run->subject->whole, GF_PART_DISPERSION), along)
+      != NULL)
+    return;
+  slope = gf_variable_new (GF_VARIABLE_PLAIN, along->expr, 0, NULL);
+  gf_spec_add_slope (spec = gf_spec_copy (grouped), name, slope);
+  /* Translators: a button; a predictor, and the column that names the groups. */
+  gf_flaw_try (flaw, run, GF_REMEDY_RIVAL, spec, _ ("Try Letting “%s” Vary by “%s”"), slope->label,
+               name);
+}
+
 static void
 accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
 {
-  GfSpec *spec = gf_spec_copy (run->subject->spec);
+  g_autoptr (GfSpec) spec = gf_spec_copy (run->subject->spec);
+  const GfFormula *spread = find_spread_model (run->subject->whole);
 
   flaw->slight = effect < GF_SLIGHT_DESIGN_EFFECT ? HUGE_VAL : -HUGE_VAL;
   flaw->finding = gf_finding_new (
@@ -208,8 +260,13 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
   flaw->finding->plot = "clusters";
   gf_finding_add_column (flaw->finding, name);
 
+  /* Where the spread changes, the groups may fan out, which an intercept alone would not show. */
   gf_spec_add_grouping (spec, name);
-  gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try Grouping the Rows by “%s”"), name);
+  gf_flaw_try (flaw, run,
+               spread != NULL && run->subject->thorough ? GF_REMEDY_RIVAL : GF_REMEDY_DIRECT,
+               gf_spec_copy (spec), _ ("Try Grouping the Rows by “%s”"), name);
+  if (spread != NULL)
+    try_fanning (flaw, run, spec, name, ((GfTerm *) spread->terms->pdata[0])->variables->pdata[0]);
   gf_flaw_file (flaw, run);
 }
 
@@ -267,7 +324,7 @@ examine (GfCheckRun *run)
 
   if (score != NULL)
     weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
-  for (guint c = 0; weight != NULL && c < columns->len; c++)
+  for (guint c = 0; subject->error == NULL && c < columns->len; c++)
     {
       g_autoptr (GfColumn) column = gf_column_get_codes (columns->pdata[c]) != NULL
                                         ? gf_column_ref (columns->pdata[c])
@@ -284,7 +341,9 @@ examine (GfCheckRun *run)
        */
       if (is_doubtful && (is_sure || measure_roughness (groups) < GF_LEAST_ROUGHNESS))
         continue;
-      effect = test_groups (groups, &flaw);
+      effect = gf_fit_has (subject->whole, GF_TRAIT_INDEPENDENT)
+                   ? test_groups (groups, &flaw)
+                   : test_further_groups (subject, column, &flaw);
       flaw.p *= columns->len;
       if (flaw.p <= get_gate (run) && (flaw.gain > best.gain || (!is_doubtful && !is_sure)))
         {
@@ -301,16 +360,16 @@ examine (GfCheckRun *run)
 static gboolean
 applies (const GfFit *fit)
 {
-  g_autoptr (GPtrArray) columns =
-      !gf_fit_has (fit, GF_TRAIT_INDEPENDENT) ? NULL : list_candidates (fit, 1);
+  g_autoptr (GPtrArray) columns = list_candidates (fit, 1);
 
-  return columns != NULL && columns->len > 0;
+  return columns->len > 0;
 }
 
 const GfCheck gf_check_clustering = {
   .title = N_ ("rows that cluster by an unused column"),
   .share = 1.5,
   .reads_all = TRUE,
+  .of_dependence = TRUE,
   .needs = GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,

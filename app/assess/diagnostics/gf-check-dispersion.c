@@ -3,6 +3,7 @@
  * counts. Each row of trials is one count, so it sees spread within a covariate pattern too. */
 #include "assess/diagnostics/gf-check-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
+#include "assess/fit/gf-fit-test.h"
 #include "base/gf-format.h"
 
 #include <glib/gi18n.h>
@@ -85,6 +86,18 @@ new_finding (const GfCheckedFit *subject, double ratio, double p)
   return finding;
 }
 
+static gboolean
+is_below_simulations (GfCheckedFit *subject)
+{
+  const GfTestResult *test =
+      gf_fit_test_applies (&gf_fit_test_pearson, subject->whole)
+          ? gf_fit_test_run (&gf_fit_test_pearson, subject->whole, subject->options,
+                             subject->progress, &subject->error)
+          : NULL;
+
+  return test != NULL && test->p == 1;
+}
+
 static void
 judge (GfCheckRun *run, const Excess *excess)
 {
@@ -103,7 +116,7 @@ judge (GfCheckRun *run, const Excess *excess)
   GfFlaw flaw = { .p = p / share, .df = 1, .tries = 1 / share };
 
   if (flaw.p > (rough && over ? gf_check_run_get_gate (run) : run->alpha)
-      || (!over && subject->absorption != NULL))
+      || (!over && subject->absorption != NULL && !is_below_simulations (run->subject)))
     return;
 
   flaw.finding = new_finding (subject, ratio, p);
@@ -129,7 +142,13 @@ examine (GfCheckRun *run)
   if (!gf_row_diagnostics_init (&rows, subject->fit, subject->progress, &subject->error))
     return;
   for (gsize i = 0; i < subject->n_rows; i++)
-    add_row (&excess, subject, i, rows.leverage[i]);
+    {
+      double absorbed = subject->absorption != NULL
+                            ? subject->absorption[i] / gf_checked_fit_get_freq (subject, i)
+                            : 0;
+
+      add_row (&excess, subject, i, rows.leverage[i] + (1 - rows.leverage[i]) * absorbed);
+    }
   if (excess.df > 0.5 && excess.variance > 0)
     judge (run, &excess);
 }

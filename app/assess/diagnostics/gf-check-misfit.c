@@ -104,12 +104,10 @@ const GfCheck gf_check_link = {
   .examine = examine_link,
 };
 
-/* Unequal variance and normality have checks of their own. */
 static gboolean
 is_general (const GfFitTest *test, const GfFit *fit)
 {
-  return test != &gf_fit_test_proportional_odds && !gf_fit_is_of_shares (fit)
-         && test != &gf_fit_test_breusch_pagan && test != &gf_fit_test_normality
+  return test != &gf_fit_test_proportional_odds && !gf_fit_is_of_shares (fit) && !test->has_check
          && gf_fit_test_applies (test, fit);
 }
 

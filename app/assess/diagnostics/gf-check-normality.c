@@ -141,12 +141,25 @@ count_values (const GfCheckedFit *subject)
   return n;
 }
 
+/* Dependence moves this test so little that a second look need not simulate. */
+static const GfTestResult *
+run_test (GfCheckedFit *subject, GfTestResult *room)
+{
+  const GfFitTest *test = &gf_fit_test_normality;
+
+  if (subject->thorough || gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT))
+    return gf_fit_test_run (test, subject->fit, subject->options, subject->progress,
+                            &subject->error);
+  return test->run (subject->fit, subject->options, room, subject->progress, &subject->error)
+             ? room
+             : NULL;
+}
+
 static void
 examine (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  const GfTestResult *test = gf_fit_test_run (&gf_fit_test_normality, subject->fit,
-                                              subject->options, subject->progress, &subject->error);
+  const GfTestResult *test = run_test (subject, &(GfTestResult){ 0 });
   double n = subject->summary->n;
   gsize count = (gsize) MIN (n, MOST_VALUES);
   GfFlaw flaw = { .slight = GF_SLIGHT_IN_SHAPE * n };

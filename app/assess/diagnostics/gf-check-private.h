@@ -24,6 +24,7 @@ typedef struct
   double gain;      /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
   double slight;    /* The gain below which the flaw is too small to matter. */
   double dominance; /* For a few rows that wreck the fit: their gain, before any cost. */
+  double inflation; /* For dependence: by how much it overstates the evidence for others; or 0. */
 
   /* Set as remedies are tried. */
   const GfCheck *check;
@@ -51,6 +52,7 @@ struct _GfCheck
   gboolean by_columns; /* Its flaws are told apart by their columns. */
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
 
+  gboolean of_dependence;  /* It finds rows that are not independent, which upsets other checks. */
   gboolean takes_sampling; /* Sandwich errors leave this flaw to matter, and it can be found. */
 
   GfTrait needs; /* Without these it is skipped, and the verdict says so. */
@@ -62,7 +64,8 @@ struct _GfCheck
 extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance,
     gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
     gf_check_proportional_odds, gf_check_level_influence, gf_check_clustering,
-    gf_check_collinearity, gf_check_link, gf_check_misfit;
+    gf_check_collinearity, gf_check_link, gf_check_misfit, gf_check_serial, gf_check_slopes,
+    gf_check_nesting, gf_check_group_shape;
 
 /* The gain below which a flaw in the mean is too small to matter. */
 double gf_check_run_get_slight_in_mean (const GfCheckRun *self);

@@ -17,6 +17,20 @@ typedef struct
   double slopes[2], information[2];
 } Zeros;
 
+/* A group's effect is known only roughly, and a zero is likelier on average than at the mode. */
+static double
+blur_chance (const GfCheckedFit *subject, gsize i, GfOutcome outcome)
+{
+  const GfFamily *family = subject->spec->family;
+  double share = subject->absorption[i] / gf_checked_fit_get_freq (subject, i), mu = outcome.mu;
+  double reach = mu > 0 ? exp (sqrt (share * family->variance (&outcome)) / mu) : 1, chance;
+
+  outcome.mu = mu * reach;
+  chance = exp (family->log_density (0, &outcome));
+  outcome.mu = mu / reach;
+  return (chance + exp (family->log_density (0, &outcome))) / 2;
+}
+
 static void
 add_row (Zeros *self, const GfCheckedFit *subject, gsize i)
 {
@@ -28,7 +42,8 @@ add_row (Zeros *self, const GfCheckedFit *subject, gsize i)
   double chance = exp (family->log_density (0, &outcome));
 
   self->observed += freq * (y == 0);
-  self->expected += freq * chance;
+  self->expected +=
+      freq * (subject->absorption != NULL ? blur_chance (subject, i, outcome) : chance);
   self->variance += freq * chance * (1 - chance);
   if (!(outcome.mu > 0))
     return;
@@ -128,17 +143,10 @@ applies (const GfFit *fit)
   return gf_fit_get_spec (fit)->family->zero_inflated != NULL;
 }
 
-static gboolean
-is_blocked (const GfFit *fit)
-{
-  return !gf_fit_has (fit, GF_TRAIT_INDEPENDENT);
-}
-
 const GfCheck gf_check_zeros = {
   .title = N_ ("excess zeros"),
   .share = 1.5,
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
-  .is_blocked = is_blocked,
   .examine = examine,
 };

@@ -11,19 +11,12 @@
 
 /* The last looks at what the others have found. */
 static const GfCheck *const checks[] = {
-  &gf_check_curvature,
-  &gf_check_interaction,
-  &gf_check_variance,
-  &gf_check_dispersion,
-  &gf_check_zeros,
-  &gf_check_normality,
-  &gf_check_influence,
-  &gf_check_level_influence,
-  &gf_check_proportional_odds,
-  &gf_check_clustering,
-  &gf_check_link,
-  &gf_check_collinearity,
-  &gf_check_misfit,
+  &gf_check_curvature,    &gf_check_interaction,     &gf_check_variance,
+  &gf_check_dispersion,   &gf_check_zeros,           &gf_check_normality,
+  &gf_check_influence,    &gf_check_level_influence, &gf_check_proportional_odds,
+  &gf_check_clustering,   &gf_check_nesting,         &gf_check_slopes,
+  &gf_check_serial,       &gf_check_group_shape,     &gf_check_link,
+  &gf_check_collinearity, &gf_check_misfit,
 };
 
 static gboolean
@@ -82,7 +75,7 @@ static GArray *
 find_flaws (GfCheckedFit *subject, const GArray *earlier, GError **error)
 {
   g_autoptr (GArray) flaws = g_array_new (FALSE, FALSE, sizeof (GfFlaw));
-  gboolean can_run[G_N_ELEMENTS (checks)];
+  gboolean can_run[G_N_ELEMENTS (checks)], thorough = subject->thorough;
   double shares = 0;
 
   g_array_set_clear_func (flaws, (GDestroyNotify) gf_flaw_clear);
@@ -96,6 +89,11 @@ find_flaws (GfCheckedFit *subject, const GArray *earlier, GError **error)
       GfCheckRun run = { subject, checks[k], GF_FALSE_ALARMS * checks[k]->share / MAX (shares, 4),
                          flaws };
 
+      /* Dependence counts as gone only if a thorough look finds little sign of it. */
+      if (earlier != NULL)
+        subject->thorough = thorough && checks[k]->of_dependence;
+      if (earlier != NULL && checks[k]->of_dependence)
+        run.alpha = GF_LINGERING_DEPENDENCE;
       if (can_run[k] && (earlier == NULL || has_flaw_of (earlier, checks[k])))
         checks[k]->examine (&run);
 
@@ -160,10 +158,7 @@ check_again (const GArray *flaws, const GfFit *mended, const GfCheckedFit *subje
   g_autoptr (GfCheckedFit) again =
       gf_checked_fit_new (mended, subject->options, subject->progress, error);
 
-  if (again == NULL)
-    return NULL;
-  again->thorough = FALSE;
-  return find_flaws (again, flaws, error);
+  return again != NULL ? find_flaws (again, flaws, error) : NULL;
 }
 
 static void
@@ -225,6 +220,63 @@ rank_flaws (GArray *flaws, const GfCheckedFit *subject, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_of_mean (const GfFlaw *flaw)
+{
+  return (flaw->check->by_columns || flaw->check->general)
+         && (flaw->check->needs & GF_TRAIT_TERMS) != 0;
+}
+
+static int
+find_dependence (const GArray *flaws)
+{
+  for (guint k = 0; k < flaws->len; k++)
+    if (get_flaw (flaws, k)->check->of_dependence
+        && get_flaw (flaws, k)->finding->severity == GF_SEVERITY_PROBLEM)
+      return (int) k;
+  return -1;
+}
+
+/* Dependent errors wander, and so pass for bends and interactions. Unless a better remedy does away
+ * with the dependence, those are dropped if they do not show once it is allowed for. */
+static gboolean
+drop_illusions (GArray *flaws, const GfCheckedFit *subject, GError **error)
+{
+  int at = find_dependence (flaws);
+  g_autoptr (GArray) doubted = g_array_new (FALSE, FALSE, sizeof (GfFlaw));
+  g_autoptr (GArray) lasting = NULL, remaining = NULL;
+  const GfFlaw *first;
+  GfFlaw dependence;
+
+  for (guint k = 0; k < flaws->len; k++)
+    if (is_of_mean (get_flaw (flaws, k)))
+      g_array_append_vals (doubted, get_flaw (flaws, k), 1);
+  if (at < 0 || doubted->len == 0)
+    return TRUE;
+  first = get_flaw (flaws, 0);
+  dependence = *get_flaw (flaws, at);
+  if (at > 0 && first->mended != NULL && subject->fit == subject->whole)
+    {
+      if (!(lasting = check_again (flaws, first->mended, subject, error)))
+        return FALSE;
+      if (find_again (&dependence, lasting) == NULL)
+        return TRUE;
+    }
+  if (dependence.mended != NULL
+      && !(remaining = check_again (doubted, dependence.mended, subject, error)))
+    return FALSE;
+  for (guint k = flaws->len; k-- > 0;)
+    {
+      const GfFlaw *flaw = get_flaw (flaws, k);
+
+      if (is_of_mean (flaw)
+          && (remaining != NULL ? find_again (flaw, remaining) == NULL
+                                : flaw->gain < GF_CLEAR_LEAD * dependence.inflation))
+        g_array_remove_index (flaws, k);
+    }
+  return TRUE;
+}
+
 /* Marks in @explained the lesser findings that the best remedy does away with. */
 static gboolean
 find_side_effects (const GArray *flaws, const GfCheckedFit *subject, gboolean *explained,
@@ -247,7 +299,9 @@ find_side_effects (const GArray *flaws, const GfCheckedFit *subject, gboolean *e
       /* A remedy that was fitted to a part of the rows says nothing of a check on them all. */
       explained[k] = outdone && flaw->finding->severity != GF_SEVERITY_NOTE
                      && (subject->fit == subject->whole || !flaw->check->reads_all)
-                     && find_again (flaw, remaining) == NULL;
+                     && find_again (flaw, remaining) == NULL
+                     && (!flaw->check->of_dependence || can_check (flaw->check, first->mended)
+                         || !applies (flaw->check, first->mended));
     }
   return remaining != NULL;
 }
@@ -310,7 +364,8 @@ diagnose (gpointer data, GfProgress *progress, GError **error)
     return gf_findings_new ();
   subject = gf_checked_fit_new (request->fit, request->options, progress, error);
   flaws = subject != NULL ? find_flaws (subject, NULL, error) : NULL;
-  if (flaws == NULL || !rank_flaws (flaws, subject, error))
+  if (flaws == NULL || !rank_flaws (flaws, subject, error)
+      || !drop_illusions (flaws, subject, error))
     return NULL;
   explained = g_new0 (gboolean, flaws->len + 1);
   if (!find_side_effects (flaws, subject, explained, error))

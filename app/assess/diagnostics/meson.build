@@ -1,4 +1,7 @@
 core_sources += files(
+  'gf-check-groups.c',
+  'gf-check-serial.c',
+  'gf-variance-score.c',
   'gf-checked-fit.c',
   'gf-check-clustering.c',
   'gf-check-collinearity.c',

@@ -160,5 +160,6 @@ const GfFitTest gf_fit_test_distribution = {
                      "family may suit the data better."),
   .shape_test = TRUE,
   .applies = applies_distribution,
+  .simulates = TRUE,
   .run = run_distribution,
 };

@@ -1,6 +1,7 @@
 #include "assess/fit/gf-fit-test.h"
 
 #include "assess/categories/gf-category-tests.h"
+#include "assess/fit/gf-simulated-tests.h"
 
 #include <glib/gi18n.h>
 
@@ -27,6 +28,9 @@ gf_fit_test_list (void)
     &gf_fit_test_distribution,
     &gf_fit_test_breusch_pagan,
     &gf_fit_test_normality,
+    &gf_fit_test_group_normality,
+    &gf_fit_test_durbin_watson,
+    &gf_fit_test_ljung_box,
     &gf_fit_test_survey,
     NULL,
   };
@@ -41,13 +45,13 @@ gf_fit_get_test_obstacle (const GfFit *fit)
     return _ ("The fit did not converge, so it cannot be tested.");
   if (gf_fit_is (fit, GF_FIT_PERFECT))
     return _ ("The model passes through every point, which leaves nothing to test.");
-  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && !gf_fit_has (fit, GF_TRAIT_NUMBERS))
     return _ ("This needs independent rows, and rows in the same group are not independent.");
   if (gf_fit_is (fit, GF_FIT_SEPARATED))
     return _ ("Some coefficients are infinite, so the usual distribution of the statistic does "
               "not hold.");
   if (gf_fit_is (fit, GF_FIT_BOUNDARY)
-      && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_FIXED_DISPERSION))
+      && gf_fit_has (fit, GF_TRAIT_INDEPENDENT | GF_TRAIT_FIXED_DISPERSION))
     return _ ("Some fitted values are at the edge of their range, so the usual distribution of "
               "the statistic does not hold.");
   return NULL;
@@ -79,6 +83,8 @@ gf_fit_test_run (const GfFitTest *self, const GfFit *fit, const GfOptions *optio
   const char *setting = self->param != NULL ? gf_options_get_text (options, self->param) : NULL;
   g_autofree char *key = g_strjoin ("/", "test", self->id, setting, NULL);
 
+  if (self->simulates && !gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
+    return gf_fit_simulate_test (fit, self, options, progress, error);
   return gf_memo_get (gf_fit_get_memo (fit), key, compute_result, &request, g_free, progress,
                       error);
 }

@@ -15,7 +15,11 @@ typedef struct
   const GfParam *param; /* The option that it reads, or NULL. */
   gboolean shape_test;  /* Of the shape of the residuals, which a Q-Q plot shows. */
 
+  const char *plot;   /* NULL, or the kind of plot of dependence that shows what it tests. */
+  gboolean has_check; /* A check of its own reports on it, so it is no sign of general misfit. */
+
   gboolean takes_sampling; /* It holds under survey weights. */
+  gboolean simulates;      /* Where rows are dependent, its statistic is ranked by simulation. */
 
   GfTrait needs;
   gboolean (*applies) (const GfFit *fit); /* A further condition. */
@@ -29,7 +33,8 @@ extern const GfFitTest gf_fit_test_overall;
 extern const GfFitTest gf_fit_test_anderson_darling, gf_fit_test_kolmogorov_smirnov,
     gf_fit_test_binned, gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
     gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit,
-    gf_fit_test_breusch_pagan, gf_fit_test_survey, gf_fit_test_normality;
+    gf_fit_test_breusch_pagan, gf_fit_test_survey, gf_fit_test_normality, gf_fit_test_durbin_watson,
+    gf_fit_test_ljung_box, gf_fit_test_group_normality;
 
 /* The tests of goodness of fit, which are all but the overall one, ended by NULL. */
 const GfFitTest *const *gf_fit_test_list (void);

@@ -73,18 +73,25 @@ compare_with_pure_error (const GfFit *fit, const GfPatterns *patterns, double df
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const double *fitted = gf_fit_get_fitted (fit);
+  g_autofree double *misses = g_new0 (double, patterns->n_patterns);
   double pure = 0, lack = 0;
   GfTestResult result;
 
+  /* With groups, the rows of a pattern differ in their fitted values too. */
+  for (gsize i = 0; i < response->n_rows; i++)
+    misses[gf_patterns_find (patterns, i)] += gf_response_get_size (response, i)
+                                              * gf_response_get_freq (response, i)
+                                              * (gf_response_get_value (response, i) - fitted[i]);
+  for (gsize k = 0; k < patterns->n_patterns; k++)
+    {
+      misses[k] /= fmax (gf_patterns_get_size (patterns, k), DBL_MIN);
+      lack += gf_patterns_get_size (patterns, k) * misses[k] * misses[k];
+    }
   for (gsize i = 0; i < response->n_rows; i++)
     pure += gf_response_get_size (response, i) * gf_response_get_freq (response, i)
-            * pow (gf_response_get_value (response, i)
-                       - gf_patterns_get_mean (patterns, gf_patterns_find (patterns, i)),
+            * pow (gf_response_get_value (response, i) - fitted[i]
+                       - misses[gf_patterns_find (patterns, i)],
                    2);
-  for (gsize i = 0; i < patterns->n_patterns; i++)
-    lack +=
-        gf_patterns_get_size (patterns, i)
-        * pow (gf_patterns_get_mean (patterns, i) - fitted[gf_patterns_get_first (patterns, i)], 2);
   if (!(pure > NEGLIGIBLE * lack))
     return gf_test_result_withheld (_ ("Rows with the same predictor values also have the same "
                                        "response, so there is no pure error to compare with."));
@@ -134,6 +141,7 @@ const GfFitTest gf_fit_test_lack_of_fit = {
                      "small p means that the model has the wrong shape."),
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = has_predictors_and_one_variance,
+  .simulates = TRUE,
   .run = run_lack_of_fit,
 };
 
@@ -237,6 +245,8 @@ const GfFitTest gf_fit_test_breusch_pagan = {
                      "usual standard errors unreliable."),
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = has_predictors_and_one_variance,
+  .has_check = TRUE,
+  .simulates = TRUE,
   .run = run_breusch_pagan,
 };
 
@@ -278,5 +288,7 @@ const GfFitTest gf_fit_test_normality = {
   .shape_test = TRUE,
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = is_gaussian,
+  .has_check = TRUE,
+  .simulates = TRUE,
   .run = run_normality,
 };

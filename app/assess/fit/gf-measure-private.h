@@ -32,3 +32,5 @@ extern const GfMeasure gf_measure_dispersion, gf_measure_theta, gf_measure_shape
 
 extern const GfMeasure gf_measure_scale, gf_measure_phi, gf_measure_tail_df, gf_measure_power,
     gf_measure_lower_cut, gf_measure_upper_cut;
+
+extern const GfMeasure gf_measure_rho, gf_measure_rho_step;

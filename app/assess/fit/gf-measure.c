@@ -53,6 +53,8 @@ static const GfMeasure *const measures[] = {
   &gf_measure_upper_cut,
   &gf_measure_group_sd,
   &gf_measure_icc,
+  &gf_measure_rho,
+  &gf_measure_rho_step,
   NULL,
 };
 

@@ -22,7 +22,9 @@ find_hosmer_lemeshow_obstacle (const GfFit *fit, double df, const GfPatterns *pa
   if (patterns->n_patterns <= gf_fit_get_summary (fit)->n_coefficients)
     return _ ("The model has a coefficient for every combination of predictor values, so it "
               "matches every group exactly.");
-  if (df < 1 || df > patterns->n_patterns - gf_fit_get_summary (fit)->n_coefficients)
+  if (df < 1
+      || (gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
+          && df > patterns->n_patterns - gf_fit_get_summary (fit)->n_coefficients))
     return _ ("There are too few different combinations of predictor values for this test. "
               "Pearson’s test is the right one here.");
   return NULL;
@@ -92,6 +94,7 @@ const GfFitTest gf_fit_test_hosmer_lemeshow = {
                      "small p means that the probabilities are off somewhere in their range."),
   .param = &gf_param_groups,
   .applies = applies_by_groups,
+  .simulates = TRUE,
   .run = run_by_groups,
 };
 
@@ -157,7 +160,7 @@ const GfFitTest gf_fit_test_le_cessie = {
   .explanation = N_ ("Compares the sum of squared differences between outcomes and fitted "
                      "probabilities with what the model expects. It needs no groups. A small p "
                      "means that the logistic curve has the wrong shape."),
-  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
+  .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES | GF_TRAIT_INDEPENDENT,
   .applies = applies_le_cessie,
   .run = run_le_cessie,
 };

@@ -2,6 +2,8 @@
 
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
+#include "model/fit/gf-dependence.h"
+#include "model/random/gf-marginal.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -131,13 +133,49 @@ has_single_trials (const GfResponse *response)
   return n_whole == response->n_rows;
 }
 
+/* A group's own effect is estimated from its outcomes, so sorting by it would fake a misfit. These
+ * are the risks over all groups. */
+static double *
+average_over_groups (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  const GfSample *sample = gf_fit_get_sample (fit);
+  gsize n = gf_sample_get_n_rows (sample);
+  gboolean is_even = TRUE;
+  g_autofree double *varying = NULL;
+  const GfRandomEffects *random;
+  double *risks, variance = 0;
+
+  for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
+    {
+      is_even &= random->n_effects == 1 && random->names[0] == NULL;
+      variance += random->variance;
+    }
+  if ((!is_even
+       && !(varying = gf_fit_predict_group_variances (fit, gf_sample_get_table (sample), progress,
+                                                      error)))
+      || !(risks = gf_memory_new (double, 2 * n, error)))
+    return NULL;
+  for (gsize i = 0; i < n; i++)
+    {
+      /* Rounded, so that rows with the same predictors keep the same risk. */
+      risks[i] = (float) (gf_fit_get_eta (fit, GF_PART_MEAN)[i] - gf_fit_get_random_eta (fit)[i]);
+      risks[n + i] = is_even ? variance : varying[gf_sample_get_row (sample, i)];
+    }
+  gf_quadrature_average_means (gf_fit_get_spec (fit)->link, risks + n, risks, n);
+  return risks;
+}
+
 static gpointer
 compute_risks (gpointer data, GfProgress *progress, GError **error)
 {
   const GfResponse *response = gf_fit_get_response (data);
   const double *fitted = gf_fit_get_fitted (data);
+  g_autofree double *averages = NULL;
   GfRisks risks = { 0 };
 
+  if (gf_fit_is (data, GF_FIT_GROUPED)
+      && !(fitted = averages = average_over_groups (data, progress, error)))
+    return NULL;
   if (has_single_trials (response))
     risks.sorted = rank_rows (response, fitted, progress, error);
   else

@@ -14,6 +14,13 @@ typedef struct _GfRisks GfRisks;
  * effect have seen the answers, and would flatter the model. */
 gboolean gf_fit_has_risks (const GfFit *fit);
 
+/* With groups, the risks are averages over all groups, which serve only to test the fit. */
+static inline gboolean
+gf_fit_has_deciles (const GfFit *fit)
+{
+  return gf_fit_has (fit, GF_TRAIT_BINOMIAL);
+}
+
 /* Lent by the fit. */
 const GfRisks *gf_fit_get_risks (const GfFit *fit, GfProgress *progress, GError **error);
 

@@ -43,6 +43,28 @@ pool_statistics (const GfFit *fit, const GfPatterns *patterns, double statistics
   return n_trials;
 }
 
+/* No rows can be pooled, and the caller refers the statistic to a simulation. */
+static GfTestResult
+measure_dependent (GfShare share, const GfFit *fit)
+{
+  const GfFitSummary *summary = gf_fit_get_summary (fit);
+  const GfResponse *response = gf_fit_get_response (fit);
+  GfTestResult result = gf_test_result_chi_square (
+      share == GF_SHARE_DEVIANCE ? summary->deviance : summary->pearson, summary->df_residual);
+  double n_trials = 0;
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    n_trials += gf_response_get_size (response, i);
+  if (gf_fit_get_test_obstacle (fit) != NULL)
+    return gf_test_result_withheld (gf_fit_get_test_obstacle (fit));
+  if (gf_fit_has (fit, GF_TRAIT_BINOMIAL) && n_trials < LEAST_TRIALS * (double) response->n_rows)
+    return gf_test_result_withheld (_ ("Most rows are single yes-or-no outcomes, so this statistic "
+                                       "says nothing about the fit. Use the Hosmer-Lemeshow test "
+                                       "instead."));
+  gf_test_result_set_excess (&result, GF_MISFIT_SPREAD, result.statistic - result.df, result.df);
+  return result;
+}
+
 static gpointer
 compute_tests (gpointer data, GfProgress *progress, GError **error)
 {
@@ -55,9 +77,7 @@ compute_tests (gpointer data, GfProgress *progress, GError **error)
   double statistics[GF_N_SHARES] = { summary->deviance, summary->pearson };
   double df = summary->df_residual;
 
-  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
-    statistics[GF_SHARE_DEVIANCE] = statistics[GF_SHARE_PEARSON] = df = NAN;
-  else if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
+  if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
     {
       double n_trials;
 
@@ -96,6 +116,11 @@ run_share (GfShare share, const GfFit *fit, const GfOptions *options, GfTestResu
 
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return gf_category_tests_run_share (share, fit, request.seed, result, progress, error);
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
+    {
+      *result = measure_dependent (share, fit);
+      return TRUE;
+    }
   tests =
       gf_memo_get (gf_fit_get_memo (fit), key, compute_tests, &request, g_free, progress, error);
 
@@ -137,6 +162,7 @@ const GfFitTest gf_fit_test_deviance = {
                      "than the family allows."),
   .param = &gf_param_seed,
   .applies = applies_to_fixed_dispersion,
+  .simulates = TRUE,
   .run = run_deviance,
 };
 
@@ -151,5 +177,6 @@ const GfFitTest gf_fit_test_pearson = {
                      "them."),
   .param = &gf_param_seed,
   .applies = applies_to_fixed_dispersion,
+  .simulates = TRUE,
   .run = run_pearson,
 };

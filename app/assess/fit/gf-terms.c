@@ -56,7 +56,10 @@ gf_fit_correct_test (const GfFit *fit, GfWald wald, GfTestResult plain)
   double scale = wald.df2 * wald.inflation / (wald.df2 + plain.df / 2 - 1), df = plain.df;
   GfTestResult result;
 
-  if (gf_fit_is (fit, GF_FIT_RESTRICTED))
+  if (gf_fit_is (fit, GF_FIT_SAMPLED) && !isfinite (wald.statistic))
+    return gf_test_result_withheld (
+        _ ("The coefficients have no standard errors to test them by."));
+  if (gf_fit_is (fit, GF_FIT_RESTRICTED | GF_FIT_SAMPLED))
     return isfinite (wald.statistic) ? gf_test_result_f (wald.statistic, wald.df, wald.df2) : plain;
   if (plain.method != GF_METHOD_CHI_SQUARE || !(scale > 1)
       || gf_chi_square_tail (gf_test_result_get_quantile (&plain, 0.05) / scale, df, GF_TAIL_UPPER)
@@ -77,7 +80,8 @@ allow_for_groups (const GfFit *fit, const gboolean *tested, const gboolean *drop
 {
   GfInference inference;
 
-  if (gf_fit_has (fit, GF_TRAIT_INDEPENDENT) || !gf_fit_is (fit, GF_FIT_CONVERGED))
+  if ((gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && !gf_fit_is (fit, GF_FIT_SAMPLED))
+      || !gf_fit_is (fit, GF_FIT_CONVERGED))
     return TRUE;
   if (!gf_inference_init (&inference, fit, NULL, progress, error))
     return FALSE;
@@ -155,6 +159,8 @@ run_overall (const GfFit *fit, const GfOptions *options, GfTestResult *result, G
       return FALSE;
     }
   *result = test_step (fit, &null, &full, df);
+  if (constant && !spec->parts[GF_PART_MEAN]->intercept && gf_fit_is (fit, GF_FIT_SAMPLED))
+    *result = gf_test_result_withheld (_ ("With survey weights, this test needs an intercept."));
   return (constant && !spec->parts[GF_PART_MEAN]->intercept)
          || allow_for_groups (fit, all, NULL, result, progress, error);
 }
@@ -182,7 +188,7 @@ compute_term_tests (gpointer data, GfProgress *progress, GError **error)
   GfReduction full = describe_fit (data);
   g_autofree GfTestResult *results = g_new (GfTestResult, n + 1);
   g_autofree gboolean *tested = g_new0 (gboolean, n + 1);
-  gboolean restricted = gf_fit_is (data, GF_FIT_RESTRICTED);
+  gboolean restricted = gf_fit_is (data, GF_FIT_RESTRICTED | GF_FIT_SAMPLED);
 
   for (gsize t = 0; t < n; t++)
     {

@@ -14,18 +14,19 @@
 
 static const struct
 {
-  const char *id, *title;
+  const char *id, *title, *symbol;
 } methods[] = {
   [GF_METHOD_NONE] = { "none", N_ ("None") },
   [GF_METHOD_CHI_SQUARE] = { "chi-square", N_ ("Chi-square") },
-  [GF_METHOD_F] = { "F", N_ ("F distribution") },
-  [GF_METHOD_NORMAL] = { "normal", N_ ("Normal distribution") },
+  [GF_METHOD_F] = { "F", N_ ("F distribution"), "F" },
+  [GF_METHOD_NORMAL] = { "normal", N_ ("Normal distribution"), "z" },
   [GF_METHOD_MIXTURE] = { "chi-square mixture", N_ ("Chi-square mixture") },
   [GF_METHOD_MOMENTS] = { "moments", N_ ("Matched moments") },
   [GF_METHOD_EXACT] = { "exact", N_ ("Exact") },
   [GF_METHOD_SIMULATION] = { "simulation", N_ ("Simulation") },
-  [GF_METHOD_SHAPIRO_WILK] = { "shapiro-wilk", N_ ("Shapiro–Wilk") },
-  [GF_METHOD_ANDERSON_DARLING] = { "anderson-darling", N_ ("Anderson–Darling") },
+  [GF_METHOD_SHAPIRO_WILK] = { "shapiro-wilk", N_ ("Shapiro–Wilk"), "W" },
+  [GF_METHOD_BETA] = { "beta", N_ ("Beta distribution") },
+  [GF_METHOD_ANDERSON_DARLING] = { "anderson-darling", N_ ("Anderson–Darling"), "A²" },
 };
 
 const char *
@@ -139,20 +140,27 @@ gf_test_result_set_excess (GfTestResult *self, GfMisfit kind, double excess, dou
   self->misfit = kind == GF_MISFIT_SPREAD ? share : sqrt (share);
 }
 
+const char *
+gf_test_result_get_symbol (const GfTestResult *self)
+{
+  if (self->symbol != NULL)
+    return self->symbol;
+  return methods[self->method].symbol != NULL ? methods[self->method].symbol : "χ²";
+}
+
 gboolean
 gf_test_result_is_telling (const GfTestResult *self)
 {
-  return !isnan (self->p) && !(self->df2 < GF_LEAST_TELLING_DF);
+  return !isnan (self->p) && !self->is_aside && !(self->df2 < GF_LEAST_TELLING_DF);
 }
 
 gboolean
 gf_test_result_is_slight (const GfTestResult *self)
 {
   static const double limits[] = {
-    [GF_MISFIT_GAP] = GF_SLIGHT_GAP,
-    [GF_MISFIT_SPREAD] = GF_SLIGHT_SPREAD,
-    [GF_MISFIT_TREND] = GF_SLIGHT_TREND,
-    [GF_MISFIT_SHAPE] = GF_SLIGHT_SHAPE,
+    [GF_MISFIT_GAP] = GF_SLIGHT_GAP,       [GF_MISFIT_SPREAD] = GF_SLIGHT_SPREAD,
+    [GF_MISFIT_TREND] = GF_SLIGHT_TREND,   [GF_MISFIT_SHAPE] = GF_SLIGHT_SHAPE,
+    [GF_MISFIT_SERIAL] = GF_SLIGHT_SERIAL,
   };
 
   return self->misfit < limits[self->misfit_kind];
@@ -162,7 +170,8 @@ gboolean
 gf_test_result_has_reference (const GfTestResult *self)
 {
   return self->method != GF_METHOD_NONE && self->method != GF_METHOD_SHAPIRO_WILK
-         && self->method != GF_METHOD_ANDERSON_DARLING;
+         && self->method != GF_METHOD_ANDERSON_DARLING && self->method != GF_METHOD_BETA
+         && (self->method != GF_METHOD_SIMULATION || self->n_draws > 0);
 }
 
 double

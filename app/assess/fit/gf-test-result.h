@@ -13,6 +13,7 @@ typedef enum
   GF_METHOD_MOMENTS,    /* A shifted and scaled chi-square with the statistic's own moments. */
   GF_METHOD_EXACT,      /* Every outcome is counted. Any draws only show the distribution. */
   GF_METHOD_SIMULATION, /* The share of simulated statistics that are at least as large. */
+  GF_METHOD_BETA,       /* The lower tail of a beta distribution with the statistic's moments. */
   GF_METHOD_SHAPIRO_WILK,
   GF_METHOD_ANDERSON_DARLING,
 } GfMethod;
@@ -24,6 +25,7 @@ typedef enum
   GF_MISFIT_SPREAD, /* The excess of the variance, as a share of what the model allows. */
   GF_MISFIT_TREND,  /* The correlation of the squared residuals with the predictors. */
   GF_MISFIT_SHAPE,  /* The widest gap between two distribution functions. */
+  GF_MISFIT_SERIAL, /* The correlation of residuals that are near in time. */
 } GfMisfit;
 
 /* One cell of a table of frequencies. */
@@ -52,6 +54,7 @@ typedef struct
 
   double misfit; /* Or NAN. */
   GfMisfit misfit_kind;
+  gboolean is_aside; /* It rests on an order of the rows that may mean nothing. */
 
   const char *symbol;      /* Of the statistic, where the method does not imply it; or NULL. */
   const GfTestCell *cells; /* NULL, or the frequencies that it compares, lent by its maker. */
@@ -74,6 +77,9 @@ void gf_test_result_withhold (GfTestResult *self, const char *reason);
 
 /* Sets the misfit from a chi-square statistic's @excess over its mean, in @n observations. */
 void gf_test_result_set_excess (GfTestResult *self, GfMisfit kind, double excess, double n);
+
+/* "χ²", "F", "W"... */
+const char *gf_test_result_get_symbol (const GfTestResult *self);
 
 /* Whether it has a p-value that a verdict may rest on. */
 gboolean gf_test_result_is_telling (const GfTestResult *self);

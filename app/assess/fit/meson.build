@@ -1,4 +1,9 @@
 core_sources += files(
+  'gf-group-shape.c',
+  'gf-serial-measures.c',
+  'gf-serial-tests.c',
+  'gf-simulated-tests.c',
+  'gf-time-order.c',
   'gf-binned-test.c',
   'gf-count-moments.c',
   'gf-count-reference.c',

@@ -1,5 +1,6 @@
 #include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
+#include "model/algebra/gf-matrix.h"
 #include "model/design/gf-block.h"
 
 #include <math.h>
@@ -359,4 +360,18 @@ gf_design_has_levels (const GfDesign *self, guint named)
           return TRUE;
     }
   return FALSE;
+}
+
+double
+gf_design_get_log_units (const GfDesign *self)
+{
+  gsize rank = self->rank, count = 0;
+  g_autofree double *kept = g_new (double, rank *rank + 1);
+  double log_determinant;
+
+  for (guint k = 0; k < gf_design_get_n_named (self); k++)
+    if (!gf_design_is_aliased (self, k))
+      memcpy (kept + rank * count++, self->basis + k * rank, rank * sizeof (double));
+  g_free (gf_matrix_invert (kept, rank, &log_determinant));
+  return log_determinant;
 }

@@ -63,4 +63,8 @@ void gf_design_get_rows (const GfDesign *self, gsize first, gsize n_rows, double
 /* A 64-bit hash for each row; rows with equal predictor values and offsets get equal hashes. */
 guint64 *gf_design_hash_rows (const GfDesign *self, GfProgress *progress, GError **error);
 
+/* The log of the determinant that turns working coefficients into named ones. A restricted
+ * likelihood depends on the units of the columns, and is quoted for the named. */
+double gf_design_get_log_units (const GfDesign *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfDesign, gf_design_unref)

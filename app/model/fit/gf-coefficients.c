@@ -4,6 +4,7 @@
 #include "base/gf-memory.h"
 #include "model/algebra/gf-matrix.h"
 #include "model/algebra/gf-products.h"
+#include "model/fit/gf-sampling.h"
 #include "model/kind/gf-kind.h"
 #include "model/maximise/gf-profile.h"
 
@@ -51,7 +52,8 @@ gf_fit_uses_robust_errors (const GfFit *self, const GfOptions *options)
   return options != NULL
          && g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3")
          && gf_fit_has (self, GF_TRAIT_INDEPENDENT | GF_TRAIT_SCORES)
-         && !gf_fit_has (self, GF_TRAIT_CATEGORIES) && !gf_fit_is (self, GF_FIT_PERFECT);
+         && !gf_fit_has (self, GF_TRAIT_CATEGORIES)
+         && !gf_fit_is (self, GF_FIT_PERFECT | GF_FIT_SAMPLED);
 }
 
 /* The sandwich with each squared score divided by (1 - leverage)² (MacKinnon and White 1985). */
@@ -144,7 +146,7 @@ gboolean
 gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options,
                    GfProgress *progress, GError **error)
 {
-  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED);
+  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED | GF_FIT_SAMPLED);
 
   *self = (GfInference){ fit,
                          scaled ? GF_REFERENCE_T : GF_REFERENCE_Z,
@@ -154,6 +156,11 @@ gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options
                          fit->scale,
                          .df = scaled ? fit->summary.df_residual : HUGE_VAL };
   self->critical = get_critical_value (self->level, self->df);
+  if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    {
+      self->scale = 1;
+      return (self->covariance = gf_sampling_get_covariance (fit, progress, error)) != NULL;
+    }
   if (gf_fit_uses_robust_errors (fit, options))
     {
       self->scale = 1;

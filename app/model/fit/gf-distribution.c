@@ -45,7 +45,8 @@ gf_spec_is_distribution (const GfSpec *spec)
 {
   const GfKind *kind = gf_kind_find (spec);
 
-  return gf_spec_is_constant (spec) && (kind == &gf_kind_regression || kind == &gf_kind_held);
+  return gf_spec_is_constant (spec) && spec->sampling == NULL
+         && (kind == &gf_kind_regression || kind == &gf_kind_held);
 }
 
 gboolean

@@ -33,6 +33,8 @@ gf_fit_get_outcome (const GfFit *self, gsize i)
   for (guint part = GF_PART_ZERO; part < GF_N_PARTS; part++)
     if (self->eta[part] != NULL)
       gf_family_set_part (family, self->spec->link, part, self->eta[part][at], &outcome);
+  if (self->kind->condition != NULL)
+    self->kind->condition (self, i, &outcome);
   return outcome;
 }
 
@@ -198,10 +200,9 @@ find_leverage (const GfFit *self, GfProgress *progress, GError **error)
   return leverage;
 }
 
-static gpointer
-compute (gpointer data, GfProgress *progress, GError **error)
+static double *
+compute_plain (Request *request, GfProgress *progress, GError **error)
 {
-  Request *request = data;
   gsize n_rows = request->fit->response->n_rows;
   g_autofree double *out = NULL;
 
@@ -218,6 +219,20 @@ compute (gpointer data, GfProgress *progress, GError **error)
                            error))
     return NULL;
   return g_steal_pointer (&out);
+}
+
+static gpointer
+compute (gpointer data, GfProgress *progress, GError **error)
+{
+  Request *request = data;
+  const GfKind *kind = request->fit->kind;
+  g_autofree double *values = compute_plain (request, progress, error);
+
+  return values != NULL
+                 && (kind->mend_rows == NULL
+                     || kind->mend_rows (request->fit, request->which, values, progress, error))
+             ? g_steal_pointer (&values)
+             : NULL;
 }
 
 const double *

@@ -1,6 +1,7 @@
 #include "model/algebra/gf-cholesky.h"
 #include "model/algebra/gf-matrix.h"
 #include "model/design/gf-design-private.h"
+#include "model/fit/gf-sampling.h"
 #include "model/kind/gf-kind.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +23,11 @@ allocate (GfSpec *spec, GfSample *sample, GfResponse *response, gpointer structu
   if (response->lower != NULL)
     self->traits = (self->traits | GF_TRAIT_CENSORED)
                    & ~(GF_TRAIT_NUMBERS | GF_TRAIT_NORMAL | GF_TRAIT_SCALED);
+  if (spec->sampling != NULL)
+    {
+      self->flags = GF_FIT_SAMPLED;
+      self->traits &= ~GF_TRAIT_LIKELIHOOD;
+    }
   self->findings = gf_findings_new ();
   self->equations = g_array_new (FALSE, FALSE, sizeof (GfEquation));
   self->kept = g_ptr_array_new_with_free_func (g_free);
@@ -94,10 +100,16 @@ gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **err
   g_auto (GfMaximum) maximum = { 0 };
 
   self->is_warm = start != NULL;
-  if (objective == NULL || !gf_objective_maximise (objective, start, &maximum))
+  if (objective == NULL
+      || (gf_fit_is (self, GF_FIT_SAMPLED) && !gf_sampling_check (objective, error))
+      || !gf_objective_maximise (objective, start, &maximum))
     return FALSE;
   self->passes = gf_progress_get_spent (counter);
-  return self->kind->conclude (self, objective, &maximum);
+  if (!self->kind->conclude (self, objective, &maximum))
+    return FALSE;
+  if (gf_fit_is (self, GF_FIT_SAMPLED))
+    self->summary.log_likelihood = NAN;
+  return TRUE;
 }
 
 /* Inverts the information without the directions in which it says nothing. */

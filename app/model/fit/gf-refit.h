@@ -37,6 +37,9 @@ typedef struct
   gpointer data;
 } GfResampling;
 
+/* What one run with a drawn response takes of such a budget. */
+double gf_fit_get_refit_cost (const GfFit *self);
+
 /* Sets the plan's n_runs to how many were made: 0 if the budget does not reach the least. */
 gboolean gf_fit_resample (const GfFit *self, GfResampling *plan, GfProgress *progress,
                           GError **error);

@@ -78,12 +78,24 @@ run_task (gsize run, guint worker, gpointer data)
     g_error_free (error);
 }
 
+static double
+find_cost (const GfFit *self, double n_rows)
+{
+  return MAX (self->passes, 1) * (OVERHEAD + n_rows * (1 + pow (self->n / 16.0, 2)));
+}
+
+double
+gf_fit_get_refit_cost (const GfFit *self)
+{
+  return find_cost (self, self->summary.n);
+}
+
 gboolean
 gf_fit_resample (const GfFit *self, GfResampling *plan, GfProgress *progress, GError **error)
 {
   gboolean copies = plan->weigh == NULL && self->response->freq != NULL;
   double n_rows = copies ? self->summary.n : (double) self->response->n_rows;
-  double cost = MAX (self->passes, 1) * (OVERHEAD + n_rows * (1 + pow (self->n / 16.0, 2)));
+  double cost = find_cost (self, n_rows);
   Job job = { self, plan, progress };
 
   if (plan->budget > 0)

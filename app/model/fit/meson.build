@@ -1,4 +1,5 @@
 core_sources += files(
+  'gf-sampling.c',
   'gf-coefficients.c',
   'gf-dependence.c',
   'gf-distribution.c',

@@ -44,12 +44,20 @@ struct _GfKind
   /* As in gf-dependence.h. The second takes the fit, and hands its result over. */
   gboolean (*absorb) (const GfFit *fit, double *column, GfProgress *progress, GError **error);
   gpointer (*find_absorbed_shares) (gpointer fit, GfProgress *progress, GError **error);
+
+  /* Where a row's neighbours tell something about it: allows for that in its @outcome, and in
+   * the @values that were worked out for independent rows. */
+  void (*condition) (const GfFit *fit, gsize i, GfOutcome *outcome);
+  gboolean (*mend_rows) (const GfFit *fit, GfRowValues which, double *values, GfProgress *progress,
+                         GError **error);
+
   /* Writes GF_ROWS_SCORE or GF_ROWS_WEIGHT, where the family's kernel cannot. */
   gboolean (*fill_rows) (const GfFit *fit, GfRowValues which, double *out, GfProgress *progress,
                          GError **error);
 };
 
-extern const GfKind gf_kind_grouped, gf_kind_held, gf_kind_nonlinear, gf_kind_regression;
+extern const GfKind gf_kind_grouped, gf_kind_held, gf_kind_nonlinear, gf_kind_regression,
+    gf_kind_serial;
 extern const GfKind gf_kind_ordinal, gf_kind_grouped_ordinal, gf_kind_multinomial;
 
 const GfKind *gf_kind_find (const GfSpec *spec);

@@ -1,4 +1,6 @@
 core_sources += files(
+  'gf-serial-rows.c',
+  'gf-serial.c',
   'gf-grouped-effects.c',
   'gf-grouped-findings.c',
   'gf-grouped-variance.c',

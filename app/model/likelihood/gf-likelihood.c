@@ -173,6 +173,12 @@ find_flags (const GfLikelihood *self)
          | (isfinite (self->least) || isfinite (self->most) ? GF_OBJECTIVE_BOUNDED : 0);
 }
 
+static double *
+sum_score_products (GfObjective *objective, const double *parameters, const double *factors)
+{
+  return gf_likelihood_sum_score_products ((GfLikelihood *) objective, parameters, factors);
+}
+
 GfLikelihood *
 gf_likelihood_new (const GfFamily *family, const GfLink *link, const GfResponse *response,
                    GfDesign *const *designs, GfProgress *progress, GError **error)
@@ -184,6 +190,7 @@ gf_likelihood_new (const GfFamily *family, const GfLink *link, const GfResponse 
                               .n_observations = response->n,
                               .evaluate = gf_likelihood_evaluate,
                               .evaluate_many = gf_likelihood_evaluate_many,
+                              .sum_score_products = sum_score_products,
                               .search = gf_likelihood_search,
                               .clear = clear,
                               .guess = guess,

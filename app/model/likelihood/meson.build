@@ -1,4 +1,6 @@
 core_sources += files(
+  'gf-autoregression.c',
+  'gf-series.c',
   'gf-barrier.c',
   'gf-firth.c',
   'gf-likelihood-pass.c',

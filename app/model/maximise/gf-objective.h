@@ -112,6 +112,10 @@ struct _GfObjective
   /* The rest may be NULL. The values and gradients at many points, where that saves passes. */
   gboolean (*evaluate_many) (GfObjective *self, GfPoint *const *points, guint n_points);
 
+  /* The sum over the rows of @factors times the products of their scores, n x n. Handed over. */
+  double *(*sum_score_products) (GfObjective *self, const double *parameters,
+                                 const double *factors);
+
   /* Its own route to the top from the maximum's point, where plain Newton steps are not the best.
    */
   GfClimb (*search) (GfObjective *self, GfMaximum *maximum, gboolean is_warm);

@@ -6,6 +6,7 @@
 #include "model/family/gf-kernel.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 typedef struct
@@ -70,6 +71,22 @@ read_amounts (const GfExpr *expr, gboolean whole, const GfSample *sample, GfProg
                      : _ ("“%s” is used as a weight, which cannot be negative as it is in %s."),
                gf_expr_get_text (expr), rows);
   return NULL;
+}
+
+/* Survey weights count as frequencies with a mean of 1, so that their scale does not matter. */
+static GBytes *
+read_sampling (const GfExpr *expr, const GfSample *sample, GfProgress *progress, GError **error)
+{
+  g_autoptr (GBytes) given = read_amounts (expr, FALSE, sample, progress, error);
+  gsize n = gf_sample_get_n_rows (sample);
+  double *scaled = given != NULL ? gf_memory_new (double, n, error) : NULL, mean;
+
+  if (scaled == NULL)
+    return NULL;
+  mean = gsl_stats_mean (get_values (given), 1, n);
+  for (gsize i = 0; i < n; i++)
+    scaled[i] = get_values (given)[i] / mean;
+  return g_bytes_new_take (scaled, n * sizeof (double));
 }
 
 static gboolean
@@ -362,8 +379,13 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
   if (spec->freq != NULL
       && (self->freq = read_amounts (spec->freq, TRUE, sample, progress, error)) == NULL)
     return NULL;
+  if (spec->sampling != NULL
+      && (self->freq = read_sampling (spec->sampling, sample, progress, error)) == NULL)
+    return NULL;
 
   settle (self);
+  if (spec->sampling != NULL)
+    shown->n = (double) shown->n_rows;
   if ((shown->levels == NULL && !check_varies (shown, spec, error))
       || !check_mixture (shown, spec, error))
     return NULL;

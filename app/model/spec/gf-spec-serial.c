@@ -95,6 +95,10 @@ gf_spec_check_serial (const GfSpec *self, GError **error)
                    _ ("Serial correlation can be fitted only with the Gaussian family and the "
                       "identity link. Choose those, perhaps with the logarithm or the square root "
                       "of the response."));
+  if (self->serial && self->random->len > 1)
+    return refuse (error, GF_ERROR_MODEL,
+                   _ ("Serial correlation can go with only one grouping of the rows. Keep the one "
+                      "whose rows follow one another in time."));
   if (self->serial && self->freq != NULL)
     return refuse (error, GF_ERROR_MODEL,
                    _ ("A row that stands for several cases has no one place in a series. Remove "
@@ -107,6 +111,15 @@ gf_spec_check_sampling (const GfSpec *self, GError **error)
 {
   if (self->sampling == NULL)
     return TRUE;
+  if (self->sampling == gf_spec_get_case_weight (self)
+      && (self->serial || self->random->len > 0 || self->freq != NULL))
+    return refuse (error, GF_ERROR_MODEL,
+                   _ ("The file’s case weights are survey weights, which cannot go with grouped "
+                      "rows, serial correlation or frequencies. Stop weighting (--unweighted)."));
+  if (self->clauses[GF_CLAUSE_HOLD] != NULL || self->clauses[GF_CLAUSE_EXPECT] != NULL)
+    return refuse (error, GF_ERROR_MODEL,
+                   _ ("Survey weights cannot go with held parameters or given shares. Remove one "
+                      "of them."));
   if (self->freq != NULL)
     return refuse (error, GF_ERROR_MODEL,
                    _ ("Survey weights need a row for each case, so they cannot go with "

@@ -4,6 +4,7 @@
 #include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
+#include "view/diagnostics/gf-dependence-plots.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
 #include <glib/gi18n.h>
@@ -208,9 +209,17 @@ draw_inflation (const GfViewContext *context, const GfFinding *finding, GError *
 typedef GfPlot *(*DrawFunc) (const GfViewContext *context, const GfFinding *finding,
                              GError **error);
 
+static GfPlot *
+draw_dependence (const GfViewContext *context, const GfFinding *finding, GError **error)
+{
+  return gf_dependence_plot_new (context, finding->plot, finding->plot, finding, error);
+}
+
 static DrawFunc
 find_drawing (const GfFinding *finding)
 {
+  if (gf_dependence_plot_exists (finding->plot))
+    return draw_dependence;
   if (g_str_equal (finding->code, "interaction"))
     return draw_interaction;
   if (g_str_equal (finding->code, "clustered"))
@@ -251,7 +260,8 @@ const GfView gf_view_finding_plots = {
   .id = "evidence",
   .title = N_ ("Plots of the findings"),
   .plots = (const char *const[]){ "interaction", "interaction-2", "interaction-3", "clusters",
-                                  "inflation", NULL },
+                                  "inflation", "series", "lags", "slopes", "subgroups",
+                                  "group-shape", NULL },
   .params =
       (const GfParam *const[]){ &gf_param_residuals, &gf_param_seed, &gf_param_row_labels, NULL },
   .detail = TRUE,

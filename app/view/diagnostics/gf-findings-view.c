@@ -96,10 +96,12 @@ add_scope (GfNode *block, const GfFit *fit, const char *checks)
                     _ ("Checked for: %s. A sound model shows a problem less than one time in "
                        "20, and each p-value allows for the number of predictors or rows tried."),
                     checks);
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
-    gf_node_add_note (block, _ ("These checks allow for the groups. Those for non-normal errors, "
-                                "excess zeros, underdispersion and general lack of fit need "
-                                "independent rows, so they were not made."));
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
+    gf_node_add_note (block, _ ("These checks allow for the dependence that is in the model."));
+  if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    gf_node_add_note (block, _ ("These checks allow for the survey weights. The standard errors "
+                                "hold whatever the spread and shape of the residuals, but not if "
+                                "whole clusters were sampled."));
 }
 
 /* In the window, several notes are folded away, so that they do not bury what matters. */

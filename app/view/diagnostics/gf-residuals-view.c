@@ -62,6 +62,8 @@ build_residuals (const GfViewContext *context, GError **error)
 
   if (gf_fit_is (context->model->fit, GF_FIT_GROUPED))
     gf_node_add_note (block, _ ("Fitted values and residuals include each group’s own effect."));
+  if (gf_fit_get_spec (context->model->fit)->serial && kind != &gf_residual_response)
+    gf_node_add_note (block, _ ("Each residual leaves out what the one before it foretells."));
   return g_steal_pointer (&block);
 }
 

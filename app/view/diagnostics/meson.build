@@ -1,4 +1,5 @@
 core_sources += files(
+  'gf-dependence-plots.c',
   'gf-diagnostics-views.c',
   'gf-finding-plots-view.c',
   'gf-findings-view.c',

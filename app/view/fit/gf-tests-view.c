@@ -2,7 +2,7 @@
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "view/categories/gf-category-views.h"
-#include "view/diagnostics/gf-residual-plots.h"
+#include "view/diagnostics/gf-dependence-plots.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-risk-plots.h"
 #include "view/gf-test-view.h"
@@ -37,6 +37,7 @@ gboolean
 gf_fit_view_is_pooled (const GfFit *fit, const GfTestRun *run)
 {
   return (run->test == &gf_fit_test_deviance || run->test == &gf_fit_test_pearson)
+         && gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
          && run->result->df != gf_fit_get_summary (fit)->df_residual;
 }
 
@@ -57,6 +58,9 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
           _ ("The scatter changes with the predictors: its size has a correlation "
              "of about %s with them."),
           gf_format_number (result->misfit, 2).text);
+    case GF_MISFIT_SERIAL:
+      return g_strdup_printf (_ ("Residuals that are near in time have a correlation of about %s."),
+                              gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SHAPE:
       return g_strdup_printf (_ ("At the worst point, the percentage of rows below it is about %s "
                                  "points away from what the model expects."),
@@ -71,6 +75,7 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
 typedef enum
 {
   UNTOLD,
+  ASIDE,
   PASSED,
   SLIGHT,
   FAILED,
@@ -82,6 +87,7 @@ static const struct
   const char *word;
 } outcomes[] = {
   [UNTOLD] = { GF_TONE_PLAIN, N_ ("Cannot tell") },
+  [ASIDE] = { GF_TONE_PLAIN, N_ ("Only if in time order") },
   [PASSED] = { GF_TONE_GOOD, N_ ("No misfit found") },
   [SLIGHT] = { GF_TONE_PLAIN, N_ ("Slight misfit") },
   [FAILED] = { GF_TONE_CAUTION, N_ ("Misfit") },
@@ -90,10 +96,12 @@ static const struct
 static Outcome
 judge (const GfViewContext *context, const GfTestResult *result)
 {
-  if (!gf_test_result_is_telling (result))
+  if (!gf_test_result_is_telling (result) && !result->is_aside)
     return UNTOLD;
   if (result->p >= 1 - gf_fit_view_get_level (context))
     return PASSED;
+  if (result->is_aside)
+    return ASIDE;
   return gf_test_result_is_slight (result) ? SLIGHT : FAILED;
 }
 
@@ -104,7 +112,9 @@ add_answer (GfNode *parent, const GfViewContext *context, const GfTestResult *re
   Outcome outcome = judge (context, result);
   GfNode *answer =
       gf_node_add_verdict (parent, outcomes[outcome].tone,
-                           outcome == UNTOLD   ? _ ("Too few repeats to tell (%s).")
+                           outcome == UNTOLD  ? _ ("Too few repeats to tell (%s).")
+                           : outcome == ASIDE ? _ ("Neighbouring rows are alike (%s). That matters "
+                                                   "only if they are in order of time or place.")
                            : outcome == PASSED ? _ ("No evidence against the model (%s).")
                            : outcome == SLIGHT ? _ ("A detectable but slight misfit (%s).")
                                                : _ ("Evidence against the model (%s)."),
@@ -209,7 +219,11 @@ add_deciles (GfNode *block, const GfViewContext *context, const GfTestResult *re
 
       sparse |= fmin (group->expected, group->n - group->expected) < 1;
     }
-  if (sparse && result->method != GF_METHOD_NONE)
+  if (gf_fit_is (context->model->fit, GF_FIT_GROUPED))
+    gf_node_add_note (table, _ ("These risks are averages over all groups. Rows of one group miss "
+                                "together, so the gaps are wider than in independent rows; the "
+                                "p-value allows for that."));
+  else if (sparse && result->method != GF_METHOD_NONE)
     gf_node_add_note (table, _ ("Some expected counts are below 1, so a single row can sway the "
                                 "test. Try fewer groups."));
   return !gf_fit_view_has_plots (context)
@@ -223,6 +237,8 @@ make_plot (const GfViewContext *context, const GfTestRun *run, gboolean *has_lea
   g_autofree char *id = g_strdelimit (g_strconcat ("test-", run->test->id, NULL), "_", '-');
   gboolean lead = !*has_lead;
 
+  if (run->test->plot != NULL)
+    return gf_dependence_plot_new (context, run->test->plot, id, NULL, error);
   if (run->test->shape_test)
     {
       GfPlot *plot = gf_qq_plot_new (context, context->model, 1, QQ_PLOT, NULL, error);
@@ -344,7 +360,7 @@ build_tests (const GfViewContext *context, GError **error)
       if (run->test->param == &gf_param_groups && gf_fit_has (fit, GF_TRAIT_CATEGORIES)
           && run->result->method != GF_METHOD_NONE && !gf_level_groups_add (block, context, error))
         return NULL;
-      if (run->test->param == &gf_param_groups && gf_fit_has_risks (fit)
+      if (run->test->param == &gf_param_groups && gf_fit_has_deciles (fit)
           && !add_deciles (block, context, run->result, error))
         return NULL;
     }
@@ -357,7 +373,8 @@ const GfView gf_view_fit_tests = {
   .section = "tests",
   .plots = (const char *const[]){ GF_LEAD_PLOT, "test-pearson", "test-hosmer-lemeshow",
                                   "test-le-cessie", "test-proportional-odds", "test-breusch-pagan",
-                                  "test-kolmogorov-smirnov", "test-deviance", QQ_PLOT, "deciles",
+                                  "test-kolmogorov-smirnov", "test-deviance", "test-durbin-watson",
+                                  "test-ljung-box", "test-group-normality", QQ_PLOT, "deciles",
                                   GF_CELLS_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
                                       &gf_param_report_omit, NULL },

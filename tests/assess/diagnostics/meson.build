@@ -1,5 +1,6 @@
 unit_tests += {
   'residuals': files('test-residuals.c'),
+  'dependence': files('test-dependence.c'),
   'diagnosis': files('test-diagnosis.c', 'gf-scenario.c'),
   'diagnosis-rates': files('test-rates.c', 'gf-scenario.c'),
 }

@@ -7,6 +7,7 @@ unit_tests += {
   'inference': files('test-inference.c'),
   'nist': files('test-nist.c'),
   'objective': files('test-objective.c'),
+  'serial': files('test-serial.c'),
 }
 
 # These kernels stand in front of the library's own.

@@ -1,0 +1,37 @@
+"""Serial correlation and survey weights, by clicking alone."""
+
+import re
+
+from harness import DATA, App, text_of
+
+
+def test_serial_correlation() -> None:
+    with App(DATA / "sleepstudy.csv", size=(1280, 1000)) as app:
+        sidebar = app.find("Sidebar")
+        text = app.find("Model text", within=sidebar)
+
+        app.pick("Response", "Reaction")
+        app.click("Days", "check box", sidebar)
+        app.unfold("Groups, weights and more")
+        app.pick("Rows follow in time", "Days")
+        app.find(re.compile("a series has one row for each time"), within=app.page("Fit"))
+        app.pick("One series for each", "Subject")
+        app.wait(lambda: text_of(text).endswith("Reaction ~ Days; errors ar1(Days | Subject)"))
+        app.find(re.compile("Linear regression.*serial"), within=app.page("Fit"))
+        app.pick("Rows follow in time", "No")
+        app.wait(lambda: text_of(text).endswith("Reaction ~ Days"))
+
+
+def test_survey_weights() -> None:
+    with App(DATA / "schools.csv", size=(1280, 1000)) as app:
+        sidebar = app.find("Sidebar")
+        text = app.find("Model text", within=sidebar)
+
+        app.pick("Response", "api00")
+        app.click("meals", "check box", sidebar)
+        app.unfold("Groups, weights and more")
+        app.pick("Weights", "pw")
+        app.wait(lambda: text_of(text).endswith("api00 | sampling(pw) ~ meals"))
+        app.find(re.compile("survey weights “pw”"), within=app.page("Fit"))
+        app.click("How precisely it was measured", within=sidebar)
+        app.wait(lambda: text_of(text).endswith("api00 | weights(pw) ~ meals"))
