@@ -56,6 +56,7 @@ SPECIAL = [
     Workload("beta", "beta", "logit", 200_000, "--numbers 6"),
     Workload("beta-dispersion", "beta", "logit", 200_000, "--numbers 6", spread="x0 + x1"),
     Workload("zip", "zip", "log", 200_000, "--numbers 6"),
+    Workload("curve", "gaussian", "identity", 500_000, "--numbers 1 --sigmoid", "hill(10^x0)"),
     Workload("zinb", "zinb", "log", 200_000, "--numbers 6"),
     Workload("grouped-linear", "gaussian", "identity", 100_000, "--numbers 4 --groups 5000", MIXED),
     Workload("grouped-logistic", "binomial", "logit", 100_000, "--numbers 4 --groups 5000", MIXED),

@@ -12,7 +12,7 @@ typedef struct
   const GfFamily *family;
   int n_rows, n_numbers, n_groups, seed;
   GStrv levels;
-  gboolean all_digits, messy;
+  gboolean all_digits, messy, sigmoid;
 } Shape;
 
 static void
@@ -39,7 +39,7 @@ put_predictors (const Shape *shape, const double *slopes, gsl_rng *rng)
     {
       double x = shared + gsl_ran_gaussian_ziggurat (rng, 1);
 
-      eta += slopes[j] * x;
+      eta += shape->sigmoid ? 5 * tanh (x) : slopes[j] * x;
       if (!shape->messy || gsl_rng_uniform (rng) > 0.005)
         put_number (shape, x);
       putchar (',');
@@ -105,6 +105,7 @@ main (int argc, char **argv)
     { "groups", 0, 0, G_OPTION_ARG_INT, &shape.n_groups, "Add a random intercept, by id", "N" },
     { "all-digits", 0, 0, G_OPTION_ARG_NONE, &shape.all_digits, "Write 17 digits", NULL },
     { "messy", 0, 0, G_OPTION_ARG_NONE, &shape.messy, "Quote text and leave cells empty", NULL },
+    { "sigmoid", 0, 0, G_OPTION_ARG_NONE, &shape.sigmoid, "Numbers act in an S shape", NULL },
     { "seed", 0, 0, G_OPTION_ARG_INT, &shape.seed, "Seed", "N" },
     G_OPTION_ENTRY_NULL,
   };

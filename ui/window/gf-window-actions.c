@@ -114,7 +114,11 @@ show_table_one (GfWindow *self, const char *text)
 static void
 predict (GfWindow *self, const char *text)
 {
-  gtk_window_present (gf_predict_dialog_new (GTK_WINDOW (self), self->engine));
+  GtkWindow *dialog = gf_predict_dialog_new (GTK_WINDOW (self), self->engine);
+
+  gtk_window_present (dialog);
+  if (g_strcmp0 (text, "file") == 0)
+    gtk_widget_activate_action (GTK_WIDGET (dialog), "predict.load", NULL);
 }
 
 static void

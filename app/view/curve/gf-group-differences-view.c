@@ -32,8 +32,7 @@ add_test (GfNode *table, const GfFit *fit, int parameter, const GfViewContext *c
 {
   const GfCurve *curve = gf_fit_get_spec (fit)->curve;
   g_autoptr (GfSpec) spec = gf_spec_new_shared (gf_fit_get_spec (fit), parameter);
-  g_autoptr (GfFit) shared =
-      gf_fit_new_trial (spec, gf_fit_get_sample (fit), context->progress, NULL);
+  g_autoptr (GfFit) shared = gf_fit_new (spec, gf_fit_get_sample (fit), context->progress, NULL);
   const GfTestResult *test = NULL;
   GfComparison comparison;
   GfNode *row;
@@ -51,7 +50,10 @@ add_test (GfNode *table, const GfFit *fit, int parameter, const GfViewContext *c
     gf_node_set_caption (row, "%s", _ (gf_curve_describe (curve, parameter)->title));
   if (test == NULL)
     {
-      gf_node_add_cell (row, gf_cell_undefined (_ ("The smaller model could not be fitted.")));
+      gf_node_add_cell (row,
+                        gf_cell_undefined (shared != NULL && comparison.incomparable != NULL
+                                               ? comparison.incomparable
+                                               : _ ("The smaller model could not be fitted.")));
       return TRUE;
     }
   gf_node_add_cell (row, gf_cell_fixed (test->statistic, 2));

@@ -214,12 +214,14 @@ build (const GfViewContext *context, GError **error)
                       gf_fit_has (context->model->fit, GF_TRAIT_BINOMIAL)
                           ? _ ("Gives the “%s” at which “%s” has a chance that you type, such as "
                                "0.5 for an LD50.")
-                          : _ ("Gives the “%s” at which “%s” reaches each value that you type. For "
-                               "a file of readings, use Predict."),
+                          : _ ("Gives the “%s” at which “%s” reaches each value that you type, "
+                               "or each reading in a file that has such a column."),
                       gf_column_get_name (self.along->column),
                       gf_model_get_response_name (context->model->fit));
   else if (!add_answers (section, &self, error))
     return NULL;
+  if (in_window && !gf_fit_has (context->model->fit, GF_TRAIT_BINOMIAL))
+    gf_node_add_button (section, _ ("Read a File…"), "win.predict", "file");
   return stray == NULL || in_window ? g_steal_pointer (&block) : NULL;
 }
 

@@ -1,5 +1,6 @@
 unit_tests += {
   'bounds': files('test-bounds.c'),
+  'curves': files('test-curves.c'),
   'families': files('test-families.c'),
   'fitter-edges': files('test-fit-edges.c'),
   'fitter-properties': files('test-fit-properties.c'),
