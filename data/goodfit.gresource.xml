@@ -7,10 +7,12 @@
     <file>examples/fuel.csv</file>
     <file>examples/menarche.csv</file>
     <file>examples/ozone.csv</file>
+    <file>examples/peas.csv</file>
     <file>examples/prestige.csv</file>
     <file>examples/sleep.csv</file>
     <file>examples/veterans.csv</file>
     <file>examples/weights.csv</file>
+    <file>examples/wine.csv</file>
   </gresource>
   <gresource prefix="/io/github/goodfit/Goodfit/icons/scalable">
     <file alias="apps/io.github.goodfit.Goodfit.svg">icons/io.github.goodfit.Goodfit.svg</file>

@@ -111,6 +111,8 @@ write_name (const GfViewModel *model, const GfViewModel *models, guint n_models,
     add_piece (name, _ ("varying spread"));
   if (spec->parts[GF_PART_ZERO] != NULL)
     add_piece (name, _ ("varying zeros"));
+  if (spec->parts[GF_PART_THRESHOLD] != NULL)
+    add_piece (name, _ ("uneven effects"));
 }
 
 static char *

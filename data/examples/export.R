@@ -50,3 +50,12 @@ save(with(survival::veteran, data.frame(
 save(na.omit(with(airquality, data.frame(
   ozone = Ozone, wind = Wind, temperature = Temp
 ))), "ozone.csv")
+
+save(with(ordinal::wine, data.frame(
+  bitterness = rating, temperature = temp, skin_contact = contact, judge = paste0("J", judge)
+)), "wine.csv")
+
+save(data.frame(
+  pea = c("round yellow", "round green", "wrinkled yellow", "wrinkled green"),
+  count = c(315, 108, 101, 32)
+), "peas.csv")

@@ -36,6 +36,11 @@ static const Kind kinds[] = {
   { "varying-chance", "menarche.csv", "betabinomial: Menarche | trials(Total) ~ Age" },
   { "random-intercept", "sleepstudy.csv", "Reaction ~ Days + (1 | Subject)" },
   { "grouped-events", "bacteria.csv", "binomial: y ~ week + (1 | ID)" },
+  { "ratings", "housing.csv", "ordinal(probit): Sat | freq(Freq) ~ Infl + Type" },
+  { "uneven-ratings", "wine.csv", "ordinal: rating ~ temp + contact; threshold ~ contact" },
+  { "grouped-ratings", "wine.csv", "ordinal: rating ~ temp + (1 | judge)" },
+  { "choices", "womenlf.csv", "multinomial: partic ~ hincome + children" },
+  { "cross-table", "womenlf.csv", "multinomial: partic ~ children" },
 };
 
 static void

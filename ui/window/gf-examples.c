@@ -112,6 +112,28 @@ const GfExample gf_examples[] = {
       .page = GF_PAGE_FIT,
       .models = { "gamma: ozone ~ 1" },
   },
+  {
+      .id = "wine",
+      .title = N_ ("Bitterness of wine"),
+      .description = N_ ("A rating from 1 to 5, by nine judges"),
+      .credit = "Randall (1989)",
+      .x = "temperature",
+      .y = "bitterness",
+      .page = GF_PAGE_FIT,
+      .models = { "ordinal: bitterness ~ temperature + skin_contact",
+                  "ordinal: bitterness ~ temperature + skin_contact + (1 | judge)" },
+  },
+  {
+      .id = "peas",
+      .title = N_ ("Mendel’s peas"),
+      .description = N_ ("Do four counts follow 9:3:3:1?"),
+      .credit = "Mendel (1866)",
+      .x = "pea",
+      .y = "count",
+      .page = GF_PAGE_FIT,
+      .models = { "multinomial: pea | freq(count) ~ 1; expect \"round yellow\" = 9, "
+                  "\"round green\" = 3, \"wrinkled yellow\" = 3, \"wrinkled green\" = 1" },
+  },
   { NULL },
 };
 

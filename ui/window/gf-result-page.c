@@ -58,6 +58,23 @@ lacks_response (GfResultPage *self)
   return spec != NULL && spec->response == NULL;
 }
 
+/* Nor has one that waits for the order of its levels. */
+static void
+show_refusal (GfResultPage *self, const GError *error)
+{
+  g_autofree char *markup = g_markup_escape_text (error->message, -1);
+  gboolean asks = g_error_matches (error, GF_ERROR, GF_ERROR_AMBIGUOUS);
+
+  adw_status_page_set_title (self->refused,
+                             asks ? _ ("In What Order Do the Levels Go?")
+                             : gf_page_registry[self->page].scope == GF_SCOPE_ALL_MODELS
+                                 ? _ ("These Models Cannot Be Compared")
+                                 : _ ("This Model Cannot Be Fitted"));
+  adw_status_page_set_icon_name (self->refused,
+                                 asks ? "dialog-question-symbolic" : "dialog-warning-symbolic");
+  adw_status_page_set_description (self->refused, markup);
+}
+
 static void
 on_page_changed (GfResultPage *self, guint page)
 {
@@ -70,12 +87,7 @@ on_page_changed (GfResultPage *self, guint page)
   if (state == GF_PAGE_REFUSED && lacks_response (self))
     state = GF_PAGE_EMPTY;
   if (state == GF_PAGE_REFUSED)
-    {
-      g_autofree char *markup =
-          g_markup_escape_text (gf_engine_get_page_error (self->engine, page)->message, -1);
-
-      adw_status_page_set_description (self->refused, markup);
-    }
+    show_refusal (self, gf_engine_get_page_error (self->engine, page));
 
   gtk_widget_set_visible (self->empty, state == GF_PAGE_EMPTY);
   gtk_widget_set_visible (GTK_WIDGET (self->refused), state == GF_PAGE_REFUSED);
@@ -146,9 +158,6 @@ gf_result_page_new (GfEngine *engine, GfSelection *selection, GfPage page)
   self->overlay = g_object_new (GTK_TYPE_OVERLAY, "child", self->document, "vexpand", TRUE, NULL);
   gtk_overlay_add_overlay (GTK_OVERLAY (self->overlay), gf_outline_new (self->document));
   gtk_box_append (GTK_BOX (self), self->overlay);
-  adw_status_page_set_title (self->refused, gf_page_registry[page].scope == GF_SCOPE_ALL_MODELS
-                                                ? _ ("These Models Cannot Be Compared")
-                                                : _ ("This Model Cannot Be Fitted"));
 
   g_signal_connect_object (self->document, "option-changed", G_CALLBACK (gf_engine_set_option),
                            engine, flags);

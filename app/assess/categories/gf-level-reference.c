@@ -78,8 +78,14 @@ match_moments (const GfLevelCounts *counts, GfLevelStatistic statistic, double v
       variance += sd * sd;
       third += sd > 0 ? gsl_stats_skew_m_sd (draws, 1, n_draws, centre, sd) * pow (sd, 3) : 0;
     }
-  return gf_test_result_moments (value, mean, fmax (variance - 2 * spent, variance / 2),
-                                 fmax (third - 8 * spent, third / 2));
+  variance = fmax (variance - 2 * spent, variance / 2);
+  third = fmax (third - 8 * spent, third / 2);
+
+  /* Rare cells stretch the upper tail alone. A curve as skewed as that would start well above 0,
+   * and call ordinary small values impossible. */
+  if (value < mean)
+    third = fmin (third, 2 * variance * variance / mean);
+  return gf_test_result_moments (value, mean, variance, third);
 }
 
 /* The chance of the tables that agree with @table before @level, share out what is @left, and

@@ -98,7 +98,7 @@ check_order (const GfSpec *spec, const GfColumn *column, const GPtrArray *levels
       || levels->len == 2 || are_rising_numbers (levels))
     return TRUE;
   list = gf_format_list ((const char *const *) levels->pdata, levels->len, MOST_NAMED);
-  g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+  g_set_error (error, GF_ERROR, GF_ERROR_AMBIGUOUS,
                /* Translators: the response, and a list of its levels. */
                _ ("An ordinal model needs the levels of “%s” in order, and nothing says that they "
                   "are: %s. Put them in order from lowest to highest (in the sidebar, or by naming "

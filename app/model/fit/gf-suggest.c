@@ -8,6 +8,8 @@
 #include <math.h>
 
 #define SMALL_MEAN 30
+#define MOST_POINTS 7
+#define ROWS_FOR_A_POINT 10
 #define CLEAR_OVERDISPERSION 1.2
 
 static GfSpec *
@@ -77,6 +79,29 @@ suggest_for_bounds (const GfSpec *spec, const GfSample *sample, GfProgress *prog
   return response != NULL ? family : &gf_family_gaussian;
 }
 
+/* A rating scale runs from 1 to a few points, and each of them is used. */
+static gboolean
+looks_like_ratings (const GfSpec *spec, const GfResponse *response)
+{
+  const GfFormula *mean = spec->parts[GF_PART_MEAN];
+  gboolean seen[MOST_POINTS + 1] = { FALSE };
+  guint n_seen = 0, top = 0;
+
+  if (spec->curve != NULL || spec->parts[GF_PART_DISPERSION] != NULL || !mean->intercept)
+    return FALSE;
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      guint point = (guint) fmin (response->y[i], MOST_POINTS + 1);
+
+      if (point < 1 || point > MOST_POINTS)
+        return FALSE;
+      n_seen += !seen[point];
+      seen[point] = TRUE;
+      top = MAX (top, point);
+    }
+  return n_seen == top && top >= 3 && response->n >= ROWS_FOR_A_POINT * top;
+}
+
 /* For what only a model of levels takes, or for more than two labels; else NULL. */
 static const GfFamily *
 suggest_for_levels (const GfSpec *spec, const GfColumn *column, const GfSample *sample,
@@ -102,7 +127,7 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   const char *name = gf_expr_get_column (spec->response->expr);
   const GfColumn *column =
       name != NULL ? gf_table_lookup (gf_sample_get_table (sample), name) : NULL;
-  g_autoptr (GfResponse) events = NULL, counts = NULL;
+  g_autoptr (GfResponse) events = NULL, counts = NULL, ratings = NULL;
 
   /* Of the families for events and counts, only those with a free dispersion take weights. */
   gboolean weighted = spec->case_weight == GF_CASE_WEIGHT_RELATIVE;
@@ -124,6 +149,10 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
     return binomial;
 
   counts = column != NULL ? try_family (unweighted, &gf_family_poisson, sample, progress) : NULL;
+  if (counts != NULL && spec->parts[GF_PART_MEAN]->offsets->len == 0
+      && looks_like_ratings (spec, counts)
+      && (ratings = try_family (spec, &gf_family_ordinal, sample, progress)) != NULL)
+    return &gf_family_ordinal;
   if (counts == NULL
       || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
     return &gf_family_gaussian;

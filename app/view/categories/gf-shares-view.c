@@ -76,11 +76,21 @@ add_form (GfNode *parent, const GfFit *given, const GfTestResult *result)
                                 "do."));
 }
 
+/* With two levels, each residual mirrors the other. */
+static gboolean
+stands_out (const GfViewContext *context, const GfTestResult *result, double residual)
+{
+  double level = gf_fit_view_get_level (context);
+
+  return result->p < 1 - level
+         && fabs (residual)
+                > gf_cells_get_limit (result->n_cells > 2 ? (double) result->n_cells : 1, level);
+}
+
 static void
 add_outstanding (GfNode *parent, const GfViewContext *context, const GfTestResult *result)
 {
   double n = gf_fit_get_summary (context->model->fit)->n, level = gf_fit_view_get_level (context);
-  double limit = gf_cells_get_limit (result->n_cells > 2 ? (double) result->n_cells : 1, level);
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *list = NULL, *clause = gf_test_view_dup_clause (result);
   gboolean differs = result->p < 1 - level;
@@ -90,7 +100,7 @@ add_outstanding (GfNode *parent, const GfViewContext *context, const GfTestResul
     {
       double residual = gf_share_get_residual (cell->observed, cell->expected, n);
 
-      if (fabs (residual) > limit && differs)
+      if (stands_out (context, result, residual))
         g_ptr_array_add (items,
                          /* Translators: a level, and its adjusted residual. */
                          g_strdup_printf (residual > 0 ? _ ("too many are %s (z = %s)")
@@ -104,7 +114,7 @@ add_outstanding (GfNode *parent, const GfViewContext *context, const GfTestResul
                                           : _ ("The counts are compatible with equal shares: %s."),
                                   clause);
   else
-    answer = gf_node_add_verdict (parent, GF_TONE_PLAIN,
+    answer = gf_node_add_verdict (parent, differs ? GF_TONE_CAUTION : GF_TONE_GOOD,
                                   differs ? _ ("The counts depart from the expected shares: %s.")
                                           : _ ("The counts are compatible with the expected "
                                                "shares: %s."),
@@ -116,35 +126,77 @@ add_outstanding (GfNode *parent, const GfViewContext *context, const GfTestResul
     gf_node_set_caption (answer, _ ("No single level stands out."));
 }
 
-/* A model that expects nothing matches its own shares, so its block tests equal ones itself. */
+static void
+add_test (GfNode *table, const char *title, const GfTestResult *result)
+{
+  g_autofree char *clause = isnan (result->p) ? NULL : gf_test_view_dup_clause (result);
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (title),
+                                 gf_cell_fixed (result->statistic, 3), gf_cell_count (result->df),
+                                 gf_cell_note (gf_cell_p_value (result->p), result->reason));
+
+  if (clause != NULL)
+    gf_node_set_sentence (row, _ ("%s: %s."), title, clause);
+}
+
+static void
+add_tests (GfNode *parent, const GfTestResult *pearson, const GfTestResult *deviance)
+{
+  GfNode *table = gf_node_add_table (parent, NULL, _ ("Tests of the shares"));
+
+  gf_node_add_column (table, NULL, _ ("Test"));
+  gf_node_explain (gf_node_add_column (table, NULL, _ ("Statistic")),
+                   _ ("Both measure how far the counts are from the expected ones, and they mostly "
+                      "agree. G is also called the deviance, or the likelihood-ratio statistic."),
+                   _ ("χ² = Σ (observed − expected)² / expected\n"
+                      "G = 2 Σ observed × log(observed / expected)"));
+  gf_node_add_column (table, NULL, _ ("df"));
+  gf_node_add_column (table, NULL, _ ("p"));
+  add_test (table, _ ("Chi-square test"), pearson);
+  add_test (table, _ ("G test"), deviance);
+}
+
+static const GfTestResult *
+run (const GfFitTest *test, const GfViewContext *context, GError **error)
+{
+  return gf_fit_test_run (test, context->model->fit, context->options, context->progress, error);
+}
+
+/* A model that expects nothing matches its own shares, so it is equal ones that are tested. */
 static GfNode *
 build_shares (const GfViewContext *context, GError **error)
 {
-  const GfFit *fit = context->model->fit;
   GfViewModel model = *context->model;
   GfViewContext given = *context;
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Counts and expected shares"));
-  g_autoptr (GfNode) tests = NULL;
-  const GfTestResult *result;
+  g_autoptr (GfNode) cells = NULL;
+  gboolean has_plots = gf_fit_view_has_plots (context);
+  const GfTestResult *pearson, *deviance;
+  GfNode *grid, *tables;
 
   given.model = &model;
-  if (context->audience == GF_AUDIENCE_PROGRAM || !gf_fit_is_of_shares (fit)
-      || !(model.fit = (GfFit *) gf_fit_get_given_shares (fit, context->progress, error))
-      || !(result = gf_fit_test_run (&gf_fit_test_pearson, model.fit, context->options,
-                                     context->progress, error))
-      || (model.fit != fit && !(tests = gf_view_fit_tests.build (&given, error))))
+  if (context->audience == GF_AUDIENCE_PROGRAM || !gf_fit_is_of_shares (model.fit)
+      || !(model.fit = (GfFit *) gf_fit_get_given_shares (model.fit, context->progress, error))
+      || !(pearson = run (&gf_fit_test_pearson, &given, error))
+      || !(deviance = run (&gf_fit_test_deviance, &given, error)))
     return NULL;
-  add_form (block, model.fit, result);
-  if (!isnan (result->p))
-    add_outstanding (block, &given, result);
-  gf_node_append (block, tests);
+  if (!isnan (pearson->p))
+    add_outstanding (block, &given, pearson);
+  grid = gf_node_add_grid (block);
+  add_form (tables = gf_node_add_section (grid, NULL, NULL), model.fit, pearson);
+  add_tests (tables, pearson, deviance);
+  if (has_plots)
+    gf_node_add_figure (grid, gf_test_view_plot_new (pearson, gf_fit_view_get_level (context),
+                                                     GF_LEAD_PLOT, _ ("Chi-square test")));
+  gf_node_append (block, cells = gf_test_view_cells_new (&given, pearson, has_plots));
   return g_steal_pointer (&block);
 }
 
 const GfView gf_view_shares = {
   .id = "shares",
   .title = N_ ("Counts and expected shares"),
-  .plots = (const char *const[]){ GF_LEAD_PLOT, "test-pearson", GF_CELLS_PLOT, NULL },
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .section = "tests",
+  .plots = (const char *const[]){ GF_LEAD_PLOT, GF_CELLS_PLOT, NULL },
+  .params = (const GfParam *const[]){ &gf_param_level, &gf_param_seed, NULL },
+  .quick = TRUE,
   .build = build_shares,
 };

@@ -74,6 +74,16 @@ get_training (const Trial *self, guint i, const Loss *loss)
   return G_STRUCT_MEMBER (double, &self->results[i]->training, loss->offset);
 }
 
+/* Levels and bounds have no RMSE, so the plot turns to the next loss. */
+static const Loss *
+find_first_loss (const Trial *self)
+{
+  for (guint i = 0; i < self->compared.n; i++)
+    if (!isnan (get_training (self, i, &losses[0])))
+      return &losses[0];
+  return &losses[1];
+}
+
 static GfStandings
 rank (const Trial *self, const Loss *loss)
 {
@@ -95,6 +105,8 @@ get_reason (const Trial *self, guint i, double value)
     return self->results[i]->failure;
   if (isinf (value))
     return _ ("A held-out row was impossible under the model fitted without it.");
+  if (gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES))
+    return _ ("Levels are not amounts, so their errors have no size.");
   if (isnan (gf_fit_get_summary (self->compared.fits[i])->log_likelihood))
     return _ ("This model has no likelihood.");
   return _ ("A prediction has no value on the scale of the response.");
@@ -123,6 +135,11 @@ add_loss (const Trial *self, GfNode *table, const Loss *loss)
                       "model: a wide gap to the held-out error means overfitting."),
                    NULL);
   gf_node_explain (held_out, _ (loss->meaning), loss->formula);
+  if (loss < find_first_loss (self))
+    {
+      gf_node_hide (training);
+      gf_node_hide (held_out);
+    }
   for (guint i = 0; i < self->compared.n; i++)
     {
       gf_node_add_cell (training, get_cell (self, i, get_training (self, i, loss)));
@@ -176,11 +193,12 @@ add_table (const Trial *self, GfNode *parent)
   for (guint i = 0; i < self->compared.n; i++)
     {
       const GfLoss *held_out = &self->results[i]->held_out;
+      double rmse = gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES) ? 0 : held_out->rmse;
 
       gf_node_add_cell (folds, gf_cell_count (self->results[i]->n_folds));
       gf_node_add_cell (unseen, gf_cell_count (self->results[i]->n_unseen));
-      gf_node_add_cell (
-          failures, gf_cell_text (get_reason (self, i, held_out->rmse + held_out->cross_entropy)));
+      gf_node_add_cell (failures,
+                        gf_cell_text (get_reason (self, i, rmse + held_out->cross_entropy)));
       add_notes (self, table, i);
     }
 }
@@ -194,7 +212,7 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
     if (members & (1U << i))
       {
         GfColour colour = gf_colour_series (self->compared.models[i]->slot);
-        double training = get_training (self, i, &losses[0]);
+        double training = get_training (self, i, find_first_loss (self));
         const double *held_out = &standings->of[i].value;
 
         gf_plot_add (plot, &(GfMark){ GF_MARK_SEGMENTS, colour, .n = 1, .x = &training, .y = &place,
@@ -210,7 +228,11 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
 static GfPlot *
 plot_errors (const Trial *self)
 {
-  GfStandings standings = rank (self, &losses[0]);
+  const Loss *loss = find_first_loss (self);
+  GfStandings standings = rank (self, loss);
+  /* Translators: %s is a measure of error, such as RMSE. */
+  g_autofree char *label =
+      g_strdup_printf (_ ("%s (hollow: training; filled: held out)"), _ (loss->title));
   guint members = 0;
   GfPlot *plot;
 
@@ -220,11 +242,10 @@ plot_errors (const Trial *self)
     return NULL;
 
   plot = gf_plot_new ("cross-validation", _ ("Training and held-out error"),
-                      _ ("For each model, a line from its training RMSE to its held-out RMSE."));
+                      _ ("For each model, a line from its training error to its held-out error."));
   gf_plot_set_caption (plot, _ ("The best model has its filled mark furthest to the left. A long "
                                 "line means overfitting."));
-  gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ .label = _ ("RMSE (hollow: training; filled: held out)") });
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ .label = label });
   gf_compared_set_axis (&self->compared, plot, members);
   add_gaps (self, plot, &standings, members);
   return plot;

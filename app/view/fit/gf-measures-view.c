@@ -1,4 +1,5 @@
 /* The headline tiles, and the full list of measures. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/fit/gf-risks.h"
 #include "model/fit/gf-distribution.h"
 #include "view/fit/gf-fit-views.h"
@@ -78,7 +79,7 @@ build_headline (const GfViewContext *context, GError **error)
   g_autoptr (GArray) runs = NULL;
   const GfTestRun *run;
 
-  if (context->audience == GF_AUDIENCE_PROGRAM
+  if (context->audience == GF_AUDIENCE_PROGRAM || gf_fit_is_of_shares (context->model->fit)
       || (runs = gf_fit_view_run_tests (context, error)) == NULL)
     return NULL;
   run = choose_test (runs);

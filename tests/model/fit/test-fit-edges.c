@@ -372,9 +372,16 @@ static void
 test_suggestions (void)
 {
   static const char *const cases[][3] = {
-    { "birthwt.csv", "low ~ age", "binomial" }, { "birthwt.csv", "smoke ~ age", "binomial" },
-    { "birthwt.csv", "bwt ~ age", "gaussian" }, { "birthwt.csv", "age ~ lwt", "gaussian" },
-    { "mtcars.csv", "carb ~ hp", "poisson" },   { "quine.csv", "Days ~ Age", "negbin" },
+    { "birthwt.csv", "low ~ age", "binomial" },
+    { "birthwt.csv", "smoke ~ age", "binomial" },
+    { "birthwt.csv", "bwt ~ age", "gaussian" },
+    { "birthwt.csv", "age ~ lwt", "gaussian" },
+    { "mtcars.csv", "carb ~ hp", "poisson" },
+    { "quine.csv", "Days ~ Age", "negbin" },
+    { "wine.csv", "rating ~ temp", "ordinal" },
+    { "housing.csv", "Sat ~ Type", "ordinal" },
+    { "womenlf.csv", "partic ~ hincome", "multinomial" },
+    { "wine.csv", "judge ~ temp", "gaussian" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
