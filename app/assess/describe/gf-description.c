@@ -170,7 +170,7 @@ gf_fit_get_row_events (const GfFit *fit, gsize i)
 
   if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     return gf_fit_get_row_cases (fit, i) * gf_response_get_value (response, i);
-  if (spec->event != NULL || spec->up_to != NULL)
+  if (spec->event != NULL)
     return gf_response_get_freq (response, i)
            * (isfinite (gf_response_get_observation (response, i).upper) != 0);
   return NAN;

@@ -64,12 +64,15 @@ choose_steps (GfProbabilityPoints *self, const GfFit *fit, const guint32 *order,
        first = end)
     {
       double y = response->upper[order[first]], below = reached, exact = 0, middle;
+      gboolean has_interval = FALSE;
 
       for (; end < response->n_rows && response->upper[order[end]] == y; end++)
         if (gf_response_is_exact (response, order[end]))
           exact += gf_response_get_freq (response, order[end]) / response->n;
+        else
+          has_interval = TRUE;
       reached = fmax (1 - gf_kaplan_meier_get_share (curve, y), below);
-      middle = reached - (curve->is_plain ? reached - below : fmin (reached - below, exact)) / 2;
+      middle = reached - fmin (reached - below, has_interval ? exact : 1) / 2;
       if (isinf (y) || reached == below || middle < due || middle > 1 - 0.25 / response->n)
         continue;
       due = gf_normal_tail (gf_normal_quantile (middle, GF_TAIL_LOWER) + spacing, GF_TAIL_LOWER);

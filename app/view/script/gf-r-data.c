@@ -117,23 +117,32 @@ add_ends (GfRData *self, const char *response, const char *side, const double *e
 }
 
 char *
+gf_r_dup_ends (GfRData *data, const GfFit *fit)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  const char *name = gf_expr_get_columns (gf_fit_get_spec (fit)->response->expr)[0];
+  const char *lower =
+      add_ends (data, name, "_from", response->lower != NULL ? response->lower : response->y);
+
+  return g_strjoin (", ", lower,
+                    response->upper != NULL ? add_ends (data, name, "_to", response->upper) : lower,
+                    NULL);
+}
+
+char *
 gf_r_dup_survival (GfRData *data, const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
   const GfResponse *response = gf_fit_get_response (fit);
   const char *column = gf_expr_get_column (spec->response->expr);
-  const char *name = gf_expr_get_columns (spec->response->expr)[0], *lower;
-  g_autofree char *y = gf_r_dup_expr (data, spec->response->expr), *condition = NULL;
+  g_autofree char *y = gf_r_dup_expr (data, spec->response->expr), *condition = NULL, *ends = NULL;
 
   if (response->lower == NULL)
     return g_strdup_printf ("survival::Surv(%s)", y);
   if (column == NULL || gf_column_get_bounds (gf_r_data_lookup (data, column)) != NULL
       || spec->up_to != NULL || (spec->event != NULL) == (spec->at_most != NULL))
-    {
-      lower = add_ends (data, name, "_from", response->lower);
-      return g_strdup_printf ("survival::Surv(%s, %s, type = \"interval2\")", lower,
-                              add_ends (data, name, "_to", response->upper));
-    }
+    return g_strdup_printf ("survival::Surv(%s, type = \"interval2\")",
+                            ends = gf_r_dup_ends (data, fit));
   condition = gf_r_dup_expr (data, spec->event != NULL ? spec->event : spec->at_most);
   return g_strdup_printf (spec->event != NULL ? "survival::Surv(%s, %s)"
                                               : "survival::Surv(%s, !(%s), type = \"left\")",

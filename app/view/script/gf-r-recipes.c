@@ -134,16 +134,15 @@ gf_r_recipe_find (const GfFit *fit)
 
   if (spec->curve != NULL)
     return gf_r_curve_find_recipe (fit);
+  if (spec->clauses[GF_CLAUSE_HOLD] != NULL)
+    return gf_r_has_distribution (fit) ? &gf_r_held_recipe : NULL;
   if (gf_fit_has (fit, GF_TRAIT_CENSORED)
       || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
     {
       if (form != GF_R_PLAIN)
-        return NULL;
+        return gf_r_has_likelihood (fit) ? &gf_r_likelihood_recipe : NULL;
       form = GF_R_CENSORED;
     }
-
-  if (spec->clauses[GF_CLAUSE_HOLD] != NULL)
-    return gf_r_has_distribution (fit) ? &gf_r_held_recipe : NULL;
 
   /* A recipe with no place for something that the model has would fit another model. */
   for (const GfRRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)
@@ -152,7 +151,7 @@ gf_r_recipe_find (const GfFit *fit)
         && (!has_dispersion || strstr (recipe->call, "{dispersion}") != NULL)
         && (spec->link == spec->family->links[0] || strstr (recipe->call, "{link}") != NULL))
       return recipe;
-  return NULL;
+  return form == GF_R_CENSORED && gf_r_has_likelihood (fit) ? &gf_r_likelihood_recipe : NULL;
 }
 
 const char gf_r_report[] =

@@ -39,13 +39,6 @@ const GfRRecipe *gf_r_curve_find_recipe (const GfFit *fit);
 extern const char gf_r_curve_glm[];
 
 /* The columns that the models read, under names that are safe in R. */
-/* For a response with no predictors: whether R has its density; the arguments for the function
- * that fits that, or ""; and the recipe for when a parameter is held. */
-gboolean gf_r_has_distribution (const GfFit *fit);
-char *gf_r_dup_distribution (const GfFit *fit);
-extern const char gf_r_distribution[];
-extern const GfRRecipe gf_r_held_recipe;
-
 typedef struct _GfRData GfRData;
 
 GfRData *gf_r_data_new (const GfSample *sample);
@@ -73,6 +66,23 @@ void gf_r_write_variable (GfRData *data, const GfVariable *variable, GString *ou
 char *gf_r_dup_curve (GfRData *data, const GfFit *fit);
 /* The response with its bounds, as the survival package takes it. */
 char *gf_r_dup_survival (GfRData *data, const GfFit *fit);
+
+/* The two columns between which each value lies, missing where it is open, with a comma between. */
+char *gf_r_dup_ends (GfRData *data, const GfFit *fit);
+
+/* For a response with no predictors: whether R has its density; the arguments for the function
+ * that fits that, or ""; and the recipe for when a parameter is held. */
+gboolean gf_r_has_distribution (const GfFit *fit);
+char *gf_r_dup_distribution (GfRData *data, const GfFit *fit);
+extern const GfRRecipe gf_r_held_recipe;
+
+/* The same for a regression whose likelihood has to be written out. */
+gboolean gf_r_has_likelihood (const GfFit *fit);
+char *gf_r_dup_likelihood (GfRData *data, const GfFit *fit);
+extern const GfRRecipe gf_r_likelihood_recipe;
+
+/* The functions that those two call, and the one that they share. */
+extern const char gf_r_distribution[], gf_r_by_likelihood[], gf_r_maximise[];
 
 /* The response, ~, the terms and any grouping. */
 char *gf_r_dup_formula (GfRData *data, const GfFit *fit);

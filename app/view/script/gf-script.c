@@ -114,11 +114,16 @@ fill_blanks (Script *self, Model *model, char *start)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     g_hash_table_insert (model->blanks, (char *) names[i], values[i]);
-  g_hash_table_insert (model->blanks, (char *) "distribution", gf_r_dup_distribution (model->fit));
-  if (model->recipe->form != GF_R_CENSORED)
+  g_hash_table_insert (model->blanks, (char *) "distribution",
+                       gf_r_dup_distribution (self->data, model->fit));
+  if (model->recipe == &gf_r_likelihood_recipe)
+    g_hash_table_insert (model->blanks, (char *) "likelihood",
+                         gf_r_dup_likelihood (self->data, model->fit));
+  else if (model->recipe->form == GF_R_CENSORED)
+    g_hash_table_insert (model->blanks, (char *) "survival",
+                         gf_r_dup_survival (self->data, model->fit));
+  else
     return;
-  g_hash_table_insert (model->blanks, (char *) "survival",
-                       gf_r_dup_survival (self->data, model->fit));
   g_hash_table_insert (model->blanks, (char *) "terms",
                        gf_r_dup_terms (self->data, spec->parts[GF_PART_MEAN]));
 }
@@ -391,6 +396,10 @@ write_functions (const Script *self, GString *out)
     g_string_append (g_string_append_c (out, '\n'), gf_r_curve_glm);
   if (strstr (self->body->str, "distribution(") != NULL)
     g_string_append (g_string_append_c (out, '\n'), gf_r_distribution);
+  if (strstr (self->body->str, "by_likelihood(") != NULL)
+    g_string_append (g_string_append_c (out, '\n'), gf_r_by_likelihood);
+  if (strstr (out->str, " maximise(") != NULL)
+    g_string_append (g_string_append_c (out, '\n'), gf_r_maximise);
   if (self->uses_likelihood_ratio)
     g_string_append (g_string_append_c (out, '\n'), gf_r_likelihood_ratio);
 }
