@@ -1,8 +1,10 @@
 #include "base/gf-init.h"
 
+#include "base/gf-format.h"
 #include "base/gf-memory.h"
 #include "config.h"
 
+#include <blis.h>
 #include <glib.h>
 #include <gsl/gsl_errno.h>
 #include <libintl.h>
@@ -37,6 +39,12 @@ gf_init (void)
 
   /* GSL's own handler aborts; we check each status instead. */
   gsl_set_error_handler_off ();
+
+  /* BLIS takes AMD's processors from Zen 5 on for unknown ones, and is then six times slower. */
+#ifdef __x86_64__
+  if (__builtin_cpu_is ("amd") && __builtin_cpu_supports ("avx512f"))
+    g_setenv ("BLIS_ARCH_TYPE", gf_format_exact (BLIS_ARCH_HASWELL).text, FALSE);
+#endif
 
   gf_memory_refuse (&refusal);
   g_log_set_handler_full ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,

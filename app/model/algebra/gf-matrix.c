@@ -5,6 +5,8 @@
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_linalg.h>
 
+#define TILE 32
+
 void
 gf_matrix_apply (const double *matrix, gsize n, gsize stride, const double *x, double *out)
 {
@@ -50,6 +52,18 @@ gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size)
   for (gsize i = 0; i < size; i++)
     memcpy (block + i * size, matrix + (start + i) * n + start, size * sizeof (double));
   return block;
+}
+
+/* By tiles, since walking down the columns of a large matrix misses the cache at every step. */
+void
+gf_matrix_gather (const double *lower, gsize stride, const guint *places, gsize n, double *out)
+{
+  for (gsize top = 0; top < n; top += TILE)
+    for (gsize left = 0; left <= top; left += TILE)
+      for (gsize i = top; i < MIN (top + TILE, n); i++)
+        for (gsize j = left; j < MIN (left + TILE, i + 1); j++)
+          out[i * n + j] = out[j * n + i] =
+              lower[MAX (places[i], places[j]) * stride + MIN (places[i], places[j])];
 }
 
 double *

@@ -4,20 +4,41 @@
 
 #include <string.h>
 
-/* Tiles are sized to keep twelve sums in the sixteen registers of AVX2. */
-#define TALL 3
 #define WIDE 4
 #define CACHED_COLUMNS 64
 
 #define INLINE static inline __attribute__ ((always_inline))
 
 typedef double Four __attribute__ ((vector_size (32), aligned (8), may_alias));
+typedef double Eight __attribute__ ((vector_size (64), aligned (8), may_alias));
 
 INLINE double
-add_up (const Four *sum)
+add_up_four (const Four *sum)
 {
   return ((*sum)[0] + (*sum)[2]) + ((*sum)[1] + (*sum)[3]);
 }
+
+INLINE double
+add_up_eight (const Eight *sum)
+{
+  Four half = (Four){ (*sum)[0], (*sum)[1], (*sum)[2], (*sum)[3] }
+              + (Four){ (*sum)[4], (*sum)[5], (*sum)[6], (*sum)[7] };
+
+  return add_up_four (&half);
+}
+
+/* Twelve sums fit the sixteen registers of AVX2, and twenty-four the thirty-two of AVX-512. */
+#define Vector Four
+#define LANES 4
+#define TALL 3
+#define NAME(name) name##_four
+#include "model/algebra/gf-products-tiles.h"
+
+#define Vector Eight
+#define LANES 8
+#define TALL 6
+#define NAME(name) name##_eight
+#include "model/algebra/gf-products-tiles.h"
 
 GF_VECTORISED double
 gf_products_dot (const double *a, const double *b, gsize n)
@@ -32,7 +53,7 @@ gf_products_dot (const double *a, const double *b, gsize n)
   for (; i < n; i++)
     rest += a[i] * b[i];
   sums[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  return add_up (sums) + rest;
+  return add_up_four (sums) + rest;
 }
 
 GF_VECTORISED void
@@ -61,70 +82,14 @@ gf_products_weigh (const double *panel, guint width, const double *weights, gsiz
           *(const Four *) (panel + j * GF_STRIDE + i) * *(const Four *) (weights + i);
 }
 
-/* A tile at the edge repeats its last column of @b, and drops those sums. */
-INLINE void
-cross_tile (const double *a, gsize tall, const double *b, gsize wide, gsize n, double *out,
-            gsize stride)
-{
-  const double *columns[WIDE];
-  Four sums[TALL][WIDE] = { 0 };
-
-  for (gsize j = 0; j < WIDE; j++)
-    columns[j] = b + MIN (j, wide - 1) * GF_STRIDE;
-  for (gsize row = 0; row < n; row += 4)
-    for (gsize j = 0; j < WIDE; j++)
-      {
-        Four right = *(const Four *) (columns[j] + row);
-
-        for (gsize i = 0; i < tall; i++)
-          sums[i][j] += *(const Four *) (a + i * GF_STRIDE + row) * right;
-      }
-  for (gsize i = 0; i < tall; i++)
-    for (gsize j = 0; j < WIDE; j++)
-      if (j < wide)
-        out[i * stride + j] += add_up (&sums[i][j]);
-}
-
 GF_VECTORISED void
 gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n,
                    gboolean lower, double *out, gsize stride)
 {
-  for (gsize start = 0; start < b_width; start += CACHED_COLUMNS)
-    for (gsize i = 0, tall; i < a_width; i += tall)
-      {
-        gsize end = MIN (start + CACHED_COLUMNS, b_width);
-
-        tall = a_width - i >= TALL ? TALL : 1;
-        for (gsize j = start; j < end && (!lower || j < i + tall); j += WIDE)
-          if (tall == TALL)
-            cross_tile (a + i * GF_STRIDE, TALL, b + j * GF_STRIDE, end - j, n,
-                        out + i * stride + j, stride);
-          else
-            cross_tile (a + i * GF_STRIDE, 1, b + j * GF_STRIDE, end - j, n, out + i * stride + j,
-                        stride);
-      }
-}
-
-INLINE void
-combine_tile (const double *panel, gsize width, const double *coefficients, gsize tall,
-              gsize stride, double *out)
-{
-  Four sums[TALL][WIDE];
-
-  for (gsize k = 0; k < tall; k++)
-    for (gsize part = 0; part < WIDE; part++)
-      sums[k][part] = *(const Four *) (out + k * GF_STRIDE + 4 * part);
-  for (gsize j = 0; j < width; j++)
-    for (gsize part = 0; part < WIDE; part++)
-      {
-        Four values = *(const Four *) (panel + j * GF_STRIDE + 4 * part);
-
-        for (gsize k = 0; k < tall; k++)
-          sums[k][part] += coefficients[k * stride + j] * values;
-      }
-  for (gsize k = 0; k < tall; k++)
-    for (gsize part = 0; part < WIDE; part++)
-      *(Four *) (out + k * GF_STRIDE + 4 * part) = sums[k][part];
+  if (GF_HAS_512_BITS)
+    cross_eight (a, a_width, b, b_width, n, lower, out, stride);
+  else
+    cross_four (a, a_width, b, b_width, n, lower, out, stride);
 }
 
 GF_VECTORISED void
@@ -133,22 +98,10 @@ gf_products_combine (const double *panel, guint width, const double *coefficient
 {
   for (gsize k = 0; k < n_vectors; k++)
     memset (out + k * GF_STRIDE, 0, n * sizeof (double));
-
-  for (gsize start = 0; start < width; start += CACHED_COLUMNS)
-    for (gsize row = 0; row < n; row += GF_LANES)
-      for (gsize k = 0, tall; k < n_vectors; k += tall)
-        {
-          const double *columns = panel + start * GF_STRIDE + row;
-          gsize count = MIN (CACHED_COLUMNS, width - start);
-
-          tall = n_vectors - k >= TALL ? TALL : 1;
-          if (tall == TALL)
-            combine_tile (columns, count, coefficients + k * stride + start, TALL, stride,
-                          out + k * GF_STRIDE + row);
-          else
-            combine_tile (columns, count, coefficients + k * stride + start, 1, stride,
-                          out + k * GF_STRIDE + row);
-        }
+  if (GF_HAS_512_BITS)
+    combine_eight (panel, width, coefficients, n_vectors, stride, n, out);
+  else
+    combine_four (panel, width, coefficients, n_vectors, stride, n, out);
 }
 
 GF_VECTORISED void

@@ -43,13 +43,15 @@ load_levels (const GfBlock *self, const GfFrameColumn *values, gint32 *restrict 
     out[i] = levels[values->codes[rows != NULL ? rows[at] : at]];
 }
 
+/* Writes a panel of @count columns from @index on; of a category, only one. */
 static void
-load_operand (const GfBlock *self, const GfOperand *operand, guint index, double *out)
+load_operand (const GfBlock *self, const GfOperand *operand, guint index, guint count, double *out)
 {
   const GfCoding *coding = &self->design->encoding->codings[operand->variable];
   const GfFrameColumn *values = &self->design->frame->variables[operand->variable];
   const guint32 *rows = self->design->frame->rows;
   gint32 levels[GF_BLOCK];
+  double x[GF_BLOCK];
 
   if (coding->levels != NULL)
     {
@@ -67,15 +69,19 @@ load_operand (const GfBlock *self, const GfOperand *operand, guint index, double
 
   if (coding->spline != NULL)
     for (gsize i = 0; i < self->n; i++)
-      out[i] = gf_spline_evaluate (coding->spline, index, out[i]);
-  else if (index > 0)
-    for (gsize i = 0; i < self->n; i++)
-      {
-        double x = out[i];
+      gf_spline_evaluate (coding->spline, out[i], index, count, out + i, GF_STRIDE);
+  else if (index + count > 1)
+    {
+      memcpy (x, out, self->n * sizeof (double));
+      for (gsize power = 1; power < index + count; power++)
+        {
+          double *next = out + (MAX (power, index) - index) * GF_STRIDE;
+          const double *last = power > index ? next - GF_STRIDE : next;
 
-        for (guint power = 0; power < index; power++)
-          out[i] *= x;
-      }
+          for (gsize i = 0; i < self->n; i++)
+            next[i] = last[i] * x[i];
+        }
+    }
 }
 
 static gboolean
@@ -95,7 +101,7 @@ load_product (const GfBlock *self, const GfTermLayout *layout, guint column, dou
        operand++)
     if (!layout->sparse || !is_category (self, operand))
       {
-        load_operand (self, operand, gf_operand_get_index (operand, column),
+        load_operand (self, operand, gf_operand_get_index (operand, column), 1,
                       started ? factor : out);
         for (gsize i = 0; started && i < self->n; i++)
           out[i] *= factor[i];
@@ -103,6 +109,21 @@ load_product (const GfBlock *self, const GfTermLayout *layout, guint column, dou
       }
   for (gsize i = started ? self->n : 0; i < self->n_padded; i++)
     out[i] = i < self->n;
+}
+
+static void
+load_dense_term (const GfBlock *self, const GfTermLayout *layout, double *panel)
+{
+  gboolean is_basis = layout->n_operands == 1 && layout->has_numbers;
+
+  /* The powers or the spline of one number are made together. */
+  if (is_basis)
+    load_operand (self, layout->operands, layout->operands->first, layout->width, panel);
+  for (gsize column = 0; column < layout->width; column++)
+    if (!is_basis)
+      load_product (self, layout, column, panel + column * GF_STRIDE);
+    else if (self->n < self->n_padded)
+      memset (panel + column * GF_STRIDE + self->n, 0, (self->n_padded - self->n) * sizeof *panel);
 }
 
 /* For each row, the first of the term's columns that has its levels; negative if none does. */
@@ -200,8 +221,7 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
     if (layout->sparse)
       slot = load_sparse_term (self, layout, slot);
     else
-      for (guint column = 0; column < layout->width; column++)
-        load_product (self, layout, column, self->dense + (layout->place + column) * GF_STRIDE);
+      load_dense_term (self, layout, self->dense + (gsize) layout->place * GF_STRIDE);
 
   if (design->n_derived > 0)
     combine (self, encoding->n_dense, design->recipes, design->n_derived, design->width,

@@ -2,6 +2,7 @@
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-random.h"
+#include "model/algebra/gf-matrix.h"
 #include "model/design/gf-walk.h"
 
 #include <math.h>
@@ -37,10 +38,8 @@ gf_design_sample_gram (const GfDesign *self, const double *weights, guint stride
   g_autofree double *sums = gf_walk_run (&walk, progress, error);
   double *gram = sums != NULL ? g_new (double, rank *rank + 1) : NULL;
 
-  for (gsize i = 0; gram != NULL && i < rank; i++)
-    for (gsize j = 0; j < rank; j++)
-      gram[i * rank + j] = sums[MAX (self->places[i], self->places[j]) * width
-                                + MIN (self->places[i], self->places[j])];
+  if (gram != NULL)
+    gf_matrix_gather (sums, width, self->places, rank, gram);
   return gram;
 }
 

@@ -81,16 +81,20 @@ gf_spline_free (GfSpline *self)
   g_free (self);
 }
 
-double
-gf_spline_evaluate (const GfSpline *self, guint column, double x)
+void
+gf_spline_evaluate (const GfSpline *self, double x, guint first, guint count, double *out,
+                    gsize stride)
 {
-  const double *terms;
   guint piece = 0;
 
   for (guint left = self->n_columns + 1; left > 1; left -= left / 2)
     piece += x > self->knots[piece + left / 2 - 1] ? left / 2 : 0;
   piece += x > self->knots[piece];
-  terms = self->terms[piece * self->n_columns + column];
   x -= self->origins[piece];
-  return terms[0] + x * (terms[1] + x * (terms[2] + x * terms[3]));
+  for (gsize k = 0; k < count; k++)
+    {
+      const double *terms = self->terms[piece * self->n_columns + first + k];
+
+      out[k * stride] = terms[0] + x * (terms[1] + x * (terms[2] + x * terms[3]));
+    }
 }

@@ -10,4 +10,6 @@ typedef struct _GfSpline GfSpline;
 GfSpline *gf_spline_new (const double *knots, guint n_columns);
 void gf_spline_free (GfSpline *self);
 
-double gf_spline_evaluate (const GfSpline *self, guint column, double x);
+/* Writes @count columns from @first on, @stride apart. */
+void gf_spline_evaluate (const GfSpline *self, double x, guint first, guint count, double *out,
+                         gsize stride);

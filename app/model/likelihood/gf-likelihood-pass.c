@@ -1,5 +1,6 @@
 /* The pass over the rows that every fit is made of. Coefficients and sums are laid out by place,
  * one part after another; each point's sums end with its value. */
+#include "model/algebra/gf-matrix.h"
 #include "model/design/gf-walk.h"
 #include "model/family/gf-kernel.h"
 #include "model/likelihood/gf-likelihood-private.h"
@@ -165,7 +166,7 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
 
                   .visit = visit,
                   .data = &pass };
-  g_autofree gsize *places = g_new0 (gsize, likelihood->objective.n + 1);
+  g_autofree guint *places = g_new0 (guint, likelihood->objective.n + 1);
   g_autofree double *coefficients = NULL, *sums = NULL;
   gsize n = likelihood->objective.n;
 
@@ -202,11 +203,7 @@ run_pass (const GfLikelihood *likelihood, GfWant want, const double *factors,
     return TRUE;
 
   points[0]->information = g_renew (double, points[0]->information, n *n + 1);
-  for (gsize i = 0; i < n; i++)
-    for (gsize j = 0; j < n; j++)
-      points[0]->information[i * n + j] =
-          sums[pass.width + 1 + MAX (places[i], places[j]) * pass.width
-               + MIN (places[i], places[j])];
+  gf_matrix_gather (sums + pass.width + 1, pass.width, places, n, points[0]->information);
   return TRUE;
 }
 
