@@ -5,8 +5,6 @@
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_linalg.h>
 
-#define TILE 32
-
 void
 gf_matrix_apply (const double *matrix, gsize n, gsize stride, const double *x, double *out)
 {
@@ -54,16 +52,19 @@ gf_matrix_dup_block (const double *matrix, gsize n, gsize start, gsize size)
   return block;
 }
 
-/* By tiles, since walking down the columns of a large matrix misses the cache at every step. */
+/* A large matrix of this kind is mostly 0, and walking down its columns is slow. */
 void
 gf_matrix_gather (const double *lower, gsize stride, const guint *places, gsize n, double *out)
 {
-  for (gsize top = 0; top < n; top += TILE)
-    for (gsize left = 0; left <= top; left += TILE)
-      for (gsize i = top; i < MIN (top + TILE, n); i++)
-        for (gsize j = left; j < MIN (left + TILE, i + 1); j++)
-          out[i * n + j] = out[j * n + i] =
-              lower[MAX (places[i], places[j]) * stride + MIN (places[i], places[j])];
+  memset (out, 0, n * n * sizeof (double));
+  for (gsize i = 0; i < n; i++)
+    for (gsize j = 0; j <= i; j++)
+      {
+        double entry = lower[MAX (places[i], places[j]) * stride + MIN (places[i], places[j])];
+
+        if (entry != 0)
+          out[i * n + j] = out[j * n + i] = entry;
+      }
 }
 
 double *

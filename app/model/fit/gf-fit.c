@@ -256,15 +256,21 @@ gf_fit_unref (GfFit *self)
 int
 gf_fit_find_flat (const GfFit *self, guint start, guint size, const double *combination)
 {
+  g_autofree guint *used = self->flat->len > 0 ? g_new (guint, size) : NULL;
+  guint n_used = 0;
+
+  for (guint j = 0; used != NULL && j < size; j++)
+    if (combination[j] != 0)
+      used[n_used++] = j;
   for (guint k = 0; k < self->flat->len; k++)
     {
       const double *direction = (double *) self->flat->pdata[k] + start;
       double sum = 0, length = 0;
 
-      for (guint j = 0; j < size; j++)
+      for (const guint *j = used; j < used + n_used; j++)
         {
-          sum += combination[j] * direction[j];
-          length += fabs (combination[j] * direction[j]);
+          sum += combination[*j] * direction[*j];
+          length += fabs (combination[*j] * direction[*j]);
         }
       if (fabs (sum) > 1e-6 * length)
         return (int) k;
