@@ -170,6 +170,22 @@ gf_effect_terms_new (const GfEffects *effects, GError **error)
   return terms;
 }
 
+GfEffectTerm
+gf_effect_term_pick (const GfEffectTerm *self, const GfFit *fit, guint position)
+{
+  const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
+  GfEffectTerm alone = { 1, { self->columns[position] }, -1 };
+
+  for (guint t = 0, n_found = 0; t < terms->len; t++)
+    {
+      g_auto (GStrv) names = gf_term_list_columns (terms->pdata[t]);
+
+      if (is_within (names, (const char *const[]){ alone.columns[0]->name, NULL }))
+        alone.tested = n_found++ == 0 ? (int) t : -1;
+    }
+  return alone;
+}
+
 static int
 compare_importance (gconstpointer a, gconstpointer b)
 {

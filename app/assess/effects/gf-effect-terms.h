@@ -20,6 +20,9 @@ typedef struct
  * reads have none. */
 GArray *gf_effect_terms_new (const GfEffects *effects, GError **error);
 
+/* The term's column at @position as a term of its own, tested by its main effect if it has one. */
+GfEffectTerm gf_effect_term_pick (const GfEffectTerm *self, const GfFit *fit, guint position);
+
 /* Puts interactions first, and within each kind the clearest. */
 void gf_effect_terms_rank (GArray *terms);
 

@@ -62,12 +62,22 @@ find_extremes (GfEffectPlan *self, const GfMarginalMeans *means, const double *x
 {
   double y[N_PROBES];
   gsize lowest, highest;
+  gboolean rises = FALSE, falls = FALSE;
 
   for (int k = 0; k < N_PROBES; k++)
     y[k] = gf_estimand_to_response (&self->estimand, means->effects->fit, means->values[k], NULL);
   gsl_stats_minmax_index (&lowest, &highest, y, 1, N_PROBES);
-  self->peak = gf_grid_column_round (self->column, x[highest]);
-  self->trough = gf_grid_column_round (self->column, x[lowest]);
+  for (int k = 1; k < N_PROBES; k++)
+    {
+      rises |= y[k] > y[k - 1];
+      falls |= y[k] < y[k - 1];
+    }
+  if ((self->trend = rises - falls) != 0)
+    return;
+  if (highest % (N_PROBES - 1) != 0)
+    self->peak = gf_grid_column_round (self->column, x[highest]);
+  if (lowest % (N_PROBES - 1) != 0)
+    self->trough = gf_grid_column_round (self->column, x[lowest]);
 }
 
 static gboolean

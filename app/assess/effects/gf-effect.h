@@ -22,11 +22,13 @@ typedef struct
   const GfGridColumn *by[GF_MOST_TOGETHER - 1]; /* The first varies fastest over the strata. */
   GfEstimand estimand;
   GfContrastMethod method;
+  const GfEffectTerm *across; /* NULL; or an interaction whose other columns are not told apart. */
 
   /* Set by gf_effect_plan (). */
   GfEffectShape shape;
   double ends[2], step; /* For a number: the values compared, and how far apart they are. */
-  double peak, trough;  /* Where a bent curve with no strata is highest and lowest; else NAN. */
+  int trend;            /* Of a bent curve with no strata: 1 if it only rises, -1 if it only falls. */
+  double peak, trough;  /* Where it is highest and lowest, unless that is at an end; else NAN. */
   guint control;
   GfComparisonScale scale;
 } GfEffectPlan;

@@ -70,7 +70,8 @@ gf_estimand_is_additive (const GfEstimand *self, const GfFit *fit)
   if (self->kind != GF_ESTIMAND_MEAN)
     return self->kind != GF_ESTIMAND_CHANCE;
   for (int part = GF_PART_MEAN + 1; part < GF_N_PARTS; part++)
-    if (spec->parts[part] != NULL && spec->parts[part]->terms->len > 0)
+    if (spec->parts[part] != NULL && spec->parts[part]->terms->len > 0
+        && (part != GF_PART_DISPERSION || spec->family->mean != NULL))
       return FALSE;
   return gf_fit_has (fit, GF_TRAIT_TERMS) && !gf_fit_has (fit, GF_TRAIT_ZERO_INFLATED);
 }
@@ -151,6 +152,8 @@ gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, 
 {
   if (self->kind == GF_ESTIMAND_CHANCE)
     gf_new_rows_set_level (rows, self->level);
+  if (gf_fit_has (fit, GF_TRAIT_LIFETIMES))
+    gf_new_rows_use_medians (rows);
   if (self->kind == GF_ESTIMAND_MEAN || self->kind == GF_ESTIMAND_CHANCE)
     predict_mean (fit, rows, first, n, as_fitted || self->kind == GF_ESTIMAND_CHANCE, values,
                   gradients);
@@ -191,6 +194,13 @@ gf_fit_has_median_effects (const GfFit *fit)
 
   return spec->link->is_identity && gf_family_has (spec->family, GF_TRAIT_NORMAL)
          && gf_fit_get_transform (fit) != NULL && !is_even (spec->response->expr, FALSE);
+}
+
+gboolean
+gf_fit_is_read_in_medians (const GfFit *fit)
+{
+  return gf_fit_has_median_effects (fit) || gf_fit_has (fit, GF_TRAIT_MEDIAN)
+         || gf_fit_has (fit, GF_TRAIT_LIFETIMES);
 }
 
 double

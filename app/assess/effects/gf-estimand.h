@@ -7,7 +7,7 @@
 
 typedef enum
 {
-  GF_ESTIMAND_MEAN,          /* Works on the scale of the link. */
+  GF_ESTIMAND_MEAN,          /* Works on the scale of the link. Of lifetimes, the median. */
   GF_ESTIMAND_CHANCE,        /* Of one level of the response. Works as log odds. */
   GF_ESTIMAND_ABOVE,         /* The chance of any later level. Works as the linear predictor. */
   GF_ESTIMAND_AGAINST_FIRST, /* The level's share of itself and the first. Works as log odds. */
@@ -53,3 +53,6 @@ const GfExpr *gf_fit_get_transform (const GfFit *fit);
 
 /* Whether that is undone for effects, which are then about the median. */
 gboolean gf_fit_has_median_effects (const GfFit *fit);
+
+/* Whether GF_ESTIMAND_MEAN is a median, for that reason or for its family's. */
+gboolean gf_fit_is_read_in_medians (const GfFit *fit);

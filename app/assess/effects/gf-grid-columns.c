@@ -36,9 +36,9 @@ const GfParam gf_param_to = {
 const GfParam gf_param_at = {
   .id = "at",
   .title = N_ ("Held at"),
-  .help = N_ ("The value at which a number is held while the other predictors are shown; at "
-              "first, its mean"),
-  NUMBER_BY_COLUMN (-1e300),
+  .help = N_ ("The value or level at which a predictor is held while the others are shown"),
+  .type = GF_PARAM_TEXT,
+  .by_column = TRUE,
 };
 
 const GfParam gf_param_control = {
@@ -288,13 +288,38 @@ gf_grid_column_get_level (const GfGridColumn *self, const GfOptions *options, co
   return fallback;
 }
 
-/* It stays within the data, where a logarithm is defined and a curve is known. */
+gboolean
+gf_grid_columns_check (const GfGridColumns *self, const GfOptions *options, const GfParam *param,
+                       GError **error)
+{
+  for (const GfGridColumn *column = self->columns; column < self->columns + self->n; column++)
+    {
+      const char *text = gf_options_get_column_text (options, param, column->name);
+
+      if (text == NULL || g_str_equal (text, GF_ALL_LEVELS)
+          || (column->levels != NULL
+                  ? gf_grid_column_get_level (column, options, param, column->n) < column->n
+                  : !isnan (gf_grid_column_get_number (column, options, param, NAN))))
+        continue;
+      g_set_error (error, GF_ERROR, GF_ERROR_USAGE,
+                   /* Translators: an option, its value, and a column. */
+                   column->levels != NULL ? _ ("--%s: “%s” is not a level of “%s” in these rows.")
+                                          : _ ("--%s: “%s” is not a number, which “%s” needs."),
+                   param->id, text, column->name);
+      return FALSE;
+    }
+  return TRUE;
+}
+
+/* It stays within the data, where a logarithm is defined and a curve is known. A small amount, such
+ * as a low dose, keeps one digit. */
 double
 gf_grid_column_round (const GfGridColumn *self, double value)
 {
-  double inverse = round (1 / self->grain);
-  double rounded = self->grain < 1 ? round (value * inverse) / inverse
-                                   : round (value / self->grain) * self->grain;
+  double grain =
+      self->least >= 0 && value > 0 ? fmin (self->grain, get_power_below (value)) : self->grain;
+  double inverse = round (1 / grain);
+  double rounded = grain < 1 ? round (value * inverse) / inverse : round (value / grain) * grain;
 
   return CLAMP (rounded, self->least, self->most);
 }

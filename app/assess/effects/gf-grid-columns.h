@@ -6,9 +6,12 @@
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-options.h"
 
-/* These go by column: a number's step, the two ends for a bent term, the value at which a number is
+/* These go by column: a number's step, the two ends for a bent term, the value at which a column is
  * held, and the level that the others are compared with. */
 extern const GfParam gf_param_per, gf_param_from, gf_param_to, gf_param_at, gf_param_control;
+
+/* For gf_param_at: a category is averaged over, as it is at first. */
+#define GF_ALL_LEVELS "(all)"
 
 typedef struct
 {
@@ -49,6 +52,10 @@ double gf_grid_column_get_number (const GfGridColumn *self, const GfOptions *opt
                                   const GfParam *param, double fallback);
 guint gf_grid_column_get_level (const GfGridColumn *self, const GfOptions *options,
                                 const GfParam *param, guint fallback);
+
+/* Refuses a choice in @param that its column cannot take, and that those two would pass over. */
+gboolean gf_grid_columns_check (const GfGridColumns *self, const GfOptions *options,
+                                const GfParam *param, GError **error);
 
 double gf_grid_column_round (const GfGridColumn *self, double value);
 

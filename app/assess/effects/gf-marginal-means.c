@@ -24,7 +24,12 @@ gf_effects_init (GfEffects *self, const GfFit *fit, const GfOptions *options, Gf
 double
 gf_effects_get_held (const GfEffects *self, const GfGridColumn *column)
 {
-  return gf_grid_column_get_number (column, self->options, &gf_param_at, column->mean);
+  guint level;
+
+  if (column->levels == NULL)
+    return gf_grid_column_get_number (column, self->options, &gf_param_at, column->mean);
+  level = gf_grid_column_get_level (column, self->options, &gf_param_at, column->n);
+  return level < column->n ? column->values[level] : (double) NAN;
 }
 
 /* Sums of predictions over combinations of levels: for each cell its value, then all gradients. */
@@ -222,6 +227,8 @@ find_blocks (Blocks *self, const GfMarginalMeans *means, const GArray *axes)
     {
       self->block[i] = additive ? i : 0;
       self->touching[i] = !additive;
+      self->on_axis[i] = self->grid->columns[i].levels != NULL
+                         && !isnan (gf_effects_get_held (means->effects, &self->grid->columns[i]));
       for (guint a = 0; a < axes->len; a++)
         self->on_axis[i] |=
             g_array_index (axes, GfGridAxis, a).predictor == self->grid->columns[i].predictor;
@@ -330,9 +337,8 @@ gf_marginal_means_new (const GfEffects *effects, const GfEstimand *estimand, con
   for (guint a = 0; a < n_axes; a++)
     self->n *= axes[a].n;
   for (guint i = 0; i < grid->n; i++)
-    held[i] = grid->columns[i].levels != NULL
-                  ? gf_predictor_get_value (grid->columns[i].predictor, row)
-                  : gf_effects_get_held (effects, &grid->columns[i]);
+    if (isnan (held[i] = gf_effects_get_held (effects, &grid->columns[i])))
+      held[i] = gf_predictor_get_value (grid->columns[i].predictor, row);
   base = make_total (self, self->n);
   if (!add_grid (&base, held, cells, error))
     return NULL;

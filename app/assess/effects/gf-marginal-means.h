@@ -18,7 +18,7 @@ typedef struct
 gboolean gf_effects_init (GfEffects *self, const GfFit *fit, const GfOptions *options,
                           GfProgress *progress, GError **error);
 
-/* The value at which a number is held. */
+/* The value at which a column is held; NAN for a category that is averaged over. */
 double gf_effects_get_held (const GfEffects *self, const GfGridColumn *column);
 
 typedef struct

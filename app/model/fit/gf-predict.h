@@ -41,6 +41,9 @@ GfNewRows *gf_new_rows_new (const GfFit *fit, const GfTable *table, GfProgress *
 void gf_new_rows_free (GfNewRows *self);
 void gf_new_rows_set_level (GfNewRows *self, guint level);
 
+/* With GF_TRAIT_LIFETIMES: eta, fitted and the gradients are then those of the median. */
+void gf_new_rows_use_medians (GfNewRows *self);
+
 /* For @n rows from @first, on any thread. @gradients, those of eta, is n x gf_fit_get_size (). */
 void gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
                           double *gradients);

@@ -1,5 +1,6 @@
 /* The analysis of variance of a least-squares model, term by term. */
 #include "assess/effects/gf-effect-size.h"
+#include "assess/fit/gf-measure.h"
 #include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "view/effects/gf-effects-views.h"
@@ -66,9 +67,12 @@ build_anova (const GfViewContext *context, GError **error)
   const GfFitSummary *summary = gf_fit_get_summary (fit);
   const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
   const GfTestResult *tests;
+  gboolean centred = gf_design_spans_constant (gf_fit_get_design (fit, GF_PART_MEAN));
+  double total;
   GfNode *block, *table, *keyed;
 
   if (!gf_fit_is (fit, GF_FIT_LINEAR) || terms->len == 0
+      || !gf_measure_compute (gf_measure_lookup ("ss_total"), fit, &total, context->progress, error)
       || (tests = gf_fit_get_term_tests (fit, context->progress, error)) == NULL)
     return NULL;
   block = gf_node_new (NULL, _ ("Analysis of variance"));
@@ -78,10 +82,14 @@ build_anova (const GfViewContext *context, GError **error)
     gf_node_add_column (keyed, keys[k], NULL);
   for (guint t = 0; t < terms->len; t++)
     add_term (table, keyed, fit, terms->pdata[t], &tests[t]);
+  gf_node_add_row (table, NULL, gf_cell_text (_ ("Residual")), gf_cell_number (summary->deviance),
+                   gf_cell_count (summary->df_residual), gf_cell_number (summary->dispersion));
   gf_node_emphasise (gf_node_add_row (
-      table, NULL, gf_cell_text (_ ("Residual")), gf_cell_number (summary->deviance),
-      gf_cell_count (summary->df_residual), gf_cell_number (summary->dispersion)));
-  gf_node_add_note (table, "%s", _ ("The sums of squares are of Type II."));
+      table, NULL, gf_cell_text (centred ? _ ("Total") : _ ("Total, about zero")),
+      gf_cell_number (total), gf_cell_count (summary->df_residual + summary->n_coefficients - centred)));
+  gf_node_add_note (table, "%s",
+                    _ ("The sums of squares are of Type II. They add up to the total only in a "
+                       "balanced design."));
   return block;
 }
 

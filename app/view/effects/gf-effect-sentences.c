@@ -9,6 +9,7 @@
 
 #define MOST_SPELT_OUT 3
 #define MOST_STRATA_LISTED 6
+#define MOST_PAIRS_LISTED 6
 
 /* Takes over @sentence. */
 static void
@@ -139,7 +140,7 @@ gf_effect_dup_sentence (const GfEffect *effect, guint index)
       gf_effect_dup_stratum (&effect->plan, get_contrast (effect, index)->stratum);
   /* Translators: the start of a sentence, and a setting such as "class = first". */
   g_autofree char *opening = stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), condition, stratum)
-                                             : g_strdup (condition);
+                                             : gf_effect_dup_across (effect, condition);
   g_autofree char *measure = gf_title_dup_in_sentence (words.measure);
   g_autofree char *change = NULL, *amount = NULL, *evidence = NULL;
 
@@ -203,55 +204,110 @@ count_clear (const GfEffect *effect)
   return n_clear;
 }
 
-static void
-describe_many (const GfEffect *effect, GString *text)
+/* "for B than for A", with the higher first. */
+static char *
+dup_pair (const GfEffect *effect, guint index)
 {
-  guint n = effect->contrasts->len, n_clear = count_clear (effect), largest = 0;
-  double most = -1;
+  const GfContrast *contrast = get_contrast (effect, index);
+  gboolean rises =
+      gf_effect_express (effect, index).estimate > (effect->plan.scale == GF_COMPARE_RATIO);
+  g_autofree char *high =
+      gf_grid_column_dup_value (effect->plan.column, rises ? contrast->level : contrast->against);
+  g_autofree char *low =
+      gf_grid_column_dup_value (effect->plan.column, rises ? contrast->against : contrast->level);
+  g_autofree char *stratum = gf_effect_dup_stratum (&effect->plan, contrast->stratum);
 
-  for (guint i = 0; i < n; i++)
-    if (fabs (get_contrast (effect, i)->value.estimate) > most
-        && !isnan (get_contrast (effect, i)->value.p) && (n_clear == 0 || is_clear (effect, i)))
-      most = fabs (get_contrast (effect, largest = i)->value.estimate);
-  if (most < 0)
-    {
-      say (text, gf_effect_dup_sentence (effect, 0));
-      return;
-    }
-  if (n_clear == 0)
-    say (text,
-         g_strdup_printf (_ ("None of the %s comparisons for “%s” shows a clear difference; "
-                             "the largest follows."),
-                          gf_format_count (n).text, gf_name_column (effect->plan.column->column)));
+  /* Translators: follows "is higher". Two levels, and any setting such as "class = first". */
+  return stratum != NULL ? g_strdup_printf (_ ("for %s than for %s at %s"), high, low, stratum)
+                         : g_strdup_printf (_ ("for %s than for %s"), high, low);
+}
+
+static char *
+dup_clear_pairs (const GfEffect *effect)
+{
+  g_auto (GfEstimandWords) words = get_words (effect);
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < effect->contrasts->len; i++)
+    if (is_clear (effect, i))
+      g_ptr_array_add (pairs, dup_pair (effect, i));
+  list = gf_format_list ((const char *const *) pairs->pdata, pairs->len, MOST_PAIRS_LISTED);
+  /* Translators: a subject such as "the mean of…", and a list such as "for B than for A". */
+  return g_strdup_printf (words.is_plural ? _ ("%s are higher %s") : _ ("%s is higher %s"),
+                          words.quantity, list);
+}
+
+/* -1 if none has a p-value. */
+static int
+find_largest (const GfEffect *effect, gboolean among_clear)
+{
+  int largest = -1;
+
+  for (guint i = 0; i < effect->contrasts->len; i++)
+    if ((among_clear ? is_clear (effect, i) : !isnan (get_contrast (effect, i)->value.p))
+        && (largest < 0
+            || fabs (get_contrast (effect, i)->value.estimate)
+                   > fabs (get_contrast (effect, largest)->value.estimate)))
+      largest = (int) i;
+  return largest;
+}
+
+static void
+describe_many (const GfEffect *effect, gboolean briefly, GString *text)
+{
+  guint n_clear = count_clear (effect);
+  int largest = find_largest (effect, n_clear > 0);
+  gboolean is_listed =
+      n_clear > 0 && n_clear <= MOST_PAIRS_LISTED && effect->plan.shape == GF_SHAPE_LEVELS;
+  /* Translators: the start of a sentence: a count, and a predictor. */
+  g_autofree char *start = g_strdup_printf (_ ("Of the %s comparisons for “%s”"),
+                                            gf_format_count (effect->contrasts->len).text,
+                                            gf_name_column (effect->plan.column->column));
+  g_autofree char *opening = gf_effect_dup_across (effect, start);
+  g_autofree char *pairs = is_listed ? dup_clear_pairs (effect) : NULL;
+
+  if (largest < 0)
+    say (text, gf_effect_dup_sentence (effect, 0));
+  else if (n_clear == 0)
+    /* Translators: %s is "Of the 6 comparisons for “dose”". */
+    say (text, g_strdup_printf (_ ("%s, none shows a clear difference."), opening));
+  else if (is_listed)
+    /* Translators: "Of the 6 comparisons for “dose”", a count, and a clause that lists them. */
+    say (text, g_strdup_printf (ngettext ("%s, %s shows a clear difference: %s.",
+                                          "%s, %s show a clear difference: %s.", n_clear),
+                                opening, gf_format_count (n_clear).text, pairs));
   else
-    say (text,
-         g_strdup_printf (
-             ngettext (
-                 "%s of the %s comparisons for “%s” shows a clear difference.",
-                 "%s of the %s comparisons for “%s” show a clear difference; the largest follows.",
-                 n_clear),
-             gf_format_count (n_clear).text, gf_format_count (n).text,
-             gf_name_column (effect->plan.column->column)));
-  say (text, gf_effect_dup_sentence (effect, largest));
+    /* Translators: "Of the 6 comparisons for “dose”", and a count. */
+    say (text, g_strdup_printf (ngettext ("%s, %s shows a clear difference.",
+                                          "%s, %s show a clear difference; the largest follows.",
+                                          n_clear),
+                                opening, gf_format_count (n_clear).text));
+  if (n_clear > 0 && (!is_listed || (n_clear == 1 && !briefly)))
+    say (text, gf_effect_dup_sentence (effect, largest));
 }
 
 static void
 describe_curve (const GfEffectPlan *plan, GString *text)
 {
-  g_autofree char *peak = NULL, *trough = NULL;
+  const double turns[] = { plan->peak, plan->trough };
 
-  if (isnan (plan->peak))
-    {
-      say (text, g_strdup (_ ("The relation is curved, so other values give other answers.")));
-      return;
-    }
-  peak = gf_name_dup_value (plan->column->column, plan->peak);
-  trough = gf_name_dup_value (plan->column->column, plan->trough);
-  /* Translators: two values of a predictor. */
-  say (text,
-       g_strdup_printf (_ ("Other values give other answers: the fitted curve is highest near "
-                           "%s and lowest near %s."),
-                        peak, trough));
+  say (text, g_strdup (plan->trend > 0 ? _ ("The fitted curve rises throughout, but not steadily, "
+                                            "so other values give other answers.")
+                       : plan->trend < 0
+                           ? _ ("The fitted curve falls throughout, but not steadily, so other "
+                                "values give other answers.")
+                           : _ ("The relation is curved, so other values give other answers.")));
+  for (gsize k = 0; k < G_N_ELEMENTS (turns); k++)
+    if (!isnan (turns[k]))
+      {
+        g_autofree char *value = gf_name_dup_value (plan->column->column, turns[k]);
+
+        /* Translators: %s is a value of a predictor. */
+        say (text, g_strdup_printf (k == 0 ? _ ("The fitted curve is highest near %s.")
+                                           : _ ("The fitted curve is lowest near %s."),
+                                    value));
+      }
 }
 
 void
@@ -263,7 +319,7 @@ gf_effect_describe (const GfEffect *effect, gboolean briefly, GString *text)
   if (plan->n_by > 0 && effect->n_levels == 2 && n <= MOST_STRATA_LISTED)
     say (text, dup_by_stratum (effect));
   else if (n > (briefly || count_clear (effect) == 0 ? 1 : MOST_SPELT_OUT))
-    describe_many (effect, text);
+    describe_many (effect, briefly, text);
   else
     for (guint i = 0; i < n; i++)
       say (text, gf_effect_dup_sentence (effect, i));
@@ -276,22 +332,30 @@ gf_effect_describe (const GfEffect *effect, gboolean briefly, GString *text)
                              : _ ("Dunnett’s method allows for comparing each with the control.")));
 }
 
-void
-gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTestResult *test,
-                         double level, GString *text)
+gboolean
+gf_effect_term_has_test (const GfEffectTerm *term, const GfFit *fit, const GfTestResult *tests)
 {
   const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
+
+  return tests != NULL && term->tested >= 0 && !isnan (tests[term->tested].p)
+         && (term->n == 1
+                 ? tests[term->tested].df >= 2
+                 : ((const GfTerm *) terms->pdata[term->tested])->variables->len == term->n);
+}
+
+void
+gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTestResult *tests,
+                         double level, GString *text)
+{
   const char *response = gf_effects_name_response (fit);
   const char *name = gf_name_column (term->columns[0]->column);
   g_autofree char *clause = NULL, *others = NULL;
   gboolean clear;
 
-  if (test == NULL || isnan (test->p)
-      || (term->n == 1 ? test->df < 2
-                       : ((const GfTerm *) terms->pdata[term->tested])->variables->len != term->n))
+  if (!gf_effect_term_has_test (term, fit, tests))
     return;
-  clause = gf_test_view_dup_clause (test);
-  clear = test->p < 1 - level;
+  clause = gf_test_view_dup_clause (&tests[term->tested]);
+  clear = tests[term->tested].p < 1 - level;
   if (term->n == 1)
     {
       /* Translators: the response, a predictor, and a test's result. */
@@ -314,13 +378,13 @@ gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTes
 }
 
 const char *
-gf_effects_get_caveat (const GfEffects *effects, guint n_terms)
+gf_effects_get_caveat (const GfEffects *effects)
 {
   if (gf_fit_is (effects->fit, GF_FIT_GROUPED)
       && !gf_fit_get_spec (effects->fit)->link->is_identity)
     return _ ("Each holds within a group, with any other predictors fixed. They are associations, "
               "and need not be causes.");
-  return n_terms > 1 ? _ ("Each holds with the other predictors fixed. They are associations, and "
+  return effects->grid->n > 1 ? _ ("Each holds with the other predictors fixed. They are associations, and "
                           "need not be causes.")
                      : _ ("This is an association, and need not be a cause.");
 }

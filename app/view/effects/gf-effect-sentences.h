@@ -10,9 +10,12 @@ char *gf_effect_dup_sentence (const GfEffect *effect, guint index);
 /* Appends those on all of an effect's contrasts, or on the largest if there are many. */
 void gf_effect_describe (const GfEffect *effect, gboolean briefly, GString *text);
 
-/* Appends one on the @test of a whole term, which may be NULL, if that adds anything. */
-void gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTestResult *test,
+/* Whether one of the model's @tests, which may be NULL, adds anything on the whole term; and
+ * appends a sentence on it if so. */
+gboolean gf_effect_term_has_test (const GfEffectTerm *term, const GfFit *fit,
+                                  const GfTestResult *tests);
+void gf_effect_term_describe (const GfEffectTerm *term, const GfFit *fit, const GfTestResult *tests,
                               double level, GString *text);
 
 /* That these are associations, and what else is held fixed. */
-const char *gf_effects_get_caveat (const GfEffects *effects, guint n_terms);
+const char *gf_effects_get_caveat (const GfEffects *effects);

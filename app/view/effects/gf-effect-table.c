@@ -1,4 +1,5 @@
 /* Every effect in one table, with the crude ones beside it, and as a forest plot. */
+#include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/effects/gf-effect-sentences.h"
@@ -9,7 +10,8 @@
 
 #define FOREST_PLOT "effects"
 #define MOST_IN_FOREST 40
-#define MOST_BRIEF_ROWS 8
+#define MOST_BRIEF_ROWS 9
+#define ROWS_TESTED_AT_ONCE 20000
 #define MOST_BRIEF_TERMS 2
 #define MOST_CROSSED_ROWS 60
 
@@ -17,6 +19,7 @@ typedef struct
 {
   char *name, *sentence; /* A row with no sentence heads those that follow. */
   GfCoefficient adjusted, crude;
+  gboolean is_inner;     /* It is one of an interaction's settings, or heads them. */
 } Row;
 
 typedef struct
@@ -51,17 +54,26 @@ clear_table (Table *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, clear_table)
 
-static char *
-dup_row_name (const GfEffect *effect, guint index)
+/* Under an interaction, a comparison heads its value in each stratum. */
+static void
+add_row (Table *self, const GfEffect *effect, const GfEffect *crude, guint index)
 {
+  gsize place = g_array_index (effect->contrasts, GfContrast, index).stratum;
   g_autofree char *comparison = gf_effect_dup_comparison (effect, index);
   g_autofree char *name = gf_name_dup_level (effect->plan.column->column, comparison);
-  g_autofree char *stratum = gf_effect_dup_stratum (
-      &effect->plan, g_array_index (effect->contrasts, GfContrast, index).stratum);
+  g_autofree char *stratum = gf_effect_dup_stratum (&effect->plan, place);
+  /* Translators: names a row of a table; %s is a setting such as "class = first". */
+  Row row = { stratum != NULL ? g_strdup_printf (_ ("at %s"), stratum) : g_strdup (name),
+              gf_effect_dup_sentence (effect, index),
+              gf_effect_express (effect, index),
+              { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN },
+              stratum != NULL };
 
-  /* Translators: the start of a sentence, and a setting such as "class = first". */
-  return stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), name, stratum)
-                         : g_steal_pointer (&name);
+  if (stratum != NULL && place == 0)
+    g_array_append_vals (self->rows, &(Row){ g_strdup (name), .is_inner = TRUE }, 1);
+  if (crude != NULL)
+    row.crude = gf_effect_express (crude, index);
+  g_array_append_val (self->rows, row);
 }
 
 /* @alone is the term's own model; NULL if that is not wanted, or could not be fitted. */
@@ -74,17 +86,10 @@ add_effect (Table *self, GfEffectPlan plan, const GfEffects *alone, GError **err
       || (effect = gf_effect_new (&self->page->effects, &plan, error)) == NULL
       || (alone != NULL && (crude = gf_effect_new (alone, &plan, error)) == NULL))
     return FALSE;
-  for (guint i = 0; i < effect->contrasts->len && self->rows->len <= self->most; i++)
-    {
-      Row row = { dup_row_name (effect, i),
-                  gf_effect_dup_sentence (effect, i),
-                  gf_effect_express (effect, i),
-                  { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
-
-      if (crude != NULL)
-        row.crude = gf_effect_express (crude, i);
-      g_array_append_val (self->rows, row);
-    }
+  for (guint first = 0; first + 1 < effect->n_levels; first++)
+    for (guint i = first; i < effect->contrasts->len && self->rows->len <= self->most;
+         i += effect->n_levels - 1)
+      add_row (self, effect, crude, i);
   return TRUE;
 }
 
@@ -163,6 +168,7 @@ show_table (GfNode *parent, const Table *self)
   g_autofree char *interval = gf_effects_dup_interval_title (&self->page->effects);
   g_autofree char *measure = dup_measure_title (self->page);
   GfNode *table = gf_node_add_table (parent, NULL, NULL);
+  guint n = MIN (self->rows->len, self->most);
 
   gf_node_add_column (table, NULL, self->with_crude ? measure : "");
   for (int side = !self->with_crude; side < 2; side++)
@@ -174,17 +180,23 @@ show_table (GfNode *parent, const Table *self)
       gf_node_add_column (table, NULL, interval);
       gf_node_add_column (table, NULL, _ ("p"));
     }
-  for (guint i = 0; i < MIN (self->rows->len, self->most); i++)
+  while (n > 0 && g_array_index (self->rows, Row, n - 1).sentence == NULL)
+    n--;
+  for (guint i = 0; i < n; i++)
     {
       const Row *row = &g_array_index (self->rows, Row, i);
       GfNode *line;
 
-      if (row->sentence == NULL)
+      if (row->sentence == NULL && !row->is_inner)
         {
           gf_node_add_group (table, row->name);
           continue;
         }
       line = gf_node_add_row (table, NULL, gf_cell_text (row->name));
+      if (row->sentence == NULL)
+        continue;
+      if (row->is_inner)
+        gf_node_indent (line);
       if (self->with_crude)
         gf_effects_add_cells (line, &row->crude);
       gf_effects_add_cells (line, &row->adjusted);
@@ -269,7 +281,7 @@ add_notes (GfNode *table, const Table *self)
   g_autoptr (GfOptions) if_asked =
       gf_options_with (effects->options, gf_param_intervals.id, "profile");
 
-  gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects, self->page->terms->len),
+  gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects),
                     _ ("No interval or p-value here allows for the others."));
   if (!is_linear && self->page->terms->len > 1)
     gf_node_add_note (table, "%s",
@@ -331,23 +343,78 @@ const GfView gf_view_effect_table = {
   .build = build_table,
 };
 
+/* Of a response's levels, the one in which the term shows most clearly. */
+static const GfEffect *
+find_clearest (const GPtrArray *effects)
+{
+  const GfEffect *clearest = effects->pdata[0];
+  double most = 0;
+
+  for (guint e = 0; e < effects->len; e++)
+    {
+      const GArray *contrasts = ((const GfEffect *) effects->pdata[e])->contrasts;
+
+      for (guint i = 0; i < contrasts->len; i++)
+        if (fabs (g_array_index (contrasts, GfContrast, i).value.statistic) > most)
+          {
+            most = fabs (g_array_index (contrasts, GfContrast, i).value.statistic);
+            clearest = effects->pdata[e];
+          }
+    }
+  return clearest;
+}
+
+/* Takes over @effects, which is NULL after an error. */
+static gboolean
+add_paragraph (GfNode *parent, const GfEffectsPage *page, const GfEffectTerm *term,
+               GPtrArray *effects, GString *text)
+{
+  if (effects == NULL)
+    return FALSE;
+  gf_effect_term_describe (term, page->effects.fit, page->tests, page->effects.inference.level,
+                           text);
+  gf_effect_describe (find_clearest (effects), TRUE, text);
+  gf_node_add_text (parent, "%s", text->str);
+  g_string_truncate (text, 0);
+  g_ptr_array_unref (effects);
+  return TRUE;
+}
+
+/* Tests are quoted only where they take no refitting worth the name, since the first plot waits. */
 static gboolean
 add_brief_sentences (GfNode *parent, GfEffectsPage *page, GError **error)
 {
+  const GfFit *fit = page->effects.fit;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if ((gf_fit_is (fit, GF_FIT_LINEAR) || gf_fit_is (fit, GF_FIT_RESTRICTED))
+      && gf_fit_get_response (fit)->n_rows <= ROWS_TESTED_AT_ONCE
+      && gf_fit_get_summary (fit)->n_coefficients <= MOST_CROSSED_ROWS
+      && (page->tests = gf_fit_get_term_tests (fit, page->effects.progress, error)) == NULL)
+    return FALSE;
   gf_effect_terms_rank (page->terms);
-  for (guint t = 0; t < MIN (page->terms->len, MOST_BRIEF_TERMS); t++)
+  for (guint t = 0, n_said = 0; t < page->terms->len && n_said < MOST_BRIEF_TERMS; t++)
     {
       const GfEffectTerm *term = &g_array_index (page->terms, GfEffectTerm, t);
-      g_autoptr (GPtrArray) effects = gf_effects_page_compare (
-          page, term, 0, gf_effects_page_choose_method (page, term->columns[0]), error);
-      g_autoptr (GString) text = g_string_new (NULL);
+      gboolean apart = gf_effects_page_reads_apart (page, term);
 
-      if (effects == NULL)
-        return FALSE;
-      gf_effect_describe (effects->pdata[0], TRUE, text);
-      gf_node_add_text (parent, "%s", text->str);
+      if (apart)
+        gf_effect_term_describe (term, fit, page->tests, page->effects.inference.level, text);
+      for (guint i = 0; i < (apart ? term->n : 1); i++, n_said++)
+        {
+          GfEffectTerm said = apart ? gf_effect_term_pick (term, fit, i) : *term;
+
+          if (!add_paragraph (
+                  parent, page, &said,
+                  apart ? gf_effects_page_compare_across (page, term, i, error)
+                        : gf_effects_page_compare (
+                            page, term, 0, gf_effects_page_choose_method (page, term->columns[0]),
+                            error),
+                  text))
+            return FALSE;
+        }
     }
-  gf_node_add_note (parent, "%s", gf_effects_get_caveat (&page->effects, page->terms->len));
+  gf_node_add_note (parent, "%s", gf_effects_get_caveat (&page->effects));
   return TRUE;
 }
 

@@ -46,7 +46,7 @@ dup_outcome (const GfFit *fit, const GfEstimand *estimand)
     return g_strdup_printf (_ ("“%s” is above %s"), label, response->levels[estimand->level]);
   if (estimand->kind == GF_ESTIMAND_AGAINST_FIRST)
     /* Translators: the response, and two of its levels. */
-    return g_strdup_printf (_ ("“%s” is %s and not %s"), label, response->levels[estimand->level],
+    return g_strdup_printf (_ ("“%s” is %s rather than %s"), label, response->levels[estimand->level],
                             response->levels[0]);
   if (event != NULL && gf_expr_get_type (expr) == GF_EXPR_CONDITION
       && name == gf_model_get_response_name (fit))
@@ -62,13 +62,19 @@ dup_outcome (const GfFit *fit, const GfEstimand *estimand)
 }
 
 static void
-name_chance (GfEstimandWords *self, const GfFit *fit, GfComparisonScale scale)
+name_chance (GfEstimandWords *self, const GfFit *fit, const GfEstimand *estimand,
+             GfComparisonScale scale)
 {
   gboolean is_risk = !gf_fit_has (fit, GF_TRAIT_CATEGORIES);
 
   self->is_chance = TRUE;
   self->is_plural =
       scale == GF_COMPARE_RATIO && gf_fit_get_spec (fit)->link->ratio == GF_RATIO_ODDS;
+  if (self->is_plural && estimand->at_every_level)
+    /* Translators: the subject of a sentence; %s is the response. */
+    self->quantity =
+        g_strdup_printf (_ ("the odds of a higher level of “%s”"), gf_effects_name_response (fit));
+  else
   /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
   self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")
                                     : is_risk       ? _ ("the risk that %s")
@@ -78,6 +84,8 @@ name_chance (GfEstimandWords *self, const GfFit *fit, GfComparisonScale scale)
     self->measure = self->is_plural ? _ ("Odds ratio") : _ ("Risk ratio");
   else if (is_risk)
     self->measure = _ ("Risk difference");
+  else
+    self->measure = _ ("Difference in probability");
 }
 
 GfEstimandWords
@@ -85,17 +93,13 @@ gf_estimand_words_of (const GfFit *fit, const GfEstimand *estimand, GfComparison
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
   GfEstimandWords self = { .outcome = dup_outcome (fit, estimand), .measure = _ ("Difference") };
-
-  /* Where the terms only stretch time, the median changes by the same ratio as the mean. */
-  gboolean is_median = gf_fit_has_median_effects (fit) || gf_fit_has (fit, GF_TRAIT_MEDIAN)
-                       || (gf_fit_has (fit, GF_TRAIT_LIFETIMES) && scale == GF_COMPARE_RATIO
-                           && gf_estimand_is_additive (estimand, fit));
+  gboolean is_median = gf_fit_is_read_in_medians (fit);
   gboolean is_rate = scale == GF_COMPARE_RATIO && gf_fit_has (fit, GF_TRAIT_COUNTS)
                      && spec->parts[GF_PART_MEAN]->offsets->len > 0;
 
   if (self.outcome != NULL)
     {
-      name_chance (&self, fit, scale);
+      name_chance (&self, fit, estimand, scale);
       return self;
     }
   self.column = get_response_column (fit);
@@ -105,9 +109,9 @@ gf_estimand_words_of (const GfFit *fit, const GfEstimand *estimand, GfComparison
                                              : _ ("the mean of “%s”"),
                                    gf_effects_name_response (fit));
   if (scale == GF_COMPARE_RATIO)
-    self.measure = is_median                              ? _ ("Ratio of medians")
-                   : gf_fit_has (fit, GF_TRAIT_LIFETIMES) ? _ ("Ratio of means")
-                                                          : _ (spec->family->mean_ratio);
+    self.measure = is_median ? _ ("Ratio of medians") : _ (spec->family->mean_ratio);
+  else if (is_median)
+    self.measure = _ ("Difference in medians");
   return self;
 }
 
@@ -122,11 +126,15 @@ char *
 gf_effects_dup_axis_title (const GfFit *fit)
 {
   const GfColumn *column = get_response_column (fit);
+  g_autofree char *title = column != NULL && !gf_fit_has (fit, GF_TRAIT_BINOMIAL)
+                               ? gf_column_dup_title (column)
+                               : gf_model_dup_response_title (fit);
 
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return g_strdup (_ ("Probability"));
-  return column != NULL && !gf_fit_has (fit, GF_TRAIT_BINOMIAL) ? gf_column_dup_title (column)
-                                                                : gf_model_dup_response_title (fit);
+  /* Translators: on an axis; %s is the response. */
+  return gf_fit_is_read_in_medians (fit) ? g_strdup_printf (_ ("%s, median"), title)
+                                         : g_steal_pointer (&title);
 }
 
 char *
@@ -152,6 +160,40 @@ static char *
 dup_setting (const GfGridColumn *column, const char *value)
 {
   return g_strdup_printf ("%s\u00a0=\u00a0%s", gf_name_column (column->column), value);
+}
+
+/* NULL for a category that is averaged over. */
+static char *
+dup_held (const GfEffects *effects, const GfGridColumn *column)
+{
+  double held = gf_effects_get_held (effects, column);
+  g_autofree char *value = NULL;
+
+  if (isnan (held))
+    return NULL;
+  value = column->levels != NULL
+              ? gf_grid_column_dup_value (
+                  column, gf_grid_column_get_level (column, effects->options, &gf_param_at, 0))
+              : gf_name_dup_value (column->column, held);
+  return dup_setting (column, value);
+}
+
+char *
+gf_effect_dup_across (const GfEffect *effect, const char *start)
+{
+  const GfEffectTerm *term = effect->plan.across;
+  char *text = g_strdup (start);
+
+  for (guint i = 0; term != NULL && i < term->n; i++)
+    if (term->columns[i] != effect->plan.column)
+      {
+        g_autofree char *before = text, *held = dup_held (effect->means->effects, term->columns[i]);
+
+        /* Translators: the start of a sentence or a heading; then a setting, or a predictor. */
+        text = g_strdup_printf (held != NULL ? _ ("%s, at %s") : _ ("%s, averaged over %s"), before,
+                                held != NULL ? held : gf_name_column (term->columns[i]->column));
+      }
+  return text;
 }
 
 char *
@@ -213,19 +255,17 @@ gf_effects_describe_held (const GfEffects *effects, const GfGridColumn *const *s
   for (guint i = 0; i < effects->grid->n; i++)
     {
       const GfGridColumn *column = &effects->grid->columns[i];
-      g_autofree char *value = NULL;
+      char *setting;
       guint k = 0;
 
       while (k < n_shown && shown[k] != column)
         k++;
       if (k < n_shown)
         continue;
-      if (column->levels != NULL)
-        g_ptr_array_add (averaged, (gpointer) gf_name_column (column->column));
+      if ((setting = dup_held (effects, column)) != NULL)
+        g_ptr_array_add (held, setting);
       else
-        g_ptr_array_add (
-            held, dup_setting (column, value = gf_name_dup_value (
-                                           column->column, gf_effects_get_held (effects, column))));
+        g_ptr_array_add (averaged, (gpointer) gf_name_column (column->column));
     }
   /* Translators: %s is a list such as "age = 23 and weight = 70 kg". */
   add_sentence (sentences, _ ("Held at %s."), held);

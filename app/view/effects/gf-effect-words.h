@@ -35,6 +35,9 @@ char *gf_grid_column_dup_value (const GfGridColumn *column, guint place);
 /* "Class = first"; NULL if the effect has no strata. */
 char *gf_effect_dup_stratum (const GfEffectPlan *plan, gsize stratum);
 
+/* @start, and how the rest of an interaction is treated: "…, averaged over Class". */
+char *gf_effect_dup_across (const GfEffect *effect, const char *start);
+
 /* "black vs white", "per 10 years", "from 20 to 40". */
 char *gf_effect_dup_comparison (const GfEffect *effect, guint index);
 

@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "view/effects/gf-column-controls.h"
+#include "view/effects/gf-effect-sentences.h"
 #include "view/gf-model-title.h"
 #include "view/predict/gf-predictions.h"
 
@@ -41,6 +42,11 @@ gf_effects_page_init (GfEffectsPage *self, const GfViewContext *context, GError 
   if (!gf_fit_is (fit, GF_FIT_CONVERGED)
       || !gf_effects_init (&self->effects, fit, context->options, context->progress, error)
       || (self->terms = gf_effect_terms_new (&self->effects, error)) == NULL)
+    return FALSE;
+  /* The window offers only what can be chosen, and passes over what an edit has left behind. */
+  if (context->audience >= GF_AUDIENCE_TERMINAL
+      && !(gf_grid_columns_check (self->effects.grid, context->options, &gf_param_at, error)
+           && gf_grid_columns_check (self->effects.grid, context->options, &gf_param_control, error)))
     return FALSE;
   self->compared = gf_fit_list_compared_estimands (fit);
   self->shown = gf_fit_list_shown_estimands (fit);
@@ -89,6 +95,26 @@ gf_effects_page_compare (const GfEffectsPage *self, const GfEffectTerm *term, gu
       g_ptr_array_add (list, effect);
     }
   return g_steal_pointer (&list);
+}
+
+GPtrArray *
+gf_effects_page_compare_across (const GfEffectsPage *self, const GfEffectTerm *term, guint position,
+                                GError **error)
+{
+  const GfGridColumn *column = term->columns[position];
+  GPtrArray *list = gf_effects_page_compare (self, &(GfEffectTerm){ 1, { column } }, 0,
+                                             gf_effects_page_choose_method (self, column), error);
+
+  for (guint e = 0; list != NULL && e < list->len; e++)
+    ((GfEffect *) list->pdata[e])->plan.across = term;
+  return list;
+}
+
+gboolean
+gf_effects_page_reads_apart (const GfEffectsPage *self, const GfEffectTerm *term)
+{
+  return term->n == 2 && gf_effect_term_has_test (term, self->effects.fit, self->tests)
+         && self->tests[term->tested].p >= 1 - self->effects.inference.level;
 }
 
 void

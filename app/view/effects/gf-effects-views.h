@@ -1,6 +1,7 @@
 /* The blocks of the Effects page, and what they share. */
 #pragma once
 
+#include "assess/fit/gf-test-result.h"
 #include "view/effects/gf-effect-words.h"
 
 extern const GfView gf_view_effects_heading, gf_view_effect_table, gf_view_crude,
@@ -20,6 +21,7 @@ typedef struct
   GfEffects effects;
   GArray *terms;            /* GfEffectTerm */
   GArray *compared, *shown; /* GfEstimand */
+  const GfTestResult *tests; /* Of the mean's terms, if the block has asked for them. */
 } GfEffectsPage;
 
 /* FALSE, with no error, if the model has no effects to show. */
@@ -36,6 +38,14 @@ GfContrastMethod gf_effects_page_choose_method (const GfEffectsPage *self,
 GPtrArray *gf_effects_page_compare (const GfEffectsPage *self, const GfEffectTerm *term,
                                     guint position, GfContrastMethod method, GError **error);
 
+/* The same for that column alone: averaged over the term's others, or with them held. */
+GPtrArray *gf_effects_page_compare_across (const GfEffectsPage *self, const GfEffectTerm *term,
+                                           guint position, GError **error);
+
+/* Whether the term is an interaction of two that its test does not show, so that their main effects
+ * are what a paper would report. */
+gboolean gf_effects_page_reads_apart (const GfEffectsPage *self, const GfEffectTerm *term);
+
 /* Gives @parent the controls for what the effect compares. */
 void gf_effects_page_add_controls (const GfEffectsPage *self, GfNode *parent,
                                    const GfEffectPlan *plan);
@@ -49,7 +59,10 @@ GfNode *gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects);
 /* The adjusted means along a term, on the response's scale. */
 GfPlot *gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const char *id,
                               GError **error);
-gboolean gf_effects_have_partial_residuals (const GfFit *fit);
+gboolean gf_effects_have_partial_residuals (const GfFit *fit, const GfEffectTerm *term);
+
+/* A panel for each of the first columns, in which it alone leaves the value that it is held at. */
+GfPlot *gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **error);
 
 /* For the Fit page: the first rows of the table of effects, and sentences on the
  * terms that matter most. */

@@ -38,9 +38,7 @@ get_mean_title (const GfEffects *effects)
 {
   if (gf_fit_has (effects->fit, GF_TRAIT_BINOMIAL))
     return _ ("Probability");
-  return gf_fit_has_median_effects (effects->fit) || gf_fit_has (effects->fit, GF_TRAIT_MEDIAN)
-             ? _ ("Median")
-             : _ ("Mean");
+  return gf_fit_is_read_in_medians (effects->fit) ? _ ("Median") : _ ("Mean");
 }
 
 static void
@@ -63,10 +61,7 @@ add_mean_columns (GfNode *table, const GfEffectsPage *page, gboolean lettered)
       gf_node_add_column (table, NULL, interval);
     }
   if (lettered)
-    {
-      gf_node_add_column (table, NULL, _ ("Letters"));
-      gf_node_add_note (table, "%s", _ ("Levels that share a letter do not clearly differ."));
-    }
+    gf_node_add_column (table, NULL, _ ("Letters"));
 }
 
 static void
@@ -75,15 +70,12 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
   for (guint e = 0; e < all->len; e++)
     {
       GfCoefficient mean = gf_marginal_means_get (all->pdata[e], cell);
-      g_autofree char *text = g_strdup_printf (
-          "%s (%s–%s)", gf_format_fixed (mean.estimate, 2).text,
-          gf_format_fixed (mean.lower, 2).text, gf_format_fixed (mean.upper, 2).text);
 
       if (isnan (mean.estimate))
         gf_node_add_cell (row, gf_cell_undefined (_ ("The rows fitted cannot tell this.")));
       else if (all->len > 1)
         gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_fixed (mean.estimate, 2)
-                                                  : gf_cell_text (text));
+                                                  : gf_cell_with_range (mean.estimate, mean.lower, mean.upper, 2));
       else
         gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
       if (all->len == 1)
@@ -106,6 +98,22 @@ note_averaging (GfNode *table, const GfEffectPlan *plan, const GfMarginalMeans *
                          "of them stands for all."));
 }
 
+static char *
+dup_means_title (const GfEffects *effects, const GfEffectPlan *plan)
+{
+  GfEffectTerm term = { plan->n_by + 1, { plan->column, plan->by[0], plan->by[1] } };
+  g_autofree char *name = gf_effect_term_dup_title (&term);
+  gboolean adjusted = effects->grid->n > term.n;
+
+  /* Translators: these six head a table; %s is a predictor. */
+  if (gf_fit_has (effects->fit, GF_TRAIT_BINOMIAL) || gf_fit_has (effects->fit, GF_TRAIT_CATEGORIES))
+    return g_strdup_printf (
+        adjusted ? _ ("Adjusted probabilities by %s") : _ ("Probabilities by %s"), name);
+  if (gf_fit_is_read_in_medians (effects->fit))
+    return g_strdup_printf (adjusted ? _ ("Adjusted medians by %s") : _ ("Medians by %s"), name);
+  return g_strdup_printf (adjusted ? _ ("Adjusted means by %s") : _ ("Means by %s"), name);
+}
+
 GfNode *
 gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect *effect,
                       GError **error)
@@ -116,12 +124,12 @@ gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect 
       plan->method == GF_CONTRASTS_TUKEY && effect->n_levels > 2 && page->compared->len == 1
           ? gf_contrasts_dup_letters (effect->contrasts, effect->means, effect->n_levels)
           : NULL;
+  g_autofree char *title = dup_means_title (&page->effects, plan);
   GfNode *table;
 
   if (all == NULL)
     return NULL;
-  table = gf_node_add_table (
-      parent, NULL, page->effects.grid->n > plan->n_by + 1 ? _ ("Adjusted means") : _ ("Means"));
+  table = gf_node_add_table (parent, NULL, title);
   gf_node_explain (
       table,
       _ ("What the model expects at each level, with other numbers held at their means "
@@ -142,6 +150,12 @@ gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect 
       if (letters != NULL)
         gf_node_add_cell (row, gf_cell_text (letters[cell]));
     }
+  if (letters != NULL)
+    gf_node_add_note (table, "%s",
+                      plan->n_by > 0 ? _ ("Under each heading, levels that share a letter do not "
+                                          "clearly differ, by Tukey’s method.")
+                                     : _ ("Levels that share a letter do not clearly differ, by "
+                                          "Tukey’s method."));
   note_averaging (table, plan, all->pdata[0]);
   return table;
 }
@@ -177,8 +191,12 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
   g_autofree char *interval = gf_effects_dup_interval_title (first->means->effects);
   g_autofree char *comparison = gf_effect_dup_comparison (first, 0);
   gboolean one_each = plan->n_by > 0 && first->n_levels == 2;
-  g_autofree char *title = one_each ? gf_name_dup_level (plan->column->column, comparison) : NULL;
-  GfNode *table = gf_node_add_table (parent, NULL, one_each ? title : _ ("Comparisons"));
+  /* Translators: heads a table; %s is a predictor. */
+  g_autofree char *name = one_each ? gf_name_dup_level (plan->column->column, comparison)
+                                   : g_strdup_printf (_ ("Comparisons for %s"),
+                                                      gf_name_column (plan->column->column));
+  g_autofree char *title = gf_effect_dup_across (first, name);
+  GfNode *table = gf_node_add_table (parent, NULL, title);
 
   gf_node_add_column (table, NULL, one_each ? "" : gf_name_column (plan->column->column));
   gf_node_add_column (table, NULL, words.measure);

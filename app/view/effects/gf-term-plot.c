@@ -2,6 +2,7 @@
 #include "base/gf-format.h"
 #include "base/gf-subsample.h"
 #include "plot/gf-plot.h"
+#include "view/categories/gf-category-views.h"
 #include "view/effects/gf-effects-views.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,10 @@
 #define MOST_PANELS 12
 #define MOST_POINTS 10000
 #define MANY_LEVELS 30
+#define MOST_PROFILED 8
+#define N_BINS 10
+#define LEAST_IN_BIN 10
+#define LANE 0.1 /* Of a category, where no points need the room. */
 
 const GfParam gf_param_partial_residuals = {
   .id = "partial-residuals",
@@ -31,6 +36,7 @@ typedef struct
   gsize n_x, n_lines, n_panels;
   double x[CURVE_POINTS];
   GPtrArray *means; /* GfMarginalMeans, for each estimand that is shown. */
+  gboolean has_points;
   GStrv names;      /* Of the lines, or NULL. */
 } Figure;
 
@@ -43,10 +49,12 @@ clear_figure (Figure *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Figure, clear_figure)
 
+/* Events show nothing one by one, and within a level they add up to what was fitted. */
 gboolean
-gf_effects_have_partial_residuals (const GfFit *fit)
+gf_effects_have_partial_residuals (const GfFit *fit, const GfEffectTerm *term)
 {
-  return gf_fit_has (fit, GF_TRAIT_NUMBERS) && gf_fit_get_response (fit)->event == NULL;
+  return gf_fit_has (fit, GF_TRAIT_NUMBERS)
+         && (gf_fit_get_response (fit)->event == NULL || term->columns[0]->levels == NULL);
 }
 
 /* A number goes along the axis, or else the category with most levels. The levels of a response
@@ -127,6 +135,14 @@ get_first_cell (const Figure *self, gsize line, gsize panel)
   return self->n_x * (self->lines != NULL ? panel * self->n_lines + line : panel);
 }
 
+static GfColour
+get_colour (const Figure *self, guint line)
+{
+  if (self->page->shown->len > 1)
+    return gf_level_get_colour (self->page->effects.fit, line);
+  return gf_colour_series (self->names != NULL ? line : self->page->context->model->slot);
+}
+
 static void
 draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
 {
@@ -137,7 +153,7 @@ draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
   double *y = x + n, *lower = y + n, *upper = lower + n;
   GfLook thin = crowded || n > MANY_LEVELS ? GF_LOOK_THIN : 0;
   GfMark mark = { levels ? GF_MARK_INTERVALS : GF_MARK_BAND,
-                  gf_colour_series (self->names != NULL ? line : self->page->context->model->slot),
+                  get_colour (self, line),
                   NULL,
                   n,
                   x,
@@ -158,6 +174,7 @@ draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
     {
       mark.lane = line;
       mark.n_lanes = self->n_lines;
+      mark.width = self->has_points ? 0 : LANE * self->n_lines;
     }
   if (levels ? !crowded : self->n_lines <= MOST_BANDS)
     gf_plot_add (plot, &mark);
@@ -207,22 +224,104 @@ read_line (const Figure *self, const double *line, double x)
          + (line[k] - line[k - 1]) * (x - self->x[k - 1]) / (self->x[k] - self->x[k - 1]);
 }
 
-/* The row's residual, laid on the line: as a ratio under the log link, else as a difference. */
+/* The residual of @y from @fitted, laid on the line: as a ratio of odds or of means where the model
+ * works in those, else as a difference. */
 static double
-adjust_row (const Figure *self, gsize i, double on_line)
+lay_on_line (const Figure *self, double y, double fitted, double on_line)
 {
   const GfMarginalMeans *means = self->means->pdata[0];
   const GfFit *fit = means->effects->fit;
   const GfLink *link = gf_fit_get_spec (fit)->link;
-  double y = gf_response_get_value (gf_fit_get_response (fit), i),
-         fitted = gf_fit_get_fitted (fit)[i], mean;
+  double mean = gf_estimand_to_response (&means->estimand, fit, on_line, NULL);
 
+  if (link->ratio == GF_RATIO_ODDS || gf_fit_has (fit, GF_TRAIT_BINOMIAL))
+    return 1 / (1 + (1 - y) / y * fitted / (1 - fitted) * (1 - mean) / mean);
   if (link->is_identity)
     return gf_estimand_to_response (&means->estimand, fit, on_line + y - fitted, NULL);
-  mean = gf_estimand_to_response (&means->estimand, fit, on_line, NULL);
-  if (link->ratio == GF_RATIO_ODDS)
-    return 1 / (1 + (1 - y) / y * fitted / (1 - fitted) * (1 - mean) / mean);
   return link->ratio == GF_RATIO_MEAN ? mean * y / fitted : mean + y - fitted;
+}
+
+static double
+adjust_row (const Figure *self, gsize i, double on_line)
+{
+  const GfFit *fit = self->page->effects.fit;
+  GfOutcome outcome = gf_fit_get_outcome (fit, i);
+
+  return lay_on_line (self, gf_response_get_value (gf_fit_get_response (fit), i),
+                      gf_fit_has (fit, GF_TRAIT_LIFETIMES)
+                          ? gf_family_get_quantile (gf_fit_get_spec (fit)->family, 0.5, &outcome)
+                          : gf_fit_get_fitted (fit)[i],
+                      on_line);
+}
+
+/* The share of events among a line's own rows, in equal stretches of the axis. */
+static void
+draw_shares (GfPlot *plot, const Figure *self, const GfSubsample *part, guint line, gsize panel)
+{
+  const GfMarginalMeans *means = self->means->pdata[0];
+  const GfFit *fit = means->effects->fit;
+  const GfResponse *response = gf_fit_get_response (fit);
+  const GfGridColumn *along = self->along;
+  double n[N_BINS] = { 0 }, x[N_BINS] = { 0 }, y[N_BINS] = { 0 }, fitted[N_BINS] = { 0 };
+
+  for (gsize k = 0; k < part->n; k++)
+    {
+      gsize i = gf_subsample_get (part, k);
+      guint32 row = gf_sample_get_row (gf_fit_get_sample (fit), i);
+      double value = gf_predictor_get_value (along->predictor, row);
+      double count = gf_response_get_freq (response, i);
+      int bin =
+          (int) fmin (N_BINS * (value - along->least) / (along->most - along->least), N_BINS - 1);
+
+      if (find_place (self->lines, row) != line || find_place (self->panels, row) != panel)
+        continue;
+      n[bin] += count;
+      x[bin] += count * value;
+      y[bin] += count * gf_response_get_value (response, i);
+      fitted[bin] += count * gf_fit_get_fitted (fit)[i];
+    }
+  for (int bin = 0; bin < N_BINS; bin++)
+    {
+      x[bin] /= n[bin];
+      y[bin] = n[bin] < LEAST_IN_BIN
+                   ? (double) NAN
+                   : lay_on_line (self, y[bin] / n[bin], fitted[bin] / n[bin],
+                                  read_line (self, means->values + get_first_cell (self, line, panel),
+                                             x[bin]));
+    }
+  gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, get_colour (self, line), NULL, N_BINS, x, y,
+                                .look = GF_LOOK_HOLLOW });
+}
+
+/* Over the intervals of a single line of levels. */
+static gboolean
+draw_letters (GfPlot *plot, const Figure *self, GError **error)
+{
+  const GfMarginalMeans *means = self->means->pdata[0];
+  gsize n = self->n_x;
+  g_autoptr (GArray) contrasts = NULL;
+  g_auto (GStrv) letters = NULL;
+  double x[MANY_LEVELS], y[MANY_LEVELS];
+
+  if (self->along->levels == NULL || n < 3 || self->n_lines * self->n_panels > 1
+      || gf_effects_page_choose_method (self->page, self->along) != GF_CONTRASTS_TUKEY)
+    return TRUE;
+  contrasts = gf_contrasts_new (means, n, 0, GF_CONTRASTS_TUKEY,
+                                gf_estimand_get_scale (&means->estimand, means->effects->fit)
+                                    == GF_COMPARE_ON_RESPONSE,
+                                error);
+  if (contrasts == NULL || (letters = gf_contrasts_dup_letters (contrasts, means, n)) == NULL)
+    return contrasts != NULL;
+  for (gsize k = 0; k < n; k++)
+    {
+      x[k] = k;
+      y[k] = gf_marginal_means_get (means, k).upper;
+    }
+  gf_plot_add (plot, &(GfMark){ GF_MARK_TEXT, GF_COLOUR_INK, NULL, n, x, y, .look = GF_LOOK_ABOVE,
+                                .texts = (const char *const *) letters });
+  gf_plot_extend_note (plot, _ ("Levels that share a letter do not clearly differ, by Tukey’s "
+                                "method."));
+  return TRUE;
 }
 
 static GBytes *
@@ -275,12 +374,9 @@ draw_points (GfPlot *plot, const Figure *self, const GfSubsample *part, gsize pa
 }
 
 static void
-set_axes (GfPlot *plot, const Figure *self, const char *response)
+set_along (GfPlot *plot, const GfGridColumn *along)
 {
-  const GfFit *fit = self->page->effects.fit;
-  const GfGridColumn *along = self->along;
   g_autofree char *title = gf_column_dup_title (along->column);
-  gboolean is_chance = gf_fit_has (fit, GF_TRAIT_BINOMIAL) || gf_fit_has (fit, GF_TRAIT_CATEGORIES);
   GfAxis axis = { title };
 
   if (along->levels != NULL)
@@ -288,6 +384,14 @@ set_axes (GfPlot *plot, const Figure *self, const char *response)
   else if (gf_column_get_type (along->column) == GF_COLUMN_DATE)
     axis.scale = GF_SCALE_DATE;
   gf_plot_set_axis (plot, GF_X, &axis);
+}
+
+static void
+set_response (GfPlot *plot, const Figure *self, const char *response)
+{
+  const GfFit *fit = self->page->effects.fit;
+  gboolean is_chance = gf_fit_has (fit, GF_TRAIT_BINOMIAL) || gf_fit_has (fit, GF_TRAIT_CATEGORIES);
+
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ response, .from = 0, .to = is_chance ? 0.001 : 0 });
   if (self->names != NULL)
     gf_plot_set_legend_title (plot, self->lines != NULL ? gf_name_column (self->lines->column)
@@ -315,7 +419,12 @@ add_words (GfPlot *plot, const Figure *self, const GfSubsample *points)
     g_string_printf (caption, _ ("A line for each level of “%s”."),
                      self->lines != NULL ? gf_name_column (self->lines->column)
                                          : gf_effects_name_response (effects->fit));
-  if (points->n > 0 && has_others)
+  if (points->n > 0 && gf_fit_get_response (effects->fit)->event != NULL)
+    g_string_append_printf (caption, " %s",
+                            has_others ? _ ("Hollow symbols are observed shares, with the rest of "
+                                            "the model taken out.")
+                                       : _ ("Hollow symbols are observed shares."));
+  else if (points->n > 0 && has_others)
     g_string_append_printf (caption, " %s",
                             _ ("The points are partial residuals: the rows, with the rest of the "
                                "model taken out."));
@@ -339,20 +448,23 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
   /* Translators: what is on the vertical axis, and a term of the model. */
   g_autofree char *description =
       g_strdup_printf (_ ("%s, as the model expects it along %s."), response, name);
+  gboolean has_events = gf_fit_get_response (fit)->event != NULL;
   GfSubsample points = { 0 };
-  GfPlot *plot;
+  g_autoptr (GfPlot) plot = NULL;
 
   assign_columns (&figure, term);
   name_lines (&figure);
   if (!predict (&figure, error))
     return NULL;
-  if (gf_effects_have_partial_residuals (fit)
+  if (gf_effects_have_partial_residuals (fit, term)
       && gf_options_get_flag (page->context->options, &gf_param_partial_residuals))
     points = gf_subsample_of (gf_fit_get_response (fit)->n_rows, MOST_POINTS, 0);
+  figure.has_points = points.n > 0;
 
   plot = gf_plot_new (id, title, description);
   gf_plot_set_subject (plot, figure.along->name);
-  set_axes (plot, &figure, response);
+  set_along (plot, figure.along);
+  set_response (plot, &figure, response);
   add_words (plot, &figure, &points);
   for (gsize panel = 0; panel < figure.n_panels; panel++)
     {
@@ -361,10 +473,47 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
 
       if (heading != NULL)
         gf_plot_add_panel (plot, heading);
-      if (points.n > 0)
+      if (points.n > 0 && !has_events)
         draw_points (plot, &figure, &points, panel);
+      for (guint line = 0; points.n > 0 && has_events && line < MIN (figure.n_lines, MOST_BANDS); line++)
+        draw_shares (plot, &figure, &points, line, panel);
       for (guint line = 0; line < figure.n_lines; line++)
         draw_line (plot, &figure, line, panel);
     }
-  return plot;
+  return draw_letters (plot, &figure, error) ? g_steal_pointer (&plot) : NULL;
+}
+
+GfPlot *
+gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **error)
+{
+  const GfGridColumns *grid = page->effects.grid;
+  g_autofree char *response = gf_effects_dup_axis_title (page->effects.fit);
+  g_autoptr (GfPlot) plot = gf_plot_new (
+      id, _ ("Round this prediction"), _ ("The prediction as each predictor in turn changes."));
+
+  gf_plot_set_caption (plot, _ ("In each panel one predictor moves from its dashed line, and the "
+                                "others stay at theirs."));
+  for (guint i = 0; i < MIN (grid->n, MOST_PROFILED); i++)
+    {
+      const GfGridColumn *column = &grid->columns[i];
+      g_auto (Figure) figure = { page, .means = g_ptr_array_new_with_free_func (
+                                           (GDestroyNotify) gf_marginal_means_free) };
+
+      assign_columns (&figure, &(GfEffectTerm){ 1, { column } });
+      name_lines (&figure);
+      if (!predict (&figure, error))
+        return NULL;
+      if (i == 0)
+        set_response (plot, &figure, response);
+      gf_plot_add_panel (plot, NULL);
+      set_along (plot, column);
+      gf_plot_add_rule (plot, GF_X,
+                        column->levels != NULL
+                            ? gf_grid_column_get_level (column, page->effects.options, &gf_param_at, 0)
+                            : gf_effects_get_held (&page->effects, column),
+                        GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
+      for (guint line = 0; line < figure.n_lines; line++)
+        draw_line (plot, &figure, line, 0);
+    }
+  return g_steal_pointer (&plot);
 }

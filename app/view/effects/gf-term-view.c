@@ -40,80 +40,99 @@ fold_if_long (GfNode *parent, gsize n_rows, const char *title)
   return n_rows > LONG_TABLE ? gf_node_add_details (parent, NULL, title) : parent;
 }
 
-/* The first table stands beside the plot. */
 static gboolean
-add_tables (GfNode *beside, GfNode *below, const GfEffectsPage *page, const GPtrArray *effects,
-            GError **error)
+add_means (GfNode *beside, GfNode *below, const GfEffectsPage *page, const GfEffect *effect,
+           GError **error)
+{
+  return effect->plan.shape != GF_SHAPE_LEVELS
+         || gf_effects_add_means (effect->means->n > LONG_TABLE || page->shown->len > 2
+                                      ? fold_if_long (below, effect->means->n, _ ("Means"))
+                                      : beside,
+                                  page, effect, error);
+}
+
+/* On paper, a single comparison is in its sentence already. */
+static void
+add_comparisons (GfNode *beside, GfNode *below, const GfEffectsPage *page, const GPtrArray *effects)
 {
   const GfEffect *first = effects->pdata[0];
   gsize n_contrasts = (gsize) first->contrasts->len * effects->len;
-  gboolean with_means = first->plan.shape == GF_SHAPE_LEVELS;
+  gboolean is_below = n_contrasts > LONG_TABLE
+                      || (first->plan.shape == GF_SHAPE_LEVELS && page->shown->len <= 2);
 
-  if (with_means
-      && !gf_effects_add_means (first->means->n > LONG_TABLE || page->shown->len > 2
-                                    ? fold_if_long (below, first->means->n, _ ("Means"))
-                                    : beside,
-                                page, first, error))
-    return FALSE;
-  gf_effects_page_add_controls (
-      page,
-      gf_effects_add_contrasts (n_contrasts > LONG_TABLE || (with_means && page->shown->len <= 2)
-                                    ? fold_if_long (below, n_contrasts, _ ("Comparisons"))
-                                    : beside,
-                                effects),
-      &first->plan);
-  return TRUE;
+  if (first->contrasts->len > 1 || page->context->audience == GF_AUDIENCE_WINDOW)
+    gf_effects_page_add_controls (
+        page,
+        gf_effects_add_contrasts (
+            is_below ? fold_if_long (below, n_contrasts, _ ("Comparisons")) : beside, effects),
+        &first->plan);
 }
 
-static char *
-dup_fold_title (const GfEffectTerm *term, guint position, gboolean averaged)
+/* A paragraph for each estimand, the first opening with the term's test. They join @all too. */
+static void
+add_sentences (GfNode *parent, const GfEffectsPage *page, const GfEffectTerm *tested,
+               const GPtrArray *effects, GString *all)
 {
-  GfEffectTerm rest = { 0 };
-  g_autofree char *others = NULL;
+  for (guint e = 0; e == 0 || (effects != NULL && e < effects->len); e++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; i < term->n; i++)
-    if (i != position)
-      rest.columns[rest.n++] = term->columns[i];
-  others = gf_effect_term_dup_title (&rest);
-  /* Translators: a predictor, and one or two others that it interacts with. */
-  return g_strdup_printf (averaged ? _ ("%s, averaged over %s") : _ ("%s, at each value of %s"),
-                          gf_name_column (term->columns[position]->column), others);
+      if (e == 0 && tested != NULL)
+        gf_effect_term_describe (tested, page->effects.fit, page->tests,
+                                 page->effects.inference.level, text);
+      if (effects != NULL)
+        gf_effect_describe (effects->pdata[e], FALSE, text);
+      gf_node_add_text (parent, "%s", text->str);
+      if (all != NULL)
+        g_string_append_printf (all, "%s%s", all->len > 0 ? " " : "", text->str);
+    }
 }
 
-/* Another way to read an interaction: from the side of the column at @position, or with that alone.
- */
+/* An interaction from the side of the column at @position. */
 static gboolean
-add_reading (GfNode *section, const GfEffectsPage *page, const GfEffectTerm *term, guint position,
-             gboolean averaged, GError **error)
+add_side (GfNode *section, const GfEffectsPage *page, const GfEffectTerm *term, guint position,
+          gboolean with_means, GError **error)
 {
   const GfGridColumn *column = term->columns[position];
   g_autoptr (GPtrArray) effects = gf_effects_page_compare (
-      page, averaged ? &(GfEffectTerm){ 1, { column } } : term, averaged ? 0 : position,
-      gf_effects_page_choose_method (page, column), error);
-  g_autofree char *title = dup_fold_title (term, position, averaged);
-  g_autoptr (GString) text = g_string_new (NULL);
+      page, term, position, gf_effects_page_choose_method (page, column), error);
+  g_autofree char *others = NULL, *title = NULL;
+  GfEffectTerm rest = { 0 };
   GfNode *fold;
 
   if (effects == NULL)
     return FALSE;
-  fold = gf_node_add_details (section, NULL, title);
-  for (guint e = 0; e < effects->len; e++)
-    gf_effect_describe (effects->pdata[e], FALSE, text);
-  gf_node_add_text (fold, "%s", text->str);
-  return add_tables (fold, fold, page, effects, error);
+  for (guint i = 0; i < term->n; i++)
+    if (i != position)
+      rest.columns[rest.n++] = term->columns[i];
+  /* Translators: a predictor, and one or two others that it interacts with. */
+  title = g_strdup_printf (_ ("%s, at each value of %s"), gf_name_column (column->column),
+                           others = gf_effect_term_dup_title (&rest));
+  add_sentences (fold = gf_node_add_details (section, NULL, title), page, NULL, effects, NULL);
+  if (with_means && !add_means (fold, fold, page, effects->pdata[0], error))
+    return FALSE;
+  add_comparisons (fold, fold, page, effects);
+  return TRUE;
 }
 
+/* The main effect of that column. It is in the open, and joins @all, unless that is NULL. */
 static gboolean
-add_other_readings (GfNode *section, const GfEffectsPage *page, const GfEffectTerm *term,
-                    GError **error)
+add_main_effect (GfNode *section, const GfEffectsPage *page, const GfEffectTerm *term,
+                 guint position, GString *all, GError **error)
 {
-  for (guint i = 1; i < term->n; i++)
-    if (!add_reading (section, page, term, i, FALSE, error))
-      return FALSE;
-  for (guint i = 0; term->n > 1 && page->context->audience != GF_AUDIENCE_TERMINAL && i < term->n;
-       i++)
-    if (term->columns[i == 0]->levels != NULL && !add_reading (section, page, term, i, TRUE, error))
-      return FALSE;
+  g_autoptr (GPtrArray) effects = gf_effects_page_compare_across (page, term, position, error);
+  GfEffectTerm alone = gf_effect_term_pick (term, page->effects.fit, position);
+  g_autofree char *title = NULL;
+  GfNode *own, *grid;
+
+  if (effects == NULL)
+    return FALSE;
+  title = gf_effect_dup_across (effects->pdata[0], gf_name_column (alone.columns[0]->column));
+  own = (all != NULL ? gf_node_add_section : gf_node_add_details) (section, NULL, title);
+  add_sentences (own, page, all != NULL ? &alone : NULL, effects, all);
+  if (!add_means (grid = gf_node_add_grid (own), own, page, effects->pdata[0], error))
+    return FALSE;
+  add_comparisons (grid, page->shown->len > 2 ? own : grid, page, effects);
   return TRUE;
 }
 
@@ -126,35 +145,46 @@ add_plot (GfNode *grid, const GfEffectsPage *page, const GfEffectTerm *term, con
   if (page->context->audience == GF_AUDIENCE_TERMINAL)
     return TRUE;
   figure = gf_node_add_figure (grid, gf_effects_draw_term (page, term, id, error));
-  if (figure != NULL && gf_effects_have_partial_residuals (page->effects.fit))
+  if (figure != NULL && gf_effects_have_partial_residuals (page->effects.fit, term))
     gf_node_add_control (figure, &gf_param_partial_residuals,
                          gf_options_get_text (page->context->options, &gf_param_partial_residuals));
   return figure != NULL;
 }
 
+/* Where an interaction is in doubt its main effects lead, and its own comparisons are folded. */
 static gboolean
-add_term (GfNode *block, const GfEffectsPage *page, const GfEffectTerm *term,
-          const GfTestResult *tests, const char *plot_id, GError **error)
+add_term (GfNode *block, const GfEffectsPage *page, const GfEffectTerm *term, const char *plot_id,
+          GError **error)
 {
   g_autoptr (GPtrArray) effects = gf_effects_page_compare (
       page, term, 0, gf_effects_page_choose_method (page, term->columns[0]), error);
   g_autofree char *title = gf_effect_term_dup_title (term);
-  g_autoptr (GString) text = g_string_new (NULL);
-  GfNode *section, *grid;
+  g_autoptr (GString) all = g_string_new (NULL);
+  gboolean apart = gf_effects_page_reads_apart (page, term);
+  gboolean has_levels = term->columns[0]->levels != NULL;
+  GfNode *section = gf_node_add_section (block, NULL, title), *grid;
 
   if (effects == NULL)
     return FALSE;
-  gf_effect_term_describe (term, page->effects.fit,
-                           tests != NULL && term->tested >= 0 ? &tests[term->tested] : NULL,
-                           page->effects.inference.level, text);
-  for (guint e = 0; e < effects->len; e++)
-    gf_effect_describe (effects->pdata[e], FALSE, text);
-  section = gf_node_set_sentence (gf_node_add_section (block, NULL, title), "%s", text->str);
-  gf_node_add_text (section, "%s", text->str);
+  add_sentences (section, page, term, apart ? NULL : effects, all);
   grid = gf_node_add_grid (section);
-  return add_plot (grid, page, term, plot_id, error)
-         && add_tables (grid, section, page, effects, error)
-         && add_other_readings (section, page, term, error);
+  if (!add_plot (grid, page, term, plot_id, error)
+      || !add_means (grid, section, page, effects->pdata[0], error))
+    return FALSE;
+  if (!apart || !has_levels)
+    add_comparisons (grid, section, page, effects);
+  for (guint i = 0; apart && i < term->n; i++)
+    if (!add_main_effect (section, page, term, i, all, error))
+      return FALSE;
+  for (guint i = !(apart && has_levels); i < term->n; i++)
+    if (!add_side (section, page, term, i, i > 0, error))
+      return FALSE;
+  for (guint i = 0;
+       !apart && term->n > 1 && page->context->audience != GF_AUDIENCE_TERMINAL && i < term->n; i++)
+    if (!add_main_effect (section, page, term, i, NULL, error))
+      return FALSE;
+  gf_node_set_sentence (section, "%s", all->str);
+  return TRUE;
 }
 
 static void
@@ -175,19 +205,29 @@ add_term_choice (GfNode *block, const GfEffectsPage *page, const char *chosen)
 static void
 add_held_values (GfNode *block, const GfEffects *effects)
 {
-  GfNode *fold = gf_node_add_details (block, NULL, _ ("Values at which numbers are held"));
+  GfNode *fold = gf_node_add_details (block, NULL, _ ("Values at which predictors are held"));
 
-  for (guint i = 0, n = 0; effects->grid->n > 1 && i < effects->grid->n && n < MOST_HELD_CONTROLS;
-       i++)
-    if (effects->grid->columns[i].levels == NULL)
-      {
-        const GfGridColumn *column = &effects->grid->columns[i];
-        g_autofree char *title = gf_column_dup_title (column->column);
+  for (guint i = 0; effects->grid->n > 1 && i < MIN (effects->grid->n, MOST_HELD_CONTROLS); i++)
+    {
+      const GfGridColumn *column = &effects->grid->columns[i];
+      g_autofree char *title = gf_column_dup_title (column->column);
+      guint level;
+      GfNode *control;
 
-        gf_grid_column_add_control (fold, column, &gf_param_at, title,
-                                    gf_effects_get_held (effects, column), FALSE);
-        n++;
-      }
+      if (column->levels == NULL)
+        {
+          gf_grid_column_add_control (fold, column, &gf_param_at, title,
+                                      gf_effects_get_held (effects, column), FALSE);
+          continue;
+        }
+      level = gf_grid_column_get_level (column, effects->options, &gf_param_at, column->n);
+      control = gf_node_add_column_control (fold, &gf_param_at, column->name, title,
+                                            level < column->n ? column->levels[level]
+                                                              : GF_ALL_LEVELS);
+      gf_node_add_choice (control, GF_ALL_LEVELS, _ ("All levels equally"));
+      for (guint k = 0; k < column->n; k++)
+        gf_node_add_choice (control, column->levels[k], NULL);
+    }
 }
 
 /* Only a term with several coefficients has a test that says more than its one comparison. */
@@ -205,12 +245,11 @@ build_terms (const GfViewContext *context, GError **error)
   const char *chosen = gf_options_get_text (context->options, &param_term);
   g_auto (GfEffectsPage) page = { NULL };
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
-  const GfTestResult *tests = NULL;
   guint n = 0;
 
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error)
       || (needs_tests (&page)
-          && (tests = gf_fit_get_term_tests (page.effects.fit, context->progress, error)) == NULL))
+          && (page.tests = gf_fit_get_term_tests (page.effects.fit, context->progress, error)) == NULL))
     return NULL;
   if (gf_grid_columns_find (page.effects.grid, chosen) == NULL)
     chosen = NULL;
@@ -221,7 +260,7 @@ build_terms (const GfViewContext *context, GError **error)
       const GfEffectTerm *term = &g_array_index (page.terms, GfEffectTerm, t);
 
       if ((chosen == NULL || reads (term, chosen))
-          && !add_term (block, &page, term, tests, plot_ids[n++], error))
+          && !add_term (block, &page, term, plot_ids[n++], error))
         return NULL;
     }
   if (chosen == NULL && n < page.terms->len)

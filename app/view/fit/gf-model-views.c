@@ -2,6 +2,7 @@
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/curve/gf-curve-views.h"
+#include "view/effects/gf-effects-views.h"
 #include "view/fit/gf-distribution-views.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-curves.h"
@@ -82,10 +83,7 @@ build_fitted (const GfViewContext *context, GError **error)
                    || gf_curve_view_add_summary (words, context, error)
                ? g_steal_pointer (&block)
                : NULL;
-  if ((context->audience == GF_AUDIENCE_WINDOW && !gf_fit_view_add_effects (words, context, error))
-      || !gf_fit_view_add_readings (words, context, error))
-    return NULL;
-  return g_steal_pointer (&block);
+  return gf_effects_add_brief (words, context, error) ? g_steal_pointer (&block) : NULL;
 }
 
 const GfView gf_view_fitted = {

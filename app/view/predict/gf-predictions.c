@@ -267,7 +267,10 @@ build_predictions (const GfViewContext *context, GError **error)
     add_row (table, &layout, &g_array_index (predictions, GfPrediction, i), i);
   add_notes (table, context->model->fit, &layout);
   if (levels != NULL && !layout.numbered)
-    gf_level_predictions_add_single (block, context, levels);
+    {
+      gf_node_hide (table);
+      gf_level_predictions_add_single (block, context, levels);
+    }
   if (n_shown < predictions->len)
     gf_node_add_note (
         /* Translators: two counts. */

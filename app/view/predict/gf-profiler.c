@@ -2,7 +2,7 @@
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "view/effects/gf-column-controls.h"
-#include "view/gf-names.h"
+#include "view/effects/gf-effects-views.h"
 #include "view/predict/gf-predictions.h"
 
 #include <glib/gi18n.h>
@@ -10,6 +10,8 @@
 
 /* Nobody moves more than this, and each takes time to build. */
 #define MOST_CONTROLS 30
+
+#define PROFILE_PLOT "profile"
 
 static const GfParam param_predict_at = {
   .id = "predict-at",
@@ -87,6 +89,72 @@ list_values (GfNode *block, const GfGridColumns *grid, const GfTable *row)
     }
 }
 
+/* The options under which every column is held at its one of the @values. */
+static GfOptions *
+hold_at (const GfGridColumns *grid, const GfOptions *options, const double *values)
+{
+  GfOptions *held = gf_options_merge (NULL, options);
+
+  for (guint i = 0; i < grid->n; i++)
+    {
+      const GfGridColumn *column = &grid->columns[i];
+      g_autofree char *id = gf_param_dup_column_id (&gf_param_at, column->name);
+      g_autoptr (GfOptions) before = held;
+      guint level = 0;
+
+      while (column->levels != NULL && column->values[level] != values[i])
+        level++;
+      held = gf_options_with (before, id,
+                              column->levels != NULL ? column->levels[level]
+                                                     : gf_format_exact (values[i]).text);
+    }
+  return held;
+}
+
+/* Lifetimes are skewed and often cut short, so their effects and plots are of the median. */
+static gboolean
+add_median (GfNode *block, const GfEffectsPage *page, GError **error)
+{
+  g_autoptr (GfMarginalMeans) one =
+      gf_marginal_means_new (&page->effects, (GfEstimand *) page->shown->data, NULL, 0, error);
+  g_autofree char *interval = gf_effects_dup_interval_title (&page->effects);
+  GfCoefficient median;
+  GfNode *table;
+
+  if (one == NULL)
+    return FALSE;
+  median = gf_marginal_means_get (one, 0);
+  table = gf_node_add_table (block, NULL, NULL);
+  gf_node_add_column (table, NULL, _ ("Median"));
+  gf_node_add_column (table, NULL, interval);
+  gf_node_add_row (table, NULL, gf_cell_number (median.estimate),
+                   gf_cell_interval (median.lower, median.upper));
+  gf_node_add_note (table, "%s", _ ("The prediction above is the mean."));
+  return TRUE;
+}
+
+static gboolean
+add_profile (GfNode *block, GfViewContext context, const GfGridColumns *grid, const double *values,
+             GError **error)
+{
+  g_autoptr (GfOptions) options = hold_at (grid, context.options, values);
+  g_auto (GfEffectsPage) page = { NULL };
+  g_autoptr (GError) failure = NULL;
+  const GfFit *fit = context.model->fit;
+
+  context.options = options;
+  if (gf_effects_page_init (&page, &context, &failure)
+      && (!gf_fit_has (fit, GF_TRAIT_LIFETIMES) || gf_fit_has (fit, GF_TRAIT_MEDIAN)
+          || add_median (block, &page, &failure))
+      && context.audience <= GF_AUDIENCE_REPORT)
+    gf_node_emphasise (
+        gf_node_add_figure (block, gf_effects_draw_profile (&page, PROFILE_PLOT, &failure)));
+  if (failure == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
 static GfNode *
 build_profiler (const GfViewContext *context, GError **error)
 {
@@ -104,7 +172,9 @@ build_profiler (const GfViewContext *context, GError **error)
       || (grid = gf_fit_get_grid_columns (fit, context->progress, error)) == NULL
       || (commonest = gf_memo_get (gf_fit_get_memo (fit), "commonest-levels", find_commonest,
                                    (gpointer) fit, g_free, context->progress, error))
-             == NULL)
+             == NULL
+      || (context->audience >= GF_AUDIENCE_TERMINAL
+          && !gf_grid_columns_check (grid, context->options, &param_predict_at, error)))
     return NULL;
   values = g_new (double, grid->n + 1);
   for (guint i = 0; i < grid->n; i++)
@@ -121,6 +191,8 @@ build_profiler (const GfViewContext *context, GError **error)
     gf_node_add_note (block, _ ("These are the first %s; the others stay at typical values."),
                       gf_format_count (MOST_CONTROLS).text);
   gf_node_append (block, answer);
+  if (grid->n <= MOST_CONTROLS && !add_profile (block, *context, grid, values, error))
+    return NULL;
   gf_node_add_button (block, _ ("Predict Other Rows…"), "win.predict", "");
   return g_steal_pointer (&block);
 }
@@ -129,6 +201,7 @@ const GfView gf_view_profiler = {
   .id = "profiler",
   .title = N_ ("One prediction"),
   .section = "predictions",
+  .plots = (const char *const[]){ PROFILE_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_level, &gf_param_standard_errors, &param_predict_at,
                                       NULL },
   .build = build_profiler,
