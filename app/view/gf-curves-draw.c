@@ -227,6 +227,9 @@ draw_curve (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, const do
   mark.y2 = NULL;
   mark.look = 0;
   gf_plot_add (plot, &mark);
+  mark.kind = GF_MARK_LINE;
+  if (levels && scene->by != NULL)
+    gf_plot_add (plot, &mark);
   return TRUE;
 }
 
@@ -330,6 +333,17 @@ draw_null_line (GfPlot *plot, const GfCurveFigure *scene, GError **error)
   return TRUE;
 }
 
+static gboolean
+has_held_levels (const GfCurveFigure *scene, guint32 row)
+{
+  for (guint i = 0; i < scene->predictors->len; i++)
+    if (gf_curve_figure_holds_level (scene, i)
+        && gf_predictor_get_value (&g_array_index (scene->predictors, GfPredictor, i), row)
+               != scene->held[i])
+      return FALSE;
+  return TRUE;
+}
+
 /* The observed mean in each of @n_bins: the levels of the axis, or equal stretches of @range.
  * @sums gets the weights, the places and the means. */
 static void
@@ -350,7 +364,8 @@ average_bins (const GfCurveFigure *scene, const Grid *range, gint32 by_level, gs
           range != NULL ? n_bins * (place - range->x[0]) / (range->x[1] - range->x[0]) : place;
       gsize k = (gsize) fmin (bin, n_bins - 1.0);
 
-      if (scene->by != NULL && gf_column_get_codes (scene->by_levels->column)[row] != by_level)
+      if ((scene->by != NULL && gf_column_get_codes (scene->by_levels->column)[row] != by_level)
+          || !has_held_levels (scene, row))
         continue;
       sums[k] += weight;
       x[k] += weight * place;

@@ -1,7 +1,7 @@
 /* What the parts of the figure of fitted curves share. */
 #pragma once
 
-#include "assess/effects/gf-reference-grid.h"
+#include "assess/effects/gf-effect-terms.h"
 #include "base/gf-subsample.h"
 #include "model/fit/gf-dependence.h"
 #include "plot/gf-plot.h"
@@ -22,6 +22,8 @@ typedef struct
 
   GArray *predictors; /* GfPredictor */
   double *held;       /* A typical value for each. */
+  const GfGridColumns *grid; /* Of the first model, */
+  GfEffectTerm lead; /* and its term that matters most. */
   const GfPredictor *along, *by;
   GfLevelRows *along_levels, *by_levels; /* NULL unless the predictor is taken as levels. */
 
@@ -40,6 +42,15 @@ gf_curve_figure_get_response (const GfCurveFigure *self, gsize position)
   return values[self->response.by_row
                     ? gf_sample_get_row (gf_fit_get_sample (self->first), position)
                     : position];
+}
+
+/* Whether the predictor at this @index stays at one of its levels all over the figure. */
+static inline gboolean
+gf_curve_figure_holds_level (const GfCurveFigure *self, guint index)
+{
+  const GfPredictor *predictor = &g_array_index (self->predictors, GfPredictor, index);
+
+  return predictor->as_levels && predictor != self->along && predictor != self->by;
 }
 
 /* NULL if it is the only model. */

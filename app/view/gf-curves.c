@@ -4,6 +4,7 @@
 #include "model/fit/gf-coefficients.h"
 #include "model/spec/gf-spec-edit.h"
 #include "view/categories/gf-level-curves.h"
+#include "view/effects/gf-effects-views.h"
 #include "view/gf-curves-private.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
@@ -14,7 +15,6 @@
 #define NO_COLUMN "(none)"
 #define MOST_DEFAULT_CURVES 4
 #define MOST_HELD_NAMED 6
-#define LONGEST_HELD 10 /* In bytes. */
 #define MOST_DOSES 30
 #define LEAST_DOSE_RATIO 12
 #define GROUP_LINES_WANTED 45
@@ -95,7 +95,7 @@ static const GfParam param_stacked = {
 const GfParam *const gf_curves_params[] = {
   &gf_param_along,  &gf_param_by,    &param_confidence,         &param_prediction,
   &param_null_line, &param_segments, &param_group_lines,        &param_replicates,
-  &param_stacked,   &gf_param_level, &gf_param_standard_errors, NULL,
+  &param_stacked,   GF_EFFECT_PARAMS, &gf_param_partial_residuals, NULL,
 };
 
 static void
@@ -194,57 +194,56 @@ gather_models (GfCurveFigure *scene, const GfViewModel *models, guint n_models)
     }
 }
 
-/* The largest Wald statistic among the terms of the mean that read the predictor. */
-static double
-find_evidence (const GfFit *fit, const GArray *coefficients, const GfPredictor *predictor)
+static const GfPredictor *
+find_own (const GfCurveFigure *scene, const GfGridColumn *column)
 {
-  const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
-  double evidence = 0;
-
-  for (guint i = 0; i < coefficients->len; i++)
-    {
-      const GfCoefficient *coefficient = &g_array_index (coefficients, GfCoefficient, i);
-      const GfTerm *term = coefficient->term >= 0 ? terms->pdata[coefficient->term] : NULL;
-
-      for (guint k = 0; term != NULL && k < term->variables->len; k++)
-        if (g_strv_contains (
-                gf_expr_get_columns (((const GfVariable *) term->variables->pdata[k])->expr),
-                gf_column_get_name (predictor->column)))
-          evidence = fmax (evidence, coefficient->state == GF_ESTIMATE_INFINITE
-                                         ? HUGE_VAL
-                                         : fabs (coefficient->statistic));
-    }
-  return evidence;
+  return gf_predictors_find (scene->predictors, column->name);
 }
 
-/* Unasked, it is the number, or failing that the category, that matters most. */
+/* Unasked, the figure shows the first model's term that matters most. A number still takes the axis
+ * where the split can show the only other predictor, and where models' curves are compared. */
 static gboolean
 choose_along (GfCurveFigure *scene, GError **error)
 {
   const GfPredictor *chosen = gf_predictors_find (
       scene->predictors, gf_options_get_text (scene->context->options, &gf_param_along));
-  g_autoptr (GArray) coefficients = NULL;
-  double best = 0;
+  const GfEffectTerm *lead = &scene->lead;
+  g_autoptr (GArray) terms = NULL;
+  GfEffects effects;
 
-  scene->along = chosen != NULL && !chosen->only_offset ? chosen : NULL;
-  if (scene->along != NULL)
-    return TRUE;
-  coefficients =
-      gf_fit_list_coefficients (scene->first, GF_PART_MEAN, NULL, scene->context->progress, error);
-  for (guint i = 0; coefficients != NULL && i < scene->predictors->len; i++)
+  if (!gf_effects_init (&effects, scene->first, NULL, scene->context->progress, error)
+      || (terms = gf_effect_terms_new (&effects, error)) == NULL)
+    return FALSE;
+  scene->grid = effects.grid;
+  gf_effect_terms_rank (terms);
+  if (terms->len > 0)
     {
-      const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
-      double evidence = find_evidence (scene->first, coefficients, predictor);
-
-      if (!predictor->only_offset
-          && (scene->along == NULL || predictor->as_levels < scene->along->as_levels
-              || (predictor->as_levels == scene->along->as_levels && evidence > best)))
-        {
-          scene->along = predictor;
-          best = evidence;
-        }
+      scene->lead = g_array_index (terms, GfEffectTerm, 0);
+      scene->along =
+          find_own (scene, lead->columns[lead->columns[0]->levels == NULL ? 0 : lead->n - 1]);
     }
-  return coefficients != NULL;
+  for (guint i = 0; i < scene->predictors->len; i++)
+    {
+      const GfPredictor *other = &g_array_index (scene->predictors, GfPredictor, i);
+
+      if (!other->only_offset
+          && (scene->along == NULL
+              || (other->as_levels < scene->along->as_levels
+                  && (scene->models->len > 1 || scene->predictors->len == 2))))
+        scene->along = other;
+    }
+  if (chosen != NULL && !chosen->only_offset)
+    scene->along = chosen;
+  return TRUE;
+}
+
+static gboolean
+is_in_lead (const GfCurveFigure *scene, const GfPredictor *predictor)
+{
+  for (guint i = 0; i < scene->lead.n; i++)
+    if (find_own (scene, scene->lead.columns[i]) == predictor)
+      return TRUE;
+  return FALSE;
 }
 
 static gsize
@@ -261,7 +260,7 @@ can_split_by (const GfCurveFigure *scene, const GfPredictor *predictor)
          && count_levels (predictor) <= GF_N_SERIES;
 }
 
-/* Unasked, the curves are split only where that shows the whole model. */
+/* Unasked, the curves are split only where that shows an interaction or the whole model. */
 static const GfPredictor *
 choose_by (const GfCurveFigure *scene)
 {
@@ -270,7 +269,12 @@ choose_by (const GfCurveFigure *scene)
 
   if (can_split_by (scene, chosen))
     return chosen;
-  if (g_strcmp0 (name, NO_COLUMN) == 0 || scene->predictors->len != 2)
+  if (g_strcmp0 (name, NO_COLUMN) == 0)
+    return NULL;
+  for (guint i = 0; i < scene->lead.n && is_in_lead (scene, scene->along); i++)
+    if (can_split_by (scene, chosen = find_own (scene, scene->lead.columns[i])))
+      return chosen;
+  if (scene->predictors->len != 2)
     return NULL;
   chosen = &g_array_index (scene->predictors, GfPredictor, 0);
   chosen += chosen == scene->along;
@@ -404,16 +408,30 @@ set_scene (GfCurveFigure *scene, GError **error)
   return TRUE;
 }
 
-/* A computed value may have 17 digits. */
+/* The user's value, or else a typical one. Returns it as text. */
 static char *
-dup_held_text (const GfColumn *column, guint32 row)
+hold_predictor (const GfCurveFigure *scene, const GfPredictor *predictor, double *value)
 {
-  g_autofree char *exact = gf_column_dup_text (column, row);
-  g_autofree char *text = gf_format_tidy_singles (exact);
+  const char *name = gf_column_get_name (predictor->column);
+  const GfOptions *options = scene->context->options;
+  const GfGridColumn *column = gf_grid_columns_find (scene->grid, name);
+  guint32 row = gf_predictor_find_typical (predictor, scene->first, NULL);
+  g_autofree char *exact = gf_column_dup_text (predictor->column, row);
+  guint level = column != NULL && column->levels != NULL
+                    ? gf_grid_column_get_level (column, options, &gf_param_at, G_MAXUINT)
+                    : G_MAXUINT;
 
-  if (gf_column_get_type (column) == GF_COLUMN_NUMBER && strlen (text) > LONGEST_HELD)
-    return g_strdup (gf_format_number (gf_column_get_numbers (column)[row], 4).text);
-  return g_steal_pointer (&text);
+  *value = gf_predictor_get_value (predictor, row);
+  if (level != G_MAXUINT)
+    {
+      *value = column->values[level];
+      return gf_grid_column_dup_value (column, level);
+    }
+  if (predictor->as_levels)
+    return gf_format_tidy_singles (exact);
+  if (column != NULL)
+    *value = gf_grid_column_get_number (column, options, &gf_param_at, *value);
+  return gf_name_dup_value (predictor->column, *value);
 }
 
 /* Finds the typical values, and returns a sentence on those that the plot does not vary. */
@@ -427,10 +445,8 @@ hold_predictors (GfCurveFigure *scene)
   for (guint i = 0; i < scene->predictors->len; i++)
     {
       const GfPredictor *predictor = &g_array_index (scene->predictors, GfPredictor, i);
-      guint32 row = gf_predictor_find_typical (predictor, scene->first, NULL);
-      g_autofree char *value = dup_held_text (predictor->column, row);
+      g_autofree char *value = hold_predictor (scene, predictor, &scene->held[i]);
 
-      scene->held[i] = gf_predictor_get_value (predictor, row);
       if (predictor != scene->along && predictor != scene->by)
         g_ptr_array_add (items, g_strdup_printf ("%s\u00a0=\u00a0%s",
                                                  gf_column_get_name (predictor->column), value));
@@ -456,6 +472,15 @@ set_words (GfPlot *plot, void (*set) (GfPlot *plot, const char *text), const cha
     set (plot, text->str);
 }
 
+static gboolean
+holds_levels (const GfCurveFigure *scene)
+{
+  for (guint i = 0; i < scene->predictors->len; i++)
+    if (gf_curve_figure_holds_level (scene, i))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 set_caption (GfPlot *plot, const GfCurveFigure *scene, gboolean holds)
 {
@@ -474,6 +499,9 @@ set_caption (GfPlot *plot, const GfCurveFigure *scene, gboolean holds)
     scene->prediction ? range : NULL,
     holds ? _ ("The points also vary in the other predictors, so they need not centre on the fit.")
           : NULL,
+    scene->along_levels != NULL && holds_levels (scene)
+        ? _ ("Observed means are of the rows that have the levels held.")
+        : NULL,
     scene->group_lines ? _ (
         "The bold line is for a typical group, and the thin ones include each group’s own effect.")
     : gf_fit_is (scene->first, GF_FIT_GROUPED) && scene->models->len == 1
@@ -589,6 +617,34 @@ add_levels (GfNode *parent, const GfCurveFigure *scene, const char *id, const ch
   return TRUE;
 }
 
+/* The split cannot show an interaction of two numbers, or one with very many levels. */
+static gboolean
+needs_effect_plot (const GfCurveFigure *scene)
+{
+  const GfOptions *options = scene->context->options;
+
+  return scene->lead.n > 1 && scene->by == NULL && scene->context->model == scene->models->pdata[0]
+         && scene->models->len == 1 && gf_fit_has (scene->first, GF_TRAIT_TERMS)
+         && gf_fit_is (scene->first, GF_FIT_CONVERGED) && is_in_lead (scene, scene->along)
+         && (scene->along == find_own (scene, scene->lead.columns[0])
+             || gf_options_get_text (options, &gf_param_along) == NULL)
+         && gf_options_get_text (options, &gf_param_by) == NULL;
+}
+
+static gboolean
+add_effect_plot (GfNode *parent, const GfCurveFigure *scene, const char *id, GError **error)
+{
+  g_auto (GfEffectsPage) page = { NULL };
+  GfNode *figure =
+      gf_effects_page_init (&page, scene->context, error)
+          ? gf_node_add_figure (parent, gf_effects_draw_term (&page, &scene->lead, id, error))
+          : NULL;
+
+  if (figure != NULL)
+    add_column_controls (figure, scene);
+  return figure != NULL;
+}
+
 GfNode *
 gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
                const char *id, GError **error)
@@ -618,6 +674,8 @@ gf_curves_new (const GfViewContext *context, const GfViewModel *models, guint n_
 
   if (!set_scene (&scene, error))
     return NULL;
+  if (needs_effect_plot (&scene))
+    return add_effect_plot (node, &scene, id, error) ? g_steal_pointer (&node) : NULL;
   held = hold_predictors (&scene);
   if (has_levels (scene.first))
     return add_levels (node, &scene, id, held, error) ? g_steal_pointer (&node) : NULL;

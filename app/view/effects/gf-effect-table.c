@@ -1,5 +1,4 @@
 /* Every effect in one table, with the crude ones beside it, and as a forest plot. */
-#include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
 #include "view/effects/gf-effect-sentences.h"
@@ -11,7 +10,7 @@
 #define FOREST_PLOT "effects"
 #define MOST_IN_FOREST 40
 #define MOST_BRIEF_ROWS 9
-#define ROWS_TESTED_AT_ONCE 20000
+#define WORK_OF_TESTS 3e5 /* In rows times coefficients times terms. */
 #define MOST_BRIEF_TERMS 2
 #define MOST_CROSSED_ROWS 60
 
@@ -380,17 +379,17 @@ add_paragraph (GfNode *parent, const GfEffectsPage *page, const GfEffectTerm *te
   return TRUE;
 }
 
-/* Tests are quoted only where they take no refitting worth the name, since the first plot waits. */
+/* Tests are quoted only where they take little refitting, since the first plot waits. */
 static gboolean
 add_brief_sentences (GfNode *parent, GfEffectsPage *page, GError **error)
 {
   const GfFit *fit = page->effects.fit;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if ((gf_fit_is (fit, GF_FIT_LINEAR) || gf_fit_is (fit, GF_FIT_RESTRICTED))
-      && gf_fit_get_response (fit)->n_rows <= ROWS_TESTED_AT_ONCE
-      && gf_fit_get_summary (fit)->n_coefficients <= MOST_CROSSED_ROWS
-      && (page->tests = gf_fit_get_term_tests (fit, page->effects.progress, error)) == NULL)
+  if ((gf_fit_has (fit, GF_TRAIT_INDEPENDENT) || gf_fit_is (fit, GF_FIT_RESTRICTED))
+      && (double) gf_fit_get_response (fit)->n_rows * gf_fit_get_size (fit) * page->terms->len
+             <= WORK_OF_TESTS
+      && !gf_effects_page_load_tests (page, error))
     return FALSE;
   gf_effect_terms_rank (page->terms);
   for (guint t = 0, n_said = 0; t < page->terms->len && n_said < MOST_BRIEF_TERMS; t++)

@@ -1,5 +1,6 @@
 #include "view/effects/gf-effects-views.h"
 
+#include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "view/effects/gf-column-controls.h"
 #include "view/effects/gf-effect-sentences.h"
@@ -59,6 +60,18 @@ gf_effects_page_clear (GfEffectsPage *self)
   g_clear_pointer (&self->terms, g_array_unref);
   g_clear_pointer (&self->compared, g_array_unref);
   g_clear_pointer (&self->shown, g_array_unref);
+}
+
+/* Only a term with several coefficients has a test that says more than its one comparison. */
+gboolean
+gf_effects_page_load_tests (GfEffectsPage *self, GError **error)
+{
+  const GfFit *fit = self->effects.fit;
+
+  return !gf_fit_has (fit, GF_TRAIT_TERMS)
+         || (gf_fit_get_summary (fit)->n_coefficients <= self->terms->len + 1
+             && self->compared->len == 1)
+         || (self->tests = gf_fit_get_term_tests (fit, self->effects.progress, error)) != NULL;
 }
 
 GfContrastMethod

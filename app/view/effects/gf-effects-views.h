@@ -21,7 +21,7 @@ typedef struct
   GfEffects effects;
   GArray *terms;            /* GfEffectTerm */
   GArray *compared, *shown; /* GfEstimand */
-  const GfTestResult *tests; /* Of the mean's terms, if the block has asked for them. */
+  const GfTestResult *tests; /* Of the mean's terms, once loaded; or NULL. */
 } GfEffectsPage;
 
 /* FALSE, with no error, if the model has no effects to show. */
@@ -29,6 +29,9 @@ gboolean gf_effects_page_init (GfEffectsPage *self, const GfViewContext *context
 void gf_effects_page_clear (GfEffectsPage *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfEffectsPage, gf_effects_page_clear)
+
+/* Fills in the tests, where they would add anything. It may refit the model many times. */
+gboolean gf_effects_page_load_tests (GfEffectsPage *self, GError **error);
 
 /* How a column's levels are compared, when allowing for the number of comparisons. */
 GfContrastMethod gf_effects_page_choose_method (const GfEffectsPage *self,

@@ -37,6 +37,7 @@ typedef struct
   double x[CURVE_POINTS];
   GPtrArray *means; /* GfMarginalMeans, for each estimand that is shown. */
   gboolean has_points;
+  double *spans; /* NULL; or for each line, the least and the most of its own rows. */
   GStrv names;      /* Of the lines, or NULL. */
 } Figure;
 
@@ -45,6 +46,7 @@ clear_figure (Figure *self)
 {
   g_ptr_array_unref (self->means);
   g_strfreev (self->names);
+  g_free (self->spans);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Figure, clear_figure)
@@ -165,6 +167,10 @@ draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
     {
       GfCoefficient mean = gf_marginal_means_get (means, first + k);
 
+      if (self->spans != NULL
+          && (self->x[MIN (k + 1, n - 1)] <= self->spans[2 * line]
+              || self->x[MAX (k, 1) - 1] >= self->spans[2 * line + 1]))
+        mean.estimate = mean.lower = mean.upper = NAN;
       x[k] = levels ? (double) k : self->x[k];
       y[k] = mean.estimate;
       lower[k] = mean.lower;
@@ -208,6 +214,28 @@ find_place (const GfGridColumn *column, guint32 row)
         high = middle;
     }
   return low;
+}
+
+/* A level's line ends with its own rows. */
+static void
+find_spans (Figure *self)
+{
+  const GfSample *sample = gf_fit_get_sample (self->page->effects.fit);
+
+  if (self->along->levels != NULL || self->lines == NULL || self->lines->levels == NULL)
+    return;
+  self->spans = g_new (double, 2 * self->n_lines);
+  for (gsize k = 0; k < 2 * self->n_lines; k++)
+    self->spans[k] = k % 2 == 0 ? HUGE_VAL : -HUGE_VAL;
+  for (gsize i = 0; i < gf_sample_get_n_rows (sample); i++)
+    {
+      guint32 row = gf_sample_get_row (sample, i);
+      double *span = self->spans + 2 * (gsize) find_place (self->lines, row);
+      double x = gf_predictor_get_value (self->along->predictor, row);
+
+      span[0] = MIN (span[0], x);
+      span[1] = MAX (span[1], x);
+    }
 }
 
 /* On the working scale. */
@@ -454,6 +482,7 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
 
   assign_columns (&figure, term);
   name_lines (&figure);
+  find_spans (&figure);
   if (!predict (&figure, error))
     return NULL;
   if (gf_effects_have_partial_residuals (fit, term)
@@ -489,7 +518,7 @@ gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **err
   const GfGridColumns *grid = page->effects.grid;
   g_autofree char *response = gf_effects_dup_axis_title (page->effects.fit);
   g_autoptr (GfPlot) plot = gf_plot_new (
-      id, _ ("Round this prediction"), _ ("The prediction as each predictor in turn changes."));
+      id, _ ("Prediction profile"), _ ("The prediction as each predictor in turn changes."));
 
   gf_plot_set_caption (plot, _ ("In each panel one predictor moves from its dashed line, and the "
                                 "others stay at theirs."));

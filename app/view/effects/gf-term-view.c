@@ -1,5 +1,4 @@
 /* A section for each term: what it says, its plot, its means and their comparisons. */
-#include "assess/fit/gf-terms.h"
 #include "base/gf-format.h"
 #include "view/effects/gf-column-controls.h"
 #include "view/effects/gf-effect-sentences.h"
@@ -230,15 +229,6 @@ add_held_values (GfNode *block, const GfEffects *effects)
     }
 }
 
-/* Only a term with several coefficients has a test that says more than its one comparison. */
-static gboolean
-needs_tests (const GfEffectsPage *page)
-{
-  return gf_fit_has (page->effects.fit, GF_TRAIT_TERMS)
-         && (gf_fit_get_summary (page->effects.fit)->n_coefficients > page->terms->len + 1
-             || page->compared->len > 1);
-}
-
 static GfNode *
 build_terms (const GfViewContext *context, GError **error)
 {
@@ -248,8 +238,7 @@ build_terms (const GfViewContext *context, GError **error)
   guint n = 0;
 
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error)
-      || (needs_tests (&page)
-          && (page.tests = gf_fit_get_term_tests (page.effects.fit, context->progress, error)) == NULL))
+      || !gf_effects_page_load_tests (&page, error))
     return NULL;
   if (gf_grid_columns_find (page.effects.grid, chosen) == NULL)
     chosen = NULL;

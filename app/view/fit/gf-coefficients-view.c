@@ -9,11 +9,9 @@
 #include "view/gf-names.h"
 
 #include <glib/gi18n.h>
-#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #define MOST_REFERENCES 6
-#define MOST_EFFECTS 8
 
 static const char *
 get_ratio_title (const GfEquation *equation)
@@ -147,79 +145,6 @@ add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation
                           quote (&effect, effect.estimate).text, level.text,
                           quote (&effect, effect.lower).text, quote (&effect, effect.upper).text,
                           gf_format_p_clause (c->p).text);
-}
-
-static void
-add_effect (GfNode *table, const GfFit *fit, const GfCoefficient *c, gboolean as_ratio)
-{
-  double step = gf_fit_view_choose_step (fit, c);
-  GfCoefficient effect = express (c, step, as_ratio);
-  g_autofree char *scaled =
-      /* Translators: a predictor and an amount of it, as in "income, per 1000". */
-      g_strdup_printf (_ ("%s, per %s"), c->name, gf_format_number (step, 1).text);
-
-  gf_node_add_row (table, NULL, gf_cell_text (step != 1 ? scaled : c->name),
-                   gf_cell_estimate (effect.estimate, effect.lower, effect.upper),
-                   gf_cell_interval (effect.lower, effect.upper), gf_cell_p_value (c->p));
-}
-
-/* The least evidence, as a Wald statistic, that earns a coefficient its place in the short table.
- */
-static double
-find_entry_bar (const GArray *coefficients, double *evidence)
-{
-  double strongest[MOST_EFFECTS];
-
-  for (guint i = 0; i < coefficients->len; i++)
-    {
-      const GfCoefficient *c = &g_array_index (coefficients, GfCoefficient, i);
-
-      evidence[i] = c->state == GF_ESTIMATE_INFINITE ? HUGE_VAL : fmax (fabs (c->statistic), 0);
-      if (c->term == GF_INTERCEPT_TERM || c->state == GF_ESTIMATE_ALIASED)
-        evidence[i] = -1;
-    }
-  if (coefficients->len <= MOST_EFFECTS)
-    return 0;
-  gsl_sort_largest (strongest, MOST_EFFECTS, evidence, 1, coefficients->len);
-  return fmax (strongest[MOST_EFFECTS - 1], 0);
-}
-
-gboolean
-gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, GError **error)
-{
-  const GfFit *fit = context->model->fit;
-  const char *ratio = get_ratio_title (gf_fit_get_equation (fit, 0));
-  g_autoptr (GArray) coefficients =
-      gf_fit_list_coefficients (fit, GF_PART_MEAN, context->options, context->progress, error);
-  g_autofree char *interval =
-      dup_interval_title (gf_format_percent (gf_fit_view_get_level (context)));
-  g_autofree double *evidence = NULL;
-  guint n_shown = 0, n_effects = 0;
-  GfNode *table;
-  double bar;
-
-  if (coefficients == NULL || gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
-    return coefficients != NULL;
-  bar = find_entry_bar (coefficients, evidence = g_new (double, coefficients->len));
-  table = gf_node_add_table (parent, NULL, NULL);
-  gf_node_add_column (table, NULL, _ ("Term"));
-  gf_node_add_column (table, NULL, ratio != NULL ? ratio : _ ("Estimate"));
-  gf_node_add_column (table, NULL, interval);
-  gf_node_add_column (table, NULL, _ ("p"));
-  for (guint i = 0; i < coefficients->len; i++)
-    {
-      const GfCoefficient *c = &g_array_index (coefficients, GfCoefficient, i);
-
-      n_effects += evidence[i] >= 0;
-      if (evidence[i] < bar || n_shown == MOST_EFFECTS)
-        continue;
-      add_effect (table, fit, c, ratio != NULL);
-      n_shown++;
-    }
-  if (n_shown < n_effects)
-    gf_node_add_note (table, _ ("The clearest %u of %u; all are listed below."), n_shown,
-                      n_effects);
-  return TRUE;
 }
 
 static void

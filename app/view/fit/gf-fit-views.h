@@ -54,9 +54,6 @@ char *gf_fit_view_describe_misfit (const GfTestResult *result);
 /* Adds the fitted equation of each part. */
 gboolean gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error);
 
-/* Adds a short table of the coefficients of the mean, to stand beside the plot. */
-gboolean gf_fit_view_add_effects (GfNode *parent, const GfViewContext *context, GError **error);
-
 /* Adds a sentence for each of the clearest coefficients that can be read on their own. */
 gboolean gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError **error);
 

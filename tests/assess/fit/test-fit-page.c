@@ -113,7 +113,7 @@ test_words (void)
   assert_page_says ("quine.csv", "poisson: Days ~ Eth + Sex + Age + Lrn",
                     "the data are overdispersed");
   assert_page_says ("birthwt.csv", "binomial: low ~ smoke",
-                    "Where “smoke” is yes rather than no, the odds are 2.02 times as high");
+                    "the odds that “low” is 1 are 2.02 times as high");
   assert_page_says ("mtcars.csv", "mpg ~ 0 + wt", "(uncentred)");
 }
 
@@ -130,7 +130,7 @@ test_readings (void)
   assert_page_says ("mtcars.csv", "mpg ~ wt",
                     "For each 1 more in “wt”, the mean of “mpg” is 5.34 lower");
   assert_page_says ("birthwt.csv", "binomial: smoke ~ bwt",
-                    "For each 100 more in “bwt”, the odds are 5.4% lower");
+                    "For each 100 more in “bwt”, the odds that “smoke” is yes are 5.4% lower");
 }
 
 static void
