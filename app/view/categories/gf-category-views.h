@@ -15,9 +15,6 @@ GfColour gf_level_get_colour (const GfFit *fit, guint level);
 /* Adds the table of Hosmer-Lemeshow groups, with each level's observed and expected counts. */
 gboolean gf_level_groups_add (GfNode *parent, const GfViewContext *context, GError **error);
 
-/* What it does to the levels to add @shift to the linear predictor of @coefficient: a clause. */
-char *gf_level_dup_effect (const GfFit *fit, const GfCoefficient *coefficient, double shift);
-
 /* The left side of an equation, and its equals sign. */
 char *gf_level_dup_left_side (const GfFit *fit, const GfEquation *equation);
 

@@ -53,10 +53,3 @@ char *gf_fit_view_describe_misfit (const GfTestResult *result);
 
 /* Adds the fitted equation of each part. */
 gboolean gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error);
-
-/* Adds a sentence for each of the clearest coefficients that can be read on their own. */
-gboolean gf_fit_view_add_readings (GfNode *parent, const GfViewContext *context, GError **error);
-
-/* The power of ten to quote an effect on the mean for: 1, unless that is far too small or too large
- * a step for the column. */
-double gf_fit_view_choose_step (const GfFit *fit, const GfCoefficient *coefficient);
