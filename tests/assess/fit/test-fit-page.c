@@ -18,7 +18,7 @@ build_page (GfTable *table, const char *text, const GfOptions *options, GfAudien
   for (const GfView *const *view = gf_fit_views; *view != NULL; view++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (GfNode) block = (*view)->build (&context, &error);
+      g_autoptr (GfNode) block = gf_view_build (*view, &context, &error);
       g_autoptr (GPtrArray) plots = block != NULL ? gf_node_list_plots (block) : NULL;
 
       g_assert_no_error (error);
