@@ -20,15 +20,15 @@ typedef struct
   GfValues response;
   char *response_title;
 
-  GArray *predictors; /* GfPredictor */
-  double *held;       /* A typical value for each. */
+  GArray *predictors;        /* GfPredictor */
+  double *held;              /* A typical value for each. */
   const GfGridColumns *grid; /* Of the first model, */
-  GfEffectTerm lead; /* and its term that matters most. */
+  GfEffectTerm lead;         /* and its term that matters most. */
   const GfPredictor *along, *by;
   GfLevelRows *along_levels, *by_levels; /* NULL unless the predictor is taken as levels. */
 
   gboolean confidence, prediction, null_line, segments, group_lines, log_axis;
-  const char *replicates;   /* How they are shown: "points", "sd" or "se"; NULL without any. */
+  const char *replicates; /* How they are shown: "points", "sd" or "se"; NULL without any. */
   const GfGroups *groups; /* With group lines: the groups, and which are drawn. */
   GfSubsample drawn_groups;
 } GfCurveFigure;

@@ -93,8 +93,8 @@ static const GfParam param_stacked = {
 };
 
 const GfParam *const gf_curves_params[] = {
-  &gf_param_along,  &gf_param_by,    &param_confidence,         &param_prediction,
-  &param_null_line, &param_segments, &param_group_lines,        &param_replicates,
+  &gf_param_along,  &gf_param_by,     &param_confidence,           &param_prediction,
+  &param_null_line, &param_segments,  &param_group_lines,          &param_replicates,
   &param_stacked,   GF_EFFECT_PARAMS, &gf_param_partial_residuals, NULL,
 };
 

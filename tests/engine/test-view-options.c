@@ -52,7 +52,7 @@ build_page (GfRun *run, GfPage page, GfAudience audience)
   for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
     {
       g_autoptr (GError) error = NULL;
-      G_GNUC_UNUSED g_autoptr (GfNode) block = (building = *view)->build (&context, &error);
+      G_GNUC_UNUSED g_autoptr (GfNode) block = gf_view_build (building = *view, &context, &error);
 
       building = NULL;
       g_assert_no_error (error);

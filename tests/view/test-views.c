@@ -81,7 +81,7 @@ static GfNode *
 build (const GfView *view, const GfViewContext *context)
 {
   g_autoptr (GError) error = NULL;
-  GfNode *block = view->build (context, &error);
+  GfNode *block = gf_view_build (view, context, &error);
 
   g_assert_no_error (error);
   return block;

@@ -27,8 +27,8 @@ typedef struct
   /* Set by gf_effect_plan (). */
   GfEffectShape shape;
   double ends[2], step; /* For a number: the values compared, and how far apart they are. */
-  int trend;            /* Of a bent curve with no strata: 1 if it only rises, -1 if it only falls. */
-  double peak, trough;  /* Where it is highest and lowest, unless that is at an end; else NAN. */
+  int trend; /* Of a bent curve with no strata: 1 if it only rises, -1 if it only falls. */
+  double peak, trough; /* Where it is highest and lowest, unless that is at an end; else NAN. */
   guint control;
   GfComparisonScale scale;
 } GfEffectPlan;

@@ -84,9 +84,10 @@ build_anova (const GfViewContext *context, GError **error)
     add_term (table, keyed, fit, terms->pdata[t], &tests[t]);
   gf_node_add_row (table, NULL, gf_cell_text (_ ("Residual")), gf_cell_number (summary->deviance),
                    gf_cell_count (summary->df_residual), gf_cell_number (summary->dispersion));
-  gf_node_emphasise (gf_node_add_row (
-      table, NULL, gf_cell_text (centred ? _ ("Total") : _ ("Total, about zero")),
-      gf_cell_number (total), gf_cell_count (summary->df_residual + summary->n_coefficients - centred)));
+  gf_node_emphasise (
+      gf_node_add_row (table, NULL, gf_cell_text (centred ? _ ("Total") : _ ("Total, about zero")),
+                       gf_cell_number (total),
+                       gf_cell_count (summary->df_residual + summary->n_coefficients - centred)));
   gf_node_add_note (table, "%s",
                     _ ("The sums of squares are of Type II. They add up to the total only in a "
                        "balanced design."));

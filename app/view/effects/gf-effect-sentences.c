@@ -384,7 +384,8 @@ gf_effects_get_caveat (const GfEffects *effects)
       && !gf_fit_get_spec (effects->fit)->link->is_identity)
     return _ ("Each holds within a group, with any other predictors fixed. They are associations, "
               "and need not be causes.");
-  return effects->grid->n > 1 ? _ ("Each holds with the other predictors fixed. They are associations, and "
-                          "need not be causes.")
-                     : _ ("This is an association, and need not be a cause.");
+  return effects->grid->n > 1
+             ? _ ("Each holds with the other predictors fixed. They are associations, and "
+                  "need not be causes.")
+             : _ ("This is an association, and need not be a cause.");
 }

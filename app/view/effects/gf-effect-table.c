@@ -18,7 +18,7 @@ typedef struct
 {
   char *name, *sentence; /* A row with no sentence heads those that follow. */
   GfCoefficient adjusted, crude;
-  gboolean is_inner;     /* It is one of an interaction's settings, or heads them. */
+  gboolean is_inner; /* It is one of an interaction's settings, or heads them. */
 } Row;
 
 typedef struct
@@ -403,13 +403,13 @@ add_brief_sentences (GfNode *parent, GfEffectsPage *page, GError **error)
         {
           GfEffectTerm said = apart ? gf_effect_term_pick (term, fit, i) : *term;
 
-          if (!add_paragraph (
-                  parent, page, &said,
-                  apart ? gf_effects_page_compare_across (page, term, i, error)
-                        : gf_effects_page_compare (
-                            page, term, 0, gf_effects_page_choose_method (page, term->columns[0]),
-                            error),
-                  text))
+          if (!add_paragraph (parent, page, &said,
+                              apart ? gf_effects_page_compare_across (page, term, i, error)
+                                    : gf_effects_page_compare (
+                                        page, term, 0,
+                                        gf_effects_page_choose_method (page, term->columns[0]),
+                                        error),
+                              text))
             return FALSE;
         }
     }

@@ -46,8 +46,8 @@ dup_outcome (const GfFit *fit, const GfEstimand *estimand)
     return g_strdup_printf (_ ("“%s” is above %s"), label, response->levels[estimand->level]);
   if (estimand->kind == GF_ESTIMAND_AGAINST_FIRST)
     /* Translators: the response, and two of its levels. */
-    return g_strdup_printf (_ ("“%s” is %s rather than %s"), label, response->levels[estimand->level],
-                            response->levels[0]);
+    return g_strdup_printf (_ ("“%s” is %s rather than %s"), label,
+                            response->levels[estimand->level], response->levels[0]);
   if (event != NULL && gf_expr_get_type (expr) == GF_EXPR_CONDITION
       && name == gf_model_get_response_name (fit))
     return g_strdup (gf_expr_get_text (expr));
@@ -75,11 +75,11 @@ name_chance (GfEstimandWords *self, const GfFit *fit, const GfEstimand *estimand
     self->quantity =
         g_strdup_printf (_ ("the odds of a higher level of “%s”"), gf_effects_name_response (fit));
   else
-  /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
-  self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")
-                                    : is_risk       ? _ ("the risk that %s")
-                                                    : _ ("the chance that %s"),
-                                    self->outcome);
+    /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
+    self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")
+                                      : is_risk       ? _ ("the risk that %s")
+                                                      : _ ("the chance that %s"),
+                                      self->outcome);
   if (scale == GF_COMPARE_RATIO)
     self->measure = self->is_plural ? _ ("Odds ratio") : _ ("Risk ratio");
   else if (is_risk)
@@ -171,10 +171,9 @@ dup_held (const GfEffects *effects, const GfGridColumn *column)
 
   if (isnan (held))
     return NULL;
-  value = column->levels != NULL
-              ? gf_grid_column_dup_value (
-                  column, gf_grid_column_get_level (column, effects->options, &gf_param_at, 0))
-              : gf_name_dup_value (column->column, held);
+  value = column->levels != NULL ? gf_grid_column_dup_value (
+              column, gf_grid_column_get_level (column, effects->options, &gf_param_at, 0))
+                                 : gf_name_dup_value (column->column, held);
   return dup_setting (column, value);
 }
 

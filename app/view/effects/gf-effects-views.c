@@ -47,7 +47,8 @@ gf_effects_page_init (GfEffectsPage *self, const GfViewContext *context, GError 
   /* The window offers only what can be chosen, and passes over what an edit has left behind. */
   if (context->audience >= GF_AUDIENCE_TERMINAL
       && !(gf_grid_columns_check (self->effects.grid, context->options, &gf_param_at, error)
-           && gf_grid_columns_check (self->effects.grid, context->options, &gf_param_control, error)))
+           && gf_grid_columns_check (self->effects.grid, context->options, &gf_param_control,
+                                     error)))
     return FALSE;
   self->compared = gf_fit_list_compared_estimands (fit);
   self->shown = gf_fit_list_shown_estimands (fit);

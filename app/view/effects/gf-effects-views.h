@@ -19,8 +19,8 @@ typedef struct
 {
   const GfViewContext *context;
   GfEffects effects;
-  GArray *terms;            /* GfEffectTerm */
-  GArray *compared, *shown; /* GfEstimand */
+  GArray *terms;             /* GfEffectTerm */
+  GArray *compared, *shown;  /* GfEstimand */
   const GfTestResult *tests; /* Of the mean's terms, once loaded; or NULL. */
 } GfEffectsPage;
 

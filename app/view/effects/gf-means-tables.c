@@ -74,8 +74,9 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
       if (isnan (mean.estimate))
         gf_node_add_cell (row, gf_cell_undefined (_ ("The rows fitted cannot tell this.")));
       else if (all->len > 1)
-        gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_fixed (mean.estimate, 2)
-                                                  : gf_cell_with_range (mean.estimate, mean.lower, mean.upper, 2));
+        gf_node_add_cell (row, isnan (mean.lower)
+                                   ? gf_cell_fixed (mean.estimate, 2)
+                                   : gf_cell_with_range (mean.estimate, mean.lower, mean.upper, 2));
       else
         gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
       if (all->len == 1)
@@ -106,7 +107,8 @@ dup_means_title (const GfEffects *effects, const GfEffectPlan *plan)
   gboolean adjusted = effects->grid->n > term.n;
 
   /* Translators: these six head a table; %s is a predictor. */
-  if (gf_fit_has (effects->fit, GF_TRAIT_BINOMIAL) || gf_fit_has (effects->fit, GF_TRAIT_CATEGORIES))
+  if (gf_fit_has (effects->fit, GF_TRAIT_BINOMIAL)
+      || gf_fit_has (effects->fit, GF_TRAIT_CATEGORIES))
     return g_strdup_printf (
         adjusted ? _ ("Adjusted probabilities by %s") : _ ("Probabilities by %s"), name);
   if (gf_fit_is_read_in_medians (effects->fit))
@@ -192,9 +194,9 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
   g_autofree char *comparison = gf_effect_dup_comparison (first, 0);
   gboolean one_each = plan->n_by > 0 && first->n_levels == 2;
   /* Translators: heads a table; %s is a predictor. */
-  g_autofree char *name = one_each ? gf_name_dup_level (plan->column->column, comparison)
-                                   : g_strdup_printf (_ ("Comparisons for %s"),
-                                                      gf_name_column (plan->column->column));
+  g_autofree char *name =
+      one_each ? gf_name_dup_level (plan->column->column, comparison)
+               : g_strdup_printf (_ ("Comparisons for %s"), gf_name_column (plan->column->column));
   g_autofree char *title = gf_effect_dup_across (first, name);
   GfNode *table = gf_node_add_table (parent, NULL, title);
 

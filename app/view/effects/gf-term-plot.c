@@ -38,7 +38,7 @@ typedef struct
   GPtrArray *means; /* GfMarginalMeans, for each estimand that is shown. */
   gboolean has_points;
   double *spans; /* NULL; or for each line, the least and the most of its own rows. */
-  GStrv names;      /* Of the lines, or NULL. */
+  GStrv names;   /* Of the lines, or NULL. */
 } Figure;
 
 static void
@@ -311,11 +311,12 @@ draw_shares (GfPlot *plot, const Figure *self, const GfSubsample *part, guint li
   for (int bin = 0; bin < N_BINS; bin++)
     {
       x[bin] /= n[bin];
-      y[bin] = n[bin] < LEAST_IN_BIN
-                   ? (double) NAN
-                   : lay_on_line (self, y[bin] / n[bin], fitted[bin] / n[bin],
-                                  read_line (self, means->values + get_first_cell (self, line, panel),
-                                             x[bin]));
+      y[bin] =
+          n[bin] < LEAST_IN_BIN
+              ? (double) NAN
+              : lay_on_line (
+                  self, y[bin] / n[bin], fitted[bin] / n[bin],
+                  read_line (self, means->values + get_first_cell (self, line, panel), x[bin]));
     }
   gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, get_colour (self, line), NULL, N_BINS, x, y,
                                 .look = GF_LOOK_HOLLOW });
@@ -504,7 +505,8 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
         gf_plot_add_panel (plot, heading);
       if (points.n > 0 && !has_events)
         draw_points (plot, &figure, &points, panel);
-      for (guint line = 0; points.n > 0 && has_events && line < MIN (figure.n_lines, MOST_BANDS); line++)
+      for (guint line = 0; points.n > 0 && has_events && line < MIN (figure.n_lines, MOST_BANDS);
+           line++)
         draw_shares (plot, &figure, &points, line, panel);
       for (guint line = 0; line < figure.n_lines; line++)
         draw_line (plot, &figure, line, panel);
@@ -517,8 +519,8 @@ gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **err
 {
   const GfGridColumns *grid = page->effects.grid;
   g_autofree char *response = gf_effects_dup_axis_title (page->effects.fit);
-  g_autoptr (GfPlot) plot = gf_plot_new (
-      id, _ ("Prediction profile"), _ ("The prediction as each predictor in turn changes."));
+  g_autoptr (GfPlot) plot = gf_plot_new (id, _ ("Prediction profile"),
+                                         _ ("The prediction as each predictor in turn changes."));
 
   gf_plot_set_caption (plot, _ ("In each panel one predictor moves from its dashed line, and the "
                                 "others stay at theirs."));
@@ -537,9 +539,9 @@ gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **err
       gf_plot_add_panel (plot, NULL);
       set_along (plot, column);
       gf_plot_add_rule (plot, GF_X,
-                        column->levels != NULL
-                            ? gf_grid_column_get_level (column, page->effects.options, &gf_param_at, 0)
-                            : gf_effects_get_held (&page->effects, column),
+                        column->levels != NULL ? gf_grid_column_get_level (
+                            column, page->effects.options, &gf_param_at, 0)
+                                               : gf_effects_get_held (&page->effects, column),
                         GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
       for (guint line = 0; line < figure.n_lines; line++)
         draw_line (plot, &figure, line, 0);

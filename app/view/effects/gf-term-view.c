@@ -56,8 +56,8 @@ add_comparisons (GfNode *beside, GfNode *below, const GfEffectsPage *page, const
 {
   const GfEffect *first = effects->pdata[0];
   gsize n_contrasts = (gsize) first->contrasts->len * effects->len;
-  gboolean is_below = n_contrasts > LONG_TABLE
-                      || (first->plan.shape == GF_SHAPE_LEVELS && page->shown->len <= 2);
+  gboolean is_below =
+      n_contrasts > LONG_TABLE || (first->plan.shape == GF_SHAPE_LEVELS && page->shown->len <= 2);
 
   if (first->contrasts->len > 1 || page->context->audience == GF_AUDIENCE_WINDOW)
     gf_effects_page_add_controls (
@@ -220,9 +220,9 @@ add_held_values (GfNode *block, const GfEffects *effects)
           continue;
         }
       level = gf_grid_column_get_level (column, effects->options, &gf_param_at, column->n);
-      control = gf_node_add_column_control (fold, &gf_param_at, column->name, title,
-                                            level < column->n ? column->levels[level]
-                                                              : GF_ALL_LEVELS);
+      control =
+          gf_node_add_column_control (fold, &gf_param_at, column->name, title,
+                                      level < column->n ? column->levels[level] : GF_ALL_LEVELS);
       gf_node_add_choice (control, GF_ALL_LEVELS, _ ("All levels equally"));
       for (guint k = 0; k < column->n; k++)
         gf_node_add_choice (control, column->levels[k], NULL);

@@ -49,6 +49,7 @@ check_page (GfTable *table, const char *model, const GfOptions *options)
   g_autoptr (JsonNode) root = json_from_string (json, NULL);
 
   g_test_message ("%s", model);
+  g_test_message ("%s", model);
   g_assert_cmpuint (count_plots (page, "fit"), ==, 1);
   if (!g_str_has_suffix (model, "~ 1"))
     g_assert_cmpuint (count_plots (page, "chi-square"), ==, 1);
@@ -70,9 +71,10 @@ test_every_family (void)
       {
         const char *response = (*family)->without_own == gf_family_lookup ("binomial")
                                    ? "ftv | trials(age)"
-                               : gf_family_has (*family, GF_TRAIT_BINOMIAL) ? "low"
-                               : gf_family_has (*family, GF_TRAIT_COUNTS)   ? "ftv"
-                                                                            : "I(bwt / 5000)";
+                               : gf_family_has (*family, GF_TRAIT_BINOMIAL)   ? "low"
+                               : gf_family_has (*family, GF_TRAIT_COUNTS)     ? "ftv"
+                               : gf_family_has (*family, GF_TRAIT_CATEGORIES) ? "ftv"
+                                                                              : "I(bwt / 5000)";
         g_autofree char *model = g_strdup_printf ("%s: %s ~ %s", (*family)->id, response, terms[i]);
 
         check_page (table, model, options);
