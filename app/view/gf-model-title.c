@@ -1,5 +1,6 @@
 #include "view/gf-model-title.h"
 
+#include "assess/categories/gf-category-tests.h"
 #include "assess/describe/gf-description.h"
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
@@ -83,6 +84,8 @@ gf_model_dup_title (const GfFit *fit)
   const char *name;
   g_autofree char *event = gf_model_dup_event (fit, &name);
 
+  if (gf_fit_has (fit, GF_TRAIT_CATEGORIES) && gf_fit_is_of_shares (fit))
+    return g_strdup_printf (_ ("Shares of the levels of “%s”"), name);
   if (gf_fit_is_distribution (fit))
     /* Translators: a family and a column, as in "Weibull distribution of “hours”". */
     return g_strdup_printf (_ ("%s distribution of “%s”"), _ (gf_fit_get_spec (fit)->family->title),

@@ -54,6 +54,18 @@ holds_as_much (const GfSpec *small, const GfSpec *large)
   return TRUE;
 }
 
+/* Shares that are given leave room for no others. */
+static gboolean
+expects_as_much (const Nest *nest)
+{
+  const GfResponse *small = gf_fit_get_response (nest->small),
+                   *large = gf_fit_get_response (nest->large);
+
+  return large->shares == NULL
+         || (small->shares != NULL && small->n_levels == large->n_levels
+             && memcmp (small->shares, large->shares, large->n_levels * sizeof (double)) == 0);
+}
+
 static const char *
 check_structure (Nest *nest)
 {
@@ -69,7 +81,8 @@ check_structure (Nest *nest)
                : _ ("Neither family is a special case of the other.");
   if (small->link != large->link)
     return _ ("They use different links.");
-  if (!holds_as_much (small, large) || (small->serial && !gf_spec_shares_serial (small, large)))
+  if (!holds_as_much (small, large) || !expects_as_much (nest)
+      || (small->serial && !gf_spec_shares_serial (small, large)))
     return _ ("Each has something that the other lacks.");
 
   if ((nest->n_variances = gf_fit_count_added_effects (nest->large, nest->small)) < 0)

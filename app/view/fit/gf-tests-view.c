@@ -1,4 +1,5 @@
 /* The tests of goodness of fit in one table, and each beside its plot. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "view/categories/gf-category-views.h"
@@ -343,7 +344,8 @@ build_tests (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new ("tests", _ ("Tests of fit"));
   g_autoptr (GfNode) cells = NULL;
 
-  if (runs == NULL || !add_tests (block, context, runs, error))
+  if (runs == NULL || (context->audience != GF_AUDIENCE_PROGRAM && gf_fit_is_of_shares (fit))
+      || !add_tests (block, context, runs, error))
     return NULL;
   if (runs->len == 0)
     gf_node_add_note (block, _ ("This family describes only the mean and the variance, so there is "

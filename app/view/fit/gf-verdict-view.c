@@ -1,4 +1,5 @@
 /* The evidence weighed in two sentences: on the fit, then on the predictors. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
 #include "assess/gf-thresholds.h"
@@ -248,10 +249,14 @@ build_verdict (const GfViewContext *context, GError **error)
   second = verdict.level != PROBLEM ? judge_predictors (overall, alpha) : NULL;
   block = gf_node_new (NULL, NULL);
   if (context->audience == GF_AUDIENCE_WINDOW && gf_table_get_n_columns (context->table) > 1
-      && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0)
+      && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0
+      && gf_fit_get_response (fit)->shares == NULL)
     gf_node_add_text (block, _ ("Next, tick some predictors in the sidebar. Until then, this page "
                                 "judges the distribution of the response alone."));
-  add_verdict (block, &verdict, skipped, second);
+
+  /* The block of counts and expected shares gives its own answer. */
+  if (context->audience == GF_AUDIENCE_PROGRAM || !gf_fit_is_of_shares (fit))
+    add_verdict (block, &verdict, skipped, second);
   g_free (verdict.detail);
   return block;
 }

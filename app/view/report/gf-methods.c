@@ -4,6 +4,8 @@
 #include "doc/gf-node-private.h"
 #include "model/fit/gf-coefficients.h"
 
+#include "assess/categories/gf-category-tests.h"
+#include "assess/categories/gf-cross-table.h"
 #include "assess/fit/gf-fit-test.h"
 #include "config.h"
 #include "model/fit/gf-distribution.h"
@@ -120,6 +122,24 @@ describe_origin (GString *paragraph, const GfViewModel *model)
 }
 
 static void
+describe_levels (GString *paragraph, const GfFit *fit)
+{
+  if (gf_fit_is_of_shares (fit))
+    say (paragraph, _ ("Counts were compared with their expected shares by Pearson’s chi-square "
+                       "test and the G test, with exact or simulated p-values where expected "
+                       "counts were small."));
+  else if (gf_fit_has (fit, GF_TRAIT_ORDERED))
+    say (paragraph, _ ("Ordinal models are cumulative link models, in which a positive coefficient "
+                       "favours higher levels. Proportional odds were tested by a score test."));
+  else if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    say (paragraph, _ ("Multinomial models set each level against a reference level."));
+  if (gf_fit_has_cross_table (fit))
+    say (paragraph, _ ("Independence in a cross-table was tested by Pearson’s chi-square without "
+                       "continuity correction, with an exact or simulated p-value where expected "
+                       "counts were small."));
+}
+
+static void
 describe_options (GString *paragraph, const GfOptions *options)
 {
   g_autofree char *level
@@ -157,6 +177,9 @@ add_paragraph (GfNode *methods, const GfViewContext *context)
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL && gf_fit_is_distribution (context->models[i].fit))
       describe_distribution (paragraph, context->models[i].fit);
+  for (guint i = 0; i < context->n_models; i++)
+    if (context->models[i].fit != NULL)
+      describe_levels (paragraph, context->models[i].fit);
   for (guint i = 0; i < context->n_models; i++)
     describe_origin (paragraph, &context->models[i]);
   describe_options (paragraph, context->options);

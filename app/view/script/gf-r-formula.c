@@ -136,6 +136,22 @@ gf_r_dup_terms (GfRData *data, const GfFormula *formula)
 }
 
 static void
+write_levels (const GfRData *data, const GfFit *fit, const char *y, GString *out)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  g_string_append_printf (out, "factor(%s, c(", y);
+  for (guint k = 0; k < response->n_levels; k++)
+    {
+      g_autofree char *value =
+          dup_value (data, gf_fit_get_spec (fit)->response->expr, response->levels[k]);
+
+      g_string_append_printf (out, "%s%s", k > 0 ? ", " : "", value);
+    }
+  g_string_append (out, "))");
+}
+
+static void
 write_response (GfRData *data, const GfFit *fit, GString *out)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
@@ -146,7 +162,9 @@ write_response (GfRData *data, const GfFit *fit, GString *out)
   g_autofree char *size = other != NULL ? gf_r_dup_expr (data, other) : NULL;
   g_autofree char *event = response->event != NULL ? dup_value (data, expr, response->event) : NULL;
 
-  if (spec->failures != NULL)
+  if (response->levels != NULL)
+    write_levels (data, fit, y, out);
+  else if (spec->failures != NULL)
     g_string_append_printf (out, "cbind(%s, %s)", y, size);
   else if (spec->trials != NULL)
     g_string_append_printf (

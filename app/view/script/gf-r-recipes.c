@@ -136,6 +136,8 @@ gf_r_recipe_find (const GfFit *fit)
     return gf_r_curve_find_recipe (fit);
   if (spec->clauses[GF_CLAUSE_HOLD] != NULL)
     return gf_r_has_distribution (fit) ? &gf_r_held_recipe : NULL;
+  if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+    return gf_r_categories_find_recipe (fit);
   if (gf_fit_has (fit, GF_TRAIT_CENSORED)
       || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
     {

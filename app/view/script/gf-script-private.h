@@ -38,6 +38,16 @@ extern const char gf_r_report[], gf_r_hosmer_lemeshow[], gf_r_likelihood_ratio[]
 const GfRRecipe *gf_r_curve_find_recipe (const GfFit *fit);
 extern const char gf_r_curve_glm[];
 
+/* For a response with levels: its recipe, or NULL; and the argument for any expected shares. */
+const GfRRecipe *gf_r_categories_find_recipe (const GfFit *fit);
+char *gf_r_dup_shares (const GfFit *fit);
+
+/* The call that tests a cross-table or equal shares, up to its data argument; or NULL. */
+const char *gf_r_find_test_of_counts (const GfFit *fit);
+
+/* Writes the functions for all those that @body calls. */
+void gf_r_write_category_functions (const char *body, GString *out);
+
 /* The columns that the models read, under names that are safe in R. */
 typedef struct _GfRData GfRData;
 

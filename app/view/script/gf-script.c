@@ -114,6 +114,9 @@ fill_blanks (Script *self, Model *model, char *start)
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     g_hash_table_insert (model->blanks, (char *) names[i], values[i]);
+  g_hash_table_insert (model->blanks, (char *) "shares", gf_r_dup_shares (model->fit));
+  g_hash_table_insert (model->blanks, (char *) "threshold",
+                       gf_r_dup_terms (self->data, spec->parts[GF_PART_THRESHOLD]));
   g_hash_table_insert (model->blanks, (char *) "distribution",
                        gf_r_dup_distribution (self->data, model->fit));
   if (model->recipe == &gf_r_likelihood_recipe)
@@ -293,6 +296,12 @@ write_model (Script *self, const GfViewModel *given, GError **error)
   fill_blanks (self, &model, start);
   write_fit (self, &model);
   write_report (self, &model);
+  if (gf_r_find_test_of_counts (model.fit) != NULL)
+    {
+      g_string_append (self->body, INDENT);
+      write_filled (self, &model, gf_r_find_test_of_counts (model.fit));
+      g_string_append_printf (self->body, ", data = %s)\n", model.rows);
+    }
   if (model.recipe != &gf_r_held_recipe && gf_r_has_distribution (model.fit))
     {
       write_filled (self, &model, INDENT "distribution({formula}{distribution}");
@@ -400,6 +409,7 @@ write_functions (const Script *self, GString *out)
     g_string_append (g_string_append_c (out, '\n'), gf_r_by_likelihood);
   if (strstr (out->str, " maximise(") != NULL)
     g_string_append (g_string_append_c (out, '\n'), gf_r_maximise);
+  gf_r_write_category_functions (self->body->str, out);
   if (self->uses_likelihood_ratio)
     g_string_append (g_string_append_c (out, '\n'), gf_r_likelihood_ratio);
 }

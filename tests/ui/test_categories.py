@@ -1,0 +1,44 @@
+"""Responses with levels, by clicking alone. Expected values are from R: ordinal and nnet."""
+
+import re
+
+from harness import DATA, App
+
+
+def test_from_a_cross_table_to_an_ordinal_model() -> None:
+    with App(DATA / "womenlf.csv", size=(1280, 1000)) as app:
+        app.pick("Response", "partic")
+        app.click("region", "check box")
+        page = app.page("Fit")
+        app.read("Cross-table", "0.710", "0.102", within=page)
+        app.find("Mosaic plot", "image", page)
+
+        app.click("region", "check box")
+        app.click("hincome", "check box")
+        app.click("children", "check box")
+        app.read("Multinomial logistic regression of “partic”", "434.88", within=page)
+        app.find("Fitted probabilities", "image", page)
+
+        app.pick("Family", "Ordinal")
+        app.find("In What Order Do the Levels Go?")
+        app.click("Move “not.work” Up", "push button")
+        app.click("Move “parttime” Up", "push button")
+        app.click("Use This Order", "push button")
+        app.read("449.66", "not.work|parttime", within=app.page("Fit"))
+        app.press("Try Freeing “children”", within=app.page("Fit"))
+        app.read(re.compile("threshold ~ children$"), within=app.page("Fit"))
+
+
+def test_given_shares() -> None:
+    with App(DATA.parent.parent / "data" / "examples" / "peas.csv", size=(1280, 1000)) as app:
+        app.pick("Response", "pea")
+        app.click("Count the Rows by “count”", "push button")
+        page = app.page("Fit")
+        app.read(re.compile("^The levels are not equally common"), within=page)
+        for level, ratio in (("round green", 3), ("round yellow", 9), ("wrinkled yellow", 3)):
+            app.click(level, "text", page)
+            app.key("ctrl+a")
+            app.type(f"{ratio}\n")
+            app.read(re.compile(f'"{level}" = {ratio}'), within=page)
+        app.read(re.compile("compatible with the expected shares.* 0.47, p.=.0.925"), "G test",
+                 "0.475", within=page)
