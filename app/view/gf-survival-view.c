@@ -15,6 +15,7 @@
 #include <math.h>
 
 #define N_POINTS 100
+#define WIDEST_LINEAR 200
 #define MOST_DEFAULT_CURVES 4
 #define LEAST_ROWS_FOR_THIRDS 45
 
@@ -156,6 +157,13 @@ get_numbers (const GArray *array)
   return (const double *) (gconstpointer) array->data;
 }
 
+/* Concentrations often span powers of ten. Times are always drawn from 0. */
+static gboolean
+is_logarithmic (const double *range)
+{
+  return range[0] > 0 && range[1] > WIDEST_LINEAR * range[0];
+}
+
 /* An empty plot over the range of the values, which it writes to @range. */
 static GfPlot *
 start_plot (const GfFit *fit, const char *id, double *range)
@@ -173,9 +181,10 @@ start_plot (const GfFit *fit, const char *id, double *range)
       range[0] = MIN (range[0], gf_response_get_value (response, i));
       range[1] = MAX (range[1], gf_response_get_value (response, i));
     }
-  range[0] = range[0] >= 0 && range[0] < range[1] / 2 ? 0 : range[0];
+  if (is_time || !is_logarithmic (range))
+    range[0] = range[0] >= 0 && range[0] < range[1] / 2 ? 0 : range[0];
   gf_plot_set_subject (plot, label);
-  gf_plot_set_axis (plot, GF_X, &(GfAxis){ label });
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ label, .logarithmic = is_logarithmic (range) });
   gf_plot_set_axis (plot, GF_Y,
                     &(GfAxis){ is_time ? _ ("Still without the event") : _ ("Share above"),
                                GF_SCALE_PERCENT, .from = 0, .to = 1 });
@@ -216,7 +225,10 @@ draw_steps (GfPlot *plot, const GfKaplanMeier *observed, double from, GfColour c
 static double
 get_place (const double *range, int k)
 {
-  return range[0] + (range[1] - range[0]) * pow (k / (N_POINTS - 1.0), 2);
+  double share = k / (N_POINTS - 1.0);
+
+  return is_logarithmic (range) ? range[0] * pow (range[1] / range[0], share)
+                                : range[0] + (range[1] - range[0]) * share * share;
 }
 
 static void

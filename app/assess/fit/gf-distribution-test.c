@@ -139,8 +139,9 @@ applies_distribution (const GfFit *fit)
 {
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
-  /* One column has the tests that textbooks give. */
-  if (gf_fit_is_distribution (fit) && gf_fit_has (fit, GF_TRAIT_NUMBERS))
+  /* One column has the tests that textbooks give, and categories have their own. */
+  if ((gf_fit_is_distribution (fit) && gf_fit_has (fit, GF_TRAIT_NUMBERS))
+      || gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return FALSE;
 
   /* Of the methods here, only that for censored values can take a parameter as known. */

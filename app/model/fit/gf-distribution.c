@@ -1,19 +1,27 @@
-/* An interval follows the least favourable line through the estimates (Stein 1956), along which the
- * quantity changes most for a given loss of likelihood, until that loss is the critical one. So it
- * is the same on any scale, never leaves the quantity's range, and for a Gaussian mean is t's. */
+/* An interval is the range of the quantity over all the parameters whose likelihood is within the
+ * critical loss of the best: a profile interval. So it is the same on any scale, never leaves the
+ * quantity's range, and for a Gaussian mean is t's. The search starts along the least favourable
+ * line (Stein 1956), and then slides along the edge of that region. */
 #include "model/fit/gf-distribution.h"
 
 #include "base/gf-root.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/algebra/gf-matrix.h"
 #include "model/algebra/gf-products.h"
+#include "model/family/gf-kernel.h"
 #include "model/kind/gf-kind.h"
 
 #define STEP 1e-4 /* In standard errors. */
 #define FURTHEST 30
+#define HARDLY_KNOWN 0.1 /* The variance of a logarithm or logit. */
+#define MOST_SLIDES 24
+#define SETTLED 1e-3 /* Of the deviance. */
 
-/* With more, the log-likelihood is as good as a parabola. */
-#define MOST_ROWS_FOLLOWED 5000
+/* With more values that are not open-ended, the log-likelihood is as good as a parabola. Where the
+ * slopes of a bound have no formula and are slow, nearly as good will do. */
+#define MOST_VALUES_FOLLOWED 5000
+#define MOST_VALUES_FOLLOWED_SLOWLY 300
+#define MOST_ROWS_FOLLOWED 100000
 
 /* A parameter on its way to a limit has reached it when it is beyond this, or below its inverse. */
 #define VAST 1e4
@@ -25,7 +33,8 @@ struct _GfDistribution
   GfPoint top;
   double *covariance;
   GfOutcome outcome;
-  double critical;
+  double critical;      /* The root of the deviance at the edge. */
+  double wald_critical; /* In standard errors. */
   gboolean is_wald;
 };
 
@@ -81,15 +90,32 @@ get_outcome_at (const GfDistribution *self, const double *parameters)
   return outcome;
 }
 
-/* Where a spread was estimated beside a mean, t and n - 1 stand in for z and n. */
-static double
-find_critical_value (const GfFit *fit, double level)
+/* Where a spread was estimated beside a mean, they are those that give a Gaussian mean t's
+ * interval. */
+static void
+set_critical_values (GfDistribution *self, double level)
 {
-  double n = fit->summary.n;
+  double n = self->fit->summary.n, t;
 
-  if (fit->summary.n_parameters < 2 || n < 2)
-    return gf_normal_quantile ((1 - level) / 2, GF_TAIL_UPPER);
-  return gf_t_quantile ((1 - level) / 2, n - 1, GF_TAIL_UPPER) * sqrt (n / (n - 1));
+  self->critical = self->wald_critical = gf_normal_quantile ((1 - level) / 2, GF_TAIL_UPPER);
+  if (self->fit->summary.n_parameters < 2 || n < 2)
+    return;
+  t = gf_t_quantile ((1 - level) / 2, n - 1, GF_TAIL_UPPER);
+  self->critical = sqrt (n * log1p (t * t / (n - 1)));
+  self->wald_critical = t * sqrt (n / (n - 1));
+}
+
+static gboolean
+is_parabola (const GfFit *fit)
+{
+  const GfResponse *response = fit->response;
+  gboolean is_slow = response->lower != NULL && !fit->spec->family->kernel->derives_bounds;
+  gsize n_values = response->n_rows;
+
+  for (gsize i = 0; response->lower != NULL && i < response->n_rows; i++)
+    n_values -= isinf (response->upper[i] - response->lower[i]) != 0;
+  return response->n_rows > (is_slow ? MOST_VALUES_FOLLOWED : MOST_ROWS_FOLLOWED)
+         || n_values > (is_slow ? MOST_VALUES_FOLLOWED_SLOWLY : MOST_VALUES_FOLLOWED);
 }
 
 GfDistribution *
@@ -104,8 +130,8 @@ gf_distribution_new (const GfFit *fit, double level, GfProgress *progress, GErro
   if (adds_own)
     designs[GF_PART_DISPERSION] = designs[GF_PART_MEAN];
   self->fit = fit;
-  self->critical = find_critical_value (fit, level);
-  self->is_wald = fit->response->n_rows > MOST_ROWS_FOLLOWED;
+  set_critical_values (self, level);
+  self->is_wald = is_parabola (fit);
   if (!(self->rows = (GfObjective *) gf_likelihood_new (fit->spec->family, fit->spec->link,
                                                         fit->response, designs, progress, error)))
     return NULL;
@@ -160,6 +186,9 @@ typedef struct
 {
   const GfDistribution *distribution;
   double step[GF_N_PARTS];
+  double distance;              /* To its end, in steps. */
+  double score[GF_N_PARTS + 1]; /* There. */
+  gboolean is_open;             /* It ends before the edge. */
 } Line;
 
 static void
@@ -180,24 +209,39 @@ get_along (const Line *line, double distance, const Quantity *quantity)
   return quantity->get (quantity, &outcome);
 }
 
+/* The quantity's gradient at @distance along the line. */
+static void
+differentiate (const Line *line, double distance, const Quantity *quantity, double *gradient)
+{
+  const double *covariance = line->distribution->covariance;
+  gsize n = line->distribution->rows->n;
+
+  for (gsize j = 0; j < n; j++)
+    {
+      double step = STEP * sqrt (covariance[j * n + j]);
+      Line up = *line, down = *line;
+
+      for (gsize k = 0; k < n; k++)
+        {
+          up.step[k] = distance * line->step[k] + (k == j ? step : 0);
+          down.step[k] = distance * line->step[k] - (k == j ? step : 0);
+        }
+      gradient[j] =
+          covariance[j * n + j] > 0
+              ? (get_along (&up, 1, quantity) - get_along (&down, 1, quantity)) / (2 * step)
+              : 0;
+    }
+}
+
 /* Sets the line's step to one standard error of the quantity, and returns that. */
 static double
 find_line (Line *line, const Quantity *quantity)
 {
-  const double *covariance = line->distribution->covariance;
   gsize n = line->distribution->rows->n;
-  double gradient[GF_N_PARTS] = { 0 }, se;
+  double gradient[GF_N_PARTS], se;
 
-  for (gsize j = 0; j < n; j++)
-    if (covariance[j * n + j] > 0)
-      {
-        Line axis = { line->distribution };
-
-        axis.step[j] = STEP * sqrt (covariance[j * n + j]);
-        gradient[j] =
-            (get_along (&axis, 1, quantity) - get_along (&axis, -1, quantity)) / (2 * axis.step[j]);
-      }
-  gf_matrix_apply (covariance, n, n, gradient, line->step);
+  differentiate (line, 0, quantity, gradient);
+  gf_matrix_apply (line->distribution->covariance, n, n, gradient, line->step);
   se = sqrt (gf_products_dot (gradient, line->step, n));
   for (gsize j = 0; j < n; j++)
     line->step[j] /= se;
@@ -207,10 +251,10 @@ find_line (Line *line, const Quantity *quantity)
 static double
 measure_loss (double log_distance, gpointer data)
 {
-  const Line *line = data;
+  Line *line = data;
   const GfDistribution *self = line->distribution;
-  double parameters[GF_N_PARTS + 1], gradient[GF_N_PARTS + 1];
-  GfPoint point = { parameters, 0, gradient };
+  double parameters[GF_N_PARTS + 1];
+  GfPoint point = { parameters, 0, line->score };
 
   move_along (line, exp (log_distance), parameters);
   if (!gf_objective_evaluate (self->rows, GF_WANT_GRADIENT, &point))
@@ -218,29 +262,134 @@ measure_loss (double log_distance, gpointer data)
   return sqrt (CLAMP (2 * (self->top.value - point.value), 0, 1e4)) - self->critical;
 }
 
-/* @guide sets the line; it changes smoothly, which a count's quantile does not. */
+/* Finds where the line leaves the region, if it does. */
+static void
+find_edge (Line *line)
+{
+  double reach = gf_root_find (measure_loss, line, log (line->distribution->critical), 0.03,
+                               log (FURTHEST), 1e-7);
+
+  line->is_open = reach > log (FURTHEST);
+  line->distance = line->is_open ? FURTHEST : exp (reach);
+}
+
+/* The inverse of the information at the line's end; NULL if that is no guide. */
+static double *
+invert_information (const Line *line)
+{
+  const GfDistribution *self = line->distribution;
+  g_autoptr (GfCholesky) factor = NULL;
+  g_auto (GfPoint) point = { 0 };
+
+  if (self->fit->spec->clauses[GF_CLAUSE_HOLD] != NULL || gf_fit_is (self->fit, GF_FIT_BOUNDARY))
+    return NULL;
+  gf_point_init (&point, self->rows->n, self->top.parameters);
+  move_along (line, line->distance, point.parameters);
+  if (!gf_objective_evaluate (self->rows, GF_WANT_OBSERVED, &point))
+    return NULL;
+  factor = gf_cholesky_new (point.information, self->rows->n, GF_SINGULAR);
+  return gf_cholesky_get_rank (factor) == self->rows->n ? gf_cholesky_invert (factor) : NULL;
+}
+
+/* The Newton step from the line's end that raises the likelihood and keeps @guide as it is
+ * (Venzon and Moolgavkar 1988). Returns twice the rise that it promises. */
+static double
+find_slide (const Line *line, const Quantity *guide, double *slide)
+{
+  g_autofree double *local = invert_information (line);
+  const double *covariance = local != NULL ? local : line->distribution->covariance;
+  gsize n = line->distribution->rows->n;
+  double gradient[GF_N_PARTS], across[GF_N_PARTS], share;
+
+  differentiate (line, line->distance, guide, gradient);
+  gf_matrix_apply (covariance, n, n, line->score, slide);
+  gf_matrix_apply (covariance, n, n, gradient, across);
+  share = gf_products_dot (gradient, slide, n) / gf_products_dot (gradient, across, n);
+  for (gsize j = 0; j < n; j++)
+    slide[j] -= share * across[j];
+  return gf_products_dot (slide, line->score, n);
+}
+
+/* Turns the line for as long as that moves @guide further in the direction of @sign. A quantile is
+ * guided by the chance of passing the furthest value yet. */
+static void
+follow_edge (Line *line, const Quantity *quantity, Quantity guide, double sign)
+{
+  double slide[GF_N_PARTS], length = 1, reached = NAN;
+
+  find_edge (line);
+  for (int tries = 0; tries < MOST_SLIDES && !isnan (line->distance); tries++)
+    {
+      Line turned = *line;
+
+      if (isnan (reached))
+        {
+          if (guide.get != quantity->get)
+            guide.at = get_along (line, line->distance, quantity);
+          reached = get_along (line, line->distance, &guide);
+          if (line->is_open || !(find_slide (line, &guide, slide) > SETTLED))
+            return;
+        }
+      for (guint j = 0; j < line->distribution->rows->n; j++)
+        turned.step[j] =
+            (line->distance * line->step[j] + length * slide[j]) / line->distribution->critical;
+      find_edge (&turned);
+      if (sign * (get_along (&turned, turned.distance, &guide) - reached) > 0)
+        {
+          *line = turned;
+          reached = NAN;
+        }
+      length = isnan (reached) ? fmin (2 * length, 1) : length / 3;
+    }
+}
+
+/* Widens @out to both ends of the line. */
+static void
+follow_line (const Line *first, const Quantity *quantity, const Quantity *guide, GfCoefficient *out)
+{
+  for (int sign = -1; sign <= 1; sign += 2)
+    {
+      Line line = *first;
+      double end;
+
+      for (guint j = 0; j < line.distribution->rows->n; j++)
+        line.step[j] *= sign;
+      if (!line.distribution->is_wald)
+        follow_edge (&line, quantity, *guide, sign);
+      end = get_along (&line, line.distance, quantity);
+      if (end > (line.is_open ? VAST * fabs (out->estimate) : G_MAXDOUBLE / VAST))
+        end = HUGE_VAL;
+      out->lower = fmin (fmin (out->lower, end), out->estimate);
+      out->upper = fmax (fmax (out->upper, end), out->estimate);
+    }
+}
+
+/* @guide sets the line; it changes smoothly, which a count's quantile does not. A parameter that
+ * is hardly known, as Student's df often is, can lead it astray, so a second line holds that still.
+ */
 static GfCoefficient
 estimate (const GfDistribution *self, const Quantity *quantity, const Quantity *guide)
 {
   GfCoefficient out = { .estimate = quantity->get (quantity, &self->outcome),
                         .lower = NAN,
                         .upper = NAN };
-  Line line = { self };
+  Line line = { self, .distance = self->wald_critical };
+  guint n = self->rows->n;
 
-  out.se = find_line (&line, guide);
-  for (int side = 0; side < 2 && !isnan (out.se); side++)
+  if (isnan (out.se = find_line (&line, guide)))
+    return out;
+  follow_line (&line, quantity, guide, &out);
+  for (guint j = 1; j < n && !self->is_wald; j++)
     {
-      double reach = log (self->critical), end;
+      const double *along = self->covariance + j * n;
+      double left = 1 - line.step[j] * line.step[j] / along[j];
+      Line other = line;
 
-      if (!self->is_wald)
-        reach = gf_root_find (measure_loss, &line, reach, 0.1, log (FURTHEST), 1e-7);
-      end = get_along (&line, reach > log (FURTHEST) ? FURTHEST : exp (reach), quantity);
-      if (reach == HUGE_VAL && end > VAST * fabs (out.estimate))
-        end = HUGE_VAL;
-      out.lower = fmin (fmin (out.lower, end), out.estimate);
-      out.upper = fmax (fmax (out.upper, end), out.estimate);
-      for (guint j = 0; j < self->rows->n; j++)
-        line.step[j] = -line.step[j];
+      if (!(along[j] > HARDLY_KNOWN && left > SETTLED))
+        continue;
+      for (guint k = 0; k < n; k++)
+        other.step[k] = (line.step[k] - along[k] * line.step[j] / along[j]) / sqrt (left);
+      follow_line (&other, quantity, guide, &out);
     }
   return out;
 }

@@ -71,6 +71,23 @@ test_interval_is_t (void)
   gf_assert_near (gf_distribution_get_quantile (distribution, 0.5).upper, 36.200418495, 1e-6);
 }
 
+/* By uniroot () on R's profiles, where the deviance reaches n log (1 + t² / (n - 1)). */
+static void
+test_interval_is_profile (void)
+{
+  g_autoptr (GfTable) trees = gf_test_read ("trees.csv");
+  g_autoptr (GfTable) veterans = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) student = gf_test_fit (trees, "student: Volume ~ 1");
+  g_autoptr (GfFit) weibull = gf_test_fit (veterans, "weibull: days | event(died == 'yes') ~ 1");
+  g_autoptr (GfDistribution) distribution = gf_distribution_new (weibull, 0.95, NULL, NULL);
+
+  gf_assert_near (get_parameter (student, 0).lower, 20.825801, 1e-3);
+  gf_assert_near (get_parameter (student, 0).upper, 35.860697, 1e-3);
+  g_assert_true (isinf (get_parameter (student, 2).upper));
+  gf_assert_near (gf_distribution_get_quantile (distribution, 0.99).lower, 566.32783, 1e-4);
+  gf_assert_near (gf_distribution_get_quantile (distribution, 0.99).upper, 980.43279, 1e-4);
+}
+
 static void
 test_held (void)
 {
@@ -296,6 +313,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/one-column/estimates", test_estimates);
   g_test_add_func ("/one-column/interval-is-t", test_interval_is_t);
+  g_test_add_func ("/one-column/interval-is-profile", test_interval_is_profile);
   g_test_add_func ("/one-column/held", test_held);
   g_test_add_func ("/one-column/held-refusals", test_held_refusals);
   g_test_add_func ("/one-column/holding-estimates", test_holding_estimates);
