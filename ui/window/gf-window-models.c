@@ -104,6 +104,12 @@ search (GfWindow *self, const char *target)
 }
 
 static void
+keep_terms (GfWindow *self, const char *text)
+{
+  gf_engine_set_option (self->engine, gf_param_keep.id, *text != '\0' ? text : NULL);
+}
+
+static void
 remove_lettered (GfWindow *self, const char *letter)
 {
   const GfRecipe *recipe = gf_engine_get_recipe (self->engine);
@@ -220,6 +226,7 @@ const GfWindowAction gf_window_model_actions[] = {
   { "add-empty-model", add_empty_model, GF_NEEDS_TABLE },
   { "add-null-model", add_null_model, GF_NEEDS_MODEL },
   { "search", search, GF_NEEDS_MODEL, "s" },
+  { "keep-terms", keep_terms, GF_NEEDS_MODEL, "s" },
   { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
   { "name-model", name_model, GF_NEEDS_MODEL },
   { "next-model", next_model, GF_NEEDS_MODEL },

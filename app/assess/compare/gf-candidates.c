@@ -1,6 +1,5 @@
 #include "assess/compare/gf-candidates.h"
 
-#include "base/gf-limits.h"
 #include "model/spec/gf-spec-edit.h"
 
 #include <math.h>
@@ -29,34 +28,6 @@ gf_candidates_list_null (const GfSpec *spec)
 
   gf_spec_clear_terms (copy);
   offer (list, copy);
-  return list;
-}
-
-static gboolean
-is_within_another (const GPtrArray *terms, guint position)
-{
-  /* Terms are sorted by their order, so only a later one can hold this. */
-  for (guint t = position + 1; t < terms->len; t++)
-    if (gf_term_contains (terms->pdata[t], terms->pdata[position]))
-      return TRUE;
-  return FALSE;
-}
-
-GPtrArray *
-gf_candidates_list_drops (const GfSpec *spec)
-{
-  const GPtrArray *terms = spec->parts[GF_PART_MEAN]->terms;
-  GPtrArray *list = list_new ();
-
-  /* One more than can be compared is enough to tell that they do not all fit. */
-  for (guint t = 0; spec->curve == NULL && t < terms->len && list->len <= GF_MAX_MODELS; t++)
-    if (!is_within_another (terms, t))
-      {
-        GfSpec *copy = gf_spec_copy (spec);
-
-        gf_spec_drop_term (copy, GF_PART_MEAN, t);
-        offer (list, copy);
-      }
   return list;
 }
 

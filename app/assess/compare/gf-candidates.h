@@ -5,10 +5,6 @@
 
 GPtrArray *gf_candidates_list_null (const GfSpec *spec);
 
-/* The model without each term of its mean in turn, as R's drop1 () has it: a term stays while an
- * interaction contains it. */
-GPtrArray *gf_candidates_list_drops (const GfSpec *spec);
-
 /* The model with @column as a polynomial of each degree from 1 to @degree. */
 GPtrArray *gf_candidates_list_polynomials (const GfSpec *spec, const char *column, guint degree);
 

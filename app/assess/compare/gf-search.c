@@ -14,6 +14,9 @@
 /* Above this, one fit keeps the cores busy, and several at once would only take more memory. */
 #define MOST_ROWS_SIDE_BY_SIDE 30000
 
+/* Of a survey's best, those that are fitted in full and listed. */
+#define MOST_SURVEYED 10
+
 static char *
 name_family (const GfSpec *spec)
 {
@@ -67,15 +70,29 @@ static const GfSearch curves = {
   .tests = (const GfFitTest *const[]){ &gf_fit_test_lack_of_fit, &gf_fit_test_deviance, NULL },
 };
 
-const GfSearch *const gf_searches[] = { &families, &curves, NULL };
+static const GfSearch terms = {
+  .id = "terms",
+  .button = N_ ("Search the Terms"),
+  .explanation = N_ ("Tries the model with every subset of its terms, and ranks them."),
+  .question = N_ ("Which terms belong in the model?"),
+  .column = N_ ("Terms"),
+  .applies = gf_subsets_apply,
+  .survey = gf_fit_search_subsets,
+  .name = gf_spec_dup_label,
+  .tests = (const GfFitTest *const[]){ NULL },
+};
+
+const GfSearch *const gf_searches[] = { &terms, &families, &curves, NULL };
 
 const GfParam gf_param_search = {
   .id = "search",
   .title = N_ ("Rank"),
   .help = N_ ("Try many variations of a model, and rank them"),
   .type = GF_PARAM_CHOICE,
-  .choices =
-      (const GfChoice[]){ { "families", N_ ("Families") }, { "curves", N_ ("Curves") }, { NULL } },
+  .choices = (const GfChoice[]){ { "terms", N_ ("Terms") },
+                                 { "families", N_ ("Families") },
+                                 { "curves", N_ ("Curves") },
+                                 { NULL } },
 };
 
 const GfParam gf_param_search_model = {
@@ -110,6 +127,7 @@ struct _Job
   const GfOptions *options;
   GfProgress *progress;
 
+  const GfSubsets *survey; /* Or NULL. */
   GArray *candidates;
   gboolean (*step) (const Job *job, GfCandidate *candidate, GfProgress *progress, GError **error);
   double from, share; /* The stretch of the progress that the step takes. */
@@ -161,7 +179,9 @@ fit_candidate (const Job *job, GfCandidate *candidate, GfProgress *progress, GEr
     }
   candidate->reason =
       g_strdup (fit == NULL ? refusal->message : gf_fits_check_comparable (fit, fit));
-  if (candidate->reason == NULL)
+  if (fit != NULL && job->survey != NULL && job->survey->misfit != GF_BY_LIKELIHOOD)
+    g_clear_pointer ((char **) &candidate->reason, g_free);
+  if (candidate->reason == NULL || job->survey != NULL)
     candidate->fit = g_steal_pointer (&fit);
   return TRUE;
 }
@@ -176,11 +196,23 @@ clear_candidate (gpointer data)
   g_free ((char *) candidate->reason);
 }
 
+static GPtrArray *
+list_surveyed (const Job *job)
+{
+  GPtrArray *specs = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_spec_unref);
+
+  for (guint i = 0; i < MIN (job->survey->best->len, MOST_SURVEYED); i++)
+    g_ptr_array_add (
+        specs, gf_subset_dup_spec (g_array_index (job->survey->best, GfSubset, i).terms, job->fit));
+  return specs;
+}
+
 static gpointer
 fit_candidates (gpointer data, GfProgress *progress, GError **error)
 {
   Job job = *(const Job *) data;
-  g_autoptr (GPtrArray) specs = job.search->list (job.fit, progress, error);
+  g_autoptr (GPtrArray) specs =
+      job.survey != NULL ? list_surveyed (&job) : job.search->list (job.fit, progress, error);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (GfCandidate));
 
   if (specs == NULL)
@@ -209,6 +241,11 @@ judge_candidate (const Job *job, GfCandidate *candidate, GfProgress *progress, G
     if (!gf_measure_compute (gf_measure_lookup (ids[k]), fit, values[k], progress, error))
       return FALSE;
 
+  if (job->survey != NULL && (isnan (candidate->value) || job->survey->misfit != GF_BY_LIKELIHOOD))
+    candidate->value = g_array_index (job->survey->best, GfSubset,
+                                      candidate - (GfCandidate *) job->candidates->data)
+                           .value;
+
   /* With too many parameters to have an AICc, it is infinitely far behind, as in the limit. */
   candidate->value = isnan (candidate->value) ? G_MAXDOUBLE : candidate->value;
   for (const GfFitTest *const *test = job->search->tests; *test != NULL && !candidate->test; test++)
@@ -226,7 +263,7 @@ judge_candidate (const Job *job, GfCandidate *candidate, GfProgress *progress, G
 
 /* Akaike weights (Burnham and Anderson 2002, section 2.9). */
 static void
-rank (GArray *candidates)
+rank (GArray *candidates, const GfSubsets *survey)
 {
   GfCandidate *first = (GfCandidate *) candidates->data, *end = first + candidates->len;
   double support = 0;
@@ -239,19 +276,23 @@ rank (GArray *candidates)
       support += isnan (each->delta) ? 0 : exp (-each->delta / 2);
     }
   for (GfCandidate *each = first; each < end; each++)
-    each->weight = exp (-each->delta / 2) / support;
+    each->weight = exp (-each->delta / 2) / (survey != NULL ? survey->support : support);
 }
 
 GArray *
 gf_search_run (const GfSearch *self, const GfFit *fit, const GfOptions *options,
                GfProgress *progress, GError **error)
 {
-  g_autofree char *key = g_strconcat ("search/", self->id, NULL);
+  g_autofree char *inputs = self->survey != NULL ? gf_subsets_dup_key (options) : NULL;
+  g_autofree char *key = g_strjoin ("/", "search", self->id, inputs, NULL);
   Job job = { self, fit, options, progress, .share = 0.5 };
-  const GArray *fitted = gf_memo_get (gf_fit_get_memo (fit), key, fit_candidates, &job,
-                                      (GDestroyNotify) g_array_unref, progress, error);
+  const GArray *fitted;
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (GfCandidate));
 
+  if (self->survey != NULL && !(job.survey = self->survey (fit, options, progress, error)))
+    return NULL;
+  fitted = gf_memo_get (gf_fit_get_memo (fit), key, fit_candidates, &job,
+                        (GDestroyNotify) g_array_unref, progress, error);
   if (fitted == NULL || fitted->len == 0)
     return fitted != NULL ? g_steal_pointer (&candidates) : NULL;
   job.candidates = g_array_append_vals (candidates, fitted->data, fitted->len);
@@ -259,6 +300,6 @@ gf_search_run (const GfSearch *self, const GfFit *fit, const GfOptions *options,
   job.from = job.share;
   if (!run_for_each (&job, error))
     return NULL;
-  rank (candidates);
+  rank (candidates, job.survey);
   return g_steal_pointer (&candidates);
 }

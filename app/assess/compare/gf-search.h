@@ -2,6 +2,7 @@
  * fitting, ranking and showing them are the same for all. */
 #pragma once
 
+#include "assess/compare/gf-subsets.h"
 #include "assess/fit/gf-fit-test.h"
 
 /* --search, whose choices are the searches' ids; and the letter of the model that it starts from.
@@ -21,6 +22,11 @@ typedef struct
   /* The GfSpec of each candidate, the model's own among them if it is to be ranked. */
   GPtrArray *(*list) (const GfFit *fit, GfProgress *progress, GError **error);
 
+  /* Instead, where there are too many to fit in full: a quicker look at them all, whose best become
+   * the candidates. */
+  const GfSubsets *(*survey) (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                              GError **error);
+
   /* What sets a candidate apart, for people. Handed over. */
   char *(*name) (const GfSpec *spec);
 
@@ -39,7 +45,7 @@ typedef struct
 {
   GfSpec *spec;
   GfFit *fit;         /* NULL if it cannot be ranked, */
-  const char *reason; /* for this reason. */
+  const char *reason; /* for this reason. With a fit, it is a doubt about its rank, or NULL. */
   double aic, aicc, bic;
   double value, delta, weight; /* By the chosen criterion: how far behind, and its share. */
   const GfFitTest *test;       /* These two are NULL if no test gives a p-value. */
@@ -47,6 +53,6 @@ typedef struct
 } GfCandidate;
 
 /* A GfCandidate for each, on the rows of @fit: the best first, and last those that cannot be
- * ranked. Reads gf_param_criterion, and the options of the tests. */
+ * ranked. Reads gf_param_criterion, gf_param_keep and the options of the tests. */
 GArray *gf_search_run (const GfSearch *self, const GfFit *fit, const GfOptions *options,
                        GfProgress *progress, GError **error);

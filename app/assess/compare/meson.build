@@ -8,5 +8,7 @@ core_sources += files(
   'gf-search.c',
   'gf-span.c',
   'gf-standings.c',
+  'gf-subset-fitter.c',
+  'gf-subsets.c',
   'gf-validation.c',
 )

@@ -174,9 +174,6 @@ add_helpers (Helpers *self, GfNode *block)
   add_button (self, block, _ ("Add the Null Model"),
               _ ("Adds the model with no predictors, as a baseline."),
               gf_candidates_list_null (spec));
-  add_button (self, block, _ ("Drop Each Term"),
-              _ ("Adds the model without each of its terms in turn."),
-              gf_candidates_list_drops (spec));
   add_searches (self, block, base);
   add_polynomials (self, block, spec);
 }

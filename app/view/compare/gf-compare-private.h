@@ -9,6 +9,9 @@ extern const GfView gf_view_search, gf_view_compare_summary, gf_view_compare_lea
     gf_view_compare_coefficients, gf_view_compare_curves, gf_view_compare_risks,
     gf_view_compare_residuals, gf_view_compare_agreement;
 
+/* The model that a search starts from; NULL if none has a fit. */
+const GfViewModel *gf_search_view_get_base (const GfViewContext *context);
+
 /* The models that have a fit. */
 typedef struct
 {

@@ -5,6 +5,7 @@
 #include "base/gf-sort.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
+#include "view/compare/gf-subsets-view.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
 
@@ -23,6 +24,7 @@ typedef struct
   const GfMeasure *criterion;
   const GfCandidate *candidates;
   guint n, n_ranked;
+  GfSubsetsView survey; /* Its subsets are NULL unless the search made one. */
 } Ranking;
 
 static double
@@ -36,6 +38,19 @@ static gboolean
 is_by_bic (const Ranking *self)
 {
   return self->criterion == gf_measure_lookup ("bic");
+}
+
+/* Subsets of one model's terms differ little in their tests of fit and their plots. */
+static gboolean
+is_tested (const Ranking *self)
+{
+  return self->search->tests[0] != NULL;
+}
+
+static gboolean
+has_likelihood (const Ranking *self)
+{
+  return self->survey.subsets == NULL || self->survey.subsets->misfit == GF_BY_LIKELIHOOD;
 }
 
 static gboolean
@@ -240,18 +255,39 @@ add_row (const Ranking *self, GfNode *table, guint position, GError **error)
       table, NULL, gf_cell_text (name), gf_cell_text (text), gf_cell_text (each->spec->family->id),
       gf_cell_count (gf_fit_get_summary (each->fit)->n_parameters), gf_cell_number (each->aic),
       gf_cell_number (each->aicc), gf_cell_number (each->bic),
-      gf_cell_best (gf_cell_fixed (each->value, 1), position == 0 && self->n_ranked > 1),
-      gf_cell_fixed (each->delta, 1), gf_cell_fixed (each->weight, 2),
-      gf_cell_fixed (is_by_bic (self) ? each->aicc : each->bic, 1),
-      gf_cell_text (each->test != NULL ? each->test->id : NULL),
-      gf_cell_tone (p, is_rejected (self, each) ? GF_TONE_CAUTION : GF_TONE_PLAIN));
+      gf_cell_best (gf_cell_note (gf_cell_fixed (each->value, 1), each->reason),
+                    position == 0 && self->n_ranked > 1),
+      gf_cell_fixed (each->delta, 1),
+      gf_cell_fixed (each->weight, self->candidates->weight < 0.1 ? 3 : 2),
+      gf_cell_fixed (is_by_bic (self) ? each->aicc : each->bic, 1));
 
+  if (is_tested (self))
+    {
+      gf_node_add_cell (row, gf_cell_text (each->test != NULL ? each->test->id : NULL));
+      gf_node_add_cell (
+          row, gf_cell_tone (p, is_rejected (self, each) ? GF_TONE_CAUTION : GF_TONE_PLAIN));
+    }
   if (self->context->audience != GF_AUDIENCE_WINDOW)
     return TRUE;
-  if (!add_thumbnails (self, row, &(GfViewModel){ self->base->slot, text, each->fit }, error))
+  if (is_tested (self)
+      && !add_thumbnails (self, row, &(GfViewModel){ self->base->slot, text, each->fit }, error))
     return FALSE;
   gf_node_add_cell (row, offer (self->context, text));
   return TRUE;
+}
+
+static void
+add_test_columns (const Ranking *self, GfNode *table)
+{
+  gf_node_add_column (table, "test", NULL);
+  gf_node_explain (gf_node_add_column (table, "p", _ ("Test of fit, p")),
+                   _ ("A small p is evidence that it does not fit."), NULL);
+  if (self->context->audience == GF_AUDIENCE_WINDOW)
+    {
+      gf_node_add_column (table, NULL, _ ("Fit"));
+      gf_node_explain (gf_node_add_column (table, NULL, _ ("Q-Q plot")),
+                       _ ("In a good fit, the points follow the line."), NULL);
+    }
 }
 
 static GfNode *
@@ -267,24 +303,21 @@ add_table (const Ranking *self, GfNode *block)
   gf_node_add_column (table, "parameters", _ ("Parameters"));
   for (gsize k = 0; k < G_N_ELEMENTS (criteria); k++)
     gf_node_add_column (table, criteria[k], NULL);
-  gf_node_explain (gf_node_add_column (table, NULL, _ (self->criterion->title)),
+  gf_node_explain (gf_node_add_column (table, "value", self->survey.criterion),
                    _ (self->criterion->meaning), NULL);
   gf_node_explain (gf_node_add_column (table, "delta", _ ("Behind")),
                    _ ("Points behind the best. Under 2 is a tie, and over 10 is decisive."), NULL);
   gf_node_explain (gf_node_add_column (table, "weight", _ ("Support")),
-                   _ ("Its share of the evidence among those listed, whether or not any fits."),
+                   _ ("Its share of the evidence among those tried, whether or not any fits."),
                    NULL);
-  gf_node_add_column (table, NULL, is_by_bic (self) ? _ ("AICc") : _ ("BIC"));
-  gf_node_add_column (table, "test", NULL);
-  gf_node_explain (gf_node_add_column (table, "p", _ ("Test of fit, p")),
-                   _ ("A small p is evidence that it does not fit."), NULL);
+  gf_node_add_column (table, NULL,
+                      !has_likelihood (self) ? NULL
+                      : is_by_bic (self)     ? _ ("AICc")
+                                             : _ ("BIC"));
+  if (is_tested (self))
+    add_test_columns (self, table);
   if (self->context->audience == GF_AUDIENCE_WINDOW)
-    {
-      gf_node_add_column (table, NULL, _ ("Fit"));
-      gf_node_explain (gf_node_add_column (table, NULL, _ ("Q-Q plot")),
-                       _ ("In a good fit, the points follow the line."), NULL);
-      gf_node_add_column (table, NULL, "");
-    }
+    gf_node_add_column (table, NULL, "");
   return table;
 }
 
@@ -325,9 +358,13 @@ add_ranking (const Ranking *self, GfNode *block, GError **error)
   GfAudience audience = self->context->audience;
   GfNode *table;
 
-  gf_node_add_field (block, "tried", NULL, gf_cell_count (self->n));
+  gf_node_add_field (
+      block, "tried", NULL,
+      gf_cell_count (self->survey.subsets != NULL ? self->survey.subsets->n_tried : self->n));
   gf_node_add_field (block, "criterion", NULL, gf_cell_text (self->criterion->id));
-  if (self->n_ranked > 0)
+  if (self->n_ranked > 0 && self->survey.subsets != NULL)
+    gf_subsets_view_add_lead (&self->survey, block, self->candidates[0].spec);
+  else if (self->n_ranked > 0)
     add_verdict (self, block);
   else
     gf_node_add_verdict (block, GF_TONE_PLAIN, _ ("There is nothing to rank for this model."));
@@ -336,13 +373,17 @@ add_ranking (const Ranking *self, GfNode *block, GError **error)
     if (!add_row (self, table, i, error))
       return FALSE;
   add_notes (self, block);
+  if (self->n_ranked > 0 && self->survey.subsets != NULL)
+    gf_subsets_view_add_terms (&self->survey, block);
+  if (!is_tested (self))
+    return TRUE;
   if (audience == GF_AUDIENCE_WINDOW)
     block = gf_node_add_details (block, NULL, _ ("Larger plots"));
   return audience > GF_AUDIENCE_REPORT || add_panels (self, block, error);
 }
 
-static const GfViewModel *
-choose_base (const GfViewContext *context)
+const GfViewModel *
+gf_search_view_get_base (const GfViewContext *context)
 {
   const char *wanted = gf_options_get_text (context->options, &gf_param_search_model);
   GfCompared compared = gf_compared_of (context);
@@ -353,22 +394,50 @@ choose_base (const GfViewContext *context)
   return compared.n > 0 ? compared.models[0] : NULL;
 }
 
+/* A pin may outlive its term in the window, but on the command line it is a slip. */
+static gboolean
+add_survey (Ranking *self, GfNode *block, GError **error)
+{
+  const GfViewContext *context = self->context;
+  g_autoptr (GError) stray = NULL;
+
+  if (!gf_subsets_check_kept (self->base->fit, context->options,
+                              context->audience > GF_AUDIENCE_REPORT ? error : &stray)
+      && stray == NULL)
+    return FALSE;
+  if (stray != NULL)
+    gf_node_add_note (block, "%s", stray->message);
+  self->survey.subsets =
+      self->search->survey (self->base->fit, context->options, context->progress, error);
+  return self->survey.subsets != NULL;
+}
+
 static GfNode *
 build_search (const GfViewContext *context, GError **error)
 {
   const char *criterion = gf_options_get_text (context->options, &gf_param_criterion);
   Ranking self = { context,
                    gf_search_lookup (gf_options_get_text (context->options, &gf_param_search)),
-                   choose_base (context), gf_measure_lookup (criterion) };
+                   gf_search_view_get_base (context), gf_measure_lookup (criterion) };
   g_autoptr (GArray) candidates = NULL;
   g_autoptr (GfNode) block = NULL;
+  g_autofree char *title = NULL;
+  gboolean applies;
 
   if (self.search == NULL || self.base == NULL)
     return NULL;
-  candidates =
-      gf_search_applies (self.search, self.base->fit)
-          ? gf_search_run (self.search, self.base->fit, context->options, context->progress, error)
-          : g_array_new (FALSE, FALSE, sizeof (GfCandidate));
+  block = gf_node_set_model (gf_node_new ("search", _ (self.search->question)), self.base->slot);
+  gf_node_set_caption (block, "%s", self.base->text);
+  applies = gf_search_applies (self.search, self.base->fit);
+  self.survey = (GfSubsetsView){ context, self.base->fit };
+  if (applies && self.search->survey != NULL && !add_survey (&self, block, error))
+    return NULL;
+  self.survey.criterion = title = g_strconcat (
+      self.survey.subsets != NULL && self.survey.subsets->misfit == GF_BY_QUASI ? "Q" : "",
+      _ (self.criterion->title), NULL);
+  candidates = applies ? gf_search_run (self.search, self.base->fit, context->options,
+                                        context->progress, error)
+                       : g_array_new (FALSE, FALSE, sizeof (GfCandidate));
   if (candidates == NULL)
     return NULL;
   self.candidates = (const GfCandidate *) candidates->data;
@@ -376,8 +445,6 @@ build_search (const GfViewContext *context, GError **error)
   while (self.n_ranked < self.n && self.candidates[self.n_ranked].fit != NULL)
     self.n_ranked++;
 
-  block = gf_node_set_model (gf_node_new ("search", _ (self.search->question)), self.base->slot);
-  gf_node_set_caption (block, "%s", self.base->text);
   if (!add_ranking (&self, block, error))
     return NULL;
   if (context->n_models == 1)
@@ -390,8 +457,8 @@ const GfView gf_view_search = {
   .id = "search",
   .title = N_ ("Ranking of candidates"),
   .section = "search",
-  .plots = (const char *const[]){ PLOT_ID, NULL },
+  .plots = (const char *const[]){ PLOT_ID, GF_SIZES_PLOT_ID, NULL },
   .params = (const GfParam *const[]){ &gf_param_search, &gf_param_search_model, &gf_param_criterion,
-                                      &gf_param_seed, &gf_param_level, NULL },
+                                      &gf_param_keep, &gf_param_seed, &gf_param_level, NULL },
   .build = build_search,
 };

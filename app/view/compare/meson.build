@@ -8,6 +8,7 @@ core_sources += files(
   'gf-pairs-view.c',
   'gf-plots-views.c',
   'gf-search-view.c',
+  'gf-subsets-view.c',
   'gf-summary-view.c',
   'gf-validation-view.c',
 )

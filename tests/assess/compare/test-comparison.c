@@ -187,7 +187,6 @@ test_candidates (void)
   g_autoptr (GfSpec) spec = gf_spec_parse ("y ~ a * b + log(x)", NULL, NULL);
 
   assert_models (gf_candidates_list_null (spec), "[y ~ 1]");
-  assert_models (gf_candidates_list_drops (spec), "[y ~ a + b + a:b][y ~ a + b + log(x)]");
   assert_models (gf_candidates_list_polynomials (spec, "x", 2),
                  "[y ~ a + b + x + a:b][y ~ a + b + poly(x, 2) + a:b]");
 }
