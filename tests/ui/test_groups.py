@@ -32,4 +32,4 @@ def test_split_plot() -> None:
         app.read("18 groups, nested in “B”", "14.64", "10.30")
         app.read("0.272", within=page)
         app.click("B:V: Each “B” has its own", "check box")
-        app.read(re.compile("^“V” is both a predictor and a grouping"), within=page)
+        app.read(re.compile("each group of “V” a mean of its own"), within=page)

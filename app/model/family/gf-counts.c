@@ -145,30 +145,65 @@ const GfFamily gf_family_quasipoisson = {
   .kernel = &poisson_kernel,
 };
 
-/* Theta is mostly the same in every row and counts repeat, so small counts are worked out once. */
-static void
-find_risings (const GfKernelInput *rows, const double *theta, GfSlopes *out)
+/* For small counts the rising factorial is a short sum, of log (1 + j / theta). This looks each row
+ * up as if it had the first one's theta and a small count, and returns how many do not. */
+GF_VECTORISED static int
+look_up_risings (const GfKernelInput *rows, const double *theta, GfSlopes *restrict out)
 {
   gsize n = gf_kernel_input_get_n (rows);
-  GfRising known[N_SMALL_COUNTS] = { 0 };
-  double known_for[N_SMALL_COUNTS] = { 0 };
-  GfStirling at_theta = { 0 };
+  double ratio[N_SMALL_COUNTS], logged[N_SMALL_COUNTS], shrink[N_SMALL_COUNTS];
+  double value[N_SMALL_COUNTS], first[N_SMALL_COUNTS], second[N_SMALL_COUNTS];
+  int places[GF_BLOCK], most = 0, n_others = 0, length;
 
   for (gsize i = 0; i < n; i++)
     {
-      int place = (int) fmin (rows->y[i], N_SMALL_COUNTS - 1);
-
-      if (i == 0 || theta[i] != theta[i - 1])
-        at_theta = gf_stirling (theta[i]);
-      if (known_for[place] != theta[i] || place == N_SMALL_COUNTS - 1)
-        {
-          known[place] = place > 0 ? gf_rising (rows->y[i], theta[i], at_theta) : (GfRising){ 0 };
-          known_for[place] = theta[i];
-        }
-      out->value[i] = known[place].value;
-      out->score[GF_PART_DISPERSION][i] = known[place].first;
-      out->info[GF_PAIR (1, 1)][i] = -known[place].second;
+      places[i] = (int) (rows->y[i] < N_SMALL_COUNTS ? rows->y[i] : 0);
+      most = MAX (most, places[i]);
+      n_others += (rows->y[i] >= N_SMALL_COUNTS) | (theta[i] != theta[0]);
     }
+  length = (most / GF_LANES + 1) * GF_LANES;
+  for (int j = 0; j < length; j++)
+    {
+      ratio[j] = j / theta[0];
+      shrink[j] = 1 / (1 + ratio[j]);
+    }
+  gf_vector_log1p (ratio, length, logged);
+  value[0] = first[0] = second[0] = 0;
+  for (int j = 0; j < most; j++)
+    {
+      value[j + 1] = value[j] + logged[j];
+      first[j + 1] = first[j] - ratio[j] * shrink[j];
+      second[j + 1] = second[j] + ratio[j] * shrink[j] * shrink[j];
+    }
+  for (gsize i = 0; i < n; i++)
+    {
+      out->value[i] = value[places[i]];
+      out->score[GF_PART_DISPERSION][i] = first[places[i]];
+      out->info[GF_PAIR (1, 1)][i] = -second[places[i]];
+    }
+  return n_others;
+}
+
+/* That of a count of 0 or 1 is 0, whatever theta is. */
+static void
+find_risings (const GfKernelInput *rows, const double *theta, GfSlopes *out)
+{
+  GfStirling at_last = { 0 };
+  double last = NAN;
+
+  if (look_up_risings (rows, theta, out) == 0)
+    return;
+  for (gsize i = 0; i < rows->n; i++)
+    if (rows->y[i] >= N_SMALL_COUNTS || (rows->y[i] > 1 && theta[i] != theta[0]))
+      {
+        GfRising own;
+
+        at_last = theta[i] == last ? at_last : gf_stirling (theta[i]);
+        own = gf_rising (rows->y[i], last = theta[i], at_last);
+        out->value[i] = own.value;
+        out->score[GF_PART_DISPERSION][i] = own.first;
+        out->info[GF_PAIR (1, 1)][i] = -own.second;
+      }
 }
 
 /* Theta's expected information has no closed form, so its observed one serves for both. */

@@ -182,7 +182,7 @@ gf_grouped_conclude (GfFit *fit, GfObjective *objective, const GfMaximum *maximu
   if (gf_spec_has_one_intercept (fit->spec))
     fit->summary.group_sd = sqrt (gf_fit_get_random_effects (fit, 0)->covariance[0]);
   if (maximum->converged)
-    gf_grouped_add_boundaries (fit);
+    gf_grouped_add_boundaries (fit, groupings, fit->results);
   return TRUE;
 }
 

@@ -17,12 +17,16 @@ add_boundary (GfFit *fit, guint index, GfFinding *finding, const GfSpec *simpler
     gf_finding_set_fix (finding, text, label);
 }
 
-static gboolean
-is_zero (const GfFit *fit, guint row, guint column)
+typedef struct
 {
-  return ((const double *)
-              fit->results)[row * ((const GfGroupings *) fit->structure)->width + column]
-         == 0;
+  const double *cells;
+  gsize width;
+} Factor;
+
+static gboolean
+is_zero (Factor factor, guint row, guint column)
+{
+  return factor.cells[row * factor.width + column] == 0;
 }
 
 static void
@@ -44,7 +48,7 @@ add_no_grouping (GfFit *fit, guint index, const GfGroupingTerm *term)
 
 /* The term of the formula can go only if none of its columns varies. */
 static void
-add_no_effect (GfFit *fit, guint index, const GfGroupingTerm *term, guint column)
+add_no_effect (GfFit *fit, Factor factor, guint index, const GfGroupingTerm *term, guint column)
 {
   g_autoptr (GfSpec) simpler = gf_spec_copy (fit->spec);
   GfFormula *effects = ((GfRandomTerm *) simpler->random->pdata[index])->effects;
@@ -56,7 +60,7 @@ add_no_effect (GfFit *fit, guint index, const GfGroupingTerm *term, guint column
   for (guint a = 0; a < term->size; a++)
     if (gf_design_get_term (term->design, a) == position && a != column)
       {
-        can_go &= is_zero (fit, term->column + a, term->column + a);
+        can_go &= is_zero (factor, term->column + a, term->column + a);
         if (can_go && a < column)
           return;
       }
@@ -107,9 +111,9 @@ add_no_freedom (GfFit *fit, guint index, const GfGroupingTerm *term)
 }
 
 void
-gf_grouped_add_boundaries (GfFit *fit)
+gf_grouped_add_boundaries (GfFit *fit, const GfGroupings *groupings, const double *cells)
 {
-  const GfGroupings *groupings = fit->structure;
+  Factor factor = { cells, groupings->width };
 
   for (guint t = 0; t < groupings->terms->len; t++)
     {
@@ -118,9 +122,9 @@ gf_grouped_add_boundaries (GfFit *fit)
 
       for (guint a = term->column; a < term->column + term->size; a++)
         {
-          singular |= is_zero (fit, a, a);
+          singular |= is_zero (factor, a, a);
           for (guint b = term->column; b <= a; b++)
-            all_zero &= is_zero (fit, a, b);
+            all_zero &= is_zero (factor, a, b);
         }
       if (all_zero && term->size == term->grouping->size)
         add_no_grouping (fit, t, term);
@@ -128,7 +132,7 @@ gf_grouped_add_boundaries (GfFit *fit)
         add_no_freedom (fit, t, term);
       else
         for (guint a = 0; a < term->size; a++)
-          if (is_zero (fit, term->column + a, term->column + a))
-            add_no_effect (fit, t, term, a);
+          if (is_zero (factor, term->column + a, term->column + a))
+            add_no_effect (fit, factor, t, term, a);
     }
 }

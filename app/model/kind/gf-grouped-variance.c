@@ -7,6 +7,9 @@
 #include "model/algebra/gf-products.h"
 #include "model/kind/gf-grouped.h"
 
+#define MANY_GROUPS 500
+#define MANY_ROWS 20000
+
 static double *
 invert (const double *matrix, gsize n)
 {
@@ -15,14 +18,15 @@ invert (const double *matrix, gsize n)
   return gf_cholesky_invert (factor);
 }
 
-/* A zero part or a shape has no bearing on Φ that few groups would leave in doubt. */
+/* Whether the average information about the variances is as good as the observed, and worth the
+ * passes that it saves. They differ by about one part in the root of the number of groups. */
 static gboolean
-is_variance (const GfFit *fit, gsize j)
+has_many_groups (const GfGroupings *groupings)
 {
-  const GfParameterBlock *spread = &fit->blocks[GF_PART_DISPERSION];
-
-  return j >= fit->n - ((const GfGroupings *) fit->structure)->cells->len
-         || j - spread->start < spread->size;
+  for (guint t = 0; t < groupings->groupings->len; t++)
+    if (((GfGrouping *) groupings->groupings->pdata[t])->groups.n_groups < MANY_GROUPS)
+      return FALSE;
+  return groupings->n_rows >= MANY_ROWS;
 }
 
 gboolean
@@ -39,14 +43,15 @@ gf_grouped_find_variance_error (const GfFit *fit, GfVarianceError *out, GfProgre
   if (objective == NULL || !gf_objective_evaluate (objective, GF_WANT_OBSERVED, &point))
     return FALSE;
 
-  /* Rows of another sort may have further coefficients, such as thresholds. */
-  p = gf_likelihood_find (objective) != NULL ? fit->blocks[GF_PART_MEAN].size : objective->base->n;
-  q = n - p;
-  *out = (GfVarianceError){ fit->summary.df_residual, 1, p, q, .always = TRUE };
+  *out = (GfVarianceError){ fit->summary.df_residual, 1, .always = TRUE };
+  if (!(out->slopes = gf_marginal_find_slopes (objective, &out->size)))
+    return FALSE;
+  p = out->size;
+  q = out->n_variances = n - p;
   information = gf_matrix_dup_block (gf_marginal_get_average_information (objective), n, 0, p);
   covariance = invert (information, p);
-  if (!(out->slopes = gf_memory_new (double, q *p *p, error))
-      || !gf_marginal_differentiate (objective, &point, p, out->slopes))
+  if (restricted && !has_many_groups (fit->structure)
+      && !gf_marginal_differentiate (objective, &point, p))
     return FALSE;
   all = restricted ? invert (point.information, n) : NULL;
   out->covariance = gf_matrix_dup_block (restricted ? all : fit->covariance, n, p, q);
@@ -54,11 +59,11 @@ gf_grouped_find_variance_error (const GfFit *fit, GfVarianceError *out, GfProgre
   pulls = g_new0 (double, q);
   for (gsize j = 0; j < q; j++)
     {
-      double *slope = out->slopes + j * p * p, sign = is_variance (fit, p + j) ? -1 : 0;
+      double *slope = out->slopes + j * p * p;
       g_autofree double *moved = gf_matrix_sandwich (covariance, slope, p);
 
-      pulls[j] = sign * gf_products_dot (covariance, slope, p * p) / 2;
-      gf_products_rescale (moved, p * p, 0, sign, slope);
+      pulls[j] = -gf_products_dot (covariance, slope, p * p) / 2;
+      gf_products_rescale (moved, p * p, 0, -1, slope);
     }
   if (!restricted)
     gf_matrix_apply (out->covariance, q, q, pulls, out->bias = g_new (double, q));

@@ -22,16 +22,19 @@ takes (const GfSpec *spec)
 gboolean
 gf_grouped_prepare (GfFit *fit, GfProgress *progress, GError **error)
 {
-  return fit->structure != NULL
-         || (fit->structure =
-                 gf_groupings_new (fit->spec, fit->sample, fit->response, progress, error));
+  if (fit->structure == NULL
+      && !(fit->structure =
+               gf_groupings_new (fit->spec, fit->sample, fit->response, progress, error)))
+    return FALSE;
+  return gf_groupings_check_predictors (fit->structure, fit->designs[GF_PART_MEAN], progress,
+                                        error);
 }
 
 static gboolean
 prepare (GfFit *fit, GfProgress *progress, GError **error)
 {
-  return gf_grouped_prepare (fit, progress, error)
-         && gf_regression_make_designs (fit, TRUE, progress, error);
+  return gf_regression_make_designs (fit, TRUE, progress, error)
+         && gf_grouped_prepare (fit, progress, error);
 }
 
 static gboolean
@@ -44,11 +47,16 @@ is_linear (const GfFit *fit)
 GfObjective *
 gf_grouped_pose (const GfFit *fit, GfObjective *rows)
 {
-  return gf_marginal_new (rows, fit->designs[GF_PART_MEAN], fit->structure,
-                          gf_fit_is (fit, GF_FIT_RESTRICTED)      ? GF_INTEGRAL_RESTRICTED
-                          : is_linear (fit)                       ? GF_INTEGRAL_EXACT
-                          : gf_spec_has_one_intercept (fit->spec) ? GF_INTEGRAL_QUADRATURE
-                                                                  : GF_INTEGRAL_LAPLACE);
+  GfObjective *objective =
+      gf_marginal_new (rows, fit->designs[GF_PART_MEAN], fit->structure,
+                       gf_fit_is (fit, GF_FIT_RESTRICTED)      ? GF_INTEGRAL_RESTRICTED
+                       : is_linear (fit)                       ? GF_INTEGRAL_EXACT
+                       : gf_spec_has_one_intercept (fit->spec) ? GF_INTEGRAL_QUADRATURE
+                                                               : GF_INTEGRAL_LAPLACE);
+
+  if (objective != NULL && fit->is_null)
+    gf_marginal_want_value (objective);
+  return objective;
 }
 
 static GfObjective *
@@ -77,14 +85,14 @@ take_observed_information (const GfFit *fit, GfObjective *objective, GfMaximum *
   g_autoptr (GfCholesky) factor = NULL;
 
   if (!gf_marginal_differentiate (objective, &maximum->point,
-                                  is_large ? objective->blocks[0].size : 0, NULL))
+                                  is_large ? objective->blocks[0].size : 0))
     return FALSE;
   factor = gf_cholesky_new_without (maximum->point.information, n, 1e-9, aside);
   for (gsize j = 0; j < n; j++)
     n_free -= aside[j];
   if (gf_cholesky_get_rank (factor) < n_free)
     take_average_information (objective, maximum);
-  return gf_objective_evaluate (objective, GF_WANT_GRADIENT, &maximum->point);
+  return gf_marginal_rest (objective, maximum->point.parameters);
 }
 
 gboolean

@@ -6,7 +6,7 @@
 #include "model/kind/gf-kind.h"
 #include "model/random/gf-marginal.h"
 
-/* Learns the structure, unless the fit has one already. */
+/* Given the designs: learns the structure, unless the fit has one already. */
 gboolean gf_grouped_prepare (GfFit *fit, GfProgress *progress, GError **error);
 
 /* Takes @rows over. */
@@ -19,7 +19,9 @@ gboolean gf_grouped_settle (GfFit *fit, GfObjective *objective, GfMaximum *maxim
 
 /* The last step, once the fit has its parameters and summary: the effects, and any boundaries. */
 gboolean gf_grouped_conclude (GfFit *fit, GfObjective *objective, const GfMaximum *maximum);
-void gf_grouped_add_boundaries (GfFit *fit);
+
+/* @factor is Λ, with exact zeros where the maximum is on the boundary. */
+void gf_grouped_add_boundaries (GfFit *fit, const GfGroupings *groupings, const double *factor);
 
 /* Each row's linear predictor in newly drawn groups. Handed over. */
 double *gf_grouped_draw_eta (const GfFit *fit, gsl_rng *rng);

@@ -2,7 +2,9 @@
 
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "model/algebra/gf-cholesky.h"
 #include "model/algebra/gf-matrix.h"
+#include "model/algebra/gf-products.h"
 #include "model/family/gf-kernel.h"
 
 #include <glib/gi18n.h>
@@ -193,8 +195,39 @@ find_transform (GfGroupingTerm *term, double *gram)
     }
 }
 
+/* A slope cannot be told from the intercept unless its predictor changes within some group. */
 static gboolean
-fill_columns (GfGroupings *self, GfGroupingTerm *term, GfProgress *progress, GError **error)
+check_slopes (const GfGroupingTerm *term, const GfFormula *effects, const double *rows,
+              gsize n_rows, GError **error)
+{
+  const GfGroups *groups = &term->grouping->groups;
+
+  for (guint t = 0; term->correlated && effects->intercept && t < effects->terms->len; t++)
+    {
+      gboolean changes = FALSE;
+
+      for (guint a = 0; a < term->size; a++)
+        for (gsize i = 0; gf_design_get_term (term->design, a) == (int) t && !changes && i < n_rows;
+             i++)
+          changes =
+              rows[i * term->size + a]
+              != rows[(gsize) groups->members[groups->starts[groups->of_row[i]]] * term->size + a];
+      if (changes)
+        continue;
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: a term, and a column. */
+                   _ ("“%s” never changes within a group of “%s”, so no group has its own effect "
+                      "of it. Keep it as a predictor, but do not let its effect differ between "
+                      "these groups."),
+                   ((GfTerm *) effects->terms->pdata[t])->label, term->grouping->name);
+      return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+fill_columns (GfGroupings *self, GfGroupingTerm *term, const GfFormula *effects,
+              GfProgress *progress, GError **error)
 {
   gsize size = term->size, width = self->width;
   g_autofree double *gram = gf_design_gram (term->design, NULL, progress, error);
@@ -229,7 +262,7 @@ fill_columns (GfGroupings *self, GfGroupingTerm *term, GfProgress *progress, GEr
           sum += rows[i * size + a] * term->transform[a * size + b];
         self->z[i * width + term->column + b] = sum;
       }
-  return TRUE;
+  return check_slopes (term, effects, rows, self->n_rows, error);
 }
 
 static guint32
@@ -393,11 +426,60 @@ gf_groupings_new (const GfSpec *spec, GfSample *sample, const GfResponse *respon
     return NULL;
   self->basis = g_new0 (double, (gsize) self->width * self->width);
   for (guint t = 0; t < self->terms->len; t++)
-    if (!fill_columns (self, &g_array_index (self->terms, GfGroupingTerm, t), progress, error))
+    if (!fill_columns (self, &g_array_index (self->terms, GfGroupingTerm, t),
+                       ((GfRandomTerm *) spec->random->pdata[t])->effects, progress, error))
       return NULL;
   return find_clusters (self, error) && place_effects (self, error) && find_links (self, error)
              ? g_steal_pointer (&self)
              : NULL;
+}
+
+/* If the columns span an arbitrary value for each group, they span them all. */
+static gboolean
+spans_groups (const GfDesign *design, const GfGroups *groups, gsize n_rows, gboolean *spans,
+              GfProgress *progress, GError **error)
+{
+  g_autofree double *gram = gf_design_gram (design, NULL, progress, error);
+  g_autofree double *values = gram != NULL ? gf_memory_new (double, n_rows, error) : NULL;
+  g_autofree double *cross = NULL;
+  g_autoptr (GfCholesky) factor = NULL;
+
+  if (values == NULL)
+    return FALSE;
+  for (gsize i = 0; i < n_rows; i++)
+    values[i] = sin (pow (groups->of_row[i] + 1, 2));
+  if (!(cross = gf_design_cross (design, NULL, (const double *[]){ values }, 1, progress, error)))
+    return FALSE;
+  factor = gf_cholesky_new (gram, gf_design_get_rank (design), 1e-14);
+  *spans =
+      gf_cholesky_solve (factor, cross) > (1 - 1e-9) * gf_products_dot (values, values, n_rows);
+  return TRUE;
+}
+
+gboolean
+gf_groupings_check_predictors (const GfGroupings *self, const GfDesign *design,
+                               GfProgress *progress, GError **error)
+{
+  for (guint t = 0; t < self->groupings->len; t++)
+    {
+      const GfGrouping *grouping = self->groupings->pdata[t];
+      gboolean spans = FALSE;
+
+      if (gf_design_get_rank (design) >= grouping->groups.n_groups
+          && g_ptr_array_find (grouping->names, NULL, NULL)
+          && !spans_groups (design, &grouping->groups, self->n_rows, &spans, progress, error))
+        return FALSE;
+      if (!spans)
+        continue;
+      g_set_error (
+          error, GF_ERROR, GF_ERROR_MODEL,
+          _ ("The predictors already give each group of “%s” a mean of its own, so nothing "
+             "is left for the grouping. Use it as a predictor or as a grouping, but not "
+             "as both."),
+          grouping->name);
+      return FALSE;
+    }
+  return TRUE;
 }
 
 void

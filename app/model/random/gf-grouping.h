@@ -63,6 +63,10 @@ GfGroupings *gf_groupings_new (const GfSpec *spec, GfSample *sample, const GfRes
 void gf_groupings_clear (gpointer data);
 void gf_groupings_unref (GfGroupings *self);
 
+/* Refuses an intercept for groups that the predictors of @design tell apart already. */
+gboolean gf_groupings_check_predictors (const GfGroupings *self, const GfDesign *design,
+                                        GfProgress *progress, GError **error);
+
 /* Λ, width x width. Handed over. */
 double *gf_groupings_make_factor (const GfGroupings *self, const double *parameters);
 

@@ -4,11 +4,12 @@
  * determinant's slope by any parameter of the rows is then -Σ h dw / 2, which is a second
  * difference of the rows' own gradient along √h. The modes move too, and that is a first difference
  * along A H⁻¹ A' r, where r = -h w' / 2. So a few passes give it all, and no family needs a third
- * derivative. For Gaussian rows the first is exact and the second is 0. */
+ * derivative. For Gaussian rows the first has a closed form and the second is 0. */
 #include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
 #include "model/algebra/gf-matrix.h"
 #include "model/algebra/gf-products.h"
+#include "model/likelihood/gf-likelihood.h"
 #include "model/random/gf-marginal-private.h"
 
 #include <gsl/gsl_cblas.h>
@@ -153,12 +154,26 @@ add_indirect (GfMarginal *self, const double *slopes, double *moves, GfPoint *po
   return probe (self, moves, FIRST_STEP, 1 / FIRST_STEP, NULL, point);
 }
 
+/* A Gaussian row's weight falls by twice as much as the log of its standard deviation rises. */
+static gboolean
+add_gaussian (GfMarginal *self, const double *variances, GfPoint *point)
+{
+  const GfObjective *objective = &self->objective;
+  const GfParameterBlock *block = &objective->blocks[GF_PART_DISPERSION];
+  g_autofree double *slopes =
+      gf_design_cross (gf_likelihood_find (objective->base)->designs[GF_PART_DISPERSION],
+                       self->weight, &variances, 1, objective->progress, objective->error);
+
+  for (guint j = 0; slopes != NULL && j < block->size; j++)
+    point->gradient[block->start + j] += slopes[j];
+  return slopes != NULL;
+}
+
 gboolean
 gf_laplace_integrate (GfMarginal *self, GfPoint *point)
 {
   gsize n_rows = self->groupings->n_rows;
-  gboolean exact = gf_marginal_is_exact (self);
-  double step = exact ? 1 : SECOND_STEP, share = 1 / (2 * step * step);
+  double step = SECOND_STEP, share = 1 / (2 * step * step);
   double *spreads = self->scratch[0], *above = self->scratch[1], *below = self->scratch[2];
 
   point->value = self->rows.value - self->log_determinant / 2
@@ -167,12 +182,14 @@ gf_laplace_integrate (GfMarginal *self, GfPoint *point)
   add_direct (self, spreads);
   if (self->integral == GF_INTEGRAL_RESTRICTED)
     point->value += add_restriction (self, spreads);
+  if (gf_marginal_is_exact (self))
+    return add_gaussian (self, spreads, point);
   for (gsize i = 0; i < n_rows; i++)
     spreads[i] = sqrt (spreads[i]);
-  if (!probe (self, spreads, step, share, exact ? NULL : above, point)
-      || !probe (self, spreads, -step, share, exact ? NULL : below, point))
+  if (!probe (self, spreads, step, share, above, point)
+      || !probe (self, spreads, -step, share, below, point))
     return FALSE;
-  for (gsize i = 0; !exact && i < n_rows; i++)
+  for (gsize i = 0; i < n_rows; i++)
     above[i] = spreads[i] * (below[i] - above[i]) / (4 * step);
-  return exact || add_indirect (self, above, below, point);
+  return add_indirect (self, above, below, point);
 }

@@ -21,28 +21,28 @@
 #define DIFFERENCE 1e-3
 #define EXACT_DIFFERENCE 1e-5
 
-/* W v for each of the rows' parameters beyond the mean's: how far it lowers their scores. */
-static double *
-find_other_columns (GfMarginal *self)
+double *
+gf_marginal_differentiate_rows (GfMarginal *self, gboolean of_weights)
 {
   gsize n_rows = self->groupings->n_rows, n = self->objective.base->n;
   gsize p = self->objective.blocks[0].size;
   g_autofree double *columns = gf_memory_new (double, (n - p) * n_rows + 1, self->objective.error);
+  const double *centre = of_weights ? self->weight : self->score;
   g_auto (GfPoint) moved = { NULL };
 
   gf_point_init (&moved, n, self->rows.parameters);
   for (gsize j = p; columns != NULL && j < n; j++)
     {
       double *column = columns + (j - p) * n_rows;
+      GfRowAccess access = { .shift = self->shift, .is_probe = TRUE };
 
+      *(of_weights ? &access.weight : &access.score) = column;
       moved.parameters[j] += STEP;
-      if (!gf_marginal_pass (
-              self, GF_WANT_GRADIENT,
-              &(GfRowAccess){ .shift = self->shift, .score = column, .is_probe = TRUE }, &moved))
+      if (!gf_marginal_pass (self, GF_WANT_GRADIENT, &access, &moved))
         return NULL;
       moved.parameters[j] = self->rows.parameters[j];
       for (gsize i = 0; i < n_rows; i++)
-        column[i] = (self->score[i] - column[i]) / STEP;
+        column[i] = (centre[i] - column[i]) / STEP;
     }
   return g_steal_pointer (&columns);
 }
@@ -51,7 +51,7 @@ typedef struct
 {
   GfMarginal *self;
   gsize first_variance;
-  double *others;
+  double *others;                   /* W v for the rows' parameters beyond the mean's. */
   double *totals;                   /* Z' times the scores. */
   double *x, *weighted, *variances; /* For some rows: X; W v; and v for the variances. */
   double *cross;                    /* A' W v */
@@ -108,7 +108,7 @@ gf_marginal_find_information (GfMarginal *self)
   const GfGroupings *groupings = self->groupings;
   gsize n = self->objective.n, n_base = self->objective.base->n, q = groupings->n_effects;
   gsize from = gf_marginal_is_exact (self) ? self->objective.blocks[0].size : n_base;
-  g_autofree double *others = find_other_columns (self);
+  g_autofree double *others = gf_marginal_differentiate_rows (self, FALSE);
   g_autofree double *totals =
       others != NULL ? gf_memory_new (double, (n + 1) * q, self->objective.error) : NULL;
   g_autofree double *room = g_new (double, 3 * ROWS_AT_ONCE * n);
@@ -245,7 +245,7 @@ gf_marginal_finish_information (GfMarginal *self, GfPoint *point)
 }
 
 gboolean
-gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first, double *slopes)
+gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first)
 {
   GfMarginal *self = (GfMarginal *) objective;
   gsize n = objective->n;
@@ -263,8 +263,7 @@ gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first, 
                         : DIFFERENCE * MIN (error, MAX (fabs (centre[j]), 1));
 
       moved.parameters[j] += step = isfinite (step) ? step : STEP;
-      if (!gf_objective_evaluate (objective, slopes != NULL ? GF_WANT_OBSERVED : GF_WANT_GRADIENT,
-                                  &moved))
+      if (!gf_objective_evaluate (objective, GF_WANT_GRADIENT, &moved))
         return FALSE;
       moved.parameters[j] = centre[j];
 
@@ -276,9 +275,6 @@ gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first, 
           observed[j * n + k] = observed[k * n + j] =
               k >= first && k < j ? (observed[k * n + j] + fall) / 2 : fall;
         }
-      for (gsize a = 0; slopes != NULL && a < first; a++)
-        for (gsize b = 0; b < first; b++)
-          *slopes++ = (self->information[a * n + b] - average[a * n + b]) / step;
     }
   return TRUE;
 }

@@ -12,6 +12,7 @@ typedef struct
   const GfGroupings *groupings;
   GfIntegral integral;
   GfBlocked *blocked;
+  gboolean wants_value; /* Only the height of the maximum will be read, and not its place. */
 
   /* At the modes, for the last point evaluated. */
   GfPoint rows;                   /* The base's. Its parameters are lent. */
@@ -55,6 +56,25 @@ GfClimb gf_marginal_search (GfObjective *objective, GfMaximum *maximum, gboolean
 gboolean gf_laplace_integrate (GfMarginal *self, GfPoint *point);
 gboolean gf_quadrature_integrate (GfMarginal *self, GfPoint *point);
 void gf_quadrature_set_nodes (GfMarginal *self, guint n_nodes);
+
+/* Given the modes and the value at @point: takes about twice the nodes if they change its eighth
+ * digit, and says so. */
+gboolean gf_quadrature_refine (GfMarginal *self, const GfPoint *point, gboolean *refined);
+
+/* Turns the log of each node's share in each group into its posterior weight, and returns the
+ * log-likelihood. @spreads are the standard deviations that the nodes are scaled by. */
+double gf_quadrature_normalise (guint n_nodes, gsize n_groups, const double *spreads,
+                                double *posterior);
+
+/* The quicker way, for rows that are a GfLikelihood and groups that are not vast. With a @stride
+ * above 1 it gives only a value, that of one in so many runs of groups. */
+gboolean gf_quadrature_takes_groups (const GfMarginal *self);
+gboolean gf_quadrature_integrate_groups (GfMarginal *self, const double *spreads, guint stride,
+                                         GfPoint *point);
+
+/* For each of the rows' parameters beyond the mean's, how far it lowers each row's score; or its
+ * weight. Handed over. */
+double *gf_marginal_differentiate_rows (GfMarginal *self, gboolean of_weights);
 
 /* Given the modes: sets the average information, and `fixed`. */
 gboolean gf_marginal_find_information (GfMarginal *self);

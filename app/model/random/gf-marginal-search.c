@@ -1,5 +1,6 @@
 /* The route to the maximum: the fit without groups, moment estimates of the variances, Newton's
  * steps, and for quadrature more nodes until they change nothing. */
+#include "model/algebra/gf-cholesky.h"
 #include "model/design/gf-design-private.h"
 #include "model/likelihood/gf-likelihood.h"
 #include "model/maximise/gf-newton.h"
@@ -169,31 +170,6 @@ gf_marginal_find_unbounded (GfObjective *objective, const GfPoint *point)
   return find_deciding (self);
 }
 
-/* Takes more nodes, and says whether they change the value at @point in its eighth digit. If not,
- * it goes back to the fewer. */
-static gboolean
-refine (GfMarginal *self, const GfPoint *point, gboolean *refined)
-{
-  guint n_nodes = self->n_nodes;
-  gboolean had_last = self->has_last;
-  g_auto (GfPoint) finer = { NULL };
-
-  *refined = FALSE;
-  if (n_nodes == 0 || n_nodes == GF_MOST_NODES)
-    return TRUE;
-  gf_point_init (&finer, self->objective.n, point->parameters);
-  gf_quadrature_set_nodes (self, 2 * n_nodes - 1);
-  if (!gf_objective_evaluate (&self->objective, GF_WANT_GRADIENT, &finer))
-    return FALSE;
-  *refined = !(fabs (finer.value - point->value) <= 1e-8 * fabs (point->value));
-  if (!*refined)
-    {
-      gf_quadrature_set_nodes (self, n_nodes);
-      self->has_last = had_last;
-    }
-  return TRUE;
-}
-
 gboolean
 gf_marginal_evaluate_closely (GfObjective *objective, GfPoint *point)
 {
@@ -201,7 +177,7 @@ gf_marginal_evaluate_closely (GfObjective *objective, GfPoint *point)
 
   while (refined)
     if (!gf_objective_evaluate (objective, GF_WANT_GRADIENT, point)
-        || !refine ((GfMarginal *) objective, point, &refined))
+        || !gf_quadrature_refine ((GfMarginal *) objective, point, &refined))
       return FALSE;
   return TRUE;
 }
@@ -238,13 +214,44 @@ leave_saddle (GfMarginal *self, GfPoint *point)
   return moved;
 }
 
+/* A linear model's estimates come from REML, and parameters are held only to test them. */
+static gboolean
+wants_value (const GfMarginal *self)
+{
+  return self->objective.constraint == NULL && self->integral != GF_INTEGRAL_RESTRICTED
+         && (self->wants_value || self->integral == GF_INTEGRAL_EXACT
+             || self->objective.held != NULL);
+}
+
+/* Twice the gain at which to stop. The estimates get the last step too; and the value gets that
+ * step's gain, which is right to about a tenth. */
+static double
+get_tolerance (const GfMarginal *self)
+{
+  double n = self->objective.n_observations;
+
+  return wants_value (self) ? CLAMP (1e-13 * n * n, 1e-13, 1e-2)
+                            : fmax (CLAMP (1e-16 * n * n, 1e-13, 9e-7), 1e-12 * n * (n > 1e4));
+}
+
+static double
+foresee_gain (const GfObjective *objective, const GfPoint *point)
+{
+  g_autofree gboolean *held = gf_objective_list_held (objective);
+  g_autoptr (GfCholesky) factor =
+      gf_cholesky_new_without (point->information, objective->n, GF_SINGULAR, held);
+  g_autofree double *step = g_memdup2 (point->gradient, objective->n * sizeof (double));
+
+  return gf_cholesky_solve (factor, step) / 2;
+}
+
 static GfClimb
 climb (GfMarginal *self, GfMaximum *maximum)
 {
   GfObjective *objective = &self->objective;
   GfPoint *point = &maximum->point;
   GfClimb outcome = GF_CLIMB_CONVERGED;
-  double n = objective->n_observations, tolerance = fmax (1e-13, 1e-12 * n * fmin (n / 1e4, 1));
+  double tolerance = get_tolerance (self);
   guint n_escapes = 0;
 
   for (gboolean refined = TRUE; refined;)
@@ -255,9 +262,11 @@ climb (GfMarginal *self, GfMaximum *maximum)
         break;
       if (n_escapes++ < MOST_ESCAPES && leave_saddle (self, point))
         continue;
-      if (!refine (self, point, &refined))
+      if (!gf_quadrature_refine (self, point, &refined))
         return GF_CLIMB_ERROR;
     }
+  if (outcome == GF_CLIMB_CONVERGED && wants_value (self))
+    point->value += fmin (foresee_gain (objective, point), tolerance);
   return outcome;
 }
 
@@ -300,7 +309,7 @@ gf_marginal_search (GfObjective *objective, GfMaximum *maximum, gboolean is_warm
                                                                       : GF_CLIMB_ERROR;
 
   /* Laplace's approximation comes most of the way for a third of the passes. */
-  if (n_nodes > 0 && !is_warm)
+  if (n_nodes > 0 && !is_warm && !gf_quadrature_takes_groups (self))
     {
       self->n_nodes = 0;
       if (gf_newton_climb (objective, point, 1, NULL) == GF_CLIMB_ERROR)

@@ -9,6 +9,8 @@
  * determinant moves in step with their error; quadrature only centres its nodes on them. */
 #define SETTLED 1e-19
 #define NEAR 1e-9
+#define CENTRED 1e-4
+#define ROWS_WORTH_SPARING 20000
 
 gboolean
 gf_marginal_pass (GfMarginal *self, GfWant want, const GfRowAccess *access, GfPoint *point)
@@ -78,12 +80,15 @@ take_step (GfMarginal *self, GfWant want, const double *step, double gain, doubl
 
 /* Newton's method. It leaves no determinant if there are no modes to be found. */
 static gboolean
-find_modes (GfMarginal *self, GfWant want)
+find_modes (GfMarginal *self, GfWant want, double *parameters, double tolerance)
 {
   gsize n = self->groupings->n_effects;
   g_autofree double *step = gf_memory_new (double, 2 * n, self->objective.error);
-  double joint, last = HUGE_VAL, enough = SETTLED * (double) n;
+  double joint, last = HUGE_VAL, enough = tolerance * (double) n;
+  GfWant visited = GF_WANT_GRADIENT;
 
+  self->rows.parameters = parameters;
+  gf_blocked_set_parameters (self->blocked, parameters + self->objective.base->n);
   memcpy (self->modes, self->start, n * sizeof (double));
   if (step == NULL || !visit_modes (self, GF_WANT_GRADIENT, &joint))
     return FALSE;
@@ -96,8 +101,11 @@ find_modes (GfMarginal *self, GfWant want)
       if (gf_marginal_is_exact (self))
         return take_step (self, want, step, gain, &joint);
       if (gain <= enough || (gain <= NEAR * (double) n && gain > last / 4))
-        return want == GF_WANT_GRADIENT || visit_modes (self, want, &joint);
-      if (!take_step (self, GF_WANT_GRADIENT, step, gain, &joint))
+        return want == visited || visit_modes (self, want, &joint);
+
+      /* A step squares the error, so the last can be foreseen. */
+      visited = gain * gain < 100 * enough * (double) n ? want : GF_WANT_GRADIENT;
+      if (!take_step (self, visited, step, gain, &joint))
         return FALSE;
       last = gain;
     }
@@ -112,10 +120,10 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
   const GfGroupings *groupings = self->groupings;
   gsize first = objective->base->n, width = groupings->width;
   gboolean informs = want != GF_WANT_GRADIENT || self->integral == GF_INTEGRAL_RESTRICTED;
+  gboolean spares = self->n_nodes > 0 && groupings->n_rows > ROWS_WORTH_SPARING;
 
-  self->rows.parameters = point->parameters;
-  gf_blocked_set_parameters (self->blocked, point->parameters + first);
-  if (!find_modes (self, informs ? GF_WANT_OBSERVED : GF_WANT_GRADIENT))
+  if (!find_modes (self, informs ? GF_WANT_OBSERVED : GF_WANT_GRADIENT, point->parameters,
+                   spares ? CENTRED : SETTLED))
     return FALSE;
   point->value = -HUGE_VAL;
   memset (self->pull, 0, width * width * sizeof (double));
@@ -197,7 +205,7 @@ gf_marginal_new (GfObjective *rows, const GfDesign *design, const GfGroupings *g
   self->last = self->secants + 2 * n * GF_MOST_SECANTS;
   gf_marginal_forget (self);
   if (integral == GF_INTEGRAL_QUADRATURE)
-    gf_quadrature_set_nodes (self, 9);
+    gf_quadrature_set_nodes (self, n_rows > ROWS_WORTH_SPARING ? 7 : 9);
   return g_steal_pointer (&objective);
 }
 
@@ -213,6 +221,24 @@ gf_marginal_restrict (GfObjective *objective)
 {
   ((GfMarginal *) objective)->integral = GF_INTEGRAL_RESTRICTED;
   gf_marginal_forget ((GfMarginal *) objective);
+}
+
+void
+gf_marginal_want_value (GfObjective *objective)
+{
+  ((GfMarginal *) objective)->wants_value = TRUE;
+}
+
+gboolean
+gf_marginal_rest (GfObjective *objective, double *parameters)
+{
+  GfMarginal *self = (GfMarginal *) objective;
+
+  if (!find_modes (self, GF_WANT_GRADIENT, parameters, SETTLED))
+    return FALSE;
+  if (isfinite (self->log_determinant))
+    gf_blocked_invert (self->blocked);
+  return TRUE;
 }
 
 const double *

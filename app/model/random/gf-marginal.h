@@ -22,6 +22,12 @@ GfObjective *gf_marginal_new (GfObjective *rows, const GfDesign *design,
 /* Turns an exact likelihood into the restricted one. */
 void gf_marginal_restrict (GfObjective *objective);
 
+/* Says that only the height of the maximum will be read, which takes fewer steps than its place. */
+void gf_marginal_want_value (GfObjective *objective);
+
+/* Leaves the rows and the effects at the modes for these @parameters, to the last digit. */
+gboolean gf_marginal_rest (GfObjective *objective, double *parameters);
+
 /* With as many nodes as settle the value's eighth digit. */
 gboolean gf_marginal_evaluate_closely (GfObjective *objective, GfPoint *point);
 
@@ -32,11 +38,13 @@ const GfBlocked *gf_marginal_get_blocked (const GfObjective *objective);
 const double *gf_marginal_get_average_information (const GfObjective *objective);
 
 /* Differences the gradient by the parameters from @first on, to put the observed information in
- * their rows and columns at @point, which must be the last evaluated. Unless @slopes is NULL, it
- * gets the derivative by each of them of the average information's leading @first x @first block.
- */
-gboolean gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first,
-                                    double *slopes);
+ * their rows and columns at @point, which must be the last evaluated. */
+gboolean gf_marginal_differentiate (GfObjective *objective, GfPoint *point, guint first);
+
+/* At the last point evaluated with its information: the derivative of the average information about
+ * the leading @n_coefficients, which include any thresholds, by each later parameter. It is 0 for a
+ * zero part or a shape, which few groups leave in no doubt. Handed over. */
+double *gf_marginal_find_slopes (GfObjective *objective, guint *n_coefficients);
 
 /* Whether the cell of Λ that is parameter @j cannot be told from 0, near the last point evaluated.
  */

@@ -1,5 +1,5 @@
-/* Adaptive Gauss-Hermite quadrature over one random intercept (Liu and Pierce 1994). Each node is a
- * pass over the rows. The gradient is the rows' own, averaged over the nodes' posterior weights. */
+/* Adaptive Gauss-Hermite quadrature over one random intercept (Liu and Pierce 1994). The gradient
+ * is the rows' own, averaged over the nodes' posterior weights. */
 #include "base/gf-memory.h"
 #include "model/algebra/gf-products.h"
 #include "model/random/gf-marginal-private.h"
@@ -8,6 +8,10 @@
 
 /* A node that weighs less than this in every group adds nothing to the gradient. */
 #define NEGLIGIBLE 1e-14
+
+/* Of very many groups, a share shows whether the nodes are enough. */
+#define GROUPS_TO_JUDGE_BY 1000
+#define MOST_STRIDE 16
 
 void
 gf_quadrature_set_nodes (GfMarginal *self, guint n_nodes)
@@ -36,22 +40,21 @@ move_to_node (GfMarginal *self, guint node, const double *spreads, double *effec
   gf_blocked_spread (self->blocked, effects, shift);
 }
 
-/* Turns the log of each node's share into its posterior weight, and returns the log-likelihood. */
-static double
-normalise (const GfMarginal *self, const double *spreads, double *posterior)
+double
+gf_quadrature_normalise (guint n_nodes, gsize n_groups, const double *spreads, double *posterior)
 {
-  gsize n = self->groupings->n_effects, end = self->n_nodes * n;
+  gsize end = n_nodes * n_groups;
   double value = 0;
 
-  for (gsize g = 0; g < n; g++)
+  for (gsize g = 0; g < n_groups; g++)
     {
       double top = -HUGE_VAL, total = 0;
 
-      for (gsize k = g; k < end; k += n)
+      for (gsize k = g; k < end; k += n_groups)
         top = posterior[k] > top ? posterior[k] : top;
-      for (gsize k = g; k < end; k += n)
+      for (gsize k = g; k < end; k += n_groups)
         total += posterior[k] = posterior[k] > top - 100 ? exp (posterior[k] - top) : 0;
-      for (gsize k = g; k < end; k += n)
+      for (gsize k = g; k < end; k += n_groups)
         posterior[k] /= total;
       value += top + log (total * spreads[g]);
     }
@@ -67,26 +70,24 @@ is_negligible (const double *weights, gsize n)
   return TRUE;
 }
 
-gboolean
-gf_quadrature_integrate (GfMarginal *self, GfPoint *point)
+/* For any rows: two passes over them at each node. */
+static gboolean
+integrate_by_passes (GfMarginal *self, const double *spreads, GfPoint *point)
 {
   const GfGroupings *groupings = self->groupings;
   gsize n = groupings->n_effects, n_base = self->objective.base->n;
-  g_autofree double *spreads =
-      gf_memory_new (double, (self->n_nodes + 2) * n, self->objective.error);
+  g_autofree double *effects =
+      gf_memory_new (double, (self->n_nodes + 1) * n, self->objective.error);
   g_autofree double *gradient = g_new (double, n_base + 1);
   double *shift = self->scratch[0], *out = self->scratch[1], *factors = self->scratch[2];
   GfRowAccess values = { .shift = shift, .value = out, .is_probe = TRUE };
   GfRowAccess scores = { .shift = shift, .factors = factors, .score = out, .is_probe = TRUE };
   GfPoint rows = { point->parameters, 0, gradient };
-  double *effects, *posterior;
+  double *posterior;
 
-  if (spreads == NULL)
+  if (effects == NULL)
     return FALSE;
-  effects = spreads + n;
   posterior = effects + n;
-  for (gsize g = 0; g < n; g++)
-    spreads[g] = sqrt (gf_blocked_get_inverse (self->blocked, g, g));
   for (guint k = 0; k < self->n_nodes; k++)
     {
       move_to_node (self, k, spreads, effects, shift);
@@ -97,7 +98,7 @@ gf_quadrature_integrate (GfMarginal *self, GfPoint *point)
       for (gsize i = 0; i < groupings->n_rows; i++)
         posterior[k * n + groupings->places[i]] += out[i];
     }
-  point->value = normalise (self, spreads, posterior);
+  point->value = gf_quadrature_normalise (self->n_nodes, n, spreads, posterior);
 
   memset (point->gradient, 0, n_base * sizeof (double));
   for (guint k = 0; k < self->n_nodes; k++)
@@ -116,6 +117,55 @@ gf_quadrature_integrate (GfMarginal *self, GfPoint *point)
       for (gsize i = 0; i < groupings->n_rows; i++)
         pull += out[i] * groupings->z[i] * effects[groupings->places[i]];
       self->pull[0] += pull;
+    }
+  return TRUE;
+}
+
+static gboolean
+integrate (GfMarginal *self, guint stride, GfPoint *point)
+{
+  double *spreads = self->scratch[3]; /* There are no more groups than rows. */
+
+  for (gsize g = 0; g < self->groupings->n_effects; g++)
+    spreads[g] = sqrt (gf_blocked_get_inverse (self->blocked, g, g));
+  return gf_quadrature_takes_groups (self)
+             ? gf_quadrature_integrate_groups (self, spreads, stride, point)
+             : integrate_by_passes (self, spreads, point);
+}
+
+gboolean
+gf_quadrature_integrate (GfMarginal *self, GfPoint *point)
+{
+  return integrate (self, 1, point);
+}
+
+gboolean
+gf_quadrature_refine (GfMarginal *self, const GfPoint *point, gboolean *refined)
+{
+  guint n_nodes = self->n_nodes;
+  guint stride = gf_quadrature_takes_groups (self)
+                     ? CLAMP (self->groupings->n_effects / GROUPS_TO_JUDGE_BY, 1, MOST_STRIDE)
+                     : 1;
+  gboolean had_last = self->has_last;
+  g_auto (GfPoint) trial = { NULL };
+  double coarse;
+
+  *refined = FALSE;
+  if (n_nodes == 0 || 2 * n_nodes - 1 > GF_MOST_NODES || !isfinite (point->value))
+    return TRUE;
+  gf_point_init (&trial, self->objective.n, point->parameters);
+  trial.value = point->value;
+  if (stride > 1 && !integrate (self, stride, &trial))
+    return FALSE;
+  coarse = trial.value;
+  gf_quadrature_set_nodes (self, 2 * n_nodes - 1);
+  if (!integrate (self, stride, &trial))
+    return FALSE;
+  *refined = !(fabs (trial.value - coarse) <= 1e-8 * fabs (coarse));
+  if (!*refined)
+    {
+      gf_quadrature_set_nodes (self, n_nodes);
+      self->has_last = had_last;
     }
   return TRUE;
 }

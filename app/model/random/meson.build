@@ -5,6 +5,8 @@ core_sources += files(
   'gf-laplace.c',
   'gf-marginal-information.c',
   'gf-marginal-search.c',
+  'gf-marginal-slopes.c',
   'gf-marginal.c',
+  'gf-quadrature-groups.c',
   'gf-quadrature.c',
 )
