@@ -100,6 +100,28 @@ test_other_reader (void)
   g_assert_cmpuint (gf_table_get_n_rows (gf_engine_get_table (engine)), ==, 3);
 }
 
+/* The slope is that of R's survreg (), with the bounds as open intervals. */
+static void
+test_bounds (void)
+{
+  g_autofree char *data = dup_scratch_path ("lead.csv"), *saved = dup_scratch_path ("lead.goodfit");
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (Engine) engine = NULL;
+
+  g_assert_true (
+      g_file_set_contents (data, "a,b\n<0.5,2.1\n1.2,>6\n2.2,3.3\n0.9,1.7\n3.1,4\n", -1, NULL));
+  engine = new_engine (data, NULL);
+  add_step (engine, "censored a bounds");
+  add_step (engine, "censored b bounds");
+  add_step (engine, "stack site lead a b");
+  gf_engine_add_model (engine, "lognormal: lead ~ site", GF_FAMILY_CHOSEN);
+  gf_assert_near ((settle (engine), peek_slope (engine)), 1.00590699, 1e-7);
+  gf_engine_save_async (engine, saved, store_result, &result);
+  g_assert_true (gf_engine_write_finish (engine, wait_for (&result), NULL));
+  g_assert_true (open_file (engine, saved, GF_OPEN_AFRESH, NULL));
+  gf_assert_near ((settle (engine), peek_slope (engine)), 1.00590699, 1e-7);
+}
+
 static void
 test_rows_that_are_gone (void)
 {
@@ -161,6 +183,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved-reading/version-1", test_version_1);
   g_test_add_func ("/saved-reading/read-alike", test_read_alike);
   g_test_add_func ("/saved-reading/other-reader", test_other_reader);
+  g_test_add_func ("/saved-reading/bounds", test_bounds);
   g_test_add_func ("/saved-reading/rows-that-are-gone", test_rows_that_are_gone);
   g_test_add_func ("/saved-reading/case-weight", test_case_weight);
   g_test_add_func ("/saved-reading/damaged-snapshot", test_damaged_snapshot);

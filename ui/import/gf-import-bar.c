@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "doc/gf-node.h"
+#include "import/gf-choices.h"
 #include "ui/document/gf-flow.h"
 
 #include <glib/gi18n.h>
@@ -61,6 +62,9 @@ make_row (const GfFinding *finding)
                                 fixes->len > 1 ? 5 : 0, NULL));
   for (guint i = 0; i < fixes->len; i++)
     gtk_widget_set_parent (make_button (fixes->pdata[i], finding), buttons);
+  if (finding->severity == GF_SEVERITY_PROBLEM && g_str_equal (finding->code, GF_FINDING_CENSORED)
+      && fixes->len > 0)
+    gtk_widget_add_css_class (gtk_widget_get_first_child (buttons), "suggested-action");
   gtk_widget_set_valign (buttons, GTK_ALIGN_CENTER);
   gtk_box_append (GTK_BOX (body), buttons);
   return row;

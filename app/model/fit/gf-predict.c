@@ -16,6 +16,7 @@ struct _GfNewRows
   guint16 *inestimable[GF_N_PARTS];
   GfColumn *sizes;
   guint level;
+  gboolean of_median;
   gboolean medians;
 };
 
@@ -218,6 +219,7 @@ gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *
       if ((out[i].flags & ~GF_PREDICTION_EXTRAPOLATED) != 0)
         continue;
       out[i].level = self->level;
+      out[i].of_median = self->of_median;
       out[i].outcome.size = get_size (self, first + i);
       fit->kind->predict (fit, x, offsets, &out[i], gradients + i * fit->n);
       if (self->medians)
@@ -304,7 +306,7 @@ run_task (gsize task, guint worker, gpointer data)
 
           out[i].lower = MIN (a, b);
           out[i].upper = MAX (a, b);
-          if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
+          if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES) && !out[i].of_median)
             bound_new_value (fit, &eta,
                              job->group_variances != NULL ? job->group_variances[first + i] : 0,
                              &out[i]);
@@ -312,16 +314,9 @@ run_task (gsize task, guint worker, gpointer data)
     }
 }
 
-GArray *
-gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
-                GfProgress *progress, GError **error)
-{
-  return gf_fit_predict_level (self, table, 0, options, progress, error);
-}
-
-GArray *
-gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,
-                      const GfOptions *options, GfProgress *progress, GError **error)
+static GArray *
+predict (const GfFit *self, const GfTable *table, guint level, gboolean of_median,
+         const GfOptions *options, GfProgress *progress, GError **error)
 {
   gsize n_rows = gf_table_get_n_rows (table);
   g_autoptr (GfNewRows) rows = gf_new_rows_new (self, table, progress, error);
@@ -337,9 +332,31 @@ gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,
                gf_fit_predict_group_variances (self, table, progress, error)))
     return NULL;
   rows->level = level;
+  rows->of_median = of_median;
   job.out = out = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (GfPrediction)), n_rows);
   return gf_parallel_for ((n_rows + ROWS_IN_TASK - 1) / ROWS_IN_TASK, run_task, &job, progress,
                           error)
              ? g_steal_pointer (&out)
              : NULL;
+}
+
+GArray *
+gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
+                GfProgress *progress, GError **error)
+{
+  return predict (self, table, 0, FALSE, options, progress, error);
+}
+
+GArray *
+gf_fit_predict_median (const GfFit *self, const GfTable *table, const GfOptions *options,
+                       GfProgress *progress, GError **error)
+{
+  return predict (self, table, 0, TRUE, options, progress, error);
+}
+
+GArray *
+gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,
+                      const GfOptions *options, GfProgress *progress, GError **error)
+{
+  return predict (self, table, level, FALSE, options, progress, error);
 }

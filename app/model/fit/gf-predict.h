@@ -22,11 +22,16 @@ typedef struct
   double fitted, lower, upper; /* For the mean. */
   double new_lower, new_upper; /* For a new observation; NAN if there is no such interval. */
   guint level;                 /* With GF_TRAIT_CATEGORIES, the mean is the chance of this level. */
+  gboolean of_median;          /* The median stands in for the mean throughout. */
 } GfPrediction;
 
 /* A GfPrediction for each row of @table, which needs the columns of the terms and offsets. */
 GArray *gf_fit_predict (const GfFit *self, const GfTable *table, const GfOptions *options,
                         GfProgress *progress, GError **error);
+
+/* The same for the median, in a family with GF_TRAIT_LIFETIMES. */
+GArray *gf_fit_predict_median (const GfFit *self, const GfTable *table, const GfOptions *options,
+                               GfProgress *progress, GError **error);
 
 /* The chance of one @level, for a fit with GF_TRAIT_CATEGORIES. Otherwise it is the first's. */
 GArray *gf_fit_predict_level (const GfFit *self, const GfTable *table, guint level,

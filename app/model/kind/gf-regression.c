@@ -112,19 +112,26 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
   return gf_regression_conclude (fit, objective, maximum, NULL);
 }
 
+static double
+get_centre (const GfFamily *family, const GfOutcome *outcome, gboolean of_median)
+{
+  return of_median ? gf_family_get_quantile (family, 0.5, outcome)
+                   : gf_family_get_mean (family, outcome);
+}
+
 /* The slope of the mean, on the scale of the link, by one part's linear predictor. */
 static double
-differentiate_mean (const GfSpec *spec, const GfOutcome *outcome, GfPart part, double eta)
+differentiate_mean (const GfSpec *spec, const GfPrediction *at, GfPart part, double eta)
 {
-  GfOutcome moved[2] = { *outcome, *outcome };
+  GfOutcome moved[2] = { at->outcome, at->outcome };
 
   /* A location, with its own units, just shifts the mean. */
   if (part == GF_PART_MEAN && spec->link->is_identity)
     return 1;
   gf_family_set_part (spec->family, spec->link, part, eta - STEP, &moved[0]);
   gf_family_set_part (spec->family, spec->link, part, eta + STEP, &moved[1]);
-  return (spec->link->apply (spec->family->mean (&moved[1]))
-          - spec->link->apply (spec->family->mean (&moved[0])))
+  return (spec->link->apply (get_centre (spec->family, &moved[1], at->of_median))
+          - spec->link->apply (get_centre (spec->family, &moved[0], at->of_median)))
          / (2 * STEP);
 }
 
@@ -138,7 +145,7 @@ predict_mean (const GfFit *fit, const double *const *x, const double *eta, GfPre
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (x[part] != NULL)
       {
-        double slope = differentiate_mean (fit->spec, &out->outcome, part, eta[part]);
+        double slope = differentiate_mean (fit->spec, out, part, eta[part]);
 
         for (guint j = 0; fabs (slope) > VANISHED && j < fit->blocks[part].size; j++)
           gradient[fit->blocks[part].start + j] = slope * x[part][j];
@@ -165,8 +172,8 @@ gf_regression_predict (const GfFit *fit, const double *const *x, const double *o
   for (guint part = GF_PART_SHAPE; part < GF_N_PARTS; part++)
     if (x[part] != NULL)
       gf_family_set_part (fit->spec->family, fit->spec->link, part, eta[part], outcome);
-  out->fitted = gf_family_get_mean (fit->spec->family, outcome);
-  if (fit->spec->family->mean != NULL)
+  out->fitted = get_centre (fit->spec->family, outcome, out->of_median);
+  if (fit->spec->family->mean != NULL || out->of_median)
     {
       predict_mean (fit, x, eta, out, gradient);
       return;

@@ -29,7 +29,8 @@ find_numbers (const GfTable *table, const char *name, GError **error)
 {
   GfColumn *column = gf_table_find (table, name, error);
 
-  if (column == NULL || !gf_column_check_usable (column, error))
+  if (column == NULL || !gf_column_check_usable (column, error)
+      || !gf_column_check_exact (column, error))
     return NULL;
   if (gf_column_get_type (column) == GF_COLUMN_NUMBER)
     return column;

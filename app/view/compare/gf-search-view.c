@@ -8,6 +8,7 @@
 #include "view/compare/gf-subsets-view.h"
 #include "view/gf-curves.h"
 #include "view/gf-model-title.h"
+#include "view/gf-survival-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -217,13 +218,16 @@ add_thumbnails (const Ranking *self, GfNode *row, const GfViewModel *model, GErr
 {
   GfViewContext plain = { GF_AUDIENCE_WINDOW, self->context->table,
                           .progress = self->context->progress };
-  g_autoptr (GfNode) curves = gf_curves_new (&plain, model, 1, PLOT_ID, NULL);
+  gboolean is_survival = gf_survival_view_leads (model->fit);
+  g_autoptr (GfPlot) survival =
+      is_survival ? gf_survival_plot_new (model, NULL, plain.progress, NULL) : NULL;
+  g_autoptr (GfNode) curves = is_survival ? NULL : gf_curves_new (&plain, model, 1, PLOT_ID, NULL);
   g_autoptr (GPtrArray) plots = curves != NULL ? gf_node_list_plots (curves) : g_ptr_array_new ();
   g_autoptr (GfPlot) residuals = has_quantile_residuals (model->fit) ? residual_plot_new () : NULL;
 
   if (residuals != NULL && !draw_residuals (residuals, self->context, model->fit, error))
     return FALSE;
-  gf_node_add_cell (row, gf_cell_plot (plots->len > 0 ? plots->pdata[0] : NULL));
+  gf_node_add_cell (row, gf_cell_plot (plots->len > 0 ? plots->pdata[0] : survival));
   gf_node_add_cell (row, gf_cell_plot (residuals));
   return gf_progress_check (self->context->progress, error);
 }
@@ -338,6 +342,18 @@ add_notes (const Ranking *self, GfNode *block)
       /* Translators: %s is a list of tests. */
       gf_node_add_note (block, _ ("The p-values are from: %s."), list);
     }
+
+  for (guint i = 1; i < self->n_ranked; i++)
+    if (gf_fit_has (self->candidates[i].fit, GF_TRAIT_ATOMS)
+        != gf_fit_has (self->candidates[0].fit, GF_TRAIT_ATOMS))
+      {
+        gf_node_add_note (
+            block,
+            _ ("Tweedie and ordered beta give the exact ends of their range a chance of their own, "
+               "and the others do not. The gap between the two sorts depends on the units of the "
+               "response, so judge it by the tests of fit."));
+        break;
+      }
 
   gf_node_add_column (left_out, "model", NULL);
   gf_node_add_column (left_out, "reason", NULL);

@@ -84,6 +84,20 @@ add_row_numbers (Sheet *sheet)
   return add_column (sheet, "row", bytes);
 }
 
+/* With bounds, the ends of each row's interval take the place of its value. An open one is empty.
+ */
+static gboolean
+add_observed (Sheet *sheet, const GfResponse *response)
+{
+  g_autoptr (GBytes) lower = NULL, upper = NULL;
+
+  if (response->lower == NULL)
+    return add_column (sheet, "observed", response->y_bytes);
+  lower = g_bytes_new (response->lower, response->n_rows * sizeof (double));
+  upper = g_bytes_new (response->upper, response->n_rows * sizeof (double));
+  return add_result (sheet, "observed_from", lower) && add_result (sheet, "observed_to", upper);
+}
+
 /* A file always has the same columns, so one that the family lacks is left empty. */
 static gboolean
 add_residuals (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgress *progress)
@@ -132,8 +146,7 @@ gf_observations_new (const GfFit *fit, GfObservationsLayout layout, const GfOpti
   Sheet sheet = { gf_fit_get_sample (fit), layout == GF_OBSERVATIONS_GRID, columns, error };
 
   if (layout == GF_OBSERVATIONS_FILE
-      && !(add_row_numbers (&sheet)
-           && add_column (&sheet, "observed", gf_fit_get_response (fit)->y_bytes)))
+      && !(add_row_numbers (&sheet) && add_observed (&sheet, gf_fit_get_response (fit))))
     return NULL;
   if (!add_result (&sheet, "fitted", gf_fit_get_fitted_bytes (fit))
       || !add_residuals (&sheet, fit, options, progress)

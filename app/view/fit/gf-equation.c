@@ -25,7 +25,10 @@ dup_mean_side (const GfFit *fit)
     mean = g_strdup_printf ("P(%s = %s)", name, event);
   else if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     mean = g_strdup_printf ("P(%s)", name);
-  else if (gf_family_has (spec->family, GF_TRAIT_MEDIAN))
+  else if (gf_family_has (spec->family, GF_TRAIT_MEDIAN)
+           || (gf_family_has (spec->family, GF_TRAIT_LIFETIMES)
+               && fabs (spec->family->tail (1, &(GfOutcome){ 1, 1 }, GF_TAIL_LOWER) - 0.5)
+                      < DBL_EPSILON))
     /* Translators: in an equation; %s is the response. */
     mean = g_strdup_printf (_ ("median %s"), name);
   else if (spec->family->mean != NULL)

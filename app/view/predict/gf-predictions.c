@@ -79,6 +79,14 @@ dup_note (const GfPrediction *prediction)
   return NULL;
 }
 
+/* Skewed lifetimes are told by their median, since the mean rests on a tail that few rows reach. */
+static gboolean
+adds_medians (const GfFit *fit)
+{
+  return gf_fit_has (fit, GF_TRAIT_LIFETIMES) && !gf_fit_has (fit, GF_TRAIT_MEDIAN)
+         && gf_fit_get_transform (fit) == NULL;
+}
+
 /* What the table has, besides its results. */
 typedef struct
 {
@@ -86,6 +94,7 @@ typedef struct
   GPtrArray *inputs; /* GfColumn of the new rows. */
   const GfFit *fit;
   const GPtrArray *levels; /* The predictions of each level, if the response has levels. */
+  const GArray *medians;   /* Those of the medians, if the family is for lifetimes. */
   gboolean numbered, has_new, has_flags;
 } Layout;
 
@@ -127,7 +136,17 @@ add_result_columns (GfNode *table, const Layout *layout, const char *prefix, gbo
   g_autofree char *prediction =
       g_strdup_printf (_ ("%s prediction interval"), gf_format_percent (level).text);
 
-  gf_node_add_column (table, fitted, shown ? _ ("Predicted") : NULL);
+  if (layout->medians != NULL)
+    {
+      gf_node_explain (gf_node_add_column (table, "median", _ ("Median")),
+                       _ ("Half of such rows lie below this value, and half above."), NULL);
+      gf_node_add_column (table, "median_*", confidence);
+    }
+  gf_node_add_column (table, fitted,
+                      !shown                                      ? NULL
+                      : layout->medians != NULL                   ? _ ("Mean")
+                      : gf_fit_has (layout->fit, GF_TRAIT_MEDIAN) ? _ ("Median")
+                                                                  : _ ("Predicted"));
   gf_node_explain (gf_node_add_column (table, mean, shown ? confidence : NULL),
                    _ ("Where the true expected value for such rows probably lies."), NULL);
   gf_node_explain (gf_node_add_column (table, single, shown && layout->has_new ? prediction : NULL),
@@ -171,6 +190,13 @@ add_row (GfNode *table, const Layout *layout, const GfPrediction *prediction, gu
       g_autofree char *text = gf_column_dup_text (layout->inputs->pdata[k], i);
 
       gf_node_add_cell (row, gf_cell_text (text));
+    }
+  if (layout->medians != NULL)
+    {
+      const GfPrediction *median = &g_array_index (layout->medians, GfPrediction, i);
+
+      gf_node_add_cell (row, gf_cell_number (median->fitted));
+      gf_node_add_cell (row, gf_cell_interval (median->lower, median->upper));
     }
   if (layout->levels != NULL)
     gf_level_predictions_add_cells (row, layout->fit, layout->levels, i);
@@ -236,7 +262,7 @@ static GfNode *
 build_predictions (const GfViewContext *context, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
-  g_autoptr (GArray) predictions = NULL;
+  g_autoptr (GArray) predictions = NULL, medians = NULL;
   g_autoptr (GPtrArray) levels = NULL;
   Layout layout = { .inputs = inputs, .fit = context->model->fit };
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
@@ -253,6 +279,10 @@ build_predictions (const GfViewContext *context, GError **error)
     return NULL;
   if (gf_fit_has (layout.fit, GF_TRAIT_CATEGORIES)
       && !(layout.levels = levels = gf_level_predictions_new (
+               layout.fit, context->new_rows, context->options, context->progress, error)))
+    return NULL;
+  if (adds_medians (layout.fit)
+      && !(layout.medians = medians = gf_fit_predict_median (
                layout.fit, context->new_rows, context->options, context->progress, error)))
     return NULL;
 
@@ -303,13 +333,15 @@ dup_free_name (const GfTable *table, const char *prefix, const char *wanted)
 
 static void
 add_results (GPtrArray *columns, const GfTable *table, const GArray *predictions,
-             const GfExpr *transform)
+             const GfExpr *transform, gboolean of_median)
 {
-  static const char *const names[N_RESULTS] = { "fitted", "lower", "upper", "new_lower",
-                                                "new_upper" };
+  static const char *const of_means[] = { "fitted", "lower", "upper", "new_lower", "new_upper" };
+  static const char *const of_medians[] = { "median", "median_lower", "median_upper" };
+  const char *const *names = of_median ? of_medians : of_means;
+  guint n = of_median ? G_N_ELEMENTS (of_medians) : G_N_ELEMENTS (of_means);
   double *values[N_RESULTS];
 
-  for (guint k = 0; k < N_RESULTS; k++)
+  for (guint k = 0; k < n; k++)
     values[k] = g_new (double, predictions->len);
   for (guint i = 0; i < predictions->len; i++)
     {
@@ -317,10 +349,10 @@ add_results (GPtrArray *columns, const GfTable *table, const GArray *predictions
 
       if (transform != NULL)
         results = undo_transform (transform, results);
-      for (guint k = 0; k < N_RESULTS; k++)
+      for (guint k = 0; k < n; k++)
         values[k][i] = isfinite (results.values[k]) ? results.values[k] : (double) NAN;
     }
-  for (guint k = 0; k < N_RESULTS; k++)
+  for (guint k = 0; k < n; k++)
     {
       g_autofree char *name = dup_free_name (table, transform != NULL ? "original_" : "", names[k]);
       g_autoptr (GBytes) bytes = g_bytes_new_take (values[k], predictions->len * sizeof (double));
@@ -384,11 +416,19 @@ gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOpt
   for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
     g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));
   if (!gf_fit_has (fit, GF_TRAIT_CATEGORIES))
-    add_results (columns, new_rows, predictions, NULL);
+    add_results (columns, new_rows, predictions, NULL, FALSE);
   else if (!add_chances (columns, fit, new_rows, progress, error))
     return NULL;
   if (gf_fit_get_transform (fit) != NULL)
-    add_results (columns, new_rows, predictions, gf_fit_get_transform (fit));
+    add_results (columns, new_rows, predictions, gf_fit_get_transform (fit), FALSE);
+  if (adds_medians (fit))
+    {
+      g_autoptr (GArray) medians = gf_fit_predict_median (fit, new_rows, options, progress, error);
+
+      if (medians == NULL)
+        return NULL;
+      add_results (columns, new_rows, medians, NULL, TRUE);
+    }
   g_ptr_array_add (columns, new_notes (new_rows, predictions));
   return gf_table_new ((GfColumn **) columns->pdata, columns->len, predictions->len, NULL);
 }

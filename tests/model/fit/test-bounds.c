@@ -7,6 +7,7 @@
 #include "assess/fit/gf-probability-points.h"
 #include "gf-test.h"
 #include "model/fit/gf-pooled.h"
+#include "model/fit/gf-predict.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -90,6 +91,18 @@ test_points (void)
   g_assert_cmpuint (points->n, ==, 97);
   gf_assert_near (points->observed[0], (1 - 0.985401) / 2, 1e-4);
   gf_assert_near (1 - points->observed[96], 0.009005 / 2, 1e-4);
+}
+
+/* By predict (type = "uquantile", p = 0.5, se.fit = TRUE). */
+static void
+test_predicted_median (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "weibull: " DIED " ~ performance");
+  g_autoptr (GArray) medians = gf_fit_predict_median (fit, table, NULL, NULL, NULL);
+
+  gf_assert_near (g_array_index (medians, GfPrediction, 0).fitted, 78.97329629, 1e-7);
+  gf_assert_near (g_array_index (medians, GfPrediction, 0).upper, 96.85850965, 1e-7);
 }
 
 /* The textbook tests would take each bound for a value. */
@@ -194,6 +207,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bounds/reference", test_reference);
   g_test_add_func ("/bounds/curves", test_curves);
   g_test_add_func ("/bounds/points", test_points);
+  g_test_add_func ("/bounds/predicted-median", test_predicted_median);
   g_test_add_func ("/bounds/ranking", test_ranking);
   g_test_add_func ("/bounds/refusals", test_refusals);
   g_test_add_func ("/bounds/comparisons", test_comparisons);
