@@ -2,6 +2,7 @@
 
 #include "base/gf-init.h"
 #include "model/algebra/gf-matrix.h"
+#include "model/fit/gf-coefficients.h"
 
 #include <math.h>
 
@@ -32,6 +33,6 @@ gf_test_get_plain_error (const GfFit *fit, guint k, double se)
   if (!gf_fit_is (fit, GF_FIT_GROUPED) || gf_fit_is (fit, GF_FIT_RESTRICTED))
     return se;
   rank = gf_design_get_rank (design);
-  row = gf_design_get_basis (design) + k * rank;
+  row = gf_fit_get_equation (fit, 0)->basis + k * rank;
   return sqrt (gf_matrix_form (gf_fit_get_working_covariance (fit), rank, rank, row, row));
 }

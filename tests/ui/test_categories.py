@@ -2,7 +2,16 @@
 
 import re
 
-from harness import DATA, App
+from harness import DATA, App, Widget, xdotool
+
+
+def drag(app: App, source: Widget, target: Widget) -> None:
+    app.point_at(source)
+    xdotool("mousedown", 1, "sleep", 0.2)
+    for across in (0.3, 0.4, 0.5):
+        app.point_at(target, across)
+        xdotool("sleep", 0.1)
+    xdotool("mouseup", 1)
 
 
 def test_from_a_cross_table_to_an_ordinal_model() -> None:
@@ -21,7 +30,12 @@ def test_from_a_cross_table_to_an_ordinal_model() -> None:
 
         app.pick("Family", "Ordinal")
         app.find("In What Order Do the Levels Go?")
-        app.click("Move “not.work” Up", "push button")
+        levels = app.find("Move “parttime” Up", "push button").parent.parent.parent
+        app.point_at(levels)  # GTK drops a click that jumps from where a drop-down has closed.
+        app.click("Move “parttime” Up", "push button")
+        app.wait(lambda: app.labels(levels) == ["fulltime", "parttime", "not.work"], "the move")
+        drag(app, levels[2], levels[0])
+        app.wait(lambda: app.labels(levels) == ["not.work", "fulltime", "parttime"], "the drop")
         app.click("Move “parttime” Up", "push button")
         app.click("Use This Order", "push button")
         app.read("449.66", "not.work|parttime", within=app.page("Fit"))
@@ -40,5 +54,5 @@ def test_given_shares() -> None:
             app.key("ctrl+a")
             app.type(f"{ratio}\n")
             app.read(re.compile(f'"{level}" = {ratio}'), within=page)
-        app.read(re.compile("compatible with the expected shares.* 0.47, p.=.0.925"), "G test",
+        app.read(re.compile("compatible with the expected shares.*0.47, p.=.0.925"), "G test",
                  "0.475", within=page)
