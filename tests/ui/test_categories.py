@@ -40,7 +40,7 @@ def test_from_a_cross_table_to_an_ordinal_model() -> None:
         app.click("Use This Order", "push button")
         app.read("449.66", "not.work|parttime", within=app.page("Fit"))
         app.press("Try Freeing “children”", within=app.page("Fit"))
-        app.read(re.compile("threshold ~ children$"), within=app.page("Fit"))
+        app.read("440.36", within=app.page("Compare"))
 
 
 def test_given_shares() -> None:

@@ -119,7 +119,10 @@ accuse (GfCheckRun *run, const GfTerm *term, const GfFreeingScore *score, double
   gf_spec_add_term (spec, GF_PART_THRESHOLD, (GfVariable *const *) term->variables->pdata,
                     term->variables->len);
   gf_flaw_try (&flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try Freeing “%s”"), term->label);
-  gf_flaw_try_family (&flaw, run, GF_REMEDY_OTHER, gf_family_lookup ("multinomial"));
+
+  /* Where the freed thresholds would cross, giving up the order is the way to free it. */
+  if (flaw.finding->fix == NULL)
+    gf_flaw_try_family (&flaw, run, GF_REMEDY_OTHER, gf_family_lookup ("multinomial"));
   gf_flaw_add_sentence (&flaw,
                         /* Translators: the second %s is like “p = 0.003”. */
                         _ ("The effect of “%s” is stronger at some steps of the scale than at "
