@@ -4,6 +4,7 @@
 #include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-distribution.h"
 #include "ui/sidebar/gf-grouping-list.h"
+#include "ui/sidebar/gf-curve-section.h"
 #include "ui/sidebar/gf-hold-list.h"
 #include "ui/sidebar/gf-model-list.h"
 #include "ui/sidebar/gf-model-text.h"
@@ -30,7 +31,7 @@ struct _GfSidebar
   GtkBox *column;
   GtkScrolledWindow *models;
   GtkBox *settings;
-  GtkWidget *response, *predictors, *text;
+  GtkWidget *response, *predictors, *curve, *text;
 
   Fold terms[GF_N_WRITTEN_PARTS];
   Fold held;
@@ -121,7 +122,7 @@ update (GfSidebar *self)
 
       show_count (&self->terms[part], count);
       gtk_widget_set_visible (self->terms[part].expander,
-                              count > 0 || gf_family_has (spec->family, parts[part].needs));
+                              count > 0 || (gf_family_has (spec->family, parts[part].needs) && (part != GF_PART_MEAN || spec->curve == NULL)));
     }
   for (GfRole role = 0; role < GF_N_ROLES; role++)
     n_options += role != GF_ROLE_TRIALS && gf_role_get_expr (role, spec) != NULL;
@@ -131,6 +132,7 @@ update (GfSidebar *self)
 
   self->updating = TRUE;
   gtk_check_button_set_active (self->intercept, intercept);
+  gtk_widget_set_visible (GTK_WIDGET (self->intercept), spec->curve == NULL || !intercept);
   gtk_check_button_set_active (self->robust, robust);
   self->updating = FALSE;
 }
@@ -238,6 +240,12 @@ gf_sidebar_edit_text (GfSidebar *self)
 }
 
 static void
+show_curve (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  gf_curve_section_present (GF_CURVE_SECTION (GF_SIDEBAR (widget)->curve));
+}
+
+static void
 gf_sidebar_finalize (GObject *object)
 {
   g_object_unref (GF_SIDEBAR (object)->draft);
@@ -251,6 +259,7 @@ gf_sidebar_class_init (GfSidebarClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = gf_sidebar_finalize;
   widget_class->realize = gf_sidebar_realize;
+  gtk_widget_class_install_action (widget_class, "sidebar.show-curve", NULL, show_curve);
   gtk_widget_class_set_css_name (widget_class, "modelsidebar");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -276,11 +285,13 @@ gf_sidebar_new (GfEngine *engine)
   self->draft = gf_draft_new (engine);
   self->response = gf_response_section_new (self->draft);
   self->predictors = gf_predictor_list_new (self->draft);
+  self->curve = gf_curve_section_new (self->draft);
   self->text = gf_model_text_new (self->draft);
 
   gtk_scrolled_window_set_child (self->models, gf_model_list_new (engine));
   gtk_box_append (self->settings, self->response);
   gtk_box_append (self->settings, self->predictors);
+  gtk_box_append (self->settings, self->curve);
   self->held = add_fold (self, _ ("Held parameters"));
   gtk_box_append (self->held.content, gf_hold_list_new (self->draft));
   for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
