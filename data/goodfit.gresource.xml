@@ -6,6 +6,7 @@
     <file>examples/birthwt.csv</file>
     <file>examples/fuel.csv</file>
     <file>examples/menarche.csv</file>
+    <file>examples/moths.csv</file>
     <file>examples/ozone.csv</file>
     <file>examples/peas.csv</file>
     <file>examples/prestige.csv</file>

@@ -59,3 +59,9 @@ save(data.frame(
   pea = c("round yellow", "round green", "wrinkled yellow", "wrinkled green"),
   count = c(315, 108, 101, 32)
 ), "peas.csv")
+
+# These counts are in no package that R comes with.
+save(data.frame(
+  sex = rep(c("female", "male"), each = 6), dose = 2^(0:5), moths = 20,
+  killed = c(0, 2, 6, 10, 12, 16, 1, 4, 9, 13, 18, 20)
+), "moths.csv")

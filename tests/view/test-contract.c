@@ -34,6 +34,8 @@ static const Kind kinds[] = {
   { "hurdle", "quine.csv", "hurdle: Days ~ Eth + Age; zero ~ Sex" },
   { "shares-with-ends", "menarche.csv", "ordbeta: I(Menarche / Total) ~ Age" },
   { "varying-chance", "menarche.csv", "betabinomial: Menarche | trials(Total) ~ Age" },
+  { "curves", "rabbits.csv", "pressure_rise ~ hill(dose); ec50 ~ treatment" },
+  { "curve-of-counts", "cars.csv", "poisson: dist ~ curve(a * speed^b)" },
   { "random-intercept", "sleepstudy.csv", "Reaction ~ Days + (1 | Subject)" },
   { "grouped-events", "bacteria.csv", "binomial: y ~ week + (1 | ID)" },
   { "ratings", "housing.csv", "ordinal(probit): Sat | freq(Freq) ~ Infl + Type" },

@@ -3,8 +3,8 @@
 
 #include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-distribution.h"
-#include "ui/sidebar/gf-grouping-list.h"
 #include "ui/sidebar/gf-curve-section.h"
+#include "ui/sidebar/gf-grouping-list.h"
 #include "ui/sidebar/gf-hold-list.h"
 #include "ui/sidebar/gf-model-list.h"
 #include "ui/sidebar/gf-model-text.h"
@@ -122,7 +122,9 @@ update (GfSidebar *self)
 
       show_count (&self->terms[part], count);
       gtk_widget_set_visible (self->terms[part].expander,
-                              count > 0 || (gf_family_has (spec->family, parts[part].needs) && (part != GF_PART_MEAN || spec->curve == NULL)));
+                              count > 0
+                                  || (gf_family_has (spec->family, parts[part].needs)
+                                      && (part != GF_PART_MEAN || spec->curve == NULL)));
     }
   for (GfRole role = 0; role < GF_N_ROLES; role++)
     n_options += role != GF_ROLE_TRIALS && gf_role_get_expr (role, spec) != NULL;

@@ -134,6 +134,19 @@ const GfExample gf_examples[] = {
       .models = { "multinomial: pea | freq(count) ~ 1; expect \"round yellow\" = 9, "
                   "\"round green\" = 3, \"wrinkled yellow\" = 3, \"wrinkled green\" = 1" },
   },
+  {
+      .id = "moths",
+      .title = N_ ("Insecticide on moths"),
+      .description = N_ ("Two dose-response curves: do the LD50s differ?"),
+      .credit = "Collett (1991)",
+      .x = "dose",
+      .y = "killed / moths",
+      .page = GF_PAGE_FIT,
+      .models = { "binomial: killed | trials(moths) ~ hill(dose); ec50 + slope ~ sex; hold bottom "
+                  "= 0, top = 1",
+                  "binomial: killed | trials(moths) ~ hill(dose); ec50 ~ sex; hold bottom = 0, top "
+                  "= 1" },
+  },
   { NULL },
 };
 

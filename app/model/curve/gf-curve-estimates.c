@@ -15,6 +15,9 @@
 #define LONG_LOG_REACH 40
 #define REACH 1000
 
+#define MANY_ROWS 5e4
+#define SLIGHT_SKEW 0.003 /* Of a half-width; a mirrored limit is wrong by about its square. */
+
 static const GfCurveLayout *
 get_layout (const GfFit *fit)
 {
@@ -101,8 +104,13 @@ find_interval (const GfInference *inference, GfObjective *objective, const GfCur
     size = fmax (size, fabs (combination[j] * fit->parameters[j]));
   profile.stride = slot->scale->is_identity ? find_stride (fit, value, size) : 1;
   profile.reach = slot->scale->is_identity ? REACH : value->se < 10 ? LOG_REACH : LONG_LOG_REACH;
-  if (!gf_profile_find_limit (&profile, drop, -1, &down)
-      || !gf_profile_find_limit (&profile, drop, 1, &up))
+  if (!gf_profile_find_limit (&profile, drop, -1, &down))
+    return FALSE;
+
+  /* Skewness moves both limits the same way, and with many rows nothing else is left. */
+  if (fit->summary.n >= MANY_ROWS && fabs (down + critical * value->se) < SLIGHT_SKEW * -down)
+    up = 2 * critical * value->se + down;
+  else if (!gf_profile_find_limit (&profile, drop, 1, &up))
     return FALSE;
   value->lower = value->estimate + down;
   value->upper = value->estimate + up;
