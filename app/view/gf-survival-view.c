@@ -214,6 +214,11 @@ draw_steps (GfPlot *plot, const GfKaplanMeier *observed, double from, GfColour c
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, colour, label, observed->values->len,
                                 get_numbers (observed->values), get_numbers (observed->shares),
                                 .look = GF_LOOK_STEPS | GF_LOOK_THIN | GF_LOOK_SOLID });
+}
+
+static void
+draw_crosses (GfPlot *plot, const GfKaplanMeier *observed, GfColour colour)
+{
   if (observed->censored->len > 0)
     gf_plot_add (plot,
                  &(GfMark){ GF_MARK_DOTS, colour, NULL, observed->censored->len,
@@ -277,7 +282,10 @@ gf_survival_plot_new (const GfViewModel *model, GfDistribution *distribution, Gf
     return NULL;
   plot = start_plot (model->fit, "survival", range);
   if (distribution != NULL)
-    draw_band (plot, distribution, range, colour);
+    {
+      draw_band (plot, distribution, range, colour);
+      draw_crosses (plot, observed, GF_COLOUR_NEUTRAL);
+    }
   draw_steps (plot, observed, range[0], GF_COLOUR_INK, _ ("Observed"));
   draw_curve (plot, pooled, range, colour, _ (gf_fit_get_spec (model->fit)->family->title));
   return plot;
@@ -377,6 +385,7 @@ build_survival (const GfViewContext *context, GError **error)
 
       draw_steps (plot, group->observed, range[0], groups->len > 1 ? colour : GF_COLOUR_NEUTRAL,
                   NULL);
+      draw_crosses (plot, group->observed, groups->len > 1 ? colour : GF_COLOUR_NEUTRAL);
       draw_curve (plot, pooled, range, colour, groups->len > 1 ? group->name : NULL);
       add_median (table, group->name, group->observed,
                   gf_pooled_estimate_quantile (pooled, &inference, 0.5));
@@ -417,6 +426,7 @@ build_comparison (const GfViewContext *context, GError **error)
   block = gf_node_new (NULL, _ ("The models over the observed curve"));
   gf_node_add_figure (block, plot = start_plot (first->fit, "compare-survival", range));
   draw_steps (plot, observed, range[0], GF_COLOUR_NEUTRAL, _ ("Observed"));
+  draw_crosses (plot, observed, GF_COLOUR_NEUTRAL);
   for (const GfViewModel *model = first; model < end; model++)
     if (has_same_values (first->fit, model->fit))
       {

@@ -10,6 +10,7 @@ extern const GfView gf_view_survival, gf_view_compare_survival;
  * as if they were values. */
 gboolean gf_survival_view_leads (const GfFit *fit);
 
-/* One model's curve over that of all its rows; with a band, if it is a @distribution. */
+/* One model's curve over that of all its rows; with a band and crosses if given its @distribution.
+ */
 GfPlot *gf_survival_plot_new (const GfViewModel *model, GfDistribution *distribution,
                               GfProgress *progress, GError **error);

@@ -2,6 +2,7 @@
  * effects and the fit of the chosen model. It takes cards from the same blocks as the full one. */
 #include "assess/fit/gf-risks.h"
 #include "doc/gf-node-private.h"
+#include "model/fit/gf-distribution.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/fit/gf-fit-views.h"
@@ -70,10 +71,11 @@ has_events (const GfViewContext *context)
          && gf_fit_get_response (context->model->fit)->sizes == NULL;
 }
 
+/* One distribution has plots of its own. */
 static gboolean
-has_no_events (const GfViewContext *context)
+has_plain_residuals (const GfViewContext *context)
 {
-  return !has_events (context);
+  return !has_events (context) && !gf_fit_is_distribution (context->model->fit);
 }
 
 /* Otherwise the plot shows one slice of the model, and the plots of its effects say more. */
@@ -120,7 +122,7 @@ static const Item outline[] = {
   { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
   { FIT, "distribution-plots", PLOTS },
   { FIT, "findings", ALL },
-  { FIT, "residuals", PLOTS, IDS ("residuals", "qq"), .applies = has_no_events },
+  { FIT, "residuals", PLOTS, IDS ("residuals", "qq"), .applies = has_plain_residuals },
   { FIT, "residuals", PLOTS, IDS ("residuals", "binned"), .applies = has_events },
   { FIT, NULL, ALL },
   { NOWHERE, "compare-measures" },

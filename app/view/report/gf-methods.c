@@ -56,12 +56,23 @@ describe_fitting (GString *paragraph, const GfFit *fit)
 }
 
 static void
+describe_distribution (GString *paragraph, const GfFit *fit)
+{
+  say (paragraph, _ ("The parameters of a distribution were estimated by maximum likelihood. They "
+                     "and its quantiles have profile-likelihood intervals."));
+  if (gf_fit_test_applies (&gf_fit_test_anderson_darling, fit))
+    say (paragraph,
+         _ ("Anderson–Darling and Kolmogorov–Smirnov tests have p-values from a parametric "
+            "bootstrap, which allows for the estimated parameters and for any rounding."));
+}
+
+static void
 describe_inference (GString *paragraph, const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
   GfInference inference;
 
-  if (gf_fit_has (fit, GF_TRAIT_LIFETIMES))
+  if (gf_fit_has (fit, GF_TRAIT_LIFETIMES) && !gf_fit_is_distribution (fit))
     say (paragraph,
          _ ("Log-normal, Weibull, exponential and log-logistic models are in accelerated "
             "failure time form, with standard errors from the observed information."));
@@ -73,13 +84,15 @@ describe_inference (GString *paragraph, const GfFit *fit)
     say (paragraph, _ ("Weights are precision weights."));
   if (spec->freq != NULL)
     say (paragraph, _ ("A row with a frequency counts as that many observations."));
-  if (gf_fit_is (fit, GF_FIT_SCALED))
+  if (gf_fit_is_distribution (fit))
+    describe_distribution (paragraph, fit);
+  else if (gf_fit_is (fit, GF_FIT_SCALED))
     say (paragraph, _ ("Where the dispersion is free, it was estimated as Pearson’s statistic over "
                        "its degrees of freedom, and t and F tests were used."));
   else
     say (paragraph, _ ("Where no estimated dispersion scales the errors, coefficients have Wald "
                        "tests and terms have likelihood-ratio tests."));
-  if (gf_inference_init (&inference, fit, NULL, NULL, NULL)
+  if (!gf_fit_is_distribution (fit) && gf_inference_init (&inference, fit, NULL, NULL, NULL)
       && inference.reference == GF_REFERENCE_CORRECTED_T)
     say (paragraph, _ ("Where the sample was too small for z, coefficients were tested by t on "
                        "Satterthwaite’s degrees of freedom, allowing for the estimated spread."));
@@ -87,17 +100,6 @@ describe_inference (GString *paragraph, const GfFit *fit)
     say (paragraph, _ ("Log-likelihoods include all constants, and the Jacobian of a transformed "
                        "response; AIC and BIC count every estimated parameter, dispersion "
                        "included."));
-}
-
-static void
-describe_distribution (GString *paragraph, const GfFit *fit)
-{
-  say (paragraph, _ ("The parameters of a distribution were estimated by maximum likelihood. They "
-                     "and its quantiles have likelihood intervals."));
-  if (gf_fit_test_applies (&gf_fit_test_anderson_darling, fit))
-    say (paragraph,
-         _ ("Anderson–Darling and Kolmogorov–Smirnov tests have p-values from a parametric "
-            "bootstrap, which allows for the estimated parameters and for any rounding."));
 }
 
 static void
@@ -144,7 +146,8 @@ describe_options (GString *paragraph, const GfOptions *options)
 {
   g_autofree char *level
       /* Translators: %s is a percentage. */
-      = g_strdup_printf (_ ("Intervals are Wald or t intervals at the %s level."),
+      = g_strdup_printf (_ ("Intervals are at the %s level, and are Wald or t intervals where "
+                            "nothing else is said."),
                          gf_format_percent (gf_options_get_number (options, &gf_param_level)).text);
   g_autofree char *seed =
       g_strdup_printf (_ ("Whatever is simulated or drawn at random uses the seed %s."),
@@ -169,14 +172,11 @@ add_paragraph (GfNode *methods, const GfViewContext *context)
                            "in any column that any of them uses.")
                       : _ ("Rows with a missing value in any column of the model were left out."));
   for (guint i = 0; i < context->n_models; i++)
-    if (context->models[i].fit != NULL)
+    if (context->models[i].fit != NULL && !gf_fit_is_distribution (context->models[i].fit))
       describe_fitting (paragraph, context->models[i].fit);
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL)
       describe_inference (paragraph, context->models[i].fit);
-  for (guint i = 0; i < context->n_models; i++)
-    if (context->models[i].fit != NULL && gf_fit_is_distribution (context->models[i].fit))
-      describe_distribution (paragraph, context->models[i].fit);
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL)
       describe_levels (paragraph, context->models[i].fit);
