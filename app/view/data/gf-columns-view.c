@@ -103,7 +103,11 @@ add_range (GfNode *row, const GfColumn *column, gboolean for_program)
   gf_node_add_cell (row, gf_cell_none ());
   gf_node_add_cell (row, gf_cell_number (summary->min));
   gf_node_add_cell (row, gf_cell_number (summary->max));
-  gf_node_add_cell (row, as_date ? gf_cell_text (mean_date.text) : gf_cell_number (summary->mean));
+  gf_node_add_cell (row, as_date ? gf_cell_text (mean_date.text)
+                                 : gf_cell_note (gf_cell_number (summary->mean),
+                                                 gf_column_get_bounds (column) != NULL
+                                                     ? _ ("Here each bound counts as its limit.")
+                                                     : NULL));
   gf_node_add_cell (row,
                     gf_cell_note (gf_cell_number (summary->sd), as_date ? _ ("In days.") : NULL));
 }

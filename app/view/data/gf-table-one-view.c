@@ -326,6 +326,24 @@ choose_decimals (const GfColumn *column, const GfDescription *overall, Form form
   return decimals;
 }
 
+/* Why the column's figures are not those of the true values; or NULL. */
+static const char *
+explain_bounds (const Cohort *self, const GfColumn *column)
+{
+  const char *note =
+      _ ("Some values are only bounds, such as a detection limit or a time that is still "
+         "running, and count here as they were recorded. A fitted model allows for them.");
+
+  if (gf_column_get_bounds (column) != NULL)
+    return note;
+  return self->fit != NULL && gf_fit_has (self->fit, GF_TRAIT_CENSORED)
+                 && g_strv_contains (
+                     gf_expr_get_columns (gf_fit_get_spec (self->fit)->response->expr),
+                     gf_column_get_name (column))
+             ? note
+             : NULL;
+}
+
 static void
 add_numbers (const Cohort *self, GfNode *table, const GfColumn *column, const char *title,
              Form form, const GfDescription *all)
@@ -333,7 +351,8 @@ add_numbers (const Cohort *self, GfNode *table, const GfColumn *column, const ch
   gboolean is_date = gf_column_get_type (column) == GF_COLUMN_DATE;
   g_autofree char *label = g_strdup_printf (
       "%s, %s", title, is_date ? _ ("first to last") : _ (param_form.choices[form].title));
-  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (label));
+  GfNode *row = gf_node_add_row (
+      table, NULL, gf_cell_note (gf_cell_text (label), explain_bounds (self, column)));
   int decimals = choose_decimals (column, &all[self->names->len], form);
 
   for (guint c = 0; c <= self->names->len; c++)
@@ -406,7 +425,9 @@ add_column (const Cohort *self, GfNode *table, GfColumn *column, Form *shown, GE
     return FALSE;
 
   all = (const GfDescription *) described->data;
-  if (!is_firm && *shown == AS_MEAN && fabs (all[self->names->len].skewness) > LARGE_SKEWNESS)
+  if (!is_firm && *shown == AS_MEAN
+      && (fabs (all[self->names->len].skewness) > LARGE_SKEWNESS
+          || explain_bounds (self, column) != NULL))
     *shown = AS_MEDIAN;
   if (*shown == AS_COUNTS)
     add_categories (self, table, values, title, all);
