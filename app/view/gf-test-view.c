@@ -53,7 +53,7 @@ add_cell_table (GfNode *parent, const GfTestResult *result, const char *key, con
                    _ ("(observed − expected)² / expected"));
   for (const GfTestCell *cell = result->cells; cell < result->cells + result->n_cells; cell++)
     gf_node_add_row (table, NULL, gf_cell_text (cell->name), gf_cell_count (cell->observed),
-                     gf_cell_fixed (cell->expected, 1),
+                     gf_cell_fixed (cell->expected, 2),
                      gf_cell_fixed (gf_test_cell_get_contribution (cell), 2));
   return table;
 }

@@ -57,6 +57,8 @@ SPECIAL = [
     Workload("beta-dispersion", "beta", "logit", 200_000, "--numbers 6", spread="x0 + x1"),
     Workload("zip", "zip", "log", 200_000, "--numbers 6"),
     Workload("curve", "gaussian", "identity", 500_000, "--numbers 1 --sigmoid", "hill(10^x0)"),
+    Workload("ordinal", "ordinal", "logit", 300_000, "--numbers 10"),
+    Workload("multinomial", "multinomial", "logit", 300_000, "--numbers 10"),
     Workload("zinb", "zinb", "log", 200_000, "--numbers 6"),
     Workload("grouped-linear", "gaussian", "identity", 100_000, "--numbers 4 --groups 5000", MIXED),
     Workload("grouped-logistic", "binomial", "logit", 100_000, "--numbers 4 --groups 5000", MIXED),

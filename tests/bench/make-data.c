@@ -85,8 +85,13 @@ put_table (const Shape *shape)
       GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL),
                             family->own_id != NULL ? 4 : 1,
                             gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.25 : 0, 1 };
+      double odds = exp (eta), total = (1 + odds) * (1 + odds * odds);
+      const double chances[] = { 1 / total, odds / total, odds * odds / total,
+                                 pow (odds, 3) / total };
       char text[G_ASCII_DTOSTR_BUF_SIZE];
 
+      outcome.chances = chances; /* Only a family of levels reads these. */
+      outcome.n_levels = G_N_ELEMENTS (chances);
       puts (g_ascii_formatd (text, sizeof text, discrete ? "%.0f" : "%.17g",
                              family->draw (rng, &outcome)));
     }

@@ -26,6 +26,12 @@ if ("id" %in% names(d)) {
     lme4::glmer(formula, d, get(family), nAGQ = 9, control = lme4::glmerControl("bobyqa"))
   })
   check <- list(loglik = as.numeric(logLik(result)))
+} else if (family == "ordinal") {
+  fit$clm <- best(function() ordinal::clm(update(formula, ordered(y) ~ .), data = d))
+  check <- list(loglik = result$logLik)
+} else if (family == "multinomial") {
+  fit$nnet <- best(function() nnet::multinom(update(formula, factor(y) ~ .), d, trace = FALSE))
+  check <- list(loglik = -result$value)
 } else if (family == "beta") {
   both <- as.formula(paste(paste(deparse(formula), collapse = ""), "|", arguments$spread))
   fit$betareg <- best(function() betareg::betareg(both, d))

@@ -110,20 +110,24 @@ gf_level_counts_new_by_score (const GfFit *fit, guint n_groups, GfProgress *prog
              : group_by_chance (fit, 0, -1, n_groups, progress, error);
 }
 
+guint
+gf_fit_find_likeliest (const GfFit *fit, gsize i)
+{
+  GfOutcome outcome = gf_fit_get_outcome (fit, i);
+  guint likeliest = 0;
+
+  for (guint k = 1; k < outcome.n_levels; k++)
+    likeliest = outcome.chances[k] > outcome.chances[likeliest] + TIE ? k : likeliest;
+  return likeliest;
+}
+
 GfLevelCounts *
 gf_level_counts_new_by_likeliest (const GfFit *fit)
 {
   GfLevelCounts *self = allocate (fit, gf_fit_get_response (fit)->n_levels);
 
   for (gsize i = 0; i < gf_fit_get_response (fit)->n_rows; i++)
-    {
-      const double *chances = gf_fit_get_outcome (fit, i).chances;
-      gsize likeliest = 0;
-
-      for (gsize k = 1; k < self->n_levels; k++)
-        likeliest = chances[k] > chances[likeliest] + TIE ? k : likeliest;
-      add_row (self, fit, i, likeliest);
-    }
+    add_row (self, fit, i, gf_fit_find_likeliest (fit, i));
   return self;
 }
 

@@ -25,6 +25,7 @@ GfLevelCounts *gf_level_counts_new_by_score (const GfFit *fit, guint n_groups, G
 
 /* and by each row's likeliest level, which is a confusion table. */
 GfLevelCounts *gf_level_counts_new_by_likeliest (const GfFit *fit);
+guint gf_fit_find_likeliest (const GfFit *fit, gsize i);
 
 void gf_level_counts_free (GfLevelCounts *self);
 

@@ -46,6 +46,18 @@ find_stops (const GfCurveFigure *scene, Stops *stops)
         least + (most - least) * (double) stops->n / (N_POINTS - 1);
 }
 
+/* A level keeps the colour that it has in the first model, wherever another puts it. */
+static GfColour
+find_colour (const GfCurveFigure *scene, const GfFit *fit, guint level)
+{
+  const GfResponse *first = gf_fit_get_response (scene->first);
+
+  for (guint k = 0; k < first->n_levels; k++)
+    if (g_str_equal (first->levels[k], gf_fit_get_response (fit)->levels[level]))
+      return gf_level_get_colour (scene->first, k);
+  return GF_COLOUR_NEUTRAL;
+}
+
 static void
 draw_level (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, guint level,
             const GArray *predictions, const double *places, gboolean stacked)
@@ -53,7 +65,7 @@ draw_level (GfPlot *plot, const GfCurveFigure *scene, const GfFit *fit, guint le
   const GfResponse *response = gf_fit_get_response (fit);
   gboolean by_category = scene->along_levels != NULL;
   double fitted[N_POINTS], lower[N_POINTS], upper[N_POINTS];
-  GfMark mark = { .colour = gf_level_get_colour (fit, level),
+  GfMark mark = { .colour = find_colour (scene, fit, level),
                   .label = response->levels[level],
                   .n = predictions->len,
                   .x = places,

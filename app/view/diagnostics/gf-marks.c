@@ -1,4 +1,5 @@
 /* Pieces that several diagnostic plots are made of. */
+#include "assess/categories/gf-category-tests.h"
 #include "assess/diagnostics/gf-smoother.h"
 #include "base/gf-format.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
@@ -14,7 +15,9 @@ gboolean
 gf_diagnostics_has_plots (const GfViewContext *context)
 {
   return (context->audience == GF_AUDIENCE_WINDOW || context->audience == GF_AUDIENCE_REPORT)
-         && !gf_fit_is (context->model->fit, GF_FIT_PERFECT);
+         && !gf_fit_is (context->model->fit, GF_FIT_PERFECT)
+         && !(gf_fit_has (context->model->fit, GF_TRAIT_CATEGORIES)
+              && gf_fit_is_of_shares (context->model->fit));
 }
 
 const GfResidualKind *
@@ -197,6 +200,9 @@ gf_diagnostics_set_fitted_axis (GfPlot *plot, const GfFit *fit)
   gboolean risks = gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL);
 
   gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ risks ? _ ("Fitted probability") : _ ("Fitted value"),
+                    &(GfAxis){ risks ? _ ("Fitted probability")
+                               : gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+                                   ? _ ("Expected position among the levels")
+                                   : _ ("Fitted value"),
                                risks ? GF_SCALE_PERCENT : GF_SCALE_NUMBER });
 }

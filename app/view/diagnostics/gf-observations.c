@@ -1,5 +1,6 @@
 #include "view/diagnostics/gf-observations.h"
 
+#include "assess/categories/gf-level-counts.h"
 #include "assess/diagnostics/gf-influence.h"
 #include "assess/diagnostics/gf-residuals.h"
 #include "base/gf-memory.h"
@@ -98,6 +99,55 @@ add_observed (Sheet *sheet, const GfResponse *response)
   return add_result (sheet, "observed_from", lower) && add_result (sheet, "observed_to", upper);
 }
 
+static gboolean
+add_levels (Sheet *sheet, const GfFit *fit, const char *name, guint (*get) (const GfFit *, gsize))
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  gsize n =
+      sheet->spread ? gf_table_get_n_rows (gf_sample_get_table (sheet->sample)) : response->n_rows;
+  gint32 *codes = gf_memory_new (gint32, n, sheet->error);
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (codes == NULL)
+    return FALSE;
+  for (gsize row = 0; row < n; row++)
+    codes[row] = GF_NO_LEVEL;
+  for (gsize i = 0; i < response->n_rows; i++)
+    codes[sheet->spread ? gf_sample_get_row (sheet->sample, i) : i] = (gint32) get (fit, i);
+  bytes = g_bytes_new_take (codes, n * sizeof *codes);
+  g_ptr_array_add (sheet->columns,
+                   gf_column_new_categories (name, bytes, (const char *const *) response->levels,
+                                             response->n_levels));
+  return TRUE;
+}
+
+static guint
+get_observed_level (const GfFit *fit, gsize i)
+{
+  return (guint) gf_response_get_value (gf_fit_get_response (fit), i);
+}
+
+/* Levels have a chance each in place of a fitted value. */
+static gboolean
+add_chances (Sheet *sheet, const GfFit *fit)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  for (guint level = 0; level < response->n_levels; level++)
+    {
+      g_autofree char *name = g_strconcat ("fitted_", response->levels[level], NULL);
+      double *chances = gf_memory_new (double, response->n_rows, sheet->error);
+      g_autoptr (GBytes) bytes =
+          chances != NULL ? g_bytes_new_take (chances, response->n_rows * sizeof *chances) : NULL;
+
+      for (gsize i = 0; chances != NULL && i < response->n_rows; i++)
+        chances[i] = gf_fit_get_outcome (fit, i).chances[level];
+      if (!add_column (sheet, name, bytes))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 /* A file always has the same columns, so one that the family lacks is left empty. */
 static gboolean
 add_residuals (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgress *progress)
@@ -138,6 +188,27 @@ add_dfbetas (Sheet *sheet, const GfFit *fit, GfProgress *progress)
   return TRUE;
 }
 
+static gboolean
+add_all_of_levels (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgress *progress)
+{
+  return (sheet->spread || add_levels (sheet, fit, "observed", get_observed_level))
+         && add_levels (sheet, fit, "likeliest", gf_fit_find_likeliest) && add_chances (sheet, fit)
+         && add_result (
+             sheet, gf_residual_quantile.id,
+             gf_fit_get_residuals (fit, &gf_residual_quantile, options, progress, sheet->error));
+}
+
+static gboolean
+add_all_of_numbers (Sheet *sheet, const GfFit *fit, const GfOptions *options, GfProgress *progress)
+{
+  return (sheet->spread || add_observed (sheet, gf_fit_get_response (fit)))
+         && add_result (sheet, "fitted", gf_fit_get_fitted_bytes (fit))
+         && add_residuals (sheet, fit, options, progress)
+         && add_result (sheet, "leverage", gf_fit_get_leverage (fit, progress, sheet->error))
+         && add_result (sheet, "cook", gf_fit_get_cook (fit, progress, sheet->error))
+         && add_dfbetas (sheet, fit, progress);
+}
+
 GfTable *
 gf_observations_new (const GfFit *fit, GfObservationsLayout layout, const GfOptions *options,
                      GfProgress *progress, GError **error)
@@ -145,14 +216,9 @@ gf_observations_new (const GfFit *fit, GfObservationsLayout layout, const GfOpti
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
   Sheet sheet = { gf_fit_get_sample (fit), layout == GF_OBSERVATIONS_GRID, columns, error };
 
-  if (layout == GF_OBSERVATIONS_FILE
-      && !(add_row_numbers (&sheet) && add_observed (&sheet, gf_fit_get_response (fit))))
-    return NULL;
-  if (!add_result (&sheet, "fitted", gf_fit_get_fitted_bytes (fit))
-      || !add_residuals (&sheet, fit, options, progress)
-      || !add_result (&sheet, "leverage", gf_fit_get_leverage (fit, progress, error))
-      || !add_result (&sheet, "cook", gf_fit_get_cook (fit, progress, error))
-      || !add_dfbetas (&sheet, fit, progress))
+  if ((!sheet.spread && !add_row_numbers (&sheet))
+      || !(gf_fit_has (fit, GF_TRAIT_CATEGORIES) ? add_all_of_levels : add_all_of_numbers) (
+          &sheet, fit, options, progress))
     return NULL;
   return gf_table_new ((GfColumn **) columns->pdata, columns->len,
                        gf_column_get_n_rows (columns->pdata[0]), NULL);

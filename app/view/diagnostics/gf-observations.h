@@ -6,7 +6,8 @@
 typedef enum
 {
   /* A row for each row used: row, observed, fitted, residual, pearson, deviance, adjusted,
-   * studentized, quantile, leverage, cook, and then dfbetas_NAME for each coefficient. */
+   * studentized, quantile, leverage, cook, and then dfbetas_NAME for each coefficient.
+   * A response with levels has row, observed, likeliest, fitted_LEVEL for each, and quantile. */
   GF_OBSERVATIONS_FILE,
 
   /* A row for each row of the data, missing where it is not used, to stand beside the data's own

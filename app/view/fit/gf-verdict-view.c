@@ -1,5 +1,6 @@
 /* The evidence weighed in two sentences: on the fit, then on the predictors. */
 #include "assess/categories/gf-category-tests.h"
+#include "assess/categories/gf-cross-table.h"
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "assess/fit/gf-risks.h"
 #include "assess/gf-thresholds.h"
@@ -129,6 +130,11 @@ weigh_tests (const GfFit *fit, const GArray *runs, double alpha, gboolean is_par
 {
   const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
 
+  if (gf_fit_view_count_tests (runs) == 0 && gf_fit_has_cross_table (fit)
+      && !gf_fit_has (fit, GF_TRAIT_ORDERED))
+    return (Verdict){ UNKNOWN, _ ("The model matches the table exactly, so it has no fit to test."),
+                      g_strdup (
+                          _ ("The tests take the observations to be independent of each other.")) };
   if (gf_fit_view_count_tests (runs) == 0)
     return (Verdict){ UNKNOWN, _ ("No formal test of fit is valid for this model."),
                       g_strdup (_ ("The checks of its residuals found no problem, but look at the "

@@ -10,6 +10,7 @@
 #include "gf-test.h"
 #include "model/categories/gf-frequency-column.h"
 #include "model/fit/gf-coefficients.h"
+#include "view/diagnostics/gf-observations.h"
 
 #include <math.h>
 
@@ -214,6 +215,22 @@ test_comparing (void)
   g_assert_cmpfloat (validation->held_out.cross_entropy, >, validation->training.cross_entropy);
 }
 
+/* The model is saturated, so its chances are the shares in each group. */
+static void
+test_observations (void)
+{
+  g_autoptr (GfFit) fit =
+      fit_model (gf_test_read_text ("g,y,n\na,p,1\na,q,2\na,r,5\nb,p,3\nb,q,1\nb,r,1\n"),
+                 "multinomial: y | freq(n) ~ g");
+  g_autoptr (GfTable) rows = gf_observations_new (fit, GF_OBSERVATIONS_FILE, NULL, NULL, NULL);
+  g_autofree char *observed = gf_column_dup_text (gf_table_lookup (rows, "observed"), 1);
+  g_autofree char *likeliest = gf_column_dup_text (gf_table_lookup (rows, "likeliest"), 1);
+
+  g_assert_cmpstr (observed, ==, "q");
+  g_assert_cmpstr (likeliest, ==, "r");
+  gf_assert_near (gf_column_get_numbers (gf_table_lookup (rows, "fitted_p"))[4], 0.6, 1e-8);
+}
+
 static void
 test_refusals (void)
 {
@@ -246,6 +263,7 @@ main (int argc, char **argv)
   g_test_add_func ("/categories/given-shares", test_given_shares);
   g_test_add_func ("/categories/cross-tables", test_cross_tables);
   g_test_add_func ("/categories/comparing", test_comparing);
+  g_test_add_func ("/categories/observations", test_observations);
   g_test_add_func ("/categories/refusals", test_refusals);
   g_test_add_func ("/categories/findings", test_findings);
   return g_test_run ();
