@@ -247,8 +247,9 @@ update (GfCurveSection *self)
       g_object_set (self->formula, "visible", named == NULL, "text",
                     gf_expr_get_text (spec->curve->formula), NULL);
       gtk_widget_set_visible (self->hint, named == NULL);
-      gtk_widget_set_visible (self->logarithms, named != NULL && named->log_axis
-                                                    && get_dose (spec->curve, &as_logarithms));
+      gtk_widget_set_visible (self->logarithms, named != NULL && named->from_zero
+                                                    && get_dose (spec->curve, &as_logarithms)
+                                                    && (named->log_axis || as_logarithms));
       gtk_check_button_set_active (GTK_CHECK_BUTTON (self->logarithms), as_logarithms);
       show_problem (self, NULL);
       show_groups (self, spec);

@@ -119,27 +119,30 @@ offer (GPtrArray *list, GfSpec *spec)
     gf_spec_unref (spec);
 }
 
+/* A wave or a peak can be threaded through any handful of values. */
+static gboolean
+suits (const GfCurve *curve, const GfColumnSummary *along)
+{
+  if (curve->named->from_zero && along->min < 0 && gf_expr_get_column (curve->inputs->pdata[0]))
+    return FALSE;
+  return along->n_distinct > (curve->named->is_special ? 2 : 1) * curve->n_parameters;
+}
+
 GPtrArray *
 gf_candidates_list_named_curves (const GfFit *fit)
 {
   GPtrArray *list = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_spec_unref);
   const GfColumn *column = gf_fit_get_curve_column (fit);
-  g_autoptr (GfExpr) input =
-      column != NULL ? gf_expr_new_column (gf_column_get_name (column)) : NULL;
 
-  for (const GfNamedCurve *const *named = gf_named_curve_list (); input != NULL && *named != NULL;
+  for (const GfNamedCurve *const *named = gf_named_curve_list (); column != NULL && *named != NULL;
        named++)
     {
-      g_autoptr (GfCurve) curve = gf_curve_new_named (*named, input);
-      GfSpec *spec;
+      g_autoptr (GfSpec) spec = gf_spec_copy (gf_fit_get_spec (fit));
 
-      if (((*named)->from_zero && gf_column_get_summary (column)->min < 0)
-          || curve->n_parameters >= gf_column_get_summary (column)->n_distinct)
-        continue;
-      spec = gf_spec_copy (gf_fit_get_spec (fit));
-      gf_spec_choose_curve (spec, g_steal_pointer (&curve),
-                            gf_sample_get_table (gf_fit_get_sample (fit)));
-      offer (list, spec);
+      gf_spec_choose_curve_along (spec, *named, gf_column_get_name (column),
+                                  gf_sample_get_table (gf_fit_get_sample (fit)));
+      if (suits (spec->curve, gf_column_get_summary (column)))
+        offer (list, g_steal_pointer (&spec));
     }
   return list;
 }

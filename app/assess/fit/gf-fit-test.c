@@ -25,6 +25,7 @@ gf_fit_test_list (void)
     &gf_fit_test_hosmer_lemeshow,
     &gf_fit_test_le_cessie,
     &gf_fit_test_lack_of_fit,
+    &gf_fit_test_runs,
     &gf_fit_test_distribution,
     &gf_fit_test_breusch_pagan,
     &gf_fit_test_normality,

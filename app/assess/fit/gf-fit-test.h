@@ -32,7 +32,7 @@ extern const GfFitTest gf_fit_test_overall;
 
 extern const GfFitTest gf_fit_test_anderson_darling, gf_fit_test_kolmogorov_smirnov,
     gf_fit_test_binned, gf_fit_test_deviance, gf_fit_test_pearson, gf_fit_test_hosmer_lemeshow,
-    gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit,
+    gf_fit_test_le_cessie, gf_fit_test_distribution, gf_fit_test_lack_of_fit, gf_fit_test_runs,
     gf_fit_test_breusch_pagan, gf_fit_test_survey, gf_fit_test_normality, gf_fit_test_durbin_watson,
     gf_fit_test_ljung_box, gf_fit_test_group_normality;
 

@@ -171,7 +171,8 @@ gf_test_result_has_reference (const GfTestResult *self)
 {
   return self->method != GF_METHOD_NONE && self->method != GF_METHOD_SHAPIRO_WILK
          && self->method != GF_METHOD_ANDERSON_DARLING && self->method != GF_METHOD_BETA
-         && (self->method != GF_METHOD_SIMULATION || self->n_draws > 0);
+         && ((self->method != GF_METHOD_SIMULATION && self->method != GF_METHOD_EXACT)
+             || self->n_draws > 0);
 }
 
 double

@@ -23,6 +23,7 @@ core_sources += files(
   'gf-risk-tests.c',
   'gf-risks.c',
   'gf-rounding.c',
+  'gf-runs-test.c',
   'gf-saturated-tests.c',
   'gf-smooth-test.c',
   'gf-spread-measures.c',

@@ -207,7 +207,7 @@ check_not_negative (const GfCurve *curve, const GfModelFrame *frame, const GfFra
             /* Translators: a column, a row as in "row 7", a curve such as "hill", and the
              * column again. */
             _ ("“%s” is negative in %s, but this curve needs values from 0 up. If they "
-               "are logarithms, say so under the curve in the sidebar, or write %s(10^%s)."),
+               "are logarithms, write %s(10^%s), or for doses tick the box in the sidebar."),
             input->variable->label, row, curve->named->id, input->variable->text);
         return FALSE;
       }

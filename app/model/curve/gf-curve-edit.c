@@ -63,6 +63,15 @@ forget_numbers (GfSpec *self, const GfCurve *next)
       }
 }
 
+static gboolean
+shares_shape (const GfCurve *curve)
+{
+  for (guint k = 0; curve->named != NULL && k < curve->n_parameters; k++)
+    if (gf_curve_describe (curve, k)->role == GF_ROLE_EXPONENT && curve->groups[k] == NULL)
+      return TRUE;
+  return FALSE;
+}
+
 void
 gf_spec_take_curve (GfSpec *self, GfCurve *curve)
 {
@@ -74,7 +83,9 @@ gf_spec_take_curve (GfSpec *self, GfCurve *curve)
     {
       int was = gf_curve_find_parameter (old, curve->parameters[k]);
 
-      curve->groups[k] = g_strdup (was >= 0 ? old->groups[was] : gf_curve_get_group (old));
+      if (was >= 0 || !shares_shape (old) || curve->named == NULL
+          || gf_curve_describe (curve, k)->role != GF_ROLE_EXPONENT)
+        curve->groups[k] = g_strdup (was >= 0 ? old->groups[was] : gf_curve_get_group (old));
     }
   for (guint pass = 0; pass < 2; pass++)
     {

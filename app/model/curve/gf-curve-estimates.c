@@ -1,6 +1,7 @@
 #include "model/curve/gf-curve-estimates.h"
 
 #include "base/gf-format.h"
+#include "base/gf-sort.h"
 #include "model/curve/gf-curve-design.h"
 #include "model/fit/gf-fit-private.h"
 #include "model/maximise/gf-marquardt.h"
@@ -242,6 +243,32 @@ gf_curve_get_levels (const GfFit *fit)
       levels = slot->group >= 0 ? get_levels (fit, slot) : levels;
     }
   return levels;
+}
+
+guint32 *
+gf_curve_order_rows (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  const GfDesign *design = fit->designs[GF_PART_MEAN];
+  const GfCurveLayout *layout = get_layout (fit);
+  const double *x = design->frame->variables[layout->inputs[0]].numbers;
+  const GfCurveSlot *lead = layout->slots;
+  gsize n = fit->response->n_rows;
+  g_autofree double *keys = g_new (double, n);
+  g_autofree guint32 *along = NULL;
+  guint32 *order;
+
+  while (lead->group < 0 && lead + 1 < layout->slots + layout->tape->n_parameters)
+    lead++;
+  for (gsize i = 0; i < n; i++)
+    keys[i] = x[gf_model_frame_get_row (design->frame, i)];
+  if ((along = gf_sort_order (keys, n, progress, error)) == NULL || lead->group < 0)
+    return g_steal_pointer (&along);
+  for (gsize k = 0; k < n; k++)
+    keys[k] = gf_curve_design_get_level (design, lead, along[k]);
+  order = gf_sort_order (keys, n, progress, error);
+  for (gsize k = 0; order != NULL && k < n; k++)
+    order[k] = along[order[k]];
+  return order;
 }
 
 static gboolean

@@ -35,6 +35,9 @@ void gf_curve_get_values (const GfFit *fit, guint level, double *values);
 /* The levels of the one column that gives the groups; NULL if there is none, or several. */
 const char *const *gf_curve_get_levels (const GfFit *fit);
 
+/* The positions of the sample, a group at a time and along the first input. Handed over. */
+guint32 *gf_curve_order_rows (const GfFit *fit, GfProgress *progress, GError **error);
+
 /* Whether the linear approximation is in doubt for any parameter, so that only its profile can show
  * how well the data tell it. */
 gboolean gf_curve_has_loose_parameter (const GfInference *inference);

@@ -10,6 +10,7 @@
 #define FURTHEST 1000 /* In half-widths of the Wald interval. */
 #define MOST_DAMPED_STEPS 150
 #define MOST_DIRECT_STEPS 10
+#define MOST_SEARCHES 4
 
 typedef struct
 {
@@ -138,6 +139,19 @@ find_regular_limit (Trace *self)
   return NAN;
 }
 
+/* A point that seemed beyond the limit may prove short of it when it is climbed from nearer by. The
+ * search then goes on from there; and a limit that never stays put is none. */
+static double
+follow_ridge (Trace *self)
+{
+  double reach = self->profile->reach * self->profile->stride / fabs (self->unit), distance = NAN;
+
+  for (guint count = 0; count < MOST_SEARCHES && isnan (distance) && !self->failed; count++)
+    distance =
+        gf_root_find (measure, self, fmax (self->at, 1), 0.25 * fmax (self->at, 1), reach, 1e-6);
+  return isnan (distance) ? HUGE_VAL : distance;
+}
+
 gboolean
 gf_profile_find_limit (const GfProfile *self, double drop, int side, double *move)
 {
@@ -165,9 +179,8 @@ gf_profile_find_limit (const GfProfile *self, double drop, int side, double *mov
     distance = find_regular_limit (&trace);
   self->objective->constraint = self->combination;
   if (variance > 0 && isnan (distance))
-    distance = gf_root_find (measure, &trace, 1, is_ridge ? 0.25 : 0.125,
-                             is_ridge ? self->reach * self->stride / fabs (trace.unit) : FURTHEST,
-                             is_ridge ? 1e-6 : 1e-9);
+    distance =
+        is_ridge ? follow_ridge (&trace) : gf_root_find (measure, &trace, 1, 0.125, FURTHEST, 1e-9);
   self->objective->constraint = NULL;
   *move = trace.unit * distance;
   return !trace.failed;

@@ -171,7 +171,7 @@ gf_curve_view_add_summary (GfNode *parent, const GfViewContext *context, GError 
       const GfCurveEstimate *estimate = &g_array_index (estimates, GfCurveEstimate, i);
       GfNode *row;
 
-      if (estimates->len > MOST_IN_SUMMARY && !is_foremost (curve, estimate))
+      if (estimate->is_held || (estimates->len > MOST_IN_SUMMARY && !is_foremost (curve, estimate)))
         continue;
       row = gf_node_add_row (table, NULL, gf_cell_text (estimate->name), make_estimate (estimate),
                              make_interval (estimate));

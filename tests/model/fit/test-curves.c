@@ -1,5 +1,6 @@
 /* Curves with no starting values, against R's nls () and NIST's certified values. */
 #include "assess/compare/gf-comparison.h"
+#include "assess/fit/gf-fit-test.h"
 #include "gf-test.h"
 #include "model/curve/gf-curve-edit.h"
 #include "model/curve/gf-curve-estimates.h"
@@ -216,6 +217,25 @@ test_plateau_never_reached (void)
   g_assert_nonnull (strstr (finding->fix, "hold vmax"));
 }
 
+/* A line through a trough leaves 4 signs above, 6 below and 4 above. Of the choose (14, 6) = 3003
+ * orders, 2 have two runs and 12 have three. */
+static void
+test_runs (void)
+{
+  double y[14];
+  g_autoptr (GfTable) table = NULL;
+  g_autoptr (GfFit) fit = NULL;
+  const GfTestResult *result;
+
+  for (int i = 0; i < 14; i++)
+    y[i] = fabs (i - 6.5) > 3 ? 10 : 0;
+  fit = gf_test_fit (table = make_table (y, 14, 1), "y ~ curve(a + b * x)");
+  g_assert_true (gf_fit_test_applies (&gf_fit_test_runs, fit));
+  result = gf_fit_test_run (&gf_fit_test_runs, fit, NULL, NULL, NULL);
+  g_assert_cmpfloat (result->statistic, ==, 3);
+  gf_assert_near (result->p, 14.0 / 3003, 1e-12);
+}
+
 /* A fit that nobody asked for must not pay for profiles, which here run far along ridges. */
 static void
 test_trial_is_cheap (void)
@@ -270,6 +290,7 @@ main (int argc, char **argv)
   g_test_add_func ("/curves/nist", test_nist);
   g_test_add_func ("/curves/every-named-curve", test_every_named_curve);
   g_test_add_func ("/curves/plateau-never-reached", test_plateau_never_reached);
+  g_test_add_func ("/curves/runs", test_runs);
   g_test_add_func ("/curves/trial-is-cheap", test_trial_is_cheap);
   g_test_add_func ("/curves/edits", test_edits);
   return g_test_run ();
