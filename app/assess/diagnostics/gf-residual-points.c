@@ -2,6 +2,7 @@
 
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
+#include "base/gf-subsample.h"
 
 #include <math.h>
 
@@ -63,6 +64,37 @@ gf_residual_points_new (const GfFit *fit, const GfResidualKind *kind, const GfOp
     }
   else if (gf_sample_get_rows (sample) != NULL)
     self->rows = g_bytes_ref (gf_sample_get_bytes (sample));
+  return self;
+}
+
+GfResidualPoints *
+gf_residual_points_new_few (const GfFit *fit, const GfResidualKind *kind, gsize wanted,
+                            const GfOptions *options, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  guint64 seed = (guint64) gf_options_get_number (options, &gf_param_seed);
+  GfSubsample few = gf_subsample_of (response->n_rows, wanted, seed + 1);
+  g_autofree double *all = NULL;
+  GfResidualPoints *self;
+  guint32 *rows;
+
+  if (few.n == response->n_rows || response->freq != NULL)
+    return gf_residual_points_new (fit, kind, options, progress, error);
+  if (!(all = gf_memory_new (double, response->n_rows, error))
+      || !kind->compute (fit, seed, all, progress, error))
+    return NULL;
+  self = g_new0 (GfResidualPoints, 1);
+  self->n = few.n;
+  self->positions = g_new (guint32, few.n);
+  rows = g_new (guint32, few.n);
+  for (gsize k = 0; k < few.n; k++)
+    {
+      self->positions[k] = gf_subsample_get (&few, k);
+      rows[k] = gf_sample_get_row (gf_fit_get_sample (fit), self->positions[k]);
+      all[k] = all[self->positions[k]];
+    }
+  self->values = g_bytes_new (all, few.n * sizeof *all);
+  self->rows = g_bytes_new_take (rows, few.n * sizeof *rows);
   return self;
 }
 

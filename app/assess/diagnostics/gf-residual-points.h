@@ -15,6 +15,12 @@ typedef struct
 GfResidualPoints *gf_residual_points_new (const GfFit *fit, const GfResidualKind *kind,
                                           const GfOptions *options, GfProgress *progress,
                                           GError **error);
+
+/* The same for about @wanted rows picked at random, if there are many more. The fit then keeps
+ * none. */
+GfResidualPoints *gf_residual_points_new_few (const GfFit *fit, const GfResidualKind *kind,
+                                              gsize wanted, const GfOptions *options,
+                                              GfProgress *progress, GError **error);
 void gf_residual_points_free (GfResidualPoints *self);
 
 static inline const double *

@@ -11,6 +11,8 @@
 /* Risks this close, relatively, differ by rounding alone. */
 #define TIE 1e-12
 #define ROC_STEP 0.002
+#define MOST_GROUPS 100
+#define FINEST_GROUPS 2000
 
 const GfParam gf_param_groups = {
   .id = "groups",
@@ -19,7 +21,7 @@ const GfParam gf_param_groups = {
   .type = GF_PARAM_INTEGER,
   .fallback = "10",
   .minimum = 3,
-  .maximum = 100,
+  .maximum = MOST_GROUPS,
   .step = 1,
 };
 
@@ -36,7 +38,12 @@ const GfParam gf_param_cutoff = {
 
 struct _GfRisks
 {
-  GfSorted *sorted; /* Events are marked. */
+  const GfResponse *response;
+  const double *of_rows;
+  double *averages; /* Behind those, if they are not the fitted values. */
+
+  /* GfRiskGroup by rising risk: a few thousand at most, from which any groups can be made up. */
+  GArray *slices;
   double n_events, n_others;
   double concordant; /* Pairs in which the event has the higher risk; a tie counts half. */
 };
@@ -82,6 +89,17 @@ read_tie (const GfSorted *sorted, Tie *tie)
   return TRUE;
 }
 
+static double
+count_trials (const GfResponse *response, gsize i, gboolean event)
+{
+  double size = gf_response_get_size (response, i), share = gf_response_get_value (response, i);
+  double count = size * (event ? share : 1 - share);
+
+  /* A proportion times its trials need not come back whole. */
+  return (fabs (count - round (count)) < 1e-9 * size ? round (count) : count)
+         * gf_response_get_freq (response, i);
+}
+
 /* Each row becomes its events and its non-events. */
 static GfSorted *
 rank_trials (const GfResponse *response, const double *fitted, GfProgress *progress, GError **error)
@@ -96,16 +114,8 @@ rank_trials (const GfResponse *response, const double *fitted, GfProgress *progr
   for (gsize i = 0; i < response->n_rows; i++)
     for (int event = 0; event < 2; event++)
       {
-        double size = gf_response_get_size (response, i);
-        double count = size
-                       * (event ? gf_response_get_value (response, i)
-                                : 1 - gf_response_get_value (response, i));
-
-        /* A proportion times its trials need not come back whole. */
-        if (fabs (count - round (count)) < 1e-9 * size)
-          count = round (count);
         risks[n] = mark (fitted[i], event);
-        counts[n] = count * gf_response_get_freq (response, i);
+        counts[n] = count_trials (response, i, event);
         n += counts[n] > 0;
       }
   return gf_sorted_new (risks, counts, n, progress, error);
@@ -165,40 +175,107 @@ average_over_groups (const GfFit *fit, GfProgress *progress, GError **error)
   return risks;
 }
 
-static gpointer
-compute_risks (gpointer data, GfProgress *progress, GError **error)
+/* How many trials the first @k of @n_groups groups hold at least. */
+static double
+get_cut (const GfRisks *self, guint k, guint n_groups)
 {
-  const GfResponse *response = gf_fit_get_response (data);
-  const double *fitted = gf_fit_get_fitted (data);
-  g_autofree double *averages = NULL;
-  GfRisks risks = { 0 };
+  double total = self->n_events + self->n_others;
 
-  if (gf_fit_is (data, GF_FIT_GROUPED)
-      && !(fitted = averages = average_over_groups (data, progress, error)))
-    return NULL;
-  if (has_single_trials (response))
-    risks.sorted = rank_rows (response, fitted, progress, error);
-  else
-    risks.sorted = rank_trials (response, fitted, progress, error);
-  if (risks.sorted == NULL)
-    return NULL;
+  return k < n_groups ? 1 + floor ((total - 1) * k / n_groups) : total;
+}
 
-  for (Tie tie = { 0 }; read_tie (risks.sorted, &tie);)
+/* The least cut beyond @passed trials, for any number of groups. @next has each number's next k. */
+static double
+find_next_cut (const GfRisks *self, double passed, guint *next)
+{
+  double least = HUGE_VAL;
+
+  for (guint i = 0; i <= MOST_GROUPS; i++)
     {
-      risks.concordant += tie.events * (risks.n_others + tie.others / 2);
-      risks.n_events += tie.events;
-      risks.n_others += tie.others;
+      guint n_groups = i > 0 ? i : FINEST_GROUPS;
+
+      while (next[i] < n_groups && get_cut (self, MAX (next[i], 1), n_groups) <= passed)
+        next[i]++;
+      least = fmin (least, get_cut (self, MAX (next[i], 1), n_groups));
     }
-  return g_memdup2 (&risks, sizeof risks);
+  return least;
 }
 
 static void
-free_risks (gpointer data)
+join (GfRiskGroup *self, const GfRiskGroup *higher)
 {
-  GfRisks *self = data;
+  self->lower = self->n > 0 ? self->lower : higher->lower;
+  self->upper = higher->upper;
+  self->n += higher->n;
+  self->observed += higher->observed;
+  self->expected += higher->expected;
+}
 
-  gf_sorted_free (self->sorted);
+/* A slice ends wherever a group may, and wherever the ROC curve has moved on. */
+static void
+cut_slices (GfRisks *self, const GfSorted *sorted)
+{
+  guint next[MOST_GROUPS + 1] = { 0 };
+  double events = 0, others = 0, cut = find_next_cut (self, 0, next);
+  double most_events = ROC_STEP / 2 * self->n_events, most_others = ROC_STEP / 2 * self->n_others;
+  GfRiskGroup slice = { 0 };
+
+  for (Tie tie = { 0 }; read_tie (sorted, &tie);)
+    {
+      double n = tie.events + tie.others;
+
+      self->concordant += tie.events * (others + tie.others / 2);
+      events += tie.events;
+      others += tie.others;
+      join (&slice, &(GfRiskGroup){ tie.risk, tie.risk, n, tie.events, n * tie.risk });
+      if (events + others < cut && slice.observed <= most_events
+          && slice.n - slice.observed <= most_others && tie.next < sorted->n)
+        continue;
+      g_array_append_val (self->slices, slice);
+      slice = (GfRiskGroup){ 0 };
+      if (events + others >= cut)
+        cut = find_next_cut (self, events + others, next);
+    }
+}
+
+static void
+free_risks (GfRisks *self)
+{
+  g_free (self->averages);
+  g_array_unref (self->slices);
   g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRisks, free_risks)
+
+static gpointer
+compute_risks (gpointer data, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfRisks) self = g_new0 (GfRisks, 1);
+  g_autoptr (GfSorted) sorted = NULL;
+
+  self->response = gf_fit_get_response (data);
+  self->of_rows = gf_fit_get_fitted (data);
+  self->slices = g_array_new (FALSE, FALSE, sizeof (GfRiskGroup));
+  if (gf_fit_is (data, GF_FIT_GROUPED)
+      && !(self->of_rows = self->averages = average_over_groups (data, progress, error)))
+    return NULL;
+  if (has_single_trials (self->response))
+    sorted = rank_rows (self->response, self->of_rows, progress, error);
+  else
+    sorted = rank_trials (self->response, self->of_rows, progress, error);
+  if (sorted == NULL)
+    return NULL;
+
+  for (gsize i = 0; i < sorted->n; i++)
+    {
+      double is_event = sorted->values[i] == mark (sorted->values[i], TRUE);
+
+      self->n_events += gf_sorted_get_count (sorted, i) * is_event;
+      self->n_others += gf_sorted_get_count (sorted, i) * (1 - is_event);
+    }
+  cut_slices (self, sorted);
+  return g_steal_pointer (&self);
 }
 
 gboolean
@@ -211,8 +288,8 @@ gf_fit_has_risks (const GfFit *fit)
 const GfRisks *
 gf_fit_get_risks (const GfFit *fit, GfProgress *progress, GError **error)
 {
-  return gf_memo_get (gf_fit_get_memo (fit), "risks", compute_risks, (gpointer) fit, free_risks,
-                      progress, error);
+  return gf_memo_get (gf_fit_get_memo (fit), "risks", compute_risks, (gpointer) fit,
+                      (GDestroyNotify) free_risks, progress, error);
 }
 
 double
@@ -225,32 +302,25 @@ GArray *
 gf_risks_list_groups (const GfRisks *self, guint n_groups)
 {
   GArray *groups = g_array_new (FALSE, FALSE, sizeof (GfRiskGroup));
-  double total = self->n_events + self->n_others, passed = 0;
-  double cut = 1 + floor ((total - 1) / n_groups);
   GfRiskGroup group = { 0 };
-  guint k = 1;
+  double passed = 0;
 
-  for (Tie tie = { 0 }; read_tie (self->sorted, &tie);)
+  for (guint i = 0, k = 1; i < self->slices->len; i++)
     {
-      double n = tie.events + tie.others, gap;
+      double gap;
 
-      if (group.n == 0)
-        group.lower = tie.risk;
-      group.n += n;
-      group.observed += tie.events;
-      group.expected += n * tie.risk;
-      passed += n;
-      if (passed < cut && tie.next < self->sorted->n)
+      join (&group, &g_array_index (self->slices, GfRiskGroup, i));
+      passed += g_array_index (self->slices, GfRiskGroup, i).n;
+      if (passed < get_cut (self, k, n_groups) && i + 1 < self->slices->len)
         continue;
 
       gap = group.observed - group.expected;
-      group.upper = tie.risk;
       group.contribution =
           gap != 0 ? gap * gap / (group.expected * (1 - group.expected / group.n)) : 0;
       g_array_append_val (groups, group);
       group = (GfRiskGroup){ 0 };
-      while (cut <= passed && k <= n_groups)
-        cut = ++k < n_groups ? 1 + floor ((total - 1) * k / n_groups) : total;
+      while (k < n_groups && get_cut (self, k, n_groups) <= passed)
+        k++;
     }
   return groups;
 }
@@ -275,13 +345,15 @@ gf_risks_list_roc (const GfRisks *self)
   GfCurvePoint drawn = { 1, 1 };
 
   g_array_append_val (points, drawn);
-  for (Tie tie = { 0 }; read_tie (self->sorted, &tie);)
+  for (guint i = 0; i < self->slices->len; i++)
     {
-      events -= tie.events;
-      others -= tie.others;
-      GfCurvePoint point = { others / self->n_others, events / self->n_events };
+      const GfRiskGroup *slice = &g_array_index (self->slices, GfRiskGroup, i);
+      GfCurvePoint point;
 
-      if (drawn.x - point.x + drawn.y - point.y >= ROC_STEP || tie.next == self->sorted->n)
+      events -= slice->observed;
+      others -= slice->n - slice->observed;
+      point = (GfCurvePoint){ others / self->n_others, events / self->n_events };
+      if (drawn.x - point.x + drawn.y - point.y >= ROC_STEP || i + 1 == self->slices->len)
         {
           drawn = point;
           g_array_prepend_val (points, drawn);
@@ -294,11 +366,15 @@ GfConfusion
 gf_risks_classify (const GfRisks *self, double cutoff)
 {
   GfConfusion table = { 0 };
+  gboolean single = has_single_trials (self->response);
 
-  for (Tie tie = { 0 }; read_tie (self->sorted, &tie) && tie.risk * (1 + TIE) < cutoff;)
+  for (gsize i = 0; i < self->response->n_rows; i++)
     {
-      table.false_negatives += tie.events;
-      table.true_negatives += tie.others;
+      double below = self->of_rows[i] * (1 + TIE) < cutoff,
+             y = gf_response_get_value (self->response, i);
+
+      table.false_negatives += below * (single ? y : count_trials (self->response, i, TRUE));
+      table.true_negatives += below * (single ? 1 - y : count_trials (self->response, i, FALSE));
     }
   table.true_positives = self->n_events - table.false_negatives;
   table.false_positives = self->n_others - table.true_negatives;

@@ -35,7 +35,8 @@ typedef struct
   double contribution; /* To the Hosmer-Lemeshow statistic. */
 } GfRiskGroup;
 
-/* Up to @n_groups GfRiskGroup of about equal size, by rising risk. Ties are never split. */
+/* Up to @n_groups GfRiskGroup of about equal size, by rising risk. Ties are never split. With
+ * more than 100 groups, the sizes are less even. */
 GArray *gf_risks_list_groups (const GfRisks *self, guint n_groups);
 
 /* Wilson's interval for the share of a group's trials that are events. */

@@ -120,6 +120,37 @@ test_perfect_fit (void)
   g_assert_nonnull (strstr (gf_measure_get_reason (gf_measure_lookup ("aic"), fit), "every point"));
 }
 
+/* With one rising predictor and no ties, the groups are runs of rows whose ends are known. */
+static void
+test_many_risks (void)
+{
+  const guint n = 20011;
+  g_autoptr (GString) csv = g_string_new ("x,y\n");
+  g_autoptr (GfTable) table = NULL;
+  g_autoptr (GfFit) fit = NULL;
+
+  for (guint i = 0; i < n; i++)
+    g_string_append_printf (csv, "%u,%d\n", i, gf_random_at (7, i) * n < 0.2 * i);
+  table = gf_test_read_text (csv->str);
+  fit = gf_test_fit (table, "binomial: y ~ x");
+  for (guint n_groups = 3; n_groups <= 100; n_groups++)
+    {
+      g_autoptr (GArray) groups =
+          gf_risks_list_groups (gf_fit_get_risks (fit, NULL, NULL), n_groups);
+
+      g_assert_cmpuint (groups->len, ==, n_groups);
+      for (guint k = 0, i = 0; k < n_groups; k++)
+        {
+          double events = 0, first = i;
+
+          for (; i <= (n - 1) * (k + 1) / n_groups; i++)
+            events += gf_response_get_value (gf_fit_get_response (fit), i);
+          g_assert_cmpfloat (g_array_index (groups, GfRiskGroup, k).n, ==, i - first);
+          g_assert_cmpfloat (g_array_index (groups, GfRiskGroup, k).observed, ==, events);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -127,6 +158,7 @@ main (int argc, char **argv)
   g_test_add_func ("/measures/least-squares", test_least_squares);
   g_test_add_func ("/measures/weights-and-no-intercept", test_weights_and_no_intercept);
   g_test_add_func ("/measures/logistic", test_logistic);
+  g_test_add_func ("/measures/many-risks", test_many_risks);
   g_test_add_func ("/measures/random-intercept", test_random_intercept);
   g_test_add_func ("/measures/perfect-fit", test_perfect_fit);
   return g_test_run ();
