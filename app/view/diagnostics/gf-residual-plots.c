@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define BAND_POINTS 49
+#define POINTS_IN_PANEL 50000 /* Where models stand side by side. */
 
 /* Standard residuals beyond this get their row numbers. */
 #define FAR_OUT 2.8
@@ -99,8 +100,9 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
   for (const GfViewModel *model = models; model < models + n_models; model++)
     if (has_residuals (model))
       {
-        g_autoptr (GfResidualPoints) points =
-            gf_residual_points_new (model->fit, kind, context->options, context->progress, error);
+        g_autoptr (GfResidualPoints) points = gf_residual_points_new_few (
+            model->fit, kind, n_models > 1 ? POINTS_IN_PANEL : G_MAXUINT32, context->options,
+            context->progress, error);
         g_autofree char *label =
             n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
         Panel panel = { context,
@@ -117,6 +119,9 @@ draw_panels (GfPlot *plot, DrawFunc draw, const GfViewContext *context, const Gf
           return FALSE;
         if (panel.alone)
           note_missing_points (plot, points);
+        else if (points->n < gf_fit_get_response (model->fit)->n_rows)
+          gf_plot_set_note (plot, _ ("The rows shown are a random sample. Each model’s Diagnostics "
+                                     "page shows them all."));
       }
   return TRUE;
 }
