@@ -29,7 +29,7 @@ def test_split_plot() -> None:
         app.unfold("Groups, weights and more")
         app.pick("Rows are grouped by", "B")
         app.pick("And also by", "V")
-        app.read("18 groups, nested in “B”", "14.64", "10.30")
+        app.read("18 groups, nested in “B”", "214.5", "106.1")
         app.read("0.272", within=page)
         app.click("B:V: Each “B” has its own", "check box")
         app.read(re.compile("each group of “V” a mean of its own"), within=page)

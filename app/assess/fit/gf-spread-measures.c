@@ -178,7 +178,25 @@ typedef struct
   double fixed, between, within;
 } Variances;
 
-/* A binary outcome has that of its latent variable. Others take the lognormal approximation under
+/* The trapezoid rule over normal scores, which is right to about eight digits. */
+static double
+get_variance_of_log (const GfFamily *family, const GfOutcome *typical)
+{
+  double total = 0, sum = 0, squares = 0;
+
+  for (int k = -14; k <= 14; k++)
+    {
+      double weight = exp (-k * k / 8.0), p = gf_normal_tail (k / 2.0, GF_TAIL_LOWER);
+      double value = log (gf_family_get_quantile (family, p, typical) / typical->mu);
+
+      total += weight;
+      sum += weight * value;
+      squares += weight * value * value;
+    }
+  return squares / total - pow (sum / total, 2);
+}
+
+/* A binary outcome has that of its latent variable, and a lifetime that of its log. Others take the lognormal approximation under
  * a log link, and else the delta method, which is exact for a Gaussian model. */
 static double
 get_within_variance (const GfSpec *spec, const GfOutcome *typical)
@@ -197,6 +215,8 @@ get_within_variance (const GfSpec *spec, const GfOutcome *typical)
   for (gsize i = 0; i < G_N_ELEMENTS (latent); i++)
     if (spec->link == latent[i].link && gf_family_has (spec->family, GF_TRAIT_DISCRETE))
       return latent[i].variance;
+  if (gf_family_has (spec->family, GF_TRAIT_LIFETIMES))
+    return get_variance_of_log (spec->family, typical);
   if (spec->link->ratio == GF_RATIO_MEAN)
     return log1p (variance / (typical->mu * typical->mu));
   gf_link_get_mean (spec->link, spec->link->apply (typical->mu), &slope);

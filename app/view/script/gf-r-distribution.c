@@ -65,15 +65,17 @@ const GfRRecipe gf_r_likelihood_recipe = {
 };
 
 const char gf_r_maximise[] =
-    "maximise <- function(density, cumulative, y, ends, values, b, se) {\n"
-    "  loss <- function(b) {\n"
-    "    at <- function(what, y) suppressWarnings(eval(what, c(values(b), list(y = y))))\n"
-    "    if (is.null(ends)) return(-sum(at(density, y)))\n"
+    "maximise <- function(density, cumulative, y, ends, values, b, se,\n"
+    "                     total = function(rows, b) sum(rows())) {\n"
+    "  rows <- function(b, ...) {\n"
+    "    at <- function(what, y) suppressWarnings(eval(what, c(values(b, ...), list(y = y))))\n"
+    "    if (is.null(ends)) return(at(density, y))\n"
     "    below <- ifelse(is.na(ends[, 1]), 0, at(cumulative, ends[, 1]))\n"
     "    reached <- ifelse(is.na(ends[, 2]), 1, at(cumulative, ends[, 2]))\n"
     "    exact <- (ends[, 1] == ends[, 2]) %in% TRUE\n"
-    "    -sum(ifelse(exact, at(density, ends[, 1]), log(reached - below)))\n"
+    "    ifelse(exact, at(density, ends[, 1]), log(reached - below))\n"
     "  }\n"
+    "  loss <- function(b) -total(function(...) rows(b, ...), b)\n"
     "  if (length(b) > 0) {\n"
     "    best <- optim(0 * b, function(z) loss(b + z * se), method = \"BFGS\", hessian = TRUE)\n"
     "    b <- b + best$par * se\n"
@@ -84,17 +86,31 @@ const char gf_r_maximise[] =
 
 const char gf_r_by_likelihood[] =
     "by_likelihood <- function(mean, spread, link, ends, density, cumulative, parameters, start,\n"
-    "                          data) {\n"
+    "                          groups = list(), data) {\n"
     "  frames <- lapply(list(mean, spread), model.frame, data)\n"
     "  x <- lapply(frames, function(frame) model.matrix(terms(frame), frame))\n"
     "  part <- rep(1:3, c(sapply(x, ncol), 1))[seq_len(nrow(start))]\n"
     "  eta <- function(k, b) rowSums(cbind(x[[k]] %*% b[part == k], model.offset(frames[[k]])))\n"
-    "  values <- function(b) eval(parameters, list(mu = make.link(link)$linkinv(eta(1, b)),\n"
-    "    own = exp(eta(2, b)), further = exp(b[part == 3])))\n"
+    "  values <- function(b, shift = 0) eval(parameters, list(own = exp(eta(2, b)),\n"
+    "    mu = make.link(link)$linkinv(eta(1, b) + shift), further = exp(b[part == 3])))\n"
     "  b <- start[, 1]\n"
     "  names(b) <- c(colnames(x[[1]]), paste(\"spread:\", colnames(x[[2]])), "
     "\"log(df)\")[seq_along(b)]\n"
-    "  maximise(density, cumulative, NULL, eval(ends, data), values, b, start[, 2])\n"
+    "  se <- start[, 2]\n"
+    "  for (k in seq_along(groups)) {\n"
+    "    g <- groups[[k]]\n"
+    "    g$z <- do.call(cbind, lapply(g$effects, model.matrix, data))\n"
+    "    g$groups <- Matrix::fac2sparse(interaction(model.frame(g$by, data), drop = TRUE))\n"
+    "    g$l <- t(chol(matrix(g$covariance, ncol(g$z))))\n"
+    "    free <- g$l != 0\n"
+    "    b <- c(b, setNames(g$l[free], rep(paste(\"Cholesky factor\", k), sum(free))))\n"
+    "    se <- c(se, sqrt(rowSums(g$l^2) / nrow(g$groups))[row(free)[free]])\n"
+    "    part <- c(part, rep(3 + k, sum(free)))\n"
+    "    groups[[k]] <- g\n"
+    "  }\n"
+    "  total <- function(rows, b) if (length(groups) == 0) sum(rows()) else laplace(rows, groups,\n"
+    "    Map(function(g, k) replace(g$l, g$l != 0, b[part == 3 + k]), groups, seq_along(groups)))\n"
+    "  maximise(density, cumulative, NULL, eval(ends, data), values, b, se, total)\n"
     "}\n";
 
 const char gf_r_distribution[] =
@@ -146,7 +162,7 @@ gf_r_has_likelihood (const GfFit *fit)
         return FALSE;
     }
   return density != NULL && density->parameters != NULL && gf_fit_get_spec (fit)->weights == NULL
-         && gf_fit_has (fit, GF_TRAIT_INDEPENDENT | GF_TRAIT_TERMS | GF_TRAIT_LIKELIHOOD);
+         && !gf_fit_get_spec (fit)->serial && gf_fit_has (fit, GF_TRAIT_TERMS | GF_TRAIT_LIKELIHOOD);
 }
 
 static void
@@ -182,7 +198,8 @@ gf_r_dup_likelihood (GfRData *data, const GfFit *fit)
     }
   if (family->shapes[0] != NULL)
     write_start (out, "", log (outcome.shapes[0]), PLAIN_STEP);
-  return g_string_free (g_string_append_c (out, ')'), FALSE);
+  gf_r_write_groupings (data, fit, g_string_append_c (out, ')'));
+  return g_string_free (out, FALSE);
 }
 
 char *

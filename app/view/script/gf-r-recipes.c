@@ -27,17 +27,6 @@
   N_ ("glmmTMB takes standard errors from the observed information and Goodfit from the "          \
       "expected, so they differ a little.")
 
-#define GLMER(family, saturated)                                                                   \
-  {                                                                                                \
-    family, GF_R_GROUPED, "lme4",                                                                  \
-        "lme4::glmer({formula}, family = " family "(\"{link}\"), nAGQ = 25",                       \
-        "control = lme4::glmerControl(\"bobyqa\", tolPwrss = 1e-12)", NULL,                        \
-        "logLik({fit}) + with({fit}@resp, sum(" saturated "))",                                    \
-        N_ ("With quadrature, lme4 leaves the saturated model’s share out of logLik(); it is "   \
-            "added "                                                                               \
-            "back here.")                                                                          \
-  }
-
 #define SURVREG(family, dist)                                                                      \
   {                                                                                                \
     family, GF_R_CENSORED, "survival", "survival::survreg({survival} ~ {terms}, dist = " dist,     \
@@ -103,17 +92,6 @@ static const GfRRecipe recipes[] = {
   TMB ("gaussian", GF_R_DISPERSION, "gaussian"),
   TMB ("gamma", GF_R_DISPERSION, "Gamma"),
   TMB ("negbin", GF_R_DISPERSION, "glmmTMB::nbinom2"),
-
-  { "gaussian", GF_R_GROUPED, "lmerTest", "lmerTest::lmer({formula}{weights}",
-    "control = lme4::lmerControl(\"bobyqa\")", NULL, "logLik(lme4::refitML({fit}))",
-    N_ ("The estimates are by REML. The log-likelihood is that of maximum likelihood, so that "
-        "models compare.") },
-  GLMER ("binomial", "dbinom(round(y * weights), weights, y, log = TRUE)"),
-  GLMER ("poisson", "dpois(y, y, log = TRUE)"),
-  { "negbin", GF_R_GROUPED, "glmmTMB", "glmmTMB::glmmTMB({formula}, family = glmmTMB::nbinom2",
-    .table = "coef(summary({fit}))$cond",
-    .note = N_ ("glmmTMB uses the Laplace approximation and Goodfit a finer quadrature, so the "
-                "numbers agree only to two or three digits.") },
 };
 
 const GfRRecipe *
@@ -127,8 +105,7 @@ gf_r_recipe_find (const GfFit *fit)
           : spec->family;
   gboolean has_dispersion = gf_fit_get_design (fit, GF_PART_DISPERSION) != NULL
                             && spec->parts[GF_PART_DISPERSION] != NULL;
-  GfRForm form = gf_fit_is (fit, GF_FIT_GROUPED)  ? GF_R_GROUPED
-                 : has_dispersion                 ? GF_R_DISPERSION
+  GfRForm form = has_dispersion                 ? GF_R_DISPERSION
                  : gf_fit_is (fit, GF_FIT_LINEAR) ? GF_R_LINEAR
                                                   : GF_R_PLAIN;
 
@@ -138,6 +115,8 @@ gf_r_recipe_find (const GfFit *fit)
     return gf_r_has_distribution (fit) ? &gf_r_held_recipe : NULL;
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     return gf_r_categories_find_recipe (fit);
+  if (gf_fit_is (fit, GF_FIT_GROUPED))
+    return gf_r_grouped_find_recipe (fit, family);
   if (gf_fit_has (fit, GF_TRAIT_CENSORED)
       || (family->kernel->derives_bounds && !gf_family_has (family, GF_TRAIT_NORMAL)))
     {

@@ -26,6 +26,8 @@ typedef struct
   const char *note;         /* Where R's convention differs; marked with N_ (). */
   gboolean needs_start;     /* Even with the default link. */
   const char *robust_table; /* With HC3 errors, where sandwich does not know the fit. */
+  const char *df;           /* Of each coefficient's t, if they have their own. */
+  const char *after;        /* Prints what else there is to see. */
 } GfRRecipe;
 
 /* NULL if none of R's usual packages fits this model. */
@@ -91,7 +93,15 @@ gboolean gf_r_has_likelihood (const GfFit *fit);
 char *gf_r_dup_likelihood (GfRData *data, const GfFit *fit);
 extern const GfRRecipe gf_r_likelihood_recipe;
 
-/* The functions that those two call, and the one that they share. */
+/* For random effects: the recipe, with this @family; comments on where R differs; the argument that
+ * gives them to a likelihood that is written out; and the function that then integrates. */
+const GfRRecipe *gf_r_grouped_find_recipe (const GfFit *fit, const GfFamily *family);
+void gf_r_write_grouped_notes (const GfFit *fit, const GfRRecipe *recipe, const char *indent,
+                               GString *out);
+void gf_r_write_groupings (GfRData *data, const GfFit *fit, GString *out);
+extern const char gf_r_laplace[];
+
+/* The functions that a distribution and a written-out likelihood call, and the one that they share. */
 extern const char gf_r_distribution[], gf_r_by_likelihood[], gf_r_maximise[];
 
 /* The response, ~, the terms and any grouping. */

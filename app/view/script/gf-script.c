@@ -146,6 +146,7 @@ write_notes (Script *self, const Model *model)
 
   if (model->recipe->note != NULL)
     gf_r_write_comment (self->body, INDENT, "%s", _ (model->recipe->note));
+  gf_r_write_grouped_notes (model->fit, model->recipe, INDENT, self->body);
   if (has_transform (model->fit))
     gf_r_write_comment (self->body, INDENT,
                         _ ("R’s logLik() and AIC() are for the transformed response. Goodfit adds "
@@ -194,7 +195,12 @@ write_measures (Script *self, const Model *model)
   const GfOptions *options = self->context->options;
   gboolean is_glm = g_str_has_prefix (model->recipe->call, "glm(");
 
-  if (gf_fit_is (model->fit, GF_FIT_SCALED))
+  if (model->recipe->df != NULL)
+    {
+      g_string_append (self->body, ",\n    df = ");
+      write_filled (self, model, model->recipe->df);
+    }
+  else if (gf_fit_is (model->fit, GF_FIT_SCALED))
     write_filled (self, model, ",\n    df = df.residual({fit})");
   if (model->recipe->form == GF_R_LINEAR)
     write_filled (self, model, ", sigma = sigma({fit})");
@@ -296,6 +302,12 @@ write_model (Script *self, const GfViewModel *given, GError **error)
   fill_blanks (self, &model, start);
   write_fit (self, &model);
   write_report (self, &model);
+  if (model.recipe->after != NULL)
+    {
+      g_string_append (self->body, INDENT);
+      write_filled (self, &model, model.recipe->after);
+      g_string_append_c (self->body, '\n');
+    }
   if (gf_r_find_test_of_counts (model.fit) != NULL)
     {
       g_string_append (self->body, INDENT);
@@ -331,7 +343,16 @@ write_pair (Script *self, const GfViewModel *a, const GfViewModel *b, GError **e
           self->body, INDENT "likelihood_ratio(\"%s, %s\", results$%s, results$%s%s)\n", small,
           large, small, large, result.lrt.method == GF_METHOD_MIXTURE ? ", boundary = TRUE" : "");
     }
-  if (result.has_f && find_recipe (a) == find_recipe (b))
+  if (!result.has_f || find_recipe (a) != find_recipe (b))
+    return TRUE;
+  if (find_recipe (a)->df != NULL)
+    g_string_append_printf (
+        self->body,
+        INDENT "within <- qr(qr.solve(model.matrix(fit_%s), model.matrix(fit_%s)))\n" INDENT
+               "beyond <- qr.Q(within, TRUE)[, -seq_len(within$rank), drop = FALSE]\n" INDENT
+               "print(lmerTest::contest(fit_%s, t(beyond)))\n",
+        large, small, large);
+  else if (gf_fit_has (a->fit, GF_TRAIT_INDEPENDENT))
     g_string_append_printf (self->body, INDENT "print(anova(fit_%s, fit_%s, test = \"F\"))\n",
                             small, large);
   return TRUE;
@@ -407,6 +428,8 @@ write_functions (const Script *self, GString *out)
     g_string_append (g_string_append_c (out, '\n'), gf_r_distribution);
   if (strstr (self->body->str, "by_likelihood(") != NULL)
     g_string_append (g_string_append_c (out, '\n'), gf_r_by_likelihood);
+  if (strstr (self->body->str, "    groups = list(") != NULL)
+    g_string_append (g_string_append_c (out, '\n'), gf_r_laplace);
   if (strstr (out->str, " maximise(") != NULL)
     g_string_append (g_string_append_c (out, '\n'), gf_r_maximise);
   gf_r_write_category_functions (self->body->str, out);

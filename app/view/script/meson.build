@@ -4,6 +4,7 @@ core_sources += files(
   'gf-r-data.c',
   'gf-r-distribution.c',
   'gf-r-formula.c',
+  'gf-r-grouped.c',
   'gf-r-recipes.c',
   'gf-script.c',
 )

@@ -5,6 +5,7 @@ unit_tests += {
   'fitter-edges': files('test-fit-edges.c'),
   'fitter-properties': files('test-fit-properties.c'),
   'fitter-reference': files('test-fit-reference.c'),
+  'grouped': files('test-grouped.c'),
   'inference': files('test-inference.c'),
   'nist': files('test-nist.c'),
   'objective': files('test-objective.c'),

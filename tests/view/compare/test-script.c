@@ -88,7 +88,8 @@ static const Case cases[] = {
       "ordinal: rating ~ temp + contact; threshold ~ contact",
       "ordinal: rating ~ temp + (1 | judge)", "multinomial: rating ~ contact",
       "multinomial: contact ~ 1; expect 'no' = 1, 'yes' = 3" } },
-  { "grouped-linear", "sleepstudy.csv", 1e-6, 1e-3, { "Reaction ~ Days + (1 | Subject)" } },
+  { "grouped-linear", "sleepstudy.csv", 1e-6, 1e-3, { "Reaction ~ Days + (1 | Subject)", "Reaction ~ 1 + (Days | Subject)", "Reaction ~ Days + (Days | Subject)" } },
+  { "laplace", "sleepstudy.csv", 1e-4, 1e-2, { "gamma: Reaction ~ Days + (Days || Subject)", "Reaction ~ Days + (1 | Subject); dispersion ~ Days", "loglogistic: Reaction | event(Reaction < 400) ~ Days + (0 + Days | Subject)" } },
   /* glmmTMB's errors come from the observed information. */
   { "dispersion",
     "quine.csv",
