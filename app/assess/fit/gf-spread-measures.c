@@ -196,8 +196,9 @@ get_variance_of_log (const GfFamily *family, const GfOutcome *typical)
   return squares / total - pow (sum / total, 2);
 }
 
-/* A binary outcome has that of its latent variable, and a lifetime that of its log. Others take the lognormal approximation under
- * a log link, and else the delta method, which is exact for a Gaussian model. */
+/* A binary outcome has that of its latent variable, and a lifetime that of its log. Others take the
+ * lognormal approximation under a log link, and else the delta method, which is exact for a
+ * Gaussian model. */
 static double
 get_within_variance (const GfSpec *spec, const GfOutcome *typical)
 {

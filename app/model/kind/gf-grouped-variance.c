@@ -43,7 +43,9 @@ gf_grouped_find_variance_error (const GfFit *fit, GfVarianceError *out, GfProgre
   if (objective == NULL || !gf_objective_evaluate (objective, GF_WANT_OBSERVED, &point))
     return FALSE;
 
-  *out = (GfVarianceError){ CLAMP (fit->response->n - fit->blocks[GF_PART_MEAN].size, 1, fit->summary.df_residual), 1, .always = TRUE };
+  *out = (GfVarianceError){ CLAMP (fit->response->n - fit->blocks[GF_PART_MEAN].size, 1,
+                                   fit->summary.df_residual),
+                            1, .always = TRUE };
   if (!(out->slopes = gf_marginal_find_slopes (objective, &out->size)))
     return FALSE;
   p = out->size;

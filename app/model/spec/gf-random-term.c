@@ -247,14 +247,22 @@ gf_spec_get_outer_grouping (const GfSpec *self, guint position)
   return position > 0 ? self->random->pdata[position - 1] : NULL;
 }
 
-/* Gives @term the factors of @outer, unless NULL, and then @column. */
+/* If @term is nested in @old, nests it in @outer instead, or for NULL in nothing. */
 static void
-set_factors (GfRandomTerm *term, const GfRandomTerm *outer, const char *column)
+follow_outer (GfRandomTerm *term, const GfRandomTerm *old, const GfRandomTerm *outer)
 {
-  g_autoptr (GPtrArray) old = term->factors;
+  g_autoptr (GfRandomTerm) given = gf_random_term_copy (term);
+  guint n_shared = 0;
 
+  for (guint i = 0; i < given->factors->len; i++)
+    n_shared += has_factor (old, get_factor (given, i));
+  if (n_shared == 0 || n_shared < old->factors->len || n_shared == given->factors->len)
+    return;
+  g_ptr_array_unref (term->factors);
   term->factors = copy_factors (outer != NULL ? outer->factors : NULL);
-  add_factor (term, column);
+  for (guint i = 0; i < given->factors->len; i++)
+    if (!has_factor (old, get_factor (given, i)))
+      add_factor (term, get_factor (given, i));
 }
 
 void
@@ -269,15 +277,13 @@ gf_spec_set_grouping (GfSpec *self, guint position, const char *column, gboolean
     g_ptr_array_add (self->random, new_term (NULL, NULL, TRUE));
   old = gf_random_term_copy (term = self->random->pdata[position]);
   if (name != NULL)
-    set_factors (term, outer, name);
-  for (guint t = position + 1; old->factors->len > 0 && t < self->random->len; t++)
     {
-      GfRandomTerm *inner = self->random->pdata[t];
-
-      if (inner->factors->len == old->factors->len + 1
-          && has_factor (inner, gf_random_term_get_column (old)))
-        set_factors (inner, name != NULL ? term : NULL, gf_random_term_get_column (inner));
+      g_ptr_array_unref (term->factors);
+      term->factors = copy_factors (outer != NULL ? outer->factors : NULL);
+      add_factor (term, name);
     }
+  for (guint t = position + 1; t < self->random->len; t++)
+    follow_outer (self->random->pdata[t], old, name != NULL ? term : NULL);
   if (name == NULL)
     g_ptr_array_remove_index (self->random, position);
   for (int part = 0; name != NULL && outer == NULL && part < GF_N_PARTS; part++)

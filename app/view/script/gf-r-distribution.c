@@ -162,7 +162,8 @@ gf_r_has_likelihood (const GfFit *fit)
         return FALSE;
     }
   return density != NULL && density->parameters != NULL && gf_fit_get_spec (fit)->weights == NULL
-         && !gf_fit_get_spec (fit)->serial && gf_fit_has (fit, GF_TRAIT_TERMS | GF_TRAIT_LIKELIHOOD);
+         && !gf_fit_get_spec (fit)->serial
+         && gf_fit_has (fit, GF_TRAIT_TERMS | GF_TRAIT_LIKELIHOOD);
 }
 
 static void

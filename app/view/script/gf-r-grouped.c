@@ -17,7 +17,7 @@
         "lme4::glmer({formula}, family = " family "(\"{link}\"), nAGQ = 25",                       \
         "control = lme4::glmerControl(\"bobyqa\", tolPwrss = 1e-12)", NULL,                        \
         "logLik({fit}) + with({fit}@resp, sum(" saturated "))",                                    \
-        N_ ("With quadrature, lme4 leaves the saturated model’s share out of logLik(); it is "     \
+        N_ ("With quadrature, lme4 leaves the saturated model’s share out of logLik(); it is "   \
             "added back here."),                                                                   \
         .after = "print(lme4::VarCorr({fit}))"                                                     \
   }
@@ -27,8 +27,8 @@
 
 #define TMB(id, family, more)                                                                      \
   {                                                                                                \
-    id, GF_R_GROUPED, "glmmTMB", TMB_CALL (family) more,                                           \
-        .table = "coef(summary({fit}))$cond", .after = "print(glmmTMB::VarCorr({fit}))"            \
+    id, GF_R_GROUPED, "glmmTMB", TMB_CALL (family) more, .table = "coef(summary({fit}))$cond",     \
+                                                         .after = "print(glmmTMB::VarCorr({fit}))" \
   }
 
 #define WITH_ZEROS ", ziformula = ~ {zero}"
@@ -111,7 +111,8 @@ parts_columns (const GfFit *fit)
 
   for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
     for (guint a = 1; a < random->n_effects; a++)
-      if (random->blocks[a] != random->blocks[a - 1] && strchr (random->names[a] != NULL ? random->names[a] : "", '[') != NULL)
+      if (random->blocks[a] != random->blocks[a - 1]
+          && strchr (random->names[a] != NULL ? random->names[a] : "", '[') != NULL)
         return TRUE;
   return FALSE;
 }
@@ -156,7 +157,7 @@ gf_r_write_grouped_notes (const GfFit *fit, const GfRRecipe *recipe, const char 
                            "the numbers agree only to two or three digits."));
   gf_r_write_comment (out, indent,
                       _ ("Goodfit’s errors, intervals and p-values allow for the variances having "
-                         "been estimated from few groups. These do not, and are a little smaller."));
+                         "been estimated from few groups. These do not, and differ a little."));
 }
 
 static void
@@ -171,7 +172,8 @@ write_grouping (GfRData *data, const GfSpec *spec, const GfRandomEffects *random
       g_autofree char *name = gf_random_term_dup_grouping (term);
       gboolean is_first = first == NULL;
 
-      if (is_first ? !g_str_equal (name, random->name) : !gf_random_term_shares_grouping (term, first))
+      if (is_first ? !g_str_equal (name, random->name)
+                   : !gf_random_term_shares_grouping (term, first))
         continue;
       g_string_append (out, is_first ? "\n      list(by = ~ " : ", ");
       for (guint i = 0; is_first && i < term->factors->len; i++)

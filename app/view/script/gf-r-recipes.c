@@ -105,7 +105,7 @@ gf_r_recipe_find (const GfFit *fit)
           : spec->family;
   gboolean has_dispersion = gf_fit_get_design (fit, GF_PART_DISPERSION) != NULL
                             && spec->parts[GF_PART_DISPERSION] != NULL;
-  GfRForm form = has_dispersion                 ? GF_R_DISPERSION
+  GfRForm form = has_dispersion                   ? GF_R_DISPERSION
                  : gf_fit_is (fit, GF_FIT_LINEAR) ? GF_R_LINEAR
                                                   : GF_R_PLAIN;
 

@@ -101,7 +101,8 @@ void gf_r_write_grouped_notes (const GfFit *fit, const GfRRecipe *recipe, const 
 void gf_r_write_groupings (GfRData *data, const GfFit *fit, GString *out);
 extern const char gf_r_laplace[];
 
-/* The functions that a distribution and a written-out likelihood call, and the one that they share. */
+/* The functions that a distribution and a written-out likelihood call, and the one that they share.
+ */
 extern const char gf_r_distribution[], gf_r_by_likelihood[], gf_r_maximise[];
 
 /* The response, ~, the terms and any grouping. */
