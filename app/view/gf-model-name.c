@@ -107,6 +107,8 @@ write_name (const GfViewModel *model, const GfViewModel *models, guint n_models,
     add_piece (name, terms);
 
   gf_spec_write_random (spec, TRUE, name);
+  if (spec->serial)
+    add_piece (name, _ ("serial errors"));
   if (spec->parts[GF_PART_DISPERSION] != NULL)
     add_piece (name, _ ("varying spread"));
   if (spec->parts[GF_PART_ZERO] != NULL)

@@ -375,12 +375,12 @@ test_case_weight (void)
 
   check_fit (table, "binomial: Y ~ X", 100, log_odds_ratio);
   check_fit (edited, "binomial: Y ~ X", 140, log_odds_ratio + log (2));
-  check_fit (relative, "quasibinomial: Y ~ X", 4, log_odds_ratio);
+  check_fit (relative, "binomial: Y ~ X", 4, log_odds_ratio);
   check_fit (stopped, "binomial: Y ~ X", 4, 0);
   check_fit (saved, "binomial: Y ~ X", 4, 0);
   g_assert_cmpuint (dot->parts[GF_PART_MEAN]->terms->len, ==, 1);
   g_assert_null (own->freq);
-  g_assert_null (gf_spec_parse ("binomial: Y ~ X", relative, &error));
+  g_assert_null (gf_spec_parse ("binomial: Y ~ (1 | X)", relative, &error));
   g_assert_nonnull (strstr (error->message, "--unweighted"));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/sidebar/gf-role-row.h"
 
 #include "doc/gf-node.h"
+#include "model/spec/gf-spec-serial.h"
 #include "ui/sidebar/gf-picker.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +18,44 @@ struct _GfRoleRow
 
 G_DEFINE_FINAL_TYPE (GfRoleRow, gf_role_row, ADW_TYPE_BIN)
 
+/* The id of a choice that is no column. */
+#define ROW_ORDER "\n"
+
+static const char *
+get_column (const GfExpr *expr)
+{
+  return expr != NULL ? gf_expr_get_column (expr) : NULL;
+}
+
+static void
+set_time (GfSpec *spec, const char *column)
+{
+  if (column == NULL)
+    gf_spec_clear_serial (spec);
+  else
+    gf_spec_set_serial (spec, g_str_equal (column, ROW_ORDER) ? NULL : column, get_column (spec->series));
+}
+
+static void
+set_series (GfSpec *spec, const char *column)
+{
+  gf_spec_set_serial (spec, get_column (spec->time), column);
+}
+
+/* Until the user says, they are survey weights, whose standard errors hold for either kind. */
+static void
+set_weights (GfSpec *spec, const char *column)
+{
+  if (spec->weights == NULL || spec->sampling != NULL)
+    {
+      gf_spec_set_sampling (spec, column);
+      if (gf_spec_check_sampling (spec, NULL) && spec->curve == NULL)
+        return;
+      gf_spec_set_sampling (spec, NULL);
+    }
+  gf_spec_set_weights (spec, column);
+}
+
 static const struct
 {
   const char *title;
@@ -27,14 +66,19 @@ static const struct
 } roles[GF_N_ROLES] = {
   [GF_ROLE_TRIALS] = { N_ ("Trials"), N_ ("How many attempts each count of successes comes from"),
                        GF_TRAIT_BINOMIAL, TRUE, gf_spec_set_trials },
+  [GF_ROLE_TIME] = { N_ ("Rows follow in time"),
+                     N_ ("Allow for each row being like the one before it (serial correlation)"),
+                     GF_TRAIT_NORMAL, TRUE, set_time },
+  [GF_ROLE_SERIES] = { N_ ("One series for each"),
+                       N_ ("The subject or place, if each was followed through time"), 0, FALSE, set_series },
   [GF_ROLE_OFFSET] = { N_ ("Exposure or offset"),
                        N_ ("An exposure, such as time at risk, that makes a count a rate"), 0,
                        TRUE },
   [GF_ROLE_FREQUENCIES] = { N_ ("Frequencies"), N_ ("How many times each row occurred"), 0, TRUE,
                             gf_spec_set_freq },
   [GF_ROLE_WEIGHTS] = { N_ ("Weights"),
-                        N_ ("How precise each row is: twice the weight, half the variance"),
-                        GF_TRAIT_SCALED, TRUE, gf_spec_set_weights },
+                        N_ ("A column by which some rows count for more than others"),
+                        0, TRUE, set_weights },
 };
 
 const GfExpr *
@@ -45,7 +89,9 @@ gf_role_get_expr (GfRole role, const GfSpec *spec)
     [GF_ROLE_TRIALS] = spec->trials != NULL ? spec->trials : spec->failures,
     [GF_ROLE_OFFSET] = offsets->len > 0 ? offsets->pdata[0] : NULL,
     [GF_ROLE_FREQUENCIES] = spec->freq,
-    [GF_ROLE_WEIGHTS] = spec->weights,
+    [GF_ROLE_WEIGHTS] = spec->sampling != NULL ? spec->sampling : spec->weights,
+ [GF_ROLE_TIME] = spec->time,
+ [GF_ROLE_SERIES] = spec->series,
   };
 
   return exprs[role];
@@ -54,7 +100,9 @@ gf_role_get_expr (GfRole role, const GfSpec *spec)
 static void
 fill (GfRoleRow *self, GfPicker *picker)
 {
-  gf_picker_add (picker, "", _ ("None"), NULL, NULL);
+  gf_picker_add (picker, "", self->role == GF_ROLE_TIME ? _ ("No") : _ ("None"), NULL, NULL);
+  if (self->role == GF_ROLE_TIME)
+    gf_picker_add (picker, ROW_ORDER, _ ("In row order"), _ ("Each row is one step after the last"), NULL);
   gf_picker_add_columns (picker, gf_draft_get_table (self->draft), roles[self->role].numbers_only);
 }
 
@@ -82,7 +130,7 @@ pick (GfRoleRow *self, const char *column)
                         gf_draft_choose_offset_form (self->draft));
   else
     roles[self->role].set (spec, *column != '\0' ? column : NULL);
-  if (roles[self->role].needs != 0 && *column != '\0')
+  if ((roles[self->role].needs != 0 || (self->role == GF_ROLE_WEIGHTS && spec->weights != NULL)) && *column != '\0')
     gf_draft_apply_with_family (self->draft, spec);
   else
     gf_draft_apply (self->draft, spec);
@@ -136,7 +184,9 @@ update (GfRoleRow *self)
   if (self->scale != NULL)
     column = update_scale (self, expr);
 
-  if (expr == NULL)
+  if (expr == NULL && self->role == GF_ROLE_TIME)
+    gf_picker_set_current (self->picker, spec->serial ? ROW_ORDER : "", spec->serial ? _ ("In row order") : _ ("No"));
+  else if (expr == NULL)
     gf_picker_set_current (self->picker, "", _ ("None"));
   else if (expr == spec->failures)
     gf_picker_set_current (self->picker, "\n", _ ("successes + failures"));
@@ -144,7 +194,8 @@ update (GfRoleRow *self)
     gf_picker_set_current (self->picker, column != NULL ? column : gf_expr_get_text (expr),
                            column != NULL ? column : gf_expr_get_text (expr));
   gtk_widget_set_visible (GTK_WIDGET (self),
-                          expr != NULL || gf_family_has (spec->family, roles[self->role].needs));
+                          self->role == GF_ROLE_SERIES ? spec->serial :
+                          expr != NULL || (self->role == GF_ROLE_TIME && spec->serial) || gf_family_has (spec->family, roles[self->role].needs));
 }
 
 static void

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'gf-weight-kind.c',
   'gf-censoring-rows.c',
   'gf-curve-gallery.c',
   'gf-curve-section.c',

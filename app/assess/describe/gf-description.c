@@ -151,12 +151,19 @@ gf_describe_column (const GfColumn *column, const GfStrata *strata, GfProgress *
   return g_steal_pointer (&all);
 }
 
+/* A survey weight adds no cases. */
+static double
+count_copies (const GfFit *fit, gsize i)
+{
+  return gf_fit_is (fit, GF_FIT_SAMPLED) ? 1 : gf_response_get_freq (gf_fit_get_response (fit), i);
+}
+
 double
 gf_fit_get_row_cases (const GfFit *fit, gsize i)
 {
   const GfResponse *response = gf_fit_get_response (fit);
 
-  return gf_response_get_freq (response, i)
+  return count_copies (fit, i)
          * (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL)
                 ? gf_response_get_size (response, i)
                 : 1);
@@ -171,7 +178,7 @@ gf_fit_get_row_events (const GfFit *fit, gsize i)
   if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
     return gf_fit_get_row_cases (fit, i) * gf_response_get_value (response, i);
   if (spec->event != NULL)
-    return gf_response_get_freq (response, i)
+    return count_copies (fit, i)
            * (isfinite (gf_response_get_observation (response, i).upper) != 0);
   return NAN;
 }

@@ -240,9 +240,7 @@ report_weight (GfReading *reading, const GfColumn *column, GPtrArray *findings)
   else
     finding = gf_finding_new (GF_FINDING_CASE_WEIGHT, GF_SEVERITY_CAUTION,
                               _ ("The file was saved with its cases weighted by “%s”, so models "
-                                 "are weighted too. The weights are not whole numbers, so they do "
-                                 "not add to the sample size. Standard errors do not allow for a "
-                                 "survey’s design."),
+                                 "are weighted too. The weights are not whole numbers, so they are taken as survey weights. Standard errors allow for them, but not for strata or clusters."),
                               name);
   gf_finding_add_column (finding, name);
   gf_choices_set_fix (finding, ignored ? _ ("Weight the Cases") : _ ("Stop Weighting"),

@@ -35,6 +35,7 @@ typedef struct
   const GfRowAccess *access;
   guint8 *moved;
   const GfCategoryResults *results;
+  const double *factors; /* If given, the information is that of the scores' products. */
 } Pass;
 
 const GfCategoryScheme *
@@ -101,6 +102,24 @@ add_information (const Likelihood *self, GfBlock *const *blocks, const GfCategor
                            out + self->starts[a] * self->width + self->starts[b], self->width);
 }
 
+/* Each score has the row's frequency in it already, which the sum takes only once. */
+static void
+add_score_products (const Pass *pass, GfBlock *const *blocks, const GfCategoryRows *rows, double *out)
+{
+  const Likelihood *self = pass->self;
+  double factors[GF_BLOCK], weights[GF_BLOCK];
+
+  gf_block_gather (blocks[0], pass->factors, 1, 0, factors);
+  for (guint a = 0; a < self->m; a++)
+    for (guint b = 0; b <= a; b++)
+      {
+        for (gsize i = 0; i < rows->n; i++)
+          weights[i] = rows->freq[i] > 0 ? factors[i] / rows->freq[i] * rows->scores[a * GF_STRIDE + i] * rows->scores[b * GF_STRIDE + i] : 0;
+        gf_block_add_gram (get_block (self, blocks, a), get_block (self, blocks, b), weights,
+                           out + self->starts[a] * self->width + self->starts[b], self->width);
+      }
+}
+
 static void
 copy_out (const double *values, const GfBlock *block, gsize n, double *out)
 {
@@ -145,7 +164,9 @@ visit_points (GfBlock *const *blocks, double *sums, double *scratch, gpointer da
     }
   if (pass->access != NULL)
     report_rows (pass, blocks[0], &rows);
-  if (pass->want != GF_WANT_GRADIENT)
+  if (pass->factors != NULL)
+    add_score_products (pass, blocks, &rows, sums);
+  else if (pass->want != GF_WANT_GRADIENT)
     add_information (self, blocks, &rows, sums);
 }
 
@@ -259,6 +280,16 @@ static gboolean
 evaluate_many (GfObjective *objective, GfPoint *const *points, guint n_points)
 {
   return evaluate_points ((Likelihood *) objective, GF_WANT_GRADIENT, points, n_points);
+}
+
+static double *
+sum_score_products (GfObjective *objective, const double *parameters, const double *factors)
+{
+  const Likelihood *self = (Likelihood *) objective;
+  Pass pass = { self, GF_WANT_OBSERVED, 1, .factors = factors };
+  g_autofree double *sums = run_pass (&pass, &parameters, visit_points);
+
+  return sums != NULL ? gather_information (self, sums + self->width + 1) : NULL;
 }
 
 static void
@@ -448,7 +479,7 @@ gf_category_likelihood_new (const GfSpec *spec, const GfResponse *response,
   *objective = (GfObjective){ .n_observations = response->n,
                               .evaluate = evaluate,
                               .evaluate_many = evaluate_many,
-                              .search = search,
+                              .sum_score_products = sum_score_products, .search = search,
                               .clear = clear,
                               .guess = guess,
                               .find_divergence = find_divergence,

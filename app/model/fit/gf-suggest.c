@@ -128,27 +128,19 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   const GfColumn *column =
       name != NULL ? gf_table_lookup (gf_sample_get_table (sample), name) : NULL;
   g_autoptr (GfResponse) events = NULL, counts = NULL, ratings = NULL;
-
-  /* Of the families for events and counts, only those with a free dispersion take weights. */
-  gboolean weighted = spec->case_weight == GF_CASE_WEIGHT_RELATIVE;
-  const GfFamily *binomial = weighted ? &gf_family_quasibinomial : &gf_family_binomial;
-  const GfFamily *poisson = weighted ? &gf_family_quasipoisson : &gf_family_poisson;
-  g_autoptr (GfSpec) unweighted = gf_spec_copy (spec);
   const GfFamily *of_levels;
 
   if (gf_response_may_have_bounds (spec, sample))
     return suggest_for_bounds (spec, sample, progress);
-  if (weighted)
-    gf_spec_set_weights (unweighted, NULL);
-  if ((of_levels = suggest_for_levels (unweighted, column, sample, progress)) != NULL)
+  if ((of_levels = suggest_for_levels (spec, column, sample, progress)) != NULL)
     return of_levels;
   if (spec->trials != NULL || spec->failures != NULL
       || (column != NULL && gf_column_get_type (column) == GF_COLUMN_CATEGORY))
-    return binomial;
-  if ((events = try_family (unweighted, &gf_family_binomial, sample, progress)) != NULL)
-    return binomial;
+    return &gf_family_binomial;
+  if ((events = try_family (spec, &gf_family_binomial, sample, progress)) != NULL)
+    return &gf_family_binomial;
 
-  counts = column != NULL ? try_family (unweighted, &gf_family_poisson, sample, progress) : NULL;
+  counts = column != NULL ? try_family (spec, &gf_family_poisson, sample, progress) : NULL;
   if (counts != NULL && spec->parts[GF_PART_MEAN]->offsets->len == 0
       && looks_like_ratings (spec, counts)
       && (ratings = try_family (spec, &gf_family_ordinal, sample, progress)) != NULL)
@@ -156,7 +148,7 @@ gf_suggest_family (GfSpec *spec, GfSample *sample, GfProgress *progress)
   if (counts == NULL
       || (spec->parts[GF_PART_MEAN]->offsets->len == 0 && !looks_like_counts (counts)))
     return &gf_family_gaussian;
-  if (weighted || !is_overdispersed (spec, sample, progress))
-    return poisson;
+  if (spec->sampling != NULL || !is_overdispersed (spec, sample, progress))
+    return &gf_family_poisson;
   return spec->curve == NULL ? &gf_family_negbin : &gf_family_quasipoisson;
 }

@@ -72,14 +72,19 @@ static guint
 add_contrasts (const GfFit *fit, const gboolean *flags, double *out)
 {
   const GfDesign *design = fit->designs[GF_PART_MEAN];
-  gsize rank = gf_design_get_rank (design);
+  const GfEquation *equation;
   guint count = 0;
 
-  for (guint k = 0; flags != NULL && k < gf_design_get_n_named (design); k++)
-    if (gf_design_get_term (design, k) != GF_INTERCEPT_TERM && flags[gf_design_get_term (design, k)]
-        && !gf_design_is_aliased (design, k))
-      memcpy (out + (gsize) count++ * fit->n, gf_design_get_basis (design) + k * rank,
-              rank * sizeof (double));
+  for (guint e = 0; flags != NULL && (equation = gf_fit_get_equation (fit, e)) != NULL; e++)
+    for (gsize k = 0; equation->part == GF_PART_MEAN && k < equation->n_named; k++)
+      {
+        guint column = gf_equation_get_column (equation, k);
+        int term = gf_design_get_term (design, column);
+
+        if (term != GF_INTERCEPT_TERM && flags[term] && !gf_design_is_aliased (design, column))
+          memcpy (out + (gsize) count++ * fit->n + equation->start, equation->basis + k * equation->size,
+                  equation->size * sizeof (double));
+      }
   return count;
 }
 
@@ -89,7 +94,7 @@ gf_inference_test_terms (const GfInference *self, const gboolean *tested, const 
 {
   gsize n = self->fit->n;
   g_autofree double *contrasts =
-      g_new0 (double, gf_design_get_rank (self->fit->designs[GF_PART_MEAN]) * n + 1);
+      g_new0 (double, n * n + 1);
   guint n_tested = add_contrasts (self->fit, tested, contrasts);
   double *others = contrasts + n_tested * n;
   guint n_others = add_contrasts (self->fit, dropped, others);
@@ -143,7 +148,8 @@ gf_inference_test_beyond (const GfInference *self, const GfDesign *smaller, GfWa
 {
   const GfDesign *larger = self->fit->designs[GF_PART_MEAN];
   gsize p = gf_design_get_rank (larger), kept = gf_design_get_rank (smaller), n = self->fit->n;
-  g_autofree double *room = g_new0 (double, (p + 1) * kept + (p - kept) * n);
+  gsize n_equations = self->fit->blocks[GF_PART_MEAN].size / p, count = n_equations * (p - kept);
+  g_autofree double *room = g_new0 (double, (p + 1) * kept + count * n);
   gsl_matrix_view columns = gsl_matrix_view_array (room, p, kept);
   gsl_vector_view reflections = gsl_vector_view_array (room + p * kept, kept);
   double *contrasts = room + (p + 1) * kept;
@@ -151,13 +157,13 @@ gf_inference_test_beyond (const GfInference *self, const GfDesign *smaller, GfWa
   if (!express_columns (larger, smaller, &columns.matrix, progress, error))
     return FALSE;
   gsl_linalg_QR_decomp (&columns.matrix, &reflections.vector);
-  for (gsize k = kept; k < p; k++)
+  for (gsize k = 0; k < count; k++)
     {
-      gsl_vector_view contrast = gsl_vector_view_array (contrasts + (k - kept) * n, p);
+      gsl_vector_view contrast = gsl_vector_view_array (contrasts + k * n + k / (p - kept) * p, p);
 
-      gsl_vector_set_basis (&contrast.vector, k);
+      gsl_vector_set_basis (&contrast.vector, kept + k % (p - kept));
       gsl_linalg_QR_Qvec (&columns.matrix, &reflections.vector, &contrast.vector);
     }
-  *out = gf_inference_test (self, contrasts, p - kept);
+  *out = gf_inference_test (self, contrasts, count);
   return TRUE;
 }

@@ -31,6 +31,7 @@ typedef struct
   gboolean has_one_spread;    /* which may be a constant. */
   double *origin, *residuals; /* Those of least squares, from which all is measured, */
   double unit;                /* and their standard deviation. */
+  double log_sizes; /* Summed over the rows that count. */
   double *shapes;             /* What each of its parameters adds to L, q x q. */
   double *nodes;              /* For even steps: the cross-products at rho = 1, 0 and -1. */
 } Autoregression;
@@ -181,7 +182,7 @@ walk_at (Autoregression *self, const double *parameters, Walk *walk)
   walk->rho = find_correlation (self, parameters);
   walk->scale = exp (-log_sigma) / sqrt (walk->rho.left);
   walk->log_sigmas = log_sigmas;
-  walk->log_determinant = 2 * self->response->n * log_sigma;
+  walk->log_determinant = 2 * self->response->n * log_sigma - self->log_sizes;
   return walk_rows (self, walk);
 }
 
@@ -333,7 +334,7 @@ find_products (Autoregression *self, const double *parameters, double *gram,
               * (self->nodes[j] * (u - 1) * (u - 2) / 2 + self->nodes[size + j] * u * (2 - u)
                  + self->nodes[2 * size + j] * u * (u - 1) / 2);
   *log_determinant = (double) (series->n_rows - series->n_series) * log (rho.left)
-                     + 2 * self->response->n * log_sigma;
+                     + 2 * self->response->n * log_sigma - self->log_sizes;
   return TRUE;
 }
 
@@ -529,6 +530,7 @@ fit_least_squares (Autoregression *self, const GfDesign *design)
     {
       double weight = gf_response_get_size (response, i);
 
+      self->log_sizes += weight != 1 && gf_response_get_freq (response, i) > 0 ? log (weight) : 0;
       size += weight * self->residuals[i] * self->residuals[i];
       self->residuals[i] -= fitted[i];
       squares += weight * self->residuals[i] * self->residuals[i];

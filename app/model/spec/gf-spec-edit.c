@@ -206,14 +206,14 @@ gf_spec_set_trials (GfSpec *self, const char *column)
 void
 gf_spec_set_weights (GfSpec *self, const char *column)
 {
-  if (self->case_weight == GF_CASE_WEIGHT_RELATIVE)
-    self->case_weight = GF_CASE_WEIGHT_NONE;
   set_role (self, &self->weights, column);
 }
 
 void
 gf_spec_set_sampling (GfSpec *self, const char *column)
 {
+  if (self->case_weight == GF_CASE_WEIGHT_RELATIVE)
+    self->case_weight = GF_CASE_WEIGHT_NONE;
   set_role (self, &self->sampling, column);
 }
 

@@ -300,7 +300,7 @@ take_case_weight (GfSpec *spec, const GfTable *table)
       return;
 
   slot =
-      gf_column_get_case_weight (column) == GF_CASE_WEIGHT_FREQUENCY ? &spec->freq : &spec->weights;
+      gf_column_get_case_weight (column) == GF_CASE_WEIGHT_FREQUENCY ? &spec->freq : &spec->sampling;
   if (*slot != NULL)
     return;
   *slot = gf_expr_new_column (gf_column_get_name (column));

@@ -61,7 +61,7 @@ gf_spec_get_case_weight (const GfSpec *self)
 {
   if (self->case_weight == GF_CASE_WEIGHT_NONE)
     return NULL;
-  return self->case_weight == GF_CASE_WEIGHT_FREQUENCY ? self->freq : self->weights;
+  return self->case_weight == GF_CASE_WEIGHT_FREQUENCY ? self->freq : self->sampling;
 }
 
 GfSpec *
@@ -258,11 +258,7 @@ check_family (const GfSpec *self, GError **error)
   } needs[] = {
     { self->failures != NULL ? self->failures : self->trials, GF_TRAIT_BINOMIAL,
       _ ("This family does not count successes out of trials.") },
-    { self->weights, GF_TRAIT_SCALED,
-      self->case_weight == GF_CASE_WEIGHT_RELATIVE
-          ? _ ("The file weights its cases by numbers that are not whole. Stop weighting "
-               "(--unweighted), or choose a family that takes such weights.")
-          : _ ("This family takes no precision weights.") },
+    { self->weights, GF_TRAIT_SCALED, _ ("This family takes no precision weights.") },
 
     { gf_spec_has_bounds (self) ? self : NULL, GF_TRAIT_BOUNDS,
       _ ("This family cannot take values that are known only as bounds.") },
@@ -273,7 +269,7 @@ check_family (const GfSpec *self, GError **error)
   };
 
   /* Whoever weights events or counts wants the same family, with the column in another role. */
-  if (self->weights != gf_spec_get_case_weight (self) && self->weights != NULL
+  if (self->weights != NULL
       && gf_family_has (self->family, GF_TRAIT_DISCRETE)
       && !gf_family_has (self->family, GF_TRAIT_SCALED))
     {
@@ -281,9 +277,9 @@ check_family (const GfSpec *self, GError **error)
           error, GF_ERROR, GF_ERROR_MODEL,
           gf_family_has (self->family, GF_TRAIT_BINOMIAL)
               ? _ ("A binomial model takes no weights(). If the column counts the attempts behind "
-                   "each row, give it as trials(); if it counts repeats of a row, as freq().")
+                   "each row, give it as trials(); if it counts repeats of a row, as freq(); and if it is a survey’s weight, as sampling().")
               : _ ("A model of counts takes no weights(). If the column counts repeats of a row, "
-                   "give it as freq(); if it is an exposure, such as time at risk, add "
+                   "give it as freq(); if it is a survey’s weight, as sampling(); if it is an exposure, such as time at risk, add "
                    "offset(log(…)) of it."));
       return FALSE;
     }

@@ -12,7 +12,7 @@
 /* Each tile takes the first of its measures that applies. */
 static const char *const tile_choices[][5] = {
   { "r2", "r2_marginal", "r2_tjur", "r2_deviance", "r2_cox_snell" },
-  { "r2_adjusted", "r2_conditional", "auc" },
+  { "r2_adjusted", "rho_step", "rho", "r2_conditional", "auc" },
   { "icc", "sigma", "deviance" },
   { "aic", "dispersion" },
   { "theta", "shape", "precision" },
