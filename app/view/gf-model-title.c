@@ -51,6 +51,14 @@ dup_kind (const GfSpec *spec)
 {
   g_autofree char *kind = dup_regression (spec);
 
+  if (spec->serial)
+    return g_strdup_printf (
+        spec->random->len > 0
+            /* Translators: %s is a kind of model, such as "Linear regression". */
+            ? _ ("%s (random effects, serial errors)")
+            /* Translators: %s is a kind of model, such as "Linear regression". */
+            : _ ("%s (serial errors)"),
+        kind);
   if (spec->random->len == 0)
     return g_steal_pointer (&kind);
   if (gf_spec_has_one_intercept (spec))
@@ -173,6 +181,7 @@ gf_model_heading_new (const GfViewModel *model)
 {
   const GfResponse *response = gf_fit_get_response (model->fit);
   const GfExpr *weight = gf_spec_get_case_weight (gf_fit_get_spec (model->fit));
+  const GfExpr *sampling = gf_fit_get_spec (model->fit)->sampling;
   gsize n_read = gf_table_get_n_rows (gf_sample_get_table (gf_fit_get_sample (model->fit)));
   g_autofree char *title = gf_model_dup_title (model->fit);
   g_autoptr (GString) caption = g_string_new (NULL);
@@ -190,7 +199,12 @@ gf_model_heading_new (const GfViewModel *model)
   else
     g_string_printf (caption, ngettext ("%s row", "%s rows", n_read),
                      gf_format_count (n_read).text);
-  if (weight != NULL)
+  if (sampling != NULL)
+    /* Translators: follows a count of rows; %s is a column. */
+    g_string_append_printf (g_string_append (caption, " · "), _ ("survey weights “%s”"),
+                            gf_expr_get_column (sampling) != NULL ? gf_expr_get_column (sampling)
+                                                                  : gf_expr_get_text (sampling));
+  else if (weight != NULL)
     /* Translators: follows a count of rows; %s is a column. */
     g_string_append_printf (g_string_append (caption, " · "), _ ("weighted by “%s”"),
                             gf_expr_get_column (weight));

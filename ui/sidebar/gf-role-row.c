@@ -33,7 +33,8 @@ set_time (GfSpec *spec, const char *column)
   if (column == NULL)
     gf_spec_clear_serial (spec);
   else
-    gf_spec_set_serial (spec, g_str_equal (column, ROW_ORDER) ? NULL : column, get_column (spec->series));
+    gf_spec_set_serial (spec, g_str_equal (column, ROW_ORDER) ? NULL : column,
+                        get_column (spec->series));
 }
 
 static void
@@ -70,15 +71,16 @@ static const struct
                      N_ ("Allow for each row being like the one before it (serial correlation)"),
                      GF_TRAIT_NORMAL, TRUE, set_time },
   [GF_ROLE_SERIES] = { N_ ("One series for each"),
-                       N_ ("The subject or place, if each was followed through time"), 0, FALSE, set_series },
+                       N_ ("The subject or place, if each was followed through time"), 0, FALSE,
+                       set_series },
   [GF_ROLE_OFFSET] = { N_ ("Exposure or offset"),
                        N_ ("An exposure, such as time at risk, that makes a count a rate"), 0,
                        TRUE },
   [GF_ROLE_FREQUENCIES] = { N_ ("Frequencies"), N_ ("How many times each row occurred"), 0, TRUE,
                             gf_spec_set_freq },
   [GF_ROLE_WEIGHTS] = { N_ ("Weights"),
-                        N_ ("A column by which some rows count for more than others"),
-                        0, TRUE, set_weights },
+                        N_ ("A column by which some rows count for more than others"), 0, TRUE,
+                        set_weights },
 };
 
 const GfExpr *
@@ -90,8 +92,8 @@ gf_role_get_expr (GfRole role, const GfSpec *spec)
     [GF_ROLE_OFFSET] = offsets->len > 0 ? offsets->pdata[0] : NULL,
     [GF_ROLE_FREQUENCIES] = spec->freq,
     [GF_ROLE_WEIGHTS] = spec->sampling != NULL ? spec->sampling : spec->weights,
- [GF_ROLE_TIME] = spec->time,
- [GF_ROLE_SERIES] = spec->series,
+    [GF_ROLE_TIME] = spec->time,
+    [GF_ROLE_SERIES] = spec->series,
   };
 
   return exprs[role];
@@ -102,7 +104,8 @@ fill (GfRoleRow *self, GfPicker *picker)
 {
   gf_picker_add (picker, "", self->role == GF_ROLE_TIME ? _ ("No") : _ ("None"), NULL, NULL);
   if (self->role == GF_ROLE_TIME)
-    gf_picker_add (picker, ROW_ORDER, _ ("In row order"), _ ("Each row is one step after the last"), NULL);
+    gf_picker_add (picker, ROW_ORDER, _ ("In row order"), _ ("Each row is one step after the last"),
+                   NULL);
   gf_picker_add_columns (picker, gf_draft_get_table (self->draft), roles[self->role].numbers_only);
 }
 
@@ -130,7 +133,8 @@ pick (GfRoleRow *self, const char *column)
                         gf_draft_choose_offset_form (self->draft));
   else
     roles[self->role].set (spec, *column != '\0' ? column : NULL);
-  if ((roles[self->role].needs != 0 || (self->role == GF_ROLE_WEIGHTS && spec->weights != NULL)) && *column != '\0')
+  if ((roles[self->role].needs != 0 || (self->role == GF_ROLE_WEIGHTS && spec->weights != NULL))
+      && *column != '\0')
     gf_draft_apply_with_family (self->draft, spec);
   else
     gf_draft_apply (self->draft, spec);
@@ -185,7 +189,8 @@ update (GfRoleRow *self)
     column = update_scale (self, expr);
 
   if (expr == NULL && self->role == GF_ROLE_TIME)
-    gf_picker_set_current (self->picker, spec->serial ? ROW_ORDER : "", spec->serial ? _ ("In row order") : _ ("No"));
+    gf_picker_set_current (self->picker, spec->serial ? ROW_ORDER : "",
+                           spec->serial ? _ ("In row order") : _ ("No"));
   else if (expr == NULL)
     gf_picker_set_current (self->picker, "", _ ("None"));
   else if (expr == spec->failures)
@@ -194,8 +199,10 @@ update (GfRoleRow *self)
     gf_picker_set_current (self->picker, column != NULL ? column : gf_expr_get_text (expr),
                            column != NULL ? column : gf_expr_get_text (expr));
   gtk_widget_set_visible (GTK_WIDGET (self),
-                          self->role == GF_ROLE_SERIES ? spec->serial :
-                          expr != NULL || (self->role == GF_ROLE_TIME && spec->serial) || gf_family_has (spec->family, roles[self->role].needs));
+                          self->role == GF_ROLE_SERIES
+                              ? spec->serial
+                              : expr != NULL || (self->role == GF_ROLE_TIME && spec->serial)
+                                    || gf_family_has (spec->family, roles[self->role].needs));
 }
 
 static void

@@ -12,6 +12,7 @@
 #include "ui/sidebar/gf-response-section.h"
 #include "ui/sidebar/gf-role-row.h"
 #include "ui/sidebar/gf-term-list.h"
+#include "ui/sidebar/gf-weight-kind.h"
 
 #include <glib/gi18n.h>
 
@@ -114,7 +115,7 @@ update (GfSidebar *self)
   const GfOptions *options = gf_engine_get_recipe (gf_draft_get_engine (self->draft))->options;
   gboolean robust = g_str_equal (gf_options_get_text (options, &gf_param_standard_errors), "hc3");
   gboolean intercept = spec->parts[GF_PART_MEAN]->intercept;
-  guint n_options = robust + !intercept + spec->random->len;
+  guint n_options = robust + !intercept + spec->random->len + (spec->serial && spec->time == NULL);
 
   for (GfPart part = 0; part < GF_N_WRITTEN_PARTS; part++)
     {
@@ -190,8 +191,9 @@ add_options (GfSidebar *self)
 
   self->options = add_fold (self, _ ("Groups, weights and more"));
   gtk_box_append (self->options.content, gf_grouping_list_new (self->draft, labels));
-  for (GfRole role = GF_ROLE_OFFSET; role < GF_N_ROLES; role++)
+  for (GfRole role = GF_ROLE_TIME; role < GF_N_ROLES; role++)
     gtk_box_append (self->options.content, gf_role_row_new (self->draft, role, labels));
+  gtk_box_append (self->options.content, gf_weight_kind_new (self->draft));
   self->trials = g_object_new (ADW_TYPE_BIN, "child",
                                gf_role_row_new (self->draft, GF_ROLE_TRIALS, labels), NULL);
   gtk_box_append (self->options.content, self->trials);

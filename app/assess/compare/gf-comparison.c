@@ -248,13 +248,15 @@ allow_for_groups (GfComparison *self, const Nest *nest, double df, GfProgress *p
   GfInference inference;
   GfWald wald;
 
-  if (df != (double) gf_design_get_rank (large) - gf_design_get_rank (small)
+  if (gf_design_get_rank (large) <= gf_design_get_rank (small)
       || gf_fit_get_spec (nest->small)->parts[GF_PART_MEAN]->offsets->len
              != gf_fit_get_spec (nest->large)->parts[GF_PART_MEAN]->offsets->len)
     return TRUE;
   if (!gf_inference_init (&inference, nest->large, NULL, progress, error)
       || !gf_inference_test_beyond (&inference, small, &wald, progress, error))
     return FALSE;
+  if (wald.df != df)
+    return TRUE;
   self->has_f =
       gf_fit_is (nest->large, GF_FIT_RESTRICTED | GF_FIT_SAMPLED) && isfinite (wald.statistic);
   *(self->has_f ? &self->f : &self->lrt) = gf_fit_correct_test (nest->large, wald, self->lrt);

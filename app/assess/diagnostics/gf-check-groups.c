@@ -10,12 +10,14 @@
 #include "model/spec/gf-random-term.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #define MOST_CELLS 4e5 /* Rows times candidates, unless that leaves fewer than these: */
 #define FEWEST_CANDIDATES 4
 #define MOST_CANDIDATES 30
 #define SERIAL_GATE 0.7
+#define EVEN_UNITS 0.3 /* The SD of their sizes, over the mean. */
 
 typedef struct
 {
@@ -137,6 +139,25 @@ number_cells (const GfCheckedFit *subject, const GfGroups *groups, const GfColum
   return n_cells;
 }
 
+/* A column that the model does not use may be a trait of the rows, such as sex, or even restate the
+ * response. Units that were sampled are listed together, or are of much the same size. */
+static gboolean
+look_like_units (const guint32 *of_row, gsize n_rows, guint n_cells, guint n_levels)
+{
+  g_autofree double *sizes = g_new0 (double, n_cells);
+  gsize n_runs = 0;
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      sizes[of_row[i]]++;
+      n_runs += i == 0 || of_row[i] != of_row[i - 1];
+    }
+  return n_runs == n_cells
+         || (n_levels >= 3
+             && gsl_stats_sd (sizes, 1, n_cells)
+                    <= EVEN_UNITS * gsl_stats_mean (sizes, 1, n_cells));
+}
+
 /* A category within the groups: the whole plots of a split plot, or casks a, b and c of each batch.
  * One of two levels in the model is a slope, and one with many is for the check of clustering. */
 static void
@@ -166,7 +187,10 @@ try_inner_groups (Search *search, Candidate candidate)
       n_cells = number_cells (subject, groups, column, of_row);
       candidate.inner = given;
       if (n_cells >= 1.5 * groups->n_groups && n_cells > gf_column_get_n_levels (column)
-          && n_cells <= subject->summary->n / 2)
+          && n_cells <= subject->summary->n / 2
+          && (variable != NULL
+              || look_like_units (of_row, subject->n_rows, n_cells,
+                                  gf_column_get_n_levels (column))))
         weigh (search, candidate, &(GfComponent){ of_row, n_cells });
     }
 }
@@ -271,6 +295,21 @@ const GfCheck gf_check_slopes = {
   .examine = examine_slopes,
 };
 
+/* Another column may name the very same groups. */
+static gboolean
+is_known (const GfCheckRun *run, const GfFlaw *flaw)
+{
+  for (guint k = 0; flaw->mended != NULL && k < run->flaws->len; k++)
+    {
+      const GfFlaw *other = &g_array_index (run->flaws, GfFlaw, k);
+
+      if (other->check->of_dependence && other->mended != NULL
+          && fabs (other->gain - flaw->gain) < 1e-3)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 examine_nesting (GfCheckRun *run)
 {
@@ -299,7 +338,10 @@ examine_nesting (GfCheckRun *run)
       _ ("Within one “%s”, rows with the same “%s” have similar residuals (%s), so they form "
          "groups of their own. Without those, p-values can be far too small."),
       best->random->name, inner, gf_format_p_clause (gf_flaw_get_p (&flaw)).text);
-  file_flaw (&flaw, run, &lenient);
+  if (is_known (run, &flaw))
+    gf_flaw_clear (&flaw);
+  else
+    file_flaw (&flaw, run, &lenient);
 }
 
 const GfCheck gf_check_nesting = {

@@ -8,7 +8,11 @@
 #include "model/spec/gf-spec-serial.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
+
+#define STEADY 0.6 /* A correlation with the number of the row. */
+#define NEIGHBOURHOOD 20
 
 /* Products of neighbours, about the mean of their stretch, less what chance gives. */
 typedef struct
@@ -42,9 +46,9 @@ add_stretch (Likeness *self, const guint32 *order, gsize n, const double *residu
   self->n += m - 2;
 }
 
-/* Within each series, and within each run of @column if that is not NULL. */
+/* Within each series, in stretches of up to @most rows that share their value of any @column. */
 static Likeness
-measure_likeness (const GfFit *fit, const GfSeries *series, const GfColumn *column,
+measure_likeness (const GfFit *fit, const GfSeries *series, const GfColumn *column, gsize most,
                   const double *residuals)
 {
   const GfSample *sample = gf_fit_get_sample (fit);
@@ -58,7 +62,7 @@ measure_likeness (const GfFit *fit, const GfSeries *series, const GfColumn *colu
                 ? gf_series_get_cell (column, gf_sample_get_row (sample, series->order[first]))
                 : 0;
 
-        for (end++; end < series->starts[s + 1]; end++)
+        for (end++; end < series->starts[s + 1] && end - first < most; end++)
           if (column != NULL
               && gf_series_get_cell (column, gf_sample_get_row (sample, series->order[end]))
                      != value)
@@ -75,6 +79,22 @@ get_p (const GfFit *fit, const Likeness *likeness)
       fmax (likeness->variance, gf_fit_has (fit, GF_TRAIT_NORMAL) ? 0 : likeness->product_squares);
 
   return variance > 0 ? gf_normal_tail (likeness->excess / sqrt (variance), GF_TAIL_UPPER) : 1;
+}
+
+/* A table may be sorted by something like the response, such as a total that it is a part of. Its
+ * residuals then drift down the rows, but near ones are no more alike than that makes them. */
+static gboolean
+follows_rows (const GfFit *fit, const GfSeries *series)
+{
+  gsize n = series->n_rows;
+  g_autofree double *pairs = g_new (double, 2 * n);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      pairs[i] = (double) i;
+      pairs[n + i] = gf_response_get_value (gf_fit_get_response (fit), i);
+    }
+  return fabs (gsl_stats_correlation (pairs, 1, pairs + n, 1, n)) > STEADY;
 }
 
 static GfFinding *
@@ -165,7 +185,7 @@ examine (GfCheckRun *run)
     examine_rest (run);
   if (residuals == NULL || subject->spec->serial)
     return;
-  likeness = measure_likeness (fit, order->series, NULL, residuals);
+  likeness = measure_likeness (fit, order->series, NULL, G_MAXSIZE, residuals);
   correlation = fmin (likeness.excess / likeness.squares, 0.99);
   flaw.p = get_p (fit, &likeness);
   flaw.gain = -likeness.n * log1p (-correlation * correlation) - GF_PARAMETER_COST;
@@ -178,8 +198,16 @@ examine (GfCheckRun *run)
     }
   for (guint c = 0; c < order->stretches->len && flaw.p <= run->alpha; c++)
     {
-      likeness = measure_likeness (fit, order->series, order->stretches->pdata[c], residuals);
+      likeness =
+          measure_likeness (fit, order->series, order->stretches->pdata[c], G_MAXSIZE, residuals);
       flaw.p = fmax (flaw.p, get_p (fit, &likeness));
+    }
+  if (flaw.p <= run->alpha && order->kind == GF_ORDER_FILE && follows_rows (fit, order->series))
+    {
+      likeness = measure_likeness (fit, order->series, NULL, NEIGHBOURHOOD, residuals);
+      flaw.p =
+          fmax (flaw.p,
+                likeness.excess / likeness.squares > correlation / 2 ? get_p (fit, &likeness) : 1);
     }
   if (flaw.p <= run->alpha && correlation > 0)
     accuse (run, &flaw, order, correlation);

@@ -201,7 +201,8 @@ gf_residual_kind_choose (const GfFit *fit, const char *id)
 
   if (gf_fit_has (fit, GF_TRAIT_NORMAL))
     return &gf_residual_studentized;
-  return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile : &gf_residual_adjusted;
+  return gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_LIKELIHOOD) ? &gf_residual_quantile
+                                                                            : &gf_residual_adjusted;
 }
 
 typedef struct

@@ -172,6 +172,7 @@ const GfFitTest gf_fit_test_overall = {
   .explanation = N_ ("Compares the model with the null model, which has no predictors. A small p "
                      "means that the predictors help. It does not show that the model fits well."),
   .needs = GF_TRAIT_TERMS,
+  .takes_sampling = TRUE,
   .applies = applies_overall,
   .run = run_overall,
 };

@@ -238,10 +238,12 @@ report_weight (GfReading *reading, const GfColumn *column, GPtrArray *findings)
                                  "count each row that many times."),
                               name);
   else
-    finding = gf_finding_new (GF_FINDING_CASE_WEIGHT, GF_SEVERITY_CAUTION,
-                              _ ("The file was saved with its cases weighted by “%s”, so models "
-                                 "are weighted too. The weights are not whole numbers, so they are taken as survey weights. Standard errors allow for them, but not for strata or clusters."),
-                              name);
+    finding = gf_finding_new (
+        GF_FINDING_CASE_WEIGHT, GF_SEVERITY_CAUTION,
+        _ ("The file was saved with its cases weighted by “%s”, so models "
+           "are weighted too. The weights are not whole numbers, so they are taken as survey "
+           "weights. Standard errors allow for them, but not for strata or clusters."),
+        name);
   gf_finding_add_column (finding, name);
   gf_choices_set_fix (finding, ignored ? _ ("Weight the Cases") : _ ("Stop Weighting"),
                       GF_WORDS ("option", gf_param_unweighted.id, ignored ? "false" : "true"));

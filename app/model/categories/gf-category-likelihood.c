@@ -104,7 +104,8 @@ add_information (const Likelihood *self, GfBlock *const *blocks, const GfCategor
 
 /* Each score has the row's frequency in it already, which the sum takes only once. */
 static void
-add_score_products (const Pass *pass, GfBlock *const *blocks, const GfCategoryRows *rows, double *out)
+add_score_products (const Pass *pass, GfBlock *const *blocks, const GfCategoryRows *rows,
+                    double *out)
 {
   const Likelihood *self = pass->self;
   double factors[GF_BLOCK], weights[GF_BLOCK];
@@ -114,7 +115,10 @@ add_score_products (const Pass *pass, GfBlock *const *blocks, const GfCategoryRo
     for (guint b = 0; b <= a; b++)
       {
         for (gsize i = 0; i < rows->n; i++)
-          weights[i] = rows->freq[i] > 0 ? factors[i] / rows->freq[i] * rows->scores[a * GF_STRIDE + i] * rows->scores[b * GF_STRIDE + i] : 0;
+          weights[i] = rows->freq[i] > 0
+                           ? factors[i] / rows->freq[i] * rows->scores[a * GF_STRIDE + i]
+                                 * rows->scores[b * GF_STRIDE + i]
+                           : 0;
         gf_block_add_gram (get_block (self, blocks, a), get_block (self, blocks, b), weights,
                            out + self->starts[a] * self->width + self->starts[b], self->width);
       }
@@ -479,7 +483,8 @@ gf_category_likelihood_new (const GfSpec *spec, const GfResponse *response,
   *objective = (GfObjective){ .n_observations = response->n,
                               .evaluate = evaluate,
                               .evaluate_many = evaluate_many,
-                              .sum_score_products = sum_score_products, .search = search,
+                              .sum_score_products = sum_score_products,
+                              .search = search,
                               .clear = clear,
                               .guess = guess,
                               .find_divergence = find_divergence,

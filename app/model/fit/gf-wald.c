@@ -82,8 +82,8 @@ add_contrasts (const GfFit *fit, const gboolean *flags, double *out)
         int term = gf_design_get_term (design, column);
 
         if (term != GF_INTERCEPT_TERM && flags[term] && !gf_design_is_aliased (design, column))
-          memcpy (out + (gsize) count++ * fit->n + equation->start, equation->basis + k * equation->size,
-                  equation->size * sizeof (double));
+          memcpy (out + (gsize) count++ * fit->n + equation->start,
+                  equation->basis + k * equation->size, equation->size * sizeof (double));
       }
   return count;
 }
@@ -93,8 +93,7 @@ GfWald
 gf_inference_test_terms (const GfInference *self, const gboolean *tested, const gboolean *dropped)
 {
   gsize n = self->fit->n;
-  g_autofree double *contrasts =
-      g_new0 (double, n * n + 1);
+  g_autofree double *contrasts = g_new0 (double, n *n + 1);
   guint n_tested = add_contrasts (self->fit, tested, contrasts);
   double *others = contrasts + n_tested * n;
   guint n_others = add_contrasts (self->fit, dropped, others);

@@ -237,6 +237,9 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
     return FALSE;
   if (gf_autoregression_is_at_limit (objective, parameters))
     report_limit (fit, rho);
+  if (results->q > 0 && maximum->converged)
+    gf_grouped_add_boundaries (fit, ((GfSerialStructure *) fit->structure)->groupings,
+                               results->factor);
   return TRUE;
 }
 

@@ -31,7 +31,7 @@ typedef struct
   gboolean has_one_spread;    /* which may be a constant. */
   double *origin, *residuals; /* Those of least squares, from which all is measured, */
   double unit;                /* and their standard deviation. */
-  double log_sizes; /* Summed over the rows that count. */
+  double log_sizes;           /* Summed over the rows that count. */
   double *shapes;             /* What each of its parameters adds to L, q x q. */
   double *nodes;              /* For even steps: the cross-products at rho = 1, 0 and -1. */
 } Autoregression;

@@ -299,8 +299,8 @@ take_case_weight (GfSpec *spec, const GfTable *table)
                             gf_column_get_name (column)))
       return;
 
-  slot =
-      gf_column_get_case_weight (column) == GF_CASE_WEIGHT_FREQUENCY ? &spec->freq : &spec->sampling;
+  slot = gf_column_get_case_weight (column) == GF_CASE_WEIGHT_FREQUENCY ? &spec->freq
+                                                                        : &spec->sampling;
   if (*slot != NULL)
     return;
   *slot = gf_expr_new_column (gf_column_get_name (column));

@@ -269,17 +269,18 @@ check_family (const GfSpec *self, GError **error)
   };
 
   /* Whoever weights events or counts wants the same family, with the column in another role. */
-  if (self->weights != NULL
-      && gf_family_has (self->family, GF_TRAIT_DISCRETE)
+  if (self->weights != NULL && gf_family_has (self->family, GF_TRAIT_DISCRETE)
       && !gf_family_has (self->family, GF_TRAIT_SCALED))
     {
       g_set_error_literal (
           error, GF_ERROR, GF_ERROR_MODEL,
           gf_family_has (self->family, GF_TRAIT_BINOMIAL)
               ? _ ("A binomial model takes no weights(). If the column counts the attempts behind "
-                   "each row, give it as trials(); if it counts repeats of a row, as freq(); and if it is a survey’s weight, as sampling().")
+                   "each row, give it as trials(); if it counts repeats of a row, as freq(); and "
+                   "if it is a survey’s weight, as sampling().")
               : _ ("A model of counts takes no weights(). If the column counts repeats of a row, "
-                   "give it as freq(); if it is a survey’s weight, as sampling(); if it is an exposure, such as time at risk, add "
+                   "give it as freq(); if it is a survey’s weight, as sampling(); if it is an "
+                   "exposure, such as time at risk, add "
                    "offset(log(…)) of it."));
       return FALSE;
     }

@@ -235,10 +235,17 @@ add_error_choice (GfNode *block, const GfViewContext *context)
   const char *asked = gf_options_get_text (context->options, &gf_param_standard_errors);
   g_autoptr (GfOptions) if_asked = gf_options_with (NULL, gf_param_standard_errors.id, "hc3");
   gboolean robust = gf_fit_uses_robust_errors (fit, context->options);
+  gboolean sampled = gf_fit_is (fit, GF_FIT_SAMPLED);
 
   gf_node_add_field (block, "standard_errors", NULL,
-                     gf_cell_text (robust ? asked : gf_param_standard_errors.fallback));
-  if (robust)
+                     gf_cell_text (sampled  ? "survey"
+                                   : robust ? asked
+                                            : gf_param_standard_errors.fallback));
+  if (sampled)
+    gf_node_add_note (block, _ ("The standard errors allow for the survey weights. They take the "
+                                "rows as sampled one by one, so they are too small if whole "
+                                "clusters were sampled."));
+  else if (robust)
     gf_node_add_note (block, _ ("The standard errors are robust (HC3): they allow for unequal "
                                 "scatter. The tests further down still assume the model’s own."));
   else if (!g_str_equal (asked, gf_param_standard_errors.fallback))

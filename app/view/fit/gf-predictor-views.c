@@ -214,7 +214,8 @@ build_terms (const GfViewContext *context, GError **error)
   const GPtrArray *terms = gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms;
   const GfTestResult *tests = gf_fit_get_term_tests (fit, context->progress, error);
   const GfInflation *inflation;
-  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED), restricted = gf_fit_is (fit, GF_FIT_RESTRICTED | GF_FIT_SAMPLED);
+  gboolean scaled = gf_fit_is (fit, GF_FIT_SCALED),
+           restricted = gf_fit_is (fit, GF_FIT_RESTRICTED | GF_FIT_SAMPLED);
   GfNode *block, *table;
 
   if (tests == NULL || (inflation = gf_fit_get_inflation (fit, context->progress, error)) == NULL)
@@ -227,9 +228,10 @@ build_terms (const GfViewContext *context, GError **error)
   gf_node_explain (gf_node_add_column (table, "statistic", scaled || restricted ? "F" : "χ²"),
                    _ ("A Type II test: the term is added last, after all the others that do not "
                       "contain it. All the levels of a category are tested together."),
-                   gf_fit_is (fit, GF_FIT_SAMPLED) ? _ ("Wald statistic / df") : restricted ? _ ("Wald statistic / df, with Satterthwaite’s denominator df")
-                   : scaled   ? _ ("(fall in deviance / df) / dispersion")
-                              : _ ("2 × gain in log-likelihood"));
+                   gf_fit_is (fit, GF_FIT_SAMPLED) ? _ ("Wald statistic / df")
+                   : restricted ? _ ("Wald statistic / df, with Satterthwaite’s denominator df")
+                   : scaled     ? _ ("(fall in deviance / df) / dispersion")
+                                : _ ("2 × gain in log-likelihood"));
   gf_node_add_column (table, "df", _ ("df"));
   gf_node_add_column (table, "df2", restricted ? _ ("Denominator df") : NULL);
   gf_node_add_column (table, "p", _ ("p"));

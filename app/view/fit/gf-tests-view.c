@@ -379,6 +379,6 @@ const GfView gf_view_fit_tests = {
                                   "test-ljung-box", "test-group-normality", QQ_PLOT, "deciles",
                                   GF_CELLS_PLOT, NULL },
   .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
-                                      &gf_param_report_omit, NULL },
+                                      &gf_param_report_omit, &gf_param_residuals, NULL },
   .build = build_tests,
 };

@@ -54,6 +54,8 @@ name_problem (const GfFinding *finding)
     { "excess-zeros", N_ ("There are more zeros than the model allows.") },
     { "influential", N_ ("The results lean heavily on very few rows.") },
     { "clustered", N_ ("The rows come in groups, and are not independent.") },
+    { "serial-correlation", N_ ("The rows follow one another, and are not independent.") },
+    { "random-slope", N_ ("An effect differs between the groups, which the model leaves out.") },
     { "non-proportional", N_ ("Some effects are not the same at every step of the scale.") },
     { "collinear", N_ ("Some predictors are too alike for their effects to be told apart.") },
   };

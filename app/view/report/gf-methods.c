@@ -27,7 +27,16 @@ describe_fitting (GString *paragraph, const GfFit *fit)
 {
   const GfFamily *family = gf_fit_get_spec (fit)->family;
 
-  if (gf_fit_is (fit, GF_FIT_GROUPED))
+  if (gf_fit_get_spec (fit)->serial)
+    say (paragraph,
+         _ ("Models with first-order autoregressive (AR(1)) errors were estimated by REML, "
+            "with t and F tests on Satterthwaite’s degrees of freedom; their information "
+            "criteria and likelihood-ratio tests use maximum likelihood."));
+  else if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    say (paragraph, _ ("Models with survey weights were fitted by weighted pseudo-likelihood, with "
+                       "linearisation (sandwich) standard errors and Wald t and F tests. The rows "
+                       "were taken as sampled independently, without strata or clusters."));
+  else if (gf_fit_is (fit, GF_FIT_GROUPED))
     say (paragraph,
          gf_fit_is (fit, GF_FIT_RESTRICTED) ? _ (
              "Linear mixed models were estimated by REML, with t and F tests on Satterthwaite’s "
@@ -84,6 +93,11 @@ describe_inference (GString *paragraph, const GfFit *fit)
     say (paragraph, _ ("Weights are precision weights."));
   if (spec->freq != NULL)
     say (paragraph, _ ("A row with a frequency counts as that many observations."));
+  if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    return;
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && gf_fit_get_test_obstacle (fit) == NULL)
+    say (paragraph, _ ("Where rows are dependent, tests of fit have p-values from a parametric "
+                       "bootstrap."));
   if (gf_fit_is_distribution (fit))
     describe_distribution (paragraph, fit);
   else if (gf_fit_is (fit, GF_FIT_SCALED))

@@ -157,13 +157,13 @@ static void
 test_withheld (void)
 {
   g_autoptr (GfFit) grouped =
-      fit_model (gf_test_read ("sleepstudy.csv"), "Reaction ~ Days + (1 | Subject)");
+      fit_model (gf_test_read ("toothgrowth.csv"), "len ~ supp + (1 | dose)");
   g_autoptr (GfFit) separated =
       fit_model (gf_test_read_text ("x,y\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n"), "binomial: y ~ x");
   g_autoptr (GfFit) paired =
       fit_model (gf_test_read ("sleepstudy.csv"), "Reaction ~ factor(Subject) * I(Days > 4)");
 
-  assert_withheld (grouped, &gf_fit_test_normality, "independent");
+  assert_withheld (grouped, &gf_fit_test_group_normality, "10 groups");
   assert_withheld (separated, &gf_fit_test_le_cessie, "infinite");
   assert_withheld (paired, &gf_fit_test_breusch_pagan, "each level");
 

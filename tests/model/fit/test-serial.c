@@ -259,8 +259,9 @@ test_survey (void)
 static void
 test_survey_terms (void)
 {
-  g_autoptr (GfFit) large = fit_file ("schools.csv", "api00 | sampling(pw) ~ ell + meals + stype");
-  g_autoptr (GfFit) small = fit_file ("schools.csv", "api00 | sampling(pw) ~ ell + meals");
+  g_autoptr (GfTable) table = gf_test_read ("schools.csv");
+  g_autoptr (GfFit) large = gf_test_fit (table, "api00 | sampling(pw) ~ ell + meals + stype");
+  g_autoptr (GfFit) small = gf_test_fit (table, "api00 | sampling(pw) ~ ell + meals");
   GfComparison result;
 
   gf_assert_near (gf_fit_get_term_tests (large, NULL, NULL)[2].statistic, 76.89756833, 1e-7);
