@@ -22,6 +22,8 @@ static const Case cases[] = {
   { "airquality.csv", { "Ozone ~ Wind + Temp", "poisson: Wind ~ Temp" }, "Month > 5", "62,117" },
   { "sleepstudy.csv", { "Reaction ~ Days + (1 | Subject)" } },
   { "warpbreaks.csv", { "poisson: breaks ~ wool + tension" } },
+  { "housing.csv", { "ordinal: Sat ~ Infl", "multinomial: Sat ~ Infl" } },
+  { "wine.csv", { "multinomial: rating ~ 1; expect equal" } },
 };
 
 typedef struct

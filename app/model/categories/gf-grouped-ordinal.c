@@ -4,6 +4,8 @@
 #include "model/categories/gf-category-likelihood.h"
 #include "model/kind/gf-grouped.h"
 
+#include <glib/gi18n.h>
+
 static gboolean
 takes (const GfSpec *spec)
 {
@@ -13,8 +15,27 @@ takes (const GfSpec *spec)
 static gboolean
 prepare (GfFit *fit, GfProgress *progress, GError **error)
 {
-  return gf_kind_ordinal.prepare (fit, progress, error)
-         && gf_grouped_prepare (fit, progress, error);
+  const GfGroupings *groupings;
+
+  if (!gf_kind_ordinal.prepare (fit, progress, error) || !gf_grouped_prepare (fit, progress, error))
+    return FALSE;
+  groupings = fit->structure;
+  for (guint t = 0; t < groupings->groupings->len; t++)
+    {
+      const GfGrouping *grouping = groupings->groupings->pdata[t];
+
+      if (gf_groups_decide (&grouping->groups, fit->response->y, groupings->n_rows))
+        {
+          g_set_error (
+              error, GF_ERROR, GF_ERROR_MODEL,
+              /* Translators: the response, and a column. */
+              _ ("“%s” never varies within a group of “%s”, so the groups leave nothing to "
+                 "chance. Keep one row for each group, and do not group the rows."),
+              fit->spec->response->label, grouping->name);
+          return FALSE;
+        }
+    }
+  return TRUE;
 }
 
 static GfObjective *

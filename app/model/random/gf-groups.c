@@ -113,3 +113,12 @@ gf_groups_is_nested (const GfGroups *self, const GfGroups *outer)
         return FALSE;
   return TRUE;
 }
+
+gboolean
+gf_groups_decide (const GfGroups *self, const double *values, gsize n_rows)
+{
+  for (gsize i = 0; i < n_rows; i++)
+    if (values[i] != values[self->members[self->starts[self->of_row[i]]]])
+      return FALSE;
+  return TRUE;
+}

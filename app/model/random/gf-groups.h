@@ -24,6 +24,9 @@ void gf_groups_clear (GfGroups *self);
 /* Whether each of its groups lies within one of @outer's. */
 gboolean gf_groups_is_nested (const GfGroups *self, const GfGroups *outer);
 
+/* Whether @values, one for each of the @n_rows, never vary within a group. */
+gboolean gf_groups_decide (const GfGroups *self, const double *values, gsize n_rows);
+
 static inline gboolean
 gf_groups_is_crossed (const GfGroups *self, const GfGroups *other)
 {

@@ -135,14 +135,8 @@ find_deciding (GfMarginal *self)
   for (guint t = 0; t < self->groupings->groupings->len; t++)
     {
       const GfGrouping *grouping = self->groupings->groupings->pdata[t];
-      const GfGroups *groups = &grouping->groups;
-      const double *y = rows->response->y;
-      gsize i = 0;
 
-      while (i < self->groupings->n_rows
-             && y[i] == y[groups->members[groups->starts[groups->of_row[i]]]])
-        i++;
-      if (i == self->groupings->n_rows)
+      if (gf_groups_decide (&grouping->groups, rows->response->y, self->groupings->n_rows))
         return grouping;
     }
   return NULL;

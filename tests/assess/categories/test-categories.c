@@ -237,6 +237,7 @@ test_refusals (void)
   static const char *const cases[][2] = {
     { "ordinal: partic ~ hincome", "in order" },
     { "multinomial: partic ~ hincome + (1 | region)", "cannot have groups" },
+    { "ordinal: I(region == 'BC') ~ hincome + (1 | region)", "never varies" },
     { "multinomial: partic ~ 0 + hincome", "intercept" },
     { "multinomial: partic ~ offset(hincome)", "offset" },
     { "multinomial: partic ~ hincome; expect equal", "no predictors" },
