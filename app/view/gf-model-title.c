@@ -68,10 +68,26 @@ dup_kind (const GfSpec *spec)
   return g_strdup_printf (_ ("%s (random effects)"), kind);
 }
 
+static gpointer
+name_interval (gpointer data, GfProgress *progress, GError **error)
+{
+  const GfSpec *spec = data;
+  const char *column = gf_expr_get_column (spec->up_to);
+
+  return g_strdup_printf (_ ("%s to %s"), spec->response->label,
+                          column != NULL ? column : gf_expr_get_text (spec->up_to));
+}
+
 const char *
 gf_model_get_response_name (const GfFit *fit)
 {
-  return gf_fit_get_spec (fit)->response->label;
+  const GfSpec *spec = gf_fit_get_spec (fit);
+
+  /* What is modelled lies between the two ends, and is neither of them. */
+  if (spec->up_to != NULL && gf_expr_get_column (spec->response->expr) != NULL)
+    return gf_memo_get (gf_fit_get_memo (fit), "interval-name", name_interval, (gpointer) spec,
+                        g_free, NULL, NULL);
+  return spec->response->label;
 }
 
 char *
@@ -81,7 +97,7 @@ gf_model_dup_event (const GfFit *fit, const char **name)
   const char *event = gf_fit_get_response (fit)->event;
   char *value = event != NULL ? gf_variable_dup_event (response) : NULL;
 
-  *name = value != NULL ? gf_variable_get_column (response) : response->label;
+  *name = value != NULL ? gf_variable_get_column (response) : gf_model_get_response_name (fit);
   return value != NULL ? value : g_strdup (event);
 }
 

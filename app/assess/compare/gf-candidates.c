@@ -65,6 +65,11 @@ is_rival (const GfFit *fit, const GfFamily *family)
   if ((spec->trials != NULL || spec->failures != NULL)
       && !gf_family_has (family, GF_TRAIT_BINOMIAL))
     return FALSE;
+
+  /* An offset is on the scale of the link, so it would mean something else under another. */
+  if (spec->parts[GF_PART_MEAN]->offsets->len > 0 && family != own
+      && family->links[0] != spec->link)
+    return FALSE;
   if (gf_family_has (family, GF_TRAIT_ATOMS) && !reaches_end (gf_fit_get_response (fit), family))
     return FALSE;
   return gf_family_has (family, GF_TRAIT_LIKELIHOOD) && !gf_family_has (family, GF_TRAIT_PENALISED)

@@ -2,6 +2,7 @@
 #include "assess/diagnostics/gf-covariates.h"
 #include "assess/diagnostics/gf-diagnosis.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-distribution.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
 #include <glib/gi18n.h>
@@ -47,8 +48,11 @@ build_residuals (const GfViewContext *context, GError **error)
   gf_node_set_caption (block, "%s", _ (kind->meaning));
   add_kind_control (block, context, kind);
   grid = gf_node_add_grid (block);
-  gf_node_add_figure (
-      grid, gf_residual_plot_new (context, context->model, 1, "residuals", kind->id, &failure));
+
+  /* One distribution has one fitted value, so its residuals would stand in a single line. */
+  if (context->audience != GF_AUDIENCE_WINDOW || !gf_fit_is_distribution (context->model->fit))
+    gf_node_add_figure (
+        grid, gf_residual_plot_new (context, context->model, 1, "residuals", kind->id, &failure));
   if (failure == NULL)
     gf_node_add_figure (grid,
                         gf_qq_plot_new (context, context->model, 1, "qq", kind->id, &failure));

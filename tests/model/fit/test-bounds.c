@@ -119,6 +119,16 @@ test_ranking (void)
 }
 
 static void
+test_ranking_with_offset (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "weibull: " DIED " ~ offset(log(age))");
+  g_autoptr (GArray) ranked = gf_search_run (gf_search_lookup ("families"), fit, NULL, NULL, NULL);
+
+  g_assert_cmpuint (ranked->len, ==, 6);
+}
+
+static void
 test_refusals (void)
 {
   static const char *const cases[][2] = {
@@ -209,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bounds/points", test_points);
   g_test_add_func ("/bounds/predicted-median", test_predicted_median);
   g_test_add_func ("/bounds/ranking", test_ranking);
+  g_test_add_func ("/bounds/ranking-with-offset", test_ranking_with_offset);
   g_test_add_func ("/bounds/refusals", test_refusals);
   g_test_add_func ("/bounds/comparisons", test_comparisons);
   g_test_add_func ("/bounds/distribution", test_distribution);
