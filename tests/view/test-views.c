@@ -24,6 +24,7 @@ static const Case cases[] = {
   { "warpbreaks.csv", { "poisson: breaks ~ wool + tension" } },
   { "housing.csv", { "ordinal: Sat ~ Infl", "multinomial: Sat ~ Infl" } },
   { "wine.csv", { "multinomial: rating ~ 1; expect equal" } },
+  { "veterans.csv", { "weibull: days | event(died == 'yes') ~ cell_type" } },
 };
 
 typedef struct

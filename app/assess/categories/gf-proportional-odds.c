@@ -79,7 +79,8 @@ run (const GfFit *fit, const GfOptions *options, GfTestResult *result, GfProgres
     }
   *result = gf_test_result_chi_square (all->statistic, all->df);
   gf_test_result_set_excess (result, GF_MISFIT_GAP, all->statistic - all->df,
-                             gf_fit_get_summary (fit)->df_residual);
+                             gf_fit_get_summary (fit)->n
+                                 * (gf_fit_get_response (fit)->n_levels - 1));
   return TRUE;
 }
 

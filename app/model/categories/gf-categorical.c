@@ -137,8 +137,7 @@ summarise (GfFit *fit)
     .own = NAN,
     .group_sd = NAN,
   };
-  fit->summary.df_residual =
-      fit->summary.n * (fit->response->n_levels - 1) - fit->summary.n_coefficients;
+  fit->summary.df_residual = fit->summary.n - fit->summary.n_coefficients;
 }
 
 gboolean

@@ -133,7 +133,7 @@ weigh_tests (const GfFit *fit, const GArray *runs, double alpha, gboolean is_par
   const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
 
   if (gf_fit_view_count_tests (runs) == 0 && gf_fit_has_cross_table (fit)
-      && !gf_fit_has (fit, GF_TRAIT_ORDERED))
+      && (!gf_fit_has (fit, GF_TRAIT_ORDERED) || gf_fit_get_response (fit)->n_levels == 2))
     return (Verdict){ UNKNOWN, _ ("The model matches the table exactly, so it has no fit to test."),
                       g_strdup (
                           _ ("The tests take the observations to be independent of each other.")) };

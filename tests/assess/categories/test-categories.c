@@ -237,7 +237,6 @@ test_refusals (void)
   static const char *const cases[][2] = {
     { "ordinal: partic ~ hincome", "in order" },
     { "multinomial: partic ~ hincome + (1 | region)", "cannot have groups" },
-    { "ordinal: I(region == 'BC') ~ hincome + (1 | region)", "never varies" },
     { "multinomial: partic ~ 0 + hincome", "intercept" },
     { "multinomial: partic ~ offset(hincome)", "offset" },
     { "multinomial: partic ~ hincome; expect equal", "no predictors" },
@@ -245,7 +244,11 @@ test_refusals (void)
     { "ordinal: children ~ hincome; threshold ~ region", "among the predictors" },
   };
   g_autoptr (GfTable) table = gf_test_read ("womenlf.csv");
+  g_autoptr (GfTable) alike = gf_test_read_text ("y,g\n1,a\n1,a\n2,b\n2,b\n3,c\n3,c\n");
+  g_autoptr (GError) refusal = NULL;
 
+  g_assert_null (gf_test_try_fit (alike, "ordinal: y ~ (1 | g)", &refusal));
+  g_assert_nonnull (strstr (refusal->message, "never varies"));
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GError) error = NULL;
