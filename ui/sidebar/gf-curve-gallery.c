@@ -22,7 +22,7 @@ draw_sketch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
       most = fmax (most, y[i]);
     }
   gtk_style_context_get_color (gtk_widget_get_style_context (GTK_WIDGET (area)), &colour);
-  cairo_set_source_rgba (cr, colour.red, colour.green, colour.blue, 0.35);
+  gdk_cairo_set_source_rgba (cr, &(GdkRGBA){ colour.red, colour.green, colour.blue, 0.35f });
   cairo_set_line_width (cr, 1);
   cairo_move_to (cr, 0.5, 0);
   cairo_line_to (cr, 0.5, height - 0.5);

@@ -27,7 +27,7 @@ struct _GfCurveSection
   GfPicker *groups;
   GtkGrid *grid; /* A row of headings, and one for each parameter. */
 
-  char *shown;    /* The model that the widgets are in step with. */
+  GfSpec *shown;    /* The model that the widgets are in step with. */
   GfCurve *curve; /* The one that the rows were made for. */
 
   /* Stays on offer when its last parameter is unticked, and it has left the model. */
@@ -233,11 +233,10 @@ update (GfCurveSection *self)
   const GfNamedCurve *named = spec->curve != NULL ? spec->curve->named : NULL;
   gboolean as_logarithms = FALSE;
 
-  if (g_strcmp0 (self->shown, gf_draft_get_text (self->draft)) == 0 && !self->applying
-      && (spec->curve == NULL || self->curve->n_parameters == spec->curve->n_parameters))
+  if (spec == self->shown && !self->applying)
     return;
-  g_free (self->shown);
-  self->shown = g_strdup (gf_draft_get_text (self->draft));
+  g_clear_pointer (&self->shown, gf_spec_unref);
+  self->shown = gf_spec_ref ((GfSpec *) spec);
   self->updating = TRUE;
   gtk_widget_set_visible (GTK_WIDGET (self), spec->curve != NULL);
   if (spec->curve != NULL)
@@ -270,7 +269,7 @@ apply_formula (GfCurveSection *self)
   g_autoptr (GfSyntax) formula = NULL;
   GfCurve *curve = NULL;
 
-  if (self->updating || spec->curve == NULL || spec->curve->named != NULL)
+  if (self->updating || !gtk_widget_get_mapped (self->formula) || spec->curve == NULL || spec->curve->named != NULL)
     return;
   show_problem (self, NULL);
   if (g_str_equal (text, gf_expr_get_text (spec->curve->formula)))
@@ -343,7 +342,7 @@ scroll_into_sight (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
     return G_SOURCE_CONTINUE;
   if (gtk_widget_compute_bounds (self, gtk_widget_get_parent (self), &box))
     gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
-                               box.origin.y, (double) (box.origin.y + box.size.height) + 16);
+                               (double) box.origin.y, (double) (box.origin.y + box.size.height) + 16);
   return G_SOURCE_REMOVE;
 }
 
@@ -362,7 +361,7 @@ gf_curve_section_finalize (GObject *object)
 
   g_clear_pointer (&self->group, gf_variable_unref);
   g_clear_pointer (&self->curve, gf_curve_free);
-  g_free (self->shown);
+  g_clear_pointer (&self->shown, gf_spec_unref);
   g_object_unref (self->draft);
   G_OBJECT_CLASS (gf_curve_section_parent_class)->finalize (object);
 }
