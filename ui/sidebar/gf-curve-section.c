@@ -27,7 +27,7 @@ struct _GfCurveSection
   GfPicker *groups;
   GtkGrid *grid; /* A row of headings, and one for each parameter. */
 
-  GfSpec *shown;    /* The model that the widgets are in step with. */
+  GfSpec *shown;  /* The model that the widgets are in step with. */
   GfCurve *curve; /* The one that the rows were made for. */
 
   /* Stays on offer when its last parameter is unticked, and it has left the model. */
@@ -269,7 +269,8 @@ apply_formula (GfCurveSection *self)
   g_autoptr (GfSyntax) formula = NULL;
   GfCurve *curve = NULL;
 
-  if (self->updating || !gtk_widget_get_mapped (self->formula) || spec->curve == NULL || spec->curve->named != NULL)
+  if (self->updating || !gtk_widget_get_mapped (self->formula) || spec->curve == NULL
+      || spec->curve->named != NULL)
     return;
   show_problem (self, NULL);
   if (g_str_equal (text, gf_expr_get_text (spec->curve->formula)))
@@ -342,7 +343,8 @@ scroll_into_sight (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
     return G_SOURCE_CONTINUE;
   if (gtk_widget_compute_bounds (self, gtk_widget_get_parent (self), &box))
     gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
-                               (double) box.origin.y, (double) (box.origin.y + box.size.height) + 16);
+                               (double) box.origin.y,
+                               (double) (box.origin.y + box.size.height) + 16);
   return G_SOURCE_REMOVE;
 }
 
