@@ -143,6 +143,7 @@ class Bench:
             "Fit": BARE,
             "Every test and finding": (),
             "Fit and 10-fold cross-validation": ("--folds", "10", "--only", "cross_validation"),
+            "Fit and average effects": ("--effects", "--only", "effects"),
             "Results for each row": (*BARE, "--observations", self.scratch / "rows.csv"),
             "PDF report": ("--report", self.scratch / "report.pdf"),
             "Saved analysis": (*BARE, "--save", self.scratch / "saved.goodfit"),

@@ -11,12 +11,12 @@ def test_comparisons() -> None:
         app.show_page("Fit")
         app.press("Open Effects", within=app.page("Fit"))
         page = app.page("Effects")
-        app.read(re.compile(r"H rather than L, the mean of “breaks” is 14\.7 lower.*Tukey"),
-                 "H vs M", "0.463", within=page)
+        app.read(re.compile(r"L rather than H, the mean of “breaks” is 14\.7 higher.*Tukey"),
+                 "M vs L", "0.034", within=page)
         app.click("Compare", "combo box", page)
         app.key("Down", "Return")
         app.read(re.compile("by Dunnett’s method"), within=page)
-        app.wait_gone("H vs M", within=page)
+        app.wait_gone("M vs L", within=page)
 
 
 def test_a_changed_step() -> None:
@@ -45,3 +45,28 @@ def test_the_prediction_follows_a_slider() -> None:
         app.click(slider)
         app.key("End", *["Left"] * 4)
         app.read("65.00", "33.42 to 96.58", within=page)
+
+        # The slider stays in hand while the prediction is recomputed.
+        app.point_at(slider)
+        xdotool("mousedown", 1)
+        app.wait_gone("65.00", within=page)
+        xdotool("mousemove_relative", "--", -300, 0)
+        app.read("−1.849", within=page)
+        xdotool("mouseup", 1)
+
+
+def test_crude_profile_and_held_values() -> None:
+    with App(DATA / "birthwt.csv", size=(1280, 1000)) as app:
+        app.set_model("binomial: low ~ lwt + smoke")
+        app.show_page("Effects")
+        page = app.page("Effects")
+        app.click("Crude estimates", "check box", page)
+        app.read("Crude", "2.022", within=page)
+        app.click("Intervals", "combo box", page)
+        app.key("Down", "Return")
+        app.read("1.042 to 3.734", within=page)
+        app.press("Values at which predictors are held", None, page)
+        app.find("lwt", "spin button", page).queryValue().currentValue = 150
+        app.read(re.compile(r"^0\.20[12]"), re.compile(r"^Held at lwt\s=\s150"), within=page)
+        app.show_page("Fit")
+        app.read("1.042 to 3.734", within=app.page("Fit"))

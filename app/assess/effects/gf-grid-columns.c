@@ -94,7 +94,7 @@ measure (GfGridColumn *self, const GfFit *fit, gboolean *whole)
   const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (fit));
   const double *numbers = gf_column_get_numbers (self->column);
   double origin = numbers[rows != NULL ? rows[0] : 0], total = 0, sum = 0, squares = 0;
-  double least = HUGE_VAL, most = -HUGE_VAL;
+  double least = HUGE_VAL, least_positive = HUGE_VAL, most = -HUGE_VAL;
 
   origin = isnan (origin) ? 0 : origin;
   for (gsize i = 0; i < response->n_rows; i++)
@@ -107,10 +107,12 @@ measure (GfGridColumn *self, const GfFit *fit, gboolean *whole)
       sum += count * (x - origin);
       squares += count * (x - origin) * (x - origin);
       least = MIN (least, x);
+      least_positive = x > 0 ? MIN (least_positive, x) : least_positive;
       most = MAX (most, x);
       *whole = *whole && x == floor (x);
     }
   self->least = least;
+  self->least_positive = least_positive;
   self->most = most;
   self->mean = origin + sum / total;
   return sqrt (fmax (squares / total - pow (sum / total, 2), 0));

@@ -25,8 +25,8 @@ typedef struct
   GStrv levels;    /* NULL for a number. */
   guint reference; /* The model's own, among the levels. */
 
-  /* For numbers. All but the first three are round. */
-  double least, most, mean;
+  /* For numbers. All but the first four are round. */
+  double least, least_positive, most, mean;
   double low, middle, high; /* The quartiles; or the range, if those meet. */
   double step;              /* The power of ten that is near its standard deviation. */
   double grain;             /* The least difference that is worth showing. */

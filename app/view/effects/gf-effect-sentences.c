@@ -5,6 +5,7 @@
 #include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #define MOST_SPELT_OUT 3
@@ -141,7 +142,10 @@ gf_effect_dup_sentence (const GfEffect *effect, guint index)
   /* Translators: the start of a sentence, and a setting such as "class = first". */
   g_autofree char *opening = stratum != NULL ? g_strdup_printf (_ ("%s, at %s"), condition, stratum)
                                              : gf_effect_dup_across (effect, condition);
-  g_autofree char *measure = gf_title_dup_in_sentence (words.measure);
+  g_autofree char *measure = gf_title_dup_in_sentence (
+      effect->plan.scale != GF_COMPARE_RATIO && effect->plan.estimand.kind != GF_ESTIMAND_MEAN
+          ? _ ("Difference")
+          : words.measure);
   g_autofree char *change = NULL, *amount = NULL, *evidence = NULL;
 
   if (isnan (value.estimate))
@@ -238,6 +242,28 @@ dup_clear_pairs (const GfEffect *effect)
                           words.quantity, list);
 }
 
+/* For levels that all differ from one another. */
+static char *
+dup_ranking (const GfEffect *effect, const char *opening)
+{
+  g_auto (GfEstimandWords) words = get_words (effect);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree double *means = g_new (double, effect->n_levels);
+  g_autofree gsize *order = g_new (gsize, effect->n_levels);
+  g_autofree char *list = NULL;
+
+  for (guint k = 0; k < effect->n_levels; k++)
+    means[k] = -gf_marginal_means_get (effect->means, k).estimate;
+  gsl_sort_index (order, means, 1, effect->n_levels);
+  for (guint k = 0; k < effect->n_levels; k++)
+    g_ptr_array_add (names, gf_grid_column_dup_value (effect->plan.column, order[k]));
+  list = gf_format_list ((const char *const *) names->pdata, names->len, names->len);
+  /* Translators: "Of the 6 comparisons for “dose”", a subject such as "the mean of…", and levels. */
+  return g_strdup_printf (
+      _ ("%s, all show a clear difference. By %s, from highest to lowest, the levels are %s."),
+      opening, words.quantity, list);
+}
+
 /* -1 if none has a p-value. */
 static int
 find_largest (const GfEffect *effect, gboolean among_clear)
@@ -267,6 +293,12 @@ describe_many (const GfEffect *effect, gboolean briefly, GString *text)
   g_autofree char *opening = gf_effect_dup_across (effect, start);
   g_autofree char *pairs = is_listed ? dup_clear_pairs (effect) : NULL;
 
+  if (n_clear == effect->contrasts->len && effect->plan.n_by == 0
+      && effect->plan.method == GF_CONTRASTS_TUKEY)
+    {
+      say (text, dup_ranking (effect, opening));
+      return;
+    }
   if (largest < 0)
     say (text, gf_effect_dup_sentence (effect, 0));
   else if (n_clear == 0)

@@ -74,6 +74,10 @@ name_chance (GfEstimandWords *self, const GfFit *fit, const GfEstimand *estimand
     /* Translators: the subject of a sentence; %s is the response. */
     self->quantity =
         g_strdup_printf (_ ("the odds of a higher level of “%s”"), gf_effects_name_response (fit));
+  else if (is_risk && gf_fit_get_response (fit)->event == NULL)
+    /* Translators: the subject of a sentence; %s is the column that counts the events. */
+    self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds of “%s”") : _ ("the risk of “%s”"),
+                                      gf_effects_name_response (fit));
   else
     /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
     self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")

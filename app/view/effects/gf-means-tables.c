@@ -64,6 +64,13 @@ add_mean_columns (GfNode *table, const GfEffectsPage *page, gboolean lettered)
     gf_node_add_column (table, NULL, _ ("Letters"));
 }
 
+/* A cell would spell out 7e-07, which says no more than 0.00. */
+static double
+round_chance (double chance)
+{
+  return round (100 * chance) / 100;
+}
+
 static void
 add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
 {
@@ -75,8 +82,8 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
         gf_node_add_cell (row, gf_cell_undefined (_ ("The rows fitted cannot tell this.")));
       else if (all->len > 1)
         gf_node_add_cell (row, isnan (mean.lower)
-                                   ? gf_cell_fixed (mean.estimate, 2)
-                                   : gf_cell_with_range (mean.estimate, mean.lower, mean.upper, 2));
+                                   ? gf_cell_fixed (round_chance (mean.estimate), 2)
+                                   : gf_cell_with_range (round_chance (mean.estimate), round_chance (mean.lower), round_chance (mean.upper), 2));
       else
         gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
       if (all->len == 1)

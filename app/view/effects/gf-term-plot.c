@@ -1,6 +1,8 @@
 /* The adjusted means along a term: a curve with its band, or means with their intervals. */
 #include "base/gf-format.h"
 #include "base/gf-subsample.h"
+#include "model/curve/gf-curve.h"
+#include "model/spec/gf-spec-edit.h"
 #include "plot/gf-plot.h"
 #include "view/categories/gf-category-views.h"
 #include "view/effects/gf-effects-views.h"
@@ -15,6 +17,7 @@
 #define MOST_POINTS 10000
 #define MANY_LEVELS 30
 #define MOST_PROFILED 8
+#define LEAST_DOSE_RATIO 12
 #define N_BINS 10
 #define LEAST_IN_BIN 10
 #define LANE 0.1 /* Of a category, where no points need the room. */
@@ -76,6 +79,19 @@ assign_columns (Figure *self, const GfEffectTerm *term)
   self->n_panels = self->panels != NULL ? self->panels->n : 1;
 }
 
+static gboolean
+has_log_axis (const Figure *self)
+{
+  const GfCurve *curve = gf_fit_get_spec (self->page->effects.fit)->curve;
+  const GfVariable *variable = gf_spec_find_predictor (gf_fit_get_spec (self->page->effects.fit),
+                                                       GF_PART_MEAN, self->along->name);
+
+  return curve != NULL && curve->named != NULL && curve->named->log_axis && variable != NULL
+         && gf_variable_get_form (variable) == GF_FORM_AS_IS && self->along->levels == NULL
+         && self->along->least >= 0
+         && self->along->most >= LEAST_DOSE_RATIO * self->along->least_positive;
+}
+
 /* Where most rows lie near the low end, so do most of the points, since a curve bends there. */
 static void
 place_points (Figure *self)
@@ -87,6 +103,9 @@ place_points (Figure *self)
   self->n_x = self->n_lines > GF_N_SERIES ? FEWER_POINTS : CURVE_POINTS;
   for (gsize k = 0; k < self->n_x; k++)
     self->x[k] = along->least + range * pow (k / (self->n_x - 1.0), power);
+  for (gsize k = 1, from = along->least == 0, n = has_log_axis (self) ? self->n_x : 0; k < n; k++)
+    self->x[k] = along->least_positive
+                 * pow (along->most / along->least_positive, (k - from) / (n - 1.0 - from));
 }
 
 static void
@@ -403,10 +422,11 @@ draw_points (GfPlot *plot, const Figure *self, const GfSubsample *part, gsize pa
 }
 
 static void
-set_along (GfPlot *plot, const GfGridColumn *along)
+set_along (GfPlot *plot, const Figure *self)
 {
+  const GfGridColumn *along = self->along;
   g_autofree char *title = gf_column_dup_title (along->column);
-  GfAxis axis = { title };
+  GfAxis axis = { title, .logarithmic = has_log_axis (self) };
 
   if (along->levels != NULL)
     axis = (GfAxis){ title, GF_SCALE_CATEGORY, (const char *const *) along->levels, along->n };
@@ -493,7 +513,7 @@ gf_effects_draw_term (const GfEffectsPage *page, const GfEffectTerm *term, const
 
   plot = gf_plot_new (id, title, description);
   gf_plot_set_subject (plot, figure.along->name);
-  set_along (plot, figure.along);
+  set_along (plot, &figure);
   set_response (plot, &figure, response);
   add_words (plot, &figure, &points);
   for (gsize panel = 0; panel < figure.n_panels; panel++)
@@ -537,7 +557,7 @@ gf_effects_draw_profile (const GfEffectsPage *page, const char *id, GError **err
       if (i == 0)
         set_response (plot, &figure, response);
       gf_plot_add_panel (plot, NULL);
-      set_along (plot, column);
+      set_along (plot, &figure);
       gf_plot_add_rule (plot, GF_X,
                         column->levels != NULL ? gf_grid_column_get_level (
                             column, page->effects.options, &gf_param_at, 0)

@@ -52,6 +52,32 @@ is_survey (const GfViewContext *context)
   return !is_experiment (context);
 }
 
+/* Its analysis of variance has the tests of its terms, and its effects' plots have the data. */
+static gboolean
+is_least_squares (const GfViewContext *context)
+{
+  return gf_fit_is (context->model->fit, GF_FIT_LINEAR);
+}
+
+static gboolean
+leads_with_tests (const GfViewContext *context)
+{
+  return is_experiment (context) && !is_least_squares (context);
+}
+
+static gboolean
+ends_with_tests (const GfViewContext *context)
+{
+  return is_survey (context) && !is_least_squares (context);
+}
+
+/* A curve is told by its parameters and its fitted plot. */
+static gboolean
+has_terms (const GfViewContext *context)
+{
+  return gf_fit_has (context->model->fit, GF_TRAIT_TERMS);
+}
+
 /* The table of effects says all that ratios or the means of groups can, unless the model has more
  * than one equation. */
 static gboolean
@@ -88,7 +114,7 @@ is_drawn_whole (const GfViewContext *context)
   for (guint t = 0; t < terms->len; t++)
     g_hash_table_add (seen,
                       ((GfVariable *) ((GfTerm *) terms->pdata[t])->variables->pdata[0])->label);
-  return g_hash_table_size (seen) <= 2;
+  return g_hash_table_size (seen) <= 2 && !(is_experiment (context) && is_least_squares (context));
 }
 
 #define IDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -111,13 +137,16 @@ static const Item outline[] = {
   { COMPARISON, NULL, ALL },
   { EFFECTS, "cross-table", TABLES | PLOTS, IDS ("mosaic") },
   { EFFECTS, "shares", TABLES | PLOTS | NOTES },
-  { EFFECTS, "terms", TABLES, .applies = is_experiment },
+  { EFFECTS, "anova", TABLES, .applies = is_experiment },
+  { EFFECTS, "terms", TABLES, .applies = leads_with_tests },
   { EFFECTS, "distribution", TABLES | PLOTS },
   { EFFECTS, "coefficients", TABLES, .applies = is_read_by_parameters },
-  { EFFECTS, "effect-table", ALL },
+  { EFFECTS, "effect-table", ALL, .applies = has_terms },
   { EFFECTS, "fitted", PLOTS, .applies = is_drawn_whole },
   { EFFECTS, NULL, ALL },
-  { EFFECTS, "terms", TABLES, .applies = is_survey },
+  { EFFECTS, "term-effects", ALL, .applies = has_terms },
+  { EFFECTS, "anova", TABLES, .applies = is_survey },
+  { EFFECTS, "terms", TABLES, .applies = ends_with_tests },
   { FIT, "headline", TABLES },
   { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
   { FIT, "distribution-plots", PLOTS },

@@ -204,6 +204,81 @@ test_blocks_add_up (void)
     }
 }
 
+/* With lmerTest's degrees of freedom, which differ between a mean and a difference. */
+static void
+test_mixed (void)
+{
+  g_autoptr (Model) model =
+      fit_with ("sleepstudy.csv", "Reaction ~ factor(Days) + (1 | Subject)", NULL, NULL);
+  g_autoptr (GfEffect) effect = compare (model, "Days", NULL, GF_CONTRASTS_TUKEY);
+  GfCoefficient mean = gf_marginal_means_get (effect->means, 1);
+
+  gf_assert_near (mean.df, 41.98297001, 1e-4);
+  gf_assert_near (mean.lower, 241.37273752, 1e-6);
+  gf_assert_near (get (effect, 2)->df, 153, 1e-4);
+  gf_assert_near (get (effect, 2)->upper, 59.976123708, 1e-5);
+  gf_assert_near (get (effect, 2)->p, 0.26924818526, 1e-4);
+}
+
+/* From survreg (), and predict (type = "uquantile", p = 0.5). */
+static void
+test_medians (void)
+{
+  g_autoptr (Model) model = fit_with (
+      "veterans.csv", "weibull: days | event(died == 'yes') ~ performance + cell_type", NULL, NULL);
+  g_autoptr (GfEffect) effect = compare (model, "cell_type", NULL, GF_CONTRASTS_PLAIN);
+  GfCoefficient median = gf_marginal_means_get (effect->means, 0);
+
+  gf_assert_near (median.estimate, exp (3.7372298455), 1e-6);
+  gf_assert_near (median.se, 0.18801179581, 1e-5);
+}
+
+/* From emmeans with clm () and multinom (), whose errors are on the scale of the chance. */
+static void
+test_chances (void)
+{
+  static const struct
+  {
+    const char *model, *column;
+    guint place, level;
+    double chance, se;
+  } cases[] = {
+    { "ordinal: ftv ~ age + race + smoke", "race", 0, 0, 0.518054737359, 0.095869148027 },
+    { "multinomial: race ~ lwt + smoke", "smoke", 1, 1, 0.13234276056, 0.039475758371 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Model) model = fit_with ("birthwt.csv", cases[i].model, NULL, NULL);
+      g_autoptr (GfEffect) effect = compare (model, cases[i].column, NULL, GF_CONTRASTS_PLAIN);
+      g_autoptr (GfMarginalMeans) means = gf_effect_plan_predict (
+          &effect->plan, &model->effects, &(GfEstimand){ GF_ESTIMAND_CHANCE, cases[i].level }, NULL);
+      GfCoefficient got = gf_marginal_means_get (means, cases[i].place);
+
+      gf_assert_near (got.estimate, cases[i].chance, 1e-5);
+      gf_assert_near (got.se * got.estimate * (1 - got.estimate), cases[i].se, 1e-4);
+    }
+}
+
+static void
+test_held_values (void)
+{
+  g_autoptr (Model) model =
+      fit_with ("birthwt.csv", "binomial: low ~ lwt + race * smoke", "at:smoke", "yes");
+  g_autoptr (GfOptions) both = gf_options_with (model->options, "at:lwt", "150");
+  g_autoptr (GfOptions) wrong = gf_options_with (both, "at:race", "blue");
+  g_autoptr (GfEffect) effect = NULL;
+  g_autoptr (GError) error = NULL;
+
+  model->effects.options = both;
+  effect = compare (model, "race", NULL, GF_CONTRASTS_PLAIN);
+  gf_assert_near (gf_marginal_means_get (effect->means, 1).estimate, 0.33233174418, 1e-7);
+  gf_assert_near (gf_marginal_means_get (effect->means, 1).upper, 0.63337108881, 1e-5);
+  g_assert_true (gf_grid_columns_check (model->effects.grid, both, &gf_param_at, NULL));
+  g_assert_false (gf_grid_columns_check (model->effects.grid, wrong, &gf_param_at, &error));
+  g_assert_nonnull (strstr (error->message, "blue"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -216,5 +291,9 @@ main (int argc, char **argv)
   g_test_add_func ("/effects/profile-and-crude", test_profile_and_crude);
   g_test_add_func ("/effects/empty-cell", test_empty_cell);
   g_test_add_func ("/effects/blocks-add-up", test_blocks_add_up);
+  g_test_add_func ("/effects/mixed", test_mixed);
+  g_test_add_func ("/effects/medians", test_medians);
+  g_test_add_func ("/effects/chances", test_chances);
+  g_test_add_func ("/effects/held-values", test_held_values);
   return g_test_run ();
 }

@@ -49,7 +49,6 @@ check_page (GfTable *table, const char *model, const GfOptions *options)
   g_autoptr (JsonNode) root = json_from_string (json, NULL);
 
   g_test_message ("%s", model);
-  g_test_message ("%s", model);
   g_assert_cmpuint (count_plots (page, "fit"), ==, 1);
   if (!g_str_has_suffix (model, "~ 1"))
     g_assert_cmpuint (count_plots (page, "chi-square"), ==, 1);
@@ -77,7 +76,9 @@ test_every_family (void)
                                                                               : "I(bwt / 5000)";
         g_autofree char *model = g_strdup_printf ("%s: %s ~ %s", (*family)->id, response, terms[i]);
 
-        check_page (table, model, options);
+        /* The shares of levels alone have a page of their own. */
+        if (i > 0 || !gf_family_has (*family, GF_TRAIT_CATEGORIES))
+          check_page (table, model, options);
       }
 }
 
@@ -135,6 +136,21 @@ test_readings (void)
                     "For each 100 more in “bwt”, the odds that “smoke” is yes are 5.4% lower");
 }
 
+/* The numbers are from emmeans, and from car's Anova (). */
+static void
+test_interactions (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("birthwt.csv");
+  g_autoptr (GfNode) page =
+      build_page (table, "binomial: low ~ ns(lwt, 3) + race * smoke", NULL, GF_AUDIENCE_WINDOW);
+  g_autoptr (GPtrArray) plots = gf_node_list_plots (page);
+
+  g_assert_true (g_str_has_suffix (gf_plot_get_subject (plots->pdata[0]), "~race~smoke"));
+  assert_page_says ("warpbreaks.csv", "breaks ~ wool * tension", "4.19, p");
+  assert_page_says ("warpbreaks.csv", "breaks ~ tension", "is higher for L than for H");
+  assert_page_says ("quine.csv", "Days ~ Eth * Sex", "averaged over Sex");
+}
+
 static void
 test_group_lines (void)
 {
@@ -181,5 +197,6 @@ main (int argc, char **argv)
   g_test_add_func ("/fit-page/readings", test_readings);
   g_test_add_func ("/fit-page/group-lines", test_group_lines);
   g_test_add_func ("/fit-page/diagnostics-agree", test_diagnostics_agree);
+  g_test_add_func ("/fit-page/interactions", test_interactions);
   return g_test_run ();
 }
