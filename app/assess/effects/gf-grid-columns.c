@@ -290,6 +290,46 @@ gf_grid_column_get_level (const GfGridColumn *self, const GfOptions *options, co
   return fallback;
 }
 
+guint
+gf_grid_column_find_place (const GfGridColumn *self, guint32 row)
+{
+  double value = self != NULL ? gf_predictor_get_value (self->predictor, row) : 0;
+  guint low = 0, high = self != NULL ? self->n - 1 : 0;
+
+  while (low < high)
+    {
+      guint middle = (low + high) / 2;
+
+      if (value > (self->values[middle] + self->values[middle + 1]) / 2)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+GfLevelCount *
+gf_grid_column_count_levels (const GfGridColumn *self, const GfFit *fit)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  gboolean has_trials = gf_fit_has (fit, GF_TRAIT_BINOMIAL);
+  gboolean is_sampled = gf_fit_is (fit, GF_FIT_SAMPLED);
+  GfLevelCount *counts = g_new0 (GfLevelCount, self->n);
+
+  for (gsize i = 0; i < response->n_rows; i++)
+    {
+      GfLevelCount *own =
+          &counts[gf_grid_column_find_place (self, gf_sample_get_row (gf_fit_get_sample (fit), i))];
+      GfObservation observed = gf_response_get_observation (response, i);
+      double n = (is_sampled ? 1 : gf_response_get_freq (response, i))
+                 * (has_trials ? gf_response_get_size (response, i) : 1);
+
+      own->n += n;
+      own->events += n * (has_trials ? observed.y : observed.upper < HUGE_VAL);
+    }
+  return counts;
+}
+
 gboolean
 gf_grid_columns_check (const GfGridColumns *self, const GfOptions *options, const GfParam *param,
                        GError **error)

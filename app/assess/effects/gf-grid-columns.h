@@ -53,6 +53,18 @@ double gf_grid_column_get_number (const GfGridColumn *self, const GfOptions *opt
 guint gf_grid_column_get_level (const GfGridColumn *self, const GfOptions *options,
                                 const GfParam *param, guint fallback);
 
+/* The place of the row's level, or of the quartile nearest to it; 0 if @self is NULL. */
+guint gf_grid_column_find_place (const GfGridColumn *self, guint32 row);
+
+/* Cases or trials, without any survey weights; and the events, or the lifetimes that ended. */
+typedef struct
+{
+  double n, events;
+} GfLevelCount;
+
+/* One for each level. Free it with g_free (). */
+GfLevelCount *gf_grid_column_count_levels (const GfGridColumn *self, const GfFit *fit);
+
 /* Refuses a choice in @param that its column cannot take, and that those two would pass over. */
 gboolean gf_grid_columns_check (const GfGridColumns *self, const GfOptions *options,
                                 const GfParam *param, GError **error);

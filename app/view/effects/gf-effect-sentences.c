@@ -258,7 +258,8 @@ dup_ranking (const GfEffect *effect, const char *opening)
   for (guint k = 0; k < effect->n_levels; k++)
     g_ptr_array_add (names, gf_grid_column_dup_value (effect->plan.column, order[k]));
   list = gf_format_list ((const char *const *) names->pdata, names->len, names->len);
-  /* Translators: "Of the 6 comparisons for “dose”", a subject such as "the mean of…", and levels. */
+  /* Translators: "Of the 6 comparisons for “dose”", a subject such as "the mean of…", and levels.
+   */
   return g_strdup_printf (
       _ ("%s, all show a clear difference. By %s, from highest to lowest, the levels are %s."),
       opening, words.quantity, list);
@@ -282,6 +283,7 @@ find_largest (const GfEffect *effect, gboolean among_clear)
 static void
 describe_many (const GfEffect *effect, gboolean briefly, GString *text)
 {
+  g_auto (GfEstimandWords) words = get_words (effect);
   guint n_clear = count_clear (effect);
   int largest = find_largest (effect, n_clear > 0);
   gboolean is_listed =
@@ -302,8 +304,9 @@ describe_many (const GfEffect *effect, gboolean briefly, GString *text)
   if (largest < 0)
     say (text, gf_effect_dup_sentence (effect, 0));
   else if (n_clear == 0)
-    /* Translators: %s is "Of the 6 comparisons for “dose”". */
-    say (text, g_strdup_printf (_ ("%s, none shows a clear difference."), opening));
+    /* Translators: "Of the 6 comparisons for “dose”", and a subject such as "the mean of…". */
+    say (text,
+         g_strdup_printf (_ ("%s, none shows a clear difference in %s."), opening, words.quantity));
   else if (is_listed)
     /* Translators: "Of the 6 comparisons for “dose”", a count, and a clause that lists them. */
     say (text, g_strdup_printf (ngettext ("%s, %s shows a clear difference: %s.",

@@ -8,17 +8,28 @@
 #include <math.h>
 
 #define FOREST_PLOT "effects"
-#define MOST_IN_FOREST 40
+#define MOST_IN_FOREST 60
 #define MOST_BRIEF_ROWS 9
 #define WORK_OF_TESTS 3e5 /* In rows times coefficients times terms. */
+#define MOST_DECIMALS 6
 #define MOST_BRIEF_TERMS 2
 #define MOST_CROSSED_ROWS 60
 
+typedef enum
+{
+  ROW_EFFECT,
+  ROW_REFERENCE,
+  ROW_HEADING, /* Of a category's levels, or of an interaction's settings. */
+  ROW_GROUP,   /* Of all that is about one level of the response. */
+} RowKind;
+
 typedef struct
 {
-  char *name, *sentence; /* A row with no sentence heads those that follow. */
+  RowKind kind;
+  char *name, *sentence;
   GfCoefficient adjusted, crude;
-  gboolean is_inner; /* It is one of an interaction's settings, or heads them. */
+  gboolean is_inner;
+  GfLevelCount count; /* 0 unless the row is a level. */
 } Row;
 
 typedef struct
@@ -27,6 +38,7 @@ typedef struct
   GArray *rows;
   gboolean with_crude;
   guint most; /* Rows: no term is begun once there are so many. */
+  gboolean has_counts;
 } Table;
 
 static void
@@ -62,17 +74,44 @@ add_row (Table *self, const GfEffect *effect, const GfEffect *crude, guint index
   g_autofree char *name = gf_name_dup_level (effect->plan.column->column, comparison);
   g_autofree char *stratum = gf_effect_dup_stratum (&effect->plan, place);
   /* Translators: names a row of a table; %s is a setting such as "class = first". */
-  Row row = { stratum != NULL ? g_strdup_printf (_ ("at %s"), stratum) : g_strdup (name),
+  Row row = { ROW_EFFECT,
+              stratum != NULL ? g_strdup_printf (_ ("at %s"), stratum) : g_strdup (name),
               gf_effect_dup_sentence (effect, index),
               gf_effect_express (effect, index),
               { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN },
               stratum != NULL };
 
   if (stratum != NULL && place == 0)
-    g_array_append_vals (self->rows, &(Row){ g_strdup (name), .is_inner = TRUE }, 1);
+    g_array_append_vals (self->rows, &(Row){ ROW_HEADING, g_strdup (name) }, 1);
   if (crude != NULL)
     row.crude = gf_effect_express (crude, index);
   g_array_append_val (self->rows, row);
+}
+
+/* As journals have a category: its name, then every level with its counts. */
+static void
+add_levels (Table *self, const GfEffect *effect, const GfEffect *crude)
+{
+  const GfGridColumn *column = effect->plan.column;
+  g_autofree GfLevelCount *counts = gf_grid_column_count_levels (column, self->page->effects.fit);
+
+  self->has_counts = TRUE;
+  g_array_append_vals (self->rows,
+                       &(Row){ ROW_HEADING, g_strdup (gf_name_column (column->column)) }, 1);
+  for (guint level = 0; level < column->n; level++)
+    {
+      Row *row;
+
+      if (level == effect->plan.control)
+        g_array_append_vals (self->rows, &(Row){ ROW_REFERENCE }, 1);
+      else
+        add_row (self, effect, crude, level - (level > effect->plan.control));
+      row = &g_array_index (self->rows, Row, self->rows->len - 1);
+      g_free (row->name);
+      row->name = gf_grid_column_dup_value (column, level);
+      row->is_inner = TRUE;
+      row->count = counts[level];
+    }
 }
 
 /* @alone is the term's own model; NULL if that is not wanted, or could not be fitted. */
@@ -85,6 +124,11 @@ add_effect (Table *self, GfEffectPlan plan, const GfEffects *alone, GError **err
       || (effect = gf_effect_new (&self->page->effects, &plan, error)) == NULL
       || (alone != NULL && (crude = gf_effect_new (alone, &plan, error)) == NULL))
     return FALSE;
+  if (plan.shape == GF_SHAPE_LEVELS && plan.n_by == 0 && self->most > MOST_BRIEF_ROWS)
+    {
+      add_levels (self, effect, crude);
+      return TRUE;
+    }
   for (guint first = 0; first + 1 < effect->n_levels; first++)
     for (guint i = first; i < effect->contrasts->len && self->rows->len <= self->most;
          i += effect->n_levels - 1)
@@ -139,7 +183,7 @@ fill (Table *self, GError **error)
       g_auto (GfEstimandWords) words = get_words (page, e);
 
       if (page->compared->len > 1)
-        g_array_append_vals (self->rows, &(Row){ g_strdup (words.outcome) }, 1);
+        g_array_append_vals (self->rows, &(Row){ ROW_GROUP, g_strdup (words.outcome) }, 1);
       for (guint t = 0; t < page->terms->len && self->rows->len <= self->most; t++)
         if (!add_term (self, &g_array_index (page->terms, GfEffectTerm, t),
                        &g_array_index (page->compared, GfEstimand, e), error))
@@ -161,45 +205,91 @@ dup_measure_title (const GfEffectsPage *page)
              : g_strdup (words.measure);
 }
 
+static gboolean
+has_ratios (const GfEffectsPage *page)
+{
+  return gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
+         == GF_COMPARE_RATIO;
+}
+
+/* To two digits of the margin of error; a ratio has two decimals at least. */
+static void
+add_cells (GfNode *line, const Table *self, const Row *row, const GfCoefficient *value)
+{
+  double margin = fmin (value->upper - value->estimate, value->estimate - value->lower);
+  double decimals =
+      fmax (margin > 0 ? 1 - floor (log10 (2 * margin)) : 0, 2 * has_ratios (self->page));
+
+  if (row->kind == ROW_REFERENCE)
+    gf_node_add_cell (line, gf_cell_text (_ ("Reference")));
+  else if (margin > 0)
+    gf_node_add_cell (line, gf_cell_with_range (value->estimate, value->lower, value->upper,
+                                                (int) fmin (decimals, MOST_DECIMALS)));
+  else
+    gf_node_add_cell (line, gf_effects_make_estimate (value));
+  gf_node_add_cell (line, row->kind == ROW_REFERENCE || isnan (value->p)
+                              ? gf_cell_none ()
+                              : gf_cell_p_value (value->p));
+}
+
+static void
+add_columns (GfNode *table, const Table *self, gboolean has_events)
+{
+  g_autofree char *measure = dup_measure_title (self->page);
+
+  gf_node_add_column (table, NULL, self->with_crude ? measure : "");
+  if (self->has_counts)
+    gf_node_add_column (table, NULL, "n");
+  if (has_events)
+    gf_node_add_column (table, NULL, _ ("Events"));
+  for (int side = !self->with_crude; side < 2; side++)
+    {
+      /* Translators: heads a column: a measure such as "Odds ratio", and a confidence level. */
+      g_autofree char *title =
+          g_strdup_printf (_ ("%s (%s CI)"),
+                           side == 0          ? _ ("Crude")
+                           : self->with_crude ? _ ("Adjusted")
+                                              : measure,
+                           gf_format_percent (self->page->effects.inference.level).text);
+
+      gf_node_add_column (table, NULL, title);
+      gf_node_add_column (table, NULL, _ ("p"));
+    }
+}
+
 static GfNode *
 show_table (GfNode *parent, const Table *self)
 {
-  g_autofree char *interval = gf_effects_dup_interval_title (&self->page->effects);
-  g_autofree char *measure = dup_measure_title (self->page);
+  const GfFit *fit = self->page->effects.fit;
+  gboolean has_events =
+      self->has_counts
+      && (gf_fit_has (fit, GF_TRAIT_BINOMIAL) || gf_fit_get_spec (fit)->event != NULL);
   GfNode *table = gf_node_add_table (parent, NULL, NULL);
   guint n = MIN (self->rows->len, self->most);
 
-  gf_node_add_column (table, NULL, self->with_crude ? measure : "");
-  for (int side = !self->with_crude; side < 2; side++)
-    {
-      gf_node_add_column (table, NULL,
-                          side == 0          ? _ ("Crude")
-                          : self->with_crude ? _ ("Adjusted")
-                                             : measure);
-      gf_node_add_column (table, NULL, interval);
-      gf_node_add_column (table, NULL, _ ("p"));
-    }
-  while (n > 0 && g_array_index (self->rows, Row, n - 1).sentence == NULL)
+  add_columns (table, self, has_events);
+  while (n > 0 && g_array_index (self->rows, Row, n - 1).kind >= ROW_HEADING)
     n--;
   for (guint i = 0; i < n; i++)
     {
       const Row *row = &g_array_index (self->rows, Row, i);
-      GfNode *line;
+      GfNode *line = row->kind == ROW_GROUP
+                         ? gf_node_add_group (table, row->name)
+                         : gf_node_add_row (table, NULL, gf_cell_text (row->name));
 
-      if (row->sentence == NULL && !row->is_inner)
-        {
-          gf_node_add_group (table, row->name);
-          continue;
-        }
-      line = gf_node_add_row (table, NULL, gf_cell_text (row->name));
-      if (row->sentence == NULL)
+      if (row->kind >= ROW_HEADING)
         continue;
       if (row->is_inner)
         gf_node_indent (line);
+      for (int k = 0; k < self->has_counts + has_events; k++)
+        gf_node_add_cell (line, row->count.n > 0 ? gf_cell_count (
+                                    round (k == 0 ? row->count.n : row->count.events))
+                                                 : gf_cell_none ());
       if (self->with_crude)
-        gf_effects_add_cells (line, &row->crude);
-      gf_effects_add_cells (line, &row->adjusted);
-      gf_node_set_sentence (line, "%s", row->sentence);
+        add_cells (line, self, row, &row->crude);
+      add_cells (line, self, row, &row->adjusted);
+      if (row->sentence != NULL)
+        gf_node_set_sentence (line, "%s", row->sentence);
     }
   return table;
 }
@@ -224,10 +314,12 @@ draw_estimates (GfPlot *plot, const Table *self, gboolean crude)
     {
       const Row *row = &g_array_index (self->rows, Row, i);
       const GfCoefficient *value = crude ? &row->crude : &row->adjusted;
-      gboolean drawn = row->sentence != NULL && value->state == GF_ESTIMATE_FINITE;
+      gboolean drawn = row->kind == ROW_EFFECT && value->state == GF_ESTIMATE_FINITE;
 
       place[i] = i;
       estimate[i] = drawn ? value->estimate : (double) NAN;
+      if (row->kind == ROW_REFERENCE && !crude)
+        estimate[i] = has_ratios (self->page);
       lower[i] = drawn ? value->lower : (double) NAN;
       upper[i] = drawn ? value->upper : (double) NAN;
     }
@@ -243,8 +335,7 @@ static GfPlot *
 draw_forest (const Table *self)
 {
   const GfEffectsPage *page = self->page;
-  gboolean is_ratio = gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
-                      == GF_COMPARE_RATIO;
+  gboolean is_ratio = has_ratios (page);
   g_autofree char *measure = dup_measure_title (page);
   const char *names[MOST_IN_FOREST];
   gboolean headings[MOST_IN_FOREST];
@@ -254,7 +345,7 @@ draw_forest (const Table *self)
   for (guint i = 0; i < self->rows->len; i++)
     {
       names[i] = g_array_index (self->rows, Row, i).name;
-      headings[i] = g_array_index (self->rows, Row, i).sentence == NULL;
+      headings[i] = g_array_index (self->rows, Row, i).kind >= ROW_HEADING;
     }
   gf_plot_set_caption (plot,
                        _ ("An interval that crosses the dashed line allows for no effect at all."));
@@ -306,6 +397,7 @@ build_table (const GfViewContext *context, GError **error)
   g_auto (Table) table = { NULL };
   g_auto (GfEstimandWords) words = { NULL };
   GfNode *block, *place;
+  guint n_effects = 0;
 
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error))
     return NULL;
@@ -314,6 +406,8 @@ build_table (const GfViewContext *context, GError **error)
       G_MAXINT);
   if (!fill (&table, error))
     return NULL;
+  for (guint i = 0; i < table.rows->len; i++)
+    n_effects += g_array_index (table.rows, Row, i).kind == ROW_EFFECT;
   words = get_words (&page, 0);
   place = block = gf_node_new (NULL, _ ("All the effects"));
   if (page.compared->len == 1)
@@ -322,13 +416,13 @@ build_table (const GfViewContext *context, GError **error)
   if (table.rows->len > MOST_IN_FOREST && context->audience == GF_AUDIENCE_WINDOW)
     {
       g_autofree char *title =
-          g_strdup_printf (_ ("A table of %s effects"), gf_format_count (table.rows->len).text);
+          g_strdup_printf (_ ("A table of %s effects"), gf_format_count (n_effects).text);
 
       place = gf_node_add_details (block, NULL, title);
     }
   place = gf_node_add_grid (place);
   add_notes (show_table (place, &table), &table);
-  if (context->audience != GF_AUDIENCE_TERMINAL && table.rows->len > 1
+  if (context->audience != GF_AUDIENCE_TERMINAL && n_effects > 1
       && table.rows->len <= MOST_IN_FOREST)
     gf_node_add_figure (place, draw_forest (&table));
   return block;

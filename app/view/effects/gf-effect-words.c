@@ -76,8 +76,9 @@ name_chance (GfEstimandWords *self, const GfFit *fit, const GfEstimand *estimand
         g_strdup_printf (_ ("the odds of a higher level of “%s”"), gf_effects_name_response (fit));
   else if (is_risk && gf_fit_get_response (fit)->event == NULL)
     /* Translators: the subject of a sentence; %s is the column that counts the events. */
-    self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds of “%s”") : _ ("the risk of “%s”"),
-                                      gf_effects_name_response (fit));
+    self->quantity =
+        g_strdup_printf (self->is_plural ? _ ("the odds of “%s”") : _ ("the risk of “%s”"),
+                         gf_effects_name_response (fit));
   else
     /* Translators: the subject of a sentence; %s is a clause such as "“low” is 1". */
     self->quantity = g_strdup_printf (self->is_plural ? _ ("the odds that %s")
@@ -286,8 +287,8 @@ gf_effects_dup_interval_title (const GfEffects *effects)
   return g_strdup_printf (_ ("%s interval"), gf_format_percent (effects->inference.level).text);
 }
 
-void
-gf_effects_add_cells (GfNode *row, const GfCoefficient *value)
+GfCell
+gf_effects_make_estimate (const GfCoefficient *value)
 {
   GfCell estimate = gf_cell_estimate (value->estimate, value->lower, value->upper);
 
@@ -296,7 +297,13 @@ gf_effects_add_cells (GfNode *row, const GfCoefficient *value)
   else if (value->state == GF_ESTIMATE_INFINITE)
     estimate = gf_cell_note (estimate, _ ("This rests on a coefficient that the data put no limit "
                                           "on, so it has no interval or p-value."));
-  gf_node_add_cell (row, estimate);
+  return estimate;
+}
+
+void
+gf_effects_add_cells (GfNode *row, const GfCoefficient *value)
+{
+  gf_node_add_cell (row, gf_effects_make_estimate (value));
   gf_node_add_cell (row, isnan (value->lower) ? gf_cell_none ()
                                               : gf_cell_interval (value->lower, value->upper));
   gf_node_add_cell (row, isnan (value->p) ? gf_cell_none () : gf_cell_p_value (value->p));

@@ -48,5 +48,8 @@ char *gf_effects_describe_held (const GfEffects *effects, const GfGridColumn *co
 /* "95% CI". */
 char *gf_effects_dup_interval_title (const GfEffects *effects);
 
+/* With the reason, if it is unknown or unlimited. */
+GfCell gf_effects_make_estimate (const GfCoefficient *value);
+
 /* An estimate, its interval and its p-value, as the next three cells of a row. */
 void gf_effects_add_cells (GfNode *row, const GfCoefficient *value);

@@ -83,7 +83,9 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
       else if (all->len > 1)
         gf_node_add_cell (row, isnan (mean.lower)
                                    ? gf_cell_fixed (round_chance (mean.estimate), 2)
-                                   : gf_cell_with_range (round_chance (mean.estimate), round_chance (mean.lower), round_chance (mean.upper), 2));
+                                   : gf_cell_with_range (round_chance (mean.estimate),
+                                                         round_chance (mean.lower),
+                                                         round_chance (mean.upper), 2));
       else
         gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
       if (all->len == 1)

@@ -216,25 +216,6 @@ draw_line (GfPlot *plot, const Figure *self, guint line, gsize panel)
     gf_plot_add (plot, &mark);
 }
 
-/* The place of the row's level, or of the nearest value that is drawn; 0 with no @column. */
-static guint
-find_place (const GfGridColumn *column, guint32 row)
-{
-  double value = column != NULL ? gf_predictor_get_value (column->predictor, row) : 0;
-  guint low = 0, high = column != NULL ? column->n - 1 : 0;
-
-  while (low < high)
-    {
-      guint middle = (low + high) / 2;
-
-      if (value > (column->values[middle] + column->values[middle + 1]) / 2)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 /* A level's line ends with its own rows. */
 static void
 find_spans (Figure *self)
@@ -249,7 +230,7 @@ find_spans (Figure *self)
   for (gsize i = 0; i < gf_sample_get_n_rows (sample); i++)
     {
       guint32 row = gf_sample_get_row (sample, i);
-      double *span = self->spans + 2 * (gsize) find_place (self->lines, row);
+      double *span = self->spans + 2 * (gsize) gf_grid_column_find_place (self->lines, row);
       double x = gf_predictor_get_value (self->along->predictor, row);
 
       span[0] = MIN (span[0], x);
@@ -320,7 +301,8 @@ draw_shares (GfPlot *plot, const Figure *self, const GfSubsample *part, guint li
       int bin =
           (int) fmin (N_BINS * (value - along->least) / (along->most - along->least), N_BINS - 1);
 
-      if (find_place (self->lines, row) != line || find_place (self->panels, row) != panel)
+      if (gf_grid_column_find_place (self->lines, row) != line
+          || gf_grid_column_find_place (self->panels, row) != panel)
         continue;
       n[bin] += count;
       x[bin] += count * value;
@@ -392,12 +374,12 @@ draw_points (GfPlot *plot, const Figure *self, const GfSubsample *part, gsize pa
     {
       gsize i = gf_subsample_get (part, k);
       guint32 row = gf_sample_get_row (gf_fit_get_sample (means->effects->fit), i);
-      guint32 line = find_place (self->lines, row);
-      double x = self->along->levels != NULL ? find_place (self->along, row)
+      guint32 line = gf_grid_column_find_place (self->lines, row);
+      double x = self->along->levels != NULL ? gf_grid_column_find_place (self->along, row)
                                              : gf_predictor_get_value (self->along->predictor, row);
       double y;
 
-      if (find_place (self->panels, row) != panel)
+      if (gf_grid_column_find_place (self->panels, row) != panel)
         continue;
       y = adjust_row (self, i,
                       read_line (self, means->values + get_first_cell (self, line, panel), x));

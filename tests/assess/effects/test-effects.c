@@ -251,8 +251,9 @@ test_chances (void)
     {
       g_autoptr (Model) model = fit_with ("birthwt.csv", cases[i].model, NULL, NULL);
       g_autoptr (GfEffect) effect = compare (model, cases[i].column, NULL, GF_CONTRASTS_PLAIN);
-      g_autoptr (GfMarginalMeans) means = gf_effect_plan_predict (
-          &effect->plan, &model->effects, &(GfEstimand){ GF_ESTIMAND_CHANCE, cases[i].level }, NULL);
+      g_autoptr (GfMarginalMeans) means =
+          gf_effect_plan_predict (&effect->plan, &model->effects,
+                                  &(GfEstimand){ GF_ESTIMAND_CHANCE, cases[i].level }, NULL);
       GfCoefficient got = gf_marginal_means_get (means, cases[i].place);
 
       gf_assert_near (got.estimate, cases[i].chance, 1e-5);
