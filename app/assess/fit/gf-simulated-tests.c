@@ -13,7 +13,8 @@
 #define FIRST_RUNS 39
 #define MOST_RUNS 199
 #define FEWEST_RUNS 19
-#define IN_DOUBT 0.15
+#define IN_DOUBT 0.11
+#define IN_DOUBT_FOR_PART 0.06
 
 /* Work, as gf_fit_resample () counts it: what more runs may take; and the first ones, before they
  * are made on a part of the rows. */
@@ -214,7 +215,7 @@ simulate (gpointer data, GfProgress *progress, GError **error)
       double p;
 
       is_in_doubt |= rank_statistic (&g_array_index (entries, Entry, k), self->n_runs, &p) > 0
-                     && p < IN_DOUBT && p > 1e-4;
+                     && p < (part != NULL ? IN_DOUBT_FOR_PART : IN_DOUBT) && p > 1e-4;
     }
   if (is_in_doubt && !add_runs (self, MOST_RUNS - self->n_runs, BUDGET, progress, error))
     return NULL;

@@ -155,6 +155,8 @@ gf_inference_init (GfInference *self, const GfFit *fit, const GfOptions *options
                          fit->covariance,
                          fit->scale,
                          .df = scaled ? fit->summary.df_residual : HUGE_VAL };
+  if (gf_fit_is (fit, GF_FIT_SAMPLED))
+    self->df = fit->summary.n - fit->summary.n_coefficients;
   self->critical = get_critical_value (self->level, self->df);
   if (gf_fit_is (fit, GF_FIT_SAMPLED))
     {

@@ -103,7 +103,10 @@ add_summary (GfNode *block, const GfViewContext *context, const GfLeaveOut *self
 
       add_consequences (gf_node_set_data_row (row, omission->row), self, omission);
     }
-  if (response->freq != NULL)
+  if (gf_fit_is (context->model->fit, GF_FIT_SAMPLED))
+    gf_node_add_note (
+        table, _ ("Cook’s distance is for a row of average weight; the refits allow for its own."));
+  else if (response->freq != NULL)
     gf_node_add_note (
         table,
         _ ("Cook’s distance is for one copy of a row; the refits leave out all its copies."));

@@ -100,13 +100,20 @@ describe_inference (GString *paragraph, const GfFit *fit)
                        "bootstrap."));
   if (gf_fit_is_distribution (fit))
     describe_distribution (paragraph, fit);
+  else if (gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_is (fit, GF_FIT_RESTRICTED))
+    say (paragraph,
+         _ ("In generalised mixed models, standard errors allow for the downward bias of the "
+            "estimated "
+            "variances, with t on Satterthwaite’s degrees of freedom; terms have "
+            "likelihood-ratio tests, with Bartlett’s correction where the groups are few."));
   else if (gf_fit_is (fit, GF_FIT_SCALED))
     say (paragraph, _ ("Where the dispersion is free, it was estimated as Pearson’s statistic over "
                        "its degrees of freedom, and t and F tests were used."));
-  else
+  else if (!gf_fit_is (fit, GF_FIT_RESTRICTED))
     say (paragraph, _ ("Where no estimated dispersion scales the errors, coefficients have Wald "
                        "tests and terms have likelihood-ratio tests."));
-  if (!gf_fit_is_distribution (fit) && gf_inference_init (&inference, fit, NULL, NULL, NULL)
+  if (!gf_fit_is_distribution (fit) && gf_fit_has (fit, GF_TRAIT_INDEPENDENT)
+      && gf_inference_init (&inference, fit, NULL, NULL, NULL)
       && inference.reference == GF_REFERENCE_CORRECTED_T)
     say (paragraph, _ ("Where the sample was too small for z, coefficients were tested by t on "
                        "Satterthwaite’s degrees of freedom, allowing for the estimated spread."));

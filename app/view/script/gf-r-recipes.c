@@ -109,6 +109,8 @@ gf_r_recipe_find (const GfFit *fit)
                  : gf_fit_is (fit, GF_FIT_LINEAR) ? GF_R_LINEAR
                                                   : GF_R_PLAIN;
 
+  if (spec->serial || spec->sampling != NULL)
+    return gf_r_serial_find_recipe (fit);
   if (spec->curve != NULL)
     return gf_r_curve_find_recipe (fit);
   if (spec->clauses[GF_CLAUSE_HOLD] != NULL)

@@ -1,11 +1,13 @@
 /* The R for models with serial errors, which nlme fits, and with survey weights. */
 #include "base/gf-format.h"
+#include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-dependence.h"
 #include "model/kind/gf-serial.h"
 #include "model/spec/gf-random-term.h"
 #include "view/script/gf-script-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define DAYS_IN_MONTH 30.436875
 
@@ -14,7 +16,8 @@
     "gaussian", GF_R_SERIAL, "nlme", "nlme::" function "({serial}", control,                           \
         "summary({fit})$tTable", "logLik(update({fit}, method = \"ML\"))",                             \
         N_ ("nlme has no Satterthwaite’s degrees of freedom, so Goodfit’s are written out below. " \
-            "Time is counted in usual steps, and R’s Phi is for one of them.")                         \
+            "Time is counted in usual steps, and R’s Phi is for one of them."),                        \
+        .df = "{df}"                                                                                   \
   }
 
 #define SVYGLM(id, family)                                                                         \
@@ -22,7 +25,8 @@
     id, GF_R_SAMPLED, "survey",                                                                    \
         "survey::svyglm({formula}, family = " family "(\"{link}\"){start},\n"                      \
         "    design = survey::svydesign(~1, weights = {sampling}",                                 \
-        "nest = FALSE), control = glm.control(epsilon = {epsilon}, maxit = 200)"                   \
+        "nest = FALSE), control = glm.control(epsilon = {epsilon}, maxit = 200)",                  \
+        .df = "df.residual({fit})"                                                                 \
   }
 
 static const GfRRecipe serial[] = {
@@ -38,6 +42,9 @@ static const GfRRecipe sampled[] = {
   SVYGLM ("gamma", "Gamma"),
   SVYGLM ("quasipoisson", "quasipoisson"),
   SVYGLM ("invgauss", "inverse.gaussian"),
+  { "ordinal", GF_R_SAMPLED, "survey",
+    "survey::svyolr({formula},\n    design = survey::svydesign(~1, weights = {sampling}",
+    "nest = FALSE), control = list(reltol = 1e-14)", .df = "nrow(d) - nrow(vcov({fit}))" },
 };
 
 /* nlme takes no offsets, and has its own way with a spread that varies. */
@@ -46,7 +53,8 @@ gf_r_serial_find_recipe (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
 
-  if (spec->parts[GF_PART_DISPERSION] != NULL || spec->curve != NULL
+  if (spec->parts[GF_PART_DISPERSION] != NULL || spec->parts[GF_PART_THRESHOLD] != NULL
+      || (gf_fit_has (fit, GF_TRAIT_CATEGORIES) && spec->link != &gf_link_logit)
       || gf_fit_has (fit, GF_TRAIT_CENSORED))
     return NULL;
   if (spec->serial)
@@ -55,6 +63,27 @@ gf_r_serial_find_recipe (const GfFit *fit)
     if (g_str_equal (sampled[k].family, spec->family->id))
       return &sampled[k];
   return NULL;
+}
+
+char *
+gf_r_serial_dup_df (const GfFit *fit, GfProgress *progress, GError **error)
+{
+  g_autoptr (GArray) list = gf_fit_list_coefficients (fit, GF_PART_MEAN, NULL, progress, error);
+  GString *out;
+
+  if (list == NULL)
+    return NULL;
+  out = g_string_new ("c(");
+  for (guint k = 0; k < list->len; k++)
+    {
+      const GfCoefficient *each = &g_array_index (list, GfCoefficient, k);
+
+      if (each->state != GF_ESTIMATE_ALIASED)
+        g_string_append_printf (
+            out, "%s%s", out->len > 2 ? ", " : "",
+            isnan (each->df) ? "NA" : gf_format_exact (round (1e4 * each->df) / 1e4).text);
+    }
+  return g_string_free (g_string_append_c (out, ')'), FALSE);
 }
 
 static void
@@ -104,6 +133,7 @@ gf_r_serial_prepare (GfRData *data, const GfFit *fit, const char *formula, GStri
     {
       g_autofree char *effects = gf_r_dup_terms (data, term->effects);
 
+      g_string_append (out, "  library(nlme)\n"); /* Or update () cannot find it again. */
       g_string_printf (call, "lme4::nobars(%s),\n    random = list(%s = nlme::%s(~ %s))", formula,
                        is_nested ? ".group" : ".series", term->correlated ? "pdLogChol" : "pdDiag",
                        effects);

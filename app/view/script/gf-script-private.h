@@ -8,6 +8,8 @@ typedef enum
   GF_R_LINEAR,
   GF_R_DISPERSION, /* With `dispersion ~`. */
   GF_R_GROUPED,
+  GF_R_SERIAL,
+  GF_R_SAMPLED,
   GF_R_CURVE,
   GF_R_CENSORED, /* Also for exact values, if the family has no other recipe. */
 } GfRForm;
@@ -62,6 +64,14 @@ GfColumn *gf_r_data_lookup (const GfRData *self, const char *column);
 
 /* A GfFileFunc for the file of data, whose value in R is their data frame. */
 GBytes *gf_r_data_produce (gpointer data, GfProgress *progress);
+
+/* For serial errors or survey weights. The second writes to @out the columns that nlme needs, and
+ * returns the first arguments of its call. */
+const GfRRecipe *gf_r_serial_find_recipe (const GfFit *fit);
+char *gf_r_serial_prepare (GfRData *data, const GfFit *fit, const char *formula, GString *out);
+
+/* The degrees of freedom of the coefficients, as a vector. */
+char *gf_r_serial_dup_df (const GfFit *fit, GfProgress *progress, GError **error);
 
 void gf_r_write_string (const char *text, GString *out);
 

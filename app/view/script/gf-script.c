@@ -132,6 +132,29 @@ fill_blanks (Script *self, Model *model, char *start)
 }
 
 static gboolean
+fill_dependence (Script *self, Model *model, GError **error)
+{
+  char *df;
+
+  if (model->spec->sampling != NULL)
+    {
+      g_autofree char *weights = gf_r_dup_expr (self->data, model->spec->sampling);
+
+      g_hash_table_insert (model->blanks, (char *) "sampling",
+                           g_strdup_printf ("with(d, %s)", weights));
+    }
+  if (!model->spec->serial)
+    return TRUE;
+  df = gf_r_serial_dup_df (model->fit, self->context->progress, error);
+  g_hash_table_insert (model->blanks, (char *) "df", df);
+  g_hash_table_insert (model->blanks, (char *) "serial",
+                       gf_r_serial_prepare (self->data, model->fit,
+                                            g_hash_table_lookup (model->blanks, "formula"),
+                                            self->body));
+  return df != NULL;
+}
+
+static gboolean
 has_transform (const GfFit *fit)
 {
   double jacobian = gf_fit_get_response (fit)->log_jacobian;
@@ -146,7 +169,8 @@ write_notes (Script *self, const Model *model)
 
   if (model->recipe->note != NULL)
     gf_r_write_comment (self->body, INDENT, "%s", _ (model->recipe->note));
-  gf_r_write_grouped_notes (model->fit, model->recipe, INDENT, self->body);
+  if (!model->spec->serial)
+    gf_r_write_grouped_notes (model->fit, model->recipe, INDENT, self->body);
   if (has_transform (model->fit))
     gf_r_write_comment (self->body, INDENT,
                         _ ("R’s logLik() and AIC() are for the transformed response. Goodfit adds "
@@ -300,6 +324,8 @@ write_model (Script *self, const GfViewModel *given, GError **error)
   if (start == NULL)
     return FALSE;
   fill_blanks (self, &model, start);
+  if (!fill_dependence (self, &model, error))
+    return FALSE;
   write_fit (self, &model);
   write_report (self, &model);
   if (model.recipe->after != NULL)
@@ -343,9 +369,14 @@ write_pair (Script *self, const GfViewModel *a, const GfViewModel *b, GError **e
           self->body, INDENT "likelihood_ratio(\"%s, %s\", results$%s, results$%s%s)\n", small,
           large, small, large, result.lrt.method == GF_METHOD_MIXTURE ? ", boundary = TRUE" : "");
     }
-  if (!result.has_f || find_recipe (a) != find_recipe (b))
+  if (!result.has_f || find_recipe (a) != find_recipe (b) || find_recipe (a)->form == GF_R_SERIAL)
     return TRUE;
-  if (find_recipe (a)->df != NULL)
+  if (find_recipe (a)->form == GF_R_SAMPLED)
+    g_string_append_printf (self->body,
+                            INDENT "print(survey::regTermTest(fit_%s, "
+                                   "setdiff(labels(terms(fit_%s)), labels(terms(fit_%s)))))\n",
+                            large, large, small);
+  else if (find_recipe (a)->df != NULL)
     g_string_append_printf (
         self->body,
         INDENT "within <- qr(qr.solve(model.matrix(fit_%s), model.matrix(fit_%s)))\n" INDENT

@@ -1,4 +1,5 @@
 core_sources += files(
+  'gf-r-serial.c',
   'gf-r-categories.c',
   'gf-r-curve.c',
   'gf-r-data.c',

@@ -9,6 +9,7 @@
 #include "model/fit/gf-refit.h"
 #include "model/kind/gf-serial.h"
 #include "model/spec/gf-spec-edit.h"
+#include "table/steps/gf-step.h"
 
 #include <math.h>
 
@@ -255,6 +256,23 @@ test_survey (void)
     }
 }
 
+/* From svyolr (); and from nnet's multinom (), with the sandwich written out in R. */
+static void
+test_survey_levels (void)
+{
+  g_autoptr (GfTable) plain = gf_test_read ("schools.csv");
+  g_autoptr (GfTable) table = gf_step_apply ("order stype E H M", plain, NULL, NULL);
+  g_autoptr (GfFit) ratings = gf_test_fit (table, "ordinal: stype | sampling(pw) ~ meals + ell");
+  g_autoptr (GfFit) choices =
+      gf_test_fit (table, "multinomial: stype | sampling(pw) ~ meals + ell");
+
+  gf_assert_near (get_coefficient (ratings, 0).estimate, -0.00746609386, 1e-4);
+  gf_assert_near (get_coefficient (ratings, 0).se, 0.00764321197, 1e-3);
+  gf_assert_near (get_coefficient (choices, 1).estimate, -0.027832730985, 1e-6);
+  gf_assert_near (get_coefficient (choices, 5).se, 0.01193041777, 1e-6);
+  gf_assert_near (gf_fit_get_term_tests (choices, NULL, NULL)[1].statistic, 0.572779688, 1e-6);
+}
+
 /* From regTermTest (). */
 static void
 test_survey_terms (void)
@@ -304,6 +322,7 @@ main (int argc, char **argv)
   g_test_add_func ("/serial/text", test_text);
   g_test_add_func ("/serial/refusals", test_refusals);
   g_test_add_func ("/survey/reference", test_survey);
+  g_test_add_func ("/survey/levels", test_survey_levels);
   g_test_add_func ("/survey/terms", test_survey_terms);
   g_test_add_func ("/survey/validation", test_survey_validation);
   return g_test_run ();
