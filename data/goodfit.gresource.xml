@@ -7,6 +7,7 @@
     <file>examples/fuel.csv</file>
     <file>examples/menarche.csv</file>
     <file>examples/moths.csv</file>
+    <file>examples/oats.csv</file>
     <file>examples/ozone.csv</file>
     <file>examples/peas.csv</file>
     <file>examples/prestige.csv</file>

@@ -65,3 +65,8 @@ save(data.frame(
   sex = rep(c("female", "male"), each = 6), dose = 2^(0:5), moths = 20,
   killed = c(0, 2, 6, 10, 12, 16, 1, 4, 9, 13, 18, 20)
 ), "moths.csv")
+
+save(with(MASS::oats, data.frame(
+  yield = Y, variety = sub(".", " ", V, fixed = TRUE),
+  nitrogen = as.numeric(sub("cwt", "", N)), block = B
+)), "oats.csv")

@@ -44,7 +44,7 @@ find_place (const char *page)
 {
   static const char *const order[] = { "tutorial.md",    "opening-files.md",  "editing-data.md",
                                        "families.md",    "categories.md",     "distributions.md",
-                                       "curves.md",      "model-text.md",     "measures.md",
+                                       "curves.md", "dependent-rows.md",      "model-text.md",     "measures.md",
                                        "diagnostics.md", "comparing.md",      "plots.md",
                                        "reports.md",     "saved-analyses.md", "command-line.md",
                                        "limits.md",      "speed.md" };

@@ -4,7 +4,9 @@
 #include "model/algebra/gf-matrix.h"
 #include "model/algebra/gf-products.h"
 #include "model/design/gf-design-private.h"
+#include "model/fit/gf-predict.h"
 #include "model/kind/gf-kind.h"
+#include "model/spec/gf-random-term.h"
 
 #include <gsl/gsl_cblas.h>
 
@@ -123,6 +125,100 @@ gf_fit_predict_group_effects (const GfFit *self, const guint32 *rows, gsize n_ro
         sums[i] += gf_products_dot (columns + i * size, random->effects + group * size, size);
     }
   return g_steal_pointer (&sums);
+}
+
+/* The columns of @table that name the groups, as categories. It stops at one that is lacking. */
+static gboolean
+list_factors (const GfFit *self, const GfRandomEffects *random, const GfTable *table,
+              GPtrArray *columns, GError **error)
+{
+  for (guint t = 0; t < self->spec->random->len && columns->len == 0; t++)
+    {
+      const GfRandomTerm *term = self->spec->random->pdata[t];
+      g_autofree char *name = gf_random_term_dup_grouping (term);
+
+      for (guint i = 0; g_str_equal (name, random->name) && i < term->factors->len; i++)
+        {
+          GfColumn *column =
+              gf_table_find (table, gf_expr_get_column (term->factors->pdata[i]), NULL);
+
+          if (column == NULL)
+            {
+              g_ptr_array_set_size (columns, 0);
+              return TRUE;
+            }
+          if ((column = gf_column_new_as_categories (column, error)) == NULL)
+            return FALSE;
+          g_ptr_array_add (columns, column);
+        }
+    }
+  return TRUE;
+}
+
+/* Adds each row's effect to @sums, where NAN stands for none so far. */
+static void
+add_known_effects (const GfRandomEffects *random, const GPtrArray *factors, const double *columns,
+                   double *sums)
+{
+  g_autoptr (GHashTable) groups = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) name = g_string_new (NULL);
+  gsize size = random->n_effects;
+
+  for (gsize g = 0; g < random->groups.n_groups; g++)
+    g_hash_table_insert (groups, random->groups.names[g], random->effects + g * size);
+  for (gsize i = 0; i < gf_column_get_n_rows (factors->pdata[0]); i++)
+    {
+      const double *effects;
+
+      g_string_truncate (name, 0);
+      for (guint k = 0; k < factors->len; k++)
+        {
+          gint32 code = gf_column_get_codes (factors->pdata[k])[i];
+
+          g_string_append (k > 0 ? g_string_append_c (name, ':') : name,
+                           code != GF_NO_LEVEL ? gf_column_get_level (factors->pdata[k], code) : "");
+        }
+      if ((effects = g_hash_table_lookup (groups, name->str)) != NULL)
+        sums[i] = (isnan (sums[i]) ? 0 : sums[i]) + gf_products_dot (columns + i * size, effects, size);
+    }
+}
+
+gboolean
+gf_fit_predict_in_groups (const GfFit *self, const GfTable *table, const GArray *predictions,
+                          GArray *means, GfProgress *progress, GError **error)
+{
+  double *out = (double *) (gpointer) g_array_set_size (means, predictions->len)->data;
+  const GfLink *link = self->spec->link;
+  const GfRandomEffects *random;
+  gboolean any = FALSE;
+
+  for (gsize i = 0; i < means->len; i++)
+    out[i] = NAN;
+  for (guint k = 0; (random = gf_fit_get_random_effects (self, k)) != NULL; k++)
+    {
+      g_autoptr (GPtrArray) factors =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
+      g_autofree double *columns = NULL;
+
+      if (!list_factors (self, random, table, factors, error))
+        return FALSE;
+
+      /* The table need not have a column that has a slope and no coefficient. */
+      if (factors->len > 0
+          && (columns = gf_random_effects_find_columns (random, table, progress, NULL)) != NULL)
+        add_known_effects (random, factors, columns, out);
+    }
+  for (gsize i = 0; i < means->len; i++)
+    if (!isnan (out[i]))
+      {
+        GfOutcome outcome = g_array_index (predictions, GfPrediction, i).outcome;
+
+        outcome.mu = gf_link_get_mean (link, link->apply (outcome.mu) + out[i], NULL);
+        out[i] = isnan (g_array_index (predictions, GfPrediction, i).fitted) ? (double) NAN : gf_family_get_mean (self->spec->family, &outcome);
+        any = TRUE;
+      }
+  g_array_set_size (means, any ? means->len : 0);
+  return gf_progress_check (progress, error);
 }
 
 static guint

@@ -57,6 +57,12 @@ double *gf_fit_predict_group_variances (const GfFit *self, const GfTable *table,
 double *gf_fit_predict_group_effects (const GfFit *self, const guint32 *rows, gsize n_rows,
                                       const GfTable *table, GfProgress *progress, GError **error);
 
+/* Given the @predictions for the rows of @table, appends to @means the mean of each with the effects
+ * of those of its groups that were fitted, or NAN if none was. If no row has any, it appends none. */
+gboolean gf_fit_predict_in_groups (const GfFit *self, const GfTable *table,
+                                   const GArray *predictions, GArray *means, GfProgress *progress,
+                                   GError **error);
+
 /* How many more things vary between groups in @self than in @smaller, a fit of the same rows; or -1
  * if the random effects of @smaller are no special case of its own. */
 int gf_fit_count_added_effects (const GfFit *self, const GfFit *smaller);

@@ -10,6 +10,7 @@
 
 #define MOST_NAMED_GROUPS 30
 #define MOST_DRAWN_GROUPS 300
+#define MOST_LISTED_GROUPS 500
 
 static const char *const plot_ids[] = { "groups",   "groups-2", "groups-3", "groups-4",
                                         "groups-5", "groups-6", NULL };
@@ -182,7 +183,7 @@ start_caterpillar (const GfViewContext *context, const GfRandomEffects *random, 
 
   gf_plot_set_caption (plot, caption);
   gf_plot_set_aspect (plot, 2.6);
-  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Difference from a typical group") });
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Group’s effect") });
   gf_plot_add_rule (plot, GF_Y, 0, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
   return plot;
 }
@@ -227,8 +228,44 @@ add_caterpillar (GfNode *block, const GfViewContext *context, const GfRandomEffe
                                 .look = named ? 0 : GF_LOOK_THIN | GF_LOOK_FAINT });
   gf_plot_add (plot, &(GfMark){ GF_MARK_DOTS, colour, NULL, n, place, middle,
                                 .look = named ? 0 : GF_LOOK_THIN, .texts = names });
-  gf_node_add_figure (block, plot);
+  gf_node_emphasise (gf_node_add_figure (block, plot));
   return TRUE;
+}
+
+static void
+add_each_group (GfNode *parent, const GfRandomEffects *random)
+{
+  g_autofree char *key = g_strconcat ("=", random->name, NULL);
+  GfNode *table = gf_node_add_table (parent, key, random->name);
+  const GfGroups *groups = &random->groups;
+
+  gf_node_add_column (table, "name", _ ("Group"));
+  gf_node_add_column (table, "rows", _ ("Rows"));
+  for (guint effect = 0; effect < random->n_effects; effect++)
+    {
+      g_autofree char *value = g_strdup_printf ("effects/%u/estimate", effect);
+      g_autofree char *error = g_strdup_printf ("effects/%u/se", effect);
+
+      gf_node_add_column (table, value, get_title (random, effect));
+      gf_node_add_column (table, error, _ ("Std. error"));
+    }
+  for (gsize g = 0; g < MIN (groups->n_groups, MOST_LISTED_GROUPS); g++)
+    {
+      GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (groups->names[g]),
+                                     gf_cell_count (groups->starts[g + 1] - groups->starts[g]));
+
+      for (gsize at = g * random->n_effects; at < (g + 1) * random->n_effects; at++)
+        {
+          gf_node_add_cell (row, gf_cell_number (random->effects[at]));
+          gf_node_add_cell (row, gf_cell_number (random->errors[at]));
+        }
+    }
+  gf_node_add_note (table, _ ("Add these to the coefficients to get a group’s own."));
+  if (groups->n_groups > MOST_LISTED_GROUPS)
+    /* Translators: two counts. */
+    gf_node_add_note (table, _ ("The first %s of %s groups are shown."),
+                      gf_format_count (MOST_LISTED_GROUPS).text,
+                      gf_format_count (groups->n_groups).text);
 }
 
 static GfNode *
@@ -239,6 +276,7 @@ build_group_effects (const GfViewContext *context, GError **error)
   g_autoptr (GArray) coefficients = NULL;
   const char *const *id = plot_ids;
   const GfRandomEffects *random;
+  GfNode *details;
 
   if (gf_fit_get_random_effects (fit, 0) == NULL
       || !(coefficients = gf_fit_list_coefficients (fit, GF_PART_MEAN, context->options,
@@ -251,6 +289,11 @@ build_group_effects (const GfViewContext *context, GError **error)
       if (get_spread (random, effect) > 0
           && !add_caterpillar (block, context, random, effect, *id++, error))
         return NULL;
+  if (context->audience == GF_AUDIENCE_REPORT || context->audience == GF_AUDIENCE_TERMINAL)
+    return g_steal_pointer (&block);
+  details = gf_node_add_details (block, "group_effects", _ ("Each group’s effects"));
+  for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
+    add_each_group (details, random);
   return g_steal_pointer (&block);
 }
 

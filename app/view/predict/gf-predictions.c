@@ -3,6 +3,7 @@
 #include "assess/effects/gf-estimand.h"
 #include "assess/effects/gf-reference-grid.h"
 #include "base/gf-format.h"
+#include "model/fit/gf-dependence.h"
 #include "model/fit/gf-predict.h"
 #include "view/categories/gf-category-views.h"
 #include "view/curve/gf-curve-views.h"
@@ -87,6 +88,22 @@ adds_medians (const GfFit *fit)
          && gf_fit_get_transform (fit) == NULL;
 }
 
+/* On the response's original scale; empty unless the new rows name groups that were fitted. */
+static GArray *
+predict_in_groups (const GfFit *fit, const GfTable *new_rows, const GArray *predictions,
+                   GfProgress *progress, GError **error)
+{
+  g_autoptr (GArray) means = g_array_new (FALSE, FALSE, sizeof (double));
+  const GfExpr *transform = gf_fit_get_transform (fit);
+
+  if (gf_fit_is (fit, GF_FIT_GROUPED) && !gf_fit_has (fit, GF_TRAIT_CATEGORIES)
+      && !gf_fit_predict_in_groups (fit, new_rows, predictions, means, progress, error))
+    return NULL;
+  for (guint i = 0; transform != NULL && i < means->len; i++)
+    g_array_index (means, double, i) = gf_expr_invert (transform, g_array_index (means, double, i));
+  return g_steal_pointer (&means);
+}
+
 /* What the table has, besides its results. */
 typedef struct
 {
@@ -95,6 +112,7 @@ typedef struct
   const GfFit *fit;
   const GPtrArray *levels; /* The predictions of each level, if the response has levels. */
   const GArray *medians;   /* Those of the medians, if the family is for lifetimes. */
+  const GArray *in_groups;
   gboolean numbered, has_new, has_flags;
 } Layout;
 
@@ -167,6 +185,10 @@ add_columns (GfNode *table, const Layout *layout, double level)
     add_result_columns (table, layout, "", layout->transform == NULL, level);
   if (layout->transform != NULL)
     add_result_columns (table, layout, "original_", TRUE, level);
+  if (layout->in_groups->len > 0)
+    gf_node_explain (gf_node_add_column (table, "in_group", _ ("In its own group")),
+                     _ ("The prediction with the estimated effects of the row’s own groups, where "
+                        "the model has seen them."), NULL);
   gf_node_add_column (table, "flag", NULL);
   gf_node_add_column (table, "note", layout->has_flags && layout->numbered ? _ ("Note") : NULL);
 }
@@ -204,6 +226,8 @@ add_row (GfNode *table, const Layout *layout, const GfPrediction *prediction, gu
     add_result_cells (row, get_results (prediction));
   if (layout->transform != NULL)
     add_result_cells (row, undo_transform (layout->transform, get_results (prediction)));
+  if (layout->in_groups->len > 0)
+    gf_node_add_cell (row, gf_cell_number (g_array_index (layout->in_groups, double, i)));
   gf_node_add_cell (row, gf_cell_text (get_flag_id (prediction)));
   gf_node_add_cell (row, gf_cell_tone (gf_cell_text (note), GF_TONE_CAUTION));
 }
@@ -254,7 +278,8 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
                       _ ("A row gets a prediction interval only if it has its weight in “%s”."),
                       gf_expr_get_text (gf_fit_get_spec (fit)->weights));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
-    gf_node_add_note (table, _ ("Predictions include no group’s own effect: they are for a typical "
+    gf_node_add_note (table, layout->in_groups->len > 0 ? _ ("Except “in its own group”, predictions are for a typical group, and a prediction "
+    "interval is for a new one.") : _ ("Predictions include no group’s own effect: they are for a typical "
                                 "group, and a prediction interval is for a new one."));
 }
 
@@ -262,7 +287,7 @@ static GfNode *
 build_predictions (const GfViewContext *context, GError **error)
 {
   g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
-  g_autoptr (GArray) predictions = NULL, medians = NULL;
+  g_autoptr (GArray) predictions = NULL, medians = NULL, in_groups = NULL;
   g_autoptr (GPtrArray) levels = NULL;
   Layout layout = { .inputs = inputs, .fit = context->model->fit };
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
@@ -275,7 +300,7 @@ build_predictions (const GfViewContext *context, GError **error)
     return gf_readings_new (context, error);
   predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options,
                                 context->progress, error);
-  if (predictions == NULL)
+  if (predictions == NULL || !(layout.in_groups = in_groups = predict_in_groups (layout.fit, context->new_rows, predictions, context->progress, error)))
     return NULL;
   if (gf_fit_has (layout.fit, GF_TRAIT_CATEGORIES)
       && !(layout.levels = levels = gf_level_predictions_new (
@@ -406,12 +431,13 @@ GfTable *
 gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOptions *options,
                           GfProgress *progress, GError **error)
 {
-  g_autoptr (GArray) predictions = NULL;
+  g_autoptr (GArray) predictions = NULL, in_groups = NULL;
   g_autoptr (GPtrArray) columns = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_column_unref);
 
   if (gf_rows_are_readings (fit, new_rows))
     return gf_readings_table_new (fit, new_rows, options, progress, error);
-  if ((predictions = gf_fit_predict (fit, new_rows, options, progress, error)) == NULL)
+  if ((predictions = gf_fit_predict (fit, new_rows, options, progress, error)) == NULL
+      || (in_groups = predict_in_groups (fit, new_rows, predictions, progress, error)) == NULL)
     return NULL;
   for (guint c = 0; c < gf_table_get_n_columns (new_rows); c++)
     g_ptr_array_add (columns, gf_column_ref (gf_table_get_column (new_rows, c)));
@@ -428,6 +454,13 @@ gf_predictions_table_new (const GfFit *fit, const GfTable *new_rows, const GfOpt
       if (medians == NULL)
         return NULL;
       add_results (columns, new_rows, medians, NULL, TRUE);
+    }
+  if (in_groups->len > 0)
+    {
+      g_autofree char *name = dup_free_name (new_rows, "", "in_group");
+      g_autoptr (GBytes) bytes = g_bytes_new (in_groups->data, in_groups->len * sizeof (double));
+
+      g_ptr_array_add (columns, gf_column_new_numbers (name, GF_COLUMN_NUMBER, bytes));
     }
   g_ptr_array_add (columns, new_notes (new_rows, predictions));
   return gf_table_new ((GfColumn **) columns->pdata, columns->len, predictions->len, NULL);

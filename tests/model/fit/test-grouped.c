@@ -7,6 +7,8 @@
 #include "gf-test.h"
 #include "model/fit/gf-coefficients.h"
 #include "model/fit/gf-dependence.h"
+#include "model/fit/gf-predict.h"
+#include "model/fit/gf-refit.h"
 #include "model/spec/gf-random-term.h"
 
 #include <gsl/gsl_randist.h>
@@ -179,6 +181,20 @@ test_lifetime_correlation (void)
   gf_assert_near (icc, 0.622388768, 1e-5);
 }
 
+static void
+test_known_groups (void)
+{
+  g_autoptr (GfFit) fit = fit_file ("sleepstudy.csv", "Reaction ~ Days + (Days | Subject)");
+  g_autoptr (GfTable) rows = gf_test_read_text ("Days,Subject\n5,308\n5,1\n,309\n");
+  g_autoptr (GArray) typical = gf_fit_predict (fit, rows, NULL, NULL, NULL);
+  g_autoptr (GArray) means = g_array_new (FALSE, FALSE, sizeof (double));
+
+  g_assert_true (gf_fit_predict_in_groups (fit, rows, typical, means, NULL, NULL));
+  gf_assert_near (g_array_index (means, double, 0), 351.99496, 1e-6);
+  g_assert_true (isnan (g_array_index (means, double, 1)));
+  g_assert_true (isnan (g_array_index (means, double, 2)));
+}
+
 /* lme4 calls each of these a singular fit. */
 static void
 test_boundaries (void)
@@ -201,6 +217,44 @@ test_boundaries (void)
       g_assert_true (g_pattern_match_simple (boundaries[i].words, finding->text));
       g_assert_true (g_pattern_match_simple (boundaries[i].simpler, finding->fix));
       g_assert_true (isfinite (get_second (fit).p));
+    }
+}
+
+/* Few groups and small variances, where half of the fits end on a boundary. Run with -m slow for
+ * many more. */
+static void
+test_convergence (void)
+{
+  static const char *const models[][2] = {
+    { "oats.csv", "Y ~ N + (V | B)" },
+    { "oats.csv", "Y ~ V + N + (1 | B/V); dispersion ~ V" },
+    { "oats.csv", "student: Y ~ N + (1 | B/V)" },
+    { "oats.csv", "negbin: Y ~ N + (V | B)" },
+    { "quine.csv", "zinb: Days ~ Eth + (1 | Age) + (1 | Sex:Lrn); zero ~ Eth" },
+    { "quine.csv", "hurdle: Days ~ Eth + (Eth | Age)" },
+    { "quine.csv", "zip: Days ~ Eth + (Eth | Age)" },
+    { "bacteria.csv", "binomial: y ~ week + (week | ID)" },
+    { "bacteria.csv", "binomial: y ~ week + (1 | ID)" },
+    { "veterans.csv", "weibull: days ~ performance + (performance | cell_type)" },
+    { "veterans.csv", "invgauss: days ~ performance + (performance | cell_type)" },
+    { "wine.csv", "ordinal: rating ~ temp + (temp | judge)" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
+    {
+      g_autoptr (GfFit) fit = fit_file (models[i][0], models[i][1]);
+      g_autofree double *y = g_new (double, gf_fit_get_response (fit)->n_rows);
+
+      for (guint run = 0; run < (g_test_slow () ? 150 : 4); run++)
+        {
+          g_autoptr (gsl_rng) rng = gf_random_new (1, run);
+          g_autoptr (GfFit) again = NULL;
+
+          gf_fit_draw (fit, rng, y);
+          again = gf_fit_refit (fit, y, NULL, NULL, NULL);
+          if (again == NULL || !gf_fit_is (again, GF_FIT_CONVERGED))
+            g_test_fail_printf ("%s, run %u", models[i][1], run), g_printerr ("BAD %s %u %s\n", models[i][1], run, again ? ((GfFinding*)gf_fit_get_findings(again)->pdata[0])->text : "null"); //TMP
+        }
     }
 }
 
@@ -297,7 +351,9 @@ main (int argc, char **argv)
   g_test_add_func ("/grouped/split-plot", test_split_plot);
   g_test_add_func ("/grouped/added-slope", test_added_slope);
   g_test_add_func ("/grouped/lifetime-correlation", test_lifetime_correlation);
+  g_test_add_func ("/grouped/known-groups", test_known_groups);
   g_test_add_func ("/grouped/boundaries", test_boundaries);
+  g_test_add_func ("/grouped/convergence", test_convergence);
   g_test_add_func ("/grouped/refusals", test_refusals);
   g_test_add_func ("/grouped/edits", test_edits);
   g_test_add_func ("/grouped/many-groups", test_many_groups);
