@@ -5,6 +5,9 @@
 #define MOST_MODE_STEPS 100
 #define MOST_HALVINGS 40
 
+/* In squared standard errors. */
+#define AS_GOOD_AS_ZERO 1e-12
+
 /* What Newton's step still promises for each effect once the modes count as found. Laplace's
  * determinant moves in step with their error; quadrature only centres its nodes on them. */
 #define SETTLED 1e-19
@@ -100,7 +103,9 @@ find_modes (GfMarginal *self, GfWant want, double *parameters, double tolerance)
         break;
       if (gf_marginal_is_exact (self))
         return take_step (self, want, step, gain, &joint);
-      if (gain <= enough || (gain <= NEAR * (double) n && gain > last / 4))
+
+      /* The modes of a variance near 0 are small too, and only a step gives them any digits. */
+      if ((gain <= enough && (count > 0 || tolerance > SETTLED)) || (gain <= NEAR * (double) n && gain > last / 4))
         return want == visited || visit_modes (self, want, &joint);
 
       /* A step squares the error, so the last can be foreseen. */
@@ -111,6 +116,20 @@ find_modes (GfMarginal *self, GfWant want, double *parameters, double tolerance)
     }
   self->log_determinant = NAN;
   return TRUE;
+}
+
+/* Each step towards a variance of 0 cubes what is left. While other parameters are still moving, a
+ * few more would leave the curvature there nothing but rounding. */
+static void
+rest_at_zero (const GfMarginal *self, GfPoint *point)
+{
+  gsize n = self->objective.n;
+
+  for (gsize j = self->objective.base->n; j < n; j++)
+    if (pow (point->parameters[j], 2) * fabs (self->information[j * n + j]) < AS_GOOD_AS_ZERO
+        && point->parameters[j] * point->gradient[j] < 0
+        && pow (point->gradient[j], 2) < AS_GOOD_AS_ZERO * self->information[j * n + j])
+      point->gradient[j] = 0;
 }
 
 static gboolean
@@ -148,7 +167,10 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
       memcpy (self->start, self->modes, groupings->n_effects * sizeof (double));
     }
   if (want != GF_WANT_GRADIENT)
-    gf_marginal_finish_information (self, point);
+    {
+      gf_marginal_finish_information (self, point);
+      rest_at_zero (self, point);
+    }
   return TRUE;
 }
 

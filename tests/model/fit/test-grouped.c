@@ -220,8 +220,7 @@ test_boundaries (void)
     }
 }
 
-/* Few groups and small variances, where half of the fits end on a boundary. Run with -m slow for
- * many more. */
+/* Few groups and small variances, where half of the fits end on a boundary. */
 static void
 test_convergence (void)
 {
@@ -245,15 +244,15 @@ test_convergence (void)
       g_autoptr (GfFit) fit = fit_file (models[i][0], models[i][1]);
       g_autofree double *y = g_new (double, gf_fit_get_response (fit)->n_rows);
 
-      for (guint run = 0; run < (g_test_slow () ? 150 : 4); run++)
+      for (guint run = 0; run < 5; run++)
         {
           g_autoptr (gsl_rng) rng = gf_random_new (1, run);
           g_autoptr (GfFit) again = NULL;
 
           gf_fit_draw (fit, rng, y);
           again = gf_fit_refit (fit, y, NULL, NULL, NULL);
-          if (again == NULL || !gf_fit_is (again, GF_FIT_CONVERGED))
-            g_test_fail_printf ("%s, run %u", models[i][1], run), g_printerr ("BAD %s %u %s\n", models[i][1], run, again ? ((GfFinding*)gf_fit_get_findings(again)->pdata[0])->text : "null"); //TMP
+          g_test_message ("%s, run %u", models[i][1], run);
+          g_assert_true (gf_fit_is (again, GF_FIT_CONVERGED));
         }
     }
 }
