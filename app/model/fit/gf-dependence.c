@@ -176,10 +176,12 @@ add_known_effects (const GfRandomEffects *random, const GPtrArray *factors, cons
           gint32 code = gf_column_get_codes (factors->pdata[k])[i];
 
           g_string_append (k > 0 ? g_string_append_c (name, ':') : name,
-                           code != GF_NO_LEVEL ? gf_column_get_level (factors->pdata[k], code) : "");
+                           code != GF_NO_LEVEL ? gf_column_get_level (factors->pdata[k], code)
+                                               : "");
         }
       if ((effects = g_hash_table_lookup (groups, name->str)) != NULL)
-        sums[i] = (isnan (sums[i]) ? 0 : sums[i]) + gf_products_dot (columns + i * size, effects, size);
+        sums[i] =
+            (isnan (sums[i]) ? 0 : sums[i]) + gf_products_dot (columns + i * size, effects, size);
     }
 }
 
@@ -214,7 +216,9 @@ gf_fit_predict_in_groups (const GfFit *self, const GfTable *table, const GArray 
         GfOutcome outcome = g_array_index (predictions, GfPrediction, i).outcome;
 
         outcome.mu = gf_link_get_mean (link, link->apply (outcome.mu) + out[i], NULL);
-        out[i] = isnan (g_array_index (predictions, GfPrediction, i).fitted) ? (double) NAN : gf_family_get_mean (self->spec->family, &outcome);
+        out[i] = isnan (g_array_index (predictions, GfPrediction, i).fitted)
+                     ? (double) NAN
+                     : gf_family_get_mean (self->spec->family, &outcome);
         any = TRUE;
       }
   g_array_set_size (means, any ? means->len : 0);

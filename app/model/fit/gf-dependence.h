@@ -57,8 +57,9 @@ double *gf_fit_predict_group_variances (const GfFit *self, const GfTable *table,
 double *gf_fit_predict_group_effects (const GfFit *self, const guint32 *rows, gsize n_rows,
                                       const GfTable *table, GfProgress *progress, GError **error);
 
-/* Given the @predictions for the rows of @table, appends to @means the mean of each with the effects
- * of those of its groups that were fitted, or NAN if none was. If no row has any, it appends none. */
+/* Given the @predictions for the rows of @table, appends to @means the mean of each with the
+ * effects of those of its groups that were fitted, or NAN if none was. If no row has any, it
+ * appends none. */
 gboolean gf_fit_predict_in_groups (const GfFit *self, const GfTable *table,
                                    const GArray *predictions, GArray *means, GfProgress *progress,
                                    GError **error);

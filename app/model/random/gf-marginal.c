@@ -105,7 +105,8 @@ find_modes (GfMarginal *self, GfWant want, double *parameters, double tolerance)
         return take_step (self, want, step, gain, &joint);
 
       /* The modes of a variance near 0 are small too, and only a step gives them any digits. */
-      if ((gain <= enough && (count > 0 || tolerance > SETTLED)) || (gain <= NEAR * (double) n && gain > last / 4))
+      if ((gain <= enough && (count > 0 || tolerance > SETTLED))
+          || (gain <= NEAR * (double) n && gain > last / 4))
         return want == visited || visit_modes (self, want, &joint);
 
       /* A step squares the error, so the last can be foreseen. */

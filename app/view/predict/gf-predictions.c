@@ -188,7 +188,8 @@ add_columns (GfNode *table, const Layout *layout, double level)
   if (layout->in_groups->len > 0)
     gf_node_explain (gf_node_add_column (table, "in_group", _ ("In its own group")),
                      _ ("The prediction with the estimated effects of the row’s own groups, where "
-                        "the model has seen them."), NULL);
+                        "the model has seen them."),
+                     NULL);
   gf_node_add_column (table, "flag", NULL);
   gf_node_add_column (table, "note", layout->has_flags && layout->numbered ? _ ("Note") : NULL);
 }
@@ -278,9 +279,13 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
                       _ ("A row gets a prediction interval only if it has its weight in “%s”."),
                       gf_expr_get_text (gf_fit_get_spec (fit)->weights));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
-    gf_node_add_note (table, layout->in_groups->len > 0 ? _ ("Except “in its own group”, predictions are for a typical group, and a prediction "
-    "interval is for a new one.") : _ ("Predictions include no group’s own effect: they are for a typical "
-                                "group, and a prediction interval is for a new one."));
+    gf_node_add_note (
+        table,
+        layout->in_groups->len > 0
+            ? _ ("Except “in its own group”, predictions are for a typical group, and a prediction "
+                 "interval is for a new one.")
+            : _ ("Predictions include no group’s own effect: they are for a typical "
+                 "group, and a prediction interval is for a new one."));
 }
 
 static GfNode *
@@ -300,7 +305,9 @@ build_predictions (const GfViewContext *context, GError **error)
     return gf_readings_new (context, error);
   predictions = gf_fit_predict (context->model->fit, context->new_rows, context->options,
                                 context->progress, error);
-  if (predictions == NULL || !(layout.in_groups = in_groups = predict_in_groups (layout.fit, context->new_rows, predictions, context->progress, error)))
+  if (predictions == NULL
+      || !(layout.in_groups = in_groups = predict_in_groups (
+               layout.fit, context->new_rows, predictions, context->progress, error)))
     return NULL;
   if (gf_fit_has (layout.fit, GF_TRAIT_CATEGORIES)
       && !(layout.levels = levels = gf_level_predictions_new (
