@@ -229,7 +229,7 @@ static double *
 gather_information (const Likelihood *self, const double *sums)
 {
   gsize n = self->objective.n;
-  double *information = g_new (double, n *n + 1);
+  double *information = g_new0 (double, n *n + 1);
 
   for (gsize i = 0; i < n; i++)
     for (gsize j = 0; j <= i; j++)

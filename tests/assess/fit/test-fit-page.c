@@ -47,9 +47,10 @@ check_page (GfTable *table, const char *model, const GfOptions *options)
   g_autofree char *text = gf_writer_to_text (&gf_writer_text, page, NULL);
   g_autofree char *json = gf_writer_to_text (&gf_writer_json, page, NULL);
   g_autoptr (JsonNode) root = json_from_string (json, NULL);
+  gboolean is_of_levels = g_regex_match_simple ("^(ordinal|multinomial):.*~ 1$", model, 0, 0);
 
   g_test_message ("%s", model);
-  g_assert_cmpuint (count_plots (page, "fit"), ==, 1);
+  g_assert_cmpuint (count_plots (page, is_of_levels ? "frequencies" : "fit"), ==, 1);
   if (!g_str_has_suffix (model, "~ 1"))
     g_assert_cmpuint (count_plots (page, "chi-square"), ==, 1);
   g_assert_false (g_regex_match_simple ("\\(null\\)|\\bnan\\b", text, 0, 0));
