@@ -18,11 +18,24 @@
                            */
 #define GF_CLEAR_LEAD 6.0 /* A gain that favours one explanation 20 to 1. */
 #define GF_LEAST_OTHER_GAIN                                                                        \
-  4.0                       /* For a remedy that was not tested for: chance seldom gives it.       \
-                             */
-#define GF_NOVELTY_COST 4.0 /* A less familiar scale or family must gain this much more. */
-#define GF_LEAST_REMNANT                                                                           \
-  0.1 /* Of a gain; with less left without the outliers, it is their doing. */
+  4.0                         /* For a remedy that was not tested for: chance seldom gives it.     \
+                               */
+#define GF_NOVELTY_COST 4.0   /* A less familiar scale or family must gain this much more. */
+#define GF_PLAINER_SHARE 0.15 /* A plainer remedy wins if it gives up less of the gain than this.  \
+                               */
+#define GF_SCALE_SHARE 0.5    /* Another scale wins with this much of a further term's gain. */
+#define GF_STRANGE_SCALE                                                                           \
+  0.25 /* For each row: what a reciprocal or a second change of scale must gain. */
+#define GF_SMALL_SHARE 0.01   /* Of what is left, for each refinement so far: less earns no more. */
+#define GF_MOST_REFINEMENTS 5 /* A reader can follow no more; see gf-remedy-limits-private.h. */
+#define GF_MOST_ADDED_TERMS 6 /* Nor more bends and interactions than these, */
+#define GF_MOST_SPLINE_DF 6   /* nor a curve with more turns, */
+#define GF_MOST_CROSSED_DF 4  /* or with more than these in an interaction. */
+#define GF_ROWS_FOR_AN_EXTRA 5 /* For each parameter beyond the plain terms; fewer fit the noise.  \
+                                */
+#define GF_FEWEST_TAIL_DF 2.0  /* With fewer, Student's t has no variance, and is fitting a spike. \
+                                */
+#define GF_OBJECTION 0.05      /* Shared among the tests of fit, as in the verdict. */
 #define GF_LINGERING_DEPENDENCE                                                                    \
   0.05 /* Once it has been seen, this p shows that it is still there. */
 
@@ -51,9 +64,14 @@
 
 /* Single rows */
 
-#define GF_LARGE_COOK 1.0    /* The estimates move to the edge of their 50% region (Cook 1977), */
-#define GF_NOTABLE_COOK 0.5  /* or by a customary half of that. */
-#define GF_MASKING_COOK 0.15 /* Rows that hide one another share their pull, so less will do. */
+#define GF_LARGE_COOK 1.0     /* The estimates move to the edge of their 50% region (Cook 1977), */
+#define GF_NOTABLE_COOK 0.5   /* or by a customary half of that. */
+#define GF_LARGE_LEVERAGE 0.5 /* A row has more say in its fitted value than all the others, */
+#define GF_UNUSUAL_LEVERAGE 3.0 /* and this many times the average (Velleman and Welsch 1981). */
+#define GF_EXTREME_LEVERAGE 0.8 /* Four times their say calls for caution. */
+#define GF_DOUBTFUL_ROWS 0.05   /* Rows that hide one another earn a caution at this p. */
+#define GF_FEW_OUTLIERS 6       /* More are taken for a long tail, unless they lie */
+#define GF_CLEAR_GAP 1.5        /* this many times as far out as the next row. */
 #define GF_LARGE_SHIFT                                                                             \
   1.0 /* An outlier is a problem if it moves an estimate by a standard error, */
 #define GF_LARGE_SHARE 0.15 /* or makes up enough of a variance to change the errors by 8%. */

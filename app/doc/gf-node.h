@@ -144,6 +144,7 @@ GfNode *gf_node_add_entry (GfNode *form, const char *label, const char *lead, do
   "win.validate" /* "file" or "condition" asks for test rows; "" ends it. */
 #define GF_ACTION_SET_MODEL "win.set-model"     /* A new text for the current model. */
 #define GF_ACTION_SEARCH "win.search"           /* A search's id, then any model's letter; or "". */
+#define GF_ACTION_FOLLOW "win.follow-remedies"  /* "true", or "" to close the path. */
 #define GF_ACTION_ADD_STEP "win.add-step"       /* An edit of the data, as text. */
 #define GF_ACTION_SHOW_PLOT "win.show-plot"     /* A plot's id. */
 #define GF_ACTION_SELECT_ROWS "win.select-rows" /* A GfRowSet as text. */

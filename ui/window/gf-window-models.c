@@ -1,4 +1,5 @@
 #include "assess/compare/gf-search.h"
+#include "assess/diagnostics/gf-remedy-path.h"
 #include "model/spec/gf-spec-edit.h"
 #include "ui/data/gf-editor.h"
 #include "ui/window/gf-dialogs.h"
@@ -107,6 +108,13 @@ static void
 keep_terms (GfWindow *self, const char *text)
 {
   gf_engine_set_option (self->engine, gf_param_keep.id, *text != '\0' ? text : NULL);
+}
+
+static void
+follow_remedies (GfWindow *self, const char *value)
+{
+  gf_engine_set_option (self->engine, gf_param_follow_remedies.id, *value != '\0' ? value : NULL);
+  gf_window_show_page (self, GF_PAGE_DIAGNOSTICS);
 }
 
 static void
@@ -227,6 +235,7 @@ const GfWindowAction gf_window_model_actions[] = {
   { "add-null-model", add_null_model, GF_NEEDS_MODEL },
   { "search", search, GF_NEEDS_MODEL, "s" },
   { "keep-terms", keep_terms, GF_NEEDS_MODEL, "s" },
+  { "follow-remedies", follow_remedies, GF_NEEDS_MODEL, "s" },
   { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
   { "name-model", name_model, GF_NEEDS_MODEL },
   { "next-model", next_model, GF_NEEDS_MODEL },

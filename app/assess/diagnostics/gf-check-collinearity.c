@@ -18,7 +18,8 @@ typedef struct
   double inflation; /* For one coefficient. */
 } Inflated;
 
-/* Offers the model without the inflated term that adds least, if AIC would prefer that. */
+/* Of two terms that say the same, offers to drop one that adds nothing. Among more, which to keep
+ * is a question about the subject. */
 static void
 offer_to_drop (GfFinding *finding, GfCheckedFit *subject, const GArray *inflated)
 {
@@ -75,7 +76,8 @@ accuse (GfCheckRun *run, const GArray *inflated)
           names->len),
       list, gf_format_number (worst, 2).text, gf_format_number (sqrt (worst), 2).text);
   flaw.finding->plot = "inflation";
-  offer_to_drop (flaw.finding, run->subject, inflated);
+  if (inflated->len == 2 && run->subject->refinements < 2 && run->subject->thorough)
+    offer_to_drop (flaw.finding, run->subject, inflated);
   gf_flaw_file (&flaw, run);
 }
 

@@ -14,6 +14,8 @@
 #define WIDTH (N_KNOTS - 1)
 #define ROWS_FOR_KNOTS 2000
 #define MOST_FLAWS 4
+#define FEWEST_FOR_CURVES 5 /* Distinct values. */
+#define MOST_ROWS_FOR_CURVES 2000
 
 typedef struct
 {
@@ -109,6 +111,18 @@ can_bend (const GfScaledPredictor *predictor)
          && predictor->n_values > 2;
 }
 
+/* A new form is for the mean alone, so the spread's model is put back. */
+static GfSpec *
+restore_spread (GfSpec *spec, const GfSpec *own)
+{
+  g_autoptr (GfSpec) spare = gf_spec_copy (own);
+  GfFormula *changed = spec->parts[GF_PART_DISPERSION];
+
+  spec->parts[GF_PART_DISPERSION] = spare->parts[GF_PART_DISPERSION];
+  spare->parts[GF_PART_DISPERSION] = changed;
+  return spec;
+}
+
 /* The model with a polynomial or spline of the variable in its place. */
 static GfSpec *
 new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint degree)
@@ -126,7 +140,7 @@ new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint
 
       gf_spec_replace_variable (spec, variable, bent);
     }
-  return spec;
+  return restore_spread (spec, own);
 }
 
 static void
@@ -137,17 +151,19 @@ try_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor, c
   const GfSpec *own = run->subject->spec;
   guint had = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
   guint most = predictor->n_values < GF_MOST_CONTRASTS ? predictor->n_values - 1 : G_MAXUINT;
-  guint splines[] = { had + shape->count + (shape->count == 1), had + 3 };
+  guint splines[] = { MAX (had + 2, 3), had + 3, GF_MOST_SPLINE_DF };
 
   if (had == 1 && shape->count == 1)
     gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 2),
                  _ ("Try a Parabola in “%s”"), name);
-  for (guint k = 0; k < (shape->count == 1 ? 1 : G_N_ELEMENTS (splines)); k++)
-    if (splines[k] <= most)
+  for (guint k = 0; k < (shape->count == 1 ? 1 : shape->count == 2 ? 2 : 3); k++)
+    if (splines[k] <= most && splines[k] > had)
       gf_flaw_try (flaw, run, GF_REMEDY_DIRECT,
                    new_bent_spec (own, variable, GF_FORM_SPLINE, splines[k]),
                    _ ("Try a Smooth Curve in “%s”"), name);
-  if (had < 3 && most >= 3)
+
+  /* A cubic runs wild at the ends, where a spline of the same size does not. */
+  if (had < 3 && most >= 3 && !run->subject->hasty && run->subject->predictors->len <= 2)
     gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, new_bent_spec (own, variable, GF_FORM_POLY, 3),
                  _ ("Try a Cubic in “%s”"), name);
 }
@@ -167,15 +183,35 @@ try_forms (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor)
 
       if (forms[k] == gf_variable_get_form (predictor->variable)
           || (as_category && predictor->n_values >= GF_MOST_CONTRASTS)
+          || (forms[k] == GF_FORM_AS_IS && predictor->variable->kind != GF_VARIABLE_PLAIN)
           || gf_column_get_type (predictor->column) == GF_COLUMN_DATE)
         continue;
       spec = gf_spec_copy (run->subject->spec);
       gf_spec_set_form (spec, column, forms[k], 0);
+      restore_spread (spec, run->subject->spec);
       if (as_category)
         gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, spec, _ ("Try “%s” as Categories"), column);
       else
         gf_flaw_try (flaw, run, GF_REMEDY_RIVAL, spec, _ ("Try “%s” Instead"), variable->text);
     }
+}
+
+/* Their parameters mean something, so they win a tie; but a line or a parabola is plainer still. */
+static void
+try_named_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor)
+{
+  const char *column = gf_variable_get_column (predictor->variable);
+  const GfVariable *best =
+      flaw->mended != NULL && column != NULL
+          ? gf_spec_find_predictor (gf_fit_get_spec (flaw->mended), GF_PART_MEAN, column)
+          : NULL;
+
+  if (best == NULL || gf_variable_get_form (best) == GF_FORM_AS_IS
+      || (best->kind == GF_VARIABLE_POLY && best->degree == 2)
+      || predictor->n_values < FEWEST_FOR_CURVES || run->subject->refinements > 0
+      || run->subject->n_rows > MOST_ROWS_FOR_CURVES)
+    return;
+  gf_flaw_try_curves (flaw, run, GF_REMEDY_RIVAL);
 }
 
 /* A line that is forced through the origin seems to call for a bend. */
@@ -201,13 +237,13 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const GfScaledPredictor *predictor, const
   try_intercept (flaw, run);
   try_curves (flaw, run, predictor, shape);
   try_forms (flaw, run, predictor);
+  try_named_curves (flaw, run, predictor);
   gf_flaw_add_sentence (
       flaw,
       /* Translators: the second %s is like “p = 0.003”. */
       _ ("The effect of “%s” bends in a way that the model does not follow: the residuals run high "
          "in some parts of its range and low in others (%s)."),
       gf_covariate_get_label (predictor->variable), gf_format_p_clause (gf_flaw_get_p (flaw)).text);
-  gf_flaw_try_transforms (flaw, run);
   gf_flaw_file (flaw, run);
 }
 
@@ -267,7 +303,8 @@ examine (GfCheckRun *run)
 
   if (!gf_score_tests_run (score_tests, subject))
     return;
-  for (guint k = 0, found = 0; k < score_tests->len && found < MOST_FLAWS; k++)
+  for (guint k = 0, found = 0; k < score_tests->len && found < (subject->hasty ? 1 : MOST_FLAWS);
+       k++)
     found += judge (run, score_tests->pdata[k], n_tested);
 }
 
@@ -292,6 +329,8 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_curvature = {
   .title = N_ ("curvature"),
   .share = 3,
+  .concern = GF_CONCERN_MEAN,
+  .by_scale = TRUE,
   .by_columns = TRUE,
   .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,

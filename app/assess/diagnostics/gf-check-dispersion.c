@@ -165,6 +165,7 @@ applies (const GfFit *fit)
 const GfCheck gf_check_dispersion = {
   .title = N_ ("the spread of the counts"),
   .share = 2.5,
+  .concern = GF_CONCERN_FAMILY,
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,

@@ -1,13 +1,13 @@
 /* Do a few rows decide the fit? One that the model cannot explain is a problem; one that only has
  * a strong pull calls for caution. */
 #include "assess/diagnostics/gf-check-private.h"
-#include "assess/diagnostics/gf-outliers-private.h"
+#include "assess/diagnostics/gf-influence.h"
 #include "base/gf-format.h"
 
 #include <glib/gi18n.h>
 
 #define MOST_LONE_ROWS 30
-#define MOST_DOMINANT 6
+#define MOST_PULLING 5
 
 static double
 get_loneliness (const GfRowDiagnostics *rows, gsize i)
@@ -29,97 +29,60 @@ start_flaw (const GfRowDiagnostics *rows, GfSeverity severity, const GArray *pos
   return flaw;
 }
 
-static gboolean
-can_refit (const GfCheckedFit *subject)
-{
-  return subject->thorough && subject->fit == subject->whole;
-}
-
-static GfFit *
-fit_without (const GfCheckedFit *subject, const GArray *positions)
-{
-  g_autoptr (GfRowSet) out = gf_row_set_new ();
-  g_autofree guint32 *kept = g_new (guint32, subject->n_rows);
-  g_autoptr (GfSample) sample = NULL;
-  gsize n = 0;
-
-  for (guint k = 0; k < positions->len; k++)
-    gf_row_set_add (out, g_array_index (positions, guint32, k));
-  for (guint32 i = 0; i < subject->n_rows; i++)
-    if (!gf_row_set_contains (out, i))
-      kept[n++] = i;
-  sample = gf_sample_new_subset (gf_fit_get_sample (subject->fit), kept, n);
-  return gf_fit_new_trial (gf_fit_get_spec (subject->fit), sample, subject->progress, NULL);
-}
-
 /* The gain from a parameter for each outlier, less the cost of having picked them from all rows. */
 static void
-weigh_outliers (GfFlaw *flaw, const GfRowDiagnostics *rows, const GArray *outliers)
+weigh_outliers (GfFlaw *flaw, const GfCheckRun *run, const GfRowDiagnostics *rows,
+                const GfOutliers *outliers)
 {
   const GfFitSummary *summary = rows->summary;
-  const GfFamily *family = gf_fit_get_spec (rows->fit)->family;
   gboolean scaled = gf_fit_is (rows->fit, GF_FIT_SCALED);
   gboolean normal = gf_fit_has (rows->fit, GF_TRAIT_NORMAL);
-  double removed = 0, shift = 0, cook, share, size;
+  double share =
+      MIN (outliers->removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
+  double removed = scaled || normal ? -summary->n * log1p (-share) : outliers->removed;
+  double size =
+      MAX (outliers->shift / GF_LARGE_SHIFT, scaled || normal ? share / GF_LARGE_SHARE : 0);
 
-  for (guint k = 0; k < outliers->len; k++)
-    {
-      removed += g_array_index (outliers, GfOutlier, k).removed;
-      shift = MAX (shift, g_array_index (outliers, GfOutlier, k).shift);
-    }
-
-  /* The true drop is known if the deviance does not depend on a parameter that was fitted anew. */
-  if (flaw->mended != NULL && (scaled || family->own_id == NULL)
-      && gf_fit_has (rows->fit, GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS))
-    removed = summary->deviance - gf_fit_get_summary (flaw->mended)->deviance;
-  share = MIN (removed / (normal ? summary->pearson : summary->deviance), 1 - 1e-12);
-  if (scaled || normal)
-    removed = -summary->n * log1p (-share);
-  flaw->gain = flaw->mended_gain = removed - outliers->len * 2 * log (summary->n);
+  flaw->gain = removed - outliers->positions->len * 2 * log (summary->n);
 
   /* A yes or a no can be only so wrong, which keeps its distance modest. */
-  cook = shift * shift / summary->n_coefficients;
-  if (outliers->len <= MOST_DOMINANT
-      && cook > (gf_fit_is_binary (rows->fit) ? GF_NOTABLE_COOK : GF_LARGE_COOK))
-    flaw->dominance = removed;
-
-  size = MAX (shift / GF_LARGE_SHIFT, scaled || normal ? share / GF_LARGE_SHARE : 0);
-  if (size < 1)
+  flaw->dominant = outliers->rest != NULL
+                   && pow (outliers->shift, 2) / summary->n_coefficients
+                          > (gf_fit_is_binary (rows->fit) ? GF_NOTABLE_COOK : GF_LARGE_COOK);
+  if (size < 1 || outliers->p > run->alpha)
     flaw->finding->severity = GF_SEVERITY_CAUTION;
   if (size < 0.5)
     flaw->slight = HUGE_VAL;
 }
 
 static void
-accuse_outliers (GfCheckRun *run, const GfRowDiagnostics *rows, const GArray *outliers)
+accuse_outliers (GfCheckRun *run, const GfRowDiagnostics *rows, const GfOutliers *outliers)
 {
-  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  const GfOutlier *worst = &g_array_index (outliers, GfOutlier, 0);
   g_autofree char *list = NULL;
-  GfFlaw flaw;
+  GfFlaw flaw = start_flaw (rows, GF_SEVERITY_PROBLEM, outliers->positions, &list);
+  guint n = outliers->positions->len;
 
-  for (guint k = 0; k < outliers->len; k++)
-    g_array_append_val (positions, g_array_index (outliers, GfOutlier, k).position);
-  flaw = start_flaw (rows, GF_SEVERITY_PROBLEM, positions, &list);
   gf_flaw_add_sentence (
       &flaw,
       /* Translators: the first %s is like “row 7” or “rows 7 and 22”, the second like “p = 0.003”,
        * and the third is a number. */
-      ngettext ("The model cannot explain %s, which lies too far from it for chance (%s; Cook’s "
-                "distance %s). Check it for a mistake before you exclude it.",
-                "The model cannot explain %s, which lie too far from it for chance (%s; Cook’s "
-                "distance up to %s). Check them for mistakes before you exclude them.",
-                outliers->len),
-      list, gf_format_p_clause (worst->p).text, gf_format_number (worst->cook, 2).text);
-
-  if (can_refit (run->subject))
-    flaw.mended = fit_without (run->subject, positions);
-  weigh_outliers (&flaw, rows, outliers);
+      ngettext ("The model cannot explain %s, which lies too far from it for chance (%s) and moves "
+                "the estimates by up to %s standard errors. Check it for a mistake before you "
+                "exclude it.",
+                "The model cannot explain %s, which lie too far from it for chance (%s) and move "
+                "the estimates by up to %s standard errors. Check them for mistakes before you "
+                "exclude them.",
+                n),
+      list, gf_format_p_clause (outliers->p).text, gf_format_number (outliers->shift, 2).text);
+  if (outliers->rest != NULL)
+    gf_flaw_add_sentence (&flaw, ngettext ("The other checks were made without it.",
+                                           "The other checks were made without them.", n));
+  weigh_outliers (&flaw, run, rows, outliers);
   gf_flaw_file (&flaw, run);
 }
 
 /* Rows that the model passes through, whatever they hold. */
-static gboolean
+static void
 warn_of_lone_rows (GfCheckRun *run, const GfRowDiagnostics *rows)
 {
   g_autoptr (GArray) positions =
@@ -130,7 +93,7 @@ warn_of_lone_rows (GfCheckRun *run, const GfRowDiagnostics *rows)
 
   /* A count or a row of trials may well be all that there is for its level. */
   if (positions->len == 0 || (counted && !run->subject->binary))
-    return FALSE;
+    return;
   flaw = start_flaw (rows, GF_SEVERITY_CAUTION, positions, &list);
   gf_flaw_add_sentence (
       &flaw,
@@ -142,29 +105,52 @@ warn_of_lone_rows (GfCheckRun *run, const GfRowDiagnostics *rows)
                 positions->len),
       list);
   gf_flaw_file (&flaw, run);
-  return TRUE;
 }
 
+/* Adds those of the other rows that have a strong pull. Returns the strongest, or 0. */
+static double
+add_pulling (GArray *positions, const GfRowDiagnostics *rows)
+{
+  g_autoptr (GArray) greatest =
+      gf_row_diagnostics_list_greatest (rows, gf_row_diagnostics_get_cook, 2 * MOST_PULLING);
+  double strongest = 0;
+
+  for (guint k = 0; k < greatest->len && positions->len < MOST_PULLING; k++)
+    {
+      guint32 i = g_array_index (greatest, guint32, k);
+      double cook = gf_row_diagnostics_get_cook (rows, i);
+
+      if (cook > GF_NOTABLE_COOK && gf_response_get_freq (gf_fit_get_response (rows->fit), i) > 0)
+        {
+          g_array_append_val (positions, i);
+          strongest = fmax (strongest, cook);
+        }
+    }
+  return strongest;
+}
+
+/* One such row can hide another beside it, which shows once the first is left out. */
 static void
 warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
 {
-  g_autoptr (GArray) positions =
-      gf_row_diagnostics_list_greatest (rows, gf_row_diagnostics_get_cook, 5);
-  double usual = rows->summary->n_coefficients / rows->summary->n;
+  GfCheckedFit *subject = run->subject;
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GfFit) refit = NULL;
   g_autofree char *list = NULL;
+  GfRowDiagnostics others;
   GfFlaw flaw;
   double cook;
-  guint n = 0;
 
   /* Where rows are few for the coefficients, every one has a strong pull. */
-  while (n < positions->len && usual <= 0.25
-         && gf_row_diagnostics_get_cook (rows, g_array_index (positions, guint32, n))
-                > GF_NOTABLE_COOK)
-    n++;
-  if (n == 0)
+  if (rows->summary->n_coefficients > 0.25 * rows->summary->n
+      || (cook = add_pulling (positions, rows)) == 0)
     return;
-  g_array_set_size (positions, n);
-  cook = gf_row_diagnostics_get_cook (rows, g_array_index (positions, guint32, 0));
+  if (subject->thorough && subject->fit == subject->whole)
+    refit = gf_fit_leave_out (rows->fit, (guint32 *) positions->data, positions->len,
+                              subject->progress, NULL);
+  if (refit != NULL && gf_fit_is (refit, GF_FIT_CONVERGED) && !gf_fit_is (refit, GF_FIT_SEPARATED)
+      && gf_row_diagnostics_init (&others, refit, subject->progress, NULL))
+    add_pulling (positions, &others);
   flaw = start_flaw (rows, cook > GF_LARGE_COOK ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
                      &list);
   gf_flaw_add_sentence (
@@ -174,8 +160,65 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
                 "see whether your conclusions hold without it.",
                 "The estimates lean heavily on %s (Cook’s distance up to %s). They need not be "
                 "wrong, but see whether your conclusions hold without them.",
-                n),
+                positions->len),
       list, gf_format_number (cook, 2).text);
+  gf_flaw_file (&flaw, run);
+}
+
+static double
+get_remoteness (const GfRowDiagnostics *rows, gsize i)
+{
+  return gf_row_diagnostics_is_remote (rows, i) && !isnan (gf_row_diagnostics_get_slack (rows, i))
+             ? rows->leverage[i]
+             : (double) NAN;
+}
+
+static gboolean
+is_named (const GArray *flaws, guint32 row)
+{
+  for (guint k = 0; k < flaws->len; k++)
+    {
+      const GArray *rows = gf_flaws_get (flaws, k)->finding->rows;
+
+      for (guint r = 0; r < rows->len; r++)
+        if (g_array_index (rows, guint32, r) == row)
+          return TRUE;
+    }
+  return FALSE;
+}
+
+/* The model passes close to such a row whatever it holds, so no residual can show a mistake in it.
+ */
+static void
+warn_of_leverage (GfCheckRun *run, const GfRowDiagnostics *rows)
+{
+  g_autoptr (GArray) positions =
+      gf_row_diagnostics_list_greatest (rows, get_remoteness, MOST_PULLING);
+  g_autofree char *list = NULL;
+  double leverage;
+  GfFlaw flaw;
+
+  for (guint k = positions->len; k-- > 0;)
+    if (is_named (run->flaws, gf_sample_get_row (gf_fit_get_sample (rows->fit),
+                                                 g_array_index (positions, guint32, k))))
+      g_array_remove_index (positions, k);
+  if (positions->len == 0)
+    return;
+  leverage = rows->leverage[g_array_index (positions, guint32, 0)];
+  flaw = start_flaw (rows, leverage > GF_EXTREME_LEVERAGE ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE,
+                     positions, &list);
+  flaw.finding->code = "leverage";
+  gf_flaw_add_sentence (
+      &flaw,
+      /* Translators: the first %s is like “row 7” or “rows 7 and 22”; the others are numbers. */
+      ngettext (
+          "The predictors of %s lie far from all the others (leverage %s, where %s is usual). "
+          "The model follows such a row whatever it holds, so check its values.",
+          "The predictors of %s lie far from all the others (leverage up to %s, where %s is "
+          "usual). The model follows such rows whatever they hold, so check their values.",
+          positions->len),
+      list, gf_format_fixed (leverage, 2).text,
+      gf_format_number (rows->summary->n_coefficients / rows->summary->n, 1).text);
   gf_flaw_file (&flaw, run);
 }
 
@@ -183,27 +226,28 @@ static void
 examine (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  g_autoptr (GArray) outliers = NULL;
   GfRowDiagnostics rows;
 
-  if (!gf_row_diagnostics_init (&rows, subject->whole, subject->progress, &subject->error))
+  if (subject->outliers == NULL)
+    subject->outliers =
+        gf_outliers_new (subject->complete, run->alpha, subject->progress, &subject->error);
+  if (subject->outliers == NULL
+      || !gf_row_diagnostics_init (&rows, subject->complete, subject->progress, &subject->error))
     return;
-  outliers = gf_outliers_list (&rows, run->alpha);
-  if (can_refit (subject))
-    {
-      g_autoptr (GArray) masked =
-          gf_outliers_list_masked (&rows, run->alpha / 2, subject->progress);
-
-      if (masked->len > outliers->len)
-        g_array_append_vals (g_array_set_size (outliers, 0), masked->data, masked->len);
-    }
-  if (outliers->len > 0)
-    accuse_outliers (run, &rows, outliers);
+  if (subject->outliers->positions->len > 0)
+    accuse_outliers (run, &rows, subject->outliers);
 
   /* Under separation, leverage is that of a limit, and the fitter has named the cause. */
-  if (!gf_fit_is (subject->whole, GF_FIT_SEPARATED) && !warn_of_lone_rows (run, &rows)
-      && outliers->len == 0)
+  if (gf_fit_is (subject->complete, GF_FIT_SEPARATED))
+    return;
+  warn_of_lone_rows (run, &rows);
+  if (subject->outliers->positions->len == 0)
     warn_of_pull (run, &rows);
+
+  /* A row of many trials, or a large count, has much to say by right. */
+  if (!gf_fit_has (subject->complete, GF_TRAIT_FIXED_DISPERSION) || subject->binary
+      || rows.summary->n >= GF_FEW_ROWS)
+    warn_of_leverage (run, &rows);
 }
 
 static gboolean
@@ -221,6 +265,7 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_influence = {
   .title = N_ ("influential rows"),
   .share = 1.5,
+  .by_scale = TRUE,
   .reads_all = TRUE,
   .needs = GF_TRAIT_SCORES,
   .applies = applies,

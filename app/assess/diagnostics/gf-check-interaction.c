@@ -93,7 +93,6 @@ accuse (GfCheckRun *run, GfCandidateTerm candidate, const GfScoreResult *evidenc
                            "the same throughout (%s)."),
                         gf_covariate_get_label (a->variable), gf_covariate_get_label (b->variable),
                         gf_format_p_clause (gf_flaw_get_p (&flaw)).text);
-  gf_flaw_try_transforms (&flaw, run);
   gf_flaw_file (&flaw, run);
 }
 
@@ -125,7 +124,8 @@ examine (GfCheckRun *run)
 
   if (!gf_score_tests_run (score_tests, subject))
     return;
-  for (guint k = 0, found = 0; k < score_tests->len && found < G_N_ELEMENTS (plots); k++)
+  for (guint k = 0, found = 0;
+       k < score_tests->len && found < (subject->hasty ? 1 : G_N_ELEMENTS (plots)); k++)
     {
       const GfScoreTest *score_test = score_tests->pdata[k];
       GfScoreResult evidence = gf_score_test_for_mean (score_test, subject, 0, score_test->width);
@@ -167,6 +167,8 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_interaction = {
   .title = N_ ("missing interactions"),
   .share = 3,
+  .concern = GF_CONCERN_MEAN,
+  .by_scale = TRUE,
   .by_columns = TRUE,
   .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,

@@ -19,6 +19,10 @@ try_links (GfFlaw *flaw, GfCheckRun *run)
   /* An offset is on the scale of the link, so it would no longer mean the same. */
   if (own->parts[GF_PART_MEAN]->offsets->len > 0)
     return;
+
+  /* A normal response is put on another scale by transforming it. */
+  if (gf_family_has (own->family, GF_TRAIT_NORMAL) && own->link->is_identity)
+    return;
   for (const GfLink *const *link = own->family->links; *link != NULL; link++)
     if (*link != own->link)
       {
@@ -71,7 +75,6 @@ examine_link (GfCheckRun *run)
       gf_format_p_clause (evidence.p).text);
   flaw.finding->plot = run->subject->binary ? "binned" : "residuals";
   try_links (&flaw, run);
-  gf_flaw_try_transforms (&flaw, run);
 
   /* Bends and interactions show in this test too, so only a remedy earns it full credit. */
   flaw.gain = MAX (flaw.mended_gain, 0.5 * flaw.gain);
@@ -98,6 +101,7 @@ const GfCheck gf_check_link = {
   .title = N_ ("a wrong link"),
   .share = 0.7,
   .general = TRUE,
+  .by_scale = TRUE,
   .takes_sampling = TRUE,
   .needs = GF_TRAIT_SCORES | GF_TRAIT_TERMS,
   .applies = link_applies,
@@ -111,28 +115,114 @@ is_general (const GfFitTest *test, const GfFit *fit)
          && gf_fit_test_applies (test, fit);
 }
 
+/* Says what the test saw, so that no misfit goes without a name. */
+static GfFinding *
+new_finding (GfCheckedFit *subject, const GfFitTest *test, const GfTestResult *result)
+{
+  const char *seen = NULL;
+  GfFinding *finding;
+
+  if (result->misfit_kind == GF_MISFIT_SHAPE && !gf_fit_has (subject->fit, GF_TRAIT_CATEGORIES))
+    {
+      const char *shape = gf_checked_fit_describe_shape (subject);
+
+      finding = gf_finding_new (
+          "lack-of-fit", GF_SEVERITY_PROBLEM,
+          /* Translators: the name of a test, a text like “p = 0.003”, and a sentence. */
+          _ ("The residuals do not have the shape that this family gives them (%s: %s). %s"),
+          _ (test->title), gf_format_p_clause (result->p).text, shape != NULL ? shape : "");
+      finding->plot = "qq";
+      return finding;
+    }
+  if (result->misfit_kind == GF_MISFIT_SPREAD)
+    seen = _ ("The counts scatter about the model more than this family allows.");
+  else if (result->misfit_kind == GF_MISFIT_TREND)
+    seen = _ ("The spread of the residuals changes with the predictors.");
+  else if (result->misfit_kind == GF_MISFIT_SERIAL)
+    seen = _ ("Residuals that are near in time are alike.");
+  else if (gf_fit_has (subject->fit, GF_TRAIT_CURVE))
+    seen = _ ("The curve may have the wrong shape: the data run above it in some places and below "
+              "it in others.");
+  else if (test == &gf_fit_test_lack_of_fit)
+    seen = _ ("Rows with the same predictors agree with one another more than with the model, so "
+              "it misses the means of some combinations.");
+  else if (subject->binary)
+    seen =
+        _ ("The predicted chances run too high in some parts of the data and too low in others.");
+  else
+    seen = _ ("Some values or combinations of predictors occur more often than the model expects, "
+              "and others less often.");
+  finding = gf_finding_new (
+      "lack-of-fit", GF_SEVERITY_PROBLEM,
+      /* Translators: a sentence, the name of a test, and a text like “p = 0.003”. */
+      _ ("%s (%s: %s.)"), seen, _ (test->title), gf_format_p_clause (result->p).text);
+  finding->plot = subject->binary ? "binned" : "residuals";
+  return finding;
+}
+
+static void
+try_remedies (GfFlaw *flaw, GfCheckRun *run, const GfFitTest *test)
+{
+  if (gf_fit_has (run->subject->fit, GF_TRAIT_CURVE))
+    gf_flaw_try_curves (flaw, run, GF_REMEDY_OTHER);
+  gf_flaw_try_families (flaw, run);
+  if (test != &gf_fit_test_distribution)
+    try_links (flaw, run);
+}
+
+const GfFitTest *
+gf_checked_fit_find_objection (GfCheckedFit *self, const GfTestResult **result)
+{
+  const GfFitTest *failed = NULL;
+  guint n_tests = 0;
+
+  for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL && self->error == NULL;
+       test++)
+    {
+      const GfTestResult *own =
+          gf_fit_test_applies (*test, self->complete)
+              ? gf_fit_test_run (*test, self->complete, self->options, self->progress, &self->error)
+              : NULL;
+
+      if (own == NULL || !gf_test_result_is_telling (own))
+        continue;
+      n_tests++;
+      if (!gf_test_result_is_slight (own) && (failed == NULL || own->p < (*result)->p))
+        {
+          failed = *test;
+          *result = own;
+        }
+    }
+  return failed != NULL && self->error == NULL && (*result)->p * n_tests < GF_OBJECTION ? failed
+                                                                                        : NULL;
+}
+
+void
+gf_check_run_report_objection (GfCheckRun *self)
+{
+  const GfTestResult *result;
+  const GfFitTest *test = gf_checked_fit_find_objection (self->subject, &result);
+  GfFlaw flaw = { .tentative = TRUE };
+
+  if (test == NULL)
+    return;
+  flaw.finding = new_finding (self->subject, test, result);
+  if (!test->has_check)
+    try_remedies (&flaw, self, test);
+  gf_flaw_file (&flaw, self);
+}
+
 static void
 accuse (GfCheckRun *run, const GfFitTest *test, const GfTestResult *result, guint n_tests)
 {
   GfFlaw flaw = {
-    .finding = gf_finding_new (
-        "lack-of-fit", GF_SEVERITY_PROBLEM,
-        /* Translators: the first %s is the name of a test, and the second is like “p = 0.003”. */
-        _ ("The data do not follow the model (%s: %s), and none of the specific checks explains "
-           "why. "
-           "A predictor may be missing, or the family may not suit."),
-        _ (test->title), gf_format_p_clause (result->p).text),
+    .finding = new_finding (run->subject, test, result),
     .p = result->p * n_tests,
     .slight = gf_test_result_is_slight (result) ? HUGE_VAL : -HUGE_VAL,
   };
 
-  if (test == &gf_fit_test_distribution)
-    flaw.finding->plot = "qq";
-  else
-    flaw.finding->plot = run->subject->binary ? "binned" : "residuals";
-  gf_flaw_try_families (&flaw, run);
-  if (test != &gf_fit_test_distribution)
-    try_links (&flaw, run);
+  if (!gf_flaw_is_slight (&flaw))
+    try_remedies (&flaw, run, test);
   gf_flaw_file (&flaw, run);
 }
 
@@ -176,12 +266,12 @@ examine_tests (GfCheckRun *run)
   guint n_tests = 0;
 
   for (guint k = 0; k < run->flaws->len; k++)
-    {
-      const GfFlaw *other = &g_array_index (run->flaws, GfFlaw, k);
+    if (gf_flaw_is_problem (gf_flaws_get (run->flaws, k)))
+      return;
 
-      if (other->finding->severity == GF_SEVERITY_PROBLEM && !gf_flaw_is_slight (other))
-        return;
-    }
+  /* With dependent rows the tests simulate, which is not worth doing twice. */
+  if (subject->whole != subject->complete && !gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT))
+    return;
 
   for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
     {

@@ -5,12 +5,31 @@
 #include "assess/fit/gf-fit-test.h"
 #include "base/gf-format.h"
 #include "base/gf-sort.h"
+#include "model/fit/gf-distribution.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_VALUES 2000
 #define FEW_VALUES 5
+
+/* In fewer rows, long tails cannot be told from a mistake or two. */
+#define FEWEST_FOR_TAILS 50
+
+typedef enum
+{
+  SKEWED_HIGH,
+  SKEWED_LOW,
+  LONG_TAILED,
+  FLAT,
+} Shape;
+
+static const char *const shape_sentences[] = {
+  [SKEWED_HIGH] = N_ ("They are skewed, with a long tail of high values."),
+  [SKEWED_LOW] = N_ ("They are skewed, with a long tail of low values."),
+  [LONG_TAILED] = N_ ("Far-out values are more common than they should be."),
+  [FLAT] = N_ ("They are flatter than a bell, or fall into clumps."),
+};
 
 /* Evenly spaced quantiles of the residuals, scaled to a mean of 0 and a variance of 1. */
 static double *
@@ -98,8 +117,8 @@ measure_departure (const double *values, gsize n)
   return 2 * best + log (2 * G_PI * G_E);
 }
 
-static const char *
-describe_shape (const double *values, gsize n)
+static Shape
+find_shape (const double *values, gsize n)
 {
   double skewness = 0, kurtosis = 0;
   double low = gf_sorted_quantile (values, n, 0.05);
@@ -114,12 +133,33 @@ describe_shape (const double *values, gsize n)
 
   /* One far value can make the moments lean; the quantiles must agree. */
   if (skewness > 0.2 && lean > 0.08)
-    return _ ("They are skewed, with a long tail of high values.");
+    return SKEWED_HIGH;
   if (skewness < -0.2 && lean < -0.08)
-    return _ ("They are skewed, with a long tail of low values.");
-  if (kurtosis > 3)
-    return _ ("Far-out values are more common than they should be.");
-  return _ ("They are flatter than a bell, or fall into clumps.");
+    return SKEWED_LOW;
+  return kurtosis > 3 ? LONG_TAILED : FLAT;
+}
+
+const char *
+gf_checked_fit_describe_shape (GfCheckedFit *self)
+{
+  gsize count = (gsize) MIN (self->summary->n, MOST_VALUES);
+  g_autofree double *values = dup_quantiles (self, count);
+
+  return values != NULL ? _ (shape_sentences[find_shape (values, count)]) : NULL;
+}
+
+/* It is the last resort: bends, an uneven spread and groups all make tails look long. */
+static void
+try_long_tails (GfFlaw *flaw, GfCheckRun *run)
+{
+  const GfCheckedFit *subject = run->subject;
+
+  if (subject->summary->n < FEWEST_FOR_TAILS || !gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT)
+      || gf_flaw_is_slight (flaw))
+    return;
+  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
+    if ((*family)->without_shape == subject->spec->family)
+      gf_flaw_try_family (flaw, run, GF_REMEDY_OTHER, *family);
 }
 
 /* The response's distinct values, counted up to one more than a few. */
@@ -147,7 +187,8 @@ run_test (GfCheckedFit *subject, GfTestResult *room)
 {
   const GfFitTest *test = &gf_fit_test_normality;
 
-  if (subject->thorough || gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT))
+  if ((subject->thorough && subject->whole == subject->complete)
+      || gf_fit_has (subject->fit, GF_TRAIT_INDEPENDENT))
     return gf_fit_test_run (test, subject->fit, subject->options, subject->progress,
                             &subject->error);
   return test->run (subject->fit, subject->options, room, subject->progress, &subject->error)
@@ -172,21 +213,25 @@ examine (GfCheckRun *run)
   flaw.gain = MAX (n * measure_departure (values, count) - 2 * GF_PARAMETER_COST, 0);
   if (n < GF_NEVER_SLIGHT_IN_SHAPE)
     flaw.slight = 0;
-  flaw.finding = gf_finding_new ("non-normal", GF_SEVERITY_PROBLEM,
-                                 /* Translators: %s is like “p = 0.003”. */
-                                 _ ("The residuals do not follow a normal distribution (%s)."),
-                                 gf_format_p_clause (test->p).text);
+  flaw.finding =
+      gf_finding_new ("non-normal", GF_SEVERITY_PROBLEM,
+                      gf_fit_is_distribution (subject->fit)
+                          /* Translators: %s is like “p = 0.003”. */
+                          ? _ ("The values do not follow a normal distribution (%s).")
+                          /* Translators: %s is like “p = 0.003”. */
+                          : _ ("The residuals do not follow a normal distribution (%s)."),
+                      gf_format_p_clause (test->p).text);
   flaw.finding->plot = "qq";
   if (count_values (subject) <= FEW_VALUES)
-    gf_flaw_add_sentence (
-        &flaw, _ ("The response has only a few different values. If they are codes for "
-                  "categories, choose the Binomial family, with one of them as the event."));
+    gf_flaw_add_sentence (&flaw,
+                          _ ("The response has only a few different values. If they are codes for "
+                             "categories, choose the Binomial, Ordinal or Multinomial family."));
   else
     gf_flaw_add_sentence (
-        &flaw, "%s %s", describe_shape (values, count),
+        &flaw, "%s %s", _ (shape_sentences[find_shape (values, count)]),
         _ ("This matters most for prediction intervals, and for p-values in small samples."));
-  gf_flaw_try_transforms (&flaw, run);
-  gf_flaw_try_families (&flaw, run);
+  if (find_shape (values, count) == LONG_TAILED)
+    try_long_tails (&flaw, run);
   gf_flaw_file (&flaw, run);
 }
 
@@ -205,6 +250,8 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_normality = {
   .title = N_ ("non-normal errors"),
   .share = 1.5,
+  .by_scale = TRUE,
+  .by_family = TRUE,
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .is_blocked = is_blocked,

@@ -3,37 +3,52 @@
 #pragma once
 
 #include "assess/diagnostics/gf-checked-fit-private.h"
+#include "assess/fit/gf-fit-test.h"
 #include "assess/gf-thresholds.h"
 #include "model/spec/gf-spec-edit.h"
 
 typedef struct _GfCheck GfCheck;
 
-typedef struct
+/* The questions that a statistician asks of a model, the first last: an answer to one often settles
+ * those below it. */
+typedef enum
 {
-  GfFit *fit;
-  char *label;
-} GfRemedy;
+  GF_CONCERN_REST,
+  GF_CONCERN_SPREAD,
+  GF_CONCERN_MEAN,
+  GF_CONCERN_SLOPES, /* More dependence than the model has already. */
+  GF_CONCERN_SCALE,
+  GF_CONCERN_DEPENDENCE,
+  GF_CONCERN_FAMILY,
+} GfConcern;
 
 typedef struct
 {
   /* Set by the check. */
   GfFinding *finding;
-  double p;         /* Allowing for all the @tries, */
-  double tries;     /* which is how many things the check might have picked; 0 means one. */
-  double df;        /* Of what was tested. */
-  double gain;      /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
-  double slight;    /* The gain below which the flaw is too small to matter. */
-  double dominance; /* For a few rows that wreck the fit: their gain, before any cost. */
-  double inflation; /* For dependence: by how much it overstates the evidence for others; or 0. */
+  double p;          /* Allowing for all the @tries, */
+  double tries;      /* which is how many things the check might have picked; 0 means one. */
+  double df;         /* Of what was tested. */
+  double gain;       /* Of the flaw itself: an estimate, until a direct remedy has been fitted. */
+  double slight;     /* The gain below which the flaw is too small to matter. */
+  gboolean dominant; /* A few rows wreck the fit, which comes before any other flaw. */
+  double inflation;  /* For dependence: by how much it overstates the evidence for others; or 0. */
 
   /* Set as remedies are tried. */
   const GfCheck *check;
-  GfFit *mended; /* The best remedy, or NULL. */
+  GfFit *mended;          /* The best remedy, or NULL; */
+  GfFit *mended_complete; /* and the same with the outliers back in. */
   double mended_gain;
-  gboolean indirect; /* It is of the other kind, */
-  GfRemedy outdone;  /* and has displaced this one, if that has a fit. */
+  gboolean indirect; /* It changes the model as a whole. */
   gboolean tried;    /* A direct remedy was fitted, */
   double least_p;    /* and this is the strongest likelihood-ratio test of one. */
+
+  /* Set as flaws are ranked. */
+  gboolean tentative; /* Only the likeliest cause of a failed test of fit. */
+  gboolean rescaled;  /* Its remedy is another scale. */
+  gboolean small;     /* It is not worth another refinement. */
+  gboolean explained; /* It goes away with a better remedy. */
+  GArray *remaining;  /* GfFlaw: what the checks still find after its remedy; or NULL. */
 } GfFlaw;
 
 typedef struct
@@ -46,8 +61,11 @@ typedef struct
 
 struct _GfCheck
 {
-  const char *title;   /* Marked with N_ (), and in lower case, for a list. */
-  double share;        /* Of the false alarms allowed, against the other checks that apply. */
+  const char *title; /* Marked with N_ (), and in lower case, for a list. */
+  double share;      /* Of the false alarms allowed, against the other checks that apply. */
+  GfConcern concern;
+  gboolean by_scale;   /* Another scale for the response may mend its flaws, */
+  gboolean by_family;  /* or another family. */
   gboolean reads_all;  /* It examines the whole fit, never a random part. */
   gboolean by_columns; /* Its flaws are told apart by their columns. */
   gboolean general;    /* It speaks only if nothing more specific explains as much. */
@@ -65,7 +83,10 @@ extern const GfCheck gf_check_curvature, gf_check_interaction, gf_check_variance
     gf_check_dispersion, gf_check_zeros, gf_check_normality, gf_check_influence,
     gf_check_proportional_odds, gf_check_level_influence, gf_check_clustering,
     gf_check_collinearity, gf_check_link, gf_check_misfit, gf_check_serial, gf_check_slopes,
-    gf_check_nesting, gf_check_group_shape;
+    gf_check_nesting, gf_check_group_shape, gf_check_family;
+
+/* Where the check's flaws come in the order of questions, for this subject. */
+GfConcern gf_check_get_concern (const GfCheck *self, const GfCheckedFit *subject);
 
 /* The gain below which a flaw in the mean is too small to matter. */
 double gf_check_run_get_slight_in_mean (const GfCheckRun *self);
@@ -85,15 +106,27 @@ typedef enum
 void gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
                   const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
-/* Remedies that several flaws share: another family; every other family
- * whose likelihood compares with this one's; the logarithm and square root of the response, and
- * the logarithms of both sides. */
+/* Remedies that several flaws share: another family; every other family of the usual tails whose
+ * likelihood compares with this one's; the logarithm, square root and reciprocal of the response,
+ * and the logarithms of both sides. */
 void gf_flaw_try_family (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, const GfFamily *family);
 void gf_flaw_try_families (GfFlaw *self, GfCheckRun *run);
 void gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run);
 
-/* Goes back from a remedy of the other kind to the one that it displaced, if there was one. */
-void gf_flaw_prefer_own_remedy (GfFlaw *self);
+/* The named curves that suit the model's one predictor. */
+void gf_flaw_try_curves (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind);
+
+/* Gives the flaw the remedy of @other in place of its own; with NULL, leaves it none. */
+void gf_flaw_take_remedy (GfFlaw *self, const GfFlaw *other);
+
+/* A sentence on how the quantile residuals depart from a bell; NULL on failure. */
+const char *gf_checked_fit_describe_shape (GfCheckedFit *self);
+
+/* The test of fit that rejects the fit, as the verdict judges that; or NULL. */
+const GfFitTest *gf_checked_fit_find_objection (GfCheckedFit *self, const GfTestResult **result);
+
+/* Files a caution that says what that test saw. */
+void gf_check_run_report_objection (GfCheckRun *self);
 
 /* The p-value to quote: the score test's, unless a direct remedy found less. */
 double gf_flaw_get_p (const GfFlaw *self);
@@ -102,6 +135,7 @@ double gf_flaw_get_p (const GfFlaw *self);
 void gf_flaw_file (GfFlaw *self, GfCheckRun *run);
 
 void gf_flaw_clear (GfFlaw *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfFlaw, gf_flaw_clear)
 
 /* Adds a sentence to the text of its finding. */
 void gf_flaw_add_sentence (GfFlaw *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -110,4 +144,16 @@ static inline gboolean
 gf_flaw_is_slight (const GfFlaw *self)
 {
   return self->slight != 0 && self->gain < self->slight;
+}
+
+static inline gboolean
+gf_flaw_is_problem (const GfFlaw *self)
+{
+  return self->finding->severity == GF_SEVERITY_PROBLEM && !gf_flaw_is_slight (self);
+}
+
+static inline GfFlaw *
+gf_flaws_get (const GArray *flaws, guint index)
+{
+  return &g_array_index (flaws, GfFlaw, index);
 }

@@ -170,36 +170,49 @@ add_cause (GfSpec *spec, const GfScaledPredictor *predictor, gboolean bent)
                              bent ? 2 : 0, NULL)
           : gf_variable_ref (predictor->variable);
 
+  if (!bent && column != NULL && gf_spec_find_predictor (spec, GF_PART_DISPERSION, column) != NULL)
+    return;
   if (bent && column != NULL)
     gf_spec_remove_predictor (spec, GF_PART_DISPERSION, column);
   gf_spec_add_term (spec, GF_PART_DISPERSION, &variable, 1);
 }
 
+static void
+try_spread_model (GfFlaw *flaw, GfCheckRun *run, const GfSpec *spec)
+{
+  const GfFormula *formula = spec->parts[GF_PART_DISPERSION];
+
+  if (formula != NULL && formula->terms->len <= MOST_CAUSES)
+    gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
+}
+
 /* The spread modelled by the strongest predictor, then by each further one too; and if it follows
- * the fitted values, by all that they are made of. */
+ * the fitted values, by all that they are made of, where that is little. */
 static void
 try_spread_models (GfFlaw *flaw, GfCheckRun *run, const GArray *causes)
 {
   const GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
-  gboolean follows_trend = FALSE;
+  guint n_added = 0;
 
-  for (guint k = 0; k < MIN (causes->len, MOST_CAUSES + 1); k++)
+  /* A model of the spread is not built upon, unless it is all that has been added so far. */
+  if (spec->parts[GF_PART_DISPERSION] != NULL && subject->refinements > 1)
+    return;
+  for (guint k = 0; k < causes->len; k++)
     {
       const Cause *cause = &g_array_index (causes, Cause, k);
 
-      follows_trend |= cause->predictor == TREND;
       if (cause->predictor == TREND)
         continue;
       add_cause (spec, gf_checked_fit_get_predictor (subject, cause->predictor), cause->bent);
-      gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, gf_spec_copy (spec),
-                   _ ("Try Modelling the Spread"));
+      try_spread_model (flaw, run, spec);
+      n_added++;
     }
-  if (!follows_trend || subject->predictors->len < 2)
+  if (n_added == causes->len || n_added == subject->predictors->len)
     return;
   for (guint f = 0; f < subject->predictors->len; f++)
     add_cause (spec, gf_checked_fit_get_predictor (subject, f), FALSE);
-  gf_flaw_try (flaw, run, GF_REMEDY_DIRECT, gf_spec_copy (spec), _ ("Try Modelling the Spread"));
+  try_spread_model (flaw, run, spec);
 }
 
 static GfFinding *
@@ -254,10 +267,9 @@ accuse (GfCheckRun *run, const GArray *causes, double n_tested)
 
   gf_flaw_add_sentence (&flaw, _ ("Standard errors and intervals are then too narrow for some "
                                   "rows and too wide for others."));
-  if (gf_family_has (run->subject->spec->family, GF_TRAIT_DISPERSION_MODEL))
+  if (gf_family_has (run->subject->spec->family, GF_TRAIT_DISPERSION_MODEL)
+      && !gf_flaw_is_slight (&flaw))
     try_spread_models (&flaw, run, causes);
-  gf_flaw_try_transforms (&flaw, run);
-  gf_flaw_try_families (&flaw, run);
   gf_flaw_file (&flaw, run);
 }
 
@@ -323,6 +335,9 @@ is_blocked (const GfFit *fit)
 const GfCheck gf_check_variance = {
   .title = N_ ("unequal variance"),
   .share = 2,
+  .concern = GF_CONCERN_SPREAD,
+  .by_scale = TRUE,
+  .by_family = TRUE,
   .by_columns = TRUE,
   .needs = GF_TRAIT_SCORES,
   .applies = applies,

@@ -146,6 +146,7 @@ applies (const GfFit *fit)
 const GfCheck gf_check_zeros = {
   .title = N_ ("excess zeros"),
   .share = 1.5,
+  .concern = GF_CONCERN_FAMILY,
   .needs = GF_TRAIT_NUMBERS | GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,

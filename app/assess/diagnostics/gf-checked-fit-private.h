@@ -1,6 +1,7 @@
 /* A fit under examination, with what the checks have in common. */
 #pragma once
 
+#include "assess/diagnostics/gf-outliers-private.h"
 #include "base/gf-options.h"
 #include "model/fit/gf-dependence.h"
 #include "model/fit/gf-fit.h"
@@ -24,8 +25,9 @@ typedef struct
 
 typedef struct
 {
-  const GfFit *whole; /* The fit in question. */
-  const GfFit *fit;   /* The same, or the same model on a random part of very many rows. */
+  const GfFit *complete; /* The fit in question. */
+  const GfFit *whole;    /* The same, or the same model without its outliers. */
+  const GfFit *fit;      /* The same, or the same model on a random part of very many rows. */
   const GfSpec *spec;
   const GfResponse *response; /* Of @fit, as is all that follows. */
   const GfFitSummary *summary;
@@ -33,11 +35,14 @@ typedef struct
   double information; /* The number of observations, with rare events counted for what they tell. */
   const GfOptions *options;
   gboolean binary;
-  gboolean costly;    /* Another fit would take long. */
-  gboolean thorough;  /* Remedies are fitted, and not just named. */
+  gboolean costly;   /* Another fit would take long. */
+  gboolean thorough; /* Remedies are fitted, and not just named. */
+  gboolean hasty;    /* A check stops at its first flaw. */
+  guint refinements;
+  double small;       /* The gain that a further one must reach. */
   GArray *predictors; /* GfScaledPredictor */
 
-  guint depth; /* How many equations a column of the mean enters. */
+  guint depth;            /* How many equations a column of the mean enters. */
   double *score, *weight; /* Of each row, with its frequency multiplied in. */
 
   /* With random effects: each row's leverage on them, and the degrees of freedom that they take up
@@ -48,6 +53,7 @@ typedef struct
   GfProgress *progress;
   GError *error; /* The first failure; whoever sets it returns at once. */
 
+  GfOutliers *outliers; /* Of the complete fit; NULL until they have been sought. */
   GfFit *part;
   double *covariance;
 } GfCheckedFit;

@@ -1,4 +1,5 @@
 #include "assess/diagnostics/gf-checked-fit-private.h"
+#include "assess/diagnostics/gf-remedy-limits-private.h"
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 #include "base/gf-memory.h"
 #include "model/algebra/gf-cholesky.h"
@@ -65,7 +66,7 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
   if (self->part != NULL)
     self->information = measure_information (self->part);
 
-  self->whole = fit;
+  self->complete = self->whole = fit;
   self->fit = self->part != NULL ? self->part : fit;
   self->spec = gf_fit_get_spec (fit);
   self->response = gf_fit_get_response (self->fit);
@@ -79,6 +80,8 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
   self->progress = progress;
   self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
   self->thorough = !self->costly && !gf_fit_is (fit, GF_FIT_SAMPLED);
+  self->refinements = gf_spec_count_refinements (self->spec);
+  self->small = gf_spec_get_small_share (self->spec) * self->information;
 
   self->predictors = gf_scaled_predictors_new (self->fit, progress, error);
   if (self->predictors != NULL)
@@ -100,6 +103,7 @@ gf_checked_fit_free (GfCheckedFit *self)
 {
   g_clear_pointer (&self->predictors, g_array_unref);
   g_clear_pointer (&self->part, gf_fit_unref);
+  g_clear_pointer (&self->outliers, gf_outliers_free);
   g_clear_error (&self->error);
   g_free (self->score);
   g_free (self->weight);

@@ -6,9 +6,13 @@
 #include "model/fit/gf-coefficients.h"
 
 /* The GfFinding of the fit itself, without the sample's or the fitter's: problems first, and among
- * them the one whose remedy explains most. Lent by the fit. Reads gf_param_seed. */
+ * them the one to deal with first. Lent by the fit. Reads gf_param_seed. */
 const GPtrArray *gf_fit_diagnose (const GfFit *fit, const GfOptions *options, GfProgress *progress,
                                   GError **error);
+
+/* Those, the sample's and the fitter's, in one order. Handed over. */
+GPtrArray *gf_fit_list_findings (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                                 GError **error);
 
 typedef enum
 {

@@ -1,12 +1,23 @@
 #include "assess/diagnostics/gf-check-private.h"
 
+#include "assess/diagnostics/gf-remedy-limits-private.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define FEW_PARAMETERS 6
+/* A score test may understate a gain by this factor. */
+#define LEEWAY 1.5
 
-/* In fewer rows, long tails cannot be told from a mistake or two. */
-#define FEWEST_FOR_TAILS 50
+/* On a wrong scale, groups seem to differ in every slope. */
+GfConcern
+gf_check_get_concern (const GfCheck *self, const GfCheckedFit *subject)
+{
+  guint n_parts = gf_spec_count_dependence (subject->spec);
+
+  if (!self->of_dependence)
+    return self->concern;
+  return n_parts == 0 ? GF_CONCERN_DEPENDENCE : n_parts == 1 ? GF_CONCERN_SLOPES : GF_CONCERN_REST;
+}
 
 double
 gf_check_run_get_gate (const GfCheckRun *self)
@@ -20,53 +31,11 @@ gf_check_run_get_slight_in_mean (const GfCheckRun *self)
   return GF_SLIGHT_IN_MEAN * MAX (self->subject->information - GF_NEVER_SLIGHT_IN_MEAN, 0);
 }
 
-static gboolean
-is_at_end (const GfFamily *family, double y)
+static char *
+dup_family_label (const GfFamily *family)
 {
-  return y == 0 || (y == 1 && family->group == GF_GROUP_SHARES);
-}
-
-/* A density changes with the units and a chance does not. To compare with a family that gives the
- * ends of its range a chance, this fit is given its chance of reaching them: here is what it gains.
- */
-static double
-score_ends (const GfFit *fit, const GfFamily *other)
-{
-  const GfFamily *family = gf_fit_get_spec (fit)->family;
-  const GfResponse *response = gf_fit_get_response (fit);
-  double gain = 0;
-
-  for (gsize i = 0; i < response->n_rows; i++)
-    if (is_at_end (other, response->y[i]))
-      {
-        GfOutcome outcome = gf_fit_get_outcome (fit, i);
-        double y = response->y[i];
-
-        gain += gf_response_get_freq (response, i)
-                * (log (family->tail (y, &outcome, y == 0 ? GF_TAIL_LOWER : GF_TAIL_UPPER))
-                   - family->log_density (y, &outcome));
-      }
-  return gain;
-}
-
-/* Twice the rise in log-likelihood, or its like for quasi families; NAN if they do not compare. */
-static double
-compare_fits (const GfFit *fit, const GfFit *mended)
-{
-  const GfFamily *family = gf_fit_get_spec (fit)->family;
-  const GfFitSummary *before = gf_fit_get_summary (fit);
-  const GfFitSummary *after = gf_fit_get_summary (mended);
-  gboolean same_family = family == gf_fit_get_spec (mended)->family;
-
-  if (gf_fit_is (mended, GF_FIT_PERFECT))
-    return after->df_residual > 0 ? -after->n * log (1e-12) : (double) NAN;
-  if (!gf_family_has (family, GF_TRAIT_LIKELIHOOD))
-    return same_family ? before->n * log (before->deviance / after->deviance) : (double) NAN;
-  if (gf_fit_has (mended, GF_TRAIT_ATOMS) && !gf_fit_has (fit, GF_TRAIT_ATOMS))
-    return 2
-           * (after->objective - before->objective
-              - score_ends (fit, gf_fit_get_spec (mended)->family));
-  return 2 * (after->log_likelihood - before->log_likelihood);
+  /* Translators: a button; %s is the name of a family, such as “Negative binomial”. */
+  return g_strdup_printf (_ ("Try the Family “%s”"), _ (family->title));
 }
 
 static void
@@ -77,19 +46,35 @@ offer (GfFlaw *self, const GfSpec *spec, const char *label)
   gf_finding_set_fix (self->finding, text, label);
 }
 
-/* With few rows for each parameter, a rise in likelihood is mostly chance. */
-static gboolean
-overfits (const GfCheckedFit *subject, double added)
+/* What a remedy must gain to displace the best so far. Of two that do about as well, the one with
+ * fewer parameters or on the more familiar scale is kept. */
+static double
+get_hurdle (const GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit *mended)
 {
-  return added > FEW_PARAMETERS
-         && added > (subject->summary->n - subject->summary->n_parameters) / 3;
+  const GfSpec *best = gf_fit_get_spec (self->mended), *spec = gf_fit_get_spec (mended);
+  guint size = gf_fit_get_summary (mended)->n_parameters;
+  guint best_size = gf_fit_get_summary (self->mended)->n_parameters;
+  double share = GF_PLAINER_SHARE * MAX (self->mended_gain, 0);
+  double margin = MIN (share, 2 * GF_SMALL_SHARE * subject->information);
+
+  if (kind == GF_REMEDY_OTHER && best->family == spec->family
+      && g_str_equal (best->response->text, spec->response->text))
+    return self->mended_gain + MAX (GF_NOVELTY_COST, margin);
+  if (kind == GF_REMEDY_OTHER)
+    return self->mended_gain
+           + MAX (self->indirect ? GF_NOVELTY_COST : GF_CLEAR_LEAD, MIN (share, 5 * margin));
+  if (kind == GF_REMEDY_RIVAL)
+    return self->mended_gain
+           + (size > best_size ? MAX (GF_PARAMETER_COST, margin)
+                               : -MAX (GF_PARAMETER_COST, margin));
+  return self->mended_gain + (size > best_size ? margin : size < best_size ? -margin : 0);
 }
 
-/* Records the remedy's test, and returns whether it is the one to offer. */
-static gboolean
+/* Records the remedy's test. Returns its gain if it is the best so far, and otherwise NAN. */
+static double
 weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit *mended)
 {
-  double rise = compare_fits (subject->fit, mended);
+  double rise = gf_remedy_measure_rise (mended, subject->fit);
   double added =
       (double) gf_fit_get_summary (mended)->n_parameters - subject->summary->n_parameters;
   double gain = rise - GF_PARAMETER_COST * MAX (added, 0);
@@ -100,10 +85,7 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
     {
       gboolean quasi = !gf_family_has (gf_fit_get_spec (mended)->family, GF_TRAIT_LIKELIHOOD);
 
-      if (!quasi || kind != GF_REMEDY_DIRECT || self->mended != NULL)
-        return FALSE;
-      self->mended_gain = self->gain;
-      return TRUE;
+      return quasi && kind == GF_REMEDY_DIRECT && self->mended == NULL ? self->gain : (double) NAN;
     }
 
   if (kind == GF_REMEDY_DIRECT)
@@ -114,16 +96,58 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
       self->gain = self->tried ? MAX (self->gain, gain) : gain;
       self->tried = TRUE;
     }
-  if (self->mended != NULL && kind == GF_REMEDY_OTHER)
-    least = MAX (least, self->mended_gain + (self->indirect ? GF_NOVELTY_COST : GF_CLEAR_LEAD));
-  else if (self->mended != NULL)
-    least = MAX (least, self->mended_gain
-                            - (kind == GF_REMEDY_RIVAL && added <= 0 ? GF_PARAMETER_COST : 0));
-  if (gain <= least || overfits (subject, added))
-    return FALSE;
-  self->mended_gain = gain;
-  self->indirect = kind == GF_REMEDY_OTHER;
-  return TRUE;
+  if (self->mended != NULL)
+    least = MAX (least, get_hurdle (self, subject, kind, mended));
+  return gain > least ? gain : (double) NAN;
+}
+
+/* The remedy on all the rows, if it holds up there. */
+static GfFit *
+complete_remedy (const GfCheckedFit *subject, GfFit *mended)
+{
+  g_autoptr (GfFit) complete = NULL;
+
+  if (subject->complete == subject->whole || subject->fit != subject->whole)
+    return gf_fit_ref (mended);
+  complete = gf_fit_new_trial (gf_fit_get_spec (mended), gf_fit_get_sample (subject->complete),
+                               subject->progress, NULL);
+  return complete != NULL && !gf_remedy_is_broken (complete, subject->complete)
+                 && !(gf_remedy_measure_aic_drop (complete, subject->complete) <= 0)
+             ? g_steal_pointer (&complete)
+             : NULL;
+}
+
+static gboolean
+is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
+{
+  GfConcern concern = gf_check_get_concern (run->check, run->subject);
+
+  if (self->tried)
+    return TRUE;
+  if (concern == GF_CONCERN_MEAN)
+    return LEEWAY * self->gain >= MAX (self->slight, run->subject->small);
+  return concern != GF_CONCERN_REST || !run->check->of_dependence
+         || LEEWAY * self->gain >= run->subject->small;
+}
+
+/* A fit at the edge of its range names the plainer model that it amounts to. That is then the
+ * remedy, unless it is the model in hand. */
+static GfFit *
+simplify (GfFit *mended, const GfCheckedFit *subject)
+{
+  const GfFinding *edge = gf_fit_is (mended, GF_FIT_BOUNDARY)
+                              ? gf_findings_find (gf_fit_get_findings (mended), "boundary")
+                              : NULL;
+  GfSample *sample = gf_fit_get_sample (mended);
+  g_autofree char *own = NULL;
+  g_autoptr (GfSpec) spec = NULL;
+
+  if (edge == NULL || edge->fix == NULL)
+    return gf_fit_ref (mended);
+  own = gf_spec_to_text (subject->spec);
+  if (!g_str_equal (own, edge->fix))
+    spec = gf_spec_parse (edge->fix, gf_sample_get_table (sample), NULL);
+  return spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
 }
 
 void
@@ -132,16 +156,17 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
 {
   const GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) remedy = spec;
-  g_autoptr (GfFit) mended = NULL;
+  g_autoptr (GfFit) tried = NULL, mended = NULL, complete = NULL;
   g_autofree char *label = NULL;
-  gboolean was_indirect = self->indirect;
+  double gain;
   va_list args;
 
   va_start (args, label_format);
   label = g_strdup_vprintf (label_format, args);
   va_end (args);
 
-  if (!gf_spec_check (remedy, NULL))
+  if (!gf_spec_check (remedy, NULL) || !gf_remedy_is_plain (remedy, subject->spec)
+      || !is_worth_mending (self, run))
     return;
   if (!subject->thorough || (run->check->reads_all && subject->fit != subject->whole))
     {
@@ -151,169 +176,54 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
     }
 
   /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
-  mended = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
-  if (mended == NULL || !gf_fit_is (mended, GF_FIT_CONVERGED)
-      || !weigh (self, subject, kind, mended))
+  tried = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
+  if (tried == NULL || !gf_fit_is (tried, GF_FIT_CONVERGED)
+      || isnan (gain = weigh (self, subject, kind, tried))
+      || (mended = simplify (tried, subject)) == NULL || gf_remedy_is_broken (mended, subject->fit)
+      || gf_remedy_overfits (mended, subject->fit)
+      || (complete = complete_remedy (subject, mended)) == NULL)
     return;
-  if (self->indirect && !was_indirect && self->outdone.fit == NULL)
-    self->outdone =
-        (GfRemedy){ g_steal_pointer (&self->mended), g_steal_pointer (&self->finding->fix_label) };
-  offer (self, remedy, label);
-  g_clear_pointer (&self->mended, gf_fit_unref);
+  gf_flaw_take_remedy (self, NULL);
+  if (gf_fit_get_spec (mended)->family != remedy->family)
+    {
+      g_free (label);
+      label = dup_family_label (gf_fit_get_spec (mended)->family);
+    }
+  offer (self, gf_fit_get_spec (mended), label);
   self->mended = g_steal_pointer (&mended);
+  self->mended_complete = g_steal_pointer (&complete);
+  self->mended_gain = gain;
+  self->indirect = kind == GF_REMEDY_OTHER;
 }
 
 void
-gf_flaw_prefer_own_remedy (GfFlaw *self)
+gf_flaw_take_remedy (GfFlaw *self, const GfFlaw *other)
 {
-  if (!self->indirect || self->outdone.fit == NULL)
+  g_clear_pointer (&self->mended, gf_fit_unref);
+  g_clear_pointer (&self->mended_complete, gf_fit_unref);
+  g_clear_pointer (&self->remaining, g_array_unref);
+  self->indirect = other != NULL && other->indirect;
+  self->mended_gain = other != NULL ? other->mended_gain : 0;
+  gf_finding_set_fix (self->finding, other != NULL ? other->finding->fix : NULL,
+                      other != NULL ? other->finding->fix_label : NULL);
+  if (other == NULL || other->mended == NULL)
     return;
-  offer (self, gf_fit_get_spec (self->outdone.fit), self->outdone.label);
-  gf_fit_unref (self->mended);
-  self->mended = g_steal_pointer (&self->outdone.fit);
-  self->indirect = FALSE;
+  self->mended = gf_fit_ref (other->mended);
+  self->mended_complete = gf_fit_ref (other->mended_complete);
 }
 
 void
 gf_flaw_try_family (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, const GfFamily *family)
 {
+  g_autofree char *label = NULL;
   GfSpec *spec;
 
   if (family == NULL)
     return;
   spec = gf_spec_copy (run->subject->spec);
   gf_spec_set_family (spec, family);
-  /* Translators: a button; %s is the name of a family, such as “Negative binomial”. */
-  gf_flaw_try (self, run, kind, spec, _ ("Try the Family “%s”"), _ (family->title));
-}
-
-/* The log-normal model, which is the usual rival of a skewed family with a log link. */
-static void
-try_log_normal (GfFlaw *self, GfCheckRun *run, const GfFamily *normal)
-{
-  const GfSpec *own = run->subject->spec;
-  const char *column = gf_expr_get_column (own->response->expr);
-  GfSpec *spec;
-
-  if (column == NULL || own->link != &gf_link_log || gf_family_has (own->family, GF_TRAIT_LIFETIMES)
-      || gf_fit_has (run->subject->fit, GF_TRAIT_CENSORED))
-    return;
-  spec = gf_spec_copy (own);
-  gf_spec_set_family (spec, normal);
-  gf_spec_set_link (spec, &gf_link_identity);
-  gf_spec_set_response (spec, column, GF_FORM_LOG);
-  gf_flaw_try (self, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
-               spec->response->text);
-}
-
-/* Whether a family could mend a fit's shape in a way that no plainer remedy does. */
-static gboolean
-is_worth_trying (const GfFit *fit, const GfFamily *family)
-{
-  const GfFamily *own = gf_fit_get_spec (fit)->family;
-  const GfResponse *response = gf_fit_get_response (fit);
-  gboolean reaches_end = FALSE;
-
-  for (gsize i = 0; gf_family_has (family, GF_TRAIT_ATOMS) && i < response->n_rows; i++)
-    reaches_end |= is_at_end (family, response->y[i]);
-  if (gf_family_has (family, GF_TRAIT_ATOMS) || gf_family_has (own, GF_TRAIT_ATOMS))
-    return reaches_end;
-  if (gf_fit_get_spec (fit)->event != NULL && gf_family_has (own, GF_TRAIT_LIFETIMES)
-      && !gf_family_has (family, GF_TRAIT_LIFETIMES))
-    return FALSE;
-  if (family->without_shape != NULL)
-    return response->n >= FEWEST_FOR_TAILS;
-
-  /* The families for extremes and for lifetimes would fit any skewed residuals a little better. */
-  if (gf_family_has (family, GF_TRAIT_LOCATION_SCALE))
-    return gf_fit_has (fit, GF_TRAIT_CENSORED) || gf_family_has (own, GF_TRAIT_LIFETIMES)
-               ? gf_family_has (family, GF_TRAIT_LIFETIMES)
-               : gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0;
-  return family->own_id != NULL || gf_family_has (family, GF_TRAIT_DISCRETE);
-}
-
-void
-gf_flaw_try_families (GfFlaw *self, GfCheckRun *run)
-{
-  const GfFamily *own = run->subject->spec->family;
-  GfTrait kind = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS;
-
-  /* An offset is on the scale of the link, so it would mean something else under another. */
-  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD)
-      || (run->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0
-          && !gf_family_has (own, GF_TRAIT_DISCRETE)))
-    return;
-  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
-    if (*family != own && ((*family)->traits & kind) == (own->traits & kind)
-        && !gf_family_has (*family, GF_TRAIT_PENALISED)
-        && is_worth_trying (run->subject->fit, *family))
-      {
-        gf_flaw_try_family (self, run, GF_REMEDY_OTHER, *family);
-        if (gf_family_has (*family, GF_TRAIT_NORMAL))
-          try_log_normal (self, run, *family);
-      }
-}
-
-/* Positive, over more than a factor of ten, and bunched at the low end: a size, such as an income.
- */
-static gboolean
-calls_for_logarithm (const GfScaledPredictor *predictor)
-{
-  const GfColumnSummary *summary;
-
-  if (gf_column_get_type (predictor->column) != GF_COLUMN_NUMBER
-      || gf_variable_get_form (predictor->variable) != GF_FORM_AS_IS
-      || gf_variable_get_column (predictor->variable) == NULL)
-    return FALSE;
-  summary = gf_column_get_summary (predictor->column);
-  return summary->min > 0 && summary->max > 10 * summary->min
-         && summary->max - summary->mean > 3 * (summary->mean - summary->min);
-}
-
-/* A power law is straight only on the logarithms of both sides; either alone can make it worse. */
-static void
-try_power_law (GfFlaw *self, GfCheckRun *run, const char *response)
-{
-  const GfCheckedFit *subject = run->subject;
-  g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
-  gboolean changed = FALSE;
-
-  gf_spec_set_response (spec, response, GF_FORM_LOG);
-  for (guint f = 0; f < subject->predictors->len; f++)
-    if (calls_for_logarithm (gf_checked_fit_get_predictor (subject, f)))
-      {
-        gf_spec_set_form (
-            spec, gf_variable_get_column (gf_checked_fit_get_predictor (subject, f)->variable),
-            GF_FORM_LOG, 0);
-        changed = TRUE;
-      }
-  if (changed)
-    gf_flaw_try (self, run, GF_REMEDY_OTHER, g_steal_pointer (&spec),
-                 _ ("Try Logarithms on Both Sides"));
-}
-
-void
-gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
-{
-  const GfSpec *own = run->subject->spec;
-  const char *column = gf_variable_get_column (own->response);
-  const GfForm forms[] = { GF_FORM_AS_IS, GF_FORM_LOG, GF_FORM_SQRT };
-
-  /* An offset is on the scale of the response, so it would no longer mean the same. */
-  if (!gf_family_has (own->family, GF_TRAIT_NORMAL) || !own->link->is_identity || column == NULL
-      || own->parts[GF_PART_MEAN]->offsets->len > 0)
-    return;
-  for (guint k = 0; k < G_N_ELEMENTS (forms); k++)
-    if (forms[k] != gf_variable_get_form (own->response))
-      {
-        GfSpec *spec = gf_spec_copy (own);
-
-        gf_spec_set_response (spec, column, forms[k]);
-        gf_flaw_try (self, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"),
-                     spec->response->text);
-      }
-  if (gf_variable_get_form (own->response) != GF_FORM_LOG)
-    try_power_law (self, run, column);
+  label = dup_family_label (family);
+  gf_flaw_try (self, run, kind, spec, "%s", label);
 }
 
 double
@@ -340,8 +250,8 @@ void
 gf_flaw_clear (GfFlaw *self)
 {
   g_clear_pointer (&self->finding, gf_finding_unref);
-  g_clear_pointer (&self->outdone.fit, gf_fit_unref);
-  g_clear_pointer (&self->outdone.label, g_free);
+  g_clear_pointer (&self->remaining, g_array_unref);
+  g_clear_pointer (&self->mended_complete, gf_fit_unref);
   g_clear_pointer (&self->mended, gf_fit_unref);
 }
 

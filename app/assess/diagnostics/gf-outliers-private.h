@@ -1,18 +1,22 @@
-/* Rows that lie too far from a model for chance, allowing for the number of rows. */
+/* Rows that lie too far from a model for chance, allowing for the number of rows. They are found
+ * from a robust fit, so that several cannot hide one another. */
 #pragma once
 
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 
 typedef struct
 {
-  guint32 position;
-  double p, cook;
-  double shift;   /* How far it moves the estimates, in standard errors. */
-  double removed; /* About what leaving it out takes from the deviance. */
-} GfOutlier;
+  GArray *positions; /* guint32, the farthest first; may be empty. */
+  double p;          /* That chance would put any so far out. */
+  double shift;      /* How far they move the estimates, in standard errors. */
+  double removed;    /* What they add to the deviance. */
 
-/* Both return GfOutlier, by falling Cook's distance. The first tests each row against all the
- * others. The second refits to find a few unusual rows that hide one another by pulling the model
- * their way; it returns two or more, or none. */
-GArray *gf_outliers_list (const GfRowDiagnostics *rows, double alpha);
-GArray *gf_outliers_list_masked (const GfRowDiagnostics *rows, double alpha, GfProgress *progress);
+  /* The model without them; or if there are none, without a row that alone decides the estimates.
+   * NULL if nothing is left out, as when they are only the end of a long tail. */
+  GfFit *rest;
+} GfOutliers;
+
+GfOutliers *gf_outliers_new (const GfFit *fit, double alpha, GfProgress *progress, GError **error);
+void gf_outliers_free (GfOutliers *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfOutliers, gf_outliers_free)

@@ -43,6 +43,9 @@ gf_row_diagnostics_get_cook (const GfRowDiagnostics *self, gsize i)
          / (slack * slack * self->scale * self->summary->n_coefficients);
 }
 
+/* Whether the row's predictors lie so far from the others' that it mostly fits itself. */
+gboolean gf_row_diagnostics_is_remote (const GfRowDiagnostics *self, gsize i);
+
 /* The studentized residual of a row with this @deviance residual. */
 double gf_row_diagnostics_studentize (const GfRowDiagnostics *self, gsize i, double deviance);
 

@@ -1,5 +1,7 @@
 #include "assess/diagnostics/gf-row-diagnostics-private.h"
 
+#include "assess/gf-thresholds.h"
+
 double
 gf_fit_get_scale (const GfFit *fit)
 {
@@ -22,6 +24,14 @@ gf_row_diagnostics_init (GfRowDiagnostics *self, const GfFit *fit, GfProgress *p
   if (self->pearson != NULL)
     self->leverage = gf_fit_get_rows (fit, GF_ROWS_LEVERAGE, progress, error);
   return self->leverage != NULL;
+}
+
+gboolean
+gf_row_diagnostics_is_remote (const GfRowDiagnostics *self, gsize i)
+{
+  double times = self->leverage[i] * self->summary->n / self->summary->n_coefficients;
+
+  return self->leverage[i] > GF_LARGE_LEVERAGE && times > GF_UNUSUAL_LEVERAGE;
 }
 
 /* The likelihood residual of Williams (1987), as R's rstudent () gives it. */

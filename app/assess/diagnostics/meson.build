@@ -27,5 +27,12 @@ core_sources += files(
   'gf-smoother.c',
   'gf-subsample-fit.c',
   'gf-flaw.c',
+  'gf-check-family.c',
+  'gf-checks.c',
+  'gf-ranking.c',
+  'gf-remedy-limits.c',
+  'gf-remedy-path.c',
+  'gf-robust.c',
+  'gf-scales.c',
   'gf-observed-expected.c',
 )

@@ -4,8 +4,9 @@
 #include "assess/diagnostics/gf-residual-points.h"
 #include "view/diagnostics/gf-residual-plots.h"
 
-extern const GfView gf_view_diagnosed_model, gf_view_findings, gf_view_finding_plots,
-    gf_view_residuals, gf_view_residuals_by_predictor, gf_view_leverage, gf_view_left_out;
+extern const GfView gf_view_diagnosed_model, gf_view_findings, gf_view_remedy_path,
+    gf_view_finding_plots, gf_view_residuals, gf_view_residuals_by_predictor, gf_view_leverage,
+    gf_view_left_out;
 
 /* Whether the reader can see plots, and the model has residuals to put in them. */
 gboolean gf_diagnostics_has_plots (const GfViewContext *context);

@@ -133,19 +133,14 @@ build_findings (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
   const GPtrArray *diagnosis = gf_fit_diagnose (fit, context->options, context->progress, error);
-  g_autoptr (GPtrArray) findings = gf_findings_new ();
+  g_autoptr (GPtrArray) findings =
+      diagnosis != NULL ? gf_fit_list_findings (fit, context->options, context->progress, error)
+                        : NULL;
   g_autofree char *checks = NULL;
   g_autoptr (GfNode) block = NULL;
 
-  if (diagnosis == NULL)
+  if (findings == NULL)
     return NULL;
-
-  /* Trouble in the fitting comes first, since every check rests on the fit. */
-  gf_findings_extend (findings, gf_fit_get_findings (fit));
-  gf_findings_extend (findings, gf_sample_get_findings (gf_fit_get_sample (fit)));
-  gf_findings_extend (findings, diagnosis);
-  gf_findings_sort (findings);
-
   block = gf_node_new (NULL, _ ("Findings"));
   checks = gf_fit_dup_checks (fit, GF_CHECKS_MADE);
   if (context->audience != GF_AUDIENCE_PROGRAM && checks != NULL && !has_trouble (diagnosis)

@@ -3,6 +3,7 @@ core_sources += files(
   'gf-diagnostics-views.c',
   'gf-finding-plots-view.c',
   'gf-findings-view.c',
+  'gf-remedy-path-view.c',
   'gf-left-out-view.c',
   'gf-leverage-view.c',
   'gf-marks.c',

@@ -53,3 +53,6 @@ char *gf_fit_view_describe_misfit (const GfTestResult *result);
 
 /* Adds the fitted equation of each part. */
 gboolean gf_fit_view_add_equations (GfNode *parent, const GfViewContext *context, GError **error);
+
+/* A finding in one short sentence. Translated. */
+const char *gf_fit_view_name_problem (const GfFinding *finding);

@@ -41,10 +41,14 @@ typedef struct
   const GfFinding *finding;
 } Verdict;
 
-static const char *
-name_problem (const GfFinding *finding)
+const char *
+gf_fit_view_name_problem (const GfFinding *finding)
 {
   static const GfChoice problems[] = {
+    { "wrong-family", N_ ("The family does not suit this kind of response.") },
+    { "separation", N_ ("Some coefficients are infinite.") },
+    { "boundary", N_ ("The model has a part that the data do not need.") },
+    { "leverage", N_ ("The results lean heavily on very few rows.") },
     { "curvature", N_ ("The model misses a bend in the data.") },
     { "interaction", N_ ("The model misses an interaction between predictors.") },
     { "unequal-variance", N_ ("The scatter is not as even as the model assumes.") },
@@ -170,7 +174,7 @@ weigh (const GfFit *fit, const GArray *runs, const GPtrArray *findings, double a
     return (Verdict){ gf_fit_is (fit, GF_FIT_CONVERGED) ? UNJUDGED : PROBLEM,
                       name_fitting_trouble (fit) };
   if (first != NULL && first->severity == GF_SEVERITY_PROBLEM)
-    return (Verdict){ PROBLEM, name_problem (first), g_strdup (first->text), first };
+    return (Verdict){ PROBLEM, gf_fit_view_name_problem (first), g_strdup (first->text), first };
 
   verdict = weigh_tests (fit, runs, alpha, is_partial);
   if (verdict.level == GOOD && is_partial)

@@ -208,7 +208,7 @@ test_swapped_rows (gconstpointer data)
   table = gf_test_read_text (csv->str);
   fit = gf_test_fit (table, "weight ~ height");
   text = summarise (fit);
-  g_assert_true (g_regex_match_simple ("^problem influential(, note [a-z-]+)+$", text, 0, 0));
+  g_assert_cmpstr (text, ==, "problem influential");
   g_assert_cmpuint (get_first (fit)->rows->len, ==, GPOINTER_TO_UINT (data));
 }
 
