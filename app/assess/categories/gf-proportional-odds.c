@@ -159,7 +159,7 @@ examine (GfCheckRun *run)
       worst = log_p < least ? t : worst;
       least = fmin (least, log_p);
     }
-  if (exp (least) * tries <= run->alpha)
+  if (scores != NULL && exp (least) * tries <= run->alpha)
     accuse (run, terms->pdata[worst], &scores[worst], exp (least), tries);
 }
 

@@ -138,9 +138,10 @@ typedef struct
   double score[2][GF_BLOCK], information[3][GF_BLOCK]; /* Upper, lower, and both. */
 } Own;
 
+/* Also writes the @scores of the first predictor. */
 GF_VECTORISED static void
 derive_own (const GfCategoryRows *rows, const GfMeans *restrict upper,
-            const GfMeans *restrict lower, Own *restrict out)
+            const GfMeans *restrict lower, Own *restrict out, double *restrict scores)
 {
   for (gsize i = 0; i < rows->n; i++)
     {
@@ -153,6 +154,7 @@ derive_own (const GfCategoryRows *rows, const GfMeans *restrict upper,
       out->chance[i] = counted;
       out->score[0][i] = freq * up;
       out->score[1][i] = freq * down;
+      scores[i] = -freq * up - freq * down;
       out->information[0][i] = freq * (up * up - above * upper->bend[i] * inverse);
       out->information[1][i] = freq * (down * down + below * lower->bend[i] * inverse);
       out->information[2][i] = freq * up * down;
@@ -169,17 +171,14 @@ derive (GfCategoryRows *rows, GfWant want)
   find_own_boundaries (rows, boundaries[0], boundaries[1]);
   rows->link->invert (boundaries[0], rows->n, &upper);
   rows->link->invert (boundaries[1], rows->n, &lower);
-  derive_own (rows, &upper, &lower, &own);
-  gf_vector_log (own.chance, rows->n, rows->value);
-
-  for (gsize i = 0; i < rows->n; i++)
-    rows->scores[i] = -own.score[0][i] - own.score[1][i];
+  derive_own (rows, &upper, &lower, &own, rows->scores);
   for (guint k = 1; k < rows->m; k++)
     deal (rows, k, own.score[0], own.score[1], rows->scores + k * GF_STRIDE);
   if (want == GF_WANT_OBSERVED)
     deal_information (rows, own.information[0], own.information[1], own.information[2]);
   else if (want == GF_WANT_EXPECTED)
     visit_levels (rows, TRUE);
+  gf_vector_log (own.chance, rows->n, rows->value);
 }
 
 /* Adds @factor times the sum of row @k of the boundaries' information. */
