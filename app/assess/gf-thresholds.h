@@ -18,12 +18,13 @@
                            */
 #define GF_CLEAR_LEAD 6.0 /* A gain that favours one explanation 20 to 1. */
 #define GF_LEAST_OTHER_GAIN                                                                        \
-  4.0                         /* For a remedy that was not tested for: chance seldom gives it.     \
-                               */
-#define GF_NOVELTY_COST 4.0   /* A less familiar scale or family must gain this much more. */
-#define GF_PLAINER_SHARE 0.15 /* A plainer remedy wins if it gives up less of the gain than this.  \
-                               */
-#define GF_SCALE_SHARE 0.5    /* Another scale wins with this much of a further term's gain. */
+  4.0                       /* For a remedy that was not tested for: chance seldom gives it.       \
+                             */
+#define GF_NOVELTY_COST 4.0 /* A less familiar scale or family must gain this much more. */
+#define GF_PLAINER_SHARE                                                                           \
+  0.15                     /* A plainer remedy wins if it gives up less of the gain than this.     \
+                            */
+#define GF_SCALE_SHARE 0.5 /* Another scale wins with this much of a further term's gain. */
 #define GF_STRANGE_SCALE                                                                           \
   0.25 /* For each row: what a reciprocal or a second change of scale must gain. */
 #define GF_SMALL_SHARE 0.01   /* Of what is left, for each refinement so far: less earns no more. */
@@ -31,11 +32,13 @@
 #define GF_MOST_ADDED_TERMS 6 /* Nor more bends and interactions than these, */
 #define GF_MOST_SPLINE_DF 6   /* nor a curve with more turns, */
 #define GF_MOST_CROSSED_DF 4  /* or with more than these in an interaction. */
-#define GF_ROWS_FOR_AN_EXTRA 5 /* For each parameter beyond the plain terms; fewer fit the noise.  \
-                                */
-#define GF_FEWEST_TAIL_DF 2.0  /* With fewer, Student's t has no variance, and is fitting a spike. \
-                                */
-#define GF_OBJECTION 0.05      /* Shared among the tests of fit, as in the verdict. */
+#define GF_ROWS_FOR_AN_EXTRA                                                                       \
+  5 /* For each parameter beyond the plain terms; fewer fit the noise.                             \
+     */
+#define GF_FEWEST_TAIL_DF                                                                          \
+  2.0                     /* With fewer, Student's t has no variance, and is fitting a spike.      \
+                           */
+#define GF_OBJECTION 0.05 /* Shared among the tests of fit, as in the verdict. */
 #define GF_LINGERING_DEPENDENCE                                                                    \
   0.05 /* Once it has been seen, this p shows that it is still there. */
 
@@ -88,5 +91,5 @@
 #define GF_LEAST_WITHIN 0.01      /* Of a predictor's variance; with less, a group has no slope. */
 #define GF_SUSPECT_COMPONENT 0.02 /* A missing variance can halve an error, so this p will do. */
 #define GF_FEWEST_IN_FILE_ORDER 30 /* A shorter table is more often a list than a series. */
-#define GF_CLEAR_SERIAL 0.5        /* Mere sorting seldom makes neighbours this alike. */
-#define GF_FEWEST_FOR_SPREAD 10    /* Fewer residuals cannot show a trend in their size. */
+#define GF_CLEAR_SERIAL 0.5 /* Sorting seldom gives this; half will do if no column is sorted. */
+#define GF_FEWEST_FOR_SPREAD 10 /* Fewer residuals cannot show a trend in their size. */

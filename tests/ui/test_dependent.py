@@ -11,6 +11,7 @@ def test_serial_correlation() -> None:
         text = app.find("Model text", within=sidebar)
 
         app.pick("Response", "Reaction")
+        app.find(re.compile("distribution of “Reaction”"), within=app.page("Fit"))
         app.click("Days", "check box", sidebar)
         app.unfold("Groups, weights and more")
         app.pick("Rows follow in time", "Days")
@@ -28,6 +29,7 @@ def test_survey_weights() -> None:
         text = app.find("Model text", within=sidebar)
 
         app.pick("Response", "api00")
+        app.find(re.compile("distribution of “api00”"), within=app.page("Fit"))
         app.click("meals", "check box", sidebar)
         app.unfold("Groups, weights and more")
         app.pick("Weights", "pw")

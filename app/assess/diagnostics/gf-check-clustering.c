@@ -275,12 +275,18 @@ static GPtrArray *
 list_candidates (const GfFit *fit, double most)
 {
   const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
-  g_auto (GStrv) names = gf_spec_list_columns (gf_fit_get_spec (fit));
+  const GfSpec *spec = gf_fit_get_spec (fit);
+  g_auto (GStrv) names = gf_spec_list_columns (spec);
   g_autoptr (GHashTable) used = g_hash_table_new (g_str_hash, g_str_equal);
   GPtrArray *columns = g_ptr_array_new ();
 
   for (char **name = names; *name != NULL; name++)
     g_hash_table_add (used, *name);
+
+  /* Series may differ in their levels too. */
+  if (spec->series != NULL && spec->random->len == 0
+      && gf_spec_find_predictor (spec, GF_PART_MEAN, gf_expr_get_column (spec->series)) == NULL)
+    g_hash_table_remove (used, gf_expr_get_column (spec->series));
   for (int in_runs = TRUE; in_runs >= FALSE; in_runs--)
     for (guint c = 0; c < gf_table_get_n_columns (table) && columns->len < most; c++)
       {

@@ -101,7 +101,8 @@ static GfFinding *
 new_finding (const GfTimeOrder *order, double correlation, double p)
 {
   GfText size = gf_format_fixed (correlation, 2), clause = gf_format_p_clause (p);
-  gboolean is_sure = order->kind == GF_ORDER_TIME || correlation >= GF_CLEAR_SERIAL;
+  gboolean is_sure = order->kind == GF_ORDER_TIME
+                     || correlation >= GF_CLEAR_SERIAL / (order->stretches->len > 0 ? 1 : 2);
   GfSeverity severity = is_sure ? GF_SEVERITY_PROBLEM : GF_SEVERITY_CAUTION;
   GfFinding *finding;
 

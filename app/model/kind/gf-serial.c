@@ -135,6 +135,7 @@ pose_as (const GfFit *fit, gboolean restricted, GfProgress *progress, GError **e
     structure->series,
     structure->effects,
     structure->clusters->of_row,
+    structure->clusters->n_groups,
     structure->effects != NULL && ((GfRandomTerm *) fit->spec->random->pdata[0])->correlated,
   };
   GfLikelihood *rows = gf_regression_pose_rows (fit, progress, error);

@@ -17,6 +17,7 @@
 #define LONGEST_STEP 1.5
 #define N_GUESSES 11
 #define EXACT 1e-26
+#define MOST_KEPT 4000000
 
 typedef struct
 {
@@ -34,6 +35,7 @@ typedef struct
   double log_sizes;           /* Summed over the rows that count. */
   double *shapes;             /* What each of its parameters adds to L, q x q. */
   double *nodes;              /* For even steps: the cross-products at rho = 1, 0 and -1. */
+  gsize node_size;            /* Each has those of all the rows, then the sums of each group. */
 } Autoregression;
 
 /* At one step. */
@@ -216,6 +218,7 @@ typedef struct
 
   guint32 group;
   double *factor, *sums, *room; /* L; the group's Z' [X e Z]; and as much again. */
+  double *kept;                 /* NULL, or where to copy each group's sums. */
 } Sums;
 
 static void
@@ -238,6 +241,8 @@ close_group (Sums *sums)
   gsize first = sums->self->p + 1, q = sums->self->q, width = first + q;
   double *u = sums->sums, *t = sums->room;
 
+  if (sums->kept != NULL)
+    sums->kept = (double *) memcpy (sums->kept, u, q * width * sizeof *u) + q * width;
   for (gsize a = 0; a < q; a++)
     for (gsize j = 0; j < width; j++)
       {
@@ -261,8 +266,12 @@ close_group (Sums *sums)
 
       sums->log_determinant += log (pivot);
       for (gsize j = 0; j < first; j++)
-        for (gsize k = 0; k <= j; k++)
-          sums->gram[j * first + k] -= row[j] / pivot * row[k];
+        {
+          double share = row[j] / pivot;
+
+          for (gsize k = 0; k <= j; k++)
+            sums->gram[j * first + k] -= share * row[k];
+        }
       for (gsize b = a + 1; b < q; b++)
         for (gsize j = 0; j < width; j++)
           t[b * width + j] -= row[first + b] / pivot * row[j];
@@ -290,15 +299,23 @@ add_row (const GfWhitenedRow *row, gpointer data)
       sums->sums[a * width + j] += row->x[first + a] * row->x[j];
 }
 
+static void
+mirror (double *gram, gsize n)
+{
+  for (gsize j = 0; j < n; j++)
+    for (gsize k = 0; k < j; k++)
+      gram[k * n + j] = gram[j * n + k];
+}
+
 /* At the @parameters; or if those are NULL, at this correlation with a sigma of 1. */
 static gboolean
 sum_rows (Autoregression *self, const double *parameters, Correlation rho, double *gram,
-          double *log_determinant)
+          double *kept, double *log_determinant)
 {
   gsize first = self->p + 1, q = self->q;
   g_autofree double *panel = g_new (double, first *GF_STRIDE);
   g_autofree double *room = g_new0 (double, q *q + 2 * q * (first + q) + 1);
-  Sums sums = { self, gram, 0, panel, 0, 0, room, room + q * q, room + q * (first + 2 * q) };
+  Sums sums = { self, gram, 0, panel, 0, 0, room, room + q * q, room + q * (first + 2 * q), kept };
   Walk walk = { rho, 1, NULL, add_row, &sums };
 
   memset (gram, 0, first * first * sizeof *gram);
@@ -308,11 +325,19 @@ sum_rows (Autoregression *self, const double *parameters, Correlation rho, doubl
     return FALSE;
   add_panel (&sums);
   close_group (&sums);
-  for (gsize j = 0; j < first; j++)
-    for (gsize k = 0; k < j; k++)
-      gram[k * first + j] = gram[j * first + k];
+  mirror (gram, first);
   *log_determinant = walk.log_determinant + sums.log_determinant;
   return TRUE;
+}
+
+static void
+blend_nodes (const Autoregression *self, gsize first, gsize n, const double weights[3], double *out)
+{
+  const double *nodes = self->nodes + first;
+
+  for (gsize j = 0; j < n; j++)
+    out[j] = weights[0] * nodes[j] + weights[1] * nodes[self->node_size + j]
+             + weights[2] * nodes[2 * self->node_size + j];
 }
 
 /* With even steps, 1 - rho² times the cross-products is a parabola in rho, so three passes serve
@@ -322,19 +347,29 @@ find_products (Autoregression *self, const double *parameters, double *gram,
                double *log_determinant)
 {
   const GfSeries *series = self->layout.series;
-  gsize size = (self->p + 1) * (self->p + 1);
+  gsize size = (self->p + 1) * (self->p + 1), q = self->q, width = q * (self->p + 1 + q);
   Correlation rho = find_correlation (self, parameters);
   double u = 1 - raise_to (&rho, 1), log_sigma = parameters[self->p] / self->spread->unit[0];
   double scale = exp (-2 * log_sigma) / rho.left;
+  double weights[] = { scale * (u - 1) * (u - 2) / 2, scale * u * (2 - u),
+                       scale * u * (u - 1) / 2 };
+  g_autofree double *room = NULL;
+  Sums sums;
 
   if (self->nodes == NULL)
-    return sum_rows (self, parameters, rho, gram, log_determinant);
-  for (gsize j = 0; j < size; j++)
-    gram[j] = scale
-              * (self->nodes[j] * (u - 1) * (u - 2) / 2 + self->nodes[size + j] * u * (2 - u)
-                 + self->nodes[2 * size + j] * u * (u - 1) / 2);
+    return sum_rows (self, parameters, rho, gram, NULL, log_determinant);
+  blend_nodes (self, 0, size, weights, gram);
+  room = g_new (double, q *q + 2 * width + 1);
+  sums = (Sums){ self, gram, .factor = room, .sums = room + q * q, .room = room + q * q + width };
+  gf_autoregression_get_factor (&self->objective, parameters, sums.factor);
+  for (gsize at = size; at < self->node_size; at += width)
+    {
+      blend_nodes (self, at, width, weights, sums.sums);
+      close_group (&sums);
+    }
+  mirror (gram, self->p + 1);
   *log_determinant = (double) (series->n_rows - series->n_series) * log (rho.left)
-                     + 2 * self->response->n * log_sigma - self->log_sizes;
+                     + 2 * self->response->n * log_sigma - self->log_sizes + sums.log_determinant;
   return TRUE;
 }
 
@@ -427,6 +462,11 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
       }
   if (!isfinite (point->value))
     point->value = -HUGE_VAL;
+
+  /* Going through the groups for all those differences is about as much work as a pass. */
+  gf_progress_spend (objective->progress, self->q > 0 ? (guint) (n - p) : 0);
+  if (!gf_progress_check (objective->progress, objective->error))
+    return FALSE;
   if (want != GF_WANT_GRADIENT)
     {
       g_free (point->information);
@@ -582,13 +622,20 @@ make_nodes (Autoregression *self)
   gsize size = (self->p + 1) * (self->p + 1);
   double unused;
 
-  if (!self->layout.series->is_even || self->response->freq != NULL || self->q > 0
-      || !self->has_one_spread)
+  self->node_size = size + self->layout.n_groups * self->q * (self->p + 1 + self->q);
+  if (!self->layout.series->is_even || self->response->freq != NULL || !self->has_one_spread
+      || self->node_size > size + MOST_KEPT)
     return TRUE;
-  self->nodes = g_new (double, G_N_ELEMENTS (nodes) * size);
+  if (!(self->nodes =
+            gf_memory_new (double, G_N_ELEMENTS (nodes) * self->node_size, self->objective.error)))
+    return FALSE;
   for (gsize k = 0; k < G_N_ELEMENTS (nodes); k++)
-    if (!sum_rows (self, NULL, nodes[k], self->nodes + k * size, &unused))
-      return FALSE;
+    {
+      double *node = self->nodes + k * self->node_size;
+
+      if (!sum_rows (self, NULL, nodes[k], node, node + size, &unused))
+        return FALSE;
+    }
   return TRUE;
 }
 

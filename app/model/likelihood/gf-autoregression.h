@@ -14,6 +14,7 @@ typedef struct
   /* Of the random term, or NULL. Each group's rows are together in the series' order. */
   const GfDesign *effects;
   const guint32 *of_row;
+  gsize n_groups;
   gboolean correlated;
 } GfSerialLayout;
 
