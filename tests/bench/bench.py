@@ -61,7 +61,6 @@ SPECIAL = [
     Workload("multinomial", "multinomial", "logit", 300_000, "--numbers 10"),
     Workload("zinb", "zinb", "log", 200_000, "--numbers 6"),
     Workload("grouped-linear", "gaussian", "identity", 100_000, "--numbers 4 --groups 5000", MIXED),
-    Workload("grouped-negbin", "negbin", "log", 200_000, "--numbers 4 --groups 10000", MIXED),
     Workload("slopes", "gaussian", "identity", 200_000, "--numbers 4 --groups 10000",
              MIXED.replace("(1 |", "(x0 |")),
     Workload("crossed", "gaussian", "identity", 70_000, "--numbers 4 --groups 3000 --levels 1000",

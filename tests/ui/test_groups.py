@@ -1,7 +1,5 @@
 """Groupings in the real window. Expected values are lmerTest's."""
 
-import re
-
 from harness import DATA, App
 
 
@@ -32,4 +30,4 @@ def test_split_plot() -> None:
         app.read("18 groups, nested in “B”", "214.5", "106.1")
         app.read("0.272", within=page)
         app.click("B:V: Each “B” has its own", "check box")
-        app.read(re.compile("each group of “V” a mean of its own"), within=page)
+        app.read("3 groups, crossed with “B”", "7.938")

@@ -88,10 +88,14 @@ dup_kind (const GfSpec *spec)
   if (spec->random->len > 0)
     {
       g_autofree char *groupings = gf_spec_dup_groupings (spec);
+      guint n_slopes = 0;
 
+      for (guint t = 0; t < spec->random->len; t++)
+        n_slopes += ((const GfRandomTerm *) spec->random->pdata[t])->effects->terms->len;
       g_string_append (kind, " · ");
       /* Translators: the placeholder is a column's name. */
-      g_string_append_printf (kind, _ ("grouped by %s"), groupings);
+      g_string_append_printf (kind, n_slopes > 0 ? _ ("slopes by %s") : _ ("grouped by %s"),
+                              groupings);
     }
   if (spec->parts[GF_PART_DISPERSION] != NULL)
     g_string_append_printf (kind, " · %s", _ ("dispersion terms"));

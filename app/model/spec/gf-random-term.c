@@ -227,16 +227,6 @@ gf_spec_add_grouping (GfSpec *self, const char *column)
     gf_spec_nest_grouping (self, name, NULL);
 }
 
-void
-gf_spec_remove_grouping (GfSpec *self, const char *column)
-{
-  g_autofree char *name = g_strdup (column);
-
-  for (guint t = self->random->len; t-- > 0;)
-    if (is_named (self->random->pdata[t], name))
-      g_ptr_array_remove_index (self->random, t);
-}
-
 const GfRandomTerm *
 gf_spec_get_outer_grouping (const GfSpec *self, guint position)
 {

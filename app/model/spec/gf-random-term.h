@@ -48,7 +48,6 @@ void gf_spec_add_grouping (GfSpec *self, const char *column);
  * just one for each value. It adds a random intercept if there is none, and keeps the predictors.
  */
 void gf_spec_nest_grouping (GfSpec *self, const char *column, const char *outer);
-void gf_spec_remove_grouping (GfSpec *self, const char *column);
 
 /* The nearest earlier term that the one at @position could be nested in, or NULL. */
 const GfRandomTerm *gf_spec_get_outer_grouping (const GfSpec *self, guint position);
