@@ -212,13 +212,13 @@ has_ratios (const GfEffectsPage *page)
          == GF_COMPARE_RATIO;
 }
 
-/* To two digits of the margin of error; a ratio has two decimals at least. */
+/* Three digits of the interval's width; for a ratio, two decimals unless it is very narrow. */
 static void
 add_cells (GfNode *line, const Table *self, const Row *row, const GfCoefficient *value)
 {
   double margin = fmin (value->upper - value->estimate, value->estimate - value->lower);
-  double decimals =
-      fmax (margin > 0 ? 1 - floor (log10 (2 * margin)) : 0, 2 * has_ratios (self->page));
+  double place = margin > 0 ? floor (log10 (2 * margin)) : 0;
+  double decimals = has_ratios (self->page) ? fmax (1 - place, 2) : fmax (2 - place, 0);
 
   if (row->kind == ROW_REFERENCE)
     gf_node_add_cell (line, gf_cell_text (_ ("Reference")));

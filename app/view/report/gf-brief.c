@@ -147,6 +147,8 @@ static const Item outline[] = {
   { EFFECTS, "term-effects", ALL, .applies = has_terms },
   { EFFECTS, "anova", TABLES, .applies = is_survey },
   { EFFECTS, "terms", TABLES, .applies = ends_with_tests },
+  { EFFECTS, "profiler", ALL },
+  { EFFECTS, "predictions", ALL },
   { FIT, "headline", TABLES },
   { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
   { FIT, "distribution-plots", PLOTS },
