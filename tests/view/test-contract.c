@@ -43,6 +43,8 @@ static const Kind kinds[] = {
   { "grouped-lifetimes", "veterans.csv",
     "weibull: days | event(died == 'yes') ~ performance + (1 | cell_type)" },
   { "grouped-events", "bacteria.csv", "binomial: y ~ week + (1 | ID)" },
+  { "serial", "sleepstudy.csv", "Reaction ~ Days; errors ar1(Days | Subject)" },
+  { "survey", "birthwt.csv", "binomial: low | sampling(age) ~ lwt + race" },
   { "ratings", "housing.csv", "ordinal(probit): Sat | freq(Freq) ~ Infl + Type" },
   { "uneven-ratings", "wine.csv", "ordinal: rating ~ temp + contact; threshold ~ contact" },
   { "grouped-ratings", "wine.csv", "ordinal: rating ~ temp + (1 | judge)" },

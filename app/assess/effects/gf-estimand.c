@@ -152,7 +152,7 @@ gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, 
 {
   if (self->kind == GF_ESTIMAND_CHANCE)
     gf_new_rows_set_level (rows, self->level);
-  if (gf_fit_has (fit, GF_TRAIT_LIFETIMES))
+  if (!as_fitted && gf_fit_has (fit, GF_TRAIT_LIFETIMES))
     gf_new_rows_use_medians (rows);
   if (self->kind == GF_ESTIMAND_MEAN || self->kind == GF_ESTIMAND_CHANCE)
     predict_mean (fit, rows, first, n, as_fitted || self->kind == GF_ESTIMAND_CHANCE, values,

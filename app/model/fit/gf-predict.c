@@ -2,11 +2,9 @@
 #include "base/gf-parallel.h"
 #include "model/design/gf-design-private.h"
 #include "model/family/gf-kernel.h"
-#include "model/family/gf-parameters.h"
 #include "model/kind/gf-kind.h"
 
 #define ROWS_IN_TASK 64
-#define STEP 1e-5
 
 struct _GfNewRows
 {
@@ -17,7 +15,6 @@ struct _GfNewRows
   GfColumn *sizes;
   guint level;
   gboolean of_median;
-  gboolean medians;
 };
 
 static void
@@ -147,35 +144,7 @@ gf_new_rows_set_level (GfNewRows *self, guint level)
 void
 gf_new_rows_use_medians (GfNewRows *self)
 {
-  self->medians = TRUE;
-}
-
-static double
-get_log_median (const GfSpec *spec, GfOutcome outcome, GfPart part, double shift)
-{
-  gf_family_set_part (spec->family, spec->link, part,
-                      gf_family_get_part (spec->family, spec->link, part, &outcome) + shift,
-                      &outcome);
-  return log (gf_family_get_quantile (spec->family, 0.5, &outcome));
-}
-
-static void
-turn_to_median (const GfFit *fit, const double *const *x, GfPrediction *out, double *gradient)
-{
-  out->fitted = out->slope = gf_family_get_quantile (fit->spec->family, 0.5, &out->outcome);
-  out->eta = log (out->fitted);
-  for (guint part = 0; part < GF_N_PARTS; part++)
-    if (x[part] != NULL)
-      {
-        double slope = part == GF_PART_MEAN
-                           ? 1
-                           : (get_log_median (fit->spec, out->outcome, part, STEP)
-                              - get_log_median (fit->spec, out->outcome, part, -STEP))
-                                 / (2 * STEP);
-
-        for (guint j = 0; j < fit->blocks[part].size; j++)
-          gradient[fit->blocks[part].start + j] = slope * x[part][j];
-      }
+  self->of_median = TRUE;
 }
 
 /* A row with no trials is one trial. No weight can be assumed, since weights have any scale. */
@@ -222,8 +191,6 @@ gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *
       out[i].of_median = self->of_median;
       out[i].outcome.size = get_size (self, first + i);
       fit->kind->predict (fit, x, offsets, &out[i], gradients + i * fit->n);
-      if (self->medians)
-        turn_to_median (fit, x, &out[i], gradients + i * fit->n);
     }
   for (guint part = 0; part < GF_N_PARTS; part++)
     g_free (columns[part]);

@@ -365,6 +365,9 @@ gf_effect_describe (const GfEffect *effect, gboolean briefly, GString *text)
     say (text, g_strdup (plan->method == GF_CONTRASTS_TUKEY
                              ? _ ("Tukey’s method allows for comparing all pairs.")
                              : _ ("Dunnett’s method allows for comparing each with the control.")));
+  if (plan->n_by > 0 && (effect->n_levels > 2 || n > MOST_STRATA_LISTED))
+    say (text, g_strdup (_ ("No allowance is made for repeating this at each value of the other "
+                            "predictors.")));
 }
 
 gboolean

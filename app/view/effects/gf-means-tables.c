@@ -78,16 +78,17 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
     {
       GfCoefficient mean = gf_marginal_means_get (all->pdata[e], cell);
 
-      if (isnan (mean.estimate))
-        gf_node_add_cell (row, gf_cell_undefined (_ ("The rows fitted cannot tell this.")));
-      else if (all->len > 1)
+      /* Under separation, how near a mean has come to its limit says nothing. */
+      if (mean.state == GF_ESTIMATE_INFINITE)
+        mean.estimate = round_chance (mean.estimate);
+      if (all->len > 1 && !isnan (mean.estimate))
         gf_node_add_cell (row, isnan (mean.lower)
                                    ? gf_cell_fixed (round_chance (mean.estimate), 2)
                                    : gf_cell_with_range (round_chance (mean.estimate),
                                                          round_chance (mean.lower),
                                                          round_chance (mean.upper), 2));
       else
-        gf_node_add_cell (row, gf_cell_estimate (mean.estimate, mean.lower, mean.upper));
+        gf_node_add_cell (row, gf_effects_make_estimate (&mean));
       if (all->len == 1)
         gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_none ()
                                                   : gf_cell_interval (mean.lower, mean.upper));

@@ -111,28 +111,6 @@ hold_at (const GfGridColumns *grid, const GfOptions *options, const double *valu
   return held;
 }
 
-/* Lifetimes are skewed and often cut short, so their effects and plots are of the median. */
-static gboolean
-add_median (GfNode *block, const GfEffectsPage *page, GError **error)
-{
-  g_autoptr (GfMarginalMeans) one =
-      gf_marginal_means_new (&page->effects, (GfEstimand *) page->shown->data, NULL, 0, error);
-  g_autofree char *interval = gf_effects_dup_interval_title (&page->effects);
-  GfCoefficient median;
-  GfNode *table;
-
-  if (one == NULL)
-    return FALSE;
-  median = gf_marginal_means_get (one, 0);
-  table = gf_node_add_table (block, NULL, NULL);
-  gf_node_add_column (table, NULL, _ ("Median"));
-  gf_node_add_column (table, NULL, interval);
-  gf_node_add_row (table, NULL, gf_cell_number (median.estimate),
-                   gf_cell_interval (median.lower, median.upper));
-  gf_node_add_note (table, "%s", _ ("The prediction above is the mean."));
-  return TRUE;
-}
-
 static gboolean
 add_profile (GfNode *block, GfViewContext context, const GfGridColumns *grid, const double *values,
              GError **error)
@@ -140,13 +118,9 @@ add_profile (GfNode *block, GfViewContext context, const GfGridColumns *grid, co
   g_autoptr (GfOptions) options = hold_at (grid, context.options, values);
   g_auto (GfEffectsPage) page = { NULL };
   g_autoptr (GError) failure = NULL;
-  const GfFit *fit = context.model->fit;
 
   context.options = options;
-  if (gf_effects_page_init (&page, &context, &failure)
-      && (!gf_fit_has (fit, GF_TRAIT_LIFETIMES) || gf_fit_has (fit, GF_TRAIT_MEDIAN)
-          || add_median (block, &page, &failure))
-      && context.audience <= GF_AUDIENCE_REPORT)
+  if (context.audience <= GF_AUDIENCE_REPORT && gf_effects_page_init (&page, &context, &failure))
     gf_node_emphasise (
         gf_node_add_figure (block, gf_effects_draw_profile (&page, PROFILE_PLOT, &failure)));
   if (failure == NULL)

@@ -16,6 +16,7 @@ typedef enum
   CONCLUSION,
   DATA,
   COMPARISON,
+  GROUPS, /* Compares parts of one model, so a report on a single model has it too. */
   EFFECTS,
   FIT,
   NOWHERE,
@@ -135,6 +136,7 @@ static const Item outline[] = {
   { COMPARISON, "compare-coefficients", TABLES },
   { COMPARISON, "compare-risks", TABLES | PLOTS, IDS ("deciles") },
   { COMPARISON, NULL, ALL },
+  { GROUPS, "curve-differences", ALL },
   { EFFECTS, "cross-table", TABLES | PLOTS, IDS ("mosaic") },
   { EFFECTS, "shares", TABLES | PLOTS | NOTES },
   { EFFECTS, "anova", TABLES, .applies = is_experiment },
@@ -308,7 +310,7 @@ gf_brief_add (GfNode *document, GfNode *data, const GfBlocks *blocks, GError **e
 {
   GfCompared compared = gf_compared_of (&blocks->context);
   g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
-  GfNode *conclusion = gf_node_add_section (document, NULL, _ ("Conclusion"));
+  GfNode *conclusion = gf_node_add_section (document, NULL, _ ("Conclusion")), *comparison;
 
   if (!choose_models (&compared, chosen, error))
     return FALSE;
@@ -318,9 +320,9 @@ gf_brief_add (GfNode *document, GfNode *data, const GfBlocks *blocks, GError **e
 
   fill_chapter (data, DATA, blocks, GF_SCOPE_DATA, NULL);
   gf_node_append (document, data);
-  if (compared.n > 1)
-    fill_chapter (gf_node_add_section (document, NULL, _ ("Comparison")), COMPARISON, blocks,
-                  GF_SCOPE_ALL_MODELS, NULL);
+  comparison = gf_node_add_section (document, NULL, _ ("Comparison"));
+  for (Chapter chapter = compared.n > 1 ? COMPARISON : GROUPS; chapter <= GROUPS; chapter++)
+    fill_chapter (comparison, chapter, blocks, GF_SCOPE_ALL_MODELS, NULL);
   for (guint i = 0; i < chosen->len; i++)
     add_model (document, blocks, chosen->pdata[i]);
   if (compared.n == 1)
