@@ -13,6 +13,8 @@ def test_comparisons() -> None:
         page = app.page("Effects")
         app.read(re.compile(r"L rather than H, the mean of “breaks” is 14\.7 higher.*Tukey"),
                  "M vs L", "0.038", within=page)
+        app.point_at(page, 0.01, 0.5)
+        xdotool("click", "--repeat", 5, "--delay", 5, 5)
         app.click("Compare", "combo box", page)
         app.key("Down", "Return")
         app.read(re.compile("by Dunnett’s method"), within=page)

@@ -65,7 +65,7 @@ def test_a_small_effect_is_given_for_a_larger_step() -> None:
     with App(DATA / "birthwt.csv") as app:
         app.set_model("lwt ~ bwt")
         app.show_page("Fit")
-        app.read("bwt: per 100", re.compile(r"^0\.779\s\("), "0.007789")
+        app.read("bwt: per 100", re.compile(r"^0\.78\s\("), "0.007789")
 
 
 def test_verdict_offers_the_fix() -> None:

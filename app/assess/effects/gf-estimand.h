@@ -7,9 +7,9 @@
 
 typedef enum
 {
-  GF_ESTIMAND_MEAN,          /* Works on the scale of the link. There, a lifetime's is its median. */
-  GF_ESTIMAND_CHANCE,        /* Of one level of the response. Works as log odds. */
-  GF_ESTIMAND_ABOVE,         /* The chance of any later level. Works as the linear predictor. */
+  GF_ESTIMAND_MEAN,   /* Works on the scale of the link. There, a lifetime's is its median. */
+  GF_ESTIMAND_CHANCE, /* Of one level of the response. Works as log odds. */
+  GF_ESTIMAND_ABOVE,  /* The chance of any later level. Works as the linear predictor. */
   GF_ESTIMAND_AGAINST_FIRST, /* The level's share of itself and the first. Works as log odds. */
 } GfEstimandKind;
 

@@ -132,7 +132,10 @@ add_table (GfNode *block, const GfEffectsPage *page)
   gf_node_add_column (table, "se", NULL);
   gf_node_add_column (table, "step", NULL);
   gf_node_add_column (table, "estimate",
-                      gf_fit_is_read_in_medians (effects->fit) && !gf_fit_has (effects->fit, GF_TRAIT_MEDIAN) ? _ ("Difference in means") : words.measure);
+                      gf_fit_is_read_in_medians (effects->fit)
+                              && !gf_fit_has (effects->fit, GF_TRAIT_MEDIAN)
+                          ? _ ("Difference in means")
+                          : words.measure);
   gf_node_add_column (table, "*", interval);
   gf_node_add_column (table, "p", _ ("p"));
   if (words.is_chance)
