@@ -315,7 +315,7 @@ find_slide (const Line *line, const Quantity *guide, double *slide)
 static void
 follow_edge (Line *line, const Quantity *quantity, Quantity guide, double sign)
 {
-  double slide[GF_N_PARTS], length = 1, reached = NAN;
+  double slide[GF_N_PARTS] = { 0 }, length = 1, reached = NAN;
 
   find_edge (line);
   for (int tries = 0; tries < MOST_SLIDES && !isnan (line->distance); tries++)

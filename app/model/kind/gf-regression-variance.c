@@ -69,6 +69,28 @@ find_excess (const GfFit *fit, const double *weights, const double *slopes, GfVa
   return TRUE;
 }
 
+/* A shape, such as Student's df, trades against the spread and moves Φ the other way, so what counts
+ * is the spread's variance were the shape known. Φ is then observed and W expected, which a small
+ * sample sets far apart; but one spread scales all of Φ alike. */
+static void
+allow_for_shape (const GfFit *fit, const double *weights, const double *slopes, GfVarianceError *out)
+{
+  gsize spread = fit->blocks[GF_PART_DISPERSION].start, shape = fit->blocks[GF_PART_SHAPE].start;
+  const double *along = fit->covariance + shape * fit->n;
+  double variance = fit->covariance[spread * fit->n + spread], total = 0, slope = 0;
+
+  if (along[shape] > 0)
+    variance -= along[spread] * along[spread] / along[shape];
+  for (gsize i = 0; i < fit->response->n_rows; i++)
+    {
+      total += weights[i];
+      slope += weights[i] * slopes[i];
+    }
+  variance *= (slope / total) * (slope / total);
+  out->df = CLAMP (2 / variance / out->inflation, 1, out->df);
+  out->inflation = 1 + fit->blocks[GF_PART_MEAN].size / out->df;
+}
+
 gboolean
 gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *out, GfProgress *progress,
                                    GError **error)
@@ -84,12 +106,18 @@ gf_regression_find_variance_error (const GfFit *fit, GfVarianceError *out, GfPro
   out->inflation = fit->summary.n / out->df;
   if ((double) q * (double) (p * p) > MOST_CELLS || gf_fit_has (fit, GF_TRAIT_CENSORED))
     return TRUE;
-  if (!(weights = gf_memory_new (double, 2 * n, error))
-      || !(out->slopes = gf_memory_new (double, q *p *p, error))
+  if (!(weights = gf_memory_new (double, 2 * n, error)))
+    return FALSE;
+  find_slopes (fit, weights, slopes = weights + n);
+  if (q == 1 && fit->blocks[GF_PART_SHAPE].size > 0)
+    {
+      allow_for_shape (fit, weights, slopes, out);
+      return TRUE;
+    }
+  if (!(out->slopes = gf_memory_new (double, q *p *p, error))
       || !(pulls = gf_design_quadratic (fit->designs[GF_PART_MEAN],
                                         gf_fit_get_working_covariance (fit), progress, error)))
     return FALSE;
-  find_slopes (fit, weights, slopes = weights + n);
   out->size = p;
   out->n_variances = q;
   out->covariance = gf_matrix_dup_block (fit->covariance, fit->n, block->start, q);
