@@ -168,6 +168,13 @@ class Bench:
             seconds = self.time(path, f"{family}: y ~ 1", "--search", "families")[0]
             row(family, "0.5 s", f"{seconds:.3f} s")
 
+    def lifetimes(self):
+        heading("Lifetimes, a quarter still running", "Fit", "Whole assessment")
+        for rows in (50_000, 500_000):
+            path = self.make(Workload("", "weibull", "", rows, "--numbers 10 --levels 4"))
+            model = "weibull: y | event(f0 != 'level0') ~ " + " + ".join(f"x{j}" for j in range(10))
+            row(f"{rows:,} x 10", *(f"{self.time(path, model, *a)[0]:.3f} s" for a in (BARE, ())))
+
     def window(self):
         build = self.options.build.resolve()
         command = [sys.executable, HERE.parent / "ui/run.py", "--program",
@@ -194,7 +201,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", type=lambda text: text.split(","),
-                        help="names of workloads, features, ranking or window, with commas between")
+                        help="names of workloads, features, lifetimes, ranking or window, "
+                             "with commas between")
     parser.add_argument("--scale", type=float, default=1,
                         help="multiplies the row counts, except in the window")
     parser.add_argument("--seed", type=int, default=1)
@@ -210,6 +218,8 @@ def main():
             bench.features()
         if not options.only or "ranking" in options.only:
             bench.ranking()
+        if not options.only or "lifetimes" in options.only:
+            bench.lifetimes()
         if not options.only or "window" in options.only:
             bench.window()
 

@@ -29,7 +29,7 @@ def test_exposure_is_logged() -> None:
             app.wait(lambda: re.fullmatch(model, text_of(text)) is not None, model)
 
         app.pick("Response", "hp")
-        app.find(re.compile("Linear regression"), within=app.page("Fit"))
+        app.find(re.compile("Gaussian distribution"), within=app.page("Fit"))
         app.unfold("Groups, weights and more")
         app.pick("Exposure or offset", "disp")
         expect(r"negbin: hp ~ .*offset\(log\(disp\)\)")

@@ -72,11 +72,12 @@ get_divisor (Series *self, double j)
   return self->known[(int) j];
 }
 
-/* The terms make a smooth bell, so a few to each of its standard deviations give their sum. */
+/* The terms make a smooth bell, so a few to each of its standard deviations give their sum.
+ * Far from 0 it is so nearly normal that fewer do. */
 static double
 choose_stride (const Series *self, double peak)
 {
-  return fmax (floor (0.5 * sqrt (peak * self->q)), 1);
+  return fmax (floor ((peak > 100 ? 0.75 : 0.5) * sqrt (peak * self->q)), 1);
 }
 
 /* A log-likelihood, with its derivatives by u = log φ and s = logit q. */
@@ -236,13 +237,29 @@ get_log_density (double y, const GfOutcome *outcome)
          - y / get_amount_scale (outcome) - get_n_amounts (outcome->mu, outcome);
 }
 
+/* @weight times a tail of the gamma distribution at @x. By Chernoff's bound, most of these are
+ * either all of the weight or too small to add to @sum. */
+static double
+weigh_tail (double weight, double x, double shape, GfTail tail, double sum)
+{
+  double distance = x - shape - shape * log (x / shape);
+  gboolean is_larger_side = (x > shape) == (tail == GF_TAIL_LOWER);
+
+  if (is_larger_side && distance > NEGLIGIBLE)
+    return weight;
+  if (weight * (is_larger_side ? 1 : exp (-distance)) < sum * DBL_EPSILON)
+    return 0;
+  return weight * gf_gamma_tail (x, shape, 1, tail);
+}
+
 /* Sums over the numbers of amounts that are likely under mu, or that @y would take. */
 static double
 get_tail (double y, const GfOutcome *outcome, GfTail tail)
 {
   double mean = get_n_amounts (outcome->mu, outcome), scale = get_amount_scale (outcome);
-  double least, most, stride, sum = 0;
+  double least, most, stride, sum = 0, weight = 0;
   Series series;
+  int n_steps;
 
   if (y <= 0)
     return y < 0 ? tail == GF_TAIL_UPPER : tail == GF_TAIL_LOWER ? exp (-mean) : -expm1 (-mean);
@@ -252,9 +269,19 @@ get_tail (double y, const GfOutcome *outcome, GfTail tail)
   least = fmax (floor (least - 8 * sqrt (least)), 1);
   most = ceil (most + 8 * sqrt (most) + 10);
   stride = fmax (choose_stride (&series, least), ceil ((most - least) / MOST_TERMS));
-  for (int k = 0; least + k * stride <= most; k++)
-    sum += exp (gf_poisson_log_density (least + k * stride, mean))
-           * gf_gamma_tail (y, (least + k * stride) * series.alpha, scale, tail);
+  n_steps = (int) fmin ((most - least) / stride, MOST_TERMS);
+
+  /* The tail is largest at the end that comes first. */
+  for (int k = 0; k <= n_steps; k++)
+    {
+      double j = least + stride * (tail == GF_TAIL_LOWER ? k : n_steps - k);
+
+      if (stride > 1 || weight < DBL_MIN)
+        weight = exp (gf_poisson_log_density (j, mean));
+      else
+        weight *= tail == GF_TAIL_LOWER ? mean / j : (j + 1) / mean;
+      sum += weigh_tail (weight, y / scale, j * series.alpha, tail, sum);
+    }
   return fmin (stride * sum + (tail == GF_TAIL_LOWER ? exp (-mean) : 0), 1);
 }
 

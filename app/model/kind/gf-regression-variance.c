@@ -69,11 +69,12 @@ find_excess (const GfFit *fit, const double *weights, const double *slopes, GfVa
   return TRUE;
 }
 
-/* A shape, such as Student's df, trades against the spread and moves Φ the other way, so what counts
- * is the spread's variance were the shape known. Φ is then observed and W expected, which a small
- * sample sets far apart; but one spread scales all of Φ alike. */
+/* A shape, such as Student's df, trades against the spread and moves Φ the other way, so what
+ * counts is the spread's variance were the shape known. Φ is then observed and W expected, which a
+ * small sample sets far apart; but one spread scales all of Φ alike. */
 static void
-allow_for_shape (const GfFit *fit, const double *weights, const double *slopes, GfVarianceError *out)
+allow_for_shape (const GfFit *fit, const double *weights, const double *slopes,
+                 GfVarianceError *out)
 {
   gsize spread = fit->blocks[GF_PART_DISPERSION].start, shape = fit->blocks[GF_PART_SHAPE].start;
   const double *along = fit->covariance + shape * fit->n;

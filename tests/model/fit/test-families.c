@@ -3,6 +3,7 @@
 #include "model/family/gf-kernel.h"
 #include "model/family/gf-stirling.h"
 #include "model/family/gf-vector.h"
+#include "model/fit/gf-coefficients.h"
 
 #include <math.h>
 
@@ -238,6 +239,24 @@ test_stirling (void)
     }
 }
 
+/* Brownlee's stack loss, from R, whose tails are very long. By lm (), the slope's interval is 0.405
+ * to 0.937; a fit that discounts the stray rows should do about as well. */
+static void
+test_student_in_few_rows (void)
+{
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("air,water,loss\n"
+                         "80,27,42\n80,27,37\n75,25,37\n62,24,28\n62,22,18\n62,23,18\n62,24,19\n"
+                         "62,24,20\n58,23,15\n58,18,14\n58,18,14\n58,17,13\n58,18,11\n58,19,12\n"
+                         "50,18,8\n50,18,7\n50,19,8\n50,19,8\n50,20,9\n56,20,15\n70,20,15\n");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "student: loss ~ air + water");
+  g_autoptr (GArray) list = gf_fit_list_coefficients (fit, GF_PART_MEAN, NULL, NULL, NULL);
+  const GfCoefficient *slope = &g_array_index (list, GfCoefficient, 1);
+
+  g_assert_cmpfloat (slope->upper - slope->lower, <, 2 * (0.937 - 0.405));
+  g_assert_cmpfloat (slope->upper - slope->lower, >, (0.937 - 0.405) / 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -256,5 +275,6 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/family/vector-functions", test_vector_functions);
   g_test_add_func ("/family/stirling", test_stirling);
+  g_test_add_func ("/family/student-in-few-rows", test_student_in_few_rows);
   return g_test_run ();
 }
