@@ -5,12 +5,14 @@
     <file>examples/articles.csv</file>
     <file>examples/birthwt.csv</file>
     <file>examples/fuel.csv</file>
+    <file>examples/lake.csv</file>
     <file>examples/menarche.csv</file>
     <file>examples/moths.csv</file>
     <file>examples/oats.csv</file>
     <file>examples/ozone.csv</file>
     <file>examples/peas.csv</file>
     <file>examples/prestige.csv</file>
+    <file>examples/schools.csv</file>
     <file>examples/sleep.csv</file>
     <file>examples/veterans.csv</file>
     <file>examples/weights.csv</file>

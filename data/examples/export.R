@@ -60,6 +60,14 @@ save(data.frame(
   count = c(315, 108, 101, 32)
 ), "peas.csv")
 
+save(data.frame(year = c(time(LakeHuron)), level = c(LakeHuron)), "lake.csv")
+
+data(api, package = "survey")
+save(with(apistrat, data.frame(
+  score = api00, free_meals = meals, learning_english = ell,
+  type = c(E = "elementary", M = "middle", H = "high")[as.character(stype)], weight = round(pw, 2)
+)), "schools.csv")
+
 # These counts are in no package that R comes with.
 save(data.frame(
   sex = rep(c("female", "male"), each = 6), dose = 2^(0:5), moths = 20,

@@ -58,6 +58,8 @@ compute_tests (gpointer data, GfProgress *progress, GError **error)
     return NULL;
   tests = g_new (Tests, 1);
   obstacle = find_obstacle (request->fit, patterns);
+  if (obstacle == NULL && !gf_fit_has (request->fit, GF_TRAIT_INDEPENDENT))
+    obstacle = _ ("Rows of different groups cannot be pooled for this test.");
   if (obstacle == NULL && response->shares == NULL
       && response->n < LEAST_SIZE * (double) patterns->n_patterns)
     obstacle = _ ("Most rows have predictor values of their own, so this statistic says nothing "
@@ -116,7 +118,16 @@ gf_category_tests_run_hosmer_lemeshow (const GfFit *fit, guint n_groups, GfTestR
   if (!(counts = gf_level_counts_new_by_score (fit, n_groups, progress, error)))
     return FALSE;
   df = ((double) counts->n_groups - 2) * m + (shares_slopes ? m - 1 : 0);
-  if (counts->n_groups < 3 || df >= count_free_cells (fit, patterns))
+  if (counts->n_groups >= 3 && !gf_fit_has (fit, GF_TRAIT_INDEPENDENT))
+    {
+      double statistic = 0;
+
+      /* The caller refers it to whole studies that are drawn from the model. */
+      for (gsize group = 0; group < counts->n_groups; group++)
+        statistic += gf_level_counts_get_pearson (counts, group);
+      *result = gf_test_result_chi_square (statistic, df);
+    }
+  else if (counts->n_groups < 3 || df >= count_free_cells (fit, patterns))
     result->reason = _ ("There are too few different combinations of predictor values for this "
                         "test. Pearson’s test is the right one here.");
   else

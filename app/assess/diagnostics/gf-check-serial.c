@@ -229,6 +229,11 @@ applies (const GfFit *fit)
           && (order->kind != GF_ORDER_FILE || order->series->longest < GF_FEWEST_IN_FILE_ORDER)))
     return FALSE;
   used = gf_spec_list_columns (gf_fit_get_spec (fit));
+
+  /* Along its own predictor, a wrong curve looks just the same, and is far likelier. */
+  if (gf_fit_has (fit, GF_TRAIT_CURVE)
+      && (order->time == NULL || g_strv_contains ((const char *const *) used, gf_column_get_name (order->time))))
+    return FALSE;
   return order->series->longest >= 3
          && (order->by == NULL || order->series->n_series < GF_FEWEST_GROUPS
              || g_strv_contains ((const char *const *) used, gf_column_get_name (order->by)));

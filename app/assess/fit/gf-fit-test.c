@@ -46,8 +46,8 @@ gf_fit_get_test_obstacle (const GfFit *fit)
     return _ ("The fit did not converge, so it cannot be tested.");
   if (gf_fit_is (fit, GF_FIT_PERFECT))
     return _ ("The model passes through every point, which leaves nothing to test.");
-  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && !gf_fit_has (fit, GF_TRAIT_NUMBERS))
-    return _ ("This needs independent rows, and rows in the same group are not independent.");
+  if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && gf_fit_has (fit, GF_TRAIT_CENSORED))
+    return _ ("With groups this needs a simulation, which cannot tell which values would be only bounds.");
   if (gf_fit_is (fit, GF_FIT_SEPARATED))
     return _ ("Some coefficients are infinite, so the usual distribution of the statistic does "
               "not hold.");

@@ -1,5 +1,7 @@
 #include "model/spec/gf-spec-serial.h"
 
+#include "model/spec/gf-spec-edit.h"
+
 #include <glib/gi18n.h>
 
 void
@@ -87,9 +89,18 @@ gf_spec_read_serial (GfSpec *self, const GfSyntax *clause, const GfTable *table,
          && (series == NULL || read_column (&self->series, series, table, error));
 }
 
+static gboolean
+is_response (const GfSpec *self, const GfExpr *expr)
+{
+  return expr != NULL && g_strcmp0 (gf_expr_get_column (expr), gf_variable_get_column (self->response)) == 0;
+}
+
 gboolean
 gf_spec_check_serial (const GfSpec *self, GError **error)
 {
+  if (is_response (self, self->time) || is_response (self, self->series))
+    return refuse (error, GF_ERROR_MODEL,
+                   _ ("The response cannot also put the rows in order. Choose another column for the time or the series."));
   if (self->serial && (!gf_family_has (self->family, GF_TRAIT_NORMAL) || !self->link->is_identity))
     return refuse (error, GF_ERROR_MODEL,
                    _ ("Serial correlation can be fitted only with the Gaussian family and the "

@@ -270,6 +270,12 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                         count.text, gf_options_get_text (context->options, &gf_param_fold_column));
       break;
     case GF_FOLDS_GROUPS:
+      if (*gf_fit_get_clusters (self->grouped[0])->name == '\0')
+        gf_node_add_text (block,
+                          /* Translators: a count, and the random seed. */
+                          _ ("Stretches of time are dealt whole into %s folds (seed %s), and each fold is predicted from the others."),
+                          count.text, seed);
+      else
       gf_node_add_text (block,
                         /* Translators: a column, a count, and the random seed. */
                         _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "

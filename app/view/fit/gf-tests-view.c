@@ -347,7 +347,9 @@ build_tests (const GfViewContext *context, GError **error)
   if (runs == NULL || (context->audience != GF_AUDIENCE_PROGRAM && gf_fit_is_of_shares (fit))
       || !add_tests (block, context, runs, error))
     return NULL;
-  if (runs->len == 0)
+  if (runs->len == 0 && gf_fit_is (fit, GF_FIT_SAMPLED))
+    gf_node_add_note (block, _ ("No test of fit for this family holds under survey weights."));
+  else if (runs->len == 0)
     gf_node_add_note (block, _ ("This family describes only the mean and the variance, so there is "
                                 "no distribution to test. Judge it by its residuals."));
   else

@@ -57,6 +57,8 @@ make_table (double (*respond) (const Row *row), guint n_groups, const char *coun
 RESPONSE (drifts, r->x + r->drift)
 RESPONSE (trends, 0.05 * r->row + r->drift)
 RESPONSE (bends, pow (r->row / 30.0, 2) + r->noise)
+RESPONSE (follows_total, r->x + 0.02 * r->row + r->noise)
+RESPONSE (waves, 0.2 * r->row + 2 * sin (r->row / 5.0) + r->noise)
 RESPONSE (has_seasons, (r->place % 4 < 2) + r->drift)
 RESPONSE (has_levels, r->x + 2 * r->level + r->noise)
 RESPONSE (drifts_in_groups, r->x + r->level + r->drift)
@@ -87,6 +89,8 @@ static const Story stories[] = {
   { "mended", drifts, 10, "week", "y ~ x; errors ar1(week)" },
   { "trend-is-no-bend", trends, 10, "year", "y ~ year", "serial-correlation", "ar1", "curvature" },
   { "bend-is-a-bend", bends, 10, "year", "y ~ year", "curvature" },
+  { "wrong-curve", waves, 4, "year", "y ~ curve(a + b * sqrt(year))", "lack-of-fit", NULL, "serial-correlation" },
+  { "sorted-by-a-total", follows_total, 15, "id", "y ~ x", NULL },
   { "season-is-left", has_seasons, 20, "month", "y ~ 1; errors ar1(month)", "serial-correlation" },
   { "sorted-by-group", has_levels, 20, "id", "y ~ x", "clustered", "| g", "serial-correlation" },
   { "counts-in-time", counts_drift, 15, "week", "negbin: y ~ x", "serial-correlation" },

@@ -210,6 +210,7 @@ test_refusals (void)
     { "Reaction ~ Days; errors ar2(Days)", "Write" },
     { "Reaction ~ Days; errors ar1(log(Days))", "Write" },
     { "Reaction ~ Days; errors ar1(); errors ar1()", "twice" },
+    { "Reaction ~ Days; errors ar1(Reaction)", "cannot also" },
     { "gamma: Reaction ~ Days; errors ar1()", "Gaussian" },
     { "Reaction | freq(Subject) ~ Days; errors ar1()", "frequencies" },
     { "I(Days + Subject) ~ Days + Subject; errors ar1()", "every point" },
