@@ -85,7 +85,7 @@ get_log_density (const GfScorer *self, gsize i, const GfOutcome *outcome)
   GfObservation observed = gf_response_get_observation (self->response, i);
   double value;
 
-  if (!gf_fit_has (self->fit, GF_TRAIT_LIKELIHOOD))
+  if (!gf_family_has (self->spec->family, GF_TRAIT_LIKELIHOOD))
     return NAN;
   value = gf_family_get_log_likelihood (self->spec->family, &observed, outcome);
   return isnan (value) ? -HUGE_VAL : value;

@@ -242,7 +242,8 @@ get_loss (const GfFit *fit, const GfScore *score)
 {
   double cross_entropy = NAN;
 
-  if (!isnan (gf_fit_get_summary (fit)->log_likelihood))
+  /* With survey weights, the weighted mean of the rows' log-densities is still a fair score. */
+  if (!isnan (gf_fit_get_summary (fit)->log_likelihood) || gf_fit_is (fit, GF_FIT_SAMPLED))
     {
       /* A transform stretches a density, but leaves a probability as it is. */
       double jacobian = gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE)

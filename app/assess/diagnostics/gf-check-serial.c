@@ -232,7 +232,8 @@ applies (const GfFit *fit)
 
   /* Along its own predictor, a wrong curve looks just the same, and is far likelier. */
   if (gf_fit_has (fit, GF_TRAIT_CURVE)
-      && (order->time == NULL || g_strv_contains ((const char *const *) used, gf_column_get_name (order->time))))
+      && (order->time == NULL
+          || g_strv_contains ((const char *const *) used, gf_column_get_name (order->time))))
     return FALSE;
   return order->series->longest >= 3
          && (order->by == NULL || order->series->n_series < GF_FEWEST_GROUPS

@@ -47,7 +47,8 @@ gf_fit_get_test_obstacle (const GfFit *fit)
   if (gf_fit_is (fit, GF_FIT_PERFECT))
     return _ ("The model passes through every point, which leaves nothing to test.");
   if (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && gf_fit_has (fit, GF_TRAIT_CENSORED))
-    return _ ("With groups this needs a simulation, which cannot tell which values would be only bounds.");
+    return _ ("With groups this needs a simulation, which cannot tell which values would be only "
+              "bounds.");
   if (gf_fit_is (fit, GF_FIT_SEPARATED))
     return _ ("Some coefficients are infinite, so the usual distribution of the statistic does "
               "not hold.");

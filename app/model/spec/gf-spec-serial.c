@@ -92,7 +92,8 @@ gf_spec_read_serial (GfSpec *self, const GfSyntax *clause, const GfTable *table,
 static gboolean
 is_response (const GfSpec *self, const GfExpr *expr)
 {
-  return expr != NULL && g_strcmp0 (gf_expr_get_column (expr), gf_variable_get_column (self->response)) == 0;
+  return expr != NULL
+         && g_strcmp0 (gf_expr_get_column (expr), gf_variable_get_column (self->response)) == 0;
 }
 
 gboolean
@@ -100,7 +101,8 @@ gf_spec_check_serial (const GfSpec *self, GError **error)
 {
   if (is_response (self, self->time) || is_response (self, self->series))
     return refuse (error, GF_ERROR_MODEL,
-                   _ ("The response cannot also put the rows in order. Choose another column for the time or the series."));
+                   _ ("The response cannot also put the rows in order. Choose another column for "
+                      "the time or the series."));
   if (self->serial && (!gf_family_has (self->family, GF_TRAIT_NORMAL) || !self->link->is_identity))
     return refuse (error, GF_ERROR_MODEL,
                    _ ("Serial correlation can be fitted only with the Gaussian family and the "

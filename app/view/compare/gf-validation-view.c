@@ -273,15 +273,16 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
       if (*gf_fit_get_clusters (self->grouped[0])->name == '\0')
         gf_node_add_text (block,
                           /* Translators: a count, and the random seed. */
-                          _ ("Stretches of time are dealt whole into %s folds (seed %s), and each fold is predicted from the others."),
+                          _ ("Stretches of time are dealt whole into %s folds (seed %s), and each "
+                             "fold is predicted from the others."),
                           count.text, seed);
       else
-      gf_node_add_text (block,
-                        /* Translators: a column, a count, and the random seed. */
-                        _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
-                           "fold is predicted from the others. All errors are for a new group, "
-                           "whose own effect is unknown."),
-                        gf_fit_get_clusters (self->grouped[0])->name, count.text, seed);
+        gf_node_add_text (block,
+                          /* Translators: a column, a count, and the random seed. */
+                          _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
+                             "fold is predicted from the others. All errors are for a new group, "
+                             "whose own effect is unknown."),
+                          gf_fit_get_clusters (self->grouped[0])->name, count.text, seed);
       break;
     default:
       gf_node_add_text (block,

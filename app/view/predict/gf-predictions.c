@@ -279,7 +279,9 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
                       _ ("A row gets a prediction interval only if it has its weight in “%s”."),
                       gf_expr_get_text (gf_fit_get_spec (fit)->weights));
   if (gf_fit_get_spec (fit)->serial)
-    gf_node_add_note (table, _ ("These are no forecasts: they do not use how far the latest rows lie from the model."));
+    gf_node_add_note (
+        table,
+        _ ("These are no forecasts: they do not use how far the latest rows lie from the model."));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (
         table,
