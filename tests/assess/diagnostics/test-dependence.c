@@ -93,7 +93,7 @@ static const Story stories[] = {
   { "bend-is-a-bend", bends, 10, "year", "y ~ year", "curvature" },
   { "wrong-curve", waves, 4, "year", "y ~ curve(a + b * sqrt(year))", ANY, NULL,
     "serial-correlation" },
-  { "sorted-by-a-total", follows_total, 15, "id", "y ~ x", NULL },
+  { "sorted-by-a-total", follows_total, 15, "id", "y ~ x", ANY, NULL, "serial-correlation" },
   { "season-is-left", has_seasons, 20, "month", "y ~ 1; errors ar1(month)", "serial-correlation" },
   { "sorted-by-group", has_levels, 20, "id", "y ~ x", "clustered", "| g", "serial-correlation" },
   { "counts-in-time", counts_drift, 15, "week", "negbin: y ~ x", "serial-correlation" },
