@@ -25,6 +25,9 @@ static const Case cases[] = {
   { "housing.csv", { "ordinal: Sat ~ Infl", "multinomial: Sat ~ Infl" } },
   { "wine.csv", { "multinomial: rating ~ 1; expect equal" } },
   { "veterans.csv", { "weibull: days | event(died == 'yes') ~ cell_type" } },
+  { "puromycin.csv", { "rate ~ michaelis_menten(conc); vmax ~ state" } },
+  { "trees.csv", { "gamma: Volume ~ 1" } },
+  { "veterans.csv", { "weibull: days | event(died == 'yes') ~ 1" } },
 };
 
 typedef struct

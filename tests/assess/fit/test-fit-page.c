@@ -74,7 +74,8 @@ test_every_family (void)
                                : gf_family_has (*family, GF_TRAIT_BINOMIAL)   ? "low"
                                : gf_family_has (*family, GF_TRAIT_COUNTS)     ? "ftv"
                                : gf_family_has (*family, GF_TRAIT_CATEGORIES) ? "ftv"
-                                                                              : "I(bwt / 5000)";
+                               : gf_family_has (*family, GF_TRAIT_ATOMS) ? "I(ftv / 6 * bwt / 5000)"
+                                                                         : "I(bwt / 5000)";
         g_autofree char *model = g_strdup_printf ("%s: %s ~ %s", (*family)->id, response, terms[i]);
 
         /* The shares of levels alone have a page of their own. */

@@ -267,6 +267,9 @@ main (int argc, char **argv)
       g_autofree char *distribution = g_strdup_printf ("/family/%s/distribution", (*family)->id);
       g_autofree char *bounds = g_strdup_printf ("/family/%s/bounds", (*family)->id);
 
+      /* Their likelihood is over levels, and has no kernel of this sort. */
+      if (gf_family_has (*family, GF_TRAIT_CATEGORIES))
+        continue;
       if (gf_family_has (*family, GF_TRAIT_BOUNDS))
         g_test_add_data_func (bounds, *family, test_bounds);
       g_test_add_data_func (kernel, *family, test_kernel);

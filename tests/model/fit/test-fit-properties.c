@@ -52,8 +52,10 @@ simulate (const GfFamily *family, Recipe recipe)
       double x = round (gsl_ran_ugaussian (rng) * 64) / 64;
       double effect = recipe.group_sd * gf_normal_quantile ((id + 0.5) / N_GROUPS, GF_TAIL_LOWER);
       double eta = truth[0] + truth[1] * x + (level > 0 ? truth[level + 1] : 0) + effect;
+      /* A scale of 3 would drown the groups' effects, whose SD could then not be recovered. */
+      gboolean is_quiet = recipe.group_sd > 0 && family->links[0]->is_identity;
       GfOutcome outcome = { gf_link_get_mean (family->links[0], eta, NULL),
-                            family->own_id != NULL ? 3 : 1,
+                            family->own_id != NULL && !is_quiet ? 3 : 1,
                             gf_family_has (family, GF_TRAIT_ZERO_INFLATED) ? 0.3 : 0,
                             needs_trials (family) ? 8 : 1 };
       double y;
@@ -214,6 +216,9 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     {
+      /* These tests draw numbers about a mean, which levels do not have. */
+      if (gf_family_has (*family, GF_TRAIT_CATEGORIES))
+        continue;
       add_test (*family, "recovery-on-any-threads", test_recovery_on_any_threads);
       add_test (*family, "invariance", test_invariance);
       add_test (*family, "refits", test_refits);
