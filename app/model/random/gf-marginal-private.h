@@ -33,6 +33,8 @@ typedef struct
   guint n_secants;
   gboolean has_last;
 
+  int tries_left; /* In this climb, after which no point is valid; negative outside one. */
+
   guint n_nodes; /* 0 for Laplace's approximation. */
   double nodes[GF_MOST_NODES], log_masses[GF_MOST_NODES];
 } GfMarginal;

@@ -20,6 +20,9 @@
 #define NO_SPREAD 1e-5
 #define MOST_ESCAPES 3
 
+/* Points that one climb may try. An ordinary one takes about ten, and a hard one a hundred. */
+#define MOST_TRIES 300
+
 /* A gain over a rough fit without groups that a better one might undo. */
 #define SLIGHT_GAIN 3
 
@@ -130,7 +133,10 @@ find_deciding (GfMarginal *self)
 {
   const GfLikelihood *rows = gf_likelihood_find (&self->objective);
 
-  if (rows == NULL || (!gf_marginal_is_exact (self) && rows->response->event == NULL))
+  if (rows == NULL
+      || (rows->response->event == NULL
+          && (gf_family_has (rows->family, GF_TRAIT_DISCRETE)
+              || rows->designs[GF_PART_DISPERSION] == NULL)))
     return NULL;
   for (guint t = 0; t < self->groupings->groupings->len; t++)
     {
@@ -246,13 +252,17 @@ climb (GfMarginal *self, GfMaximum *maximum)
   GfPoint *point = &maximum->point;
   GfClimb outcome = GF_CLIMB_CONVERGED;
   double tolerance = get_tolerance (self);
+  gboolean is_spent;
   guint n_escapes = 0;
 
   for (gboolean refined = TRUE; refined;)
     {
       gf_divergence_clear (&maximum->divergence);
+      self->tries_left = MOST_TRIES;
       outcome = gf_newton_climb (objective, point, tolerance, &maximum->divergence);
-      if (outcome == GF_CLIMB_ERROR || gf_marginal_find_unbounded (objective, point) != NULL)
+      is_spent = self->tries_left == 0;
+      self->tries_left = -1;
+      if (outcome == GF_CLIMB_ERROR || is_spent || gf_marginal_find_unbounded (objective, point) != NULL)
         break;
       if (n_escapes++ < MOST_ESCAPES && leave_saddle (self, point))
         continue;

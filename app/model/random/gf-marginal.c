@@ -142,10 +142,13 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
   gboolean informs = want != GF_WANT_GRADIENT || self->integral == GF_INTEGRAL_RESTRICTED;
   gboolean spares = self->n_nodes > 0 && groupings->n_rows > ROWS_WORTH_SPARING;
 
+  point->value = -HUGE_VAL;
+  if (want != GF_WANT_GRADIENT && self->tries_left == 0)
+    return TRUE;
+  self->tries_left -= self->tries_left > 0;
   if (!find_modes (self, informs ? GF_WANT_OBSERVED : GF_WANT_GRADIENT, point->parameters,
                    spares ? CENTRED : SETTLED))
     return FALSE;
-  point->value = -HUGE_VAL;
   memset (self->pull, 0, width * width * sizeof (double));
   if (isfinite (self->log_determinant + self->rows.value))
     {
@@ -208,6 +211,7 @@ gf_marginal_new (GfObjective *rows, const GfDesign *design, const GfGroupings *g
   self->design = design;
   self->groupings = groupings;
   self->integral = integral;
+  self->tries_left = -1;
   if (!(self->blocked = gf_blocked_new (groupings, rows->error))
       || !(self->modes = gf_memory_new (double, 2 * n_effects, rows->error))
       || !(self->fixed = gf_memory_new (double, n_effects *n, rows->error))

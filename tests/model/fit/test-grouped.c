@@ -257,6 +257,27 @@ test_convergence (void)
     }
 }
 
+/* A spread that is free would shrink for ever. */
+static void
+test_response_of_whole_groups (void)
+{
+  g_autoptr (GfTable) table = gf_test_read_text ("y,x,g\n.2,1,a\n.2,4,a\n.2,2,a\n.5,3,b\n.5,1,b\n.5,5,b\n"
+     ".3,2,c\n.3,6,c\n.3,3,c\n.7,4,d\n.7,1,d\n.7,2,d\n");
+
+  for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
+    if (gf_family_takes_groups (*family) && (*family)->own_id != NULL
+        && !gf_family_has (*family, GF_TRAIT_DISCRETE))
+      {
+        g_autofree char *text =
+            g_strdup_printf ("%s: y ~ x + (1 | g)", (*family)->id);
+        g_autoptr (GfFit) fit = gf_test_fit (table, text);
+
+        g_test_message ("%s", text);
+        g_assert_nonnull (strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
+                                  "leaves nothing to chance"));
+      }
+}
+
 static void
 test_refusals (void)
 {
@@ -353,6 +374,7 @@ main (int argc, char **argv)
   g_test_add_func ("/grouped/known-groups", test_known_groups);
   g_test_add_func ("/grouped/boundaries", test_boundaries);
   g_test_add_func ("/grouped/convergence", test_convergence);
+  g_test_add_func ("/grouped/response-of-whole-groups", test_response_of_whole_groups);
   g_test_add_func ("/grouped/refusals", test_refusals);
   g_test_add_func ("/grouped/edits", test_edits);
   g_test_add_func ("/grouped/many-groups", test_many_groups);
