@@ -216,12 +216,18 @@ gf_inference_estimate (const GfInference *self, double value, const double *grad
 
 /* The profile falls as far as a parabola would at the ends of the interval that it replaces, so it
  * keeps any allowance for an estimated dispersion. */
+/* An ordinary interval takes tens, or with quadrature hundreds. One that takes more stays
+ * undefined. */
+#define MOST_PROFILE_PASSES 4000
+
 gboolean
 gf_inference_profile (const GfInference *self, const double *gradient, GfCoefficient *estimate,
                       GfProgress *progress, GError **error)
 {
   const GfFit *fit = self->fit;
-  g_autoptr (GfObjective) objective = gf_fit_pose (fit, progress, error);
+  g_autoptr (GfProgress) budget = gf_progress_new_budget (progress, MOST_PROFILE_PASSES);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GfObjective) objective = gf_fit_pose (fit, budget, &failure);
   GfProfile profile = { objective, fit->parameters, fit->value, fit->covariance, gradient };
   double drop = fit->scale * pow ((estimate->upper - estimate->estimate) / estimate->se, 2) / 2;
   double down = NAN, up = NAN;
@@ -230,7 +236,12 @@ gf_inference_profile (const GfInference *self, const double *gradient, GfCoeffic
       || (drop > 0
           && (!gf_profile_find_limit (&profile, drop, -1, &down)
               || !gf_profile_find_limit (&profile, drop, 1, &up))))
-    return FALSE;
+    down = up = NAN;
+  if (failure != NULL && !g_error_matches (failure, GF_ERROR, GF_ERROR_MODEL))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
   estimate->lower = estimate->estimate + down;
   estimate->upper = estimate->estimate + up;
   return TRUE;

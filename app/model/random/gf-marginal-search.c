@@ -262,7 +262,8 @@ climb (GfMarginal *self, GfMaximum *maximum)
       outcome = gf_newton_climb (objective, point, tolerance, &maximum->divergence);
       is_spent = self->tries_left == 0;
       self->tries_left = -1;
-      if (outcome == GF_CLIMB_ERROR || is_spent || gf_marginal_find_unbounded (objective, point) != NULL)
+      if (outcome == GF_CLIMB_ERROR || is_spent
+          || gf_marginal_find_unbounded (objective, point) != NULL)
         break;
       if (n_escapes++ < MOST_ESCAPES && leave_saddle (self, point))
         continue;

@@ -261,20 +261,21 @@ test_convergence (void)
 static void
 test_response_of_whole_groups (void)
 {
-  g_autoptr (GfTable) table = gf_test_read_text ("y,x,g\n.2,1,a\n.2,4,a\n.2,2,a\n.5,3,b\n.5,1,b\n.5,5,b\n"
-     ".3,2,c\n.3,6,c\n.3,3,c\n.7,4,d\n.7,1,d\n.7,2,d\n");
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("y,x,g\n.2,1,a\n.2,4,a\n.2,2,a\n.5,3,b\n.5,1,b\n.5,5,b\n"
+                         ".3,2,c\n.3,6,c\n.3,3,c\n.7,4,d\n.7,1,d\n.7,2,d\n");
 
   for (const GfFamily *const *family = gf_family_list (); *family != NULL; family++)
     if (gf_family_takes_groups (*family) && (*family)->own_id != NULL
         && !gf_family_has (*family, GF_TRAIT_DISCRETE))
       {
-        g_autofree char *text =
-            g_strdup_printf ("%s: y ~ x + (1 | g)", (*family)->id);
+        g_autofree char *text = g_strdup_printf ("%s: y ~ x + (1 | g)", (*family)->id);
         g_autoptr (GfFit) fit = gf_test_fit (table, text);
 
         g_test_message ("%s", text);
-        g_assert_nonnull (strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
-                                  "leaves nothing to chance"));
+        g_assert_nonnull (
+            strstr (gf_findings_find (gf_fit_get_findings (fit), "not-converged")->text,
+                    "leaves nothing to chance"));
       }
 }
 
