@@ -65,6 +65,8 @@ SPECIAL = [
              MIXED.replace("(1 |", "(x0 |")),
     Workload("crossed", "gaussian", "identity", 70_000, "--numbers 4 --groups 3000 --levels 1000",
              MIXED + " + (1 | f0)"),
+    Workload("serial", "gaussian", "identity", 100_000, "--numbers 4 --groups 5000",
+             "x0 + x1 + x2 + x3; errors ar1(1 | id)"),
     Workload("grouped-logistic", "binomial", "logit", 100_000, "--numbers 4 --groups 5000", MIXED),
 ]
 

@@ -16,11 +16,14 @@ best <- function(job) {
 
 read <- list(fread = best(function() fread(arguments$file, stringsAsFactors = TRUE)))
 d <- na.omit(result)
-formula <- formula(terms(as.formula(paste("y ~", arguments$terms)), data = d))
+formula <- formula(terms(as.formula(paste("y ~", sub(";.*", "", arguments$terms))), data = d))
 family <- switch(arguments$family, gamma = "Gamma", arguments$family)
 fit <- list()
 
-if ("id" %in% names(d)) {
+if (grepl("ar1(", arguments$terms, fixed = TRUE)) {
+  fit$nlme <- best(function() nlme::gls(formula, d, nlme::corAR1(form = ~ 1 | id), method = "ML"))
+  check <- list(loglik = result$logLik)
+} else if ("id" %in% names(d)) {
   fit$lme4 <- best(function() {
     if (family == "gaussian") return(lme4::lmer(formula, d, REML = FALSE))
     lme4::glmer(formula, d, get(family), nAGQ = 9, control = lme4::glmerControl("bobyqa"))

@@ -35,7 +35,11 @@ add_no_grouping (GfFit *fit, guint index, const GfGroupingTerm *term)
   g_autoptr (GfSpec) simpler = gf_spec_copy (fit->spec);
   g_autofree char *label =
       g_strdup_printf (_ ("Try Without Grouping by “%s”"), term->grouping->name);
+  const GPtrArray *factors = ((GfRandomTerm *) fit->spec->random->pdata[index])->factors;
 
+  /* The groups still tell the series apart. */
+  if (simpler->serial && simpler->series == NULL)
+    simpler->series = gf_expr_ref (factors->pdata[factors->len - 1]);
   g_ptr_array_remove_index (simpler->random, index);
   add_boundary (fit, index,
                 gf_finding_new ("boundary", GF_SEVERITY_CAUTION,

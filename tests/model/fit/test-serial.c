@@ -175,6 +175,19 @@ test_wandering (void)
   g_assert_nonnull (gf_findings_find (gf_fit_get_findings (fit), "boundary"));
 }
 
+/* Every third year makes no group, but the simpler model must keep those as its series. */
+static void
+test_boundary (void)
+{
+  g_autoptr (GfTable) lake = gf_test_read ("huron.csv");
+  g_autoptr (GfTable) table =
+      gf_step_apply ("compute turn year - 3 * floor(year / 3)", lake, NULL, NULL);
+  g_autoptr (GfFit) fit = gf_test_fit (table, "level ~ year + (1 | turn); errors ar1(year)");
+
+  g_assert_cmpstr (gf_findings_find (gf_fit_get_findings (fit), "boundary")->fix, ==,
+                   "level ~ year; errors ar1(year | turn)");
+}
+
 static void
 test_nesting (void)
 {
@@ -319,6 +332,7 @@ main (int argc, char **argv)
   g_test_add_func ("/serial/degrees-of-freedom", test_degrees_of_freedom);
   g_test_add_func ("/serial/left-out", test_left_out);
   g_test_add_func ("/serial/wandering", test_wandering);
+  g_test_add_func ("/serial/boundary", test_boundary);
   g_test_add_func ("/serial/nesting", test_nesting);
   g_test_add_func ("/serial/text", test_text);
   g_test_add_func ("/serial/refusals", test_refusals);
