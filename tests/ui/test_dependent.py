@@ -1,4 +1,4 @@
-"""Serial correlation and survey weights, by clicking alone."""
+"""Serial correlation and survey weights in the sidebar."""
 
 import re
 
@@ -10,9 +10,8 @@ def test_serial_correlation() -> None:
         sidebar = app.find("Sidebar")
         text = app.find("Model text", within=sidebar)
 
-        app.pick("Response", "Reaction")
-        app.find(re.compile("distribution of “Reaction”"), within=app.page("Fit"))
-        app.click("Days", "check box", sidebar)
+        app.set_model("Reaction ~ Days")
+        app.show_page("Fit")
         app.unfold("Groups, weights and more")
         app.pick("Rows follow in time", "Days")
         app.find(re.compile("a series has one row for each time"), within=app.page("Fit"))
@@ -28,9 +27,8 @@ def test_survey_weights() -> None:
         sidebar = app.find("Sidebar")
         text = app.find("Model text", within=sidebar)
 
-        app.pick("Response", "api00")
-        app.find(re.compile("distribution of “api00”"), within=app.page("Fit"))
-        app.click("meals", "check box", sidebar)
+        app.set_model("api00 ~ meals")
+        app.show_page("Fit")
         app.unfold("Groups, weights and more")
         app.pick("Weights", "pw")
         app.wait(lambda: text_of(text).endswith("api00 | sampling(pw) ~ meals"))

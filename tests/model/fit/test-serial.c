@@ -181,7 +181,7 @@ test_boundary (void)
 {
   g_autoptr (GfTable) lake = gf_test_read ("huron.csv");
   g_autoptr (GfTable) table =
-      gf_step_apply ("compute turn year - 3 * floor(year / 3)", lake, NULL, NULL);
+      gf_step_apply ("compute turn 'year - 3 * floor(year / 3)'", lake, NULL, NULL);
   g_autoptr (GfFit) fit = gf_test_fit (table, "level ~ year + (1 | turn); errors ar1(year)");
 
   g_assert_cmpstr (gf_findings_find (gf_fit_get_findings (fit), "boundary")->fix, ==,
