@@ -26,6 +26,15 @@ enum
   ETA,
 };
 
+/* The sums of a batch. The scores of the constant parts follow. */
+enum
+{
+  SUM_VALUE,
+  SUM_PULL,
+  SUM_SCORES,
+  N_SUMS = SUM_SCORES + GF_N_PARTS,
+};
+
 typedef struct
 {
   const GfMarginal *marginal;
@@ -36,10 +45,11 @@ typedef struct
   gsize stride;   /* One of so many batches is visited. */
   gsize capacity, n_columns;
   GfPart parts[GF_N_PARTS];
+  gboolean varies[GF_N_PARTS]; /* Else the part is one constant, and its rows need no visit. */
   guint n_parts;
   double *room;   /* For each worker. */
   double *scores; /* For each part and row, averaged over the nodes. */
-  double *sums;   /* For each batch: the value and the pull. */
+  double *sums;   /* N_SUMS for each batch. */
 } Job;
 
 /* The rows that count, group by group. */
@@ -104,9 +114,9 @@ load (Batch *self)
       gather (self, LOWER, response->lower, 0);
       gather (self, UPPER, response->upper, 0);
     }
-  gather (self, REACH, gf_blocked_get_rows (job->marginal->blocked), 0);
+  gather (self, REACH, NULL, gf_blocked_get_rows (job->marginal->blocked)[0]);
   for (guint k = 0; k < job->n_parts; k++)
-    gather (self, ETA + k, job->rows->eta[job->parts[k]], 0);
+    gather (self, ETA + k, job->varies[k] ? job->rows->eta[job->parts[k]] : NULL, job->rows->eta[job->parts[k]][0]);
   for (gsize i = 0; i < n; i++)
     get_column (self, REACH)[i] *= job->spreads[self->first + self->groups[i]];
 }
@@ -169,10 +179,10 @@ look_up (const double *values, const gint32 *places, gsize n, double *restrict o
     out[i] = values[places[i]];
 }
 
-/* Writes each row's scores as averaged over the nodes, and returns the pull. The linear predictors
+/* Writes each row's scores as averaged over the nodes, and their @sums. The linear predictors
  * have served, and their columns hold the sums. */
-static double
-average_scores (const Batch *self)
+static void
+average_scores (const Batch *self, double *sums)
 {
   const Job *job = self->job;
   const GfMarginal *marginal = job->marginal;
@@ -191,14 +201,21 @@ average_scores (const Batch *self)
     {
       gsize group = self->first + self->groups[i];
 
-      pull +=
-          marginal->groupings->z[self->rows[i]]
-          * (marginal->modes[group] * get_column (self, ETA)[i] + job->spreads[group] * moments[i]);
-      for (guint k = 0; k < job->n_parts; k++)
-        job->scores[k * marginal->groupings->n_rows + self->rows[i]] =
-            get_column (self, ETA + k)[i];
+      pull += marginal->modes[group] * get_column (self, ETA)[i] + job->spreads[group] * moments[i];
     }
-  return pull;
+  sums[SUM_PULL] = pull * marginal->groupings->z[0];
+  for (gsize k = 0; k < job->n_parts; k++)
+    {
+      const double *means = get_column (self, ETA + k);
+      double total = 0;
+
+      for (gsize i = 0; i < n; i++)
+        if (job->varies[k])
+          job->scores[k * marginal->groupings->n_rows + self->rows[i]] = means[i];
+        else
+          total += means[i];
+      sums[SUM_SCORES + k] = total;
+    }
 }
 
 static void
@@ -220,9 +237,9 @@ run_batch (gsize task, guint worker, gpointer data)
   load (&batch);
   for (guint node = 0; node < job->marginal->n_nodes; node++)
     visit_node (&batch, node);
-  job->sums[2 * task] = gf_quadrature_normalise (job->marginal->n_nodes, batch.n_groups,
+  job->sums[N_SUMS * task + SUM_VALUE] = gf_quadrature_normalise (job->marginal->n_nodes, batch.n_groups,
                                                  job->spreads + batch.first, batch.posterior);
-  job->sums[2 * task + 1] = average_scores (&batch);
+  average_scores (&batch, job->sums + N_SUMS * task);
 }
 
 static gsize
@@ -258,8 +275,36 @@ plan (Job *job)
       }
   for (GfPart part = 0; part < GF_N_PARTS; part++)
     if (job->rows->designs[part] != NULL)
-      job->parts[job->n_parts++] = part;
+      {
+        const GfDesign *design = job->rows->designs[part];
+
+        job->varies[job->n_parts] = part == GF_PART_MEAN || gf_design_get_rank (design) != 1
+                                    || !gf_design_spans_constant (design)
+                                    || gf_design_get_offset (design) != NULL;
+        job->parts[job->n_parts++] = part;
+      }
   job->n_columns = ETA + job->n_parts + (gsize) job->marginal->n_nodes * (job->n_parts + 1);
+}
+
+static gboolean
+find_gradient (const Job *job, gsize k, double *out)
+{
+  const GfObjective *objective = &job->marginal->objective;
+  const GfDesign *design = job->rows->designs[job->parts[k]];
+  g_autofree double *cross = NULL;
+
+  if (!job->varies[k])
+    {
+      gf_design_get_rows (design, 0, 1, out);
+      *out *= job->sums[SUM_SCORES + k];
+      return TRUE;
+    }
+  cross = gf_design_cross (design, NULL,
+                           (const double *[]){ job->scores + k * job->marginal->groupings->n_rows },
+                           1, objective->progress, objective->error);
+  if (cross != NULL)
+    memcpy (out, cross, gf_design_get_rank (design) * sizeof (double));
+  return cross != NULL;
 }
 
 gboolean
@@ -272,40 +317,32 @@ gf_quadrature_integrate_groups (GfMarginal *self, const double *spreads, guint s
     self,  gf_likelihood_find (objective->base), &self->groupings->lead->groups, spreads, firsts,
     stride
   };
-  gsize n_rows = self->groupings->n_rows, n_batches, n_results;
+  gsize n_rows = self->groupings->n_rows, n_batches, n_results, n_varying = 0;
   g_autofree double *room = NULL;
 
   plan (&job);
+  for (guint k = 0; k < job.n_parts; k++)
+    n_varying = job.varies[k] ? k + 1 : n_varying;
   n_batches = (firsts->len - 2) / stride + 1;
-  n_results = job.n_parts * n_rows + 2 * n_batches;
+  n_results = n_varying * n_rows + N_SUMS * n_batches;
   room = gf_memory_new (double,
                         n_results + gf_parallel_get_n_threads () * job.n_columns * job.capacity,
                         objective->error);
   if (room == NULL)
     return FALSE;
   job.scores = memset (room, 0, n_results * sizeof (double));
-  job.sums = room + job.n_parts * n_rows;
+  job.sums = room + n_varying * n_rows;
   job.room = room + n_results;
   gf_progress_spend (objective->progress, self->n_nodes);
   if (!gf_parallel_for (n_batches, run_batch, &job, objective->progress, objective->error))
     return FALSE;
 
-  point->value = 0;
-  for (gsize task = 0; task < n_batches; task++)
-    {
-      point->value += job.sums[2 * task];
-      self->pull[0] += job.sums[2 * task + 1];
-    }
+  for (gsize j = N_SUMS; j < N_SUMS * n_batches; j++)
+    job.sums[j % N_SUMS] += job.sums[j];
+  point->value = job.sums[SUM_VALUE];
+  self->pull[0] = job.sums[SUM_PULL];
   for (guint k = 0; stride == 1 && k < job.n_parts; k++)
-    {
-      const GfParameterBlock *block = &objective->blocks[job.parts[k]];
-      g_autofree double *gradient = gf_design_cross (job.rows->designs[job.parts[k]], NULL,
-                                                     (const double *[]){ job.scores + k * n_rows },
-                                                     1, objective->progress, objective->error);
-
-      if (gradient == NULL)
-        return FALSE;
-      memcpy (point->gradient + block->start, gradient, block->size * sizeof (double));
-    }
+    if (!find_gradient (&job, k, point->gradient + objective->blocks[job.parts[k]].start))
+      return FALSE;
   return TRUE;
 }
