@@ -23,6 +23,10 @@
 /* Points that one climb may try. An ordinary one takes about ten, and a hard one a hundred. */
 #define MOST_TRIES 300
 
+/* With too few nodes the value and the gradient disagree, and the climb creeps. After this many
+ * points it sees whether that is why. */
+#define FIRST_TRIES 20
+
 /* A gain over a rough fit without groups that a better one might undo. */
 #define SLIGHT_GAIN 3
 
@@ -252,23 +256,26 @@ climb (GfMarginal *self, GfMaximum *maximum)
   GfPoint *point = &maximum->point;
   GfClimb outcome = GF_CLIMB_CONVERGED;
   double tolerance = get_tolerance (self);
-  gboolean is_spent;
+  gboolean is_patient = self->n_nodes == 0;
   guint n_escapes = 0;
 
-  for (gboolean refined = TRUE; refined;)
+  for (gboolean again = TRUE; again;)
     {
+      gboolean is_spent;
+
       gf_divergence_clear (&maximum->divergence);
-      self->tries_left = MOST_TRIES;
+      self->tries_left = is_patient ? MOST_TRIES : FIRST_TRIES;
       outcome = gf_newton_climb (objective, point, tolerance, &maximum->divergence);
-      is_spent = self->tries_left == 0;
+      is_spent = self->tries_left == 0 && outcome != GF_CLIMB_CONVERGED;
       self->tries_left = -1;
-      if (outcome == GF_CLIMB_ERROR || is_spent
-          || gf_marginal_find_unbounded (objective, point) != NULL)
+      if (outcome == GF_CLIMB_ERROR || gf_marginal_find_unbounded (objective, point) != NULL)
         break;
-      if (n_escapes++ < MOST_ESCAPES && leave_saddle (self, point))
+      if (!is_spent && n_escapes++ < MOST_ESCAPES && leave_saddle (self, point))
         continue;
-      if (!gf_quadrature_refine (self, point, &refined))
+      if (!gf_quadrature_refine (self, point, &again))
         return GF_CLIMB_ERROR;
+      if (!again && is_spent && !is_patient)
+        again = is_patient = TRUE;
     }
   if (outcome == GF_CLIMB_CONVERGED && wants_value (self))
     point->value += fmin (foresee_gain (objective, point), tolerance);

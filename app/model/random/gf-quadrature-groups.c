@@ -116,7 +116,8 @@ load (Batch *self)
     }
   gather (self, REACH, NULL, gf_blocked_get_rows (job->marginal->blocked)[0]);
   for (guint k = 0; k < job->n_parts; k++)
-    gather (self, ETA + k, job->varies[k] ? job->rows->eta[job->parts[k]] : NULL, job->rows->eta[job->parts[k]][0]);
+    gather (self, ETA + k, job->varies[k] ? job->rows->eta[job->parts[k]] : NULL,
+            job->rows->eta[job->parts[k]][0]);
   for (gsize i = 0; i < n; i++)
     get_column (self, REACH)[i] *= job->spreads[self->first + self->groups[i]];
 }
@@ -237,8 +238,8 @@ run_batch (gsize task, guint worker, gpointer data)
   load (&batch);
   for (guint node = 0; node < job->marginal->n_nodes; node++)
     visit_node (&batch, node);
-  job->sums[N_SUMS * task + SUM_VALUE] = gf_quadrature_normalise (job->marginal->n_nodes, batch.n_groups,
-                                                 job->spreads + batch.first, batch.posterior);
+  job->sums[N_SUMS * task + SUM_VALUE] = gf_quadrature_normalise (
+      job->marginal->n_nodes, batch.n_groups, job->spreads + batch.first, batch.posterior);
   average_scores (&batch, job->sums + N_SUMS * task);
 }
 
