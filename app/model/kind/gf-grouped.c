@@ -113,22 +113,6 @@ gf_grouped_settle (GfFit *fit, GfObjective *objective, GfMaximum *maximum, GfFin
          || take_observed_information (fit, objective, maximum);
 }
 
-/* The restricted likelihood depends on the units of the columns, and is quoted for the named. */
-static double
-get_log_units (const GfDesign *design)
-{
-  gsize rank = gf_design_get_rank (design), count = 0;
-  g_autofree double *kept = g_new (double, rank *rank + 1);
-  double log_determinant;
-
-  for (guint k = 0; k < gf_design_get_n_named (design); k++)
-    if (!gf_design_is_aliased (design, k))
-      memcpy (kept + rank * count++, gf_design_get_basis (design) + k * rank,
-              rank * sizeof (double));
-  g_free (gf_matrix_invert (kept, rank, &log_determinant));
-  return log_determinant;
-}
-
 /* A linear model climbs on from the maximum of its likelihood to that of the restricted one. */
 static gboolean
 restrict_fit (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
@@ -156,7 +140,8 @@ conclude (GfFit *fit, GfObjective *objective, GfMaximum *maximum)
     return FALSE;
   if (gf_fit_is (fit, GF_FIT_RESTRICTED))
     {
-      summary->restricted = summary->log_likelihood + get_log_units (fit->designs[GF_PART_MEAN]);
+      summary->restricted =
+          summary->log_likelihood + gf_design_get_log_units (fit->designs[GF_PART_MEAN]);
       summary->objective += likelihood - fit->value;
       summary->log_likelihood += likelihood - fit->value;
     }

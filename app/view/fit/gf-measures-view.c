@@ -89,6 +89,10 @@ build_headline (const GfViewContext *context, GError **error)
           gf_fit_is_distribution (context->model->fit) ? distribution_choices[i] : tile_choices[i],
           context->model->fit);
 
+      /* Sandwich errors do not rest on it. */
+      if (measure == gf_measure_lookup ("dispersion")
+          && gf_fit_is (context->model->fit, GF_FIT_SAMPLED))
+        continue;
       if (measure == gf_measure_lookup ("deviance") && run != NULL
           && run->test == &gf_fit_test_deviance && gf_fit_view_is_pooled (context->model->fit, run))
         add_pooled_deviance (tiles, run);
