@@ -151,7 +151,7 @@ GF_VECTORISED static int
 look_up_risings (const GfKernelInput *rows, const double *theta, GfSlopes *restrict out)
 {
   gsize n = gf_kernel_input_get_n (rows);
-  double ratio[N_SMALL_COUNTS], logged[N_SMALL_COUNTS], shrink[N_SMALL_COUNTS];
+  double ratio[N_SMALL_COUNTS] = { 0 }, logged[N_SMALL_COUNTS];
   double value[N_SMALL_COUNTS], first[N_SMALL_COUNTS], second[N_SMALL_COUNTS];
   int places[GF_BLOCK], most = 0, n_others = 0, length;
 
@@ -163,17 +163,16 @@ look_up_risings (const GfKernelInput *rows, const double *theta, GfSlopes *restr
     }
   length = (most / GF_LANES + 1) * GF_LANES;
   for (int j = 0; j < length; j++)
-    {
-      ratio[j] = j / theta[0];
-      shrink[j] = 1 / (1 + ratio[j]);
-    }
+    ratio[j] = j / theta[0];
   gf_vector_log1p (ratio, length, logged);
   value[0] = first[0] = second[0] = 0;
   for (int j = 0; j < most; j++)
     {
+      double shrink = 1 / (1 + ratio[j]);
+
       value[j + 1] = value[j] + logged[j];
-      first[j + 1] = first[j] - ratio[j] * shrink[j];
-      second[j + 1] = second[j] + ratio[j] * shrink[j] * shrink[j];
+      first[j + 1] = first[j] - ratio[j] * shrink;
+      second[j + 1] = second[j] + ratio[j] * shrink * shrink;
     }
   for (gsize i = 0; i < n; i++)
     {

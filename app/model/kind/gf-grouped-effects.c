@@ -8,13 +8,13 @@
 /* With fewer independent clusters than this, folds follow the groups of one grouping instead. */
 #define FEWEST_CLUSTERS 3
 
-/* Λ, with exact zeros where the maximum is on the boundary. */
-static double *
-find_factor (const GfFit *fit, const GfObjective *objective)
+static GfGroupedResults *
+find_results (const GfFit *fit, const GfObjective *objective)
 {
   const GfGroupings *groupings = fit->structure;
   gsize first = objective->base->n, width = groupings->width;
-  double *factor = gf_groupings_make_factor (groupings, fit->parameters + first);
+  g_autofree double *factor = gf_groupings_make_factor (groupings, fit->parameters + first);
+  GfGroupedResults *results = g_malloc (sizeof *results + width * width * sizeof (double));
 
   /* A column's diagonal cell comes before the others. */
   for (guint j = 0; j < groupings->cells->len; j++)
@@ -25,7 +25,9 @@ find_factor (const GfFit *fit, const GfObjective *objective)
           && (cell.row == cell.column || factor[cell.column * (width + 1)] == 0))
         factor[cell.row * width + cell.column] = 0;
     }
-  return factor;
+  results->n_nodes = gf_marginal_get_n_nodes (objective);
+  memcpy (results->factor, factor, width * width * sizeof (double));
+  return results;
 }
 
 static const char *
@@ -125,7 +127,8 @@ add_grouping (GfFit *fit, const GfObjective *objective, const GfGrouping *groupi
 {
   const GfGroupings *groupings = fit->structure;
   gsize size = grouping->size, width = groupings->width, count = grouping->groups.n_groups * size;
-  g_autofree double *all = gf_matrix_multiply (groupings->basis, fit->results, width);
+  g_autofree double *all =
+      gf_matrix_multiply (groupings->basis, ((GfGroupedResults *) fit->results)->factor, width);
   g_autofree double *named = gf_matrix_dup_block (all, width, grouping->column, size);
   GfRandomEffects *out = g_new (GfRandomEffects, 1);
 
@@ -169,7 +172,7 @@ gf_grouped_conclude (GfFit *fit, GfObjective *objective, const GfMaximum *maximu
 {
   const GfGroupings *groupings = fit->structure;
 
-  fit->results = find_factor (fit, objective);
+  fit->results = find_results (fit, objective);
   fit->clusters = choose_clusters (groupings);
   fit->random = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_random_effects_free);
   if (!(fit->random_eta = gf_memory_new (double, groupings->n_rows, objective->error)))
@@ -182,7 +185,7 @@ gf_grouped_conclude (GfFit *fit, GfObjective *objective, const GfMaximum *maximu
   if (gf_spec_has_one_intercept (fit->spec))
     fit->summary.group_sd = sqrt (gf_fit_get_random_effects (fit, 0)->covariance[0]);
   if (maximum->converged)
-    gf_grouped_add_boundaries (fit, groupings, fit->results);
+    gf_grouped_add_boundaries (fit, groupings, ((GfGroupedResults *) fit->results)->factor);
   return TRUE;
 }
 

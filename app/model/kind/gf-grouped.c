@@ -56,6 +56,8 @@ gf_grouped_pose (const GfFit *fit, GfObjective *rows)
 
   if (objective != NULL && fit->is_null)
     gf_marginal_want_value (objective);
+  if (objective != NULL && fit->results != NULL)
+    gf_marginal_set_n_nodes (objective, ((const GfGroupedResults *) fit->results)->n_nodes);
   return objective;
 }
 
@@ -153,7 +155,7 @@ static void
 scale_row (const GfFit *fit, gsize i, double *out)
 {
   const GfGroupings *groupings = fit->structure;
-  const double *factor = fit->results;
+  const double *factor = ((const GfGroupedResults *) fit->results)->factor;
   gsize width = groupings->width;
 
   for (gsize b = 0; b < width; b++)

@@ -1,10 +1,16 @@
 /* Random effects on top of any rows that gf-marginal.h can build on. These are the members of
  * gf_kind_grouped, for the kinds that bring other rows. The fit's structure is a GfGroupings, and
- * its results are Λ. */
+ * its results are a GfGroupedResults. */
 #pragma once
 
 #include "model/kind/gf-kind.h"
 #include "model/random/gf-marginal.h"
+
+typedef struct
+{
+  guint n_nodes;   /* That quadrature came to need, or 0. */
+  double factor[]; /* Λ, with exact zeros where the maximum is on the boundary. */
+} GfGroupedResults;
 
 /* Given the designs: learns the structure, unless the fit has one already. */
 gboolean gf_grouped_prepare (GfFit *fit, GfProgress *progress, GError **error);

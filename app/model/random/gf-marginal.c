@@ -268,6 +268,19 @@ gf_marginal_rest (GfObjective *objective, double *parameters)
   return TRUE;
 }
 
+guint
+gf_marginal_get_n_nodes (const GfObjective *objective)
+{
+  return ((const GfMarginal *) objective)->n_nodes;
+}
+
+void
+gf_marginal_set_n_nodes (GfObjective *objective, guint n_nodes)
+{
+  if (n_nodes != gf_marginal_get_n_nodes (objective))
+    gf_quadrature_set_nodes ((GfMarginal *) objective, n_nodes);
+}
+
 const double *
 gf_marginal_get_modes (const GfObjective *objective)
 {

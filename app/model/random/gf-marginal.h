@@ -28,6 +28,10 @@ void gf_marginal_want_value (GfObjective *objective);
 /* Leaves the rows and the effects at the modes for these @parameters, to the last digit. */
 gboolean gf_marginal_rest (GfObjective *objective, double *parameters);
 
+/* Of quadrature; 0 without it. */
+guint gf_marginal_get_n_nodes (const GfObjective *objective);
+void gf_marginal_set_n_nodes (GfObjective *objective, guint n_nodes);
+
 /* With as many nodes as settle the value's eighth digit. */
 gboolean gf_marginal_evaluate_closely (GfObjective *objective, GfPoint *point);
 
