@@ -95,16 +95,11 @@ predict_effects (const GfGroupings *groupings, const GfGrouping *grouping,
       for (gsize a = 0; a < size; a++)
         {
           const double *row = named + a * size;
-          double effect = 0, variance = 0;
 
-          for (gsize b = 0; b < size; b++)
-            {
-              effect += row[b] * gf_marginal_get_modes (objective)[place + b];
-              for (gsize c = 0; c < size; c++)
-                variance += row[b] * inverse[b * size + c] * row[c];
-            }
-          out->effects[g * size + a] = effect;
-          out->errors[g * size + a] = sqrt (fmax (variance, 0));
+          out->effects[g * size + a] =
+              gf_products_dot (row, gf_marginal_get_modes (objective) + place, size);
+          out->errors[g * size + a] =
+              sqrt (fmax (gf_matrix_form (inverse, size, size, row, row), 0));
         }
     }
 }

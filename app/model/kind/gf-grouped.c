@@ -172,11 +172,11 @@ gf_grouped_draw_eta (const GfFit *fit, gsl_rng *rng)
   const GfGroupings *groupings = fit->structure;
   g_autofree double *effects = g_new (double, groupings->n_effects);
   g_autofree double *row = g_new (double, groupings->width);
-  double *eta = g_new (double, groupings->n_rows);
+  double *eta = g_new0 (double, fit->response->n_rows);
 
   for (gsize j = 0; j < groupings->n_effects; j++)
     effects[j] = gsl_ran_gaussian_ziggurat (rng, 1);
-  for (gsize i = 0; i < groupings->n_rows; i++)
+  for (gsize i = 0; i < fit->response->n_rows; i++)
     {
       scale_row (fit, i, row);
       eta[i] = fit->eta[GF_PART_MEAN][i] - fit->random_eta[i];

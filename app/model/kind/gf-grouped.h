@@ -26,8 +26,8 @@ gboolean gf_grouped_settle (GfFit *fit, GfObjective *objective, GfMaximum *maxim
 /* The last step, once the fit has its parameters and summary: the effects, and any boundaries. */
 gboolean gf_grouped_conclude (GfFit *fit, GfObjective *objective, const GfMaximum *maximum);
 
-/* @factor is Λ, with exact zeros where the maximum is on the boundary. */
-void gf_grouped_add_boundaries (GfFit *fit, const GfGroupings *groupings, const double *factor);
+/* @cells are those of Λ, with exact zeros where the maximum is on the boundary. */
+void gf_grouped_add_boundaries (GfFit *fit, const GfGroupings *groupings, const double *cells);
 
 /* Each row's linear predictor in newly drawn groups. Handed over. */
 double *gf_grouped_draw_eta (const GfFit *fit, gsl_rng *rng);

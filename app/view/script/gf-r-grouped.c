@@ -25,13 +25,14 @@
 #define TMB_CALL(family)                                                                           \
   "glmmTMB::glmmTMB({formula}, dispformula = ~ {dispersion},\n    family = " family "(\"{link}\")"
 
-#define TMB(id, family, more)                                                                      \
+#define TMB_RECIPE(id, call)                                                                       \
   {                                                                                                \
-    id, GF_R_GROUPED, "glmmTMB", TMB_CALL (family) more, .table = "coef(summary({fit}))$cond",     \
-                                                         .after = "print(glmmTMB::VarCorr({fit}))" \
+    id, GF_R_GROUPED, "glmmTMB", call, .table = "coef(summary({fit}))$cond",                       \
+                                       .after = "print(glmmTMB::VarCorr({fit}))"                   \
   }
 
-#define WITH_ZEROS ", ziformula = ~ {zero}"
+#define TMB(id, family) TMB_RECIPE (id, TMB_CALL (family))
+#define TMB_ZEROS(id, family) TMB_RECIPE (id, TMB_CALL (family) ", ziformula = ~ {zero}")
 
 static const GfRRecipe lmer = {
   "gaussian",
@@ -63,19 +64,19 @@ static const GfRRecipe by_quadrature[] = {
 };
 
 static const GfRRecipe by_laplace[] = {
-  TMB ("gaussian", "gaussian", ""),
-  TMB ("binomial", "binomial", ""),
-  TMB ("poisson", "poisson", ""),
-  TMB ("gamma", "Gamma", ""),
-  TMB ("negbin", "glmmTMB::nbinom2", ""),
-  TMB ("zip", "poisson", WITH_ZEROS),
-  TMB ("zinb", "glmmTMB::nbinom2", WITH_ZEROS),
-  TMB ("hurdle", "glmmTMB::truncated_nbinom2", WITH_ZEROS),
-  TMB ("beta", "glmmTMB::beta_family", ""),
-  TMB ("betabinomial", "glmmTMB::betabinomial", ""),
-  TMB ("ordbeta", "glmmTMB::ordbeta", ""),
-  TMB ("student", "glmmTMB::t_family", ""),
-  TMB ("tweedie", "glmmTMB::tweedie", ""),
+  TMB ("gaussian", "gaussian"),
+  TMB ("binomial", "binomial"),
+  TMB ("poisson", "poisson"),
+  TMB ("gamma", "Gamma"),
+  TMB ("negbin", "glmmTMB::nbinom2"),
+  TMB_ZEROS ("zip", "poisson"),
+  TMB_ZEROS ("zinb", "glmmTMB::nbinom2"),
+  TMB_ZEROS ("hurdle", "glmmTMB::truncated_nbinom2"),
+  TMB ("beta", "glmmTMB::beta_family"),
+  TMB ("betabinomial", "glmmTMB::betabinomial"),
+  TMB ("ordbeta", "glmmTMB::ordbeta"),
+  TMB ("student", "glmmTMB::t_family"),
+  TMB ("tweedie", "glmmTMB::tweedie"),
   { NULL },
 };
 
