@@ -14,6 +14,8 @@
 #define WIDTH (N_KNOTS - 1)
 #define ROWS_FOR_KNOTS 2000
 #define MOST_FLAWS 4
+#define FEW_PREDICTORS 3
+#define MOST_CURVES 4 /* One for each level of a category. */
 #define FEWEST_FOR_CURVES 5 /* Distinct values. */
 #define MOST_ROWS_FOR_CURVES 2000
 
@@ -143,6 +145,17 @@ new_bent_spec (const GfSpec *own, const GfVariable *variable, GfForm form, guint
   return restore_spread (spec, own);
 }
 
+/* A curve needs a few values and many rows for each of its turns; and among many predictors, nobody
+ * reads much into the turns of one. */
+static guint
+count_most_df (const GfCheckedFit *subject, const GfScaledPredictor *predictor)
+{
+  guint most = subject->predictors->len > FEW_PREDICTORS ? GF_MOST_CROSSED_DF : GF_MOST_SPLINE_DF;
+
+  most = MIN (most, (guint) MAX (3, subject->summary->n / GF_ROWS_FOR_A_PARAMETER));
+  return predictor->n_values > 4 ? MIN (most, MAX (3, predictor->n_values / 2)) : predictor->n_values - 1;
+}
+
 static void
 try_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor, const Shape *shape)
 {
@@ -150,7 +163,7 @@ try_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor, c
   const char *name = gf_covariate_get_label (variable);
   const GfSpec *own = run->subject->spec;
   guint had = variable->kind == GF_VARIABLE_PLAIN ? 1 : variable->degree;
-  guint most = predictor->n_values < GF_MOST_CONTRASTS ? predictor->n_values - 1 : G_MAXUINT;
+  guint most = count_most_df (run->subject, predictor);
   guint splines[] = { MAX (had + 2, 3), had + 3, GF_MOST_SPLINE_DF };
 
   if (had == 1 && shape->count == 1)
@@ -201,6 +214,7 @@ static void
 try_named_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predictor)
 {
   const char *column = gf_variable_get_column (predictor->variable);
+  const GfColumnSummary *summary;
   const GfVariable *best =
       flaw->mended != NULL && column != NULL
           ? gf_spec_find_predictor (gf_fit_get_spec (flaw->mended), GF_PART_MEAN, column)
@@ -211,6 +225,13 @@ try_named_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predic
       || predictor->n_values < FEWEST_FOR_CURVES || run->subject->refinements > 0
       || run->subject->n_rows > MOST_ROWS_FOR_CURVES)
     return;
+  for (guint f = 0; f < run->subject->predictors->len; f++)
+    if (gf_checked_fit_get_predictor (run->subject, f)->width >= MOST_CURVES)
+      return;
+
+  /* They are for doses and times, which start from about 0. */
+  summary = gf_column_get_summary (predictor->column);
+  if (summary->min >= 0 && summary->min < summary->max / 10)
   gf_flaw_try_curves (flaw, run, GF_REMEDY_RIVAL);
 }
 

@@ -51,6 +51,8 @@ weigh_outliers (GfFlaw *flaw, const GfCheckRun *run, const GfRowDiagnostics *row
                           > (gf_fit_is_binary (rows->fit) ? GF_NOTABLE_COOK : GF_LARGE_COOK);
   if (size < 1 || outliers->p > run->alpha)
     flaw->finding->severity = GF_SEVERITY_CAUTION;
+  if (outliers->p > run->alpha && outliers->positions->len == 1 && outliers->shift < GF_LARGE_SHIFT)
+    flaw->finding->severity = GF_SEVERITY_NOTE;
   if (size < 0.5)
     flaw->slight = HUGE_VAL;
 }
@@ -62,6 +64,12 @@ accuse_outliers (GfCheckRun *run, const GfRowDiagnostics *rows, const GfOutliers
   GfFlaw flaw = start_flaw (rows, GF_SEVERITY_PROBLEM, outliers->positions, &list);
   guint n = outliers->positions->len;
 
+  if (n == 1 && outliers->p > run->alpha)
+    gf_flaw_add_sentence (&flaw,
+      /* Translators: the first %s is like “row 7”, the second like “p = 0.03”, and the third is a number. */
+      _ ("The model misses %s by more than chance usually does (%s), and it moves the estimates by up to %s standard errors."),
+      list, gf_format_p_clause (outliers->p).text, gf_format_number (outliers->shift, 2).text);
+  else
   gf_flaw_add_sentence (
       &flaw,
       /* Translators: the first %s is like “row 7” or “rows 7 and 22”, the second like “p = 0.003”,
@@ -137,6 +145,7 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
   g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GfFit) refit = NULL;
   g_autofree char *list = NULL;
+  gboolean hides_another = FALSE;
   GfRowDiagnostics others;
   GfFlaw flaw;
   double cook;
@@ -150,8 +159,8 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
                               subject->progress, NULL);
   if (refit != NULL && gf_fit_is (refit, GF_FIT_CONVERGED) && !gf_fit_is (refit, GF_FIT_SEPARATED)
       && gf_row_diagnostics_init (&others, refit, subject->progress, NULL))
-    add_pulling (positions, &others);
-  flaw = start_flaw (rows, cook > GF_LARGE_COOK ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
+    hides_another = add_pulling (positions, &others) > 0;
+  flaw = start_flaw (rows, cook > GF_LARGE_COOK || hides_another ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
                      &list);
   gf_flaw_add_sentence (
       &flaw,
@@ -226,7 +235,7 @@ static void
 examine (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  GfRowDiagnostics rows;
+  GfRowDiagnostics rows, others;
 
   if (subject->outliers == NULL)
     subject->outliers =
@@ -243,6 +252,9 @@ examine (GfCheckRun *run)
   warn_of_lone_rows (run, &rows);
   if (subject->outliers->positions->len == 0)
     warn_of_pull (run, &rows);
+  else if (subject->outliers->rest != NULL
+           && gf_row_diagnostics_init (&others, subject->outliers->rest, subject->progress, &subject->error))
+    warn_of_pull (run, &others);
 
   /* A row of many trials, or a large count, has much to say by right. */
   if (!gf_fit_has (subject->complete, GF_TRAIT_FIXED_DISPERSION) || subject->binary

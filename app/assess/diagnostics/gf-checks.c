@@ -157,9 +157,10 @@ name_objection (GfCheckedFit *subject, GArray *flaws)
   /* If the other rows show nothing, the test has seen the outliers. */
   for (guint k = 0; best == NULL && subject->whole != subject->complete && k < flaws->len; k++)
     if (gf_flaws_get (flaws, k)->check == &gf_check_influence
-        && gf_flaws_get (flaws, k)->slight > 0)
+        && gf_flaws_get (flaws, k)->gain != 0)
       {
         gf_flaws_get (flaws, k)->slight = 0;
+        gf_flaws_get (flaws, k)->finding->severity = GF_SEVERITY_CAUTION;
         return;
       }
 

@@ -35,11 +35,15 @@ finish_text (GfFlaw *flaw, const GfCheckedFit *subject, const GPtrArray *earlier
   if (flaw->explained)
     gf_flaw_add_sentence (flaw, _ ("This is probably a side effect: it goes away once the "
                                    "main problem is dealt with."));
+  else if (gf_flaw_is_slight (flaw) && flaw->finding->rows->len > 0)
+    gf_flaw_add_sentence (flaw, _ ("The effect on the results is too small to matter."));
   else if (gf_flaw_is_slight (flaw))
     gf_flaw_add_sentence (
         flaw, _ ("It is too small to matter, and shows only because there are so many rows."));
   else if (flaw->small)
     gf_flaw_add_sentence (flaw, _ ("It is small, and not worth a more elaborate model."));
+  else if (flaw->doubtful)
+    gf_flaw_add_sentence (flaw, _ ("The evidence is too weak to change the model for."));
   else if (wants_remedy ? has_earlier
                         : gf_findings_offer (earlier, earlier->len, flaw->finding->fix))
     gf_flaw_add_sentence (flaw, _ ("Try the model that is suggested above, and then look again."));

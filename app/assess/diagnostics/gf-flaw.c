@@ -55,18 +55,18 @@ get_hurdle (const GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, 
   guint size = gf_fit_get_summary (mended)->n_parameters;
   guint best_size = gf_fit_get_summary (self->mended)->n_parameters;
   double share = GF_PLAINER_SHARE * MAX (self->mended_gain, 0);
-  double margin = MIN (share, 2 * GF_SMALL_SHARE * subject->information);
+  double margin = MIN (share, 3 * GF_SMALL_SHARE * subject->information + subject->small);
 
   if (kind == GF_REMEDY_OTHER && best->family == spec->family
       && g_str_equal (best->response->text, spec->response->text))
     return self->mended_gain + MAX (GF_NOVELTY_COST, margin);
   if (kind == GF_REMEDY_OTHER)
     return self->mended_gain
-           + MAX (self->indirect ? GF_NOVELTY_COST : GF_CLEAR_LEAD, MIN (share, 5 * margin));
+           + MAX (self->indirect ? GF_NOVELTY_COST : GF_CLEAR_LEAD, MIN (share, 3 * margin));
+  if (kind == GF_REMEDY_RIVAL && (size > best_size || (size == best_size && best->curve != NULL)))
+    return self->mended_gain + MAX (GF_CLEAR_LEAD, margin);
   if (kind == GF_REMEDY_RIVAL)
-    return self->mended_gain
-           + (size > best_size ? MAX (GF_PARAMETER_COST, margin)
-                               : -MAX (GF_PARAMETER_COST, margin));
+    return self->mended_gain - MAX (GF_PARAMETER_COST, margin);
   return self->mended_gain + (size > best_size ? margin : size < best_size ? -margin : 0);
 }
 
@@ -130,24 +130,30 @@ is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
          || LEEWAY * self->gain >= run->subject->small;
 }
 
-/* A fit at the edge of its range names the plainer model that it amounts to. That is then the
- * remedy, unless it is the model in hand. */
+/* A fit at the edge of its range names the plainer model that it amounts to. */
+static const char *
+find_plainer (const GfFit *fit)
+{
+  const GfFinding *edge = gf_findings_find (gf_fit_get_findings (fit), "boundary");
+
+  return edge != NULL ? edge->fix : NULL;
+}
+
+/* That model is then the remedy, unless it is the model in hand or at an edge itself. */
 static GfFit *
 simplify (GfFit *mended, const GfCheckedFit *subject)
 {
-  const GfFinding *edge = gf_fit_is (mended, GF_FIT_BOUNDARY)
-                              ? gf_findings_find (gf_fit_get_findings (mended), "boundary")
-                              : NULL;
   GfSample *sample = gf_fit_get_sample (mended);
-  g_autofree char *own = NULL;
+  g_autofree char *own = gf_spec_to_text (subject->spec);
   g_autoptr (GfSpec) spec = NULL;
+  g_autoptr (GfFit) plainer = NULL;
 
-  if (edge == NULL || edge->fix == NULL)
+  if (find_plainer (mended) == NULL)
     return gf_fit_ref (mended);
-  own = gf_spec_to_text (subject->spec);
-  if (!g_str_equal (own, edge->fix))
-    spec = gf_spec_parse (edge->fix, gf_sample_get_table (sample), NULL);
-  return spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
+  if (!g_str_equal (own, find_plainer (mended)))
+    spec = gf_spec_parse (find_plainer (mended), gf_sample_get_table (sample), NULL);
+  plainer = spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
+  return plainer != NULL && find_plainer (plainer) == NULL ? g_steal_pointer (&plainer) : NULL;
 }
 
 void
@@ -165,7 +171,7 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
   label = g_strdup_vprintf (label_format, args);
   va_end (args);
 
-  if (!gf_spec_check (remedy, NULL) || !gf_remedy_is_plain (remedy, subject->spec)
+  if (!gf_spec_check (remedy, NULL) || !gf_remedy_is_plain (remedy, subject->whole)
       || !is_worth_mending (self, run))
     return;
   if (!subject->thorough || (run->check->reads_all && subject->fit != subject->whole))

@@ -167,13 +167,21 @@ list_suspects (const GfRowDiagnostics *rows, GfProgress *progress, GError **erro
 /* Leaving out the worst rows makes the next look worse. So where the rows give the scale, a set is
  * tested as a whole, allowing for every other set of its size. */
 static double
-test_set (const GfRowDiagnostics *rows, guint count, double deviance)
+test_set (const GfRowDiagnostics *rows, const guint32 *suspects, guint count, double deviance)
 {
-  double df = rows->summary->df_residual - count;
+  double df = rows->summary->df_residual - count, least = 1;
   double ratio = (rows->summary->deviance / fmax (deviance, 1e-300) - 1) * df / count;
+  double log_sets = gsl_sf_lnchoose ((unsigned) rows->n, count);
+  guint n_remote = 0;
 
-  return exp (log (gf_f_tail (ratio, count, df, GF_TAIL_UPPER))
-              + gsl_sf_lnchoose ((unsigned) rows->n, count));
+  /* Rows with unusual predictors are picked out by those, and have few rivals. */
+  for (guint k = 0; k < count; k++)
+    least = fmin (least, rows->leverage[suspects[k]]);
+  for (gsize i = 0; i < rows->n; i++)
+    n_remote += rows->leverage[i] >= least;
+  if (least * rows->summary->n > GF_UNUSUAL_LEVERAGE * rows->summary->n_coefficients)
+    log_sets = fmin (log_sets, gsl_sf_lnchoose (n_remote, count) + log (rows->summary->n));
+  return exp (log (gf_f_tail (ratio, count, df, GF_TAIL_UPPER)) + log_sets);
 }
 
 /* The p-value of the first @count suspects, or NAN unless the last of them is still far out in a
@@ -194,8 +202,8 @@ test_suspects (const GfRowDiagnostics *rows, const guint32 *suspects, guint coun
     return NAN;
   row = measure_row (&alone, suspects[count - 1]);
   if (count == 1 || !gf_fit_is (rows->fit, GF_FIT_SCALED))
-    return row.p <= alpha ? row.p : (double) NAN;
-  p = test_set (rows, count, alone.summary->deviance - row.removed);
+    return row.p <= (count == 1 ? GF_DOUBTFUL_ROWS : alpha) ? row.p : (double) NAN;
+  p = test_set (rows, suspects, count, alone.summary->deviance - row.removed);
   return row.p <= GF_DOUBTFUL_ROWS && p <= GF_DOUBTFUL_ROWS ? p : (double) NAN;
 }
 

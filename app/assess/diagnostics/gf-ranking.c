@@ -37,6 +37,10 @@ get_concern (const GfFlaw *flaw, const GfCheckedFit *subject)
     return GF_CONCERN_REST;
   if (flaw->rescaled)
     return GF_CONCERN_SCALE;
+
+  /* The order of a file may mean nothing, and a missed bend makes its neighbours alike too. */
+  if (flaw->check == &gf_check_serial && flaw->finding->columns->len == 0)
+    return MIN (GF_CONCERN_SPREAD, gf_check_get_concern (flaw->check, subject));
   return gf_check_get_concern (flaw->check, subject);
 }
 
@@ -85,6 +89,8 @@ prefers_scale (const GfFlaw *flaw, const GfFlaw *scale, gboolean is_second)
 
   if (flaw->finding->rows->len > 0)
     return again == NULL;
+  if (flaw->mended != NULL && gf_fit_has (flaw->mended, GF_TRAIT_CURVE) && flaw->mended_gain > 0)
+    return scale->mended_gain >= (1 - 2 * GF_PLAINER_SHARE) * flaw->mended_gain;
   if (flaw->mended == NULL && flaw->check->concern != GF_CONCERN_MEAN)
     return mends || scale->mended_gain >= GF_SCALE_SHARE * flaw->gain;
   return scale->mended_gain >= (mends && !is_second ? GF_SCALE_SHARE : 1) * get_best_gain (flaw);
@@ -204,14 +210,14 @@ goes_away (const GfFlaw *flaw, const GfFlaw *first, const GfCheckedFit *subject)
              || !gf_check_applies (flaw->check, first->mended));
 }
 
-/* Weak evidence earns a remedy only in a model that is still simple; and rows that merely lie next
+/* Weak evidence earns no further term, and other remedies only in a model that is still simple; and rows that merely lie next
  * to one another in a file must be much alike. */
 static gboolean
 is_doubtful (const GfFlaw *flaw, const GfCheckedFit *subject)
 {
   if (flaw->finding->severity != GF_SEVERITY_CAUTION && !flaw->tentative)
     return FALSE;
-  return subject->refinements > 2
+  return subject->refinements > 2 || (flaw->tentative && !flaw->rescaled && flaw->check->by_scale)
          || (flaw->check == &gf_check_serial && flaw->finding->columns->len == 0
              && (subject->refinements > 0 || flaw->gain < 0.1 * subject->information));
 }
@@ -224,6 +230,7 @@ mark_small (GArray *flaws, const GfCheckedFit *subject)
     {
       GfFlaw *flaw = gf_flaws_get (flaws, k);
 
+      flaw->doubtful = flaw->finding->fix != NULL && is_doubtful (flaw, subject);
       flaw->small |= gf_flaw_is_problem (flaw) && get_concern (flaw, subject) < GF_CONCERN_SLOPES
                      && flaw->check->concern != GF_CONCERN_FAMILY && subject->small > 0
                      && flaw->finding->rows->len == 0 && get_best_gain (flaw) > 0
@@ -232,7 +239,7 @@ mark_small (GArray *flaws, const GfCheckedFit *subject)
       /* One caution says enough. */
       if (flaw->small)
         flaw->finding->severity = n_small++ == 0 ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE;
-      if (flaw->small || gf_flaw_is_slight (flaw) || is_doubtful (flaw, subject))
+      if (flaw->small || gf_flaw_is_slight (flaw) || flaw->doubtful)
         gf_flaw_take_remedy (flaw, NULL);
     }
   g_array_sort (flaws, compare_flaws);

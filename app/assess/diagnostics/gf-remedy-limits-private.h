@@ -19,7 +19,7 @@ guint gf_spec_count_refinements (const GfSpec *spec);
 double gf_spec_get_small_share (const GfSpec *spec);
 
 /* Whether anyone would report the remedy, as far as its text shows. */
-gboolean gf_remedy_is_plain (const GfSpec *remedy, const GfSpec *spec);
+gboolean gf_remedy_is_plain (const GfSpec *remedy, const GfFit *fit);
 
 /* Whether it is aliased, separated, unconverged or degenerate in a way that @fit is not. */
 gboolean gf_remedy_is_broken (const GfFit *remedy, const GfFit *fit);

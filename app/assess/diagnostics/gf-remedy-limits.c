@@ -75,31 +75,39 @@ gf_spec_count_refinements (const GfSpec *spec)
 double
 gf_spec_get_small_share (const GfSpec *spec)
 {
-  guint n_added = count_added_terms (spec);
+  guint n = gf_spec_count_refinements (spec) + count_added_terms (spec) / TERMS_IN_A_REFINEMENT;
 
-  return GF_SMALL_SHARE * (gf_spec_count_refinements (spec) + n_added - (n_added > 0));
+  return GF_SMALL_SHARE * n * (n + 1) / 2;
 }
 
 static gboolean
-is_plain_term (const GfTerm *term)
+is_plain_term (const GfTerm *term, const GfTable *table)
 {
-  guint df = 1, n_bent = 0;
+  guint df = 1, n_numbers = 0;
 
   for (guint v = 0; v < term->variables->len; v++)
     {
-      df *= get_degree (term->variables->pdata[v]);
-      n_bent += get_degree (term->variables->pdata[v]) > 1;
+      const GfVariable *variable = term->variables->pdata[v];
+      const char *name = gf_expr_get_column (variable->expr);
+      const GfColumn *column = name != NULL ? gf_table_lookup (table, name) : NULL;
+
+      df *= get_degree (variable);
+      n_numbers += variable->kind != GF_VARIABLE_FACTOR
+                   && (column == NULL || (gf_column_get_codes (column) == NULL && gf_column_get_summary (column)->n_distinct > 2));
     }
-  return n_bent < 2 && df <= (term->variables->len > 1 ? GF_MOST_CROSSED_DF : GF_MOST_SPLINE_DF);
+
+  /* Curves that differ between groups can be drawn, but a bent surface hardly can. */
+  return df <= (term->variables->len == 1 ? GF_MOST_SPLINE_DF : n_numbers == 1 ? GF_MOST_CROSSED_DF : 2);
 }
 
 gboolean
-gf_remedy_is_plain (const GfSpec *remedy, const GfSpec *spec)
+gf_remedy_is_plain (const GfSpec *remedy, const GfFit *fit)
 {
+  const GfSpec *spec = gf_fit_get_spec (fit);
   const GPtrArray *terms = remedy->parts[GF_PART_MEAN]->terms;
 
   for (guint t = 0; t < terms->len; t++)
-    if (!is_plain_term (terms->pdata[t])
+    if (!is_plain_term (terms->pdata[t], gf_sample_get_table (gf_fit_get_sample (fit)))
         && gf_formula_find_term (spec->parts[GF_PART_MEAN], terms->pdata[t]) < 0)
       return FALSE;
   return gf_spec_count_refinements (spec) < GF_MOST_REFINEMENTS

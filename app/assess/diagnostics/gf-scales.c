@@ -147,27 +147,6 @@ try_power_law (GfFlaw *self, GfCheckRun *run, const char *response, gboolean siz
   return n;
 }
 
-/* It turns times into rates, but is otherwise hard to read, so it must do far better. */
-static void
-try_reciprocal (GfFlaw *self, GfCheckRun *run, const char *column)
-{
-  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (run->subject->fit));
-  g_autofree char *name = gf_expr_quote_name (column), *text = g_strconcat ("1 / ", name, NULL);
-  g_autoptr (GfExpr) expr = gf_expr_parse (text, table, NULL);
-  g_auto (GfFlaw) rival = { .finding = gf_finding_new ("", GF_SEVERITY_NOTE, "%s", "") };
-  GfSpec *spec;
-
-  if (expr == NULL || gf_spec_has_bounds (run->subject->spec))
-    return;
-  spec = gf_spec_copy (run->subject->spec);
-  gf_variable_unref (spec->response);
-  spec->response = gf_variable_new (GF_VARIABLE_PLAIN, expr, 0, NULL);
-  gf_flaw_try (&rival, run, GF_REMEDY_OTHER, spec, _ ("Try “%s” as the Response"), text);
-  if (rival.mended_gain
-      > self->mended_gain + MAX (GF_CLEAR_LEAD, GF_STRANGE_SCALE * run->subject->information))
-    gf_flaw_take_remedy (self, &rival);
-}
-
 static void
 try_form (GfFlaw *self, GfCheckRun *run, const char *column, GfForm form)
 {
@@ -186,7 +165,6 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
 {
   const GfSpec *own = run->subject->spec;
   const char *column = gf_variable_get_column (own->response);
-  gboolean is_logged;
 
   /* An offset, and the parameters of a curve, would no longer mean the same on another scale. */
   if (!gf_family_has (own->family, GF_TRAIT_NORMAL) || !own->link->is_identity || column == NULL
@@ -195,12 +173,7 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
     return;
   try_form (self, run, column, GF_FORM_AS_IS);
   try_form (self, run, column, GF_FORM_LOG);
-  is_logged = self->mended != NULL && !gf_spec_is_transformed (own);
   if (gf_variable_get_form (own->response) != GF_FORM_LOG)
     try_power_law (self, run, column, FALSE, try_power_law (self, run, column, TRUE, 0));
   try_form (self, run, column, GF_FORM_SQRT);
-
-  /* The reciprocal goes the way of the logarithm, and further. */
-  if (is_logged)
-    try_reciprocal (self, run, column);
 }
