@@ -225,6 +225,10 @@ try_named_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predic
       || predictor->n_values < FEWEST_FOR_CURVES || run->subject->refinements > 0
       || run->subject->n_rows > MOST_ROWS_FOR_CURVES)
     return;
+
+  /* A curve cannot have groups, so it would close off that remedy. */
+  if (gf_check_clustering.applies (run->subject->fit))
+    return;
   for (guint f = 0; f < run->subject->predictors->len; f++)
     if (gf_checked_fit_get_predictor (run->subject, f)->width >= MOST_CURVES)
       return;

@@ -12,7 +12,7 @@
 
 #define GLANCE 2000
 #define MOST_STEPS 7    /* Of a rating scale. */
-#define LARGE_COUNT 50  /* With a larger mean, whole numbers are amounts. */
+#define LARGE_COUNT 100 /* With a larger mean, whole numbers are amounts. */
 #define LEAST_HEAP 0.03 /* Of the rows, at an end of the range. */
 #define MOST_LIFETIMES 5000
 
@@ -70,7 +70,7 @@ static gboolean
 are_counts (const Values *values)
 {
   return values->whole && values->mean <= LARGE_COUNT && values->skewness > 0.3
-         && (values->least == 0 ? values->zeros + values->ones >= LEAST_HEAP
+         && (values->least == 0 ? (values->zeros + values->ones >= LEAST_HEAP || values->skewness > 1)
                                 : values->least == 1 && values->ones >= 3 * LEAST_HEAP
                                       && values->n_values > MOST_STEPS);
 }

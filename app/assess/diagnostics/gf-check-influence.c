@@ -154,7 +154,7 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
   if (rows->summary->n_coefficients > 0.25 * rows->summary->n
       || (cook = add_pulling (positions, rows)) == 0)
     return;
-  if (subject->thorough && subject->fit == subject->whole)
+  if (subject->thorough && subject->fit == subject->whole && rows->fit == subject->complete)
     refit = gf_fit_leave_out (rows->fit, (guint32 *) positions->data, positions->len,
                               subject->progress, NULL);
   if (refit != NULL && gf_fit_is (refit, GF_FIT_CONVERGED) && !gf_fit_is (refit, GF_FIT_SEPARATED)
@@ -171,6 +171,8 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
                 "wrong, but see whether your conclusions hold without them.",
                 positions->len),
       list, gf_format_number (cook, 2).text);
+  if (rows->fit != subject->complete)
+    gf_flaw_add_sentence (&flaw, _ ("This shows once the farthest rows are left out."));
   gf_flaw_file (&flaw, run);
 }
 

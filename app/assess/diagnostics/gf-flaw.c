@@ -8,6 +8,8 @@
 /* A score test may understate a gain by this factor. */
 #define LEEWAY 1.5
 
+#define MOST_SIMPLIFICATIONS 2
+
 /* On a wrong scale, groups seem to differ in every slope. */
 GfConcern
 gf_check_get_concern (const GfCheck *self, const GfCheckedFit *subject)
@@ -96,6 +98,11 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
       self->gain = self->tried ? MAX (self->gain, gain) : gain;
       self->tried = TRUE;
     }
+
+  /* Few readers know any link but the usual one. */
+  if (gf_fit_get_spec (mended)->family == subject->spec->family
+      && gf_fit_get_spec (mended)->link != subject->spec->link && !gf_fit_has (mended, GF_TRAIT_CURVE))
+    least = GF_DECISIVE_CRITERION;
   if (self->mended != NULL)
     least = MAX (least, get_hurdle (self, subject, kind, mended));
   return gain > least ? gain : (double) NAN;
@@ -139,21 +146,23 @@ find_plainer (const GfFit *fit)
   return edge != NULL ? edge->fix : NULL;
 }
 
-/* That model is then the remedy, unless it is the model in hand or at an edge itself. */
+/* That model is then the remedy, unless it is the model in hand. */
 static GfFit *
 simplify (GfFit *mended, const GfCheckedFit *subject)
 {
   GfSample *sample = gf_fit_get_sample (mended);
   g_autofree char *own = gf_spec_to_text (subject->spec);
-  g_autoptr (GfSpec) spec = NULL;
-  g_autoptr (GfFit) plainer = NULL;
+  GfFit *fit = gf_fit_ref (mended);
 
-  if (find_plainer (mended) == NULL)
-    return gf_fit_ref (mended);
-  if (!g_str_equal (own, find_plainer (mended)))
-    spec = gf_spec_parse (find_plainer (mended), gf_sample_get_table (sample), NULL);
-  plainer = spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
-  return plainer != NULL && find_plainer (plainer) == NULL ? g_steal_pointer (&plainer) : NULL;
+  for (guint step = 0; fit != NULL && find_plainer (fit) != NULL; step++)
+    {
+      g_autoptr (GfFit) edge = fit;
+      g_autoptr (GfSpec) spec = step < MOST_SIMPLIFICATIONS && !g_str_equal (own, find_plainer (edge))
+              ? gf_spec_parse (find_plainer (edge), gf_sample_get_table (sample), NULL) : NULL;
+
+      fit = spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
+    }
+  return fit;
 }
 
 void

@@ -90,9 +90,9 @@ prefers_scale (const GfFlaw *flaw, const GfFlaw *scale, gboolean is_second)
   if (flaw->finding->rows->len > 0)
     return again == NULL;
   if (flaw->mended != NULL && gf_fit_has (flaw->mended, GF_TRAIT_CURVE) && flaw->mended_gain > 0)
-    return scale->mended_gain >= (1 - 2 * GF_PLAINER_SHARE) * flaw->mended_gain;
+    return scale->mended_gain >= GF_SCALE_SHARE * flaw->mended_gain;
   if (flaw->mended == NULL && flaw->check->concern != GF_CONCERN_MEAN)
-    return mends || scale->mended_gain >= GF_SCALE_SHARE * flaw->gain;
+    return mends || scale->mended_gain >= MAX (GF_SCALE_SHARE * flaw->gain, GF_DECISIVE_CRITERION);
   return scale->mended_gain >= (mends && !is_second ? GF_SCALE_SHARE : 1) * get_best_gain (flaw);
 }
 
@@ -222,6 +222,14 @@ is_doubtful (const GfFlaw *flaw, const GfCheckedFit *subject)
              && (subject->refinements > 0 || flaw->gain < 0.1 * subject->information));
 }
 
+/* The remedy that would do was not plain enough, and the one that is left hardly helps. */
+static gboolean
+falls_short (const GfFlaw *flaw, const GfCheckedFit *subject)
+{
+  return get_concern (flaw, subject) == GF_CONCERN_MEAN && flaw->mended != NULL
+         && flaw->mended_gain < MAX (subject->small, GF_PLAINER_SHARE * flaw->gain);
+}
+
 /* Each refinement makes a model harder to report, so the next must do more to be worth it. */
 static void
 mark_small (GArray *flaws, const GfCheckedFit *subject)
@@ -239,7 +247,7 @@ mark_small (GArray *flaws, const GfCheckedFit *subject)
       /* One caution says enough. */
       if (flaw->small)
         flaw->finding->severity = n_small++ == 0 ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE;
-      if (flaw->small || gf_flaw_is_slight (flaw) || flaw->doubtful)
+      if (flaw->small || gf_flaw_is_slight (flaw) || flaw->doubtful || falls_short (flaw, subject))
         gf_flaw_take_remedy (flaw, NULL);
     }
   g_array_sort (flaws, compare_flaws);
@@ -314,10 +322,11 @@ bundle (GfFlaw *leader, GfCheckedFit *subject)
 
       if (next == NULL || next->len == 0)
         break;
-      best = gf_flaws_get (next, gf_flaws_get (next, next->len - 1)->mended_gain
-                                         > gf_flaws_get (next, 0)->mended_gain
-                                     ? next->len - 1
-                                     : 0);
+
+      /* A missed bend often passes for an interaction, so it goes first if it does nearly as well. */
+      best = gf_flaws_get (next, 0);
+      if (best->mended_gain < GF_SCALE_SHARE * gf_flaws_get (next, next->len - 1)->mended_gain)
+        best = gf_flaws_get (next, next->len - 1);
       gf_flaw_take_remedy (leader, best);
       leader->mended_gain += gain;
       g_ptr_array_add (names, name_flaw (best));

@@ -10,7 +10,8 @@
 #include <glib/gi18n.h>
 
 /* A power law in more predictors than these is no longer a simple story. */
-#define MOST_POWERS 4
+#define MOST_POWERS 3
+#define LEAST_RANGE 1.4 /* The greatest response over the least. */
 #define FEWEST_FOR_POWERS 7 /* Distinct values; fewer may be codes. */
 
 /* The log-normal model, which is the usual rival of a skewed family with a log link. */
@@ -141,7 +142,7 @@ try_power_law (GfFlaw *self, GfCheckRun *run, const char *response, gboolean siz
             GF_FORM_LOG, 0);
         n++;
       }
-  if (n > n_before && (sizes_only || n <= MOST_POWERS))
+  if (n > n_before && (sizes_only || (n == subject->predictors->len && n <= MOST_POWERS)))
     gf_flaw_try (self, run, GF_REMEDY_OTHER, g_steal_pointer (&spec),
                  _ ("Try Logarithms on Both Sides"));
   return n;
@@ -165,6 +166,7 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
 {
   const GfSpec *own = run->subject->spec;
   const char *column = gf_variable_get_column (own->response);
+  const GfColumnSummary *summary;
 
   /* An offset, and the parameters of a curve, would no longer mean the same on another scale. */
   if (!gf_family_has (own->family, GF_TRAIT_NORMAL) || !own->link->is_identity || column == NULL
@@ -172,6 +174,11 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
       || gf_fit_is_distribution (run->subject->fit))
     return;
   try_form (self, run, column, GF_FORM_AS_IS);
+
+  /* Over so narrow a range, every scale is nearly the same. */
+  summary = gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (run->subject->fit)), column));
+  if (summary->max < LEAST_RANGE * summary->min)
+    return;
   try_form (self, run, column, GF_FORM_LOG);
   if (gf_variable_get_form (own->response) != GF_FORM_LOG)
     try_power_law (self, run, column, FALSE, try_power_law (self, run, column, TRUE, 0));
