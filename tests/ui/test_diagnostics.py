@@ -68,3 +68,15 @@ def test_predict() -> None:
         assert [row["car"] for row in rows] == ["slow", "fast", "lost"]
         assert [row["speed"] for row in rows] == ["21", "40", ""]
         assert math.isclose(float(rows[1]["new_upper"]), 177.10337042, rel_tol=1e-9)
+
+
+def test_follow_the_remedies() -> None:
+    with App(DATA / "sleepstudy.csv") as app:
+        app.set_model("Reaction ~ Days")
+        app.show_page("Diagnostics")
+        page = app.page("Diagnostics")
+        app.press("Follow the Remedies to the End", within=page)
+        app.read(re.compile("^2 remedies lead to"), re.compile("^Step 1: The rows come in groups"),
+                 within=page)
+        app.press("Try the Last Model", within=page)
+        app.read("Reaction ~ Days + (Days | Subject)", within=app.page("Compare"))

@@ -151,7 +151,8 @@ static GfNode *
 build_every_view (void)
 {
   g_autoptr (GHashTable) shown = g_hash_table_new (NULL, NULL);
-  g_autoptr (GfOptions) asked = gf_options_with (NULL, "search", "families");
+  g_autoptr (GfOptions) searched = gf_options_with (NULL, "search", "families");
+  g_autoptr (GfOptions) asked = gf_options_with (searched, "follow-remedies", "true");
   GfNode *document = gf_node_new (NULL, "Every view");
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -72,6 +72,13 @@ is_spread_like_labels (const double *sorted, gsize n, gsize n_values)
   return middle >= GF_LEAST_EVENNESS * range || middle > 4.0 * n_values;
 }
 
+/* A few steps in order are something measured, and perhaps another outcome. */
+static gboolean
+is_rating (const GfColumn *column)
+{
+  return gf_column_is_ordered (column) && gf_column_get_n_levels (column) < GF_MANY_GROUPS;
+}
+
 /* Labels, or whole numbers with enough values, some of which recur. Even if each is in just two
  * rows, a sample of this size is all but sure to hold a pair. */
 static gboolean
@@ -85,7 +92,7 @@ may_identify (const GfColumn *column)
   if (gf_column_get_type (column) == GF_COLUMN_DATE || !gf_column_check_usable (column, NULL))
     return FALSE;
   if (numbers == NULL)
-    return can_be_groups (gf_column_get_n_levels (column), (double) n_rows);
+    return !is_rating (column) && can_be_groups (gf_column_get_n_levels (column), (double) n_rows);
   seen = g_new (double, part.n);
   for (gsize k = 0; k < part.n; k++)
     {
@@ -139,6 +146,20 @@ sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const
     if (groups[g].n > 0)
       groups[n_groups++] = groups[g];
   return g_array_set_size (array, n_groups);
+}
+
+/* The size of the largest group, over the average. */
+static double
+measure_imbalance (const GArray *groups)
+{
+  double n = 0, largest = 0;
+
+  for (guint g = 0; g < groups->len; g++)
+    {
+      n += g_array_index (groups, Group, g).n;
+      largest = fmax (largest, g_array_index (groups, Group, g).n);
+    }
+  return largest * groups->len / n;
 }
 
 /* Neighbouring values of a quantity, such as age, have like effects; those of a label do not. This
@@ -270,6 +291,24 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
   gf_flaw_file (flaw, run);
 }
 
+/* Blocks and batches are about the same size. A few groups that are not, such as regions or
+ * occupations, more likely describe the rows; and only the user can say whether to adjust for them. */
+static void
+warn_of_category (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
+{
+  flaw->slight = effect < GF_SLIGHT_DESIGN_EFFECT ? HUGE_VAL : -HUGE_VAL;
+  flaw->finding = gf_finding_new (
+      "clustered", GF_SEVERITY_CAUTION,
+      /* Translators: the second %s is like “p = 0.003”. */
+      _ ("Rows with the same “%s” have similar residuals (%s). If it names sites or batches, group the "
+         "rows by it. If it describes the rows and is not an outcome itself, it may be a missing "
+         "predictor."),
+      name, gf_format_p_clause (flaw->p).text);
+  flaw->finding->plot = "clusters";
+  gf_finding_add_column (flaw->finding, name);
+  gf_flaw_file (flaw, run);
+}
+
 /* Those that come in runs first. */
 static GPtrArray *
 list_candidates (const GfFit *fit, double most)
@@ -326,7 +365,7 @@ examine (GfCheckRun *run)
   GfFlaw best = { .gain = -HUGE_VAL };
   const GfColumn *culprit = NULL;
   double best_effect = 0;
-  gboolean is_sure = FALSE;
+  gboolean is_sure = FALSE, may_describe = FALSE;
 
   if (score != NULL)
     weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
@@ -347,6 +386,10 @@ examine (GfCheckRun *run)
        */
       if (is_doubtful && (is_sure || measure_roughness (groups) < GF_LEAST_ROUGHNESS))
         continue;
+
+      /* Counts of something pile up on one value. */
+      if (is_doubtful && measure_imbalance (groups) > MAX (GF_LARGE_IMBALANCE, groups->len / 5.0))
+        continue;
       effect = gf_fit_has (subject->whole, GF_TRAIT_INDEPENDENT)
                    ? test_groups (groups, &flaw)
                    : test_further_groups (subject, column, &flaw);
@@ -356,10 +399,13 @@ examine (GfCheckRun *run)
           is_sure = !is_doubtful;
           best = flaw;
           best_effect = effect;
+          may_describe = groups->len < GF_MANY_GROUPS && measure_imbalance (groups) > GF_LARGE_IMBALANCE;
           culprit = columns->pdata[c];
         }
     }
-  if (culprit != NULL)
+  if (culprit != NULL && may_describe)
+    warn_of_category (run, &best, gf_column_get_name (culprit), best_effect);
+  else if (culprit != NULL)
     accuse (run, &best, gf_column_get_name (culprit), best_effect);
 }
 

@@ -357,11 +357,11 @@ static void
 examine_shape (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  const GfTestResult *test = gf_fit_test_run (&gf_fit_test_group_normality, subject->whole,
+  const GfTestResult *test = gf_fit_test_run (&gf_fit_test_group_normality, subject->complete,
                                               subject->options, subject->progress, &subject->error);
   const GfGroupShape *shape =
       test != NULL && test->p <= run->alpha
-          ? gf_fit_get_group_shape (subject->whole, subject->progress, &subject->error)
+          ? gf_fit_get_group_shape (subject->complete, subject->progress, &subject->error)
           : NULL;
   GfFlaw flaw = { 0 };
 

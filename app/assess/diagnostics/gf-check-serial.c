@@ -151,7 +151,7 @@ static void
 examine_rest (GfCheckRun *run)
 {
   GfCheckedFit *subject = run->subject;
-  const GfTestResult *test = gf_fit_test_run (&gf_fit_test_ljung_box, subject->whole,
+  const GfTestResult *test = gf_fit_test_run (&gf_fit_test_ljung_box, subject->complete,
                                               subject->options, subject->progress, &subject->error);
   GfFlaw flaw = { 0 };
 

@@ -66,6 +66,13 @@ gf_fit_dup_checks (const GfFit *fit, GfChecks which)
   return n > 0 ? gf_format_list (titles, n, n) : NULL;
 }
 
+gboolean
+gf_check_is_repeatable (const GfCheck *self, const GfFit *fit)
+{
+  return self != &gf_check_family && self != &gf_check_collinearity && self != &gf_check_group_shape
+         && (self != &gf_check_serial || !gf_fit_get_spec (fit)->serial);
+}
+
 static double
 sum_shares (const GfFit *fit)
 {
@@ -128,7 +135,7 @@ names_misfit (const GfFlaw *flaw)
 {
   return gf_flaw_is_problem (flaw)
          || (flaw->finding->severity == GF_SEVERITY_CAUTION && !gf_flaw_is_slight (flaw)
-             && flaw->gain != 0);
+             && flaw->gain != 0 && flaw->check != &gf_check_clustering);
 }
 
 /* The verdict heeds a test of fit sooner than the checks, which share their false alarms, accuse.
@@ -201,7 +208,10 @@ examine_remedy (GfCheckedFit *subject, const GfFlaw *mending)
       gf_checked_fit_new (mending->mended, subject->options, subject->progress, &subject->error);
 
   if (again != NULL)
+    {
     again->complete = mending->mended_complete;
+ again->work = subject->work;
+}
   return again;
 }
 
@@ -209,6 +219,7 @@ static GArray *
 finish_look (GfCheckedFit *subject, GfCheckedFit *again, GArray *found)
 {
   subject->error = g_steal_pointer (&again->error);
+  subject->work = again->work;
   return subject->error == NULL ? g_array_ref (found) : NULL;
 }
 
@@ -244,7 +255,7 @@ gf_checks_run_again (GfCheckedFit *subject, const GArray *flaws, const GfFlaw *m
 
       /* Dependence counts as gone only if a thorough look finds little sign of it. */
       again->thorough = thorough && checks[k]->of_dependence;
-      if (alpha > 0 && (checks[k] != mending->check || checks[k]->by_columns))
+      if (alpha > 0 && gf_check_is_repeatable (checks[k], subject->whole) && (checks[k] != mending->check || checks[k]->by_columns))
         run_check (checks[k], again, alpha, found);
     }
   return finish_look (subject, again, found);

@@ -2,6 +2,8 @@
 
 #include "assess/diagnostics/gf-remedy-limits-private.h"
 
+#include "model/fit/gf-submodel.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -68,7 +70,7 @@ get_hurdle (const GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, 
   if (kind == GF_REMEDY_RIVAL && (size > best_size || (size == best_size && best->curve != NULL)))
     return self->mended_gain + MAX (GF_CLEAR_LEAD, margin);
   if (kind == GF_REMEDY_RIVAL)
-    return self->mended_gain - MAX (GF_PARAMETER_COST, margin);
+    return self->mended_gain - MAX (spec->curve != NULL ? GF_CLEAR_LEAD : GF_PARAMETER_COST, margin);
   return self->mended_gain + (size > best_size ? margin : size < best_size ? -margin : 0);
 }
 
@@ -129,6 +131,9 @@ is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
 {
   GfConcern concern = gf_check_get_concern (run->check, run->subject);
 
+  /* Once the work is spent, a flaw makes do with the first remedy that holds. */
+  if (self->mended != NULL && run->subject->work <= 0 && concern != GF_CONCERN_SCALE && concern != GF_CONCERN_FAMILY)
+    return FALSE;
   if (self->tried)
     return TRUE;
   if (concern == GF_CONCERN_MEAN)
@@ -169,7 +174,7 @@ void
 gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
              const char *label_format, ...)
 {
-  const GfCheckedFit *subject = run->subject;
+  GfCheckedFit *subject = run->subject;
   g_autoptr (GfSpec) remedy = spec;
   g_autoptr (GfFit) tried = NULL, mended = NULL, complete = NULL;
   g_autofree char *label = NULL;
@@ -192,6 +197,7 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
 
   /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
   tried = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
+  subject->work -= gf_fit_get_work (tried != NULL ? tried : subject->fit);
   if (tried == NULL || !gf_fit_is (tried, GF_FIT_CONVERGED)
       || isnan (gain = weigh (self, subject, kind, tried))
       || (mended = simplify (tried, subject)) == NULL || gf_remedy_is_broken (mended, subject->fit)

@@ -201,9 +201,8 @@ drop_illusions (GArray *flaws, GfCheckedFit *subject)
 static gboolean
 goes_away (const GfFlaw *flaw, const GfFlaw *first, const GfCheckedFit *subject)
 {
-  /* No remedy makes counts of another kind, and collinearity is no misfit. One that was fitted to a
-   * part of the rows says nothing of a check on them all. */
-  return first->remaining != NULL && flaw->check != &gf_check_family && flaw->check->share > 0
+  /* One that was fitted to a part of the rows says nothing of a check on them all. */
+  return first->remaining != NULL && gf_check_is_repeatable (flaw->check, subject->whole)
          && (subject->fit == subject->whole || !flaw->check->reads_all)
          && gf_flaws_find_again (first->remaining, flaw) == NULL
          && (!flaw->check->of_dependence || gf_check_can_run (flaw->check, first->mended)
@@ -279,6 +278,7 @@ find_leader (GArray *flaws, GfCheckedFit *subject)
         flaw->explained = first->rescaled || flaw->rescaled || flaw->finding->rows->len > 0
                           || flaw->finding->strength < first->finding->strength - GF_CLEAR_LEAD;
       else if (gf_flaw_is_problem (flaw) && flaw->mended != NULL
+ && !(flaw->check->of_dependence && leader->check->of_dependence)
                && (get_concern (flaw, subject) > get_concern (leader, subject)
                    || (leader->mended == NULL && !leader->check->of_dependence)))
         leader = flaw;
@@ -314,7 +314,7 @@ bundle (GfFlaw *leader, GfCheckedFit *subject)
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *list = NULL;
 
-  while (names->len + 1 < MOST_BUNDLED)
+  while (names->len + 1 < MOST_BUNDLED && subject->work > 0)
     {
       g_autoptr (GArray) next = gf_checks_look_ahead (subject, leader);
       double gain = leader->mended_gain;

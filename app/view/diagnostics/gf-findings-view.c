@@ -1,5 +1,6 @@
 /* The top of the Diagnostics page: the model, and what the checks found. */
 #include "assess/diagnostics/gf-diagnosis.h"
+#include "assess/diagnostics/gf-remedy-path.h"
 #include "assess/fit/gf-risks.h"
 #include "assess/gf-thresholds.h"
 #include "base/gf-format.h"
@@ -146,6 +147,12 @@ build_findings (const GfViewContext *context, GError **error)
   if (context->audience != GF_AUDIENCE_PROGRAM && checks != NULL && !has_trouble (diagnosis)
       && !has_trouble (gf_fit_get_findings (fit)) && !add_no_findings (block, context, error))
     return NULL;
+  if (context->audience == GF_AUDIENCE_WINDOW && gf_findings_find_remedy (findings) != NULL
+      && !gf_options_get_flag (context->options, &gf_param_follow_remedies))
+    gf_node_explain (gf_node_add_button (block, _ ("Follow the Remedies to the End"), GF_ACTION_FOLLOW, "true"),
+                   _ ("Takes the first remedy again and again, and shows each step and where they "
+                      "end. Your models stay as they are."),
+                   NULL);
   add_lists (block, context, findings);
   add_scope (block, fit, checks);
   return g_steal_pointer (&block);
@@ -155,6 +162,6 @@ const GfView gf_view_findings = {
   .id = "findings",
   .title = N_ ("Findings"),
   .section = "findings",
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, &gf_param_follow_remedies, NULL },
   .build = build_findings,
 };

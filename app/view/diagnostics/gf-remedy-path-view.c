@@ -130,23 +130,6 @@ add_path (GfNode *block, const GfRemedyPath *path)
 }
 
 static GfNode *
-build_offer (const GfViewContext *context, GError **error)
-{
-  g_autoptr (GPtrArray) findings =
-      gf_fit_list_findings (context->model->fit, context->options, context->progress, error);
-  GfNode *block;
-
-  if (findings == NULL || gf_findings_find_remedy (findings) == NULL)
-    return NULL;
-  block = gf_node_new (NULL, NULL);
-  gf_node_explain (gf_node_add_button (block, _ ("Follow the Remedies"), GF_ACTION_FOLLOW, "true"),
-                   _ ("Takes the first remedy again and again, and shows each step and where they "
-                      "end. Your models stay as they are."),
-                   NULL);
-  return block;
-}
-
-static GfNode *
 build_path (const GfViewContext *context, GError **error)
 {
   gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
@@ -156,7 +139,7 @@ build_path (const GfViewContext *context, GError **error)
   guint n;
 
   if (!gf_options_get_flag (context->options, &gf_param_follow_remedies))
-    return in_window && !context->for_report ? build_offer (context, error) : NULL;
+    return NULL;
   path = gf_remedy_path_new (context->model->fit, context->options, context->progress, error);
   if (path == NULL || ((n = path->steps->len) == 0 && in_window))
     return NULL;
