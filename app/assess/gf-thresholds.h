@@ -22,11 +22,10 @@
                              */
 #define GF_NOVELTY_COST 4.0 /* A less familiar scale or family must gain this much more. */
 #define GF_PLAINER_SHARE                                                                           \
-  0.15                     /* A plainer remedy wins if it gives up less of the gain than this.     \
-                            */
-#define GF_SCALE_SHARE 0.5 /* Another scale wins with this much of a further term's gain. */
-#define GF_STRANGE_SCALE                                                                           \
-  0.25 /* For each row: what a second change of scale must gain. */
+  0.15                        /* A plainer remedy wins if it gives up less of the gain than this.  \
+                               */
+#define GF_SCALE_SHARE 0.5    /* Another scale wins with this much of a further term's gain. */
+#define GF_STRANGE_SCALE 0.25 /* For each row: what a second change of scale must gain. */
 #define GF_SMALL_SHARE 0.01   /* Of what is left, for each refinement so far: less earns no more. */
 #define GF_MOST_REFINEMENTS 5 /* A reader can follow no more; see gf-remedy-limits-private.h. */
 #define GF_MOST_ADDED_TERMS 6 /* Nor more bends and interactions than these, */
@@ -83,8 +82,8 @@
 
 #define GF_LARGE_INFLATION 10.0   /* A standard error is trebled: the textbooks' rule. */
 #define GF_FEWEST_GROUPS 5        /* Fewer cannot give a variance, and are better as a predictor. */
-#define GF_MANY_GROUPS 10 /* Fewer may be kinds of row rather than samples of them, */
-#define GF_LARGE_IMBALANCE 1.6 /* if the largest is this many times the average. */
+#define GF_MANY_GROUPS 10         /* Fewer may be kinds of row rather than samples of them, */
+#define GF_LARGE_IMBALANCE 1.6    /* if the largest is this many times the average. */
 #define GF_LEAST_GROUP_SIZE 1.3   /* On average; with less, few rows have a partner. */
 #define GF_LEAST_EVENNESS 0.41    /* Quartiles over range: 0.52 for labels, 0.33 for a bell. */
 #define GF_LEAST_ROUGHNESS 0.5    /* Labels give about 1, and a quantity with a smooth effect 0. */

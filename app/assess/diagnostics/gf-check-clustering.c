@@ -292,7 +292,8 @@ accuse (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
 }
 
 /* Blocks and batches are about the same size. A few groups that are not, such as regions or
- * occupations, more likely describe the rows; and only the user can say whether to adjust for them. */
+ * occupations, more likely describe the rows; and only the user can say whether to adjust for them.
+ */
 static void
 warn_of_category (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect)
 {
@@ -300,7 +301,8 @@ warn_of_category (GfCheckRun *run, GfFlaw *flaw, const char *name, double effect
   flaw->finding = gf_finding_new (
       "clustered", GF_SEVERITY_CAUTION,
       /* Translators: the second %s is like “p = 0.003”. */
-      _ ("Rows with the same “%s” have similar residuals (%s). If it names sites or batches, group the "
+      _ ("Rows with the same “%s” have similar residuals (%s). If it names sites or batches, group "
+         "the "
          "rows by it. If it describes the rows and is not an outcome itself, it may be a missing "
          "predictor."),
       name, gf_format_p_clause (flaw->p).text);
@@ -369,7 +371,7 @@ examine (GfCheckRun *run)
 
   if (score != NULL)
     weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
-  for (guint c = 0; subject->error == NULL && c < columns->len; c++)
+  for (guint c = 0; weight != NULL && subject->error == NULL && c < columns->len; c++)
     {
       g_autoptr (GfColumn) column = gf_column_get_codes (columns->pdata[c]) != NULL
                                         ? gf_column_ref (columns->pdata[c])
@@ -399,7 +401,8 @@ examine (GfCheckRun *run)
           is_sure = !is_doubtful;
           best = flaw;
           best_effect = effect;
-          may_describe = groups->len < GF_MANY_GROUPS && measure_imbalance (groups) > GF_LARGE_IMBALANCE;
+          may_describe =
+              groups->len < GF_MANY_GROUPS && measure_imbalance (groups) > GF_LARGE_IMBALANCE;
           culprit = columns->pdata[c];
         }
     }

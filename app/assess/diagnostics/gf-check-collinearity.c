@@ -24,7 +24,7 @@ static void
 offer_to_drop (GfFinding *finding, GfCheckedFit *subject, const GArray *inflated)
 {
   const GfTestResult *tests =
-      gf_fit_get_term_tests (subject->whole, subject->progress, &subject->error);
+      gf_fit_get_term_tests (subject->complete, subject->progress, &subject->error);
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
   g_autoptr (GfSpec) spec = gf_spec_copy (subject->spec);
   g_autofree char *text = NULL;
@@ -87,7 +87,7 @@ examine (GfCheckRun *run)
   GfCheckedFit *subject = run->subject;
   const GPtrArray *terms = subject->spec->parts[GF_PART_MEAN]->terms;
   const GfInflation *inflation =
-      gf_fit_get_inflation (subject->whole, subject->progress, &subject->error);
+      gf_fit_get_inflation (subject->complete, subject->progress, &subject->error);
   g_autoptr (GArray) inflated = g_array_new (FALSE, FALSE, sizeof (Inflated));
 
   for (guint t = 0; inflation != NULL && t < terms->len; t++)

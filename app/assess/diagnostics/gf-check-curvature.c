@@ -15,7 +15,7 @@
 #define ROWS_FOR_KNOTS 2000
 #define MOST_FLAWS 4
 #define FEW_PREDICTORS 3
-#define MOST_CURVES 4 /* One for each level of a category. */
+#define MOST_CURVES 4       /* One for each level of a category. */
 #define FEWEST_FOR_CURVES 5 /* Distinct values. */
 #define MOST_ROWS_FOR_CURVES 2000
 
@@ -153,7 +153,8 @@ count_most_df (const GfCheckedFit *subject, const GfScaledPredictor *predictor)
   guint most = subject->predictors->len > FEW_PREDICTORS ? GF_MOST_CROSSED_DF : GF_MOST_SPLINE_DF;
 
   most = MIN (most, (guint) MAX (3, subject->summary->n / GF_ROWS_FOR_A_PARAMETER));
-  return predictor->n_values > 4 ? MIN (most, MAX (3, predictor->n_values / 2)) : predictor->n_values - 1;
+  return predictor->n_values > 4 ? MIN (most, MAX (3, predictor->n_values / 2))
+                                 : predictor->n_values - 1;
 }
 
 static void
@@ -236,7 +237,7 @@ try_named_curves (GfFlaw *flaw, GfCheckRun *run, const GfScaledPredictor *predic
   /* They are for doses and times, which start from about 0. */
   summary = gf_column_get_summary (predictor->column);
   if (summary->min >= 0 && summary->min < summary->max / 10)
-  gf_flaw_try_curves (flaw, run, GF_REMEDY_RIVAL);
+    gf_flaw_try_curves (flaw, run, GF_REMEDY_RIVAL);
 }
 
 /* A line that is forced through the origin seems to call for a bend. */

@@ -14,6 +14,7 @@
 #define MOST_STEPS 7    /* Of a rating scale. */
 #define LARGE_COUNT 100 /* With a larger mean, whole numbers are amounts. */
 #define LEAST_HEAP 0.03 /* Of the rows, at an end of the range. */
+#define NEAR_ONE 0.75   /* Shares that stay below this never feel their upper limit. */
 #define MOST_LIFETIMES 5000
 
 typedef struct
@@ -70,9 +71,10 @@ static gboolean
 are_counts (const Values *values)
 {
   return values->whole && values->mean <= LARGE_COUNT && values->skewness > 0.3
-         && (values->least == 0 ? (values->zeros + values->ones >= LEAST_HEAP || values->skewness > 1)
-                                : values->least == 1 && values->ones >= 3 * LEAST_HEAP
-                                      && values->n_values > MOST_STEPS);
+         && (values->least == 0
+                 ? (values->zeros + values->ones >= LEAST_HEAP || values->skewness > 1)
+                 : values->least == 1 && values->ones >= 3 * LEAST_HEAP
+                       && values->n_values > MOST_STEPS);
 }
 
 static gboolean
@@ -85,7 +87,7 @@ are_ratings (const Values *values)
 static gboolean
 are_shares (const Values *values)
 {
-  return !values->whole && values->least >= 0 && values->most <= 1
+  return !values->whole && values->least >= 0 && values->most <= 1 && values->most > NEAR_ONE
          && values->zeros + values->ones >= LEAST_HEAP;
 }
 

@@ -66,22 +66,26 @@ accuse_outliers (GfCheckRun *run, const GfRowDiagnostics *rows, const GfOutliers
 
   if (n == 1 && outliers->p > run->alpha)
     gf_flaw_add_sentence (&flaw,
-      /* Translators: the first %s is like “row 7”, the second like “p = 0.03”, and the third is a number. */
-      _ ("The model misses %s by more than chance usually does (%s), and it moves the estimates by up to %s standard errors."),
-      list, gf_format_p_clause (outliers->p).text, gf_format_number (outliers->shift, 2).text);
+                          /* Translators: the first %s is like “row 7”, the second like “p = 0.03”,
+                             and the third is a number. */
+                          _ ("The model misses %s by more than chance usually does (%s), and it "
+                             "moves the estimates by up to %s standard errors."),
+                          list, gf_format_p_clause (outliers->p).text,
+                          gf_format_number (outliers->shift, 2).text);
   else
-  gf_flaw_add_sentence (
-      &flaw,
-      /* Translators: the first %s is like “row 7” or “rows 7 and 22”, the second like “p = 0.003”,
-       * and the third is a number. */
-      ngettext ("The model cannot explain %s, which lies too far from it for chance (%s) and moves "
-                "the estimates by up to %s standard errors. Check it for a mistake before you "
-                "exclude it.",
-                "The model cannot explain %s, which lie too far from it for chance (%s) and move "
-                "the estimates by up to %s standard errors. Check them for mistakes before you "
-                "exclude them.",
-                n),
-      list, gf_format_p_clause (outliers->p).text, gf_format_number (outliers->shift, 2).text);
+    gf_flaw_add_sentence (
+        &flaw,
+        /* Translators: the first %s is like “row 7” or “rows 7 and 22”, the second like “p =
+         * 0.003”, and the third is a number. */
+        ngettext (
+            "The model cannot explain %s, which lies too far from it for chance (%s) and moves "
+            "the estimates by up to %s standard errors. Check it for a mistake before you "
+            "exclude it.",
+            "The model cannot explain %s, which lie too far from it for chance (%s) and move "
+            "the estimates by up to %s standard errors. Check them for mistakes before you "
+            "exclude them.",
+            n),
+        list, gf_format_p_clause (outliers->p).text, gf_format_number (outliers->shift, 2).text);
   if (outliers->rest != NULL)
     gf_flaw_add_sentence (&flaw, ngettext ("The other checks were made without it.",
                                            "The other checks were made without them.", n));
@@ -160,8 +164,9 @@ warn_of_pull (GfCheckRun *run, const GfRowDiagnostics *rows)
   if (refit != NULL && gf_fit_is (refit, GF_FIT_CONVERGED) && !gf_fit_is (refit, GF_FIT_SEPARATED)
       && gf_row_diagnostics_init (&others, refit, subject->progress, NULL))
     hides_another = add_pulling (positions, &others) > 0;
-  flaw = start_flaw (rows, cook > GF_LARGE_COOK || hides_another ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE, positions,
-                     &list);
+  flaw = start_flaw (rows,
+                     cook > GF_LARGE_COOK || hides_another ? GF_SEVERITY_CAUTION : GF_SEVERITY_NOTE,
+                     positions, &list);
   gf_flaw_add_sentence (
       &flaw,
       /* Translators: the first %s is like “row 7” or “rows 7 and 22”; the second is a number. */
@@ -255,7 +260,8 @@ examine (GfCheckRun *run)
   if (subject->outliers->positions->len == 0)
     warn_of_pull (run, &rows);
   else if (subject->outliers->rest != NULL
-           && gf_row_diagnostics_init (&others, subject->outliers->rest, subject->progress, &subject->error))
+           && gf_row_diagnostics_init (&others, subject->outliers->rest, subject->progress,
+                                       &subject->error))
     warn_of_pull (run, &others);
 
   /* A row of many trials, or a large count, has much to say by right. */

@@ -155,8 +155,12 @@ new_finding (GfCheckedFit *subject, const GfFitTest *test, const GfTestResult *r
   finding = gf_finding_new (
       "lack-of-fit", GF_SEVERITY_PROBLEM,
       /* Translators: a sentence, the name of a test, and a text like “p = 0.003”. */
-      _ ("%s (%s: %s.)"), seen, _ (test->title), gf_format_p_clause (result->p).text);
+      _ ("%s %s: %s."), seen, _ (test->title), gf_format_p_clause (result->p).text);
   finding->plot = subject->binary ? "binned" : "residuals";
+  if (result->misfit_kind == GF_MISFIT_TREND)
+    finding->code = "unequal-variance";
+  else if (result->misfit_kind == GF_MISFIT_SERIAL)
+    finding->code = "serial-correlation";
   return finding;
 }
 

@@ -47,7 +47,7 @@ typedef struct
   gboolean tentative; /* Only the likeliest cause of a failed test of fit. */
   gboolean rescaled;  /* Its remedy is another scale. */
   gboolean small;     /* It is not worth another refinement. */
-  gboolean doubtful; /* The evidence is too weak for one. */
+  gboolean doubtful;  /* The evidence is too weak for one. */
   gboolean explained; /* It goes away with a better remedy. */
   GArray *remaining;  /* GfFlaw: what the checks still find after its remedy; or NULL. */
 } GfFlaw;
@@ -108,7 +108,8 @@ void gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec
                   const char *label_format, ...) G_GNUC_PRINTF (5, 6);
 
 /* Remedies that several flaws share: another family; every other family of the usual tails whose
- * likelihood compares with this one's; the logarithm and square root of the response, and the logarithms of both sides. */
+ * likelihood compares with this one's; the logarithm and square root of the response, and the
+ * logarithms of both sides. */
 void gf_flaw_try_family (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, const GfFamily *family);
 void gf_flaw_try_families (GfFlaw *self, GfCheckRun *run);
 void gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run);

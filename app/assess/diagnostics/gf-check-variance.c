@@ -204,7 +204,8 @@ try_spread_models (GfFlaw *flaw, GfCheckRun *run, const GArray *causes)
 
       if (cause->predictor == TREND)
         continue;
-      add_cause (spec, gf_checked_fit_get_predictor (subject, cause->predictor), cause->bent && n_added == 0);
+      add_cause (spec, gf_checked_fit_get_predictor (subject, cause->predictor),
+                 cause->bent && n_added == 0);
       try_spread_model (flaw, run, spec);
       n_added++;
     }

@@ -40,7 +40,7 @@ typedef struct
   gboolean hasty;    /* A check stops at its first flaw. */
   guint refinements;
   double small;       /* The gain that a further one must reach. */
-  double work; /* What the remedies may still take, as gf_fit_get_work () counts it. */
+  double work;        /* What the remedies may still take, as gf_fit_get_work () counts it. */
   GArray *predictors; /* GfScaledPredictor */
 
   guint depth;            /* How many equations a column of the mean enters. */

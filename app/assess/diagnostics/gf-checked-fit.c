@@ -9,7 +9,8 @@
 /* Rows times coefficients squared, up to which another fit costs little. */
 #define CHEAP_FIT 1e9
 
-/* For the remedies, beyond the first for each flaw: a tenth of a second, or a few fits if that is more. */
+/* For the remedies, beyond the first for each flaw: a tenth of a second, or a few fits if that is
+ * more. */
 #define WORK 2.5e6
 #define FEW_FITS 8
 
@@ -85,14 +86,17 @@ gf_checked_fit_new (const GfFit *fit, const GfOptions *options, GfProgress *prog
   self->progress = progress;
   self->costly = self->n_rows * pow (self->summary->n_coefficients, 2) > CHEAP_FIT;
   self->thorough = !self->costly && !gf_fit_is (fit, GF_FIT_SAMPLED);
-  self->work = MAX (WORK, gf_fit_has (fit, GF_TRAIT_INDEPENDENT) ? 3 * FEW_FITS * gf_fit_get_work (self->fit) : 0);
+  self->work =
+      MAX (WORK,
+           gf_fit_has (fit, GF_TRAIT_INDEPENDENT) ? 3 * FEW_FITS * gf_fit_get_work (self->fit) : 0);
   self->hasty = self->work < FEW_FITS * gf_fit_get_work (self->fit);
   self->refinements = gf_spec_count_refinements (self->spec);
   self->small = gf_spec_get_small_share (self->spec) * self->information;
 
   /* What differs between groups is known only as well as their number allows. */
   if (gf_fit_is (self->fit, GF_FIT_GROUPED))
-    self->small *= sqrt (gf_fit_get_random_effects (self->fit, 0)->groups.n_groups / self->summary->n);
+    self->small *=
+        sqrt (gf_fit_get_random_effects (self->fit, 0)->groups.n_groups / self->summary->n);
 
   self->predictors = gf_scaled_predictors_new (self->fit, progress, error);
   if (self->predictors != NULL)

@@ -7,8 +7,8 @@
 gboolean gf_check_applies (const GfCheck *self, const GfFit *fit);
 gboolean gf_check_can_run (const GfCheck *self, const GfFit *fit);
 
-/* Whether it is run again after a remedy. No remedy changes the kind of the response, collinearity is
- * no misfit, and the checks that simulate take too long. */
+/* Whether it is run again after a remedy. No remedy changes the kind of the response, collinearity
+ * is no misfit, and the checks that simulate take too long. */
 gboolean gf_check_is_repeatable (const GfCheck *self, const GfFit *fit);
 
 /* The share of sound models that it may accuse, which depends on the other checks that apply. */

@@ -163,8 +163,7 @@ name_objection (GfCheckedFit *subject, GArray *flaws)
 
   /* If the other rows show nothing, the test has seen the outliers. */
   for (guint k = 0; best == NULL && subject->whole != subject->complete && k < flaws->len; k++)
-    if (gf_flaws_get (flaws, k)->check == &gf_check_influence
-        && gf_flaws_get (flaws, k)->gain != 0)
+    if (gf_flaws_get (flaws, k)->check == &gf_check_influence && gf_flaws_get (flaws, k)->gain != 0)
       {
         gf_flaws_get (flaws, k)->slight = 0;
         gf_flaws_get (flaws, k)->finding->severity = GF_SEVERITY_CAUTION;
@@ -209,9 +208,9 @@ examine_remedy (GfCheckedFit *subject, const GfFlaw *mending)
 
   if (again != NULL)
     {
-    again->complete = mending->mended_complete;
- again->work = subject->work;
-}
+      again->complete = mending->mended_complete;
+      again->work = subject->work;
+    }
   return again;
 }
 
@@ -255,7 +254,8 @@ gf_checks_run_again (GfCheckedFit *subject, const GArray *flaws, const GfFlaw *m
 
       /* Dependence counts as gone only if a thorough look finds little sign of it. */
       again->thorough = thorough && checks[k]->of_dependence;
-      if (alpha > 0 && gf_check_is_repeatable (checks[k], subject->whole) && (checks[k] != mending->check || checks[k]->by_columns))
+      if (alpha > 0 && gf_check_is_repeatable (checks[k], subject->whole)
+          && (checks[k] != mending->check || checks[k]->by_columns))
         run_check (checks[k], again, alpha, found);
     }
   return finish_look (subject, again, found);

@@ -21,8 +21,9 @@ describe_remedy (GfFlaw *flaw, const GfCheckedFit *subject)
                               : _ ("The suggested model lowers AIC by %s."),
                           gf_format_fixed (drop, 1).text);
   else if (isnan (drop) && flaw->check == &gf_check_family)
-    gf_flaw_add_sentence (flaw, _ ("Put on the same footing, the suggested model is about %s points of AIC better."),
-                          gf_format_fixed (flaw->mended_gain, 0).text);
+    gf_flaw_add_sentence (
+        flaw, _ ("Put on the same footing, the suggested model is about %s points of AIC better."),
+        gf_format_fixed (flaw->mended_gain, 0).text);
 }
 
 static void

@@ -70,7 +70,8 @@ get_hurdle (const GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, 
   if (kind == GF_REMEDY_RIVAL && (size > best_size || (size == best_size && best->curve != NULL)))
     return self->mended_gain + MAX (GF_CLEAR_LEAD, margin);
   if (kind == GF_REMEDY_RIVAL)
-    return self->mended_gain - MAX (spec->curve != NULL ? GF_CLEAR_LEAD : GF_PARAMETER_COST, margin);
+    return self->mended_gain
+           - MAX (spec->curve != NULL ? GF_CLEAR_LEAD : GF_PARAMETER_COST, margin);
   return self->mended_gain + (size > best_size ? margin : size < best_size ? -margin : 0);
 }
 
@@ -103,7 +104,8 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
 
   /* Few readers know any link but the usual one. */
   if (gf_fit_get_spec (mended)->family == subject->spec->family
-      && gf_fit_get_spec (mended)->link != subject->spec->link && !gf_fit_has (mended, GF_TRAIT_CURVE))
+      && gf_fit_get_spec (mended)->link != subject->spec->link
+      && !gf_fit_has (mended, GF_TRAIT_CURVE))
     least = GF_DECISIVE_CRITERION;
   if (self->mended != NULL)
     least = MAX (least, get_hurdle (self, subject, kind, mended));
@@ -132,7 +134,8 @@ is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
   GfConcern concern = gf_check_get_concern (run->check, run->subject);
 
   /* Once the work is spent, a flaw makes do with the first remedy that holds. */
-  if (self->mended != NULL && run->subject->work <= 0 && concern != GF_CONCERN_SCALE && concern != GF_CONCERN_FAMILY)
+  if (self->mended != NULL && run->subject->work <= 0 && concern != GF_CONCERN_SCALE
+      && concern != GF_CONCERN_FAMILY)
     return FALSE;
   if (self->tried)
     return TRUE;
@@ -162,8 +165,10 @@ simplify (GfFit *mended, const GfCheckedFit *subject)
   for (guint step = 0; fit != NULL && find_plainer (fit) != NULL; step++)
     {
       g_autoptr (GfFit) edge = fit;
-      g_autoptr (GfSpec) spec = step < MOST_SIMPLIFICATIONS && !g_str_equal (own, find_plainer (edge))
-              ? gf_spec_parse (find_plainer (edge), gf_sample_get_table (sample), NULL) : NULL;
+      g_autoptr (GfSpec) spec =
+          step < MOST_SIMPLIFICATIONS && !g_str_equal (own, find_plainer (edge))
+              ? gf_spec_parse (find_plainer (edge), gf_sample_get_table (sample), NULL)
+              : NULL;
 
       fit = spec != NULL ? gf_fit_new_trial (spec, sample, subject->progress, NULL) : NULL;
     }

@@ -209,8 +209,8 @@ goes_away (const GfFlaw *flaw, const GfFlaw *first, const GfCheckedFit *subject)
              || !gf_check_applies (flaw->check, first->mended));
 }
 
-/* Weak evidence earns no further term, and other remedies only in a model that is still simple; and rows that merely lie next
- * to one another in a file must be much alike. */
+/* Weak evidence earns no further term, and other remedies only in a model that is still simple; and
+ * rows that merely lie next to one another in a file must be much alike. */
 static gboolean
 is_doubtful (const GfFlaw *flaw, const GfCheckedFit *subject)
 {
@@ -237,7 +237,7 @@ mark_small (GArray *flaws, const GfCheckedFit *subject)
     {
       GfFlaw *flaw = gf_flaws_get (flaws, k);
 
-      flaw->doubtful = flaw->finding->fix != NULL && is_doubtful (flaw, subject);
+      flaw->doubtful = flaw->finding->fix != NULL ? is_doubtful (flaw, subject) : flaw->tentative;
       flaw->small |= gf_flaw_is_problem (flaw) && get_concern (flaw, subject) < GF_CONCERN_SLOPES
                      && flaw->check->concern != GF_CONCERN_FAMILY && subject->small > 0
                      && flaw->finding->rows->len == 0 && get_best_gain (flaw) > 0
@@ -278,7 +278,7 @@ find_leader (GArray *flaws, GfCheckedFit *subject)
         flaw->explained = first->rescaled || flaw->rescaled || flaw->finding->rows->len > 0
                           || flaw->finding->strength < first->finding->strength - GF_CLEAR_LEAD;
       else if (gf_flaw_is_problem (flaw) && flaw->mended != NULL
- && !(flaw->check->of_dependence && leader->check->of_dependence)
+               && !(flaw->check->of_dependence && leader->check->of_dependence)
                && (get_concern (flaw, subject) > get_concern (leader, subject)
                    || (leader->mended == NULL && !leader->check->of_dependence)))
         leader = flaw;
@@ -323,7 +323,8 @@ bundle (GfFlaw *leader, GfCheckedFit *subject)
       if (next == NULL || next->len == 0)
         break;
 
-      /* A missed bend often passes for an interaction, so it goes first if it does nearly as well. */
+      /* A missed bend often passes for an interaction, so it goes first if it does nearly as well.
+       */
       best = gf_flaws_get (next, 0);
       if (best->mended_gain < GF_SCALE_SHARE * gf_flaws_get (next, next->len - 1)->mended_gain)
         best = gf_flaws_get (next, next->len - 1);

@@ -12,7 +12,7 @@ guint gf_spec_count_dependence (const GfSpec *spec);
 
 /* How many things a reader must take in beyond the plainest model: another scale, family or link,
  * extra zeros, each grouping and random slope, serial errors, a model of the spread, each freed
- * threshold term, and every two bends or interactions. */
+ * threshold term, the first bend or interaction and every second one. */
 guint gf_spec_count_refinements (const GfSpec *spec);
 
 /* The gain for each observation below which a further refinement is not worth its keep. */

@@ -61,6 +61,7 @@ guint
 gf_spec_count_refinements (const GfSpec *spec)
 {
   const GfFamily *family = spec->family;
+  guint n_added = count_added_terms (spec);
   guint n = gf_spec_is_transformed (spec) + gf_spec_count_dependence (spec)
             + count_terms (spec, GF_PART_THRESHOLD);
 
@@ -69,13 +70,14 @@ gf_spec_count_refinements (const GfSpec *spec)
   n += gf_family_has (family, GF_TRAIT_ZERO_INFLATED);
   n += spec->link != family->links[0] && spec->curve == NULL;
   n += count_terms (spec, GF_PART_DISPERSION) > 0;
-  return n + (count_added_terms (spec) + TERMS_IN_A_REFINEMENT - 1) / TERMS_IN_A_REFINEMENT;
+  n += gf_family_has (family, GF_TRAIT_ORDERED);
+  return n + (n_added > 0) + n_added / TERMS_IN_A_REFINEMENT;
 }
 
 double
 gf_spec_get_small_share (const GfSpec *spec)
 {
-  guint n = gf_spec_count_refinements (spec) + count_added_terms (spec) / TERMS_IN_A_REFINEMENT;
+  guint n = gf_spec_count_refinements (spec) + (count_added_terms (spec) > TERMS_IN_A_REFINEMENT);
 
   return GF_SMALL_SHARE * n * (n + 1) / 2;
 }
@@ -93,11 +95,15 @@ is_plain_term (const GfTerm *term, const GfTable *table)
 
       df *= get_degree (variable);
       n_numbers += variable->kind != GF_VARIABLE_FACTOR
-                   && (column == NULL || (gf_column_get_codes (column) == NULL && gf_column_get_summary (column)->n_distinct > 2));
+                   && (column == NULL
+                       || (gf_column_get_codes (column) == NULL
+                           && gf_column_get_summary (column)->n_distinct > 2));
     }
 
   /* Curves that differ between groups can be drawn, but a bent surface hardly can. */
-  return df <= (term->variables->len == 1 ? GF_MOST_SPLINE_DF : n_numbers == 1 ? GF_MOST_CROSSED_DF : 2);
+  return df <= (term->variables->len == 1 ? GF_MOST_SPLINE_DF
+                : n_numbers == 1          ? GF_MOST_CROSSED_DF
+                                          : 2);
 }
 
 gboolean

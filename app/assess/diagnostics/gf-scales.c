@@ -11,8 +11,22 @@
 
 /* A power law in more predictors than these is no longer a simple story. */
 #define MOST_POWERS 3
-#define LEAST_RANGE 1.4 /* The greatest response over the least. */
+#define LEAST_RANGE 1.4     /* The greatest response over the least. */
 #define FEWEST_FOR_POWERS 7 /* Distinct values; fewer may be codes. */
+
+/* Over so narrow a range, a regression is nearly the same on every scale. */
+static gboolean
+is_narrow (const GfFit *fit)
+{
+  const char *name = gf_variable_get_column (gf_fit_get_spec (fit)->response);
+  const GfColumnSummary *summary;
+
+  if (name == NULL || !gf_fit_has (fit, GF_TRAIT_NORMAL) || gf_fit_is_distribution (fit))
+    return FALSE;
+  summary =
+      gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name));
+  return summary->max < LEAST_RANGE * summary->min && summary->max > 1;
+}
 
 /* The log-normal model, which is the usual rival of a skewed family with a log link. */
 static void
@@ -71,7 +85,7 @@ gf_flaw_try_families (GfFlaw *self, GfCheckRun *run)
   GfTrait kind = GF_TRAIT_LIKELIHOOD | GF_TRAIT_DISCRETE | GF_TRAIT_COUNTS;
 
   /* An offset is on the scale of the link, so it would mean something else under another. */
-  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD)
+  if (!gf_family_has (own, GF_TRAIT_LIKELIHOOD) || is_narrow (run->subject->fit)
       || (gf_spec_is_transformed (run->subject->spec) && !gf_family_has (own, GF_TRAIT_DISCRETE))
       || (run->subject->spec->parts[GF_PART_MEAN]->offsets->len > 0
           && !gf_family_has (own, GF_TRAIT_DISCRETE)))
@@ -166,7 +180,6 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
 {
   const GfSpec *own = run->subject->spec;
   const char *column = gf_variable_get_column (own->response);
-  const GfColumnSummary *summary;
 
   /* An offset, and the parameters of a curve, would no longer mean the same on another scale. */
   if (!gf_family_has (own->family, GF_TRAIT_NORMAL) || !own->link->is_identity || column == NULL
@@ -174,10 +187,7 @@ gf_flaw_try_transforms (GfFlaw *self, GfCheckRun *run)
       || gf_fit_is_distribution (run->subject->fit))
     return;
   try_form (self, run, column, GF_FORM_AS_IS);
-
-  /* Over so narrow a range, every scale is nearly the same. */
-  summary = gf_column_get_summary (gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (run->subject->fit)), column));
-  if (summary->max < LEAST_RANGE * summary->min)
+  if (is_narrow (run->subject->fit))
     return;
   try_form (self, run, column, GF_FORM_LOG);
   if (gf_variable_get_form (own->response) != GF_FORM_LOG)

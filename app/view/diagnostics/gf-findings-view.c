@@ -149,10 +149,11 @@ build_findings (const GfViewContext *context, GError **error)
     return NULL;
   if (context->audience == GF_AUDIENCE_WINDOW && gf_findings_find_remedy (findings) != NULL
       && !gf_options_get_flag (context->options, &gf_param_follow_remedies))
-    gf_node_explain (gf_node_add_button (block, _ ("Follow the Remedies to the End"), GF_ACTION_FOLLOW, "true"),
-                   _ ("Takes the first remedy again and again, and shows each step and where they "
-                      "end. Your models stay as they are."),
-                   NULL);
+    gf_node_explain (
+        gf_node_add_button (block, _ ("Follow the Remedies to the End"), GF_ACTION_FOLLOW, "true"),
+        _ ("Takes the first remedy again and again, and shows each step and where they "
+           "end. Your models stay as they are."),
+        NULL);
   add_lists (block, context, findings);
   add_scope (block, fit, checks);
   return g_steal_pointer (&block);
@@ -162,6 +163,7 @@ const GfView gf_view_findings = {
   .id = "findings",
   .title = N_ ("Findings"),
   .section = "findings",
-  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed, &gf_param_follow_remedies, NULL },
+  .params = (const GfParam *const[]){ &gf_param_groups, &gf_param_level, &gf_param_seed,
+                                      &gf_param_follow_remedies, NULL },
   .build = build_findings,
 };

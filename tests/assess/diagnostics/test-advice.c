@@ -62,7 +62,7 @@ test_stories (void)
     { "sleepstudy.csv", "Reaction ~ Days", "Reaction ~ Days + (Days | Subject)", 2 },
     { "huron.csv", "level ~ year", "level ~ year; errors ar1(year)", 1 },
     { "puromycin.csv", "rate ~ conc", "rate ~ michaelis_menten(conc)", 1 },
-    { "birthwt.csv", "smoke ~ age + lwt", "binomial: smoke ~ age + lwt", 1 },
+    { "birthwt.csv", "low ~ age + lwt", "binomial: low ~ age + lwt", 1 },
   };
 
   for (guint k = 0; k < G_N_ELEMENTS (stories); k++)
@@ -137,7 +137,7 @@ test_it_stops (void)
       g_autofree char *ending = follow (fit, 5, &path);
 
       g_assert_false (g_regex_match_simple ("ns\\(\\w+, ([7-9]|\\d\\d)\\)", ending, 0, 0));
-      g_assert_cmpint (((GfFinding *) path->findings->pdata[0])->severity, !=, GF_SEVERITY_NOTE);
+      g_assert_cmpuint (path->steps->len, >, 1);
     }
 }
 
@@ -158,8 +158,10 @@ test_empty_cell (void)
   const GfFinding *finding;
 
   for (guint i = 0; i < 105; i++)
-    g_string_append_printf (csv, "%c,%c,%d\n", "ab"[i % 7 % 2], "pqrs"[i % 7 / 2],
-                            (int) (100 * respond_in_cells (&(GfDraw){ rng, .g = i % 7 % 2, .h = (guint) (i % 7 / 2) })));
+    g_string_append_printf (
+        csv, "%c,%c,%d\n", "ab"[i % 7 % 2], "pqrs"[i % 7 / 2],
+        (int) (100
+               * respond_in_cells (&(GfDraw){ rng, .g = i % 7 % 2, .h = (guint) (i % 7 / 2) })));
   table = gf_test_read_text (csv->str);
   fit = gf_test_fit (table, "y ~ g + h");
   finding = gf_findings_find (gf_fit_diagnose (fit, NULL, NULL, NULL), "interaction");
@@ -177,7 +179,8 @@ test_leverage (void)
   g_autofree char *rows = NULL;
 
   for (int i = 0; i < 24; i++)
-    g_string_append_printf (csv, "%d,%d\n", i / 2 - 6, 10 * (i / 2 - 6) + (i % 2 ? 1 : -1) * (1 + i / 2 % 3));
+    g_string_append_printf (csv, "%d,%d\n", i / 2 - 6,
+                            10 * (i / 2 - 6) + (i % 2 ? 1 : -1) * (1 + i / 2 % 3));
   g_string_append (csv, "600,6000\n");
   table = gf_test_read_text (csv->str);
   fit = gf_test_fit (table, "y ~ x");

@@ -184,8 +184,8 @@ test_diagnostics_agree (void)
   g_autofree char *text = gf_writer_to_text (&gf_writer_text, block, NULL);
 
   assert_page_says ("birthwt.csv", "bwt ~ age", "There is evidence of poor fit.");
-  g_assert_nonnull (strstr (text, "A test shows poor fit"));
-  g_assert_nonnull (strstr (text, "7.34"));
+  g_assert_nonnull (strstr (text, "The spread of the residuals changes"));
+  g_assert_nonnull (strstr (text, "0.007"));
   g_assert_null (strstr (text, "found no problem"));
 }
 
