@@ -4,8 +4,8 @@
 
 #include "assess/diagnostics/gf-check-private.h"
 
-gboolean gf_check_applies (const GfCheck *self, const GfFit *fit);
-gboolean gf_check_can_run (const GfCheck *self, const GfFit *fit);
+gboolean gf_check_applies (const GfCheck *check, const GfFit *fit);
+gboolean gf_check_can_run (const GfCheck *check, const GfFit *fit);
 
 /* Whether it is run again after a remedy. No remedy changes the kind of the response, collinearity
  * is no misfit, and the checks that simulate take too long. */

@@ -20,6 +20,10 @@ describe_remedy (GfFlaw *flaw, const GfCheckedFit *subject)
                                    "adding a term would, and lowers AIC by %s.")
                               : _ ("The suggested model lowers AIC by %s."),
                           gf_format_fixed (drop, 1).text);
+  else if (drop <= 0 && (drop = gf_remedy_measure_aic_drop (flaw->mended, subject->whole)) > 0)
+    gf_flaw_add_sentence (flaw,
+                          _ ("Without the farthest rows, the suggested model lowers AIC by %s."),
+                          gf_format_fixed (drop, 1).text);
   else if (isnan (drop) && flaw->check == &gf_check_family)
     gf_flaw_add_sentence (
         flaw, _ ("Put on the same footing, the suggested model is about %s points of AIC better."),
@@ -51,6 +55,10 @@ finish_text (GfFlaw *flaw, const GfCheckedFit *subject, const GPtrArray *earlier
   else if (wants_remedy ? has_earlier
                         : gf_findings_offer (earlier, earlier->len, flaw->finding->fix))
     gf_flaw_add_sentence (flaw, _ ("Try the model that is suggested above, and then look again."));
+  else if (wants_remedy && earlier->len > 0 && subject->whole != subject->complete
+           && ((GfFinding *) earlier->pdata[0])->rows->len > 0)
+    gf_flaw_add_sentence (flaw,
+                          _ ("Deal with the rows that are named above, and then look again."));
   else if (wants_remedy && subject->refinements >= GF_MOST_REFINEMENTS)
     gf_flaw_add_sentence (flaw,
                           _ ("The model is already as elaborate as a reader can follow, so no "

@@ -112,22 +112,6 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
   return gain > least ? gain : (double) NAN;
 }
 
-/* The remedy on all the rows, if it holds up there. */
-static GfFit *
-complete_remedy (const GfCheckedFit *subject, GfFit *mended)
-{
-  g_autoptr (GfFit) complete = NULL;
-
-  if (subject->complete == subject->whole || subject->fit != subject->whole)
-    return gf_fit_ref (mended);
-  complete = gf_fit_new_trial (gf_fit_get_spec (mended), gf_fit_get_sample (subject->complete),
-                               subject->progress, NULL);
-  return complete != NULL && !gf_remedy_is_broken (complete, subject->complete)
-                 && !(gf_remedy_measure_aic_drop (complete, subject->complete) <= 0)
-             ? g_steal_pointer (&complete)
-             : NULL;
-}
-
 static gboolean
 is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
 {
@@ -175,6 +159,24 @@ simplify (GfFit *mended, const GfCheckedFit *subject)
   return fit;
 }
 
+/* The remedy on all the rows, if it holds up there. A gross mistake can swamp what a term gains,
+ * but another scale must still gain, or two could lead to each other. */
+static GfFit *
+complete_remedy (const GfCheckedFit *subject, GfRemedyKind kind, GfFit *mended)
+{
+  g_autoptr (GfFit) complete = NULL;
+
+  if (subject->complete == subject->whole || subject->fit != subject->whole)
+    return gf_fit_ref (mended);
+  complete = gf_fit_new_trial (gf_fit_get_spec (mended), gf_fit_get_sample (subject->complete),
+                               subject->progress, NULL);
+  if (complete == NULL || gf_remedy_is_broken (complete, subject->complete)
+      || find_plainer (complete) != NULL
+      || (kind == GF_REMEDY_OTHER && gf_remedy_measure_aic_drop (complete, subject->complete) <= 0))
+    return NULL;
+  return g_steal_pointer (&complete);
+}
+
 void
 gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
              const char *label_format, ...)
@@ -207,7 +209,7 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
       || isnan (gain = weigh (self, subject, kind, tried))
       || (mended = simplify (tried, subject)) == NULL || gf_remedy_is_broken (mended, subject->fit)
       || gf_remedy_overfits (mended, subject->fit)
-      || (complete = complete_remedy (subject, mended)) == NULL)
+      || (complete = complete_remedy (subject, kind, mended)) == NULL)
     return;
   gf_flaw_take_remedy (self, NULL);
   if (gf_fit_get_spec (mended)->family != remedy->family)

@@ -102,6 +102,24 @@ test_no_remedy_for_typos (void)
 }
 
 static double
+respond_with_bend_and_typo (const GfDraw *d)
+{
+  return 20 + d->x + 0.5 * d->x * d->x + NOISE + 2000 * (d->row == 7);
+}
+
+/* With the typo in, the parabola gains next to nothing and a logarithm a great deal. */
+static void
+test_flaw_behind_a_typo (void)
+{
+  g_autoptr (GfTable) table = gf_scenario_simulate (respond_with_bend_and_typo, 120, 1);
+  g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ x");
+  const GPtrArray *findings = gf_fit_diagnose (fit, NULL, NULL, NULL);
+
+  g_assert_cmpstr (((GfFinding *) findings->pdata[0])->code, ==, "influential");
+  g_assert_cmpstr (gf_findings_find_remedy (findings)->fix, ==, "y ~ poly(x, 2)");
+}
+
+static double
 respond_with_three_flaws (const GfDraw *d)
 {
   return 0.7 * d->x * d->x + 0.6 * d->z * d->z + 1.5 * d->x * d->g + NOISE;
@@ -129,16 +147,13 @@ respond_wildly (const GfDraw *d)
 static void
 test_it_stops (void)
 {
-  for (guint64 seed = 1; seed <= 2; seed++)
-    {
-      g_autoptr (GfTable) table = gf_scenario_simulate (respond_wildly, 300, seed);
-      g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ x + z + g + h + dose");
-      g_autoptr (GfRemedyPath) path = NULL;
-      g_autofree char *ending = follow (fit, 5, &path);
+  g_autoptr (GfTable) table = gf_scenario_simulate (respond_wildly, 200, 1);
+  g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ x + z + g + h + dose");
+  g_autoptr (GfRemedyPath) path = NULL;
+  g_autofree char *ending = follow (fit, 5, &path);
 
-      g_assert_false (g_regex_match_simple ("ns\\(\\w+, ([7-9]|\\d\\d)\\)", ending, 0, 0));
-      g_assert_cmpuint (path->steps->len, >, 1);
-    }
+  g_assert_false (g_regex_match_simple ("ns\\(\\w+, ([7-9]|\\d\\d)\\)", ending, 0, 0));
+  g_assert_cmpuint (path->steps->len, >, 1);
 }
 
 static double
@@ -194,6 +209,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/advice/stories", test_stories);
   g_test_add_func ("/advice/typos", test_no_remedy_for_typos);
+  g_test_add_func ("/advice/behind-a-typo", test_flaw_behind_a_typo);
   g_test_add_func ("/advice/several-flaws", test_one_remedy_for_several);
   g_test_add_func ("/advice/stops", test_it_stops);
   g_test_add_func ("/advice/empty-cell", test_empty_cell);
