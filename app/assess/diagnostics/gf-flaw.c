@@ -171,7 +171,7 @@ complete_remedy (const GfCheckedFit *subject, GfRemedyKind kind, GfFit *mended)
   complete = gf_fit_new_trial (gf_fit_get_spec (mended), gf_fit_get_sample (subject->complete),
                                subject->progress, NULL);
   if (complete == NULL || gf_remedy_is_broken (complete, subject->complete)
-      || find_plainer (complete) != NULL
+      || gf_remedy_overfits (complete, subject->complete) || find_plainer (complete) != NULL
       || (kind == GF_REMEDY_OTHER && gf_remedy_measure_aic_drop (complete, subject->complete) <= 0))
     return NULL;
   return g_steal_pointer (&complete);

@@ -50,7 +50,7 @@ count_added_terms (const GfSpec *spec)
 guint
 gf_spec_count_dependence (const GfSpec *spec)
 {
-  guint n = spec->serial;
+  guint n = spec->serial + (spec->series != NULL && spec->random->len == 0);
 
   for (guint k = 0; k < spec->random->len; k++)
     n += 1 + ((GfRandomTerm *) spec->random->pdata[k])->effects->terms->len;
@@ -111,12 +111,17 @@ gf_remedy_is_plain (const GfSpec *remedy, const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
   const GPtrArray *terms = remedy->parts[GF_PART_MEAN]->terms;
+  guint n = gf_spec_count_refinements (spec);
 
   for (guint t = 0; t < terms->len; t++)
     if (!is_plain_term (terms->pdata[t], gf_sample_get_table (gf_fit_get_sample (fit)))
         && gf_formula_find_term (spec->parts[GF_PART_MEAN], terms->pdata[t]) < 0)
       return FALSE;
-  return gf_spec_count_refinements (spec) < GF_MOST_REFINEMENTS
+
+  /* The last that is allowed must count, or it would not be the last. */
+  if (n + 1 == GF_MOST_REFINEMENTS && gf_spec_count_refinements (remedy) <= n)
+    return FALSE;
+  return n < GF_MOST_REFINEMENTS
          && count_added_terms (remedy) <= MAX (count_added_terms (spec), GF_MOST_ADDED_TERMS);
 }
 
