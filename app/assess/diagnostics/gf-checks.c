@@ -253,7 +253,7 @@ gf_checks_run_again (GfCheckedFit *subject, const GArray *flaws, const GfFlaw *m
       double alpha = find_alpha (flaws, checks[k], unit);
 
       /* Dependence counts as gone only if a thorough look finds little sign of it. */
-      again->thorough = thorough && checks[k]->of_dependence;
+      again->thorough = thorough && checks[k]->of_dependence && again->work > 0;
       if (alpha > 0 && gf_check_is_repeatable (checks[k], subject->whole)
           && (checks[k] != mending->check || checks[k]->by_columns))
         run_check (checks[k], again, alpha, found);

@@ -10,6 +10,11 @@
 /* A score test may understate a gain by this factor. */
 #define LEEWAY 1.5
 
+/* What one remedy may take, at least: in work, in fits of the model in hand, and in passes. */
+#define TRIAL_WORK 1e6
+#define TRIAL_FITS 8
+#define FEWEST_PASSES 150
+
 #define MOST_SIMPLIFICATIONS 2
 
 /* On a wrong scale, groups seem to differ in every slope. */
@@ -113,6 +118,32 @@ weigh (GfFlaw *self, const GfCheckedFit *subject, GfRemedyKind kind, const GfFit
 }
 
 static gboolean
+has_remedy (const GArray *flaws)
+{
+  for (guint k = 0; flaws != NULL && k < flaws->len; k++)
+    if (gf_flaws_get (flaws, k)->mended != NULL && gf_flaw_is_problem (gf_flaws_get (flaws, k)))
+      return TRUE;
+  return FALSE;
+}
+
+/* A fit with no maximum takes all that it is allowed, so that is little where it is no harder a
+ * kind of model than the one in hand. */
+static GfFit *
+fit_remedy (GfSpec *remedy, GfCheckedFit *subject)
+{
+  double pass = (double) subject->n_rows * (1 + pow (subject->summary->n_parameters / 16.0, 2));
+  double passes =
+      MAX (MAX (subject->work, TRIAL_WORK), TRIAL_FITS * gf_fit_get_work (subject->fit)) / pass;
+  gboolean is_harder = gf_spec_count_dependence (remedy) > gf_spec_count_dependence (subject->spec);
+  g_autoptr (GfProgress) budget = gf_progress_new_budget (
+      subject->progress, is_harder ? G_MAXUINT : (guint) CLAMP (passes, FEWEST_PASSES, G_MAXINT));
+  GfFit *fit = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), budget, NULL);
+
+  subject->work -= fit != NULL ? gf_fit_get_work (fit) : pass * gf_progress_get_spent (budget);
+  return fit;
+}
+
+static gboolean
 is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
 {
   GfConcern concern = gf_check_get_concern (run->check, run->subject);
@@ -120,6 +151,10 @@ is_worth_mending (const GfFlaw *self, const GfCheckRun *run)
   /* Once the work is spent, a flaw makes do with the first remedy that holds. */
   if (self->mended != NULL && run->subject->work <= 0 && concern != GF_CONCERN_SCALE
       && concern != GF_CONCERN_FAMILY)
+    return FALSE;
+
+  /* And a question that comes late waits, if an earlier one has a remedy. */
+  if (run->subject->work <= 0 && concern < GF_CONCERN_MEAN && has_remedy (run->flaws))
     return FALSE;
   if (self->tried)
     return TRUE;
@@ -159,6 +194,16 @@ simplify (GfFit *mended, const GfCheckedFit *subject)
   return fit;
 }
 
+/* Whether the outliers make every row half as likely, as they do by doubling a normal spread. */
+static gboolean
+is_swamped (const GfCheckedFit *subject)
+{
+  const GfFitSummary *all = gf_fit_get_summary (subject->complete);
+
+  return subject->summary->log_likelihood / subject->summary->n - all->log_likelihood / all->n
+         > G_LN2;
+}
+
 /* The remedy on all the rows, if it holds up there. A gross mistake can swamp what a term gains,
  * but another scale must still gain, or two could lead to each other. */
 static GfFit *
@@ -172,7 +217,8 @@ complete_remedy (const GfCheckedFit *subject, GfRemedyKind kind, GfFit *mended)
                                subject->progress, NULL);
   if (complete == NULL || gf_remedy_is_broken (complete, subject->complete)
       || gf_remedy_overfits (complete, subject->complete) || find_plainer (complete) != NULL
-      || (kind == GF_REMEDY_OTHER && gf_remedy_measure_aic_drop (complete, subject->complete) <= 0))
+      || ((kind == GF_REMEDY_OTHER || !is_swamped (subject))
+          && gf_remedy_measure_aic_drop (complete, subject->complete) <= 0))
     return NULL;
   return g_steal_pointer (&complete);
 }
@@ -203,8 +249,7 @@ gf_flaw_try (GfFlaw *self, GfCheckRun *run, GfRemedyKind kind, GfSpec *spec,
     }
 
   /* A remedy that the data refuse, such as the logarithm of 0, is simply not one. */
-  tried = gf_fit_new_trial (remedy, gf_fit_get_sample (subject->fit), subject->progress, NULL);
-  subject->work -= gf_fit_get_work (tried != NULL ? tried : subject->fit);
+  tried = fit_remedy (remedy, subject);
   if (tried == NULL || !gf_fit_is (tried, GF_FIT_CONVERGED)
       || isnan (gain = weigh (self, subject, kind, tried))
       || (mended = simplify (tried, subject)) == NULL || gf_remedy_is_broken (mended, subject->fit)

@@ -11,6 +11,7 @@
 
 /* A power law in more predictors than these is no longer a simple story. */
 #define MOST_POWERS 3
+#define MOST_DEPENDENT_ROWS 500
 #define LEAST_RANGE 1.4     /* The greatest response over the least. */
 #define FEWEST_FOR_POWERS 7 /* Distinct values; fewer may be codes. */
 
@@ -57,6 +58,13 @@ is_worth_trying (const GfFit *fit, const GfFamily *family)
 
   for (gsize i = 0; gf_family_has (family, GF_TRAIT_ATOMS) && i < response->n_rows; i++)
     reaches_end |= gf_family_is_at_end (family, response->y[i]);
+
+  /* The check of the family has tried those for a heap at an end; and with many dependent rows, a
+   * logarithm does the work of a skewed family in a tenth of the time. */
+  if (gf_family_has (own, GF_TRAIT_NORMAL)
+      && ((reaches_end && gf_check_family.applies (fit))
+          || (!gf_fit_has (fit, GF_TRAIT_INDEPENDENT) && response->n_rows > MOST_DEPENDENT_ROWS)))
+    return FALSE;
   if (gf_family_has (family, GF_TRAIT_ATOMS) || gf_family_has (own, GF_TRAIT_ATOMS))
     return reaches_end;
   if (gf_fit_get_spec (fit)->event != NULL && gf_family_has (own, GF_TRAIT_LIFETIMES)
