@@ -24,7 +24,9 @@ static const Case cases[] = {
   { "warpbreaks.csv", { "poisson: breaks ~ wool + tension" } },
   { "housing.csv", { "ordinal: Sat ~ Infl", "multinomial: Sat ~ Infl" } },
   { "wine.csv", { "multinomial: rating ~ 1; expect equal" } },
-  { "veterans.csv", { "weibull: days | event(died == 'yes') ~ cell_type" } },
+  { "veterans.csv",
+    { "weibull: days | event(died == 'yes') ~ cell_type",
+      "lognormal: days | event(died == 'yes') ~ cell_type" } },
   { "puromycin.csv", { "rate ~ michaelis_menten(conc); vmax ~ state" } },
   { "trees.csv", { "gamma: Volume ~ 1" } },
   { "veterans.csv", { "weibull: days | event(died == 'yes') ~ 1" } },
@@ -152,14 +154,16 @@ build_every_view (void)
 {
   g_autoptr (GHashTable) shown = g_hash_table_new (NULL, NULL);
   g_autoptr (GfOptions) searched = gf_options_with (NULL, "search", "families");
-  g_autoptr (GfOptions) asked = gf_options_with (searched, "follow-remedies", "true");
+  g_autoptr (GfOptions) crude = gf_options_with (searched, "crude", "true");
+  g_autoptr (GfOptions) means = gf_options_with (crude, "means", "tension");
+  g_autoptr (GfOptions) asked = gf_options_with (means, "follow-remedies", "true");
   GfNode *document = gf_node_new (NULL, "Every view");
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (Analysis) analysis = analyse (&cases[i]);
 
-      analysis->context.new_rows = analysis->context.table;
+      analysis->context.new_rows = i > 0 ? analysis->context.table : NULL;
       analysis->context.options = i == 3 ? asked : NULL;
       for (GfPage page = 0; page < GF_N_PAGES; page++)
         build_page (analysis, page, document, shown);
@@ -288,7 +292,7 @@ test_outline (void)
   g_assert_true (g_str_has_prefix (text, "Looms\n"));
   gf_assert_holds (text, "One.\n\nTwo.\n");
   gf_assert_holds (text, "Poisson regression");
-  g_assert_null (strstr (text, "Rate ratio"));
+  g_assert_null (strstr (text, "Std. error"));
   g_assert_null (strstr (text, "Definitions"));
 }
 

@@ -238,12 +238,14 @@ build_coefficients (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = NULL;
   g_autoptr (GPtrArray) equations = list_equations (&compared);
   guint members = find_alike (&compared);
-  GfNode *table;
+  GfNode *place, *table;
 
   if (compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM)
     return NULL;
-  block = gf_node_new (NULL, _ ("Coefficients side by side"));
-  table = add_table (&compared, block, level.text);
+  block = gf_node_new (NULL, NULL);
+  place = (gf_compare_has_effects (context) ? gf_node_add_details : gf_node_add_section) (
+      block, NULL, _ ("Coefficients side by side"));
+  table = add_table (&compared, place, level.text);
   for (guint e = 0; e < equations->len; e++)
     {
       const GfEquation *equation = equations->pdata[e];
@@ -258,7 +260,7 @@ build_coefficients (const GfViewContext *context, GError **error)
       if (lines->len > MOST_ROWS)
         gf_node_add_note (table, _ ("Only the first %d coefficients are listed here."), MOST_ROWS);
       if (e == 0 && context->audience <= GF_AUDIENCE_REPORT)
-        gf_node_add_figure (block, plot_forest (&compared, lines, members, level.text));
+        gf_node_add_figure (place, plot_forest (&compared, lines, members, level.text));
     }
   add_notes (&compared, table, members);
   return g_steal_pointer (&block);

@@ -16,6 +16,7 @@ const GfView *const gf_compare_views[] = {
   &gf_view_compare_survival,
   &gf_view_compare_curves,
   &gf_view_compare_risks,
+  &gf_view_compare_effects,
   &gf_view_compare_coefficients,
   &gf_view_compare_residuals,
   NULL,

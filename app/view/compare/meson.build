@@ -2,6 +2,7 @@ core_sources += files(
   'gf-coefficients-view.c',
   'gf-compare-views.c',
   'gf-add-models-view.c',
+  'gf-effects-view.c',
   'gf-leader-view.c',
   'gf-compared.c',
   'gf-measures-view.c',

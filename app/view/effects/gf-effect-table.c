@@ -1,370 +1,54 @@
 /* Every effect in one table, with the crude ones beside it, and as a forest plot. */
 #include "base/gf-format.h"
-#include "plot/gf-plot.h"
+#include "view/effects/gf-effect-rows.h"
 #include "view/effects/gf-effect-sentences.h"
-#include "view/effects/gf-effects-views.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define FOREST_PLOT "effects"
-#define MOST_IN_FOREST 60
 #define MOST_BRIEF_ROWS 9
 #define WORK_OF_TESTS 3e5 /* In rows times coefficients times terms. */
-#define MOST_DECIMALS 6
 #define MOST_BRIEF_TERMS 2
-#define MOST_CROSSED_ROWS 60
 
-typedef enum
+/* Returns how many there are. */
+static guint
+list_series (const GfEffectsPage *page, gboolean with_crude, GfEffectSeries series[2])
 {
-  ROW_EFFECT,
-  ROW_REFERENCE,
-  ROW_HEADING, /* Of a category's levels, or of an interaction's settings. */
-  ROW_GROUP,   /* Of all that is about one level of the response. */
-} RowKind;
+  gboolean is_ratio = gf_effects_page_has_ratios (page);
 
-typedef struct
-{
-  RowKind kind;
-  char *name, *sentence;
-  GfCoefficient adjusted, crude;
-  gboolean is_inner;
-  GfLevelCount count; /* 0 unless the row is a level. */
-} Row;
-
-typedef struct
-{
-  const GfEffectsPage *page;
-  GArray *rows;
-  gboolean with_crude;
-  guint most; /* Rows: no term is begun once there are so many. */
-  gboolean has_counts;
-} Table;
-
-static void
-clear_row (gpointer row)
-{
-  g_free (((Row *) row)->name);
-  g_free (((Row *) row)->sentence);
+  series[0] = (GfEffectSeries){ _ ("Crude"), GF_COLOUR_NEUTRAL, is_ratio, TRUE, 1 };
+  series[with_crude] = (GfEffectSeries){ with_crude ? _ ("Adjusted") : NULL,
+                                         gf_colour_series (page->context->model->slot), is_ratio };
+  return 1 + with_crude;
 }
 
-static Table
-make_table (const GfEffectsPage *page, gboolean with_crude, guint most)
+static GfNode *
+show_table (GfNode *parent, const GfEffectsPage *page, const GfEffectRows *rows,
+            gboolean with_crude)
 {
-  Table self = { page, g_array_new (FALSE, FALSE, sizeof (Row)), with_crude, most };
+  g_autofree char *measure = gf_effects_page_dup_measure (page);
+  GfNode *table = gf_effect_rows_add_table (rows, parent, with_crude ? measure : "");
+  GfEffectSeries series[2];
+  guint n = list_series (page, with_crude, series);
 
-  g_array_set_clear_func (self.rows, clear_row);
-  return self;
-}
-
-static void
-clear_table (Table *self)
-{
-  g_clear_pointer (&self->rows, g_array_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, clear_table)
-
-/* Under an interaction, a comparison heads its value in each stratum. */
-static void
-add_row (Table *self, const GfEffect *effect, const GfEffect *crude, guint index)
-{
-  gsize place = g_array_index (effect->contrasts, GfContrast, index).stratum;
-  g_autofree char *comparison = gf_effect_dup_comparison (effect, index);
-  g_autofree char *name = gf_name_dup_level (effect->plan.column->column, comparison);
-  g_autofree char *stratum = gf_effect_dup_stratum (&effect->plan, place);
-  /* Translators: names a row of a table; %s is a setting such as "class = first". */
-  Row row = { ROW_EFFECT,
-              stratum != NULL ? g_strdup_printf (_ ("at %s"), stratum) : g_strdup (name),
-              gf_effect_dup_sentence (effect, index),
-              gf_effect_express (effect, index),
-              { NULL, 0, GF_ESTIMATE_ALIASED, NAN, NAN, NAN, NAN, NAN, NAN, NAN },
-              stratum != NULL };
-
-  if (stratum != NULL && place == 0)
-    g_array_append_vals (self->rows, &(Row){ ROW_HEADING, g_strdup (name) }, 1);
-  if (crude != NULL)
-    row.crude = gf_effect_express (crude, index);
-  g_array_append_val (self->rows, row);
-}
-
-/* As journals have a category: its name, then every level with its counts. */
-static void
-add_levels (Table *self, const GfEffect *effect, const GfEffect *crude)
-{
-  const GfGridColumn *column = effect->plan.column;
-  g_autofree GfLevelCount *counts = gf_grid_column_count_levels (column, self->page->effects.fit);
-
-  self->has_counts = TRUE;
-  g_array_append_vals (self->rows,
-                       &(Row){ ROW_HEADING, g_strdup (gf_name_column (column->column)) }, 1);
-  for (guint level = 0; level < column->n; level++)
+  for (guint k = 0; k < n; k++)
     {
-      Row *row;
-
-      if (level == effect->plan.control)
-        g_array_append_vals (self->rows, &(Row){ ROW_REFERENCE }, 1);
-      else
-        add_row (self, effect, crude, level - (level > effect->plan.control));
-      row = &g_array_index (self->rows, Row, self->rows->len - 1);
-      g_free (row->name);
-      row->name = gf_grid_column_dup_value (column, level);
-      row->is_inner = TRUE;
-      row->count = counts[level];
-    }
-}
-
-/* @alone is the term's own model; NULL if that is not wanted, or could not be fitted. */
-static gboolean
-add_effect (Table *self, GfEffectPlan plan, const GfEffects *alone, GError **error)
-{
-  g_autoptr (GfEffect) effect = NULL, crude = NULL;
-
-  if (!gf_effect_plan (&plan, &self->page->effects, error)
-      || (effect = gf_effect_new (&self->page->effects, &plan, error)) == NULL
-      || (alone != NULL && (crude = gf_effect_new (alone, &plan, error)) == NULL))
-    return FALSE;
-  if (plan.shape == GF_SHAPE_LEVELS && plan.n_by == 0 && self->most > MOST_BRIEF_ROWS)
-    {
-      add_levels (self, effect, crude);
-      return TRUE;
-    }
-  for (guint first = 0; first + 1 < effect->n_levels; first++)
-    for (guint i = first; i < effect->contrasts->len && self->rows->len <= self->most;
-         i += effect->n_levels - 1)
-      add_row (self, effect, crude, i);
-  return TRUE;
-}
-
-/* An interaction is given from each side, unless that takes very many rows. */
-static gboolean
-add_term (Table *self, const GfEffectTerm *term, const GfEstimand *estimand, GError **error)
-{
-  const GfEffects *effects = &self->page->effects;
-  const char *names[GF_MOST_TOGETHER + 1] = { NULL };
-  g_autoptr (GfFit) fit = NULL;
-  GfEffects alone;
-  gboolean has_crude = FALSE;
-  gsize n_cells = 1;
-
-  for (guint i = 0; i < term->n; i++)
-    {
-      names[i] = term->columns[i]->name;
-      n_cells *= term->columns[i]->n;
-    }
-  if (self->with_crude && (fit = gf_fit_new_crude (effects->fit, names, effects->progress, NULL)))
-    has_crude = gf_fit_is (fit, GF_FIT_CONVERGED)
-                && gf_effects_init (&alone, fit, effects->options, effects->progress, NULL)
-                && gf_grid_columns_find (alone.grid, names[0]) != NULL;
-  for (guint i = 0;
-       i < (n_cells > MOST_CROSSED_ROWS ? 1 : term->n) && self->rows->len <= self->most; i++)
-    if (!add_effect (self, gf_effect_plan_of (term, i, *estimand, GF_CONTRASTS_PLAIN),
-                     has_crude ? &alone : NULL, error))
-      return FALSE;
-  return TRUE;
-}
-
-static GfEstimandWords
-get_words (const GfEffectsPage *page, guint index)
-{
-  const GfEstimand *estimand = &g_array_index (page->compared, GfEstimand, index);
-
-  return gf_estimand_words_of (page->effects.fit, estimand,
-                               gf_estimand_get_scale (estimand, page->effects.fit));
-}
-
-static gboolean
-fill (Table *self, GError **error)
-{
-  const GfEffectsPage *page = self->page;
-
-  for (guint e = 0; e < page->compared->len && self->rows->len <= self->most; e++)
-    {
-      g_auto (GfEstimandWords) words = get_words (page, e);
-
-      if (page->compared->len > 1)
-        g_array_append_vals (self->rows, &(Row){ ROW_GROUP, g_strdup (words.outcome) }, 1);
-      for (guint t = 0; t < page->terms->len && self->rows->len <= self->most; t++)
-        if (!add_term (self, &g_array_index (page->terms, GfEffectTerm, t),
-                       &g_array_index (page->compared, GfEstimand, e), error))
-          return FALSE;
-    }
-  return TRUE;
-}
-
-static char *
-dup_measure_title (const GfEffectsPage *page)
-{
-  g_auto (GfEstimandWords) words = get_words (page, 0);
-  const char *unit = words.column != NULL ? gf_column_get_unit (words.column) : NULL;
-
-  return unit != NULL
-                 && gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
-                        != GF_COMPARE_RATIO
-             ? g_strdup_printf ("%s (%s)", words.measure, unit)
-             : g_strdup (words.measure);
-}
-
-static gboolean
-has_ratios (const GfEffectsPage *page)
-{
-  return gf_estimand_get_scale ((GfEstimand *) page->compared->data, page->effects.fit)
-         == GF_COMPARE_RATIO;
-}
-
-/* Three digits of the interval's width; for a ratio, two decimals unless it is very narrow. */
-static void
-add_cells (GfNode *line, const Table *self, const Row *row, const GfCoefficient *value)
-{
-  double margin = fmin (value->upper - value->estimate, value->estimate - value->lower);
-  double place = margin > 0 ? floor (log10 (2 * margin)) : 0;
-  double decimals = has_ratios (self->page) ? fmax (1 - place, 2) : fmax (2 - place, 0);
-
-  if (row->kind == ROW_REFERENCE)
-    gf_node_add_cell (line, gf_cell_text (_ ("Reference")));
-  else if (margin > 0)
-    gf_node_add_cell (line, gf_cell_with_range (value->estimate, value->lower, value->upper,
-                                                (int) fmin (decimals, MOST_DECIMALS)));
-  else
-    gf_node_add_cell (line, gf_effects_make_estimate (value));
-  gf_node_add_cell (line, row->kind == ROW_REFERENCE || isnan (value->p)
-                              ? gf_cell_none ()
-                              : gf_cell_p_value (value->p));
-}
-
-static void
-add_columns (GfNode *table, const Table *self, gboolean has_events)
-{
-  g_autofree char *measure = dup_measure_title (self->page);
-
-  gf_node_add_column (table, NULL, self->with_crude ? measure : "");
-  if (self->has_counts)
-    gf_node_add_column (table, NULL, "n");
-  if (has_events)
-    gf_node_add_column (table, NULL, _ ("Events"));
-  for (int side = !self->with_crude; side < 2; side++)
-    {
-      /* Translators: heads a column: a measure such as "Odds ratio", and a confidence level. */
       g_autofree char *title =
-          g_strdup_printf (_ ("%s (%s CI)"),
-                           side == 0          ? _ ("Crude")
-                           : self->with_crude ? _ ("Adjusted")
-                                              : measure,
-                           gf_format_percent (self->page->effects.inference.level).text);
+          gf_effects_dup_range_title (&page->effects, with_crude ? series[k].title : measure);
 
       gf_node_add_column (table, NULL, title);
       gf_node_add_column (table, NULL, _ ("p"));
     }
-}
-
-static GfNode *
-show_table (GfNode *parent, const Table *self)
-{
-  const GfFit *fit = self->page->effects.fit;
-  gboolean has_events =
-      self->has_counts
-      && (gf_fit_has (fit, GF_TRAIT_BINOMIAL) || gf_fit_get_spec (fit)->event != NULL);
-  GfNode *table = gf_node_add_table (parent, NULL, NULL);
-  guint n = MIN (self->rows->len, self->most);
-
-  add_columns (table, self, has_events);
-  while (n > 0 && g_array_index (self->rows, Row, n - 1).kind >= ROW_HEADING)
-    n--;
-  for (guint i = 0; i < n; i++)
-    {
-      const Row *row = &g_array_index (self->rows, Row, i);
-      GfNode *line = row->kind == ROW_GROUP
-                         ? gf_node_add_group (table, row->name)
-                         : gf_node_add_row (table, NULL, gf_cell_text (row->name));
-
-      if (row->kind >= ROW_HEADING)
-        continue;
-      if (row->is_inner)
-        gf_node_indent (line);
-      for (int k = 0; k < self->has_counts + has_events; k++)
-        gf_node_add_cell (line, row->count.n > 0 ? gf_cell_count (
-                                    round (k == 0 ? row->count.n : row->count.events))
-                                                 : gf_cell_none ());
-      if (self->with_crude)
-        add_cells (line, self, row, &row->crude);
-      add_cells (line, self, row, &row->adjusted);
-      if (row->sentence != NULL)
-        gf_node_set_sentence (line, "%s", row->sentence);
-    }
+  gf_effect_rows_fill (rows, table, series, n, TRUE);
   return table;
 }
 
 static void
-draw_estimates (GfPlot *plot, const Table *self, gboolean crude)
+add_notes (GfNode *table, const GfEffectsPage *page, gboolean with_crude)
 {
-  gsize n = self->rows->len;
-  double place[MOST_IN_FOREST], estimate[MOST_IN_FOREST], lower[MOST_IN_FOREST],
-      upper[MOST_IN_FOREST];
-  GfMark mark = { GF_MARK_INTERVALS,
-                  crude ? GF_COLOUR_NEUTRAL : gf_colour_series (self->page->context->model->slot),
-                  self->with_crude ? (crude ? _ ("Crude") : _ ("Adjusted")) : NULL,
-                  n,
-                  lower,
-                  place,
-                  upper,
-                  .lane = self->with_crude && !crude,
-                  .n_lanes = self->with_crude ? 2 : 0 };
-
-  for (gsize i = 0; i < n; i++)
-    {
-      const Row *row = &g_array_index (self->rows, Row, i);
-      const GfCoefficient *value = crude ? &row->crude : &row->adjusted;
-      gboolean drawn = row->kind == ROW_EFFECT && value->state == GF_ESTIMATE_FINITE;
-
-      place[i] = i;
-      estimate[i] = drawn ? value->estimate : (double) NAN;
-      if (row->kind == ROW_REFERENCE && !crude)
-        estimate[i] = has_ratios (self->page);
-      lower[i] = drawn ? value->lower : (double) NAN;
-      upper[i] = drawn ? value->upper : (double) NAN;
-    }
-  gf_plot_add (plot, &mark);
-  mark.kind = GF_MARK_DOTS;
-  mark.x = estimate;
-  mark.x2 = NULL;
-  mark.look = crude ? GF_LOOK_HOLLOW : 0;
-  gf_plot_add (plot, &mark);
-}
-
-static GfPlot *
-draw_forest (const Table *self)
-{
-  const GfEffectsPage *page = self->page;
-  gboolean is_ratio = has_ratios (page);
-  g_autofree char *measure = dup_measure_title (page);
-  const char *names[MOST_IN_FOREST];
-  gboolean headings[MOST_IN_FOREST];
-  GfPlot *plot = gf_plot_new (FOREST_PLOT, _ ("Effects side by side"),
-                              _ ("Each effect with its confidence interval, as a forest plot."));
-
-  for (guint i = 0; i < self->rows->len; i++)
-    {
-      names[i] = g_array_index (self->rows, Row, i).name;
-      headings[i] = g_array_index (self->rows, Row, i).kind >= ROW_HEADING;
-    }
-  gf_plot_set_caption (plot,
-                       _ ("An interval that crosses the dashed line allows for no effect at all."));
-  gf_plot_set_axis (plot, GF_X, &(GfAxis){ measure, .logarithmic = is_ratio });
-  gf_plot_set_axis (
-      plot, GF_Y,
-      &(GfAxis){ NULL, GF_SCALE_CATEGORY, names, self->rows->len, .headings = headings });
-  gf_plot_add_rule (plot, GF_X, is_ratio, GF_COLOUR_NEUTRAL, GF_LOOK_DASHED, NULL);
-  if (self->with_crude)
-    draw_estimates (plot, self, TRUE);
-  draw_estimates (plot, self, FALSE);
-  return plot;
-}
-
-static void
-add_notes (GfNode *table, const Table *self)
-{
-  const GfEffects *effects = &self->page->effects;
-  const GfEstimand *estimand = (GfEstimand *) self->page->compared->data;
+  const GfEffects *effects = &page->effects;
+  const GfEstimand *estimand = (GfEstimand *) page->compared->data;
   GfComparisonScale scale = gf_estimand_get_scale (estimand, effects->fit);
   gboolean is_linear =
       scale != GF_COMPARE_ON_RESPONSE && gf_estimand_is_additive (estimand, effects->fit);
@@ -373,18 +57,18 @@ add_notes (GfNode *table, const Table *self)
 
   gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects),
                     _ ("No interval or p-value here allows for the others."));
-  if (!is_linear && self->page->terms->len > 1)
+  if (!is_linear && page->terms->len > 1)
     gf_node_add_note (table, "%s",
                       _ ("In this model the size of an effect depends on the other predictors. "
                          "They are held as each term’s plot says."));
-  if (self->with_crude)
+  if (with_crude)
     gf_node_add_note (
         table, "%s",
         _ ("A crude estimate comes from a model with that term alone, on the same rows."));
   if (is_linear && gf_fit_uses_profile_intervals (effects->fit, effects->options))
     gf_node_add_note (table, "%s", _ ("The intervals are from the profile likelihood."));
-  if (self->page->terms->len > 1)
-    gf_node_add_control (table, &gf_param_crude, self->with_crude ? "true" : "false");
+  if (page->terms->len > 1)
+    gf_node_add_control (table, &gf_param_crude, with_crude ? "true" : "false");
   if (is_linear && gf_fit_uses_profile_intervals (effects->fit, if_asked))
     gf_node_add_control (table, &gf_param_intervals,
                          gf_options_get_text (effects->options, &gf_param_intervals));
@@ -394,37 +78,40 @@ static GfNode *
 build_table (const GfViewContext *context, GError **error)
 {
   g_auto (GfEffectsPage) page = { NULL };
-  g_auto (Table) table = { NULL };
-  g_auto (GfEstimandWords) words = { NULL };
+  g_autoptr (GfEffectRows) rows = NULL;
+  g_autofree char *measure = NULL, *quantity = NULL, *title = NULL;
+  gboolean with_crude;
+  GfEffectSeries series[2];
   GfNode *block, *place;
-  guint n_effects = 0;
 
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_effects_page_init (&page, context, error))
     return NULL;
-  table = make_table (
-      &page, page.terms->len > 1 && gf_options_get_flag (context->options, &gf_param_crude),
-      G_MAXINT);
-  if (!fill (&table, error))
+  with_crude = page.terms->len > 1 && gf_options_get_flag (context->options, &gf_param_crude);
+  if ((rows = gf_effect_rows_new (&page, with_crude, G_MAXINT, error)) == NULL)
     return NULL;
-  for (guint i = 0; i < table.rows->len; i++)
-    n_effects += g_array_index (table.rows, Row, i).kind == ROW_EFFECT;
-  words = get_words (&page, 0);
-  place = block = gf_node_new (NULL, _ ("All the effects"));
-  if (page.compared->len == 1)
-    /* Translators: under a heading; %s is a subject such as "the odds that “low” is 1". */
-    gf_node_set_caption (block, _ ("What changes: %s"), words.quantity);
-  if (table.rows->len > MOST_IN_FOREST && context->audience == GF_AUDIENCE_WINDOW)
-    {
-      g_autofree char *title =
-          g_strdup_printf (_ ("A table of %s effects"), gf_format_count (n_effects).text);
+  measure = gf_effects_page_dup_measure (&page);
+  quantity = gf_effects_page_dup_quantity (&page);
 
-      place = gf_node_add_details (block, NULL, title);
+  /* Translators: heads a table; %s is a subject such as "the odds that “low” is 1". */
+  title = g_strdup_printf (_ ("Effects on %s"), quantity);
+  place = block =
+      gf_node_new (NULL, context->audience == GF_AUDIENCE_REPORT ? title : _ ("All the effects"));
+  if (context->audience != GF_AUDIENCE_REPORT && page.compared->len == 1)
+    /* Translators: under a heading; %s is a subject such as "the odds that “low” is 1". */
+    gf_node_set_caption (block, _ ("What changes: %s"), quantity);
+  if (gf_effect_rows_count (rows) > GF_MOST_IN_FOREST && context->audience == GF_AUDIENCE_WINDOW)
+    {
+      g_autofree char *fold = g_strdup_printf (
+          _ ("A table of %s effects"), gf_format_count (gf_effect_rows_count_effects (rows)).text);
+
+      place = gf_node_add_details (block, NULL, fold);
     }
   place = gf_node_add_grid (place);
-  add_notes (show_table (place, &table), &table);
-  if (context->audience != GF_AUDIENCE_TERMINAL && n_effects > 1
-      && table.rows->len <= MOST_IN_FOREST)
-    gf_node_add_figure (place, draw_forest (&table));
+  add_notes (show_table (place, &page, rows, with_crude), &page, with_crude);
+  if (context->audience != GF_AUDIENCE_TERMINAL)
+    gf_node_add_figure (place,
+                        gf_effect_rows_draw (rows, FOREST_PLOT, _ ("Effects side by side"), measure,
+                                             series, list_series (&page, with_crude, series)));
   return block;
 }
 
@@ -515,7 +202,7 @@ gboolean
 gf_effects_add_brief (GfNode *parent, const GfViewContext *context, GError **error)
 {
   g_auto (GfEffectsPage) page = { NULL };
-  g_auto (Table) table = { NULL };
+  g_autoptr (GfEffectRows) rows = NULL;
   g_autoptr (GError) failure = NULL;
   GfNode *shown;
 
@@ -528,11 +215,10 @@ gf_effects_add_brief (GfNode *parent, const GfViewContext *context, GError **err
     }
   if (context->audience == GF_AUDIENCE_WINDOW)
     {
-      table = make_table (&page, FALSE, MOST_BRIEF_ROWS);
-      if (!fill (&table, error))
+      if ((rows = gf_effect_rows_new (&page, FALSE, MOST_BRIEF_ROWS, error)) == NULL)
         return FALSE;
-      shown = show_table (parent, &table);
-      if (table.rows->len > table.most)
+      shown = show_table (parent, &page, rows, FALSE);
+      if (gf_effect_rows_count (rows) > MOST_BRIEF_ROWS)
         gf_node_add_note (shown, "%s",
                           _ ("These are the first rows; the Effects page has them all."));
     }

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define MOST_HELD_NAMED 6
+#define MOST_DECIMALS 6
 
 /* The column whose values the effects are in, or NULL. */
 static const GfColumn *
@@ -298,6 +299,27 @@ gf_effects_make_estimate (const GfCoefficient *value)
     estimate = gf_cell_note (estimate, _ ("This rests on a coefficient that the data put no limit "
                                           "on, so it has no interval or p-value."));
   return estimate;
+}
+
+char *
+gf_effects_dup_range_title (const GfEffects *effects, const char *measure)
+{
+  /* Translators: heads a column: a measure such as "Odds ratio", and a confidence level. */
+  return g_strdup_printf (_ ("%s (%s CI)"), measure,
+                          gf_format_percent (effects->inference.level).text);
+}
+
+/* Three digits of the interval's width; for a ratio, two decimals unless it is very narrow. */
+GfCell
+gf_effects_make_range (const GfCoefficient *value, gboolean is_ratio)
+{
+  double margin = fmin (value->upper - value->estimate, value->estimate - value->lower);
+  double place = margin > 0 ? floor (log10 (2 * margin)) : 0;
+  double decimals = is_ratio ? fmax (1 - place, 2) : fmax (2 - place, 0);
+
+  return margin > 0 ? gf_cell_with_range (value->estimate, value->lower, value->upper,
+                                          (int) fmin (decimals, MOST_DECIMALS))
+                    : gf_effects_make_estimate (value);
 }
 
 void

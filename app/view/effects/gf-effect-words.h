@@ -51,5 +51,9 @@ char *gf_effects_dup_interval_title (const GfEffects *effects);
 /* With the reason, if it is unknown or unlimited. */
 GfCell gf_effects_make_estimate (const GfCoefficient *value);
 
+/* "Odds ratio (95% CI)", and a cell for under it: "1.62 (1.05 to 2.49)". */
+char *gf_effects_dup_range_title (const GfEffects *effects, const char *measure);
+GfCell gf_effects_make_range (const GfCoefficient *value, gboolean is_ratio);
+
 /* An estimate, its interval and its p-value, as the next three cells of a row. */
 void gf_effects_add_cells (GfNode *row, const GfCoefficient *value);

@@ -3,6 +3,7 @@ core_sources += files(
   'gf-average-view.c',
   'gf-column-controls.c',
   'gf-crude-view.c',
+  'gf-effect-rows.c',
   'gf-effect-sentences.c',
   'gf-effect-table.c',
   'gf-effect-words.c',

@@ -133,6 +133,7 @@ static const Item outline[] = {
   { DATA, NULL, ALL },
   { COMPARISON, "compare-summary", TABLES },
   { COMPARISON, "comparisons", TABLES },
+  { COMPARISON, "compare-effects", TABLES },
   { COMPARISON, "compare-coefficients", TABLES },
   { COMPARISON, "compare-risks", TABLES | PLOTS, IDS ("deciles") },
   { COMPARISON, NULL, ALL },
