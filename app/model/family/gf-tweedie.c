@@ -17,8 +17,13 @@
 
 /* Terms this far below the largest, in logs, are lost in rounding. */
 #define NEGLIGIBLE 34.0
-#define N_KNOWN 160
+#define N_KNOWN 251
 #define MOST_TERMS 400
+
+/* The expansion serves up to this spread, and up to this share of q. */
+#define N_ORDERS 8
+#define MOST_SPREAD 0.125
+#define MOST_SPREAD_FOR_Q 0.6
 
 static double
 invert_power (double eta)
@@ -35,9 +40,24 @@ typedef struct
 typedef struct
 {
   double q, r, alpha, log_alpha, log_q;
-  Divisor known[N_KNOWN]; /* Most series are short, and share these. */
-  guint n_known;
+  Divisor known[N_KNOWN]; /* The rows share most of their terms. */
+  double known_for[N_KNOWN];
+  double expansion[N_ORDERS][3]; /* Each c_k (t), and its first two derivatives by log t. */
 } Series;
+
+/* The coefficients of each c_k (t) of expand_series (), by rising powers of t. */
+static const double polynomials[N_ORDERS][N_ORDERS + 1] = {
+  { -1. / 12, -1. / 24 },
+  { 0, -1. / 24, -1. / 48 },
+  { 1. / 360, -7. / 1440, -17. / 288, -161. / 5760 },
+  { 0, 1. / 80, -17. / 720, -41. / 288, -367. / 5760 },
+  { -1. / 1260, 11. / 3360, 20687. / 362880, -4081. / 34560, -33667. / 69120, -120257. / 580608 },
+  { 0, -5. / 504, 47. / 1120, 167. / 567, -11627. / 17280, -37303. / 17280, -39793. / 45360 },
+  { 1. / 1680, -2299. / 604800, -112927. / 1209600, 37288591. / 87091200, 4736191. / 2721600,
+    -36479537. / 8294400, -81830645. / 6967296, -6389072441. / 1393459200 },
+  { 0, 7. / 480, -1423. / 15120, -12479. / 15120, 928681. / 217728, 25389953. / 2177280,
+    -211837. / 6480, -8243537. / 108864, -993607187. / 34836480 },
+};
 
 static void
 init_series (Series *self, double power)
@@ -47,7 +67,19 @@ init_series (Series *self, double power)
   self->alpha = self->r / self->q;
   self->log_alpha = log (self->alpha);
   self->log_q = log (self->q);
-  self->n_known = 1;
+  memset (self->known_for, 0, sizeof self->known_for);
+  for (guint k = 0; k < N_ORDERS; k++)
+    {
+      double *c = self->expansion[k], t = self->q * self->r;
+
+      c[0] = c[1] = c[2] = 0;
+      for (int m = (int) k + 1; m >= 0; m--)
+        {
+          c[0] = c[0] * t + polynomials[k][m];
+          c[1] = c[1] * t + polynomials[k][m] * m;
+          c[2] = c[2] * t + polynomials[k][m] * m * m;
+        }
+    }
 }
 
 static Divisor
@@ -65,11 +97,11 @@ find_divisor (double j, double alpha)
 static Divisor
 get_divisor (Series *self, double j)
 {
-  if (!(j < N_KNOWN))
-    return find_divisor (j, self->alpha);
-  for (; self->n_known <= j; self->n_known++)
-    self->known[self->n_known] = find_divisor (self->n_known, self->alpha);
-  return self->known[(int) j];
+  guint place = j < G_MAXUINT ? (guint) j % N_KNOWN : 0;
+
+  if (self->known_for[place] != j)
+    self->known[place] = find_divisor (self->known_for[place] = j, self->alpha);
+  return self->known[place];
 }
 
 /* The terms make a smooth bell, so a few to each of its standard deviations give their sum.
@@ -86,6 +118,38 @@ typedef struct
   double value, u, s, uu, us, ss;
 } Slopes;
 
+/* Where the spread ε = φ y^-r is small and the amounts' sums overlap, the series is long, and the
+ * saddlepoint expansion (Daniels 1954) gives its log to 12 digits:
+ * 1 / (t ε) - log (2 π ε) / 2 + Σ c_k (t) ε^k, with t = q r. At t = 0 it is Stirling's series. */
+static Slopes
+expand_series (const Series *self, double log_y, double log_spread, double spread)
+{
+  double t = self->q * self->r, lead = 1 / (t * spread), power = 1;
+  double log_t_by_s = self->r - self->q, log_spread_by_s = t * log_y;
+  /* Here u stands for log ε, and s for log t. */
+  Slopes sum = { lead - log_spread / 2 - GF_HALF_LOG_2PI, -lead - 0.5, -lead, lead, lead, lead };
+
+  for (guint k = 1; k <= N_ORDERS; k++)
+    {
+      const double *c = self->expansion[k - 1];
+
+      power *= spread;
+      sum.value += power * c[0];
+      sum.u += power * k * c[0];
+      sum.s += power * c[1];
+      sum.uu += power * k * k * c[0];
+      sum.us += power * k * c[1];
+      sum.ss += power * c[2];
+    }
+  return (Slopes){ sum.value,
+                   sum.u,
+                   sum.u * log_spread_by_s + sum.s * log_t_by_s,
+                   sum.uu,
+                   sum.uu * log_spread_by_s + sum.us * log_t_by_s,
+                   (sum.uu * log_spread_by_s + (2 * sum.us + sum.u) * log_t_by_s) * log_spread_by_s
+                       + sum.ss * log_t_by_s * log_t_by_s - 2 * t * sum.s };
+}
+
 /* The log of the sum of z^j / (j! Γ (j α)). Its derivatives are the means of those of the terms'
  * logs, weighted by the terms, plus their covariances. */
 static Slopes
@@ -94,8 +158,9 @@ sum_series (Series *self, double log_y, double log_phi)
   double alpha = self->alpha, level = log_y - self->log_q - log_phi;
   double log_z = alpha * level - self->log_q - log_phi - self->log_alpha;
   double by_u = -1 - alpha, by_s = 1 - alpha * (level + 1);
-  double peak = fmax (round (exp (self->r * log_y - log_phi) / self->r), 1);
-  double stride = choose_stride (self, peak), total = 0, centre, top;
+  double likeliest = fmax (exp (self->r * log_y - log_phi) / self->r, 1);
+  double stride = choose_stride (self, likeliest), peak = stride * round (likeliest / stride);
+  double total = 0, centre, top;
   Divisor at_peak = get_divisor (self, peak);
   Slopes sum = { 0 };
 
@@ -126,6 +191,16 @@ sum_series (Series *self, double log_y, double log_phi)
                    sum.uu / total - sum.u * sum.u,
                    sum.us / total - sum.u * sum.s,
                    sum.ss / total - sum.s * sum.s };
+}
+
+static Slopes
+evaluate_series (Series *self, double log_y, double log_phi)
+{
+  double log_spread = log_phi - self->r * log_y, spread = exp (log_spread);
+
+  return spread <= MIN (MOST_SPREAD, MOST_SPREAD_FOR_Q * self->q)
+             ? expand_series (self, log_y, log_spread, spread)
+             : sum_series (self, log_y, log_phi);
 }
 
 /* The rest of the log-likelihood is minus two terms, y mu^-q / (q φ) and mu^r / (r φ). Each has
@@ -164,7 +239,7 @@ derive (const GfKernelInput *rows, GfSlopes *out)
       double y = rows->y[i], mu = rows->means->mean[i], mean[3] = { 0 };
       double precision = exp (-series.q * log_mu[i] - rows->log_own[i]);
       double observed = rows->expected ? 0 : 1;
-      Slopes sum = y > 0 ? sum_series (&series, log (y), rows->log_own[i]) : (Slopes){ 0 };
+      Slopes sum = y > 0 ? evaluate_series (&series, log (y), rows->log_own[i]) : (Slopes){ 0 };
 
       subtract_term (&series, y * precision / series.q, -series.q, -series.r, log_mu[i], &sum,
                      mean);
@@ -233,7 +308,7 @@ get_log_density (double y, const GfOutcome *outcome)
   if (y <= 0)
     return y < 0 ? -HUGE_VAL : -get_n_amounts (outcome->mu, outcome);
   init_series (&series, outcome->shapes[0]);
-  return sum_series (&series, log (y), log (outcome->own)).value - log (y)
+  return evaluate_series (&series, log (y), log (outcome->own)).value - log (y)
          - y / get_amount_scale (outcome) - get_n_amounts (outcome->mu, outcome);
 }
 

@@ -239,6 +239,31 @@ test_stirling (void)
     }
 }
 
+/* From mpmath's sum over every number of amounts: by the expansion, and by a long series. */
+static void
+test_tweedie_density (void)
+{
+  static const double cases[][5] = { { 25, 24, 0.01, 1.5, -1.44732112868608 },
+                                     { 3, 2, 0.12, 1.9, -1.7673535175997 },
+                                     { 40, 41, 0.2, 1.05, -2.10247483972656 },
+                                     { 3, 2, 0.5, 1.99, -1.89731811581569 } };
+
+  for (gsize k = 0; k < G_N_ELEMENTS (cases); k++)
+    {
+      const double *c = cases[k];
+      Setting setting = { &gf_family_tweedie,
+                          &gf_link_log,
+                          { log (c[1]), log (c[2]) },
+                          { TRUE, TRUE },
+                          { c[1], c[2], 0, 1, { c[3] } } };
+
+      setting.fitted[GF_PART_SHAPE] = TRUE;
+      setting.eta[GF_PART_SHAPE] = gf_link_logit.apply ((c[3] - 1.01) / 0.989);
+      gf_assert_near (gf_family_tweedie.log_density (c[0], &setting.outcome), c[4], 1e-11);
+      check_derivatives (&setting, c[0]);
+    }
+}
+
 /* Brownlee's stack loss, from R, whose tails are very long. By lm (), the slope's interval is 0.405
  * to 0.937; a fit that discounts the stray rows should do about as well. */
 static void
@@ -278,6 +303,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/family/vector-functions", test_vector_functions);
   g_test_add_func ("/family/stirling", test_stirling);
+  g_test_add_func ("/family/tweedie-density", test_tweedie_density);
   g_test_add_func ("/family/student-in-few-rows", test_student_in_few_rows);
   return g_test_run ();
 }
