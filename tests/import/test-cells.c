@@ -40,6 +40,11 @@ static const GfImportCase numbers[] = {
   { "none-is-a-level", "g,y\nNone,1\nNa,2\nNA,3\n-,4\n", "g:None,Na,~,- y=1,2,3,4" },
   { "a-slip", "x\n1\n2\n12o\n4\nInf\n5\n6\n7\n", "x=1,2,~,4,~,5,6,7", UNREADABLE },
   { "many-words", "x\n1\n2\n3\n3a\n3b\n", "x:1,2,3,3a,3b", "mixed-cells" },
+  { "labels-among-numbers",
+    "x\n1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11\n12\n13\n14\n15\n16\n17\n18\n19\n20\n21\n22\n23\n24\n25\n"
+    "26a\n26a\n26b\n26b\n",
+    "x:1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26a,26a,26b,26b",
+    "mixed-cells" },
   { "censored", "x\n1\n<0.5\n>100\n5+\n", "x?=1,~,~,~", "censored-cells" },
   { "censored-limit", "x\n1\n<0.5\n>100\n", "x=1,0.5,100", "censored-cells", "censored x limit" },
   { "censored-half", "x\n1\n≤ 0.5\n>100\n", "x=1,0.25,100", "censored-cells", "censored x half" },

@@ -130,6 +130,25 @@ has_many_values (const GfTyping *self)
   return set->size > GF_MANY_VALUES;
 }
 
+/* Whether most of the @n_others are labels such as 207a and 207b, which recur as no slip does. */
+static gboolean
+are_labels (const GfTyping *self, gsize n_others)
+{
+  const GfDictionary *texts = &self->cells->texts;
+  gsize n_labels = 0, n_cells = 0;
+
+  for (guint code = 0; code < texts->n_entries; code++)
+    if (self->meanings[code].kind == GF_KIND_WORD && texts->entries[code].count > 1
+        && strpbrk (texts->entries[code].text, G_CSET_DIGITS) != NULL
+        && strspn (texts->entries[code].text, G_CSET_DIGITS G_CSET_a_2_z G_CSET_A_2_Z)
+               == strlen (texts->entries[code].text))
+      {
+        n_labels++;
+        n_cells += texts->entries[code].count;
+      }
+  return n_labels > 1 && 2 * n_cells > n_others && !has_fractions (self);
+}
+
 /* Whether the cells that are no values are few enough to be slips. Among a few codes, as in 1, 2,
  * 3, 3a, a word is more likely to be one more code. */
 static gboolean
@@ -200,7 +219,8 @@ choose_type (GfTyping *self, const Tally *tally)
     return GF_COLUMN_DATE;
   if (self->cells->ordered || (n_values == 0 && n_filled + n[GF_KIND_FILLER] > 0))
     return GF_COLUMN_CATEGORY;
-  if (!are_few (self, n_filled - n_values, n_values))
+  if (!are_few (self, n_filled - n_values, n_values)
+      || (!dates && !self->first_rules && are_labels (self, n_filled - n_values)))
     {
       /* What was said of its units no longer holds. */
       if (n_values > 0 && tally->n_cells[GF_KIND_NUMBER] > self->cells->n_plain)
