@@ -160,7 +160,7 @@ static GtkWidget *
 create_tile (const GfStage *stage, const GfNode *node)
 {
   GtkWidget *tile = group_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *top = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   Parts parts = { .lead = gf_prose_new ("doc-caption"),
                   .text = gtk_label_new (NULL),
                   .caption = gf_prose_new ("doc-note"),
@@ -169,14 +169,15 @@ create_tile (const GfStage *stage, const GfNode *node)
   gtk_widget_add_css_class (tile, "card");
   gtk_widget_add_css_class (tile, "doc-tile");
   gtk_widget_add_css_class (parts.text, "doc-value");
-  g_object_set (parts.lead, "hexpand", TRUE, "wrap", FALSE, "width-chars", -1, "ellipsize",
-                PANGO_ELLIPSIZE_END, NULL);
-  g_object_set (parts.text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (parts.lead, "wrap", FALSE, "width-chars", -1, "ellipsize", PANGO_ELLIPSIZE_END,
+                NULL);
+  g_object_set (parts.text, "hexpand", TRUE, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_widget_set_valign (parts.tools, GTK_ALIGN_CENTER);
   gtk_label_set_max_width_chars (GTK_LABEL (parts.caption), 10);
-  gtk_box_append (GTK_BOX (top), parts.lead);
-  gtk_box_append (GTK_BOX (top), parts.tools);
-  gtk_box_append (GTK_BOX (tile), top);
-  gtk_box_append (GTK_BOX (tile), parts.text);
+  gtk_box_append (GTK_BOX (line), parts.text);
+  gtk_box_append (GTK_BOX (line), parts.tools);
+  gtk_box_append (GTK_BOX (tile), parts.lead);
+  gtk_box_append (GTK_BOX (tile), line);
   gtk_box_append (GTK_BOX (tile), parts.caption);
   keep_parts (tile, &parts);
   return tile;

@@ -126,7 +126,9 @@ update (GfPredictorList *self)
       gf_format_count (n_hidden).text);
   gtk_button_set_label (self->more, label);
   gtk_widget_set_visible (GTK_WIDGET (self->more), n_hidden > 0);
-  gtk_widget_set_visible (self->nothing, matches->len == 0);
+  gtk_widget_set_visible (self->nothing,
+                          matches->len == 0
+                              && *gtk_editable_get_text (GTK_EDITABLE (self->search)) != '\0');
 }
 
 static void

@@ -1,12 +1,14 @@
 #include "ui/window/gf-examples.h"
 
 #include "ui/window/gf-application.h"
+#include "view/gf-curves.h"
 
 #include <glib/gi18n.h>
 
 const GfExample gf_examples[] = {
   {
       .id = "birthwt",
+      .question = N_ ("Does my model fit?"),
       .title = N_ ("Low birth weight"),
       .description = N_ ("Two logistic models, one inside the other"),
       .credit = "Hosmer & Lemeshow (1989)",
@@ -15,6 +17,10 @@ const GfExample gf_examples[] = {
       .page = GF_PAGE_FIT,
       .models = { "binomial: low ~ age + lwt",
                   "binomial: low ~ age + lwt + race + smoke + ht + ui" },
+      .along = "lwt",
+      .steps = { "label low 'Low birth weight'", "label age 'Mother’s age'",
+                 "label lwt 'Mother’s weight' lb", "label race Race", "label smoke Smoking",
+                 "label ht Hypertension", "label ui 'Uterine irritability'" },
   },
   {
       .id = "fuel",
@@ -47,21 +53,20 @@ const GfExample gf_examples[] = {
       .models = { "poisson: days ~ background + sex + form + learner" },
   },
   {
-      .id = "menarche",
-      .title = N_ ("Age at menarche"),
-      .description = N_ ("Successes out of trials, under three links"),
-      .credit = "Milicer & Szczotka (1966)",
-      .x = "age",
-      .y = "reached / girls",
-      .page = GF_PAGE_COMPARE,
-      .models = { "binomial: reached | trials(girls) ~ age",
-                  "binomial(cloglog): reached | trials(girls) ~ age",
-                  "binomial(probit): reached | trials(girls) ~ age" },
+      .id = "ozone",
+      .question = N_ ("Which distribution do my data follow?"),
+      .title = N_ ("Ozone in New York"),
+      .description = N_ ("One skewed column: which distribution fits?"),
+      .credit = "Chambers et al. (1983)",
+      .x = "wind",
+      .y = "ozone",
+      .page = GF_PAGE_FIT,
+      .models = { "gamma: ozone ~ 1" },
   },
   {
       .id = "prestige",
       .title = N_ ("Prestige of occupations"),
-      .description = N_ ("U-shaped proportions, where beta beats the normal"),
+      .description = N_ ("Shares from 0 to 1, where beta beats the normal"),
       .credit = "Duncan (1961)",
       .x = "education",
       .y = "prestige",
@@ -81,6 +86,44 @@ const GfExample gf_examples[] = {
                   "negbin: articles ~ sex + young_children + mentor_articles" },
   },
   {
+      .id = "peas",
+      .title = N_ ("Mendel’s peas"),
+      .description = N_ ("Do four counts follow 9:3:3:1?"),
+      .credit = "Mendel (1866)",
+      .x = "pea",
+      .y = "count",
+      .page = GF_PAGE_FIT,
+      .models = { "multinomial: pea | freq(count) ~ 1; expect \"round yellow\" = 9, "
+                  "\"round green\" = 3, \"wrinkled yellow\" = 3, \"wrinkled green\" = 1" },
+  },
+  {
+      .id = "moths",
+      .question = N_ ("What changes the outcome, and by how much?"),
+      .title = N_ ("Insecticide on moths"),
+      .description = N_ ("Two dose-response curves: do the LD50s differ?"),
+      .credit = "Collett (1991)",
+      .x = "dose",
+      .y = "killed / moths",
+      .page = GF_PAGE_FIT,
+      .models = { "binomial: killed | trials(moths) ~ hill(dose); ec50 + slope ~ sex; hold bottom "
+                  "= 0, top = 1",
+                  "binomial: killed | trials(moths) ~ hill(dose); ec50 ~ sex; hold bottom = 0, top "
+                  "= 1" },
+      .names = { N_ ("Separate slopes"), N_ ("Parallel curves") },
+  },
+  {
+      .id = "menarche",
+      .title = N_ ("Age at menarche"),
+      .description = N_ ("Successes out of trials, under three links"),
+      .credit = "Milicer & Szczotka (1966)",
+      .x = "age",
+      .y = "reached / girls",
+      .page = GF_PAGE_COMPARE,
+      .models = { "binomial: reached | trials(girls) ~ age",
+                  "binomial(cloglog): reached | trials(girls) ~ age",
+                  "binomial(probit): reached | trials(girls) ~ age" },
+  },
+  {
       .id = "veterans",
       .title = N_ ("Survival with lung cancer"),
       .description = N_ ("Lifetimes, some still running, in three families"),
@@ -93,7 +136,19 @@ const GfExample gf_examples[] = {
                   "exponential: days | event(died == \"yes\") ~ cell_type + performance" },
   },
   {
+      .id = "wine",
+      .title = N_ ("Bitterness of wine"),
+      .description = N_ ("A rating from 1 to 5, by nine judges"),
+      .credit = "Randall (1989)",
+      .x = "temperature",
+      .y = "bitterness",
+      .page = GF_PAGE_FIT,
+      .models = { "ordinal: bitterness ~ temperature + skin_contact",
+                  "ordinal: bitterness ~ temperature + skin_contact + (1 | judge)" },
+  },
+  {
       .id = "sleep",
+      .question = N_ ("How do I allow for groups, time or survey weights?"),
       .title = N_ ("Sleep deprivation"),
       .description = N_ ("The same people on ten days, each slowing at their own rate"),
       .credit = "Belenky et al. (2003)",
@@ -104,9 +159,19 @@ const GfExample gf_examples[] = {
                   "gaussian: reaction ~ days + (days | subject)" },
   },
   {
+      .id = "oats",
+      .title = N_ ("Yield of oats"),
+      .description = N_ ("A split plot: varieties within blocks, manure within those"),
+      .credit = "Yates (1935)",
+      .x = "nitrogen",
+      .y = "yield",
+      .page = GF_PAGE_FIT,
+      .models = { "gaussian: yield ~ variety + nitrogen + (1 | block) + (1 | block:variety)" },
+  },
+  {
       .id = "lake",
       .title = N_ ("The level of Lake Huron"),
-      .description = N_ ("A trend that fades once each year may follow the last"),
+      .description = N_ ("Is the trend real, if each year is like the last?"),
       .credit = "Brockwell & Davis (1991)",
       .x = "year",
       .y = "level",
@@ -122,61 +187,6 @@ const GfExample gf_examples[] = {
       .y = "score",
       .page = GF_PAGE_FIT,
       .models = { "gaussian: score | sampling(weight) ~ free_meals + type" },
-  },
-  {
-      .id = "oats",
-      .title = N_ ("Yield of oats"),
-      .description = N_ ("A split plot: varieties within blocks, manure within those"),
-      .credit = "Yates (1935)",
-      .x = "nitrogen",
-      .y = "yield",
-      .page = GF_PAGE_FIT,
-      .models = { "gaussian: yield ~ variety + nitrogen + (1 | block) + (1 | block:variety)" },
-  },
-  {
-      .id = "ozone",
-      .title = N_ ("Ozone in New York"),
-      .description = N_ ("One skewed column: which distribution fits?"),
-      .credit = "Chambers et al. (1983)",
-      .x = "wind",
-      .y = "ozone",
-      .page = GF_PAGE_FIT,
-      .models = { "gamma: ozone ~ 1" },
-  },
-  {
-      .id = "wine",
-      .title = N_ ("Bitterness of wine"),
-      .description = N_ ("A rating from 1 to 5, by nine judges"),
-      .credit = "Randall (1989)",
-      .x = "temperature",
-      .y = "bitterness",
-      .page = GF_PAGE_FIT,
-      .models = { "ordinal: bitterness ~ temperature + skin_contact",
-                  "ordinal: bitterness ~ temperature + skin_contact + (1 | judge)" },
-  },
-  {
-      .id = "peas",
-      .title = N_ ("Mendel’s peas"),
-      .description = N_ ("Do four counts follow 9:3:3:1?"),
-      .credit = "Mendel (1866)",
-      .x = "pea",
-      .y = "count",
-      .page = GF_PAGE_FIT,
-      .models = { "multinomial: pea | freq(count) ~ 1; expect \"round yellow\" = 9, "
-                  "\"round green\" = 3, \"wrinkled yellow\" = 3, \"wrinkled green\" = 1" },
-  },
-  {
-      .id = "moths",
-      .title = N_ ("Insecticide on moths"),
-      .description = N_ ("Two dose-response curves: do the LD50s differ?"),
-      .credit = "Collett (1991)",
-      .x = "dose",
-      .y = "killed / moths",
-      .page = GF_PAGE_FIT,
-      .models = { "binomial: killed | trials(moths) ~ hill(dose); ec50 + slope ~ sex; hold bottom "
-                  "= 0, top = 1",
-                  "binomial: killed | trials(moths) ~ hill(dose); ec50 ~ sex; hold bottom = 0, top "
-                  "= 1" },
   },
   { NULL },
 };
@@ -200,7 +210,14 @@ gf_example_dup_recipe (const GfExample *self)
   GfRecipe *recipe = gf_recipe_new (source, NULL);
 
   gf_recipe_set_credit (recipe, self->credit);
+  gf_recipe_set_steps (recipe, self->steps);
+  gf_recipe_set_option (recipe, gf_param_along.id, self->along);
   for (guint i = 0; self->models[i] != NULL; i++)
-    gf_recipe_add_model (recipe, self->models[i], GF_FAMILY_CHOSEN, NULL);
+    {
+      guint slot = gf_recipe_add_model (recipe, self->models[i], GF_FAMILY_CHOSEN, NULL);
+
+      if (self->names[i] != NULL)
+        gf_recipe_name_model (recipe, slot, _ (self->names[i]));
+    }
   return recipe;
 }

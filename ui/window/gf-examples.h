@@ -6,13 +6,17 @@
 
 typedef struct
 {
-  const char *id;    /* The name of its file in data/examples, without ".csv". */
-  const char *title; /* Marked with N_ (), like the description. */
+  const char *id;       /* The name of its file in data/examples, without ".csv". */
+  const char *question; /* Heads this example and those after it, up to the next question. */
+  const char *title;    /* Marked with N_ (), like the question, the description and the names. */
   const char *description;
   const char *credit;
   const char *x, *y;     /* Expressions, for its thumbnail. */
   GfPage page;           /* Where it opens. */
   const char *models[4]; /* Ended by NULL. It opens at the last. */
+  const char *names[4];  /* For models whose terms would not tell them apart. */
+  const char *steps[8];  /* Ended by NULL. */
+  const char *along;     /* The predictor of the first plot, or NULL for the usual choice. */
 } GfExample;
 
 /* Ended by a NULL id. */

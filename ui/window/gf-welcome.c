@@ -14,7 +14,7 @@ struct _GfWelcome
 
   GtkWidget *open;
   GtkGrid *recent;
-  GtkGrid *examples;
+  GtkBox *examples;
 };
 
 G_DEFINE_FINAL_TYPE (GfWelcome, gf_welcome, ADW_TYPE_BIN)
@@ -52,7 +52,7 @@ lines_new (void)
 }
 
 static void
-add_example (GfWelcome *self, const GfExample *example)
+add_example (GtkGrid *grid, int position, const GfExample *example)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *lines = lines_new ();
@@ -68,8 +68,19 @@ add_example (GfWelcome *self, const GfExample *example)
   gtk_widget_set_vexpand (GTK_WIDGET (description), TRUE);
   gtk_box_append (GTK_BOX (box), gf_thumbnail_new (example));
   gtk_box_append (GTK_BOX (box), lines);
-  add_card (self->examples, (int) (example - gf_examples), box, _ (example->title),
-            "win.open-example", g_variant_new_string (example->id));
+  add_card (grid, position, box, _ (example->title), "win.open-example",
+            g_variant_new_string (example->id));
+}
+
+static GtkGrid *
+add_question (GfWelcome *self, const char *question)
+{
+  GtkWidget *grid = g_object_new (GTK_TYPE_GRID, "column-homogeneous", TRUE, "column-spacing", 12,
+                                  "row-spacing", 12, "vexpand", FALSE, NULL);
+
+  add_line (GTK_WIDGET (self->examples), question, (const char *[]){ "heading", "section", NULL });
+  gtk_box_append (self->examples, grid);
+  return GTK_GRID (grid);
 }
 
 static void
@@ -130,10 +141,19 @@ gf_welcome_class_init (GfWelcomeClass *klass)
 static void
 gf_welcome_init (GfWelcome *self)
 {
+  GtkGrid *grid = NULL;
+  int position = 0;
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_vexpand (GTK_WIDGET (self->examples), FALSE);
   for (const GfExample *example = gf_examples; example->id != NULL; example++)
-    add_example (self, example);
+    {
+      if (example->question != NULL)
+        {
+          grid = add_question (self, _ (example->question));
+          position = 0;
+        }
+      add_example (grid, position++, example);
+    }
 }
 
 GtkWidget *

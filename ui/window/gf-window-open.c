@@ -356,6 +356,23 @@ list_recent (GfWindow *self)
     }
 }
 
+static void
+list_examples (GfWindow *self)
+{
+  g_autoptr (GMenu) section = NULL;
+
+  for (const GfExample *example = gf_examples; example->id != NULL; example++)
+    {
+      if (example->question != NULL)
+        {
+          g_clear_object (&section);
+          g_menu_append_section (self->example_menu, NULL, G_MENU_MODEL (section = g_menu_new ()));
+        }
+      add_menu_item (section, _ (example->title), "win.open-example",
+                     g_variant_new_string (example->id));
+    }
+}
+
 void
 gf_window_set_up_opening (GfWindow *self)
 {
@@ -366,9 +383,7 @@ gf_window_set_up_opening (GfWindow *self)
   gtk_widget_add_controller (adw_application_window_get_content (ADW_APPLICATION_WINDOW (self)),
                              GTK_EVENT_CONTROLLER (drop));
 
-  for (const GfExample *example = gf_examples; example->id != NULL; example++)
-    add_menu_item (self->example_menu, _ (example->title), "win.open-example",
-                   g_variant_new_string (example->id));
+  list_examples (self);
   g_signal_connect_object (self->settings, "changed::recent-files", G_CALLBACK (list_recent), self,
                            G_CONNECT_SWAPPED);
   list_recent (self);
