@@ -171,7 +171,8 @@ gf_curve_figure_draw_histogram (const GfCurveFigure *self, const char *id)
       g_strdup_printf (_ ("A histogram of %s, with the fitted distribution drawn over it."),
                        gf_model_get_response_name (self->first));
   GfPlot *plot = gf_plot_new (
-      id, ngettext ("Fitted distribution", "Fitted distributions", self->models->len), description);
+      id, self->models->len == 1 ? _ ("Fitted distribution") : _ ("Fitted distributions"),
+      description);
   Bins bins = choose_bins (self);
   double tallest = draw_bars (plot, self, &bins), peak = tallest;
 

@@ -15,6 +15,12 @@
 /* A statistic further out than this many widths of the curve is shown by an arrow. */
 #define MOST_STRETCH 1.2
 
+static int
+count_decimals (const GfTestResult *result)
+{
+  return result->method == GF_METHOD_SHAPIRO_WILK || result->symbol != NULL ? 3 : 2;
+}
+
 char *
 gf_test_view_dup_clause (const GfTestResult *result)
 {
@@ -24,12 +30,9 @@ gf_test_view_dup_clause (const GfTestResult *result)
     g_string_append_printf (clause, "(%.0f, %.0f)", result->df, result->df2);
   else if (!isnan (result->df))
     g_string_append_printf (clause, "(%.0f)", result->df);
-  g_string_append_printf (
-      clause, "\u00a0=\u00a0%s, %s",
-      gf_format_fixed (result->statistic,
-                       result->method == GF_METHOD_SHAPIRO_WILK || result->symbol != NULL ? 3 : 2)
-          .text,
-      gf_format_p_clause (result->p).text);
+  g_string_append_printf (clause, "\u00a0=\u00a0%s, %s",
+                          gf_format_fixed (result->statistic, count_decimals (result)).text,
+                          gf_format_p_clause (result->p).text);
   if (result->method == GF_METHOD_EXACT || result->method == GF_METHOD_MOMENTS
       || result->method == GF_METHOD_SIMULATION || result->method == GF_METHOD_MIXTURE)
     {
@@ -191,7 +194,7 @@ mark_statistic (GfPlot *plot, const GfTestResult *result, double from, double to
 {
   double width = to - from, x = result->statistic, margin = 0.06 * width;
   GfAxis axis = { .from = from, .to = to, .fixed = TRUE };
-  GfText value = gf_format_fixed (x, 2);
+  GfText value = gf_format_fixed (x, count_decimals (result));
   g_autofree char *text = NULL;
 
   if (x < to + MOST_STRETCH * width && x > from - MOST_STRETCH * width)
@@ -270,7 +273,7 @@ gf_test_view_plot_new (const GfTestResult *result, double level, const char *id,
 
   /* Translators: the critical value of a test, as in "5% limit: 15.51". */
   limit = g_strdup_printf (_ ("%s limit: %s"), gf_format_percent (1 - level).text,
-                           gf_format_fixed (critical, 2).text);
+                           gf_format_fixed (critical, count_decimals (result)).text);
   gf_plot_add_rule (plot, GF_X, critical, GF_COLOUR_WARNING, GF_LOOK_DASHED, limit);
   if (two_sided)
     gf_plot_add_rule (plot, GF_X, -critical, GF_COLOUR_WARNING, GF_LOOK_DASHED, NULL);

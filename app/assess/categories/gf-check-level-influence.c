@@ -93,7 +93,8 @@ judge (GfCheckRun *run, gsize i, double *freq)
   flaw.finding = gf_finding_new (
       "influential", GF_SEVERITY_CAUTION,
       /* Translators: a row such as "row 7", a level, a coefficient, and a number. */
-      _ ("The other rows all but rule out the level that %s has (%s), and without it “%s” moves by "
+      _ ("Judged by the other rows, the level in %s is very unlikely (%s), and without it “%s” "
+         "moves by "
          "%s standard errors. Check it for a mistake."),
       rows, subject->response->levels[(gsize) gf_response_get_value (subject->response, i)], name,
       gf_format_fixed (shift, 1).text);

@@ -165,7 +165,7 @@ gf_level_counts_test (const GfLevelCounts *counts, GfLevelStatistic statistic, d
                         : match_moments (counts, statistic, value, df, rng, draws);
       result.df = df;
       result.reason = _ ("Some expected counts are too small for the chi-square distribution, so p "
-                         "comes from the statistic’s own.");
+                         "is worked out without it.");
       mean = is_given ? df : result.shift + result.scale * result.shape;
     }
 

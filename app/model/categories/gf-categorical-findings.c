@@ -104,7 +104,7 @@ add_separation (GfFit *fit, const GfDivergence *divergence)
   g_autofree char *cells = describe_empty_cells (fit);
   g_autofree char *text =
       divergence->blocks[GF_PART_MEAN].all_rows
-          ? g_strdup (_ ("The predictors tell the level perfectly in every row (complete "
+          ? g_strdup (_ ("The predictors give away the level in every row (complete "
                          "separation), so there are no finite estimates."))
           /* Translators: a count of rows, and the names of coefficients. */
           : g_strdup_printf (_ ("The predictors rule out some levels completely in %s of the rows "

@@ -148,9 +148,9 @@ gf_curve_explain_open_ends (GfFit *fit, GfProgress *progress, GError **error)
 
   list = gf_format_list ((const char *const *) names->pdata, names->len, MOST_NAMES);
   opening = g_strdup_printf (
-      is_lost ? ngettext ("The data cannot tell %s, so its estimate means nothing.",
+      is_lost ? ngettext ("The data do not determine %s, so its estimate means nothing.",
                           "The data cannot tell %s, so their estimates mean nothing.", names->len)
-              : ngettext ("The data leave the interval of %s open.",
+              : ngettext ("The data are too weak to give %s both a lower and an upper limit.",
                           "The data leave the intervals of %s open.", names->len),
       list);
   offer_remedy (

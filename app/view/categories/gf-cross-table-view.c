@@ -31,7 +31,7 @@ static const struct
   [SHARES] = { "share", N_ ("Percentages of each row") },
   [EXPECTED] = { "expected", N_ ("Expected counts"), N_ ("If the two were independent") },
   [RESIDUALS] = { "residual", N_ ("Adjusted residuals"),
-                  N_ ("How many standard errors each count is from the expected one") },
+                  N_ ("How many standard deviations each count is from the expected one") },
 };
 
 typedef struct

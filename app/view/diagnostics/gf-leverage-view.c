@@ -3,6 +3,7 @@
 #include "assess/diagnostics/gf-observed-expected.h"
 #include "base/gf-format.h"
 #include "base/gf-memory.h"
+#include "model/fit/gf-distribution.h"
 #include "view/diagnostics/gf-diagnostics-private.h"
 
 #include <glib/gi18n.h>
@@ -149,10 +150,13 @@ build_leverage (const GfViewContext *context, GError **error)
 {
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Influence"));
   GfNode *grid = gf_node_add_grid (block);
+  /* With no predictors, every row has the same leverage. */
+  gboolean is_line =
+      context->audience == GF_AUDIENCE_WINDOW && gf_fit_is_distribution (context->model->fit);
 
   if (!gf_diagnostics_has_plots (context)
       || gf_fit_get_summary (context->model->fit)->n_coefficients == 0
-      || gf_node_add_figure (grid, draw_leverage (context, error)) == NULL
+      || (!is_line && gf_node_add_figure (grid, draw_leverage (context, error)) == NULL)
       || gf_node_add_figure (grid, draw_contributions (context, error)) == NULL)
     return NULL;
   return g_steal_pointer (&block);

@@ -42,6 +42,7 @@ build_residuals (const GfViewContext *context, GError **error)
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Residuals"));
   g_autoptr (GError) failure = NULL;
   GfNode *grid;
+  gboolean is_line;
 
   if (!gf_diagnostics_has_plots (context))
     return NULL;
@@ -50,14 +51,16 @@ build_residuals (const GfViewContext *context, GError **error)
   grid = gf_node_add_grid (block);
 
   /* One distribution has one fitted value, so its residuals would stand in a single line. */
-  if (context->audience != GF_AUDIENCE_WINDOW || !gf_fit_is_distribution (context->model->fit))
+  is_line = context->audience == GF_AUDIENCE_WINDOW && gf_fit_is_distribution (context->model->fit);
+  if (!is_line)
     gf_node_add_figure (
         grid, gf_residual_plot_new (context, context->model, 1, "residuals", kind->id, &failure));
   if (failure == NULL)
     gf_node_add_figure (grid,
                         gf_qq_plot_new (context, context->model, 1, "qq", kind->id, &failure));
   for (guint k = 0; k < G_N_ELEMENTS (makers) && failure == NULL; k++)
-    gf_node_add_figure (grid, makers[k](context, &failure));
+    if (!is_line || makers[k] != gf_scale_location_plot_new)
+      gf_node_add_figure (grid, makers[k](context, &failure));
   if (failure != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -67,7 +70,8 @@ build_residuals (const GfViewContext *context, GError **error)
   if (gf_fit_is (context->model->fit, GF_FIT_GROUPED))
     gf_node_add_note (block, _ ("Fitted values and residuals include each group’s own effect."));
   if (gf_fit_get_spec (context->model->fit)->serial && kind != &gf_residual_response)
-    gf_node_add_note (block, _ ("Each residual leaves out what the one before it foretells."));
+    gf_node_add_note (block,
+                      _ ("Each residual is adjusted for its correlation with the one before it."));
   return g_steal_pointer (&block);
 }
 

@@ -68,7 +68,7 @@ add_row (GfNode *table, const GfAverageEffect *effect, const char *outcome)
       table, NULL,
       gf_cell_note (gf_cell_named (key, name),
                     effect->is_partial
-                        ? _ ("Rows for which the model cannot tell this change are left out.")
+                        ? _ ("Rows for which the model cannot estimate this change are left out.")
                         : NULL),
       gf_cell_number (effect->value.se),
       effect->column->levels == NULL ? gf_cell_number (effect->step) : gf_cell_none ());

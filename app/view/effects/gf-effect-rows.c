@@ -432,8 +432,8 @@ gf_effect_rows_draw (const GfEffectRows *self, const char *id, const char *title
       headings[i] = get_row (self, i)->kind != ROW_EFFECT;
     }
   plot = gf_plot_new (id, title, _ ("Each effect with its confidence interval, as a forest plot."));
-  gf_plot_set_caption (plot,
-                       _ ("An interval that crosses the dashed line allows for no effect at all."));
+  gf_plot_set_caption (
+      plot, _ ("Where an interval crosses the dashed line, there may be no effect at all."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ measure, .logarithmic = series->is_ratio });
   gf_plot_set_axis (
       plot, GF_Y,

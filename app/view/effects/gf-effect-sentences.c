@@ -150,7 +150,7 @@ gf_effect_dup_sentence (const GfEffect *effect, guint index)
 
   if (isnan (value.estimate))
     /* Translators: %s is the start of a sentence, such as "For each 10 more in “age”". */
-    return g_strdup_printf (_ ("%s, the rows fitted cannot tell what changes."), opening);
+    return g_strdup_printf (_ ("%s, the change cannot be estimated from these rows."), opening);
   if (value.state == GF_ESTIMATE_INFINITE)
     /* Translators: %s is the start of a sentence, such as "For each 10 more in “age”". */
     return g_strdup_printf (_ ("%s, the data put no limit on the size of the change."), opening);

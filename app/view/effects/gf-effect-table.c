@@ -56,7 +56,7 @@ add_notes (GfNode *table, const GfEffectsPage *page, gboolean with_crude)
       gf_options_with (effects->options, gf_param_intervals.id, "profile");
 
   gf_node_add_note (table, "%s %s", gf_effects_get_caveat (effects),
-                    _ ("No interval or p-value here allows for the others."));
+                    _ ("Intervals and p-values are not adjusted for multiple comparisons."));
   if (!is_linear && page->terms->len > 1)
     gf_node_add_note (table, "%s",
                       _ ("In this model the size of an effect depends on the other predictors. "

@@ -451,14 +451,14 @@ add_words (GfPlot *plot, const Figure *self, const GfSubsample *points)
                      self->lines != NULL ? gf_name_column (self->lines->column)
                                          : gf_effects_name_response (effects->fit));
   if (points->n > 0 && gf_fit_get_response (effects->fit)->event != NULL)
-    g_string_append_printf (caption, " %s",
-                            has_others ? _ ("Hollow symbols are observed shares, with the rest of "
-                                            "the model taken out.")
-                                       : _ ("Hollow symbols are observed shares."));
+    g_string_append_printf (
+        caption, " %s",
+        has_others ? _ ("Hollow symbols are observed shares, adjusted for the other predictors.")
+                   : _ ("Hollow symbols are observed shares."));
   else if (points->n > 0 && has_others)
-    g_string_append_printf (caption, " %s",
-                            _ ("The points are partial residuals: the rows, with the rest of the "
-                               "model taken out."));
+    g_string_append_printf (
+        caption, " %s",
+        _ ("The points are partial residuals: the rows, adjusted for the other predictors."));
   gf_plot_set_caption (plot, caption->str);
   if (held != NULL)
     gf_plot_set_note (plot, held);

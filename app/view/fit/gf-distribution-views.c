@@ -310,7 +310,7 @@ add_quantiles (GfNode *parent, const GfViewContext *context, GfDistribution *dis
   gf_node_add_column (table, NULL, _ ("Percentile"));
   gf_node_add_column (table, "p", NULL);
   gf_node_explain (gf_node_add_column (table, "estimate", _ ("Fitted")),
-                   _ ("The value that this share of the distribution does not pass."), NULL);
+                   _ ("This share of the distribution lies at or below the value."), NULL);
   add_interval_column (table, context, "*");
   add_observed_column (table, observed);
   gsl_sort (percents, 1, n_rows);
@@ -361,7 +361,7 @@ add_chances (GfNode *parent, const GfViewContext *context, GfDistribution *distr
              const Observed *observed)
 {
   const GfFit *fit = context->model->fit;
-  GfNode *table = gf_node_add_table (parent, "chances", _ ("The chance of passing a value"));
+  GfNode *table = gf_node_add_table (parent, "chances", _ ("The chance of exceeding a value"));
   double values[MOST_TYPED];
   guint n = read_numbers (context, &param_above, -HUGE_VAL, HUGE_VAL, values, table);
 
@@ -400,7 +400,8 @@ build_quantiles (const GfViewContext *context, GError **error)
     return NULL;
   block = gf_node_new (NULL, _ ("What does the distribution predict?"));
   gf_node_set_caption (
-      block, _ ("The intervals hold only if the family fits, above all far out in a tail"));
+      block,
+      _ ("The intervals hold only if the family fits, which matters most for extreme values"));
   grid = gf_node_add_grid (block);
   add_quantiles (grid, context, distribution, &observed);
   add_chances (grid, context, distribution, &observed);

@@ -148,10 +148,11 @@ add_components (GfNode *block, const GfViewContext *context, const GArray *coeff
                       "coefficients."),
                    NULL);
   gf_node_add_column (table, NULL, _ ("Variance"));
-  gf_node_explain (gf_node_add_column (table, NULL, range),
-                   _ ("Where the groups’ own values of the coefficient lie, if the estimates are "
-                      "right. It is no confidence interval, and does not narrow with more data."),
-                   _ ("coefficient ± z × standard deviation"));
+  gf_node_explain (
+      gf_node_add_column (table, NULL, range),
+      _ ("Where the groups’ own values of the coefficient lie, if the estimates are "
+         "right. It is not a confidence interval, and does not narrow with more data."),
+      _ ("coefficient ± z × standard deviation"));
   for (guint k = 0; (random = gf_fit_get_random_effects (fit, k)) != NULL; k++)
     {
       for (guint effect = 0; effect < random->n_effects; effect++)
@@ -174,10 +175,10 @@ start_caterpillar (const GfViewContext *context, const GfRandomEffects *random, 
                                /* Translators: a coefficient and a column. */
                                ? g_strdup_printf (_ ("Effect of %s, by %s"), name, random->name)
                                : g_strdup_printf (_ ("Intercepts, by %s"), random->name);
-  g_autofree char *caption = g_strdup_printf (
-      _ ("How far each group lies above or below a typical one, with %s intervals. Small groups "
-         "are drawn towards zero."),
-      gf_format_percent (gf_fit_view_get_level (context)).text);
+  g_autofree char *caption =
+      g_strdup_printf (_ ("How far each group lies above or below a typical one, with %s "
+                          "intervals. The estimates for small groups are pulled towards zero."),
+                       gf_format_percent (gf_fit_view_get_level (context)).text);
   GfPlot *plot =
       gf_plot_new (id, title, _ ("Each group’s effect with its interval, from lowest to highest."));
 

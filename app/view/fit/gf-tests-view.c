@@ -56,20 +56,19 @@ gf_fit_view_describe_misfit (const GfTestResult *result)
           gf_format_number (1 + result->misfit, result->misfit < 0.1 ? 3 : 2).text);
     case GF_MISFIT_TREND:
       return g_strdup_printf (
-          _ ("The scatter changes with the predictors: its size has a correlation "
-             "of about %s with them."),
+          _ ("The size of the residuals has a correlation of about %s with the predictors."),
           gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SERIAL:
       return g_strdup_printf (_ ("Residuals that are near in time have a correlation of about %s."),
                               gf_format_number (result->misfit, 2).text);
     case GF_MISFIT_SHAPE:
-      return g_strdup_printf (_ ("At the worst point, the percentage of rows below it is about %s "
-                                 "points away from what the model expects."),
+      return g_strdup_printf (_ ("When the model says how many rows lie below a value, it is off "
+                                 "by up to %s in every 100."),
                               gf_format_number (100 * result->misfit, 2).text);
     default:
-      return g_strdup_printf (_ ("The fitted values miss the pattern in the data by about %s "
-                                 "standard deviations of the residuals."),
-                              gf_format_number (result->misfit, 2).text);
+      return g_strdup_printf (
+          _ ("The pattern that the model misses is about %s times the size of the random scatter."),
+          gf_format_number (result->misfit, 2).text);
     }
 }
 
@@ -185,8 +184,10 @@ add_decile_table (GfNode *parent, const GArray *groups)
       const GfRiskGroup *group = &g_array_index (groups, GfRiskGroup, i);
       int digits = group->upper < 0.1 ? 2 : 3;
       g_autofree char *range =
-          g_strdup_printf ("%s–%s", gf_format_number (group->lower, digits).text,
-                           gf_format_number (group->upper, digits).text);
+          group->lower == group->upper
+              ? g_strdup (gf_format_number (group->lower, digits).text)
+              : g_strdup_printf ("%s–%s", gf_format_number (group->lower, digits).text,
+                                 gf_format_number (group->upper, digits).text);
 
       gf_node_add_row (
           table, NULL, gf_cell_text (range), gf_cell_interval (group->lower, group->upper),
@@ -221,9 +222,10 @@ add_deciles (GfNode *block, const GfViewContext *context, const GfTestResult *re
       sparse |= fmin (group->expected, group->n - group->expected) < 1;
     }
   if (gf_fit_is (context->model->fit, GF_FIT_GROUPED))
-    gf_node_add_note (table, _ ("These risks are averages over all groups. Rows of one group miss "
-                                "together, so the gaps are wider than in independent rows; the "
-                                "p-value allows for that."));
+    gf_node_add_note (
+        table, _ ("These risks are averages over all groups. Rows of one group tend to miss in the "
+                  "same direction, so the gaps are wider than in independent rows; the "
+                  "p-value allows for that."));
   else if (sparse && result->method != GF_METHOD_NONE)
     gf_node_add_note (table, _ ("Some expected counts are below 1, so a single row can sway the "
                                 "test. Try fewer groups."));

@@ -262,8 +262,8 @@ build_verdict (const GfViewContext *context, GError **error)
   if (context->audience == GF_AUDIENCE_WINDOW && gf_table_get_n_columns (context->table) > 1
       && gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0
       && gf_fit_get_response (fit)->shares == NULL)
-    gf_node_add_text (block, _ ("Next, tick some predictors in the sidebar. Until then, this page "
-                                "judges the distribution of the response alone."));
+    gf_node_add_text (block, _ ("This is the distribution of the response alone. Tick predictors "
+                                "in the sidebar to explain it."));
 
   /* The block of counts and expected shares gives its own answer. */
   if (context->audience == GF_AUDIENCE_PROGRAM || !gf_fit_is_of_shares (fit))

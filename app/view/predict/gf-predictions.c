@@ -73,8 +73,9 @@ dup_note (const GfPrediction *prediction)
   if (prediction->flags & GF_PREDICTION_UNSEEN_LEVEL)
     return g_strdup_printf (_ ("The model has not seen this level of “%s”"), prediction->cause);
   if (prediction->flags & GF_PREDICTION_INESTIMABLE)
-    return g_strdup_printf (_ ("The data cannot tell this combination, because of “%s”"),
-                            prediction->cause);
+    return g_strdup_printf (
+        _ ("The data allow no prediction for this combination, because of “%s”"),
+        prediction->cause);
   if (prediction->flags & GF_PREDICTION_EXTRAPOLATED)
     return g_strdup_printf (_ ("Extrapolated: “%s” is outside the data"), prediction->cause);
   return NULL;
@@ -281,7 +282,7 @@ add_notes (GfNode *table, const GfFit *fit, const Layout *layout)
   if (gf_fit_get_spec (fit)->serial)
     gf_node_add_note (
         table,
-        _ ("These are no forecasts: they do not use how far the latest rows lie from the model."));
+        _ ("These are not forecasts: they do not use how far the latest rows lie from the model."));
   if (gf_fit_is (fit, GF_FIT_GROUPED))
     gf_node_add_note (
         table,
