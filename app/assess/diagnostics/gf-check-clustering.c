@@ -117,9 +117,29 @@ find_spread_model (const GfFit *fit)
              : NULL;
 }
 
+/* Rows whose levels have no order have no one score, so each level is set against the rest. */
+typedef struct
+{
+  const double *score, *weight; /* NULL for those. */
+  guint level;
+} Scores;
+
+static Group
+score_row (const GfFit *fit, const Scores *scores, gsize i)
+{
+  double chance;
+
+  if (scores->score != NULL)
+    return (Group){ .weight = scores->weight[i], .sum = scores->score[i] };
+  chance = gf_fit_get_outcome (fit, i).chances[scores->level];
+  return (Group){ .weight = chance * (1 - chance),
+                  .sum = (gf_response_get_value (gf_fit_get_response (fit), i) == scores->level)
+                         - chance };
+}
+
 /* The groups that have rows in the fit; none if the column is missing for some. */
 static GArray *
-sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const double *weight)
+sum_groups (const GfFit *fit, const GfColumn *column, const Scores *scores)
 {
   const GfResponse *response = gf_fit_get_response (fit);
   const guint32 *rows = gf_sample_get_rows (gf_fit_get_sample (fit));
@@ -133,14 +153,15 @@ sum_groups (const GfFit *fit, const GfColumn *column, const double *score, const
     {
       gint32 code = codes[rows != NULL ? rows[i] : i];
       double freq = gf_response_get_freq (response, i);
-      double scale = evens_out && weight[i] > 0 ? 1 / sqrt (weight[i]) : 1;
+      Group row = score_row (fit, scores, i);
+      double scale = evens_out && row.weight > 0 ? 1 / sqrt (row.weight) : 1;
 
       if (code == GF_NO_LEVEL)
         return g_array_set_size (array, 0);
       groups[code].n += freq;
-      groups[code].weight += freq * weight[i] * scale * scale;
-      groups[code].sum += freq * score[i] * scale;
-      groups[code].squares += freq * pow (score[i] * scale, 2);
+      groups[code].weight += freq * row.weight * scale * scale;
+      groups[code].sum += freq * row.sum * scale;
+      groups[code].squares += freq * pow (row.sum * scale, 2);
     }
   for (guint g = 0; g < array->len; g++)
     if (groups[g].n > 0)
@@ -160,6 +181,17 @@ measure_imbalance (const GArray *groups)
       largest = fmax (largest, g_array_index (groups, Group, g).n);
     }
   return largest * groups->len / n;
+}
+
+/* Beyond what dealing the rows out at random would give. */
+static gboolean
+differ_in_size (const GArray *groups, double n)
+{
+  double statistic = -n;
+
+  for (guint g = 0; g < groups->len; g++)
+    statistic += pow (g_array_index (groups, Group, g).n, 2) * groups->len / n;
+  return gf_chi_square_tail (fmax (statistic, 0), groups->len - 1, GF_TAIL_UPPER) < 0.001;
 }
 
 /* Neighbouring values of a quantity, such as age, have like effects; those of a label do not. This
@@ -361,24 +393,30 @@ examine (GfCheckRun *run)
   g_autoptr (GPtrArray) columns = list_candidates (
       subject->whole,
       MAX (MOST_CELLS / gf_fit_get_response (subject->whole)->n_rows, FEWEST_COLUMNS));
-  const double *score =
-      gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error);
-  const double *weight = NULL;
+  gboolean has_scores = gf_fit_has (subject->whole, GF_TRAIT_SCORES);
+  guint n_levels = has_scores ? 1 : subject->depth + 1, n_tries = n_levels * columns->len;
+  Scores scores = { NULL };
   GfFlaw best = { .gain = -HUGE_VAL };
   const GfColumn *culprit = NULL;
   double best_effect = 0;
   gboolean is_sure = FALSE, may_describe = FALSE;
 
-  if (score != NULL)
-    weight = gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
-  for (guint c = 0; weight != NULL && subject->error == NULL && c < columns->len; c++)
+  if (has_scores
+      && (scores.score =
+              gf_fit_get_rows (subject->whole, GF_ROWS_SCORE, subject->progress, &subject->error)))
+    scores.weight =
+        gf_fit_get_rows (subject->whole, GF_ROWS_WEIGHT, subject->progress, &subject->error);
+  for (guint k = 0; subject->error == NULL && k < n_tries; k++)
     {
+      guint c = k / n_levels;
       g_autoptr (GfColumn) column = gf_column_get_codes (columns->pdata[c]) != NULL
                                         ? gf_column_ref (columns->pdata[c])
                                         : gf_column_new_as_categories (columns->pdata[c], NULL);
       g_autoptr (GArray) groups =
-          column != NULL ? sum_groups (subject->whole, column, score, weight) : NULL;
-      GfFlaw flaw = { .df = 1, .tries = columns->len };
+          column != NULL ? sum_groups (subject->whole, column,
+                                       &(Scores){ scores.score, scores.weight, k % n_levels })
+                         : NULL;
+      GfFlaw flaw = { .df = 1, .tries = n_tries };
       gboolean is_doubtful = column != columns->pdata[c] && !comes_in_runs (columns->pdata[c]);
       double effect;
 
@@ -395,14 +433,17 @@ examine (GfCheckRun *run)
       effect = gf_fit_has (subject->whole, GF_TRAIT_INDEPENDENT)
                    ? test_groups (groups, &flaw)
                    : test_further_groups (subject, column, &flaw);
-      flaw.p *= columns->len;
+      flaw.p *= n_tries;
       if (flaw.p <= get_gate (run) && (flaw.gain > best.gain || (!is_doubtful && !is_sure)))
         {
           is_sure = !is_doubtful;
           best = flaw;
           best_effect = effect;
           may_describe =
-              groups->len < GF_MANY_GROUPS && measure_imbalance (groups) > GF_LARGE_IMBALANCE;
+              groups->len < GF_MANY_GROUPS
+              && (measure_imbalance (groups) > GF_LARGE_IMBALANCE
+                  || (is_doubtful
+                      && differ_in_size (groups, gf_fit_get_summary (subject->whole)->n)));
           culprit = columns->pdata[c];
         }
     }
@@ -417,7 +458,8 @@ applies (const GfFit *fit)
 {
   g_autoptr (GPtrArray) columns = list_candidates (fit, 1);
 
-  return columns->len > 0;
+  return columns->len > 0
+         && (gf_fit_has (fit, GF_TRAIT_SCORES) || gf_fit_has (fit, GF_TRAIT_CATEGORIES));
 }
 
 const GfCheck gf_check_clustering = {
@@ -425,7 +467,6 @@ const GfCheck gf_check_clustering = {
   .share = 1.5,
   .reads_all = TRUE,
   .of_dependence = TRUE,
-  .needs = GF_TRAIT_SCORES,
   .applies = applies,
   .examine = examine,
 };

@@ -105,7 +105,9 @@ has_one_deviance_scale (const GfFit *fit)
 {
   const GfSpec *spec = gf_fit_get_spec (fit);
 
+  /* Under the cuts of one ordered beta model, the mean of another means nothing. */
   return is_beyond_squares (fit) && spec->parts[GF_PART_DISPERSION] == NULL
+         && spec->family->shapes[1] == NULL
          && !gf_family_has (spec->family, GF_TRAIT_ZERO_INFLATED);
 }
 

@@ -181,7 +181,7 @@ const GfMeasure gf_measure_correlation = {
 static double
 compute_sigma (GfMeasuring *measuring)
 {
-  if (!gf_fit_has (measuring->fit, GF_TRAIT_INDEPENDENT))
+  if (!gf_fit_has (measuring->fit, GF_TRAIT_INDEPENDENT | GF_TRAIT_NUMBERS))
     return measuring->summary->own;
   return sqrt (measuring->summary->dispersion);
 }

@@ -87,6 +87,25 @@ find_stride (const GfFit *fit, const GfCoefficient *estimate, double size)
                   : fmax (noticeable, 1);
 }
 
+static double *
+find_ordering (const GfFit *fit, guint level)
+{
+  const GfNamedCurve *named = fit->spec->curve->named;
+  const GfCurveSlot *larger, *smaller;
+  g_autofree double *ordering = g_new0 (double, fit->n);
+
+  if (named == NULL || named->larger == named->smaller)
+    return NULL;
+  larger = &get_layout (fit)->slots[named->larger];
+  smaller = &get_layout (fit)->slots[named->smaller];
+  if (larger->size == 0 || smaller->size == 0)
+    return NULL;
+  ordering[larger->first + MIN (level, larger->size - 1)] = 1;
+  ordering[smaller->first + MIN (level, smaller->size - 1)] = -1;
+  return gf_products_dot (ordering, fit->parameters, fit->n) > 0 ? g_steal_pointer (&ordering)
+                                                                 : NULL;
+}
+
 /* Sets the interval of @out, a @combination of the working values of @slot. */
 static gboolean
 find_interval (const GfInference *inference, GfObjective *objective, const GfCurveSlot *slot,
@@ -94,7 +113,9 @@ find_interval (const GfInference *inference, GfObjective *objective, const GfCur
 {
   const GfFit *fit = inference->fit;
   GfCoefficient *value = &out->value;
-  GfProfile profile = { objective, fit->parameters, fit->value, fit->covariance, combination };
+  g_autofree double *ordering = find_ordering (fit, out->level);
+  GfProfile profile = { objective,       fit->parameters, fit->value,
+                        fit->covariance, combination,     .ordering = ordering };
   double critical =
       value->se > 0 ? (value->upper - value->estimate) / value->se : inference->critical;
   double drop = fit->scale * critical * critical / 2, size = 0, down, up;
@@ -330,6 +351,8 @@ derive (const GfInference *inference, const GfDerivedValue *derived, const GfTap
   out.value = gf_inference_estimate (inference, scale->apply (value), gradient);
   restate (&out.value, scale);
   out.value.estimate = value;
+  if (derived->positive)
+    out.value.statistic = out.value.p = NAN;
   out.is_held = n_read == 0;
   if ((out.is_profiled = n_read == 1 && can_profile (inference)))
     out.value.lower = out.value.upper = value;

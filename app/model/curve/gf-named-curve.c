@@ -132,6 +132,8 @@ static const GfNamedCurve decay2 = {
   .derived = { { "fast_half_life", N_ ("Half-life of the fast phase"), "log(2) / fast_rate", TRUE },
                { "slow_half_life", N_ ("Half-life of the slow phase"), "log(2) / slow_rate", TRUE } },
   .tidy = put_fast_phase_first,
+  .larger = 2,
+  .smaller = 4,
 };
 
 static const GfNamedCurve growth = {

@@ -56,6 +56,8 @@ struct _GfNamedCurve
    * that start at @least. Returns whether they keep the curve's conventions. */
   gboolean (*tidy) (double *values, double least);
 
+  guint larger, smaller; /* If these differ, two rates whose names say which is larger. */
+
   /* NULL, or the curve that this is a special case of, and each of its parameters here: a name or
    * a number. */
   const GfNamedCurve *general;

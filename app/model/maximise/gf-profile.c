@@ -11,6 +11,7 @@
 #define MOST_DAMPED_STEPS 150
 #define MOST_DIRECT_STEPS 10
 #define MOST_SEARCHES 4
+#define HARDLY_SQUARED 1e140
 
 typedef struct
 {
@@ -79,6 +80,9 @@ measure (double distance, gpointer data)
                                         : gf_newton_climb (objective, &point, 1e-10, NULL);
   if ((self->failed = outcome == GF_CLIMB_ERROR))
     return NAN;
+  if (self->profile->ordering != NULL
+      && gf_products_dot (self->profile->ordering, point.parameters, objective->n) < 0)
+    return 1;
   excess = sqrt (CLAMP ((self->profile->value - point.value) / self->drop, 0, 100)) - 1;
   if (excess < 0 && distance > self->at + 1e-3)
     {
@@ -140,7 +144,8 @@ find_regular_limit (Trace *self)
 }
 
 /* A point that seemed beyond the limit may prove short of it when it is climbed from nearer by. The
- * search then goes on from there; and a limit that never stays put is none. */
+ * search then goes on from there; and a limit that never stays put is none. Nor is one that only
+ * marks where another parameter, running off along the ridge, would overflow. */
 static double
 follow_ridge (Trace *self)
 {
@@ -149,6 +154,9 @@ follow_ridge (Trace *self)
   for (guint count = 0; count < MOST_SEARCHES && isnan (distance) && !self->failed; count++)
     distance =
         gf_root_find (measure, self, fmax (self->at, 1), 0.25 * fmax (self->at, 1), reach, 1e-6);
+  for (guint j = 0; j < self->profile->objective->n; j++)
+    if (fabs (self->inside[j]) > HARDLY_SQUARED)
+      return HUGE_VAL;
   return isnan (distance) ? HUGE_VAL : distance;
 }
 

@@ -15,6 +15,9 @@ typedef struct
    * the combination can move before the covariance stops being a guide, and how many times that
    * counts as having no limit. */
   double stride, reach;
+
+  /* NULL, or a combination that stays positive: beyond, two parameters have only swapped names. */
+  const double *ordering;
 } GfProfile;
 
 /* Sets @move to how far the combination must go, up for a positive @side and down for a negative

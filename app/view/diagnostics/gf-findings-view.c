@@ -87,7 +87,7 @@ add_scope (GfNode *block, const GfFit *fit, const char *checks)
     {
       gf_node_add_note (block, "%s",
                         gf_fit_is (fit, GF_FIT_CONVERGED)
-                            ? _ ("This model leaves no residuals to check.")
+                            ? _ ("No check of the residuals applies to this model.")
                             : _ ("The fit did not converge, so its residuals were not checked."));
       return;
     }

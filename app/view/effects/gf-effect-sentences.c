@@ -208,6 +208,17 @@ count_clear (const GfEffect *effect)
   return n_clear;
 }
 
+/* Those that the rows can tell. */
+static guint
+count_made (const GfEffect *effect)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < effect->contrasts->len; i++)
+    n += get_contrast (effect, i)->value.state != GF_ESTIMATE_ALIASED;
+  return n;
+}
+
 /* "for B than for A", with the higher first. */
 static char *
 dup_pair (const GfEffect *effect, guint index)
@@ -290,7 +301,7 @@ describe_many (const GfEffect *effect, gboolean briefly, GString *text)
       n_clear > 0 && n_clear <= MOST_PAIRS_LISTED && effect->plan.shape == GF_SHAPE_LEVELS;
   /* Translators: the start of a sentence: a count, and a predictor. */
   g_autofree char *start = g_strdup_printf (_ ("Of the %s comparisons for “%s”"),
-                                            gf_format_count (effect->contrasts->len).text,
+                                            gf_format_count (count_made (effect)).text,
                                             gf_name_column (effect->plan.column->column));
   g_autofree char *opening = gf_effect_dup_across (effect, start);
   g_autofree char *pairs = is_listed ? dup_clear_pairs (effect) : NULL;

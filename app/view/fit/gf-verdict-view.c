@@ -134,6 +134,7 @@ static Verdict
 weigh_tests (const GfFit *fit, const GArray *runs, double alpha, gboolean is_partial)
 {
   const GfTestRun *marked = find_strongest (runs, FALSE), *slight = find_strongest (runs, TRUE);
+  g_autofree char *checks = gf_fit_dup_checks (fit, GF_CHECKS_MADE);
 
   if (gf_fit_view_count_tests (runs) == 0 && gf_fit_has_cross_table (fit)
       && (!gf_fit_has (fit, GF_TRAIT_ORDERED) || gf_fit_get_response (fit)->n_levels == 2))
@@ -141,9 +142,12 @@ weigh_tests (const GfFit *fit, const GArray *runs, double alpha, gboolean is_par
                       g_strdup (
                           _ ("The tests take the observations to be independent of each other.")) };
   if (gf_fit_view_count_tests (runs) == 0)
-    return (Verdict){ UNKNOWN, _ ("No formal test of fit is valid for this model."),
-                      g_strdup (_ ("The checks of its residuals found no problem, but look at the "
-                                   "plots too.")) };
+    return (Verdict){
+      UNKNOWN, _ ("No formal test of fit is valid for this model."),
+      g_strdup (checks == NULL ? _ ("No check of the residuals applies to this model.")
+                               : _ ("The checks of its residuals found no problem, but look at the "
+                                    "plots too."))
+    };
   if (marked != NULL && marked == gf_fit_view_find_objection (runs, alpha))
     return (Verdict){ POOR, _ ("There is evidence of poor fit."), cite_test (marked, NULL) };
   if (slight != NULL && slight->result->p < alpha)

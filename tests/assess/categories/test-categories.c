@@ -176,6 +176,7 @@ test_findings (void)
     { "ordinal: uneven ~ x + z; threshold ~ x" },
     { "ordinal: sound ~ x + z", "clustered", "(1 | g)" },
     { "ordinal: sound ~ x + z + (1 | g)" },
+    { "multinomial: sound ~ x + z", "clustered" },
   };
   g_autoptr (GfTable) table = simulate ();
 
@@ -188,7 +189,7 @@ test_findings (void)
       g_test_message ("%s", cases[i][0]);
       g_assert_cmpstr (first != NULL && first->severity == GF_SEVERITY_PROBLEM ? first->code : NULL,
                        ==, cases[i][1]);
-      g_assert_true (cases[i][1] == NULL
+      g_assert_true (cases[i][2] == NULL
                      || (first != NULL && strstr (first->fix, cases[i][2]) != NULL));
     }
 }

@@ -4,6 +4,7 @@
 #include "assess/compare/gf-search.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-kaplan-meier.h"
+#include "assess/fit/gf-measure.h"
 #include "assess/fit/gf-probability-points.h"
 #include "gf-test.h"
 #include "model/fit/gf-pooled.h"
@@ -50,6 +51,18 @@ test_reference (void)
       gf_assert_near (g_array_index (list, GfCoefficient, 1).se, cases[k].se, cases[k].tolerance);
       gf_assert_near (gf_fit_get_summary (fit)->log_likelihood, cases[k].log_likelihood, 1e-9);
     }
+}
+
+/* The scale of survreg (dist = "gaussian"). */
+static void
+test_sigma (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("veterans.csv");
+  g_autoptr (GfFit) fit = gf_test_fit (table, DIED " ~ performance");
+  double sigma;
+
+  g_assert_true (gf_measure_compute (gf_measure_lookup ("sigma"), fit, &sigma, NULL, NULL));
+  gf_assert_near (sigma, 147.9101505, 1e-7);
 }
 
 static void
@@ -216,6 +229,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv);
   g_test_add_func ("/bounds/reference", test_reference);
   g_test_add_func ("/bounds/curves", test_curves);
+  g_test_add_func ("/bounds/sigma", test_sigma);
   g_test_add_func ("/bounds/points", test_points);
   g_test_add_func ("/bounds/predicted-median", test_predicted_median);
   g_test_add_func ("/bounds/ranking", test_ranking);

@@ -217,6 +217,23 @@ test_plateau_never_reached (void)
   g_assert_nonnull (strstr (finding->fix, "hold vmax"));
 }
 
+/* The six subjects' mean at each time in R's Indometh, plus and minus 0.08. By R's lm.fit () and
+ * optimize (), the fast rate can be any size, but not much less while it stays the faster. */
+static void
+test_two_phases (void)
+{
+  g_autoptr (GfTable) table =
+      gf_test_read_text ("x,y\n"
+                         "0.25,2.16\n0.5,1.4\n0.75,1\n1,0.76\n1.25,0.64\n2,0.41\n3,0.28\n4,0.22\n"
+                         "5,0.2\n6,0.17\n8,0.15\n0.25,2\n0.5,1.24\n0.75,0.84\n1,0.6\n1.25,0.48\n"
+                         "2,0.25\n3,0.12\n4,0.06\n5,0.04\n6,0.01\n8,-0.01\n");
+  g_autoptr (GfFit) fit = gf_test_fit (table, "y ~ decay2(x)");
+  GfCurveEstimate rate = look_up (fit, gf_curve_list_parameters, "fast_rate");
+
+  g_assert_true (rate.open_above);
+  gf_assert_near (rate.value.lower, 1.675142, 1e-3);
+}
+
 /* A line through a trough leaves 4 signs above, 6 below and 4 above. Of the choose (14, 6) = 3003
  * orders, 2 have two runs and 12 have three. */
 static void
@@ -291,6 +308,7 @@ main (int argc, char **argv)
   g_test_add_func ("/curves/every-named-curve", test_every_named_curve);
   g_test_add_func ("/curves/plateau-never-reached", test_plateau_never_reached);
   g_test_add_func ("/curves/runs", test_runs);
+  g_test_add_func ("/curves/two-phases", test_two_phases);
   g_test_add_func ("/curves/trial-is-cheap", test_trial_is_cheap);
   g_test_add_func ("/curves/edits", test_edits);
   return g_test_run ();
