@@ -18,6 +18,19 @@ gf_finding_new (const char *code, GfSeverity severity, const char *format, ...)
 }
 
 GfFinding *
+gf_finding_new_reworded (const GfFinding *other, const char *text)
+{
+  GfFinding *self = g_atomic_rc_box_dup (sizeof *other, (GfFinding *) other);
+
+  self->text = g_strdup (text);
+  g_ptr_array_ref (self->columns);
+  g_array_ref (self->rows);
+  self->fix = g_strdup (other->fix);
+  self->fix_label = g_strdup (other->fix_label);
+  return self;
+}
+
+GfFinding *
 gf_finding_ref (GfFinding *self)
 {
   return g_atomic_rc_box_acquire (self);

@@ -28,6 +28,7 @@ typedef struct
 
 GfFinding *gf_finding_new (const char *code, GfSeverity severity, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+GfFinding *gf_finding_new_reworded (const GfFinding *other, const char *text);
 GfFinding *gf_finding_ref (GfFinding *self);
 void gf_finding_unref (GfFinding *self);
 

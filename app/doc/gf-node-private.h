@@ -46,6 +46,7 @@ struct _GfNode
   char *explanation;
   char *formula;
   char *sentence;
+  char *method;
   char *card;   /* What it is pinned by (view/report/gf-pins.h), or NULL. */
   char *action; /* Of a button, or of the fixes of findings. */
   char *value;  /* Of a control, or the target of a button. */

@@ -60,6 +60,7 @@ clear_node (gpointer data)
   g_free (self->caption);
   g_free (self->explanation);
   g_free (self->formula);
+  g_free (self->method);
   g_free (self->sentence);
   g_free (self->card);
   g_free (self->action);
@@ -343,6 +344,14 @@ gf_node_add_entry (GfNode *form, const char *label, const char *lead, double num
 
   self->kind = GF_NODE_ENTRY;
   self->value = copy_text (lead);
+  return self;
+}
+
+GfNode *
+gf_node_set_method (GfNode *self, const char *sentence)
+{
+  if (self != NULL)
+    take_text (&self->method, g_strdup (sentence));
   return self;
 }
 

@@ -156,6 +156,9 @@ GfNode *gf_node_add_entry (GfNode *form, const char *label, const char *lead, do
  * a tooltip; a report gathers those of fields, rows and columns as its definitions. */
 GfNode *gf_node_explain (GfNode *self, const char *explanation, const char *formula);
 
+/* How a table, or a note of one, was arrived at: a report that holds it says so in its methods. */
+GfNode *gf_node_set_method (GfNode *self, const char *sentence);
+
 /* A second, lighter line: under a heading, a label or a tile's value, or beneath a figure. */
 GfNode *gf_node_set_caption (GfNode *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

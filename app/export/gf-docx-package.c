@@ -51,7 +51,7 @@ static const struct
   { "TableText", "Table Text", 17, 35, 35, 0, FALSE, "" },
   { "WideTableText", "Wide Table Text", 14, 35, 35, 0, FALSE, "" },
   { "Figure", "Figure", 19, 160, 0, 0, FALSE, "" },
-  { "FigureCaption", "Figure Caption", 16, 50, 80, 0, FALSE, "" },
+  { "FigureCaption", "Figure Caption", 16, 50, 180, 0, FALSE, "" },
 };
 
 static GString *

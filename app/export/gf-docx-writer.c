@@ -102,12 +102,11 @@ write_entry (GString *out, const GfSlice *slice, const GfLine *line, const GfEnt
 }
 
 static void
-write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint index)
+write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint index, gboolean has_note)
 {
   const GfLine *line = &table->lines[index];
   gboolean group = line->kind == GF_LINE_GROUP, header = line->kind == GF_LINE_HEADER;
-  gboolean keep =
-      index + 1 < table->n_lines && (table->n_lines <= GF_SHORT_TABLE || index < 2 || group);
+  gboolean keep = index + 1 < table->n_lines ? table->n_lines <= GF_SHORT_TABLE || index < 2 || index + 3 >= table->n_lines || group : has_note;
 
   g_string_append_printf (out, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>",
                           header ? "<w:tblHeader/>" : "");
@@ -154,16 +153,17 @@ open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
 
 /* Two tables with no paragraph between them would become one. */
 static void
-close_table (GString *out)
+close_table (GString *out, gboolean keep)
 {
-  g_string_append (out,
-                   "</w:tbl><w:p><w:pPr><w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
-                   "w:lineRule=\"exact\"/></w:pPr></w:p>\n");
+  g_string_append_printf (out,
+                   "</w:tbl><w:p><w:pPr>%s<w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
+                   "w:lineRule=\"exact\"/></w:pPr></w:p>\n", keep ? "<w:keepNext/>" : "");
 }
 
 static void
 write_table (GString *out, const GfDocumentPart *part)
 {
+  gboolean has_note = part->has_note;
   const GfTabular *table = part->table;
   GfTextMeasurer ruler = gf_part_get_ruler (part);
   g_autoptr (GArray) slices = gf_slices_new_shrinking (table, &ruler);
@@ -174,8 +174,8 @@ write_table (GString *out, const GfDocumentPart *part)
 
       open_table (out, TRUE, slice->widths, slice->n_columns);
       for (guint l = 0; l < table->n_lines; l++)
-        write_line (out, table, slice, l);
-      close_table (out);
+        write_line (out, table, slice, l, has_note);
+      close_table (out, has_note);
     }
 }
 
@@ -245,7 +245,7 @@ write_column_edge (GString *out, GfDocumentPartKind edge)
   else
     {
       g_string_append (out, "</w:tc></w:tr>");
-      close_table (out);
+      close_table (out, FALSE);
     }
 }
 

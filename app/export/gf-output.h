@@ -79,6 +79,7 @@ typedef struct
   GfFigure figure;
   gboolean in_column;
   gboolean leads_on; /* Words that introduce the next part, and so stay on its page. */
+  gboolean has_note; /* A table whose note must stay with its last row. */
 } GfDocumentPart;
 
 static inline double

@@ -117,7 +117,7 @@ add_table (Flattening *flat, const GfNode *node, guint level)
   GfTabular *table = gf_tabular_new (node, flat->digits);
 
   if (flat->is_numbered && table->n_lines > 0
-      && (node->kind == GF_NODE_TABLE || node->text != NULL))
+      && (node->kind != GF_NODE_FIELDS || node->text != NULL))
     add_numbered_title (flat, node);
   else
     add_title (flat, node, GF_DOCUMENT_PART_LABEL, level);
@@ -399,6 +399,12 @@ gf_parts_new (const GfNode *document, int digits, GfMedium medium)
   for (guint i = 1; i + 1 < flat.parts->len; i++)
     g_array_index (flat.parts, GfDocumentPart, i).leads_on =
         leads_on (&g_array_index (flat.parts, GfDocumentPart, i));
+  for (guint i = 0; i + 1 < flat.parts->len; i++)
+    {
+      GfDocumentPart *part = &g_array_index (flat.parts, GfDocumentPart, i);
+
+      part->has_note = part->kind == GF_DOCUMENT_PART_TABLE && part[1].kind == GF_DOCUMENT_PART_NOTE;
+    }
   return flat.parts;
 }
 

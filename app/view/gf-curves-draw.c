@@ -5,6 +5,7 @@
 #include "model/fit/gf-refit.h"
 #include "view/gf-curves-private.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_sort_double.h>
@@ -451,7 +452,9 @@ draw_data (GfPlot *plot, const GfCurveFigure *scene)
 {
   gboolean levels = has_category_axis (scene);
   const GfColumn *along = levels ? scene->along_levels->column : scene->along->column;
-  GfAxis axis = { gf_column_get_name (scene->along->column) };
+  g_autofree char *title = gf_column_dup_title (scene->along->column);
+  g_autofree char *legend = scene->by != NULL ? gf_column_dup_title (scene->by->column) : NULL;
+  GfAxis axis = { title };
   GfPoints points = {
     .x = { gf_column_get_bytes (along), levels, TRUE },
     .y = scene->response,
@@ -476,7 +479,7 @@ draw_data (GfPlot *plot, const GfCurveFigure *scene)
       points.shade = (GfValues){ gf_column_get_bytes (scene->by_levels->column), TRUE, TRUE };
       points.names = (const char *const *) scene->by_levels->names->pdata;
       points.n_names = scene->by_levels->names->len;
-      gf_plot_set_legend_title (plot, gf_column_get_name (scene->by->column));
+      gf_plot_set_legend_title (plot, legend);
     }
   axis.logarithmic = scene->log_axis;
   gf_plot_set_axis (plot, GF_X, &axis);
@@ -492,7 +495,7 @@ gf_curve_figure_draw_curves (const GfCurveFigure *self, const char *id, GError *
   g_autofree char *description =
       /* Translators: the columns on the vertical and the horizontal axis. */
       g_strdup_printf (_ ("%s against %s: the data, with the fitted values drawn over them."),
-                       self->response_title, gf_column_get_name (self->along->column));
+                       self->response_title, gf_name_column (self->along->column));
   g_autoptr (GfPlot) plot = gf_plot_new (
       id, self->models->len == 1 ? _ ("Fitted model") : _ ("Fitted models"), description);
 

@@ -8,6 +8,7 @@
 #include "view/gf-curves-private.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -131,11 +132,18 @@ has_levels (const GfFit *fit)
 }
 
 static gboolean
+has_same_response (const GfFit *a, const GfFit *b)
+{
+  return g_str_equal (gf_fit_get_spec (a)->response->label, gf_fit_get_spec (b)->response->label)
+         && g_str_equal (gf_model_get_response_name (a), gf_model_get_response_name (b));
+}
+
+static gboolean
 has_same_scale (const GfFit *a, const GfFit *b)
 {
   const GfResponse *one = gf_fit_get_response (a), *other = gf_fit_get_response (b);
 
-  return g_str_equal (gf_model_get_response_name (a), gf_model_get_response_name (b))
+  return has_same_response (a, b)
          && is_share_of_trials (a) == is_share_of_trials (b) && one->y[0] == other->y[0];
 }
 
@@ -165,8 +173,7 @@ gather_models (GfCurveFigure *scene, const GfViewModel *models, guint n_models)
       if (has_levels (scene->first) || has_levels (model->fit))
         {
           if (has_levels (scene->first) != has_levels (model->fit)
-              || !g_str_equal (gf_model_get_response_name (scene->first),
-                               gf_model_get_response_name (model->fit)))
+              || !has_same_response (scene->first, model->fit))
             continue;
         }
       else if (!has_same_scale (scene->first, model->fit))
@@ -185,7 +192,7 @@ gather_models (GfCurveFigure *scene, const GfViewModel *models, guint n_models)
       GfColumn *original = get_original (scene->first);
 
       scene->response = (GfValues){ gf_column_get_bytes (original), .by_row = TRUE };
-      scene->response_title = g_strdup (gf_column_get_name (original));
+      scene->response_title = gf_column_dup_title (original);
     }
   else if (scene->first != NULL)
     {
@@ -449,7 +456,7 @@ hold_predictors (GfCurveFigure *scene)
 
       if (predictor != scene->along && predictor != scene->by)
         g_ptr_array_add (items, g_strdup_printf ("%s\u00a0=\u00a0%s",
-                                                 gf_column_get_name (predictor->column), value));
+                                                 gf_name_column (predictor->column), value));
     }
   if (items->len == 0)
     return NULL;
@@ -534,7 +541,7 @@ static void
 set_subject (GfPlot *plot, const GfCurveFigure *scene)
 {
   g_autofree char *subject = g_strjoin (
-      "~", gf_model_get_response_name (scene->first), gf_column_get_name (scene->along->column),
+      "~", gf_fit_get_spec (scene->first)->response->label, gf_column_get_name (scene->along->column),
       scene->by != NULL ? gf_column_get_name (scene->by->column) : NULL, NULL);
 
   gf_plot_set_subject (plot, subject);

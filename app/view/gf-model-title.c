@@ -9,6 +9,7 @@
 #include "model/fit/gf-distribution.h"
 #include "model/spec/gf-random-term.h"
 #include "model/spec/gf-spec-edit.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -87,7 +88,7 @@ gf_model_get_response_name (const GfFit *fit)
   if (spec->up_to != NULL && gf_expr_get_column (spec->response->expr) != NULL)
     return gf_memo_get (gf_fit_get_memo (fit), "interval-name", name_interval, (gpointer) spec,
                         g_free, NULL, NULL);
-  return spec->response->label;
+  return gf_name_variable (fit, spec->response);
 }
 
 char *
@@ -96,8 +97,9 @@ gf_model_dup_event (const GfFit *fit, const char **name)
   const GfVariable *response = gf_fit_get_spec (fit)->response;
   const char *event = gf_fit_get_response (fit)->event;
   char *value = event != NULL ? gf_variable_dup_event (response) : NULL;
+  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
 
-  *name = value != NULL ? gf_variable_get_column (response) : gf_model_get_response_name (fit);
+  *name = value != NULL ? gf_name_column (gf_table_lookup (table, gf_variable_get_column (response))) : gf_model_get_response_name (fit);
   return value != NULL ? value : g_strdup (event);
 }
 
@@ -134,7 +136,7 @@ gf_model_dup_response_title (const GfFit *fit)
   if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL)
     /* Translators: %s is the column that counts the successes. */
     return g_strdup_printf (_ ("%s, as a share of the trials"), name);
-  return g_strdup (name);
+  return gf_fit_get_spec (fit)->up_to != NULL ? g_strdup (name) : gf_name_dup_axis (fit, gf_fit_get_spec (fit)->response);
 }
 
 char *

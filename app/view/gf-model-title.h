@@ -9,7 +9,7 @@ const char *gf_model_get_letter (guint slot);
 /* "Logistic regression of “low” (event: 1)". */
 char *gf_model_dup_title (const GfFit *fit);
 
-/* The response as it was modelled, without backticks: "log(mpg)". Lent. */
+/* The response by its label, or as it was modelled, without backticks: "log(mpg)". Lent. */
 const char *gf_model_get_response_name (const GfFit *fit);
 
 /* The value whose chance is modelled, or NULL; and in @name, what it is a value of. For the

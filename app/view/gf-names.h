@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/gf-format.h"
-#include "model/fit/gf-fit.h"
+#include "model/fit/gf-coefficients.h"
 
 /* Its label, or else its name, for a sentence. An axis takes gf_column_dup_title (). Lent. */
 const char *gf_name_column (const GfColumn *column);
@@ -10,8 +10,15 @@ const char *gf_name_column (const GfColumn *column);
 /* "Race: black". */
 char *gf_name_dup_level (const GfColumn *column, const char *level);
 
-/* "Sex × Class". A variable that is more than a column stays as it was written. */
+/* For a sentence, which is lent, and with its unit for an axis. A variable that is more than a column stays as it was written. */
+const char *gf_name_variable (const GfFit *fit, const GfVariable *variable);
+char *gf_name_dup_axis (const GfFit *fit, const GfVariable *variable);
+
+/* "Sex × Class". */
 char *gf_name_dup_term (const GfFit *fit, const GfTerm *term);
+
+/* "Race: black × Age" for race[black]:age, if any of its columns has a label. */
+char *gf_name_dup_coefficient (const GfFit *fit, GfPart part, const GfCoefficient *coefficient);
 
 /* To four digits at most, with no zeros at the end. */
 GfText gf_name_number (double value);

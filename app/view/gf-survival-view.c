@@ -10,6 +10,7 @@
 #include "view/fit/gf-distribution-views.h"
 #include "view/gf-model-name.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -183,7 +184,7 @@ start_plot (const GfFit *fit, const char *id, double *range)
     }
   if (is_time || !is_logarithmic (range))
     range[0] = range[0] >= 0 && range[0] < range[1] / 2 ? 0 : range[0];
-  gf_plot_set_subject (plot, label);
+  gf_plot_set_subject (plot, gf_fit_get_spec (fit)->response->label);
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ label, .logarithmic = is_logarithmic (range) });
   gf_plot_set_axis (plot, GF_Y,
                     &(GfAxis){ is_time ? _ ("Still without the event") : _ ("Share above"),
@@ -364,7 +365,7 @@ build_survival (const GfViewContext *context, GError **error)
   split = choose_split (context, predictors);
   split_title = g_str_equal (split, THIRDS)    ? _ ("Predicted")
                 : g_str_equal (split, NOTHING) ? NULL
-                                               : split;
+                                               : gf_name_column (gf_predictors_find (predictors, split)->column);
   if (!(groups = split_rows (fit, gf_predictors_find (predictors, split),
                              g_str_equal (split, THIRDS), context->progress, error)))
     return NULL;

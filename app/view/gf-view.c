@@ -2,6 +2,7 @@
 
 #include "base/gf-format.h"
 #include "plot/gf-plot.h"
+#include "view/gf-labels.h"
 #include "view/gf-model-title.h"
 #include "view/report/gf-pins.h"
 
@@ -83,14 +84,20 @@ note_unused_rows (GfPlot *plot, const GfViewContext *context)
     }
 }
 
-static const char *
-find_page_id (const GfView *self)
+static GfPage
+find_page (const GfView *self)
 {
   for (GfPage page = 0; page < GF_N_PAGES; page++)
     for (const GfView *const *view = gf_view_list (page); *view != NULL; view++)
       if (*view == self)
-        return gf_page_registry[page].id;
-  return self->id;
+        return page;
+  return GF_N_PAGES;
+}
+
+static const char *
+find_page_id (const GfView *self)
+{
+  return find_page (self) < GF_N_PAGES ? gf_page_registry[find_page (self)].id : self->id;
 }
 
 /* Limits that were set for one response would make no sense for another. */
@@ -104,7 +111,7 @@ set_identity (GfPlot *plot, const GfView *view, const GfViewContext *context)
       gf_plot_set_scope (plot, find_page_id (view));
       return;
     }
-  subject = g_strjoin ("~", gf_model_get_response_name (context->model->fit),
+  subject = g_strjoin ("~", gf_fit_get_spec (context->model->fit)->response->label,
                        gf_plot_get_subject (plot), NULL);
   gf_plot_set_scope (plot, gf_model_get_letter (context->model->slot));
   gf_plot_set_subject (plot, subject);
@@ -122,6 +129,8 @@ gf_view_build (const GfView *self, const GfViewContext *context, GError **error)
       set_identity (plots->pdata[i], self, context);
       note_unused_rows (plots->pdata[i], context);
     }
+  if (block != NULL && context->audience != GF_AUDIENCE_PROGRAM && find_page (self) != GF_PAGE_DATA)
+    gf_labels_apply (block, context->table);
   if (block != NULL)
     gf_cards_name (block,
                    context->model != NULL ? gf_model_get_letter (context->model->slot)

@@ -2,6 +2,7 @@ core_sources += files(
   'gf-curves-draw.c',
   'gf-curves-histogram.c',
   'gf-curves.c',
+  'gf-labels.c',
   'gf-measure-view.c',
   'gf-model-name.c',
   'gf-model-title.c',

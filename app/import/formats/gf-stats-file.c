@@ -256,17 +256,40 @@ report_weight (GfReading *reading, const GfColumn *column, GPtrArray *findings)
   return whole ? GF_CASE_WEIGHT_FREQUENCY : GF_CASE_WEIGHT_RELATIVE;
 }
 
+/* These files have no place for a unit but the end of the label: "Weight (kg)". Anything else in
+ * brackets, such as "(self-reported)", stays a part of it. */
+static char *
+cut_unit (char *label)
+{
+  g_autoptr (GRegex) pattern = g_regex_new (
+      "(?<=\\S) [(\\[]((?:years|months|weeks|days|hours|minutes|seconds|yrs?|min|h|ms|s|%|°[CF]|mm ?Hg|bpm|lbs?|oz|"
+      "ha|kcal|[mµ]?M|I?U|[kcdmµun]?(?:g|m[²³23]?|[lL]|mol|J|Pa|W|V|Hz))(?:/[\\w²³.]+)*)[)\\]]$", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  char *unit;
+  int start;
+
+  if (!g_regex_match (pattern, label, 0, &match))
+    return NULL;
+  unit = g_match_info_fetch (match, 1);
+  g_match_info_fetch_pos (match, 0, &start, NULL);
+  label[start] = '\0';
+  return unit;
+}
+
 static GfColumn *
 describe_column (const GfStatsFile *self, guint index, GfColumn *column, GPtrArray *findings)
 {
-  char *label = self->labels->pdata[index];
+  g_autofree char *label = g_strdup (self->labels->pdata[index]);
   g_autoptr (GfColumn) labelled = NULL;
+  g_autofree char *unit = NULL;
 
   if (label != NULL)
     gf_tidy_spaces (g_strdelimit (label, "\r\n", ' '));
+  if (label != NULL && strpbrk (label, "([") != NULL && gf_column_get_type (column) == GF_COLUMN_NUMBER && gf_column_get_unit (column) == NULL)
+    unit = cut_unit (label);
   labelled = gf_column_new_labelled (
       column, g_strcmp0 (label, gf_column_get_name (column)) != 0 ? label : NULL,
-      gf_column_get_unit (column));
+      unit != NULL ? unit : gf_column_get_unit (column));
   if (self->columns->pdata[index] != self->weight
       || gf_column_get_type (column) != GF_COLUMN_NUMBER)
     return g_steal_pointer (&labelled);

@@ -4,6 +4,7 @@
 #include "model/fit/gf-predict.h"
 #include "view/categories/gf-category-views.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -165,7 +166,7 @@ gf_curve_figure_draw_levels (const GfCurveFigure *self, const char *id, gboolean
 
       if (by != NULL && by->rows[k] == GF_NO_ROW)
         continue;
-      title = by != NULL ? g_strdup_printf ("%s = %s", gf_column_get_name (self->by->column),
+      title = by != NULL ? g_strdup_printf ("%s = %s", gf_name_column (self->by->column),
                                             (const char *) by->names->pdata[k])
                          : gf_curve_figure_dup_label (self, model);
       if (title != NULL)

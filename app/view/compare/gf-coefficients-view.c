@@ -4,6 +4,7 @@
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/gf-model-title.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,9 +17,16 @@
 /* One name's coefficient in each model; that of a model without it has no name. */
 typedef struct
 {
-  const char *name;
+  char *name; /* For people. */
   GfCoefficient of[GF_MAX_MODELS];
 } Line;
+
+static void
+free_line (gpointer line)
+{
+  g_free (((Line *) line)->name);
+  g_free (line);
+}
 
 /* The first equation with each key that the models have. */
 static GPtrArray *
@@ -38,7 +46,7 @@ list_equations (const GfCompared *compared)
 static GPtrArray *
 gather (const GfViewContext *context, const GfCompared *compared, const char *key, GError **error)
 {
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (free_line);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   const GfEquation *equation;
 
@@ -60,9 +68,9 @@ gather (const GfViewContext *context, const GfCompared *compared, const char *ke
             if (line == NULL)
               {
                 line = g_new0 (Line, 1);
-                line->name = coefficient->name;
+                line->name = gf_name_dup_coefficient (compared->fits[i], equation->part, coefficient);
                 g_ptr_array_add (lines, line);
-                g_hash_table_insert (by_name, (char *) line->name, line);
+                g_hash_table_insert (by_name, (char *) coefficient->name, line);
               }
             line->of[i] = *coefficient;
           }
@@ -93,7 +101,7 @@ add_table (const GfCompared *compared, GfNode *parent, const char *level)
 static void
 add_line (const GfCompared *compared, GfNode *table, const Line *line)
 {
-  GfNode *row = gf_node_add_row (table, NULL, gf_model_name_coefficient (line->name));
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (line->name));
 
   for (const GfCoefficient *each = line->of; each < line->of + compared->n; each++)
     {

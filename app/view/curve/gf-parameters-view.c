@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MOST_IN_SUMMARY 8
+#define MOST_IN_SENTENCES 4
 #define MOST_EQUATIONS 8
 
 typedef GArray *(*Lister) (const GfInference *inference, GfProgress *progress, GError **error);
@@ -66,16 +67,27 @@ quote (const GfCoefficient *value, double number)
   return gf_format_number (number, gf_format_widen_digits (3, number, value->upper - value->lower));
 }
 
-static void
-set_sentence (GfNode *row, const GfCurveEstimate *estimate, const GfViewContext *context)
+/* NULL if its interval is open. */
+static char *
+dup_sentence (const GfCurveEstimate *estimate, const char *name, const GfViewContext *context)
 {
   const GfCoefficient *value = &estimate->value;
 
-  if (isfinite (value->upper - value->lower))
-    /* Translators: as in "ec50 was 3.06 (95% CI 2.69 to 3.48)." */
-    gf_node_set_sentence (row, _ ("%s was %s (%s CI %s to %s)."), estimate->name,
+  if (!isfinite (value->upper - value->lower))
+    return NULL;
+  /* Translators: as in "ec50 was 3.06 (95% CI 2.69 to 3.48)." */
+  return g_strdup_printf (_ ("%s was %s (%s CI %s to %s)."), name,
                           quote (value, value->estimate).text, get_level (context).text,
                           quote (value, value->lower).text, quote (value, value->upper).text);
+}
+
+static void
+set_sentence (GfNode *row, const GfCurveEstimate *estimate, const GfViewContext *context)
+{
+  g_autofree char *sentence = dup_sentence (estimate, estimate->name, context);
+
+  if (sentence != NULL)
+    gf_node_set_sentence (row, "%s", sentence);
 }
 
 static GfNode *
@@ -152,17 +164,40 @@ is_foremost (const GfCurve *curve, const GfCurveEstimate *estimate)
          || (parameter->role != GF_ROLE_LEVEL && parameter->role != GF_ROLE_EXPONENT);
 }
 
+/* A report has the whole table further on. */
+static void
+add_sentences (GfNode *parent, const GArray *estimates, const GfViewContext *context)
+{
+  const GfCurve *curve = gf_fit_get_spec (context->model->fit)->curve;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0, n = 0; i < estimates->len && n < MOST_IN_SUMMARY; i++)
+    {
+      const GfCurveEstimate *estimate = &g_array_index (estimates, GfCurveEstimate, i);
+      g_autofree char *name = estimate->title != NULL ? g_strdup_printf ("%s, %s,", _ (estimate->title), estimate->name) : g_strdup (estimate->name);
+      g_autofree char *sentence = dup_sentence (estimate, name, context);
+
+      if (sentence != NULL && !estimate->is_held && (estimates->len <= MOST_IN_SENTENCES || is_foremost (curve, estimate)))
+        g_string_append_printf (text, "%s%s", n++ > 0 ? " " : "", sentence);
+    }
+  if (text->len > 0)
+    gf_node_add_text (parent, "%s", text->str);
+}
+
 gboolean
 gf_curve_view_add_summary (GfNode *parent, const GfViewContext *context, GError **error)
 {
   const GfCurve *curve = gf_fit_get_spec (context->model->fit)->curve;
   g_autoptr (GArray) estimates =
       list (gf_curve_list_parameters, context->model->fit, context, error);
-  GfNode *table = estimates != NULL ? gf_node_add_table (parent, NULL, NULL) : NULL;
   guint n_shown = 0;
+  GfNode *table;
 
-  if (table == NULL)
-    return FALSE;
+  if (estimates != NULL && context->audience == GF_AUDIENCE_REPORT)
+    add_sentences (parent, estimates, context);
+  if (estimates == NULL || context->audience == GF_AUDIENCE_REPORT)
+    return estimates != NULL;
+  table = gf_node_add_table (parent, NULL, NULL);
   gf_node_add_column (table, NULL, _ ("Parameter"));
   gf_node_add_column (table, NULL, _ ("Estimate"));
   add_interval_column (table, NULL, context);

@@ -10,7 +10,7 @@
 #include <math.h>
 
 #define MOST_GROUPS 12
-#define MOST_GROUPS_UNASKED 4
+#define MOST_GROUPS_UNASKED 6
 #define MOST_LEVELS 15
 #define MOST_COLUMNS 60
 #define LARGE_SKEWNESS 1.0
@@ -118,7 +118,7 @@ is_categorical (const Cohort *self, const GfColumn *column)
          || (summary->whole && summary->n_distinct == 2);
 }
 
-/* The outcome, if it is a category; else the only category among the predictors. */
+/* The outcome, if it is a category; else the only category among the predictors. A lone column is itself what is described. */
 static GfColumn *
 suggest_groups (const Cohort *self)
 {
@@ -127,7 +127,7 @@ suggest_groups (const Cohort *self)
   GfColumn *found = NULL;
   guint n_found = 0;
 
-  for (guint i = 0; i < self->modelled->len; i++)
+  for (guint i = 0; self->modelled->len > 1 && i < self->modelled->len; i++)
     {
       GfColumn *column = self->modelled->pdata[i];
 

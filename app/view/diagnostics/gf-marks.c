@@ -148,6 +148,7 @@ gf_diagnostics_add_level_means (GfPlot *plot, const GfColumn *column, const doub
 void
 gf_diagnostics_set_column_axis (GfPlot *plot, const GfColumn *column, const char *label)
 {
+  g_autofree char *title = g_str_equal (label, gf_column_get_name (column)) ? gf_column_dup_title (column) : g_strdup (label);
   GfColumnType type = gf_column_get_type (column);
   guint n_levels = type == GF_COLUMN_CATEGORY ? gf_column_get_n_levels (column) : 0;
   g_autofree const char **names = g_new (const char *, n_levels + 1);
@@ -156,7 +157,7 @@ gf_diagnostics_set_column_axis (GfPlot *plot, const GfColumn *column, const char
   for (guint k = 0; k < n_levels; k++)
     names[k] = gf_column_get_level (column, k);
   gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ label, n_levels > 0 ? GF_SCALE_CATEGORY : scale, names, n_levels });
+                    &(GfAxis){ title, n_levels > 0 ? GF_SCALE_CATEGORY : scale, names, n_levels });
 }
 
 void

@@ -77,6 +77,7 @@ build_anova (const GfViewContext *context, GError **error)
     return NULL;
   block = gf_node_new (NULL, _ ("Analysis of variance"));
   add_columns (table = gf_node_add_table (block, NULL, NULL));
+  gf_node_set_method (table, _ ("Terms have Type II F tests."));
   keyed = gf_node_hide (gf_node_add_table (block, "terms", NULL));
   for (gsize k = 0; k < G_N_ELEMENTS (keys); k++)
     gf_node_add_column (keyed, keys[k], NULL);

@@ -302,6 +302,14 @@ gf_effects_make_estimate (const GfCoefficient *value)
 }
 
 char *
+gf_effects_dup_with_unit (const char *measure, const GfColumn *column)
+{
+  const char *unit = column != NULL ? gf_column_get_unit (column) : NULL;
+
+  return g_strconcat (measure, unit != NULL ? ", " : NULL, unit, NULL);
+}
+
+char *
 gf_effects_dup_range_title (const GfEffects *effects, const char *measure)
 {
   /* Translators: heads a column: a measure such as "Odds ratio", and a confidence level. */

@@ -51,6 +51,9 @@ char *gf_effects_dup_interval_title (const GfEffects *effects);
 /* With the reason, if it is unknown or unlimited. */
 GfCell gf_effects_make_estimate (const GfCoefficient *value);
 
+/* "Difference, kg", if there is a @column and it has a unit. */
+char *gf_effects_dup_with_unit (const char *measure, const GfColumn *column);
+
 /* "Odds ratio (95% CI)", and a cell for under it: "1.62 (1.05 to 2.49)". */
 char *gf_effects_dup_range_title (const GfEffects *effects, const char *measure);
 GfCell gf_effects_make_range (const GfCoefficient *value, gboolean is_ratio);

@@ -46,6 +46,9 @@ add_mean_columns (GfNode *table, const GfEffectsPage *page, gboolean lettered)
 {
   g_autofree char *interval = gf_effects_dup_interval_title (&page->effects);
   const GfFit *fit = page->effects.fit;
+  g_auto (GfEstimandWords) words = gf_estimand_words_of (fit, (GfEstimand *) page->shown->data, GF_COMPARE_DIFFERENCE);
+  g_autofree char *measure = gf_effects_dup_with_unit (get_mean_title (&page->effects), words.column);
+  g_autofree char *title = gf_effects_dup_range_title (&page->effects, measure);
 
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     {
@@ -56,10 +59,7 @@ add_mean_columns (GfNode *table, const GfEffectsPage *page, gboolean lettered)
                            gf_effects_name_response (fit), interval);
     }
   else
-    {
-      gf_node_add_column (table, NULL, get_mean_title (&page->effects));
-      gf_node_add_column (table, NULL, interval);
-    }
+    gf_node_add_column (table, NULL, title);
   if (lettered)
     gf_node_add_column (table, NULL, _ ("Letters"));
 }
@@ -88,10 +88,7 @@ add_mean_cells (GfNode *row, const GPtrArray *all, gsize cell)
                                                          round_chance (mean.lower),
                                                          round_chance (mean.upper), 2));
       else
-        gf_node_add_cell (row, gf_effects_make_estimate (&mean));
-      if (all->len == 1)
-        gf_node_add_cell (row, isnan (mean.lower) ? gf_cell_none ()
-                                                  : gf_cell_interval (mean.lower, mean.upper));
+        gf_node_add_cell (row, gf_effects_make_range (&mean, FALSE));
     }
 }
 
@@ -142,6 +139,8 @@ gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect 
   if (all == NULL)
     return NULL;
   table = gf_node_add_table (parent, NULL, title);
+  if (page->effects.grid->n > plan->n_by + 1)
+    gf_node_set_method (table, _ ("Adjusted values are estimated marginal means: the model’s predictions with other numbers held, at their means unless a table says otherwise, and other categories weighted equally."));
   gf_node_explain (
       table,
       _ ("What the model expects at each level, with other numbers held at their means "
@@ -188,7 +187,8 @@ add_contrast_rows (GfNode *table, const GfEffect *effect, gboolean in_groups)
         gf_node_add_group (table, stratum);
       row = gf_node_add_row (table, NULL,
                              gf_cell_text (stratum != NULL && !in_groups ? stratum : comparison));
-      gf_effects_add_cells (row, &value);
+      gf_node_add_cell (row, gf_effects_make_range (&value, effect->plan.scale == GF_COMPARE_RATIO));
+      gf_node_add_cell (row, isnan (value.p) ? gf_cell_none () : gf_cell_p_value (value.p));
       gf_node_set_sentence (row, "%s", sentence);
     }
 }
@@ -200,19 +200,18 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
   const GfEffectPlan *plan = &first->plan;
   const GfFit *fit = first->means->effects->fit;
   g_auto (GfEstimandWords) words = gf_estimand_words_of (fit, &plan->estimand, plan->scale);
-  g_autofree char *interval = gf_effects_dup_interval_title (first->means->effects);
+  g_autofree char *measure = gf_effects_dup_with_unit (words.measure, plan->scale != GF_COMPARE_RATIO ? words.column : NULL);
+  g_autofree char *heading = gf_effects_dup_range_title (first->means->effects, measure);
   g_autofree char *comparison = gf_effect_dup_comparison (first, 0);
   gboolean one_each = plan->n_by > 0 && first->n_levels == 2;
+  g_autofree char *pair = gf_name_dup_level (plan->column->column, comparison);
   /* Translators: heads a table; %s is a predictor. */
-  g_autofree char *name =
-      one_each ? gf_name_dup_level (plan->column->column, comparison)
-               : g_strdup_printf (_ ("Comparisons for %s"), gf_name_column (plan->column->column));
+  g_autofree char *name = g_strdup_printf (_ ("Comparisons for %s"), one_each ? pair : gf_name_column (plan->column->column));
   g_autofree char *title = gf_effect_dup_across (first, name);
   GfNode *table = gf_node_add_table (parent, NULL, title);
 
   gf_node_add_column (table, NULL, one_each ? "" : gf_name_column (plan->column->column));
-  gf_node_add_column (table, NULL, words.measure);
-  gf_node_add_column (table, NULL, interval);
+  gf_node_add_column (table, NULL, heading);
   gf_node_add_column (table, NULL, _ ("p"));
   for (guint e = 0; e < effects->len; e++)
     {
@@ -223,6 +222,8 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
         gf_node_add_group (table, own.outcome);
       add_contrast_rows (table, effects->pdata[e], !one_each);
     }
+  if (first->n_levels > 2)
+    gf_node_set_method (table, plan->method == GF_CONTRASTS_TUKEY ? _ ("Pairs of levels were compared by Tukey’s method.") : _ ("Levels were compared with a control by Dunnett’s method."));
   if (first->n_levels > 2)
     gf_node_add_note (
         table, "%s",

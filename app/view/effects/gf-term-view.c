@@ -3,11 +3,13 @@
 #include "view/effects/gf-column-controls.h"
 #include "view/effects/gf-effect-sentences.h"
 #include "view/effects/gf-effects-views.h"
+#include "view/fit/gf-fit-views.h"
 
 #include <glib/gi18n.h>
 
 #define ALL_TERMS "(all)"
 #define LONG_TABLE 24
+#define MOST_TERMS_IN_BRIEF 2
 #define MOST_HELD_CONTROLS 30
 
 static const char *const plot_ids[] = { "effect",   "effect-2",  "effect-3",  "effect-4",
@@ -150,6 +152,16 @@ add_plot (GfNode *grid, const GfEffectsPage *page, const GfEffectTerm *term, con
   return figure != NULL;
 }
 
+/* On paper, the table of effects says enough of a straight line, and of one category among the many predictors of a survey. */
+static gboolean
+is_detail (const GfEffectsPage *page, const GfEffectTerm *term, const GfEffect *effect)
+{
+  return page->context->audience == GF_AUDIENCE_REPORT && term->n == 1
+         && effect->plan.shape != GF_SHAPE_BENT
+         && (effect->plan.shape != GF_SHAPE_LEVELS
+             || (page->terms->len > MOST_TERMS_IN_BRIEF && !gf_fit_view_is_experiment (page->effects.fit)));
+}
+
 /* Where an interaction is in doubt its main effects lead, and its own comparisons are folded. */
 static gboolean
 add_term (GfNode *block, const GfEffectsPage *page, const GfEffectTerm *term, const char *plot_id,
@@ -161,10 +173,11 @@ add_term (GfNode *block, const GfEffectsPage *page, const GfEffectTerm *term, co
   g_autoptr (GString) all = g_string_new (NULL);
   gboolean apart = gf_effects_page_reads_apart (page, term);
   gboolean has_levels = term->columns[0]->levels != NULL;
-  GfNode *section = gf_node_add_section (block, NULL, title), *grid;
+  GfNode *section, *grid;
 
   if (effects == NULL)
     return FALSE;
+  section = (is_detail (page, term, effects->pdata[0]) ? gf_node_add_details : gf_node_add_section) (block, NULL, title);
   add_sentences (section, page, term, apart ? NULL : effects, all);
   grid = gf_node_add_grid (section);
   if (!add_plot (grid, page, term, plot_id, error)

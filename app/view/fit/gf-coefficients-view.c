@@ -63,8 +63,9 @@ add_columns (GfNode *table, GfReference reference, const char *ratio, GfText lev
 
 /* JSON has null for each; people see one dash with the reason. */
 static void
-add_undefined_row (GfNode *table, const GfCoefficient *coefficient)
+add_undefined_row (GfNode *table, const GfFit *fit, GfPart part, const GfCoefficient *coefficient)
 {
+  g_autofree char *name = gf_name_dup_coefficient (fit, part, coefficient);
   gboolean aliased = coefficient->state == GF_ESTIMATE_ALIASED;
   GfCell estimate = gf_cell_note (gf_cell_number (coefficient->estimate),
                                   _ ("The data put no limit on this coefficient, so it has no "
@@ -73,7 +74,7 @@ add_undefined_row (GfNode *table, const GfCoefficient *coefficient)
 
   if (aliased)
     estimate = gf_cell_undefined (_ ("Left out, because the other terms already determine it."));
-  gf_node_add_row (table, NULL, gf_model_name_coefficient (coefficient->name), estimate,
+  gf_node_add_row (table, NULL, gf_cell_named (coefficient->name, name), estimate,
                    gf_cell_number (NAN), gf_cell_interval (NAN, NAN), gf_cell_number (NAN),
                    gf_cell_p_value (NAN));
 }
@@ -111,8 +112,9 @@ add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation
   const GfFormula *formula = gf_fit_get_spec (context->model->fit)->parts[equation->part];
   const GfTerm *term = get_term (formula, c);
   gboolean is_entangled = term != NULL && !gf_term_stands_alone (term, formula);
+  g_autofree char *words = gf_name_dup_coefficient (context->model->fit, equation->part, c);
   GfCell name =
-      gf_cell_note (gf_model_name_coefficient (c->name),
+      gf_cell_note (gf_cell_named (c->name, words),
                     is_entangled ? _ ("This is one piece of a curve or an interaction, and cannot "
                                       "be read alone. The Effects page puts the pieces together.")
                                  : NULL);
@@ -126,7 +128,7 @@ add_row (GfNode *table, const GfViewContext *context, const GfEquation *equation
                     ? gf_term_get_asked_step (term, equation->design, context->options)
                     : 1;
   /* Translators: a predictor and an amount of it, as in "income, per 1000". */
-  g_autofree char *scaled = g_strdup_printf (_ ("%s, per %s"), c->name, gf_name_number (step).text);
+  g_autofree char *scaled = g_strdup_printf (_ ("%s, per %s"), words, gf_name_number (step).text);
   GfCoefficient effect = express (c, step, as_ratio);
 
   if (reference == GF_REFERENCE_CORRECTED_T)
@@ -159,9 +161,10 @@ note_references (GfNode *table, const GfFit *fit, GfPart part)
       const GPtrArray *variables = ((const GfTerm *) formula->terms->pdata[t])->variables;
       const GfVariable *variable = variables->pdata[0];
       const char *const *levels = gf_design_get_levels (gf_fit_get_design (fit, part), variable);
+      g_autofree char *name = levels != NULL ? g_strdup_printf ("%s[%s]", variable->label, levels[0]) : NULL;
 
       if (variables->len == 1 && levels != NULL)
-        g_ptr_array_add (items, g_strdup_printf ("%s[%s]", variable->label, levels[0]));
+        g_ptr_array_add (items, gf_name_dup_coefficient (fit, part, &(GfCoefficient){ name, (int) t }));
     }
   if (items->len == 0)
     return;
@@ -220,7 +223,7 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
       add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference,
                ratio, level);
     else
-      add_undefined_row (table, &g_array_index (coefficients, GfCoefficient, i));
+      add_undefined_row (table, fit, equation->part, &g_array_index (coefficients, GfCoefficient, i));
   if (!goes_on && gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     gf_level_note_reading (table, fit, equation);
   if (!goes_on && equation->design != NULL)
@@ -272,7 +275,7 @@ static GfNode *
 build_coefficients (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Coefficients"));
+  g_autoptr (GfNode) block = gf_node_new (NULL, gf_fit_has (fit, GF_TRAIT_CURVE) && context->audience == GF_AUDIENCE_REPORT ? _ ("Parameters of the curve") : _ ("Coefficients"));
   const GfEquation *equation;
   GfNode *table = NULL;
   GfInference inference;

@@ -27,6 +27,7 @@ draw_cumulative (const GfViewContext *context, GfDistribution *distribution,
                                             reached[GF_MOST_PROBABILITY_POINTS + 2] = { 0 };
   GfPlot *plot = gf_plot_new ("cumulative", _ ("Cumulative distribution"),
                               _ ("The share of the rows up to each value, with the fitted share."));
+  g_autofree char *title = gf_model_dup_response_title (fit);
   g_autofree char *caption = g_strdup_printf (
       /* Translators: %s is a percentage. */
       _ ("In a good fit, the steps follow the fitted share. The band is its %s interval."),
@@ -51,7 +52,7 @@ draw_cumulative (const GfViewContext *context, GfDistribution *distribution,
   gf_plot_set_caption (plot, caption);
   gf_plot_set_aspect (plot, 2.6);
   gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ gf_model_get_response_name (fit),
+                    &(GfAxis){ title,
                                is_discrete ? GF_SCALE_WHOLE : GF_SCALE_NUMBER });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Share at or below"), GF_SCALE_PERCENT, .to = 1 });
   gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, colour, NULL, CURVE_POINTS, x, lower, .y2 = upper,
@@ -87,6 +88,7 @@ add_diagonal (GfPlot *plot, const GfViewContext *context, const GfProbabilityPoi
 static GfPlot *
 draw_quantiles (const GfViewContext *context, const GfProbabilityPoints *points)
 {
+  g_autofree char *title = gf_model_dup_response_title (context->model->fit);
   GfPlot *plot = gf_plot_new (
       "quantile-quantile", _ ("Q-Q plot"),
       _ ("Each value against the one that the fitted distribution expects at its rank."));
@@ -94,7 +96,7 @@ draw_quantiles (const GfViewContext *context, const GfProbabilityPoints *points)
   gf_plot_set_caption (
       plot, _ ("Shows the tails best. In a good fit, nearly all the points lie within the band."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Fitted quantile") });
-  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ gf_model_get_response_name (context->model->fit) });
+  gf_plot_set_axis (plot, GF_Y, &(GfAxis){ title });
   add_diagonal (plot, context, points, points->quantiles, points->values,
                 &(GfMark){ GF_MARK_BAND, GF_COLOUR_NEUTRAL, NULL, GF_BAND_POINTS,
                            points->ends.middle, points->ends.lower, .y2 = points->ends.upper,

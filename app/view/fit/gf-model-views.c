@@ -79,7 +79,7 @@ build_fitted (const GfViewContext *context, GError **error)
     }
   words = gf_node_add_section (grid, NULL, _ ("What the model says"));
   if (gf_fit_has (context->model->fit, GF_TRAIT_CURVE))
-    return context->audience != GF_AUDIENCE_WINDOW
+    return context->audience == GF_AUDIENCE_TERMINAL
                    || gf_curve_view_add_summary (words, context, error)
                ? g_steal_pointer (&block)
                : NULL;

@@ -7,6 +7,7 @@
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/gf-test-view.h"
+#include "view/gf-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -187,11 +188,12 @@ get_inflation_cell (const GfInflation *inflation)
 }
 
 static void
-add_term_row (GfNode *table, const GfTerm *term, const GfTestResult *test,
+add_term_row (GfNode *table, const GfFit *fit, const GfTerm *term, const GfTestResult *test,
               const GfInflation *inflation)
 {
+  g_autofree char *name = gf_name_dup_term (fit, term);
   GfCell p = isnan (test->p) ? gf_cell_undefined (test->reason) : gf_cell_p_value (test->p);
-  GfNode *row = gf_node_add_row (table, NULL, gf_cell_text (term->label),
+  GfNode *row = gf_node_add_row (table, NULL, gf_cell_named (term->label, name),
                                  gf_cell_fixed (test->statistic, 3), gf_cell_count (test->df),
                                  isnan (test->df2)                ? gf_cell_none ()
                                  : test->df2 == round (test->df2) ? gf_cell_count (test->df2)
@@ -203,7 +205,7 @@ add_term_row (GfNode *table, const GfTerm *term, const GfTestResult *test,
       g_autofree char *clause = gf_test_view_dup_clause (test);
 
       /* Translators: a term of the model, and a test's result. */
-      gf_node_set_sentence (row, _ ("Type II test of %s: %s."), term->label, clause);
+      gf_node_set_sentence (row, _ ("Type II test of %s: %s."), name, clause);
     }
 }
 
@@ -220,10 +222,11 @@ build_terms (const GfViewContext *context, GError **error)
 
   if (tests == NULL || (inflation = gf_fit_get_inflation (fit, context->progress, error)) == NULL)
     return NULL;
-  block = gf_node_new (NULL, _ ("What does each term add?"));
+  block = gf_node_new (NULL, context->audience == GF_AUDIENCE_REPORT ? _ (gf_view_terms.title) : _ ("What does each term add?"));
   gf_node_set_caption (block, _ ("A small p means that the model would be clearly worse without "
                                  "the term"));
   table = gf_node_add_table (block, "terms", NULL);
+  gf_node_set_method (table, scaled || restricted ? _ ("Terms have Type II F tests.") : _ ("Terms have Type II likelihood-ratio tests."));
   gf_node_add_column (table, "term", _ ("Term"));
   gf_node_explain (gf_node_add_column (table, "statistic", scaled || restricted ? "F" : "χ²"),
                    _ ("A Type II test: the term is added last, after all the others that do not "
@@ -241,7 +244,7 @@ build_terms (const GfViewContext *context, GError **error)
                       "above 10 is high. For a term with several df, take its df-th root first."),
                    _ ("1 / (1 − R² of the term on the others), generalised for several df"));
   for (guint i = 0; i < terms->len; i++)
-    add_term_row (table, terms->pdata[i], &tests[i], &inflation[i]);
+    add_term_row (table, fit, terms->pdata[i], &tests[i], &inflation[i]);
   return terms->len > 0 ? block : gf_node_hide (block);
 }
 

@@ -2,12 +2,15 @@
  * effects and the fit of the chosen model. It takes cards from the same blocks as the full one. */
 #include "assess/fit/gf-risks.h"
 #include "doc/gf-node-private.h"
+#include "assess/effects/gf-reference-grid.h"
 #include "model/fit/gf-distribution.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
 #include "view/report/gf-report-private.h"
+#include "view/gf-survival-view.h"
+#include "assess/categories/gf-category-tests.h"
 
 #include <glib/gi18n.h>
 
@@ -38,7 +41,8 @@ typedef struct
   Take take;
   const char *const *plots; /* The only ones to take, ended by NULL; or NULL. */
   gboolean (*applies) (const GfViewContext *context); /* Or NULL. */
-  const char *compared; /* The key of a table that a comparison has shown already; or NULL. */
+  const char *except; /* The key of a table to leave out; or NULL. */
+  gboolean if_compared; /* That is only because a comparison has shown it already. */
 } Item;
 
 static gboolean
@@ -79,16 +83,54 @@ has_terms (const GfViewContext *context)
   return gf_fit_has (context->model->fit, GF_TRAIT_TERMS);
 }
 
-/* The table of effects says all that ratios or the means of groups can, unless the model has more
- * than one equation. */
+/* The number of columns that the terms read, and how many of them are numbers. */
+static guint
+count_predictors (const GfViewContext *context, guint *n_numbers)
+{
+  g_autoptr (GArray) predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
+  guint n = 0;
+
+  gf_predictors_add_fit (predictors, context->model->fit);
+  *n_numbers = 0;
+  for (guint i = 0; i < predictors->len; i++)
+    {
+      const GfPredictor *predictor = &g_array_index (predictors, GfPredictor, i);
+
+      n += !predictor->only_offset;
+      *n_numbers += !predictor->only_offset && !predictor->as_levels;
+    }
+  return n;
+}
+
+/* It is told by its analysis of variance, its means and their comparisons. */
+static gboolean
+is_factorial (const GfViewContext *context)
+{
+  guint n_numbers;
+
+  return is_experiment (context) && count_predictors (context, &n_numbers) > 0 && n_numbers == 0;
+}
+
+static gboolean
+is_read_by_effects (const GfViewContext *context)
+{
+  return has_terms (context) && !is_factorial (context);
+}
+
+/* Otherwise ratios, or the means of groups, say all that the first equation can. */
 static gboolean
 is_read_by_parameters (const GfViewContext *context)
 {
   const GfFit *fit = context->model->fit;
 
-  return gf_fit_get_equation (fit, 1) != NULL || !gf_fit_has (fit, GF_TRAIT_TERMS)
-         || gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0
-         || (gf_fit_get_equation (fit, 0)->ratio == NULL && !is_experiment (context));
+  return !has_terms (context) || gf_fit_get_spec (fit)->parts[GF_PART_MEAN]->terms->len == 0
+         || (gf_fit_get_equation (fit, 0)->ratio == NULL && !is_factorial (context));
+}
+
+static gboolean
+has_further_equations (const GfViewContext *context)
+{
+  return !is_read_by_parameters (context) && gf_fit_get_equation (context->model->fit, 1) != NULL;
 }
 
 static gboolean
@@ -109,13 +151,21 @@ has_plain_residuals (const GfViewContext *context)
 static gboolean
 is_drawn_whole (const GfViewContext *context)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  const GPtrArray *terms = gf_fit_get_spec (context->model->fit)->parts[GF_PART_MEAN]->terms;
+  guint n_numbers, n = count_predictors (context, &n_numbers);
 
-  for (guint t = 0; t < terms->len; t++)
-    g_hash_table_add (seen,
-                      ((GfVariable *) ((GfTerm *) terms->pdata[t])->variables->pdata[0])->label);
-  return g_hash_table_size (seen) <= 2 && !(is_experiment (context) && is_least_squares (context));
+  return !has_terms (context) || (n <= 2 && (n_numbers > 0 || n == 0) && !gf_survival_view_leads (context->model->fit));
+}
+
+static gboolean
+is_drawn_by_terms (const GfViewContext *context)
+{
+  return !is_drawn_whole (context);
+}
+
+static gboolean
+has_whole_terms (const GfViewContext *context)
+{
+  return has_terms (context) && is_drawn_whole (context);
 }
 
 #define IDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -125,6 +175,7 @@ static const Item outline[] = {
   { CONCLUSION, "compare-summary", WORDS },
   { CONCLUSION, "compare-agreement", WORDS },
   { CONCLUSION, "compare-leader", WORDS },
+  { CONCLUSION, "curve-differences", WORDS },
   { CONCLUSION, "cross-table", WORDS },
   { CONCLUSION, "shares", WORDS },
   { CONCLUSION, "verdict", WORDS },
@@ -137,23 +188,26 @@ static const Item outline[] = {
   { COMPARISON, "compare-coefficients", TABLES },
   { COMPARISON, "compare-risks", TABLES | PLOTS, IDS ("deciles") },
   { COMPARISON, NULL, ALL },
-  { GROUPS, "curve-differences", ALL },
+  { GROUPS, "curve-differences", TABLES },
   { EFFECTS, "cross-table", TABLES | PLOTS, IDS ("mosaic") },
   { EFFECTS, "shares", TABLES | PLOTS | NOTES },
   { EFFECTS, "anova", TABLES, .applies = is_experiment },
   { EFFECTS, "terms", TABLES, .applies = leads_with_tests },
   { EFFECTS, "distribution", TABLES | PLOTS },
   { EFFECTS, "coefficients", TABLES, .applies = is_read_by_parameters },
-  { EFFECTS, "effect-table", ALL, .applies = has_terms },
+  { EFFECTS, "effect-table", ALL, .applies = is_read_by_effects },
+  { EFFECTS, "coefficients", TABLES, .applies = has_further_equations, .except = "coefficients" },
   { EFFECTS, "fitted", PLOTS, .applies = is_drawn_whole },
   { EFFECTS, NULL, ALL },
-  { EFFECTS, "term-effects", ALL, .applies = has_terms },
+  { EFFECTS, "term-effects", ALL, .applies = is_drawn_by_terms },
+  { EFFECTS, "term-effects", ALL & ~PLOTS, .applies = has_whole_terms },
+  { EFFECTS, "group-effects", TABLES | NOTES },
   { EFFECTS, "anova", TABLES, .applies = is_survey },
   { EFFECTS, "terms", TABLES, .applies = ends_with_tests },
   { EFFECTS, "profiler", ALL },
   { EFFECTS, "predictions", ALL },
   { FIT, "headline", TABLES },
-  { FIT, "tests", TABLES | NOTES, .compared = "hosmer_lemeshow/groups" },
+  { FIT, "tests", TABLES | NOTES, .except = "hosmer_lemeshow/groups", .if_compared = TRUE },
   { FIT, "distribution-plots", PLOTS },
   { FIT, "findings", ALL },
   { FIT, "residuals", PLOTS, IDS ("residuals", "qq"), .applies = has_plain_residuals },
@@ -194,7 +248,7 @@ takes (const Item *item, const GfNode *node)
     case GF_NODE_TABLE:
     case GF_NODE_TILES:
       return (item->take & TABLES) != 0
-             && (item->compared == NULL || g_strcmp0 (node->key, item->compared) != 0);
+             && (item->except == NULL || g_strcmp0 (node->key, item->except) != 0);
     case GF_NODE_FIELDS:
       return item->take == ALL;
     case GF_NODE_FIGURE:
@@ -250,8 +304,8 @@ fill_chapter (GfNode *parent, Chapter chapter, const GfBlocks *all, GfScope scop
     {
       Item item = outline[i];
 
-      if (all->context.n_models == 1)
-        item.compared = NULL;
+      if (item.if_compared && all->context.n_models == 1)
+        item.except = NULL;
       if (item.chapter == chapter)
         add_item (parent, &item, scope, &blocks);
     }
@@ -296,13 +350,15 @@ add_model (GfNode *document, const GfBlocks *blocks, const GfViewModel *model)
 {
   const char *titles[] = { [EFFECTS] = _ ("Results"), [FIT] = _ ("How well the model fits") };
 
-  for (Chapter chapter = EFFECTS; chapter <= FIT; chapter++)
+  for (Chapter chapter = EFFECTS; chapter <= (gf_fit_is_of_shares (model->fit) ? EFFECTS : FIT); chapter++)
     {
       GfNode *section = gf_node_add_section (document, NULL, titles[chapter]);
 
       if (blocks->context.n_models > 1)
         gf_node_set_model (section, model->slot);
       fill_chapter (section, chapter, blocks, GF_SCOPE_ONE_MODEL, model);
+      if (chapter == EFFECTS && gf_compared_of (&blocks->context).n == 1)
+        fill_chapter (section, GROUPS, blocks, GF_SCOPE_ALL_MODELS, NULL);
     }
 }
 
@@ -315,14 +371,17 @@ gf_brief_add (GfNode *document, GfNode *data, const GfBlocks *blocks, GError **e
 
   if (!choose_models (&compared, chosen, error))
     return FALSE;
-  fill_chapter (conclusion, CONCLUSION, blocks, GF_SCOPE_ALL_MODELS, NULL);
+  if (compared.n > 1)
+    fill_chapter (conclusion, CONCLUSION, blocks, GF_SCOPE_ALL_MODELS, NULL);
   for (guint i = 0; i < chosen->len; i++)
     conclude (conclusion, blocks, chosen->pdata[i]);
+  if (compared.n == 1)
+    fill_chapter (conclusion, CONCLUSION, blocks, GF_SCOPE_ALL_MODELS, NULL);
 
   fill_chapter (data, DATA, blocks, GF_SCOPE_DATA, NULL);
   gf_node_append (document, data);
   comparison = gf_node_add_section (document, NULL, _ ("Comparison"));
-  for (Chapter chapter = compared.n > 1 ? COMPARISON : GROUPS; chapter <= GROUPS; chapter++)
+  for (Chapter chapter = COMPARISON; compared.n > 1 && chapter <= GROUPS; chapter++)
     fill_chapter (comparison, chapter, blocks, GF_SCOPE_ALL_MODELS, NULL);
   for (guint i = 0; i < chosen->len; i++)
     add_model (document, blocks, chosen->pdata[i]);

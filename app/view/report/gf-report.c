@@ -278,8 +278,7 @@ add_full (GfNode *document, GfNode *data, const GfBlocks *blocks)
       gf_node_append (document, chapter);
     }
   if (context->n_models == 1)
-    fill_chapter (gf_node_add_section (document, NULL, _ ("Validation")), blocks,
-                  GF_SCOPE_ALL_MODELS, NULL);
+    fill_chapter (document, blocks, GF_SCOPE_ALL_MODELS, NULL);
 }
 
 /* A block for paper may number its tables differently from the window's, so they must look alike.
