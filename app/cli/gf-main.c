@@ -28,8 +28,13 @@ static gboolean
 apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
 {
   g_autoptr (GfOptions) saved_options = recipe->options;
+  g_autoptr (GfSource) validation = NULL;
 
   recipe->options = gf_options_merge (saved_options, request->options);
+  if (request->validate != NULL && !(validation = gf_load_kept_source (request->validate, NULL, error)))
+    return FALSE;
+  if (validation != NULL || request->set_aside != NULL)
+    gf_recipe_set_validation (recipe, validation, request->set_aside);
   if (request->where != NULL)
     gf_recipe_set_where (recipe, request->where);
   if (request->excluded != NULL)
@@ -105,7 +110,8 @@ check_outputs (GfRun *run, const GfRequest *request, GError **error)
 
       /* Only --save may replace the saved analysis that was read. */
       if ((path != request->save && gf_file_is_same (path, request->file))
-          || (request->predict != NULL && gf_file_is_same (path, request->predict)))
+          || (request->predict != NULL && gf_file_is_same (path, request->predict))
+          || (request->validate != NULL && gf_file_is_same (path, request->validate)))
         {
           g_set_error (error, GF_ERROR, GF_ERROR_WRITE,
                        _ ("“%s” is being read, so it cannot be written too. Choose another name."),

@@ -90,6 +90,14 @@ take_where (const char *flag, const char *value, GfRequest *self, GError **error
 }
 
 static gboolean
+take_set_aside (const char *flag, const char *value, GfRequest *self, GError **error)
+{
+  g_free (self->set_aside);
+  self->set_aside = g_strdup (value);
+  return check_text (value, error);
+}
+
+static gboolean
 take_exclude (const char *flag, const char *value, GfRequest *self, GError **error)
 {
   g_autoptr (GfRowSet) earlier = self->excluded;
@@ -261,6 +269,11 @@ add_main_flags (GOptionContext *context, GfRequest *self, GStrv *words)
     FLAG ("name", take_name, _ ("Name a model; give it once for each, in their order"), _ ("TEXT")),
     { "predict", 0, 0, G_OPTION_ARG_FILENAME, &self->predict, _ ("Predict the rows of this file"),
       _ ("FILE") },
+    { "validate", 0, 0, G_OPTION_ARG_FILENAME, &self->validate,
+      _ ("Score the models on the rows of this file"), _ ("FILE") },
+    FLAG ("set-aside", take_set_aside,
+          _ ("Fit without the rows that meet a condition, and score the models on those"),
+          _ ("CONDITION")),
     { "observations", 0, 0, G_OPTION_ARG_FILENAME, &self->observations,
       _ ("Write the first model’s results for each row, as CSV"), _ ("FILE") },
     FLAG ("plot", take_plot,
@@ -329,8 +342,11 @@ take_words (GfRequest *self, GStrv words, GError **error)
   self->models = g_strdupv (words + 2);
   if (self->describe
       && (n_words > 2 || self->predict != NULL || self->observations != NULL
-          || self->script != NULL))
+          || self->script != NULL || self->validate != NULL || self->set_aside != NULL))
     return refuse (error, _ ("“describe” takes one file and no model. Use “fit” for models."));
+
+  if (self->validate != NULL && self->set_aside != NULL)
+    return refuse (error, _ ("Validate on a file or on rows set aside, not on both."));
 
   /* With no curves to split, --by is for Table 1. */
   if (self->describe && gf_options_lookup (self->options, "by") != NULL)
@@ -394,6 +410,8 @@ gf_request_clear (GfRequest *self)
   g_free (self->where);
   gf_row_set_unref (self->excluded);
   g_strfreev (self->only);
+  g_free (self->validate);
+  g_free (self->set_aside);
   g_free (self->predict);
   g_free (self->observations);
   g_free (self->script);

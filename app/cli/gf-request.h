@@ -23,7 +23,7 @@ typedef struct
   guint n_threads;
 
   /* Paths, each NULL unless it was given. */
-  char *predict;
+  char *validate, *set_aside, *predict;
   char *observations;
   char *script;
   char *save;

@@ -151,6 +151,22 @@ gf_engine_set_where (GfEngine *self, const char *where, GError **error)
   return TRUE;
 }
 
+gboolean
+gf_engine_set_validation (GfEngine *self, GfSource *source, const char *condition, GError **error)
+{
+  g_autoptr (GfExpr) filter = NULL;
+  GfRecipe *recipe;
+
+  if (condition != NULL && condition[0] != '\0'
+      && (filter = gf_expr_parse_filter (condition, gf_engine_get_table (self), error)) == NULL)
+    return FALSE;
+
+  recipe = gf_recipe_copy (gf_engine_get_recipe (self));
+  gf_recipe_set_validation (recipe, source, filter != NULL ? gf_expr_get_text (filter) : NULL);
+  gf_engine_commit (self, recipe, gf_engine_get_current (self));
+  return TRUE;
+}
+
 /* Takes over @rows. */
 static void
 set_excluded (GfEngine *self, GfRowSet *rows)

@@ -87,6 +87,10 @@ void gf_engine_set_option (GfEngine *self, const char *id, const char *value);
 /* NULL or "" takes the filter away. Refuses one that does not parse. */
 gboolean gf_engine_set_where (GfEngine *self, const char *where, GError **error);
 
+/* As gf_recipe_set_validation (). Refuses a @condition that does not parse. */
+gboolean gf_engine_set_validation (GfEngine *self, GfSource *source, const char *condition,
+                                   GError **error);
+
 void gf_engine_exclude_rows (GfEngine *self, const GfRowSet *rows);
 
 /* NULL restores them all. */

@@ -34,7 +34,7 @@ gf_family_choice_check (GfRun *run, gpointer slot, GError **error)
   if (model != NULL
       && gf_run_get_context (run, GF_PAGE_DATA, GF_NO_SLOT, GF_RUN_OWN_ROWS, GF_AUDIENCE_WINDOW,
                              &data, NULL)
-      && (data.where != NULL) == (recipe->where != NULL))
+      && (data.where != NULL) == (recipe->where != NULL || recipe->set_aside != NULL))
     draft = gf_spec_parse_draft (model->text, data.table, NULL);
   if (draft != NULL && draft->response != NULL)
     sample = gf_sample_new (data.table, &draft, 1, data.where, data.excluded, data.progress, NULL);

@@ -24,3 +24,11 @@ gf_load_recipe (const char *path, GfOptions *import, gboolean keep, gboolean *sa
   source = keep ? gf_source_keep (file, progress, error) : gf_source_ref (file);
   return source != NULL ? gf_recipe_new (source, import) : NULL;
 }
+
+GfSource *
+gf_load_kept_source (const char *path, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
+
+  return source != NULL ? gf_source_keep (source, progress, error) : NULL;
+}

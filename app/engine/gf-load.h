@@ -6,3 +6,6 @@
  * safe from later changes to the file. @saved tells which of the two it was. */
 GfRecipe *gf_load_recipe (const char *path, GfOptions *import, gboolean keep, gboolean *saved,
                           GfProgress *progress, GError **error);
+
+/* A file's bytes, safe from whatever happens to the file. */
+GfSource *gf_load_kept_source (const char *path, GfProgress *progress, GError **error);

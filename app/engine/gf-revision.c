@@ -81,10 +81,9 @@ follow_in_models (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
 }
 
 static void
-follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *effect)
+follow_in_condition (char **text, const GfTable *table, const GfStepEffect *effect)
 {
-  g_autoptr (GfExpr) original =
-      recipe->where != NULL ? gf_expr_parse_filter (recipe->where, table, NULL) : NULL;
+  g_autoptr (GfExpr) original = *text != NULL ? gf_expr_parse_filter (*text, table, NULL) : NULL;
   g_autoptr (GfExpr) filter = NULL;
 
   if (original == NULL)
@@ -101,7 +100,10 @@ follow_in_filter (GfRecipe *recipe, const GfTable *table, const GfStepEffect *ef
           gf_expr_new_relabelled (before, effect->column, effect->old_levels[k], effect->new_level);
     }
   if (!g_str_equal (gf_expr_get_text (filter), gf_expr_get_text (original)))
-    gf_recipe_set_where (recipe, gf_expr_get_text (filter));
+    {
+      g_free (*text);
+      *text = g_strdup (gf_expr_get_text (filter));
+    }
 }
 
 static void
@@ -149,7 +151,8 @@ follow (GfRecipe *recipe, const GfTable *table, GfStepEffect effect)
 
   effect.column = gf_column_get_name (column);
   follow_in_models (recipe, table, &effect);
-  follow_in_filter (recipe, table, &effect);
+  follow_in_condition (&recipe->where, table, &effect);
+  follow_in_condition (&recipe->set_aside, table, &effect);
   follow_in_options (recipe, &effect);
 }
 

@@ -28,7 +28,9 @@ struct _GfRun
 
   GfTable *table; /* Lent. Once it is there, so are the first two keys. */
   GfKey file_key, table_key;
-  GfExpr *where;
+  GfExpr *where; /* The filter, less any rows that are set aside; */
+  GfExpr *aside; /* and those rows, within the filter. */
+  char *validation_refusal;
   GfKey rows_key; /* Empty until the filter has been parsed. */
 
   GfRunModel models[GF_MAX_MODELS];        /* By slot. */
@@ -44,3 +46,6 @@ GfKey gf_key_derive (const GfKey *parent, ...) G_GNUC_NULL_TERMINATED;
 
 /* Makes the table, the filter and the rows key ready. */
 gboolean gf_run_prepare_rows (GfRun *self, GError **error);
+
+/* Once the rows are ready. A file that cannot be read is no error here, but a refusal in them. */
+GfTestRows gf_run_get_test_rows (GfRun *self);

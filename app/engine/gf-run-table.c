@@ -72,11 +72,15 @@ read_file (gpointer data, GfProgress *progress, GError **error)
 }
 
 static gsize
+weigh_table (gconstpointer table)
+{
+  return gf_table_get_n_columns (table) * (gf_table_get_n_rows (table) * sizeof (double) + 512);
+}
+
+static gsize
 weigh_file (gconstpointer file)
 {
-  const GfTable *table = ((const File *) file)->table;
-
-  return gf_table_get_n_columns (table) * (gf_table_get_n_rows (table) * sizeof (double) + 512);
+  return weigh_table (((const File *) file)->table);
 }
 
 static const File *
@@ -169,6 +173,31 @@ gf_run_get_table (GfRun *self, GError **error)
                                      &input, self->progress, error);
 }
 
+/* The rows of the filter that meet the condition for setting rows aside, or that fail it. */
+static GfExpr *
+split_rows (const GfRun *self, gboolean aside, GError **error)
+{
+  const char *where = self->recipe->where, *sign = aside ? "" : "!";
+  g_autofree char *text = where != NULL
+                              ? g_strdup_printf ("(%s) & %s(%s)", where, sign, self->recipe->set_aside)
+                              : g_strdup_printf ("%s(%s)", sign, self->recipe->set_aside);
+
+  return gf_expr_parse_filter (text, self->table, error);
+}
+
+static gboolean
+set_rows_aside (GfRun *self, GError **error)
+{
+  g_autoptr (GfExpr) alone = gf_expr_parse_filter (self->recipe->set_aside, self->table, error);
+
+  g_clear_pointer (&self->where, gf_expr_unref);
+  if (alone != NULL && (self->where = split_rows (self, FALSE, error))
+      && (self->aside = split_rows (self, TRUE, error)))
+    return TRUE;
+  g_prefix_error (error, "%s ", _ ("The rows to set aside cannot be found."));
+  return FALSE;
+}
+
 gboolean
 gf_run_prepare_rows (GfRun *self, GError **error)
 {
@@ -186,9 +215,12 @@ gf_run_prepare_rows (GfRun *self, GError **error)
       return FALSE;
     }
 
+  if (self->recipe->set_aside != NULL && !set_rows_aside (self, error))
+    return FALSE;
+
   excluded = gf_row_set_to_text (self->recipe->excluded);
-  self->rows_key =
-      gf_key_derive (&self->table_key, "rows", where != NULL ? where : "", excluded, NULL);
+  self->rows_key = gf_key_derive (&self->table_key, "rows", where != NULL ? where : "", excluded,
+                                  self->recipe->set_aside, NULL);
   return TRUE;
 }
 
@@ -202,15 +234,52 @@ gf_run_dup_filtered_rows (GfRun *self, GError **error)
   return gf_filter_list_left_out (self->where, self->table, self->progress, error);
 }
 
-GfTable *
-gf_run_read_new_rows (GfRun *self, const char *path, GError **error)
+static GfTable *
+read_like_data (GfRun *self, GfSource *source, GError **error)
 {
-  g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
-  const File *file = source != NULL ? get_file (self, error) : NULL;
+  const File *file = get_file (self, error);
 
   return file != NULL ? gf_new_rows_read (source, self->recipe, file->table, &file->info,
                                           self->progress, error)
                       : NULL;
+}
+
+GfTable *
+gf_run_read_new_rows (GfRun *self, const char *path, GError **error)
+{
+  g_autoptr (GfSource) source = gf_source_new_for_path (path, error);
+
+  return source != NULL ? read_like_data (self, source, error) : NULL;
+}
+
+static gpointer
+read_validation (gpointer data, GfProgress *progress, GError **error)
+{
+  GfRun *self = data;
+
+  return read_like_data (self, self->recipe->validation, error);
+}
+
+GfTestRows
+gf_run_get_test_rows (GfRun *self)
+{
+  static const GfCacheKind kind = { read_validation, (GDestroyNotify) gf_table_unref, weigh_table };
+  const GfRecipe *recipe = self->recipe;
+  g_autofree char *serial = g_strdup_printf ("%u", recipe->validation_serial);
+  GfKey key = gf_key_derive (&self->table_key, "validation", serial, NULL);
+  g_autoptr (GError) refusal = NULL;
+  GfTable *table = NULL;
+
+  if (self->aside != NULL)
+    return (GfTestRows){ NULL, recipe->set_aside, self->table, NULL, self->aside, recipe->excluded };
+  if (recipe->validation == NULL)
+    return (GfTestRows){ NULL };
+  if (self->validation_refusal == NULL
+      && !(table = gf_cache_get (self->cache, self->lease, key.text, &kind, self, self->progress,
+                                 &refusal)))
+    self->validation_refusal = g_strdup (refusal->message);
+  return (GfTestRows){ gf_source_get_name (recipe->validation), NULL, table,
+                       self->validation_refusal };
 }
 
 void

@@ -70,6 +70,7 @@ gf_run_get_context (GfRun *self, GfPage page, guint slot, GfRunRows rows, GfAudi
     {
       context->models = self->side_by_side;
       context->n_models = recipe->n_models;
+      context->test_rows = gf_run_get_test_rows (self);
       for (guint i = 0; i < recipe->n_models; i++)
         fill_model (self, recipe->models[i].slot, GF_RUN_SHARED_ROWS, &self->side_by_side[i], NULL);
     }
@@ -91,8 +92,9 @@ static GfKey
 get_block_key (const GfRun *self, const GfView *view, const GfViewContext *context)
 {
   g_autofree char *inputs =
-      g_strdup_printf ("%p %d %d %p", (gconstpointer) view, context->audience, context->for_report,
-                       (gconstpointer) context->new_rows);
+      g_strdup_printf ("%p %d %d %p %u", (gconstpointer) view, context->audience, context->for_report,
+                       (gconstpointer) context->new_rows,
+                       context->test_rows.file != NULL ? self->recipe->validation_serial + 1 : 0);
   g_autofree char *excluded =
       self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;
   GfKey key = gf_key_derive (&self->table_key, self->rows_key.text, inputs, excluded, NULL);

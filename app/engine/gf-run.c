@@ -30,6 +30,8 @@ gf_run_free (GfRun *self)
       g_free (self->models[slot].refusal);
     }
   g_clear_pointer (&self->where, gf_expr_unref);
+  g_clear_pointer (&self->aside, gf_expr_unref);
+  g_free (self->validation_refusal);
   g_clear_pointer (&self->new_rows, gf_table_unref);
   g_clear_pointer (&self->progress, gf_progress_unref);
   g_clear_pointer (&self->recipe, gf_recipe_unref);

@@ -40,6 +40,7 @@ gf_recipe_copy (const GfRecipe *self)
       copy->models[i].name = g_strdup (self->models[i].name);
     }
   copy->where = g_strdup (self->where);
+  copy->set_aside = g_strdup (self->set_aside);
   copy->excluded = gf_row_set_ref (self->excluded);
   copy->options = gf_options_ref (self->options);
   copy->validation = self->validation != NULL ? gf_source_ref (self->validation) : NULL;
@@ -73,6 +74,7 @@ clear_recipe (gpointer data)
   for (guint i = 0; i < self->n_models; i++)
     clear_model (&self->models[i]);
   g_free (self->where);
+  g_free (self->set_aside);
   gf_row_set_unref (self->excluded);
   gf_options_unref (self->options);
   g_clear_pointer (&self->validation, gf_source_unref);
@@ -130,7 +132,8 @@ gf_recipe_equal (const GfRecipe *a, const GfRecipe *b)
       return FALSE;
 
   return g_strcmp0 (a->where, b->where) == 0 && rows_equal (a->excluded, b->excluded)
-         && options_equal (a->options, b->options) && a->validation == b->validation;
+         && options_equal (a->options, b->options) && a->validation == b->validation
+         && g_strcmp0 (a->set_aside, b->set_aside) == 0;
 }
 
 const GfRecipeModel *
@@ -219,12 +222,13 @@ take_serial (void)
 }
 
 void
-gf_recipe_set_validation (GfRecipe *self, GfSource *source)
+gf_recipe_set_validation (GfRecipe *self, GfSource *source, const char *condition)
 {
   GfSource *old = self->validation;
 
   self->validation = source != NULL ? gf_source_ref (source) : NULL;
   self->validation_serial = take_serial ();
+  replace_text (&self->set_aside, source == NULL ? condition : NULL);
   g_clear_pointer (&old, gf_source_unref);
 }
 

@@ -47,7 +47,9 @@ typedef struct
   GfRowSet *excluded; /* NULL if no row is. */
   GfOptions *options; /* Of every view, and the report's outline. */
 
-  /* New rows to validate the models on, or NULL; and what tells them from any others. */
+  /* To validate the models, at most one of these: a condition that sets rows aside, or a file of
+   * new rows, with what tells it from any other. */
+  char *set_aside;
   GfSource *validation;
   guint validation_serial;
 } GfRecipe;
@@ -79,8 +81,8 @@ void gf_recipe_name_model (GfRecipe *self, guint slot, const char *name);
 
 void gf_recipe_set_origin (GfRecipe *self, guint slot, GfOrigin origin);
 
-/* @source is NULL, or has been through gf_source_keep (). */
-void gf_recipe_set_validation (GfRecipe *self, GfSource *source);
+/* @source has been through gf_source_keep (). With neither it nor a @condition, validation ends. */
+void gf_recipe_set_validation (GfRecipe *self, GfSource *source, const char *condition);
 
 /* Takes its path too, if it has one. */
 void gf_recipe_set_source (GfRecipe *self, GfSource *source);

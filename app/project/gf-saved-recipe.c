@@ -110,6 +110,7 @@ gf_saved_encode (const GfRecipe *recipe, const char *folder)
   add_line (text, "where", recipe->where, NULL);
   add_line (text, "exclude", excluded, NULL);
   add_options (text, "option", recipe->options);
+  add_line (text, "set-aside", recipe->set_aside, NULL);
   add_validation (text, recipe->validation);
   return g_string_free_to_bytes (text);
 }
@@ -211,7 +212,14 @@ read_validation (Reader *reader, char **fields)
   g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
   g_autoptr (GfSource) source = gf_source_new_for_bytes (fields[0], bytes);
 
-  gf_recipe_set_validation (reader->recipe, source);
+  gf_recipe_set_validation (reader->recipe, source, NULL);
+  return TRUE;
+}
+
+static gboolean
+read_set_aside (Reader *reader, char **fields)
+{
+  gf_recipe_set_validation (reader->recipe, NULL, fields[0]);
   return TRUE;
 }
 
@@ -255,6 +263,7 @@ static const struct
   { "version", 1, read_version },
   { "model-name", 2, read_model_name },
   { "model-origin", 2, read_model_origin },
+  { "set-aside", 1, read_set_aside },
   { "validation", 2, read_validation },
 };
 

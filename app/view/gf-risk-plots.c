@@ -1,7 +1,6 @@
 #include "view/gf-risk-plots.h"
 
 #include "assess/diagnostics/gf-smoother.h"
-#include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-coefficients.h"
 #include "plot/gf-plot.h"
@@ -21,24 +20,31 @@ typedef struct
   const GfRisks *risks;
   GfColour colour;
   const char *label; /* NULL if it is the only model. */
+  gboolean is_held_out;
 } Series;
+
+static const GfRisks *
+get_risks (const GfRiskSeries *all, guint i, GError **error)
+{
+  return all->risks != NULL ? all->risks[i]
+                            : gf_fit_get_risks (all->models[i].fit, all->context->progress, error);
+}
 
 /* Takes over @plot, and returns it if some model drew on it. */
 static GfPlot *
 draw_models (GfPlot *plot, void (*draw) (GfPlot *plot, const Series *series),
-             const GfViewContext *context, const GfViewModel *models, guint n_models,
-             GError **error)
+             const GfRiskSeries *all, GError **error)
 {
   g_autoptr (GfPlot) owned = plot;
   gboolean drawn = FALSE;
 
-  for (const GfViewModel *model = models; model < models + n_models; model++)
+  for (const GfViewModel *model = all->models; model < all->models + all->n_models; model++)
     if (model->fit != NULL && gf_fit_has_deciles (model->fit))
       {
         g_autofree char *label =
-            n_models > 1 ? gf_model_dup_legend (model, models, n_models) : NULL;
-        Series series = { context, model, gf_fit_get_risks (model->fit, context->progress, error),
-                          gf_colour_series (model->slot), label };
+            all->n_models > 1 ? gf_model_dup_legend (model, all->models, all->n_models) : NULL;
+        Series series = { all->context, model, get_risks (all, model - all->models, error),
+                          gf_colour_series (model->slot), label, all->risks != NULL };
 
         if (series.risks == NULL)
           return NULL;
@@ -98,7 +104,7 @@ gf_decile_plot_new (const GfViewContext *context, const GfViewModel *models, gui
   gf_plot_set_caption (plot, _ ("If the model fits, each bar ends near its dot."));
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Group, from low risk to high"), GF_SCALE_WHOLE });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Events") });
-  return draw_models (plot, draw_deciles, context, models, n_models, error);
+  return draw_models (plot, draw_deciles, &(GfRiskSeries){ context, models, n_models }, error);
 }
 
 static void
@@ -150,11 +156,10 @@ draw_calibration (GfPlot *plot, const Series *series)
                        series->label, n, x, y, .look = series->label != NULL ? GF_LOOK_THIN : 0 });
 }
 
-GfPlot *
-gf_calibration_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
-                         GError **error)
+static GfPlot *
+plot_calibration (const GfRiskSeries *all, const char *id, const char *title, GError **error)
 {
-  GfPlot *plot = gf_plot_new ("calibration", _ ("Calibration"),
+  GfPlot *plot = gf_plot_new (id, title,
                               _ ("The share of events against the fitted probability, in groups "
                                  "and as a smooth curve."));
 
@@ -164,7 +169,21 @@ gf_calibration_plot_new (const GfViewContext *context, const GfViewModel *models
   gf_plot_set_axis (plot, GF_X, &(GfAxis){ _ ("Fitted probability"), GF_SCALE_PERCENT });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Observed share of events"), GF_SCALE_PERCENT });
   add_diagonal (plot);
-  return draw_models (plot, draw_calibration, context, models, n_models, error);
+  return draw_models (plot, draw_calibration, all, error);
+}
+
+GfPlot *
+gf_calibration_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
+                         GError **error)
+{
+  return plot_calibration (&(GfRiskSeries){ context, models, n_models }, "calibration",
+                           _ ("Calibration"), error);
+}
+
+GfPlot *
+gf_held_out_calibration_plot_new (const GfRiskSeries *series, const char *id)
+{
+  return plot_calibration (series, id, _ ("Calibration of the held-out rows"), NULL);
 }
 
 static void
@@ -200,15 +219,14 @@ draw_roc (GfPlot *plot, const Series *series)
                                   .look = GF_LOOK_FAINT });
   gf_plot_add (plot, &(GfMark){ GF_MARK_LINE, series->colour, series->label != NULL ? label : area,
                                 points->len, x, y });
-  if (series->label == NULL)
+  if (series->label == NULL && !series->is_held_out)
     mark_cutoff (plot, series);
 }
 
-GfPlot *
-gf_roc_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
-                 GError **error)
+static GfPlot *
+plot_roc (const GfRiskSeries *all, const char *id, const char *title, GError **error)
 {
-  GfPlot *plot = gf_plot_new ("roc", _ ("ROC curve"),
+  GfPlot *plot = gf_plot_new (id, title,
                               _ ("The share of events that are caught against the share of false "
                                  "alarms, for every cut-off."));
 
@@ -220,5 +238,61 @@ gf_roc_plot_new (const GfViewContext *context, const GfViewModel *models, guint 
   gf_plot_set_axis (plot, GF_Y,
                     &(GfAxis){ _ ("Events caught (sensitivity)"), GF_SCALE_PERCENT, .to = 1 });
   add_diagonal (plot);
-  return draw_models (plot, draw_roc, context, models, n_models, error);
+  return draw_models (plot, draw_roc, all, error);
+}
+
+GfPlot *
+gf_roc_plot_new (const GfViewContext *context, const GfViewModel *models, guint n_models,
+                 GError **error)
+{
+  return plot_roc (&(GfRiskSeries){ context, models, n_models }, "roc", _ ("ROC curve"), error);
+}
+
+GfPlot *
+gf_held_out_roc_plot_new (const GfRiskSeries *series, const char *id)
+{
+  return isnan (gf_risks_get_auc (series->risks[0]))
+             ? NULL
+             : plot_roc (series, id, _ ("ROC curve of the held-out rows"), NULL);
+}
+
+gboolean
+gf_risk_groups_add_table (const GfRiskSeries *series, GfNode *parent, GError **error)
+{
+  guint n_groups = (guint) gf_options_get_number (series->context->options, &gf_param_groups);
+  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  GfNode *table = gf_node_add_table (parent, NULL, NULL);
+  guint n_rows = 0;
+
+  gf_node_add_column (table, NULL, _ ("Group"));
+  for (guint i = 0; i < series->n_models; i++)
+    {
+      const GfRisks *risks = get_risks (series, i, error);
+
+      if (risks == NULL)
+        return FALSE;
+      g_ptr_array_add (lists, gf_risks_list_groups (risks, n_groups));
+      n_rows = MAX (n_rows, ((GArray *) lists->pdata[i])->len);
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Observed")), series->models[i].slot);
+      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Expected")), series->models[i].slot);
+    }
+
+  for (guint g = 0; g < n_rows; g++)
+    {
+      GfNode *row = gf_node_add_row (table, NULL, gf_cell_count (g + 1));
+
+      for (guint i = 0; i < lists->len; i++)
+        {
+          const GArray *groups = lists->pdata[i];
+          const GfRiskGroup *group =
+              g < groups->len ? &g_array_index (groups, GfRiskGroup, g) : NULL;
+
+          gf_node_add_cell (row, group != NULL ? gf_cell_count (group->observed) : gf_cell_none ());
+          gf_node_add_cell (row,
+                            group != NULL ? gf_cell_fixed (group->expected, 1) : gf_cell_none ());
+        }
+    }
+  gf_node_add_note (table, _ ("Events in each Hosmer-Lemeshow group, from the lowest risk to the "
+                              "highest. Each model sorts the rows by its own fitted risk."));
+  return TRUE;
 }

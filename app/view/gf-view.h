@@ -31,6 +31,7 @@ typedef struct
 typedef struct
 {
   const char *file;    /* The file's name, or NULL. */
+  const char *condition; /* Or what sets them aside. */
   GfTable *table;      /* NULL if there are none, or if the file could not be read, */
   const char *refusal; /* for this reason. */
   const GfExpr *where; /* These two pick them from the table; either may be NULL. */

@@ -85,7 +85,7 @@ update_filtered (GfDataPage *self)
 {
   stop (&self->filtering);
   g_clear_pointer (&self->filtered, gf_row_set_unref);
-  if (self->shown->where != NULL)
+  if (self->shown->where != NULL || self->shown->set_aside != NULL)
     gf_engine_run_async (self->engine, NULL, list_filtered, NULL, NULL,
                          (GDestroyNotify) gf_row_set_unref, self->filtering = g_cancellable_new (),
                          on_filtered, self);
@@ -168,7 +168,7 @@ on_changed (GfDataPage *self)
   guint slot = gf_engine_get_current (self->engine);
   g_autoptr (GfRecipe) before = self->shown;
   gboolean same_rows = before != NULL && gf_recipe_has_same_table (before, recipe)
-                       && g_strcmp0 (before->where, recipe->where) == 0;
+                       && g_strcmp0 (before->where, recipe->where) == 0 && g_strcmp0 (before->set_aside, recipe->set_aside) == 0;
   gboolean same_residuals =
       same_rows && slot == self->shown_slot && have_same_residuals (before, recipe, slot);
 

@@ -12,6 +12,7 @@ typedef struct
   GfEngine *engine; /* Held by the editor. */
   GfTable *table;
   GPtrArray *conditions; /* NULL while the text is more than conditions can say. */
+  gboolean sets_aside; /* For validation, rather than filtering. */
   gboolean syncing;
   GCancellable *counting;
 
@@ -36,24 +37,43 @@ free_builder (gpointer data)
   g_free (builder);
 }
 
-static gpointer
-count_rows (GfRun *run, gpointer filter, GError **error)
+static gboolean
+count_meeting (GfRun *run, GfExpr *filter, gsize *n, gsize *n_rows, GError **error)
 {
   GfTable *table = gf_run_get_table (run, error);
   g_autoptr (GfRowSet) left_out =
       table != NULL ? gf_filter_list_left_out (filter, table, gf_run_get_progress (run), error)
                     : NULL;
-  gsize n_rows;
 
   if (left_out == NULL)
-    return NULL;
+    return FALSE;
+  *n_rows = gf_table_get_n_rows (table);
+  *n = *n_rows - gf_row_set_get_size (left_out);
+  return TRUE;
+}
 
-  n_rows = gf_table_get_n_rows (table);
+static gpointer
+count_kept (GfRun *run, gpointer filter, GError **error)
+{
+  gsize n, n_rows;
+
+  if (!count_meeting (run, filter, &n, &n_rows, error))
+    return NULL;
   /* Translators: such as "152 of 189 rows are kept." */
-  return g_strdup_printf (ngettext ("%s of %s rows is kept.", "%s of %s rows are kept.",
-                                    n_rows - gf_row_set_get_size (left_out)),
-                          gf_format_count ((double) (n_rows - gf_row_set_get_size (left_out))).text,
-                          gf_format_count ((double) n_rows).text);
+  return g_strdup_printf (ngettext ("%s of %s rows is kept.", "%s of %s rows are kept.", n),
+                          gf_format_count ((double) n).text, gf_format_count ((double) n_rows).text);
+}
+
+static gpointer
+count_set_aside (GfRun *run, gpointer filter, GError **error)
+{
+  gsize n, n_rows;
+
+  if (!count_meeting (run, filter, &n, &n_rows, error))
+    return NULL;
+  /* Translators: such as "37 of 189 rows are set aside." */
+  return g_strdup_printf (ngettext ("%s of %s rows is set aside.", "%s of %s rows are set aside.", n),
+                          gf_format_count ((double) n).text, gf_format_count ((double) n_rows).text);
 }
 
 static void
@@ -86,7 +106,7 @@ try_text (Builder *builder)
     }
 
   builder->counting = g_cancellable_new ();
-  gf_engine_run_async (builder->engine, NULL, count_rows, gf_expr_ref (filter),
+  gf_engine_run_async (builder->engine, NULL, builder->sets_aside ? count_set_aside : count_kept, gf_expr_ref (filter),
                        (GDestroyNotify) gf_expr_unref, g_free, builder->counting, on_counted,
                        g_object_ref (builder->count));
   return filter;
@@ -177,14 +197,16 @@ apply_filter (GfEngine *engine, gpointer data, GError **error)
   g_autofree char *text = g_strdup (gtk_editable_get_text (builder->text));
 
   gtk_label_set_text (builder->count, "");
-  return gf_engine_set_where (engine, g_strstrip (text), error);
+  g_strstrip (text);
+  return builder->sets_aside ? gf_engine_set_validation (engine, NULL, text, error)
+ : gf_engine_set_where (engine, text, error);
 }
 
 static void
 add_clicking_part (Builder *builder)
 {
-  const char *const joints[] = { _ ("Keep the rows that meet every condition"),
-                                 _ ("Keep the rows that meet any condition"), NULL };
+  const char *const joints[] = { builder->sets_aside ? _ ("Set aside the rows that meet every condition") : _ ("Keep the rows that meet every condition"),
+   builder->sets_aside ? _ ("Set aside the rows that meet any condition") : _ ("Keep the rows that meet any condition"), NULL };
   GtkBox *list = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 8));
 
   builder->joint = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (joints));
@@ -193,7 +215,7 @@ add_clicking_part (Builder *builder)
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (builder->joint),
                                  GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_accessible_update_property (GTK_ACCESSIBLE (builder->joint), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Rows to keep"), -1);
+                                  builder->sets_aside ? _ ("Rows to set aside") : _ ("Rows to keep"), -1);
   g_signal_connect_swapped (builder->joint, "notify::selected", G_CALLBACK (write_text), builder);
   gf_editor_add (builder->editor, GTK_WIDGET (builder->joint));
 
@@ -211,21 +233,23 @@ add_clicking_part (Builder *builder)
   gf_editor_add_scrolling (builder->editor, GTK_WIDGET (list));
 }
 
-void
-gf_filter_dialog_present (GtkWidget *parent, GfEngine *engine)
+static void
+present (GtkWidget *parent, GfEngine *engine, gboolean sets_aside)
 {
-  const char *where = gf_engine_get_recipe (engine)->where;
+  const GfRecipe *recipe = gf_engine_get_recipe (engine);
+  const char *where = sets_aside ? recipe->set_aside : recipe->where;
   Builder *builder = g_new0 (Builder, 1);
 
   builder->engine = engine;
+  builder->sets_aside = sets_aside;
   builder->table = gf_table_ref (gf_engine_get_table (engine));
   builder->conditions = gf_conditions_new ();
-  builder->editor = gf_editor_new (parent, engine, _ ("Filter Rows"), _ ("_Apply"), apply_filter,
+  builder->editor = gf_editor_new (parent, engine, sets_aside ? _ ("Set Rows Aside for Validation") : _ ("Filter Rows"), _ ("_Apply"), apply_filter,
                                    builder, free_builder);
 
   add_clicking_part (builder);
   builder->text =
-      gf_editor_add_entry (builder->editor, _ ("The filter as text"), where != NULL ? where : "");
+      gf_editor_add_entry (builder->editor, sets_aside ? _ ("The condition as text") : _ ("The filter as text"), where != NULL ? where : "");
   gtk_widget_add_css_class (GTK_WIDGET (builder->text), "monospace");
   builder->count = gf_editor_add_hint (builder->editor, "");
   g_signal_connect_swapped (builder->text, "changed", G_CALLBACK (read_text), builder);
@@ -233,4 +257,16 @@ gf_filter_dialog_present (GtkWidget *parent, GfEngine *engine)
   read_text (builder);
   gtk_window_set_default_size (GTK_WINDOW (builder->editor), 600, 430);
   gtk_window_present (GTK_WINDOW (builder->editor));
+}
+
+void
+gf_filter_dialog_present (GtkWidget *parent, GfEngine *engine)
+{
+  present (parent, engine, FALSE);
+}
+
+void
+gf_filter_dialog_present_for_validation (GtkWidget *parent, GfEngine *engine)
+{
+  present (parent, engine, TRUE);
 }

@@ -18,7 +18,7 @@ struct _GfRowsBar
   GfSelection *selection;
   guint serial; /* Of the source, */
   gsize n_rows; /* and of the table, that the selection was made in. */
-  GfNotice *selected, *excluded, *filtered;
+  GfNotice *selected, *excluded, *filtered, *set_aside;
   GtkWidget *exclude, *restore;
 };
 
@@ -120,7 +120,13 @@ show_all (GfRowsBar *self)
   /* Translators: %s is a condition, such as age >= 20. */
   g_autofree char *filtered =
       where != NULL ? g_strdup_printf (_ ("Models use only the rows where %s"), where) : NULL;
+  g_autofree char *condition =
+      recipe->set_aside != NULL ? dup_shortened (recipe->set_aside, MOST_FILTER_CHARACTERS) : NULL;
+  g_autofree char *set_aside =
+      /* Translators: %s is a condition, such as year > 2020. */
+      condition != NULL ? g_strdup_printf (_ ("Rows where %s are set aside for validation"), condition) : NULL;
 
+  gf_notice_set_text (self->set_aside, set_aside);
   gf_notice_set_text (self->excluded, excluded);
   gf_notice_set_text (self->filtered, filtered);
   show_selection (self);
@@ -202,6 +208,7 @@ gf_rows_bar_class_init (GfRowsBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, GfRowsBar, selected);
   gtk_widget_class_bind_template_child (widget_class, GfRowsBar, excluded);
   gtk_widget_class_bind_template_child (widget_class, GfRowsBar, filtered);
+  gtk_widget_class_bind_template_child (widget_class, GfRowsBar, set_aside);
   gtk_widget_class_bind_template_child (widget_class, GfRowsBar, exclude);
   gtk_widget_class_bind_template_child (widget_class, GfRowsBar, restore);
 

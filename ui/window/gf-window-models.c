@@ -1,7 +1,9 @@
 #include "assess/compare/gf-search.h"
 #include "assess/diagnostics/gf-remedy-path.h"
+#include "engine/gf-load.h"
 #include "model/spec/gf-spec-edit.h"
 #include "ui/data/gf-editor.h"
+#include "ui/data/gf-filter-dialog.h"
 #include "ui/window/gf-dialogs.h"
 #include "ui/window/gf-window-private.h"
 #include "view/gf-model-title.h"
@@ -108,6 +110,43 @@ static void
 keep_terms (GfWindow *self, const char *text)
 {
   gf_engine_set_option (self->engine, gf_param_keep.id, *text != '\0' ? text : NULL);
+}
+
+static gpointer
+load_rows (GfRun *run, gpointer path, GError **error)
+{
+  return gf_load_kept_source (path, gf_run_get_progress (run), error);
+}
+
+static void
+on_rows_loaded (GObject *engine, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GfWindow) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GfSource) source = gf_engine_run_finish (GF_ENGINE (engine), result, &error);
+
+  if (source != NULL)
+    gf_engine_set_validation (GF_ENGINE (engine), source, NULL, NULL);
+  else
+    gf_dialogs_show_error (GTK_WIDGET (self), _ ("Could Not Open the Data"), error);
+}
+
+static void
+validate_on_file (GtkWidget *window, const char *path, gpointer data)
+{
+  gf_engine_run_async (GF_WINDOW (window)->engine, _ ("Opening…"), load_rows, g_strdup (path), g_free,
+                       (GDestroyNotify) gf_source_unref, NULL, on_rows_loaded, g_object_ref (window));
+}
+
+static void
+validate (GfWindow *self, const char *way)
+{
+  if (g_str_equal (way, "file"))
+    gf_dialogs_open (GTK_WIDGET (self), _ ("Validate on a File"), NULL, validate_on_file, NULL, NULL);
+  else if (g_str_equal (way, "condition"))
+    gf_filter_dialog_present_for_validation (GTK_WIDGET (self), self->engine);
+  else
+    gf_engine_set_validation (self->engine, NULL, NULL, NULL);
 }
 
 static void
@@ -235,6 +274,7 @@ const GfWindowAction gf_window_model_actions[] = {
   { "add-null-model", add_null_model, GF_NEEDS_MODEL },
   { "search", search, GF_NEEDS_MODEL, "s" },
   { "keep-terms", keep_terms, GF_NEEDS_MODEL, "s" },
+  { "validate", validate, GF_NEEDS_TABLE, "s" },
   { "follow-remedies", follow_remedies, GF_NEEDS_MODEL, "s" },
   { "remove-model", remove_model, GF_NEEDS_MODEL, "s" },
   { "name-model", name_model, GF_NEEDS_MODEL },

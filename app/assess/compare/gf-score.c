@@ -14,9 +14,11 @@ struct _GfScorer
 {
   const GfFit *fit;
   const GfSpec *spec;
+  const GfSample *sample;
   const GfResponse *response;
   const double *original; /* The response's column, if a transform is to be undone. */
-  gboolean has_own_units;
+  gboolean has_own_units, is_binomial;
+  gboolean keeps_forecasts;
 };
 
 /* One fold being scored. */
@@ -30,17 +32,19 @@ typedef struct
 } Fold;
 
 GfScorer *
-gf_scorer_new (const GfFit *fit)
+gf_scorer_new (const GfFit *fit, const GfSample *sample, const GfResponse *response)
 {
   GfScorer *self = g_new0 (GfScorer, 1);
   const GfExpr *expr = gf_fit_get_spec (fit)->response->expr;
-  const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
+  const GfTable *table = gf_sample_get_table (sample);
 
   self->fit = fit;
   self->spec = gf_fit_get_spec (fit);
-  self->response = gf_fit_get_response (fit);
+  self->sample = sample;
+  self->response = response;
+  self->keeps_forecasts = self->is_binomial = gf_fit_has_deciles (fit);
   self->has_own_units = gf_expr_get_column (expr) != NULL || !gf_fit_keeps_response (fit)
-                        || gf_family_has (self->spec->family, GF_TRAIT_BINOMIAL);
+                        || self->is_binomial;
   if (!self->has_own_units
       && !isnan (gf_expr_invert (expr, gf_response_get_value (self->response, 0))))
     {
@@ -63,18 +67,29 @@ gf_scorer_has_own_units (const GfScorer *self)
   return self->has_own_units;
 }
 
-static void
-add_error (const GfScorer *self, gsize i, double copies, double mean, GfScore *score)
+void
+gf_scorer_add_row (const GfScorer *self, gsize i, double copies, double mean, double log_density,
+                   GfScore *score)
 {
-  double error = self->original == NULL
-                     ? gf_response_get_value (self->response, i) - mean
-                     : self->original[gf_sample_get_row (gf_fit_get_sample (self->fit), i)]
-                           - gf_expr_invert (self->spec->response->expr, mean);
+  double y = gf_response_get_value (self->response, i);
+  double error = self->original == NULL ? y - mean
+                                        : self->original[gf_sample_get_row (self->sample, i)]
+                                              - gf_expr_invert (self->spec->response->expr, mean);
+  GfForecast forecast = { mean, y, copies * gf_response_get_size (self->response, i) };
 
   score->n += copies;
+  score->log_likelihood += copies * log_density;
   score->squares += self->response->lower != NULL || self->response->levels != NULL
                         ? (double) NAN
                         : copies * error * error;
+  if (!self->is_binomial)
+    return;
+  score->trials += forecast.trials;
+  score->trial_squares += forecast.trials * (error * error + y * (1 - y));
+  if (self->keeps_forecasts && score->forecasts == NULL)
+    score->forecasts = g_array_new (FALSE, FALSE, sizeof forecast);
+  if (self->keeps_forecasts)
+    g_array_append_val (score->forecasts, forecast);
 }
 
 /* A link such as the identity may predict a mean that the family does not allow, for which every
@@ -92,11 +107,11 @@ get_log_density (const GfScorer *self, gsize i, const GfOutcome *outcome)
 }
 
 void
-gf_scorer_add_row (const GfScorer *self, gsize i, double copies, const GfOutcome *outcome,
-                   GfScore *score)
+gf_scorer_add_outcome (const GfScorer *self, gsize i, double copies, const GfOutcome *outcome,
+                       GfScore *score)
 {
-  add_error (self, i, copies, gf_family_get_mean (self->spec->family, outcome), score);
-  score->log_likelihood += copies * get_log_density (self, i, outcome);
+  gf_scorer_add_row (self, i, copies, gf_family_get_mean (self->spec->family, outcome),
+                     get_log_density (self, i, outcome), score);
 }
 
 static double
@@ -124,7 +139,7 @@ score_rows (gsize task, guint worker, gpointer data)
       {
         GfOutcome outcome = gf_fit_get_outcome (get_predictor (fold, i), i);
 
-        gf_scorer_add_row (fold->scorer, i, get_copies (fold, i), &outcome, &sum);
+        gf_scorer_add_outcome (fold->scorer, i, get_copies (fold, i), &outcome, &sum);
       }
   fold->sums[task] = sum;
 }
@@ -156,18 +171,32 @@ score_groups (const Fold *fold, GfProgress *progress, GError **error)
       fold->sums->log_likelihood += log_likelihood;
       for (gsize i = 0; i < n; i++)
         if (copies[i] > 0)
-          add_error (fold->scorer, i, copies[i], means[i], fold->sums);
+          gf_scorer_add_row (fold->scorer, i, copies[i], means[i], 0, fold->sums);
     }
   return TRUE;
 }
 
 void
-gf_score_add (GfScore *self, const GfScore *more)
+gf_score_take (GfScore *self, GfScore *more)
 {
   self->n += more->n;
   self->squares += more->squares;
   self->log_likelihood += more->log_likelihood;
   self->n_unseen += more->n_unseen;
+  self->trials += more->trials;
+  self->trial_squares += more->trial_squares;
+  if (self->forecasts == NULL)
+    self->forecasts = g_steal_pointer (&more->forecasts);
+  else if (more->forecasts != NULL)
+    g_array_append_vals (self->forecasts, more->forecasts->data, more->forecasts->len);
+  gf_score_clear (more);
+}
+
+void
+gf_score_clear (GfScore *self)
+{
+  g_clear_pointer (&self->forecasts, g_array_unref);
+  *self = (GfScore){ 0 };
 }
 
 gboolean
@@ -177,19 +206,111 @@ gf_scorer_add_fold (const GfScorer *self, const GfFit *refit, const double *held
   gsize n_tasks = self->response->n_rows / TASK_ROWS + 1;
   g_autofree GfScore *sums = g_new0 (GfScore, n_tasks);
   Fold fold = { self, refit, NULL, held, sums };
-  double n_unseen = 0;
+  gboolean done;
 
   for (gsize i = 0; i < self->response->n_rows && refit != self->fit; i++)
     if (get_copies (&fold, i) > 0 && gf_fit_is_row_unidentified (refit, i))
-      n_unseen += get_copies (&fold, i);
-  if ((n_unseen > 0 && !(fold.fallback = gf_fit_get_null (refit, progress, error)))
-      || !(gf_fit_has (refit, GF_TRAIT_INDEPENDENT)
-               ? gf_parallel_for (n_tasks, score_rows, &fold, progress, error)
-               : score_groups (&fold, progress, error)))
-    return FALSE;
-
-  score->n_unseen += n_unseen;
+      score->n_unseen += get_copies (&fold, i);
+  done = (score->n_unseen == 0 || (fold.fallback = gf_fit_get_null (refit, progress, error)))
+         && (gf_fit_has (refit, GF_TRAIT_INDEPENDENT)
+                 ? gf_parallel_for (n_tasks, score_rows, &fold, progress, error)
+                 : score_groups (&fold, progress, error));
   for (gsize task = 0; task < n_tasks; task++)
-    gf_score_add (score, &sums[task]);
+    gf_score_take (score, &sums[task]);
+  return done;
+}
+
+GfLoss
+gf_loss_undefined (void)
+{
+  return (GfLoss){ NAN, NAN, NAN, NAN, { NAN, NAN, NAN, NAN } };
+}
+
+void
+gf_loss_clear (GfLoss *self)
+{
+  g_clear_pointer (&self->risks, gf_risks_free);
+}
+
+static gboolean
+judge_forecasts (const GfScorer *self, const GArray *list, GfLoss *out, GfProgress *progress,
+                 GError **error)
+{
+  const GfForecast *forecasts = (const GfForecast *) (gconstpointer) list->data;
+  const GfFormula *formula = self->spec->parts[GF_PART_MEAN];
+  gboolean is_counted = self->response->sizes != NULL || self->response->freq != NULL;
+  gsize n = list->len;
+  g_autofree double *risks = gf_memory_new (double, (2 + is_counted) * n, error);
+  GfResponse observed = { n };
+
+  if (risks == NULL || !gf_calibration_init (&out->calibration, forecasts, n, progress, error))
+    return FALSE;
+  observed.y = risks + n;
+  observed.sizes = is_counted ? risks + 2 * n : NULL;
+  for (gsize i = 0; i < n; i++)
+    {
+      risks[i] = forecasts[i].risk;
+      risks[n + i] = forecasts[i].share;
+      if (is_counted)
+        risks[2 * n + i] = forecasts[i].trials;
+    }
+  if ((out->risks = gf_risks_new (&observed, risks, progress, error)) == NULL)
+    return FALSE;
+  out->auc = gf_risks_get_auc (out->risks);
+
+  /* One risk for everybody differs between folds only by what each fold leaves out. */
+  if (formula->terms->len + formula->offsets->len == 0 && gf_fit_has (self->fit, GF_TRAIT_TERMS))
+    {
+      out->auc = isnan (out->auc) ? out->auc : 0.5;
+      out->calibration.slope = out->calibration.slope_se = NAN;
+    }
   return TRUE;
+}
+
+gboolean
+gf_scorer_find_loss (const GfScorer *self, const GfScore *score, GfLoss *out, GfProgress *progress,
+                     GError **error)
+{
+  /* A transform stretches a density, but leaves a probability as it is. */
+  double jacobian =
+      gf_family_has (self->spec->family, GF_TRAIT_DISCRETE) ? 0 : self->response->log_jacobian;
+
+  *out = gf_loss_undefined ();
+  out->rmse = sqrt (score->squares / score->n);
+  out->brier = score->trial_squares / score->trials;
+
+  /* With survey weights, the weighted mean of the rows' log-densities is still a fair score. */
+  if (!isnan (gf_fit_get_summary (self->fit)->log_likelihood)
+      || gf_fit_is (self->fit, GF_FIT_SAMPLED))
+    out->cross_entropy = -(score->log_likelihood + jacobian) / score->n;
+  return score->forecasts == NULL || judge_forecasts (self, score->forecasts, out, progress, error);
+}
+
+static gpointer
+score_training (gpointer fit, GfProgress *progress, GError **error)
+{
+  const GfResponse *response = gf_fit_get_response (fit);
+  g_autoptr (GfScorer) scorer = gf_scorer_new (fit, gf_fit_get_sample (fit), response);
+  const GfRisks *risks = NULL;
+  GfScore score = { 0 };
+  GfLoss loss;
+
+  scorer->keeps_forecasts = FALSE;
+  if (!gf_scorer_add_fold (scorer, fit, response->freq, &score, progress, error)
+      || !gf_scorer_find_loss (scorer, &score, &loss, progress, error)
+      || (scorer->is_binomial && !(risks = gf_fit_get_risks (fit, progress, error))))
+    return NULL;
+  loss.auc = risks != NULL ? gf_risks_get_auc (risks) : (double) NAN;
+  return g_memdup2 (&loss, sizeof loss);
+}
+
+gboolean
+gf_fit_find_training_loss (const GfFit *fit, GfLoss *out, GfProgress *progress, GError **error)
+{
+  const GfLoss *loss = gf_memo_get (gf_fit_get_memo (fit), "compare/training", score_training,
+                                    (gpointer) fit, g_free, progress, error);
+
+  if (loss != NULL)
+    *out = *loss;
+  return loss != NULL;
 }

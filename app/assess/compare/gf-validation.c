@@ -1,16 +1,18 @@
 #include "assess/compare/gf-validation.h"
 
-#include "assess/compare/gf-score.h"
+#include "assess/compare/gf-subsets.h"
 #include "base/gf-format.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
 #include "model/fit/gf-dependence.h"
 #include "model/fit/gf-refit.h"
+#include "model/fit/gf-submodel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_REFITS 20000
+#define SEARCHES 3
 
 /* A row that holds this share of the leverage or of the residual squares is really refitted. */
 #define DOMINANT (1 - 1e-6)
@@ -48,7 +50,7 @@ const GfParam gf_param_fold_column = {
 typedef struct
 {
   GfScore score;
-  gboolean separated;
+  gboolean separated, agrees, is_stepwise;
   char *failure;
 } Outcome;
 
@@ -56,6 +58,9 @@ typedef struct
 {
   const GfFit *fit;
   GfFoldsPlan plan;
+  gboolean searches; /* Each fold searches the terms anew, */
+  const GfOptions *options; /* with these options; */
+  const char *chosen; /* and all the rows chose these. */
   GfScorer *scorer;
   GfValidation *result;
   double *held; /* For each fold of the batch, the copies of each row in it. */
@@ -114,6 +119,30 @@ weigh_fold (guint fold, double *freq, gpointer data)
                      : held[i]);
 }
 
+/* The folds share a few times the work that the search itself may take. */
+static GfFit *
+search_fold (const Job *job, const GfFit *refit, Outcome *outcome, GfProgress *progress,
+             GError **error)
+{
+  g_autoptr (GfSubsets) subsets = gf_subsets_new_for_best (
+      refit, job->options, SEARCHES * GF_SUBSETS_BUDGET / job->result->n_folds, progress, error);
+  g_autoptr (GfSpec) spec = NULL;
+  const char *terms;
+
+  if (subsets == NULL)
+    return NULL;
+  if (subsets->best->len == 0)
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_MODEL,
+                           _ ("There is nothing to rank for this model."));
+      return NULL;
+    }
+  terms = g_array_index (subsets->best, GfSubset, 0).terms;
+  outcome->agrees = g_strcmp0 (terms, job->chosen) == 0;
+  outcome->is_stepwise = !subsets->is_complete;
+  return gf_fit_refit_terms (refit, spec = gf_subset_dup_spec (terms, refit), progress, error);
+}
+
 static gboolean
 score_fold (guint fold, const GfFit *refit, const GError *refusal, gpointer data,
             GfProgress *progress, GError **error)
@@ -121,7 +150,10 @@ score_fold (guint fold, const GfFit *refit, const GError *refusal, gpointer data
   Job *job = data;
   Outcome *outcome = &job->outcomes[fold];
   g_autoptr (GError) failure = NULL;
+  g_autoptr (GfFit) chosen = NULL;
 
+  if (refit != NULL && job->searches)
+    refit = chosen = search_fold (job, refit, outcome, progress, &failure);
   if (gf_fit_get_clusters (job->fit) != NULL && splits_a_group (job, get_held (job, fold)))
     outcome->failure = g_strdup (_ ("These folds split a group, so the held-out rows would "
                                     "not be independent of those fitted."));
@@ -131,10 +163,10 @@ score_fold (guint fold, const GfFit *refit, const GError *refusal, gpointer data
            && gf_scorer_add_fold (job->scorer, refit, get_held (job, fold), &outcome->score,
                                   progress, &failure))
     outcome->separated = gf_fit_is (refit, GF_FIT_SEPARATED);
-  else if (refit == NULL || g_error_matches (failure, GF_ERROR, GF_ERROR_MODEL))
+  else if (failure == NULL || g_error_matches (failure, GF_ERROR, GF_ERROR_MODEL))
     outcome->failure =
         g_strdup_printf (_ ("With one of the folds left out, the model cannot be fitted. %s"),
-                         (refit == NULL ? refusal : failure)->message);
+                         (failure != NULL ? failure : refusal)->message);
   else
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -152,7 +184,9 @@ run_batch (Job *job, double fraction, GError **error)
 
   for (Outcome *outcome = job->outcomes; job->n_dealt > 0; outcome++, job->n_dealt--)
     {
-      gf_score_add (&job->score, &outcome->score);
+      gf_score_take (&job->score, &outcome->score);
+      job->result->n_agreeing += outcome->agrees;
+      job->result->n_stepwise += outcome->is_stepwise;
       job->result->n_separated += outcome->separated;
       if (job->result->failure == NULL)
         job->result->failure = g_steal_pointer (&outcome->failure);
@@ -205,7 +239,7 @@ leave_out_by_formula (Job *job, gsize i, double leverage)
     return FALSE;
   outcome.mu = y - miss;
   outcome.own = sqrt ((summary->deviance - removed) / (summary->n - 1));
-  gf_scorer_add_row (job->scorer, i, gf_response_get_freq (gf_fit_get_response (job->fit), i),
+  gf_scorer_add_outcome (job->scorer, i, gf_response_get_freq (gf_fit_get_response (job->fit), i),
                      &outcome, &job->score);
   return TRUE;
 }
@@ -216,7 +250,7 @@ run_singly (Job *job, GError **error)
   gsize n = gf_fit_get_response (job->fit)->n_rows;
   const double *leverages = NULL;
 
-  if (gf_fit_is (job->fit, GF_FIT_LINEAR) && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
+  if (!job->searches && gf_fit_is (job->fit, GF_FIT_LINEAR) && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
     {
       leverages = gf_fit_get_rows (job->fit, GF_ROWS_LEVERAGE, job->progress, error);
       if (leverages == NULL)
@@ -237,27 +271,10 @@ run_singly (Job *job, GError **error)
   return run_batch (job, 1, error);
 }
 
-static GfLoss
-get_loss (const GfFit *fit, const GfScore *score)
-{
-  double cross_entropy = NAN;
-
-  /* With survey weights, the weighted mean of the rows' log-densities is still a fair score. */
-  if (!isnan (gf_fit_get_summary (fit)->log_likelihood) || gf_fit_is (fit, GF_FIT_SAMPLED))
-    {
-      /* A transform stretches a density, but leaves a probability as it is. */
-      double jacobian = gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_DISCRETE)
-                            ? 0
-                            : gf_fit_get_response (fit)->log_jacobian;
-
-      cross_entropy = -(score->log_likelihood + jacobian) / score->n;
-    }
-  return (GfLoss){ sqrt (score->squares / score->n), cross_entropy };
-}
-
 static void
 validation_free (GfValidation *self)
 {
+  gf_loss_clear (&self->held_out);
   g_free (self->failure);
   g_free (self);
 }
@@ -270,42 +287,41 @@ validate (gpointer data, GfProgress *progress, GError **error)
   Job *job = data;
   const GfResponse *response = gf_fit_get_response (job->fit);
   g_autoptr (GfValidation) result = g_new0 (GfValidation, 1);
-  g_autoptr (GfScorer) scorer = gf_scorer_new (job->fit);
+  g_autoptr (GfScorer) scorer = gf_scorer_new (job->fit, gf_fit_get_sample (job->fit), response);
   g_autoptr (GfFolds) folds = gf_folds_new (job->fit, &job->plan, error);
   guint batch = CLAMP (BATCH_CELLS / response->n_rows, 1, BATCH);
   g_autofree double *room =
       folds != NULL ? gf_memory_new (double, batch * response->n_rows, error) : NULL;
-  GfScore training = { 0 };
+  gboolean done;
 
-  if (room == NULL
-      || !gf_scorer_add_fold (scorer, job->fit, response->freq, &training, progress, error))
+  if (room == NULL || !gf_fit_find_training_loss (job->fit, &result->training, progress, error))
     return NULL;
-  *job = (Job){ job->fit, job->plan, scorer, result, room, 0, batch, .progress = progress };
+  *job = (Job){ job->fit, job->plan, job->searches, job->options, job->chosen, scorer, result, room, 0, batch,
+                .progress = progress };
   result->kind = gf_folds_get_kind (folds);
-  if (result->kind == GF_FOLDS_SINGLE ? !run_singly (job, error) : !run_folds (job, folds, error))
-    return NULL;
-
   result->n_folds = gf_folds_get_count (folds);
-  result->training = get_loss (job->fit, &training);
-  result->held_out =
-      result->failure == NULL ? get_loss (job->fit, &job->score) : (GfLoss){ NAN, NAN };
   result->has_own_units = gf_scorer_has_own_units (scorer);
+  result->held_out = gf_loss_undefined ();
+  done = (result->kind == GF_FOLDS_SINGLE ? run_singly (job, error) : run_folds (job, folds, error))
+         && (result->failure != NULL
+             || gf_scorer_find_loss (scorer, &job->score, &result->held_out, progress, error));
   result->n_unseen = job->score.n_unseen;
-  return g_steal_pointer (&result);
+  gf_score_clear (&job->score);
+  return done ? g_steal_pointer (&result) : NULL;
 }
 
-const GfValidation *
-gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *options,
-                 GfProgress *progress, GError **error)
+static const GfValidation *
+get_validation (Job *job, const GfFit *grouped, const GfOptions *options, GfProgress *progress,
+                GError **error)
 {
   double n_folds = gf_options_get_number (options, &gf_param_folds);
-  Job job = { .fit = fit };
+  g_autofree char *search = job->searches ? gf_subsets_dup_key (options) : g_strdup ("");
   g_autofree char *key = NULL;
 
-  if (gf_fit_get_clusters (fit) != NULL)
-    grouped = fit;
+  if (gf_fit_get_clusters (job->fit) != NULL)
+    grouped = job->fit;
 
-  job.plan = (GfFoldsPlan){
+  job->plan = (GfFoldsPlan){
     .n_folds = gf_options_get_flag (options, &gf_param_leave_one_out) ? HUGE_VAL
                : isnan (n_folds)                                      ? GF_DEFAULT_FOLDS
                                                                       : n_folds,
@@ -313,9 +329,31 @@ gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *option
     .column = get_fold_column (options),
     .groups = grouped != NULL ? gf_fit_get_clusters (grouped) : NULL,
   };
-  key = g_strdup_printf ("compare/validation/%.0f/%" G_GUINT64_FORMAT "/%s\n%s", job.plan.n_folds,
-                         job.plan.seed, grouped != NULL ? job.plan.groups->name : "",
-                         job.plan.column != NULL ? job.plan.column : "");
-  return gf_memo_get (gf_fit_get_memo (fit), key, validate, &job, (GDestroyNotify) validation_free,
-                      progress, error);
+  key = g_strdup_printf ("compare/validation/%.0f/%" G_GUINT64_FORMAT "/%s\n%s\n%s",
+                         job->plan.n_folds, job->plan.seed,
+                         grouped != NULL ? job->plan.groups->name : "",
+                         job->plan.column != NULL ? job->plan.column : "", search);
+  return gf_memo_get (gf_fit_get_memo (job->fit), key, validate, job,
+                      (GDestroyNotify) validation_free, progress, error);
+}
+
+const GfValidation *
+gf_fit_validate (const GfFit *fit, const GfFit *grouped, const GfOptions *options,
+                 GfProgress *progress, GError **error)
+{
+  return get_validation (&(Job){ fit }, grouped, options, progress, error);
+}
+
+const GfValidation *
+gf_fit_validate_search (const GfFit *fit, const GfOptions *options, GfProgress *progress,
+                        GError **error)
+{
+  const GfSubsets *subsets = gf_fit_search_subsets (fit, options, progress, error);
+  Job job = { fit, .searches = TRUE, .options = options };
+
+  if (subsets == NULL)
+    return NULL;
+  if (subsets->best->len > 0)
+    job.chosen = g_array_index (subsets->best, GfSubset, 0).terms;
+  return get_validation (&job, NULL, options, progress, error);
 }

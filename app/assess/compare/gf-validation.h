@@ -2,19 +2,13 @@
 #pragma once
 
 #include "assess/compare/gf-folds.h"
+#include "assess/compare/gf-score.h"
 #include "model/fit/gf-coefficients.h"
 
 /* --folds, --leave-one-out and --fold-column. The folds also depend on gf_param_seed. */
 extern const GfParam gf_param_folds, gf_param_leave_one_out, gf_param_fold_column;
 
 #define GF_DEFAULT_FOLDS 10
-
-/* Pooled over the rows. NAN where undefined. */
-typedef struct
-{
-  double rmse;          /* With any transform of the response undone. */
-  double cross_entropy; /* Minus the log-likelihood for each row, with the Jacobian. */
-} GfLoss;
 
 typedef struct
 {
@@ -25,6 +19,9 @@ typedef struct
   double n_unseen;        /* Held-out rows with a level that the other folds lack. */
   guint n_separated;      /* Folds whose training rows gave infinite coefficients. */
   char *failure;          /* Why there is no held-out loss, or NULL. */
+
+  /* Of a search: the folds that chose the same terms as all the rows did, and that went stepwise. */
+  guint n_agreeing, n_stepwise;
 } GfValidation;
 
 /* Whether any option asks for cross-validation. */
@@ -36,3 +33,8 @@ gboolean gf_validation_is_requested (const GfOptions *options);
 const GfValidation *gf_fit_validate (const GfFit *fit, const GfFit *grouped,
                                      const GfOptions *options, GfProgress *progress,
                                      GError **error);
+
+/* The same for the whole of a search of @fit's terms: each fold is predicted by the model that a
+ * search of the other folds picks. Its training loss is that of @fit. */
+const GfValidation *gf_fit_validate_search (const GfFit *fit, const GfOptions *options,
+                                            GfProgress *progress, GError **error);

@@ -1,8 +1,10 @@
 core_sources += files(
+  'gf-calibration.c',
   'gf-candidates.c',
   'gf-comparison.c',
   'gf-curve-models.c',
   'gf-folds.c',
+  'gf-holdout.c',
   'gf-likeness.c',
   'gf-score.c',
   'gf-search.c',

@@ -84,7 +84,7 @@ read_tie (const GfSorted *sorted, Tie *tie)
           gf_sorted_get_count (sorted, i) * (sorted->values[i] == mark (sorted->values[i], TRUE));
       i++;
     }
-  while (i < sorted->n && sorted->values[i] <= tie->risk * (1 + TIE) + DBL_MIN);
+  while (i < sorted->n && sorted->values[i] <= tie->risk + fabs (tie->risk) * TIE + DBL_MIN);
   *tie = (Tie){ i, tie->risk, events, n - events };
   return TRUE;
 }
@@ -238,35 +238,30 @@ cut_slices (GfRisks *self, const GfSorted *sorted)
     }
 }
 
-static void
-free_risks (GfRisks *self)
+void
+gf_risks_free (GfRisks *self)
 {
   g_free (self->averages);
   g_array_unref (self->slices);
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRisks, free_risks)
-
-static gpointer
-compute_risks (gpointer data, GfProgress *progress, GError **error)
+static GfSorted *
+rank (const GfResponse *response, const double *risks, GfProgress *progress, GError **error)
 {
-  g_autoptr (GfRisks) self = g_new0 (GfRisks, 1);
-  g_autoptr (GfSorted) sorted = NULL;
+  return (has_single_trials (response) ? rank_rows : rank_trials) (response, risks, progress, error);
+}
 
-  self->response = gf_fit_get_response (data);
-  self->of_rows = gf_fit_get_fitted (data);
-  self->slices = g_array_new (FALSE, FALSE, sizeof (GfRiskGroup));
-  if (gf_fit_is (data, GF_FIT_GROUPED)
-      && !(self->of_rows = self->averages = average_over_groups (data, progress, error)))
-    return NULL;
-  if (has_single_trials (self->response))
-    sorted = rank_rows (self->response, self->of_rows, progress, error);
-  else
-    sorted = rank_trials (self->response, self->of_rows, progress, error);
+GfRisks *
+gf_risks_new (const GfResponse *response, const double *risks, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfSorted) sorted = rank (response, risks, progress, error);
+  GfRisks *self;
+
   if (sorted == NULL)
     return NULL;
-
+  self = g_new0 (GfRisks, 1);
+  self->slices = g_array_new (FALSE, FALSE, sizeof (GfRiskGroup));
   for (gsize i = 0; i < sorted->n; i++)
     {
       double is_event = sorted->values[i] == mark (sorted->values[i], TRUE);
@@ -275,7 +270,80 @@ compute_risks (gpointer data, GfProgress *progress, GError **error)
       self->n_others += gf_sorted_get_count (sorted, i) * (1 - is_event);
     }
   cut_slices (self, sorted);
-  return g_steal_pointer (&self);
+  return self;
+}
+
+static gpointer
+compute_risks (gpointer data, GfProgress *progress, GError **error)
+{
+  gboolean is_grouped = gf_fit_is (data, GF_FIT_GROUPED);
+  g_autofree double *averages = is_grouped ? average_over_groups (data, progress, error) : NULL;
+  const double *of_rows = is_grouped ? averages : gf_fit_get_fitted (data);
+  GfRisks *self =
+      of_rows != NULL ? gf_risks_new (gf_fit_get_response (data), of_rows, progress, error) : NULL;
+
+  if (self == NULL)
+    return NULL;
+  self->response = gf_fit_get_response (data);
+  self->of_rows = of_rows;
+  self->averages = g_steal_pointer (&averages);
+  return self;
+}
+
+double *
+gf_risks_find_placements (const GfResponse *response, const double *risks, GfProgress *progress,
+                          GError **error)
+{
+  gsize n = response->n_rows;
+  g_autofree guint32 *order = gf_sort_order (risks, n, progress, error);
+  double *placements = order != NULL ? gf_memory_new (double, 2 * n, error) : NULL;
+  double totals[2] = { 0 }, passed[2] = { 0 };
+
+  for (gsize i = 0; i < 2 * n; i++)
+    totals[i % 2] += count_trials (response, i / 2, i % 2);
+  for (gsize first = 0, end = 0; placements != NULL && first < n; first = end)
+    {
+      double tied[2] = { 0 }, most = risks[order[first]] + fabs (risks[order[first]]) * TIE;
+
+      for (; end < n && risks[order[end]] <= most + DBL_MIN; end++)
+        for (int event = 0; event < 2; event++)
+          tied[event] += count_trials (response, order[end], event);
+      for (gsize k = first; k < end; k++)
+        {
+          placements[2 * (gsize) order[k] + 1] = (passed[0] + tied[0] / 2) / totals[0];
+          placements[2 * (gsize) order[k]] = 1 - (passed[1] + tied[1] / 2) / totals[1];
+        }
+      passed[0] += tied[0];
+      passed[1] += tied[1];
+    }
+  return placements;
+}
+
+double
+gf_risks_get_delong_error (const GfResponse *response, const double *placements,
+                           const double *other)
+{
+  double variance = 0;
+
+  for (int event = 0; event < 2; event++)
+    {
+      double n = 0, mean = 0, squares = 0;
+
+      for (gsize i = 0; i < response->n_rows; i++)
+        {
+          double count = count_trials (response, i, event);
+          double gap =
+              placements[2 * i + event] - (other != NULL ? other[2 * i + event] : 0) - mean;
+
+          if (count == 0)
+            continue;
+          n += count;
+          mean += gap * count / n;
+          squares += count * gap * gap * (1 - count / n);
+        }
+      variance += n > 1 ? squares / (n - 1) / n : (double) NAN;
+    }
+  return sqrt (variance);
 }
 
 gboolean
@@ -289,7 +357,7 @@ const GfRisks *
 gf_fit_get_risks (const GfFit *fit, GfProgress *progress, GError **error)
 {
   return gf_memo_get (gf_fit_get_memo (fit), "risks", compute_risks, (gpointer) fit,
-                      (GDestroyNotify) free_risks, progress, error);
+                      (GDestroyNotify) gf_risks_free, progress, error);
 }
 
 double

@@ -24,6 +24,20 @@ gf_fit_has_deciles (const GfFit *fit)
 /* Lent by the fit. */
 const GfRisks *gf_fit_get_risks (const GfFit *fit, GfProgress *progress, GError **error);
 
+/* The same for any @risks of the rows of a @response. It keeps neither, and so cannot classify. */
+GfRisks *gf_risks_new (const GfResponse *response, const double *risks, GfProgress *progress,
+                       GError **error);
+void gf_risks_free (GfRisks *self);
+
+/* For DeLong, DeLong and Clarke-Pearson (1988), two numbers for each row: the share of non-events
+ * whose risk is lower, and of events whose risk is higher. A tie counts half. Handed over. */
+double *gf_risks_find_placements (const GfResponse *response, const double *risks,
+                                  GfProgress *progress, GError **error);
+
+/* The standard error of an AUC, or of its difference from that with the @other placements. */
+double gf_risks_get_delong_error (const GfResponse *response, const double *placements,
+                                  const double *other);
+
 /* The area under the ROC curve; NAN without both events and non-events. */
 double gf_risks_get_auc (const GfRisks *self);
 
@@ -58,3 +72,5 @@ typedef struct
 
 /* An event is predicted where the risk is at least @cutoff. */
 GfConfusion gf_risks_classify (const GfRisks *self, double cutoff);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfRisks, gf_risks_free)

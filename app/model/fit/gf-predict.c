@@ -158,9 +158,9 @@ get_size (const GfNewRows *self, gsize row)
   return self->fit->spec->weights != NULL ? (double) NAN : 1;
 }
 
-void
-gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
-                     double *gradients)
+static void
+predict_rows (const GfNewRows *self, gsize first, gsize n, guint level, double shift,
+              GfPrediction *out, double *gradients)
 {
   const GfFit *fit = self->fit;
   double *columns[GF_N_PARTS] = { NULL };
@@ -187,13 +187,31 @@ gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *
           }
       if ((out[i].flags & ~GF_PREDICTION_EXTRAPOLATED) != 0)
         continue;
-      out[i].level = self->level;
+      offsets[GF_PART_MEAN] += shift;
+      out[i].level = level;
       out[i].of_median = self->of_median;
       out[i].outcome.size = get_size (self, first + i);
       fit->kind->predict (fit, x, offsets, &out[i], gradients + i * fit->n);
     }
   for (guint part = 0; part < GF_N_PARTS; part++)
     g_free (columns[part]);
+}
+
+void
+gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
+                     double *gradients)
+{
+  predict_rows (self, first, n, self->level, 0, out, gradients);
+}
+
+GfPrediction
+gf_new_rows_predict_one (const GfNewRows *self, gsize row, guint level, double shift)
+{
+  g_autofree double *gradient = g_new (double, self->fit->n + 1);
+  GfPrediction out;
+
+  predict_rows (self, row, 1, level, shift, &out, gradient);
+  return out;
 }
 
 /* The mean at a linear predictor that may lie beyond what the link and the family allow. */

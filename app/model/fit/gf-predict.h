@@ -53,4 +53,7 @@ void gf_new_rows_use_medians (GfNewRows *self);
 void gf_new_rows_predict (const GfNewRows *self, gsize first, gsize n, GfPrediction *out,
                           double *gradients);
 
+/* One row at any @level, with @shift added to its linear predictor as by a group's effect. */
+GfPrediction gf_new_rows_predict_one (const GfNewRows *self, gsize row, guint level, double shift);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfNewRows, gf_new_rows_free)

@@ -10,6 +10,7 @@ core_sources += files(
   'gf-reduce.c',
   'gf-refit.c',
   'gf-resample.c',
+  'gf-scored-rows.c',
   'gf-submodel.c',
   'gf-suggest.c',
   'gf-variance-error.c',

@@ -1,4 +1,5 @@
 /* A response with two values, one of which is the event. */
+#include "base/gf-format.h"
 #include "base/gf-memory.h"
 #include "model/design/gf-model-frame.h"
 #include "model/response/gf-response-private.h"
@@ -178,4 +179,61 @@ gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *s
       self->y_bytes = g_bytes_new_take (y, self->n_rows * sizeof (double));
     }
   return self->y_bytes != NULL;
+}
+
+/* Capitals count only if they have to. Returns -1 if there is no such level. */
+static int
+find_level (const char *const *levels, const GfColumn *column, guint32 row)
+{
+  g_autofree char *text = gf_column_dup_text (column, row), *folded = g_utf8_casefold (text, -1);
+  const double *numbers = gf_column_get_numbers (column);
+  int found = -1;
+
+  for (int k = 0; levels[k] != NULL; k++)
+    {
+      g_autofree char *level = g_utf8_casefold (levels[k], -1);
+
+      if (g_str_equal (levels[k], text)
+          || (numbers != NULL && g_str_equal (levels[k], gf_format_exact (numbers[row]).text)))
+        return k;
+      found = g_str_equal (level, folded) ? k : found;
+    }
+  return found;
+}
+
+gboolean
+gf_response_match_levels (GfResponse *self, const char *const *levels, const GfSpec *spec,
+                          const GfSample *sample, GfProgress *progress, GError **error)
+{
+  g_autoptr (GfColumn) column =
+      gf_model_frame_evaluate (spec->response->expr, sample, progress, error);
+  g_autoptr (GHashTable) known =
+      g_hash_table_new_full (g_double_hash, g_double_equal, g_free, NULL);
+  double *y = column != NULL ? gf_memory_new (double, self->n_rows, error) : NULL;
+  Cells cells;
+
+  if (y == NULL)
+    return FALSE;
+  self->y_bytes = g_bytes_new_take (y, self->n_rows * sizeof (double));
+  cells = (Cells){ gf_column_get_numbers (column), gf_column_get_codes (column),
+                   gf_sample_get_rows (sample) };
+  for (gsize i = 0; i < self->n_rows; i++)
+    {
+      guint32 row = gf_sample_get_row (sample, i);
+      double cell = get_cell (&cells, i);
+      int place = GPOINTER_TO_INT (g_hash_table_lookup (known, &cell)); /* From 1. */
+      g_autofree char *text = NULL;
+
+      if (place == 0 && (place = find_level (levels, column, row) + 1) > 0)
+        g_hash_table_insert (known, g_memdup2 (&cell, sizeof cell), GINT_TO_POINTER (place));
+      if ((y[i] = place - 1) >= 0)
+        continue;
+      g_set_error (error, GF_ERROR, GF_ERROR_MODEL,
+                   /* Translators: the response, one of its values, and a row number. */
+                   _ ("“%s” is “%s” in row %s, which it never is in the rows that were fitted."),
+                   spec->response->label, text = gf_column_dup_text (column, row),
+                   gf_format_fixed (row + 1.0, 0).text);
+      return FALSE;
+    }
+  return TRUE;
 }

@@ -8,6 +8,14 @@ GfResponse *gf_response_new_changed (const GfResponse *original, const GfSpec *s
                                      const GfSample *sample, const double *y, const double *freq,
                                      GError **error);
 
+/* The response of other rows, coded as in @original. It need not vary. */
+GfResponse *gf_response_new_like (const GfResponse *original, const GfSpec *spec,
+                                  const GfSample *sample, GfProgress *progress, GError **error);
+
+/* Sets y_bytes to each row's position among the @levels, which end with NULL. */
+gboolean gf_response_match_levels (GfResponse *self, const char *const *levels, const GfSpec *spec,
+                                   const GfSample *sample, GfProgress *progress, GError **error);
+
 /* Sets y_bytes, the event and the non-event of a binomial response that has no trials. */
 gboolean gf_response_read_events (GfResponse *self, const GfSpec *spec, const GfSample *sample,
                                   GfProgress *progress, GError **error);

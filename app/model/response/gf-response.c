@@ -228,8 +228,8 @@ refuse_stray_words (const GfSpec *spec, const GfColumn *column, GError **error)
 }
 
 static gboolean
-read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *progress,
-        GError **error)
+read_y (Response *self, const GfResponse *like, const GfSpec *spec, const GfSample *sample,
+        GfProgress *progress, GError **error)
 {
   const GfTable *table = gf_sample_get_table (sample);
   const char *name = gf_expr_get_column (spec->response->expr);
@@ -240,7 +240,13 @@ read_y (Response *self, const GfSpec *spec, const GfSample *sample, GfProgress *
     return FALSE;
   if (spec->trials != NULL || spec->failures != NULL)
     return read_proportions (self, spec, sample, progress, error);
-  if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL))
+  if (like != NULL && (like->event != NULL || like->levels != NULL))
+    return gf_response_match_levels (&self->shown,
+                                     like->levels != NULL
+                                         ? (const char *const *) like->levels
+                                         : (const char *[]){ like->non_event, like->event, NULL },
+                                     spec, sample, progress, error);
+  if (gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && like == NULL)
     return gf_response_read_events (&self->shown, spec, sample, progress, error);
   if (gf_family_has (spec->family, GF_TRAIT_CATEGORIES))
     return gf_response_read_levels (&self->shown, spec, sample, progress, error);
@@ -357,14 +363,25 @@ settle (Response *self)
     shown->n += shown->freq[i];
 }
 
+static void
+copy_coding (GfResponse *self, const GfResponse *original)
+{
+  self->event = g_strdup (original->event);
+  self->non_event = g_strdup (original->non_event);
+  self->n_levels = original->n_levels;
+  self->levels = g_strdupv (original->levels);
+  self->shares = g_memdup2 (original->shares, original->n_levels * sizeof (double));
+}
+
 GfResponse *
-gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+gf_response_new_like (const GfResponse *original, const GfSpec *spec, const GfSample *sample,
+                      GfProgress *progress, GError **error)
 {
   Response *self = g_atomic_rc_box_new0 (Response);
   g_autoptr (GfResponse) shown = &self->shown;
 
   shown->n_rows = gf_sample_get_n_rows (sample);
-  if (!read_y (self, spec, sample, progress, error))
+  if (!read_y (self, original, spec, sample, progress, error))
     return NULL;
   if (spec->weights != NULL && self->sizes != NULL)
     {
@@ -386,11 +403,19 @@ gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progres
   settle (self);
   if (spec->sampling != NULL)
     shown->n = (double) shown->n_rows;
-  if ((shown->levels == NULL && !check_varies (shown, spec, error))
-      || !check_mixture (shown, spec, error))
+  if (original != NULL)
+    copy_coding (shown, original);
+  else if ((shown->levels == NULL && !check_varies (shown, spec, error))
+           || !check_mixture (shown, spec, error))
     return NULL;
   shown->log_jacobian = sum_log_slopes (shown, spec, sample);
   return g_steal_pointer (&shown);
+}
+
+GfResponse *
+gf_response_new (const GfSpec *spec, const GfSample *sample, GfProgress *progress, GError **error)
+{
+  return gf_response_new_like (NULL, spec, sample, progress, error);
 }
 
 static GBytes *
@@ -411,11 +436,7 @@ gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const G
     return NULL;
   self = g_atomic_rc_box_new0 (Response);
   self->shown.n_rows = original->n_rows;
-  self->shown.event = g_strdup (original->event);
-  self->shown.non_event = g_strdup (original->non_event);
-  self->shown.n_levels = original->n_levels;
-  self->shown.levels = g_strdupv (original->levels);
-  self->shown.shares = g_memdup2 (original->shares, original->n_levels * sizeof (double));
+  copy_coding (&self->shown, original);
   self->shown.y_bytes = y != NULL ? g_bytes_new (y, size) : share (original->y_bytes);
   self->sizes = share (old->sizes);
   self->bounds = y != NULL ? NULL : share (old->bounds);

@@ -4,7 +4,7 @@
 #include "assess/compare/gf-standings.h"
 #include "view/gf-view.h"
 
-extern const GfView gf_view_search, gf_view_compare_summary, gf_view_compare_leader,
+extern const GfView gf_view_search, gf_view_search_optimism, gf_view_holdout, gf_view_compare_summary, gf_view_compare_leader,
     gf_view_add_models, gf_view_compare_measures, gf_view_cross_validation, gf_view_comparisons,
     gf_view_compare_coefficients, gf_view_compare_curves, gf_view_compare_risks,
     gf_view_compare_residuals, gf_view_compare_agreement, gf_view_compare_effects;
@@ -41,3 +41,6 @@ GfNode *gf_compared_add_table (const GfCompared *self, GfNode *parent, const cha
 
 /* A plot with the models down its side. */
 void gf_compared_set_axis (const GfCompared *self, GfPlot *plot, guint members);
+
+/* Adds the cross-validated errors to such a table, where they are wanted and would not delay it. */
+gboolean gf_compared_add_held_out (const GfCompared *self, GfNode *table, GError **error);

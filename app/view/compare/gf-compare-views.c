@@ -5,6 +5,7 @@
 
 const GfView *const gf_compare_views[] = {
   &gf_view_search,
+  &gf_view_search_optimism,
   &gf_view_compare_summary,
   &gf_view_compare_agreement,
   &gf_view_compare_leader,
@@ -13,6 +14,7 @@ const GfView *const gf_compare_views[] = {
   &gf_view_compare_measures,
   &gf_view_comparisons,
   &gf_view_cross_validation,
+  &gf_view_holdout,
   &gf_view_compare_survival,
   &gf_view_compare_curves,
   &gf_view_compare_risks,

@@ -1,5 +1,6 @@
 /* A column for each model and a row for each measure, and the criteria as a chart. */
 #include "assess/compare/gf-likeness.h"
+#include "assess/compare/gf-validation.h"
 #include "assess/fit/gf-fit-test.h"
 #include "assess/fit/gf-risks.h"
 #include "base/gf-format.h"
@@ -250,6 +251,8 @@ add_tables (const GfCompared *compared, GfNode *parent, GError **error)
             ? !add_topic (compared, ranking, topic, &ranking_leagues, error)
             : !add_topic (compared, closeness, topic, &closeness_leagues, error))
       return FALSE;
+  if (!gf_compared_add_held_out (compared, ranking, error))
+    return FALSE;
   for (guint i = 0; i < compared->n; i++)
     is_transformed |= gf_fit_get_response (compared->fits[i])->log_jacobian != 0
                       && gf_fit_keeps_response (compared->fits[i]);
@@ -293,6 +296,6 @@ const GfView gf_view_compare_measures = {
   .section = "measures",
   .plots = (const char *const[]){ "criteria", NULL },
   .params = (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level,
-                                      &gf_param_standard_errors, NULL },
+                                      &gf_param_standard_errors, &gf_param_folds, &gf_param_leave_one_out, &gf_param_fold_column, &gf_param_seed, NULL },
   .build = build_measures,
 };

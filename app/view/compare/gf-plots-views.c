@@ -49,48 +49,6 @@ const GfView gf_view_compare_curves = {
   .build = build_curves,
 };
 
-static gboolean
-add_deciles (const GfViewContext *context, const GfViewModel *models, guint n_models,
-             GfNode *parent, GError **error)
-{
-  guint n_groups = (guint) gf_options_get_number (context->options, &gf_param_groups);
-  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  GfNode *table = gf_node_add_table (parent, NULL, NULL);
-  guint n_rows = 0;
-
-  gf_node_add_column (table, NULL, _ ("Group"));
-  for (guint i = 0; i < n_models; i++)
-    {
-      const GfRisks *risks = gf_fit_get_risks (models[i].fit, context->progress, error);
-
-      if (risks == NULL)
-        return FALSE;
-      g_ptr_array_add (lists, gf_risks_list_groups (risks, n_groups));
-      n_rows = MAX (n_rows, ((GArray *) lists->pdata[i])->len);
-      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Observed")), models[i].slot);
-      gf_node_set_model (gf_node_add_column (table, NULL, _ ("Expected")), models[i].slot);
-    }
-
-  for (guint g = 0; g < n_rows; g++)
-    {
-      GfNode *row = gf_node_add_row (table, NULL, gf_cell_count (g + 1));
-
-      for (guint i = 0; i < lists->len; i++)
-        {
-          const GArray *groups = lists->pdata[i];
-          const GfRiskGroup *group =
-              g < groups->len ? &g_array_index (groups, GfRiskGroup, g) : NULL;
-
-          gf_node_add_cell (row, group != NULL ? gf_cell_count (group->observed) : gf_cell_none ());
-          gf_node_add_cell (row,
-                            group != NULL ? gf_cell_fixed (group->expected, 1) : gf_cell_none ());
-        }
-    }
-  gf_node_add_note (table, _ ("Events in each Hosmer-Lemeshow group, from the lowest risk to the "
-                              "highest. Each model sorts the rows by its own fitted risk."));
-  return TRUE;
-}
-
 /* A model with one risk for everybody has one group, whose bar would dwarf all the others. */
 static guint
 list_graded (const GfViewContext *context, GfViewModel *graded)
@@ -123,7 +81,7 @@ build_risks (const GfViewContext *context, GError **error)
   gf_node_add_control (block, &gf_param_groups,
                        gf_options_get_text (context->options, &gf_param_groups));
   gf_node_add_figure (block, deciles);
-  add_deciles (context, graded, n,
+  gf_risk_groups_add_table (&(GfRiskSeries){ context, graded, n },
                n > 3 ? gf_node_add_details (block, NULL, _ ("The groups as a table")) : block,
                &failure);
   grid = gf_node_add_grid (block);

@@ -1,15 +1,16 @@
 /* Cross-validation: each model's error on the rows it was fitted on, and on rows held out. */
-#include "assess/compare/gf-likeness.h"
 #include "assess/compare/gf-validation.h"
 #include "base/gf-format.h"
 #include "model/fit/gf-dependence.h"
 #include "plot/gf-plot.h"
-#include "view/compare/gf-compare-private.h"
+#include "view/compare/gf-losses.h"
+#include "view/gf-risk-plots.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_FOLD_COLUMNS 200
+#define CALIBRATION_PLOT "cross-validation-calibration"
 
 /* Rows times coefficients squared, in all the models, up to which the folds delay nothing. */
 #define QUICK 2e6
@@ -18,135 +19,8 @@ typedef struct
 {
   GfCompared compared;
   const GfValidation *results[GF_MAX_MODELS];
-  const GfFit *grouped[GF_MAX_MODELS]; /* Whose groups were held out; or NULL. */
+  GfLosses losses;
 } Trial;
-
-typedef struct
-{
-  const char *key;
-  const char *title, *held_out, *meaning, *formula;
-  glong offset; /* In a GfLoss. */
-  GfRivalsFunc are_rivals;
-} Loss;
-
-static gboolean
-share_folds (const Trial *self, guint a, guint b)
-{
-  return self->grouped[a] == self->grouped[b]
-         || g_str_equal (gf_fit_get_clusters (self->grouped[a])->name,
-                         gf_fit_get_clusters (self->grouped[b])->name);
-}
-
-static gboolean
-share_rmse (guint a, guint b, gconstpointer data)
-{
-  const Trial *self = data;
-  const GfFit *const *fits = self->compared.fits;
-
-  if (self->results[a]->has_own_units && self->results[b]->has_own_units)
-    return share_folds (self, a, b) && gf_fits_share_subject (fits[a], fits[b]);
-  return share_folds (self, a, b) && gf_fits_check_same_response (fits[a], fits[b]) == NULL;
-}
-
-static gboolean
-share_cross_entropy (guint a, guint b, gconstpointer data)
-{
-  const Trial *self = data;
-
-  return share_folds (self, a, b)
-         && gf_fits_check_comparable (self->compared.fits[a], self->compared.fits[b]) == NULL;
-}
-
-static const Loss losses[] = {
-  { "rmse", N_ ("RMSE"), N_ ("RMSE, held out"),
-    N_ ("The typical error in predicting rows that the model has not seen, in the units of the "
-        "response’s column. Lower is better."),
-    "√(Σ (y − ŷ)² / n)", G_STRUCT_OFFSET (GfLoss, rmse), share_rmse },
-  { "cross_entropy", N_ ("Cross-entropy"), N_ ("Cross-entropy, held out"),
-    N_ ("How surprised the model is, on average, by rows that it has not seen. Unlike RMSE, it "
-        "also judges the spread that the model claims. Lower is better."),
-    "−Σ log f(y) / n", G_STRUCT_OFFSET (GfLoss, cross_entropy), share_cross_entropy },
-};
-
-static double
-get_training (const Trial *self, guint i, const Loss *loss)
-{
-  return G_STRUCT_MEMBER (double, &self->results[i]->training, loss->offset);
-}
-
-/* Levels and bounds have no RMSE, so the plot turns to the next loss. */
-static const Loss *
-find_first_loss (const Trial *self)
-{
-  for (guint i = 0; i < self->compared.n; i++)
-    if (!isnan (get_training (self, i, &losses[0])))
-      return &losses[0];
-  return &losses[1];
-}
-
-static GfStandings
-rank (const Trial *self, const Loss *loss)
-{
-  GfStandings standings = { self->compared.n };
-
-  for (guint i = 0; i < self->compared.n; i++)
-    standings.of[i].value = G_STRUCT_MEMBER (double, &self->results[i]->held_out, loss->offset);
-  gf_standings_settle (&standings, GF_BETTER_LOWER, loss->are_rivals, self);
-  return standings;
-}
-
-/* Why a held-out loss is not a finite number; NULL if it is. */
-static const char *
-get_reason (const Trial *self, guint i, double value)
-{
-  if (isfinite (value))
-    return NULL;
-  if (self->results[i]->failure != NULL)
-    return self->results[i]->failure;
-  if (isinf (value))
-    return _ ("A held-out row was impossible under the model fitted without it.");
-  if (gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES))
-    return _ ("Levels are not amounts, so their errors have no size.");
-  if (isnan (gf_fit_get_summary (self->compared.fits[i])->log_likelihood))
-    return _ ("This model has no likelihood.");
-  return _ ("A prediction has no value on the scale of the response.");
-}
-
-static GfCell
-get_cell (const Trial *self, guint i, double value)
-{
-  const char *reason = get_reason (self, i, value);
-
-  return isnan (value) ? gf_cell_undefined (reason) : gf_cell_note (gf_cell_number (value), reason);
-}
-
-static void
-add_loss (const Trial *self, GfNode *table, const Loss *loss)
-{
-  GfStandings standings = rank (self, loss);
-  g_autofree char *training_key = g_strconcat ("training_", loss->key, NULL);
-  /* Translators: %s is a measure of error, such as RMSE. */
-  g_autofree char *training_title = g_strdup_printf (_ ("%s, training"), _ (loss->title));
-  GfNode *training = gf_node_add_row (table, training_key, gf_cell_text (training_title));
-  GfNode *held_out = gf_node_add_row (table, loss->key, gf_cell_text (_ (loss->held_out)));
-
-  gf_node_explain (training,
-                   _ ("The same error on the rows that the model was fitted on. It flatters the "
-                      "model: a wide gap to the held-out error means overfitting."),
-                   NULL);
-  gf_node_explain (held_out, _ (loss->meaning), loss->formula);
-  if (loss < find_first_loss (self))
-    {
-      gf_node_hide (training);
-      gf_node_hide (held_out);
-    }
-  for (guint i = 0; i < self->compared.n; i++)
-    {
-      gf_node_add_cell (training, get_cell (self, i, get_training (self, i, loss)));
-      gf_node_add_cell (
-          held_out, gf_cell_best (get_cell (self, i, standings.of[i].value), standings.of[i].best));
-    }
-}
 
 static void
 add_notes (const Trial *self, GfNode *table, guint i)
@@ -173,10 +47,10 @@ add_notes (const Trial *self, GfNode *table, guint i)
                                 "predictions extreme.",
                                 result->n_separated),
                       letter, result->n_separated);
-  if (!result->has_own_units)
+  if (self->compared.models[i]->origin != GF_ORIGIN_USER)
     gf_node_add_note (table,
-                      _ ("The transform in model %s cannot be undone, so its RMSE is on the "
-                         "transformed scale."),
+                      _ ("The held-out rows helped to choose model %s, so even these errors flatter "
+                         "it."),
                       letter);
 }
 
@@ -188,17 +62,18 @@ add_table (const Trial *self, GfNode *parent)
   GfNode *unseen = gf_node_hide (gf_node_add_row (table, "unseen_rows", gf_cell_none ()));
   GfNode *failures = gf_node_hide (gf_node_add_row (table, "reason", gf_cell_none ()));
 
-  for (gsize k = 0; k < G_N_ELEMENTS (losses); k++)
-    add_loss (self, table, &losses[k]);
+  gf_losses_add_rows (&self->losses, table);
   for (guint i = 0; i < self->compared.n; i++)
     {
       const GfLoss *held_out = &self->results[i]->held_out;
-      double rmse = gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES) ? 0 : held_out->rmse;
+      GfLossKind kind = isfinite (held_out->rmse) || gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES)
+                            ? GF_LOSS_CROSS_ENTROPY
+                            : GF_LOSS_RMSE;
 
       gf_node_add_cell (folds, gf_cell_count (self->results[i]->n_folds));
       gf_node_add_cell (unseen, gf_cell_count (self->results[i]->n_unseen));
       gf_node_add_cell (failures,
-                        gf_cell_text (get_reason (self, i, rmse + held_out->cross_entropy)));
+                        gf_cell_text (gf_losses_explain (&self->losses, i, kind, gf_loss_get (held_out, kind))));
       add_notes (self, table, i);
     }
 }
@@ -212,7 +87,7 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
     if (members & (1U << i))
       {
         GfColour colour = gf_colour_series (self->compared.models[i]->slot);
-        double training = get_training (self, i, find_first_loss (self));
+        double training = gf_loss_get (&self->results[i]->training, gf_losses_find_first (&self->losses));
         const double *held_out = &standings->of[i].value;
 
         gf_plot_add (plot, &(GfMark){ GF_MARK_SEGMENTS, colour, .n = 1, .x = &training, .y = &place,
@@ -228,11 +103,11 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
 static GfPlot *
 plot_errors (const Trial *self)
 {
-  const Loss *loss = find_first_loss (self);
-  GfStandings standings = rank (self, loss);
+  GfLossKind kind = gf_losses_find_first (&self->losses);
+  GfStandings standings = gf_losses_rank (&self->losses, kind);
   /* Translators: %s is a measure of error, such as RMSE. */
   g_autofree char *label =
-      g_strdup_printf (_ ("%s (hollow: training; filled: held out)"), _ (loss->title));
+      g_strdup_printf (_ ("%s (hollow: training; filled: held out)"), gf_loss_get_title (kind));
   guint members = 0;
   GfPlot *plot;
 
@@ -270,7 +145,7 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                         count.text, gf_options_get_text (context->options, &gf_param_fold_column));
       break;
     case GF_FOLDS_GROUPS:
-      if (*gf_fit_get_clusters (self->grouped[0])->name == '\0')
+      if (*self->losses.of[0].groups == '\0')
         gf_node_add_text (block,
                           /* Translators: a count, and the random seed. */
                           _ ("Stretches of time are dealt whole into %s folds (seed %s), and each "
@@ -282,7 +157,7 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                           _ ("The groups of “%s” are dealt whole into %s folds (seed %s), and each "
                              "fold is predicted from the others. All errors are for a new group, "
                              "whose own effect is unknown."),
-                          gf_fit_get_clusters (self->grouped[0])->name, count.text, seed);
+                          self->losses.of[0].groups, count.text, seed);
       break;
     default:
       gf_node_add_text (block,
@@ -338,13 +213,17 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
   for (guint i = 0; i < self->compared.n; i++)
     {
       const GfFit *fit = self->compared.fits[i];
+      const GfFit *own = gf_fit_get_clusters (fit) != NULL ? fit : grouped;
+      const GfValidation *result =
+          gf_fit_validate (fit, own, context->options, context->progress, error);
 
-      self->grouped[i] = gf_fit_get_clusters (fit) != NULL ? fit : grouped;
-      self->results[i] =
-          gf_fit_validate (fit, self->grouped[i], context->options, context->progress, error);
-      if (self->results[i] == NULL)
+      if ((self->results[i] = result) == NULL)
         return FALSE;
+      self->losses.of[i] =
+          (GfModelLosses){ result->training, result->held_out, result->has_own_units,
+                           result->failure, own != NULL ? gf_fit_get_clusters (own)->name : NULL };
     }
+  self->losses.compared = self->compared;
   return TRUE;
 }
 
@@ -363,9 +242,9 @@ add_disagreement (const Trial *self, GfNode *block, GError **error)
       guint members = gf_standings_get_members (&ranking, league);
       guint leader = gf_standings_find_leader (&ranking, league, NULL);
 
-      for (gsize k = G_N_ELEMENTS (losses); members != 0 && k-- > 0;)
+      for (GfLossKind k = GF_LOSS_CROSS_ENTROPY + 1; members != 0 && k-- > 0;)
         {
-          GfStandings errors = rank (self, &losses[k]);
+          GfStandings errors = gf_losses_rank (&self->losses, k);
           guint choice = gf_standings_find_leader (&errors, errors.of[leader].league, NULL);
 
           if (!errors.of[choice].best || errors.of[leader].best)
@@ -379,7 +258,7 @@ add_disagreement (const Trial *self, GfNode *block, GError **error)
                                    gf_compared_get_letter (compared, leader)),
               /* Translators: a measure of error, and two values of it. */
               _ ("%s: %s against %s. A small gap can be the luck of the folds."),
-              _ (losses[k].held_out), gf_format_number (errors.of[choice].value, 4).text,
+              gf_loss_get_held_out_title (k), gf_format_number (errors.of[choice].value, 4).text,
               gf_format_number (errors.of[leader].value, 4).text);
           break;
         }
@@ -408,27 +287,56 @@ is_quick (const GfCompared *compared)
          && !gf_options_get_flag (compared->context->options, &gf_param_leave_one_out);
 }
 
+/* For the blocks that come before the cross-validation's own, which is the one to tell a refusal. */
+static gboolean
+run_if_quick (const GfViewContext *context, Trial *self)
+{
+  return self->compared.n > 1 && context->audience != GF_AUDIENCE_PROGRAM
+         && is_quick (&self->compared)
+         && (is_by_default (&self->compared) || gf_validation_is_requested (context->options))
+         && run_trial (context, self, NULL);
+}
+
+gboolean
+gf_compared_add_held_out (const GfCompared *self, GfNode *table, GError **error)
+{
+  Trial trial = { *self };
+
+  if (run_if_quick (self->context, &trial))
+    {
+      gf_node_add_group (table, _ ("Cross-validation"));
+      gf_losses_add_headlines (&trial.losses, table);
+    }
+  return gf_progress_check (self->context->progress, error);
+}
+
 static GfNode *
 build_agreement (const GfViewContext *context, GError **error)
 {
   Trial self = { gf_compared_of (context) };
   g_autoptr (GfNode) block = gf_node_new (NULL, NULL);
 
-  if (self.compared.n < 2 || context->audience == GF_AUDIENCE_PROGRAM || !is_quick (&self.compared)
-      || (!is_by_default (&self.compared) && !gf_validation_is_requested (context->options)))
-    return NULL;
-  /* A refusal is for the cross-validation's own block to tell. */
-  if (!run_trial (context, &self, NULL))
-    {
-      gf_progress_check (context->progress, error);
-      return NULL;
-    }
-  return add_disagreement (&self, block, error) ? g_steal_pointer (&block) : NULL;
+  if (run_if_quick (context, &self))
+    return add_disagreement (&self, block, error) ? g_steal_pointer (&block) : NULL;
+  gf_progress_check (context->progress, error);
+  return NULL;
+}
+
+static void
+add_plots (const Trial *self, GfNode *parent)
+{
+  GfViewModel models[GF_MAX_MODELS];
+  const GfRisks *risks[GF_MAX_MODELS];
+  GfRiskSeries series = { self->compared.context, models,
+                          gf_losses_list_risks (&self->losses, models, risks), risks };
+
+  gf_node_add_figure (parent, plot_errors (self));
+  gf_node_add_figure (parent, gf_held_out_calibration_plot_new (&series, CALIBRATION_PLOT));
 }
 
 static const GfParam *const params[] = { &gf_param_folds,       &gf_param_leave_one_out,
                                          &gf_param_fold_column, &gf_param_seed,
-                                         &gf_param_criterion,   NULL };
+                                         &gf_param_criterion, &gf_param_groups, &gf_param_level, NULL };
 
 const GfView gf_view_compare_agreement = {
   .id = "compare-agreement",
@@ -467,10 +375,10 @@ build_validation (const GfViewContext *context, GError **error)
   if (!is_quick (&self.compared) && !add_disagreement (&self, block, error))
     return NULL;
   add_method (context, &self, block);
-  parent = self.compared.n == 2 ? gf_node_add_grid (block) : block;
+  parent = self.compared.n <= 2 ? gf_node_add_grid (block) : block;
   add_table (&self, parent);
   if (context->audience <= GF_AUDIENCE_REPORT)
-    gf_node_add_figure (parent, plot_errors (&self));
+    add_plots (&self, parent != block ? parent : gf_node_add_grid (block));
   return g_steal_pointer (&block);
 }
 
@@ -478,7 +386,7 @@ const GfView gf_view_cross_validation = {
   .id = "cross-validation",
   .title = N_ ("Cross-validation"),
   .section = "cross_validation",
-  .plots = (const char *const[]){ "cross-validation", NULL },
+  .plots = (const char *const[]){ "cross-validation", CALIBRATION_PLOT, NULL },
   .params = params,
   .detail = TRUE,
   .build = build_validation,
