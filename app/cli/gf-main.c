@@ -31,7 +31,8 @@ apply_request (GfRecipe *recipe, const GfRequest *request, GError **error)
   g_autoptr (GfSource) validation = NULL;
 
   recipe->options = gf_options_merge (saved_options, request->options);
-  if (request->validate != NULL && !(validation = gf_load_kept_source (request->validate, NULL, error)))
+  if (request->validate != NULL
+      && !(validation = gf_load_kept_source (request->validate, NULL, error)))
     return FALSE;
   if (validation != NULL || request->set_aside != NULL)
     gf_recipe_set_validation (recipe, validation, request->set_aside);

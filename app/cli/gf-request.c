@@ -341,8 +341,8 @@ take_words (GfRequest *self, GStrv words, GError **error)
   self->file = g_strdup (words[1]);
   self->models = g_strdupv (words + 2);
   if (self->describe
-      && (n_words > 2 || self->predict != NULL || self->observations != NULL
-          || self->script != NULL || self->validate != NULL || self->set_aside != NULL))
+      && (n_words > 2 || self->predict != NULL || self->observations != NULL || self->script != NULL
+          || self->validate != NULL || self->set_aside != NULL))
     return refuse (error, _ ("“describe” takes one file and no model. Use “fit” for models."));
 
   if (self->validate != NULL && self->set_aside != NULL)

@@ -178,9 +178,9 @@ static GfExpr *
 split_rows (const GfRun *self, gboolean aside, GError **error)
 {
   const char *where = self->recipe->where, *sign = aside ? "" : "!";
-  g_autofree char *text = where != NULL
-                              ? g_strdup_printf ("(%s) & %s(%s)", where, sign, self->recipe->set_aside)
-                              : g_strdup_printf ("%s(%s)", sign, self->recipe->set_aside);
+  g_autofree char *text =
+      where != NULL ? g_strdup_printf ("(%s) & %s(%s)", where, sign, self->recipe->set_aside)
+                    : g_strdup_printf ("%s(%s)", sign, self->recipe->set_aside);
 
   return gf_expr_parse_filter (text, self->table, error);
 }
@@ -271,7 +271,8 @@ gf_run_get_test_rows (GfRun *self)
   GfTable *table = NULL;
 
   if (self->aside != NULL)
-    return (GfTestRows){ NULL, recipe->set_aside, self->table, NULL, self->aside, recipe->excluded };
+    return (
+        GfTestRows){ NULL, recipe->set_aside, self->table, NULL, self->aside, recipe->excluded };
   if (recipe->validation == NULL)
     return (GfTestRows){ NULL };
   if (self->validation_refusal == NULL

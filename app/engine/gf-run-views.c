@@ -92,8 +92,8 @@ static GfKey
 get_block_key (const GfRun *self, const GfView *view, const GfViewContext *context)
 {
   g_autofree char *inputs =
-      g_strdup_printf ("%p %d %d %p %u", (gconstpointer) view, context->audience, context->for_report,
-                       (gconstpointer) context->new_rows,
+      g_strdup_printf ("%p %d %d %p %u", (gconstpointer) view, context->audience,
+                       context->for_report, (gconstpointer) context->new_rows,
                        context->test_rows.file != NULL ? self->recipe->validation_serial + 1 : 0);
   g_autofree char *excluded =
       self->rows_key.text[0] == '\0' ? gf_row_set_to_text (context->excluded) : NULL;

@@ -102,11 +102,14 @@ write_entry (GString *out, const GfSlice *slice, const GfLine *line, const GfEnt
 }
 
 static void
-write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint index, gboolean has_note)
+write_line (GString *out, const GfTabular *table, const GfSlice *slice, guint index,
+            gboolean has_note)
 {
   const GfLine *line = &table->lines[index];
   gboolean group = line->kind == GF_LINE_GROUP, header = line->kind == GF_LINE_HEADER;
-  gboolean keep = index + 1 < table->n_lines ? table->n_lines <= GF_SHORT_TABLE || index < 2 || index + 3 >= table->n_lines || group : has_note;
+  gboolean keep = index + 1 < table->n_lines ? table->n_lines <= GF_SHORT_TABLE || index < 2
+                                                   || index + 3 >= table->n_lines || group
+                                             : has_note;
 
   g_string_append_printf (out, "<w:tr><w:trPr><w:cantSplit/>%s</w:trPr>",
                           header ? "<w:tblHeader/>" : "");
@@ -155,9 +158,11 @@ open_table (GString *out, gboolean ruled, const double *widths, guint n_columns)
 static void
 close_table (GString *out, gboolean keep)
 {
-  g_string_append_printf (out,
-                   "</w:tbl><w:p><w:pPr>%s<w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
-                   "w:lineRule=\"exact\"/></w:pPr></w:p>\n", keep ? "<w:keepNext/>" : "");
+  g_string_append_printf (
+      out,
+      "</w:tbl><w:p><w:pPr>%s<w:spacing w:before=\"0\" w:after=\"0\" w:line=\"100\" "
+      "w:lineRule=\"exact\"/></w:pPr></w:p>\n",
+      keep ? "<w:keepNext/>" : "");
 }
 
 static void

@@ -403,7 +403,8 @@ gf_parts_new (const GfNode *document, int digits, GfMedium medium)
     {
       GfDocumentPart *part = &g_array_index (flat.parts, GfDocumentPart, i);
 
-      part->has_note = part->kind == GF_DOCUMENT_PART_TABLE && part[1].kind == GF_DOCUMENT_PART_NOTE;
+      part->has_note =
+          part->kind == GF_DOCUMENT_PART_TABLE && part[1].kind == GF_DOCUMENT_PART_NOTE;
     }
   return flat.parts;
 }

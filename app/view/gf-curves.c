@@ -143,8 +143,8 @@ has_same_scale (const GfFit *a, const GfFit *b)
 {
   const GfResponse *one = gf_fit_get_response (a), *other = gf_fit_get_response (b);
 
-  return has_same_response (a, b)
-         && is_share_of_trials (a) == is_share_of_trials (b) && one->y[0] == other->y[0];
+  return has_same_response (a, b) && is_share_of_trials (a) == is_share_of_trials (b)
+         && one->y[0] == other->y[0];
 }
 
 /* The number column that the response is a transform of, or NULL. */
@@ -540,9 +540,10 @@ set_note (GfPlot *plot, const GfCurveFigure *scene, const char *held)
 static void
 set_subject (GfPlot *plot, const GfCurveFigure *scene)
 {
-  g_autofree char *subject = g_strjoin (
-      "~", gf_fit_get_spec (scene->first)->response->label, gf_column_get_name (scene->along->column),
-      scene->by != NULL ? gf_column_get_name (scene->by->column) : NULL, NULL);
+  g_autofree char *subject =
+      g_strjoin ("~", gf_fit_get_spec (scene->first)->response->label,
+                 gf_column_get_name (scene->along->column),
+                 scene->by != NULL ? gf_column_get_name (scene->by->column) : NULL, NULL);
 
   gf_plot_set_subject (plot, subject);
 }

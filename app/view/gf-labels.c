@@ -56,7 +56,8 @@ relabel (const Labelling *self, GfNode *node)
       g_autoptr (GfFinding) shared = node->findings->pdata[i];
       g_autofree char *text = dup_labelled (self, shared->text);
 
-      node->findings->pdata[i] = text != NULL ? gf_finding_new_reworded (shared, text) : gf_finding_ref (shared);
+      node->findings->pdata[i] =
+          text != NULL ? gf_finding_new_reworded (shared, text) : gf_finding_ref (shared);
     }
   for (guint i = 0; i < node->children->len; i++)
     relabel (self, gf_node_get_child (node, i));
@@ -74,7 +75,8 @@ gf_labels_apply (GfNode *block, const GfTable *table)
       const GfColumn *column = gf_table_get_column (table, i);
 
       if (gf_column_get_label (column) != NULL)
-        g_hash_table_insert (labels, (char *) gf_column_get_name (column), (char *) gf_column_get_label (column));
+        g_hash_table_insert (labels, (char *) gf_column_get_name (column),
+                             (char *) gf_column_get_label (column));
     }
 
   /* One column's label may be another's name, and be in the text already. */

@@ -99,7 +99,9 @@ gf_model_dup_event (const GfFit *fit, const char **name)
   char *value = event != NULL ? gf_variable_dup_event (response) : NULL;
   const GfTable *table = gf_sample_get_table (gf_fit_get_sample (fit));
 
-  *name = value != NULL ? gf_name_column (gf_table_lookup (table, gf_variable_get_column (response))) : gf_model_get_response_name (fit);
+  *name = value != NULL
+              ? gf_name_column (gf_table_lookup (table, gf_variable_get_column (response)))
+              : gf_model_get_response_name (fit);
   return value != NULL ? value : g_strdup (event);
 }
 
@@ -136,7 +138,9 @@ gf_model_dup_response_title (const GfFit *fit)
   if (gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL) && response->sizes != NULL)
     /* Translators: %s is the column that counts the successes. */
     return g_strdup_printf (_ ("%s, as a share of the trials"), name);
-  return gf_fit_get_spec (fit)->up_to != NULL ? g_strdup (name) : gf_name_dup_axis (fit, gf_fit_get_spec (fit)->response);
+  return gf_fit_get_spec (fit)->up_to != NULL
+             ? g_strdup (name)
+             : gf_name_dup_axis (fit, gf_fit_get_spec (fit)->response);
 }
 
 char *

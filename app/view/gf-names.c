@@ -29,7 +29,8 @@ get_plain_column (const GfFit *fit, const GfVariable *variable)
 {
   const char *name = variable->degree == 0 ? gf_expr_get_column (variable->expr) : NULL;
 
-  return name != NULL ? gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name) : NULL;
+  return name != NULL ? gf_table_lookup (gf_sample_get_table (gf_fit_get_sample (fit)), name)
+                      : NULL;
 }
 
 const char *
@@ -54,7 +55,8 @@ gf_name_dup_term (const GfFit *fit, const GfTerm *term)
   GString *name = g_string_new (NULL);
 
   for (guint v = 0; v < term->variables->len; v++)
-    g_string_append_printf (name, "%s%s", v > 0 ? " × " : "", gf_name_variable (fit, term->variables->pdata[v]));
+    g_string_append_printf (name, "%s%s", v > 0 ? " × " : "",
+                            gf_name_variable (fit, term->variables->pdata[v]));
   return g_string_free (name, FALSE);
 }
 
@@ -92,9 +94,10 @@ gf_name_dup_coefficient (const GfFit *fit, GfPart part, const GfCoefficient *coe
   const GfFormula *formula = gf_fit_get_spec (fit)->parts[part];
   const char *rest = gf_coefficient_get_column (coefficient);
   g_autoptr (GString) out = g_string_new_len (coefficient->name, rest - coefficient->name);
-  const GPtrArray *variables = formula != NULL && (guint) coefficient->term < formula->terms->len
-                                   ? ((GfTerm *) formula->terms->pdata[coefficient->term])->variables
-                                   : NULL;
+  const GPtrArray *variables =
+      formula != NULL && (guint) coefficient->term < formula->terms->len
+          ? ((GfTerm *) formula->terms->pdata[coefficient->term])->variables
+          : NULL;
   gboolean is_labelled = FALSE;
 
   for (guint v = 0; variables != NULL && rest != NULL && v < variables->len; v++)
@@ -102,7 +105,8 @@ gf_name_dup_coefficient (const GfFit *fit, GfPart part, const GfCoefficient *coe
       const GfColumn *column = get_plain_column (fit, variables->pdata[v]);
 
       is_labelled |= column != NULL && gf_column_get_label (column) != NULL;
-      rest = write_factor (out, rest, fit, variables->pdata[v], v + 1 < variables->len ? variables->pdata[v + 1] : NULL);
+      rest = write_factor (out, rest, fit, variables->pdata[v],
+                           v + 1 < variables->len ? variables->pdata[v + 1] : NULL);
     }
   if (g_str_equal (coefficient->name, "(Intercept)"))
     /* Translators: the constant term, in a table of coefficients. */

@@ -10,7 +10,8 @@ const char *gf_name_column (const GfColumn *column);
 /* "Race: black". */
 char *gf_name_dup_level (const GfColumn *column, const char *level);
 
-/* For a sentence, which is lent, and with its unit for an axis. A variable that is more than a column stays as it was written. */
+/* For a sentence, which is lent, and with its unit for an axis. A variable that is more than a
+ * column stays as it was written. */
 const char *gf_name_variable (const GfFit *fit, const GfVariable *variable);
 char *gf_name_dup_axis (const GfFit *fit, const GfVariable *variable);
 

@@ -43,8 +43,12 @@ draw_models (GfPlot *plot, void (*draw) (GfPlot *plot, const Series *series),
       {
         g_autofree char *label =
             all->n_models > 1 ? gf_model_dup_legend (model, all->models, all->n_models) : NULL;
-        Series series = { all->context, model, get_risks (all, model - all->models, error),
-                          gf_colour_series (model->slot), label, all->risks != NULL };
+        Series series = { all->context,
+                          model,
+                          get_risks (all, model - all->models, error),
+                          gf_colour_series (model->slot),
+                          label,
+                          all->risks != NULL };
 
         if (series.risks == NULL)
           return NULL;

@@ -363,9 +363,10 @@ build_survival (const GfViewContext *context, GError **error)
     return NULL;
   gf_predictors_add_fit (predictors, fit);
   split = choose_split (context, predictors);
-  split_title = g_str_equal (split, THIRDS)    ? _ ("Predicted")
-                : g_str_equal (split, NOTHING) ? NULL
-                                               : gf_name_column (gf_predictors_find (predictors, split)->column);
+  split_title = g_str_equal (split, THIRDS) ? _ ("Predicted")
+                : g_str_equal (split, NOTHING)
+                    ? NULL
+                    : gf_name_column (gf_predictors_find (predictors, split)->column);
   if (!(groups = split_rows (fit, gf_predictors_find (predictors, split),
                              g_str_equal (split, THIRDS), context->progress, error)))
     return NULL;

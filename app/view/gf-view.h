@@ -30,11 +30,11 @@ typedef struct
 /* Rows that no model was fitted on, to validate them: a file's, or those set aside in the data. */
 typedef struct
 {
-  const char *file;    /* The file's name, or NULL. */
+  const char *file;      /* The file's name, or NULL. */
   const char *condition; /* Or what sets them aside. */
-  GfTable *table;      /* NULL if there are none, or if the file could not be read, */
-  const char *refusal; /* for this reason. */
-  const GfExpr *where; /* These two pick them from the table; either may be NULL. */
+  GfTable *table;        /* NULL if there are none, or if the file could not be read, */
+  const char *refusal;   /* for this reason. */
+  const GfExpr *where;   /* These two pick them from the table; either may be NULL. */
   const GfRowSet *excluded;
 } GfTestRows;
 

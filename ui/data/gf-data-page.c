@@ -168,7 +168,8 @@ on_changed (GfDataPage *self)
   guint slot = gf_engine_get_current (self->engine);
   g_autoptr (GfRecipe) before = self->shown;
   gboolean same_rows = before != NULL && gf_recipe_has_same_table (before, recipe)
-                       && g_strcmp0 (before->where, recipe->where) == 0 && g_strcmp0 (before->set_aside, recipe->set_aside) == 0;
+                       && g_strcmp0 (before->where, recipe->where) == 0
+                       && g_strcmp0 (before->set_aside, recipe->set_aside) == 0;
   gboolean same_residuals =
       same_rows && slot == self->shown_slot && have_same_residuals (before, recipe, slot);
 

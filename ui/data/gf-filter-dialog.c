@@ -12,7 +12,7 @@ typedef struct
   GfEngine *engine; /* Held by the editor. */
   GfTable *table;
   GPtrArray *conditions; /* NULL while the text is more than conditions can say. */
-  gboolean sets_aside; /* For validation, rather than filtering. */
+  gboolean sets_aside;   /* For validation, rather than filtering. */
   gboolean syncing;
   GCancellable *counting;
 
@@ -61,7 +61,8 @@ count_kept (GfRun *run, gpointer filter, GError **error)
     return NULL;
   /* Translators: such as "152 of 189 rows are kept." */
   return g_strdup_printf (ngettext ("%s of %s rows is kept.", "%s of %s rows are kept.", n),
-                          gf_format_count ((double) n).text, gf_format_count ((double) n_rows).text);
+                          gf_format_count ((double) n).text,
+                          gf_format_count ((double) n_rows).text);
 }
 
 static gpointer
@@ -72,8 +73,9 @@ count_set_aside (GfRun *run, gpointer filter, GError **error)
   if (!count_meeting (run, filter, &n, &n_rows, error))
     return NULL;
   /* Translators: such as "37 of 189 rows are set aside." */
-  return g_strdup_printf (ngettext ("%s of %s rows is set aside.", "%s of %s rows are set aside.", n),
-                          gf_format_count ((double) n).text, gf_format_count ((double) n_rows).text);
+  return g_strdup_printf (
+      ngettext ("%s of %s rows is set aside.", "%s of %s rows are set aside.", n),
+      gf_format_count ((double) n).text, gf_format_count ((double) n_rows).text);
 }
 
 static void
@@ -106,9 +108,9 @@ try_text (Builder *builder)
     }
 
   builder->counting = g_cancellable_new ();
-  gf_engine_run_async (builder->engine, NULL, builder->sets_aside ? count_set_aside : count_kept, gf_expr_ref (filter),
-                       (GDestroyNotify) gf_expr_unref, g_free, builder->counting, on_counted,
-                       g_object_ref (builder->count));
+  gf_engine_run_async (builder->engine, NULL, builder->sets_aside ? count_set_aside : count_kept,
+                       gf_expr_ref (filter), (GDestroyNotify) gf_expr_unref, g_free,
+                       builder->counting, on_counted, g_object_ref (builder->count));
   return filter;
 }
 
@@ -199,14 +201,19 @@ apply_filter (GfEngine *engine, gpointer data, GError **error)
   gtk_label_set_text (builder->count, "");
   g_strstrip (text);
   return builder->sets_aside ? gf_engine_set_validation (engine, NULL, text, error)
- : gf_engine_set_where (engine, text, error);
+                             : gf_engine_set_where (engine, text, error);
 }
 
 static void
 add_clicking_part (Builder *builder)
 {
-  const char *const joints[] = { builder->sets_aside ? _ ("Set aside the rows that meet every condition") : _ ("Keep the rows that meet every condition"),
-   builder->sets_aside ? _ ("Set aside the rows that meet any condition") : _ ("Keep the rows that meet any condition"), NULL };
+  const char *const joints[] = { builder->sets_aside
+                                     ? _ ("Set aside the rows that meet every condition")
+                                     : _ ("Keep the rows that meet every condition"),
+                                 builder->sets_aside
+                                     ? _ ("Set aside the rows that meet any condition")
+                                     : _ ("Keep the rows that meet any condition"),
+                                 NULL };
   GtkBox *list = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 8));
 
   builder->joint = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (joints));
@@ -214,8 +221,9 @@ add_clicking_part (Builder *builder)
   /* Newer GTKs would name it after the choice that it shows. */
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (builder->joint),
                                  GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (builder->joint), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  builder->sets_aside ? _ ("Rows to set aside") : _ ("Rows to keep"), -1);
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (builder->joint), GTK_ACCESSIBLE_PROPERTY_LABEL,
+      builder->sets_aside ? _ ("Rows to set aside") : _ ("Rows to keep"), -1);
   g_signal_connect_swapped (builder->joint, "notify::selected", G_CALLBACK (write_text), builder);
   gf_editor_add (builder->editor, GTK_WIDGET (builder->joint));
 
@@ -244,12 +252,14 @@ present (GtkWidget *parent, GfEngine *engine, gboolean sets_aside)
   builder->sets_aside = sets_aside;
   builder->table = gf_table_ref (gf_engine_get_table (engine));
   builder->conditions = gf_conditions_new ();
-  builder->editor = gf_editor_new (parent, engine, sets_aside ? _ ("Set Rows Aside for Validation") : _ ("Filter Rows"), _ ("_Apply"), apply_filter,
-                                   builder, free_builder);
+  builder->editor = gf_editor_new (
+      parent, engine, sets_aside ? _ ("Set Rows Aside for Validation") : _ ("Filter Rows"),
+      _ ("_Apply"), apply_filter, builder, free_builder);
 
   add_clicking_part (builder);
-  builder->text =
-      gf_editor_add_entry (builder->editor, sets_aside ? _ ("The condition as text") : _ ("The filter as text"), where != NULL ? where : "");
+  builder->text = gf_editor_add_entry (
+      builder->editor, sets_aside ? _ ("The condition as text") : _ ("The filter as text"),
+      where != NULL ? where : "");
   gtk_widget_add_css_class (GTK_WIDGET (builder->text), "monospace");
   builder->count = gf_editor_add_hint (builder->editor, "");
   g_signal_connect_swapped (builder->text, "changed", G_CALLBACK (read_text), builder);

@@ -124,7 +124,9 @@ show_all (GfRowsBar *self)
       recipe->set_aside != NULL ? dup_shortened (recipe->set_aside, MOST_FILTER_CHARACTERS) : NULL;
   g_autofree char *set_aside =
       /* Translators: %s is a condition, such as year > 2020. */
-      condition != NULL ? g_strdup_printf (_ ("Rows where %s are set aside for validation"), condition) : NULL;
+      condition != NULL
+          ? g_strdup_printf (_ ("Rows where %s are set aside for validation"), condition)
+          : NULL;
 
   gf_notice_set_text (self->set_aside, set_aside);
   gf_notice_set_text (self->excluded, excluded);

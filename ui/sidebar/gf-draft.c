@@ -162,9 +162,9 @@ dup_objections_key (GfDraft *self)
 
   gf_spec_clear_terms (bare);
   text = gf_spec_to_text (bare);
-  return g_strdup_printf ("%s\n%s\n%s\n%" G_GSIZE_FORMAT, text, recipe->set_aside != NULL ? recipe->set_aside : "",
-                          recipe->where != NULL ? recipe->where : "",
-                          gf_row_set_get_size (recipe->excluded));
+  return g_strdup_printf (
+      "%s\n%s\n%s\n%" G_GSIZE_FORMAT, text, recipe->set_aside != NULL ? recipe->set_aside : "",
+      recipe->where != NULL ? recipe->where : "", gf_row_set_get_size (recipe->excluded));
 }
 
 /* Waits for the page, which then has the processors to itself and leaves the fit in the cache. */

@@ -134,15 +134,17 @@ on_rows_loaded (GObject *engine, GAsyncResult *result, gpointer data)
 static void
 validate_on_file (GtkWidget *window, const char *path, gpointer data)
 {
-  gf_engine_run_async (GF_WINDOW (window)->engine, _ ("Opening…"), load_rows, g_strdup (path), g_free,
-                       (GDestroyNotify) gf_source_unref, NULL, on_rows_loaded, g_object_ref (window));
+  gf_engine_run_async (GF_WINDOW (window)->engine, _ ("Opening…"), load_rows, g_strdup (path),
+                       g_free, (GDestroyNotify) gf_source_unref, NULL, on_rows_loaded,
+                       g_object_ref (window));
 }
 
 static void
 validate (GfWindow *self, const char *way)
 {
   if (g_str_equal (way, "file"))
-    gf_dialogs_open (GTK_WIDGET (self), _ ("Validate on a File"), NULL, validate_on_file, NULL, NULL);
+    gf_dialogs_open (GTK_WIDGET (self), _ ("Validate on a File"), NULL, validate_on_file, NULL,
+                     NULL);
   else if (g_str_equal (way, "condition"))
     gf_filter_dialog_present_for_validation (GTK_WIDGET (self), self->engine);
   else

@@ -100,7 +100,8 @@ judge (GfHoldoutModel *model, const GfFit *fit, const GfSample *sample, GfProgre
   model->auc_se = NAN;
   if (model->loss.risks == NULL || (model->uncertain = find_uncertainty (fit)) != NULL)
     return TRUE;
-  if (!(model->placements = gf_risks_find_placements (rows->response, rows->means, progress, error)))
+  if (!(model->placements =
+            gf_risks_find_placements (rows->response, rows->means, progress, error)))
     return FALSE;
   model->auc_se = gf_risks_get_delong_error (rows->response, model->placements, NULL);
   return TRUE;

@@ -22,7 +22,7 @@ typedef struct
 
 typedef struct
 {
-  GfSample *sample; /* The rows that every model can score; NULL if no model can. */
+  GfSample *sample;      /* The rows that every model can score; NULL if no model can. */
   gsize n_unpredictable; /* Complete, but left out for a level that some model never saw. */
   guint n_models;
   GfHoldoutModel models[GF_MAX_MODELS];

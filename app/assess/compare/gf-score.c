@@ -43,8 +43,8 @@ gf_scorer_new (const GfFit *fit, const GfSample *sample, const GfResponse *respo
   self->sample = sample;
   self->response = response;
   self->keeps_forecasts = self->is_binomial = gf_fit_has_deciles (fit);
-  self->has_own_units = gf_expr_get_column (expr) != NULL || !gf_fit_keeps_response (fit)
-                        || self->is_binomial;
+  self->has_own_units =
+      gf_expr_get_column (expr) != NULL || !gf_fit_keeps_response (fit) || self->is_binomial;
   if (!self->has_own_units
       && !isnan (gf_expr_invert (expr, gf_response_get_value (self->response, 0))))
     {

@@ -58,9 +58,9 @@ typedef struct
 {
   const GfFit *fit;
   GfFoldsPlan plan;
-  gboolean searches; /* Each fold searches the terms anew, */
+  gboolean searches;        /* Each fold searches the terms anew, */
   const GfOptions *options; /* with these options; */
-  const char *chosen; /* and all the rows chose these. */
+  const char *chosen;       /* and all the rows chose these. */
   GfScorer *scorer;
   GfValidation *result;
   double *held; /* For each fold of the batch, the copies of each row in it. */
@@ -240,7 +240,7 @@ leave_out_by_formula (Job *job, gsize i, double leverage)
   outcome.mu = y - miss;
   outcome.own = sqrt ((summary->deviance - removed) / (summary->n - 1));
   gf_scorer_add_outcome (job->scorer, i, gf_response_get_freq (gf_fit_get_response (job->fit), i),
-                     &outcome, &job->score);
+                         &outcome, &job->score);
   return TRUE;
 }
 
@@ -250,7 +250,8 @@ run_singly (Job *job, GError **error)
   gsize n = gf_fit_get_response (job->fit)->n_rows;
   const double *leverages = NULL;
 
-  if (!job->searches && gf_fit_is (job->fit, GF_FIT_LINEAR) && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
+  if (!job->searches && gf_fit_is (job->fit, GF_FIT_LINEAR)
+      && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
     {
       leverages = gf_fit_get_rows (job->fit, GF_ROWS_LEVERAGE, job->progress, error);
       if (leverages == NULL)
@@ -296,8 +297,9 @@ validate (gpointer data, GfProgress *progress, GError **error)
 
   if (room == NULL || !gf_fit_find_training_loss (job->fit, &result->training, progress, error))
     return NULL;
-  *job = (Job){ job->fit, job->plan, job->searches, job->options, job->chosen, scorer, result, room, 0, batch,
-                .progress = progress };
+  *job =
+      (Job){ job->fit, job->plan, job->searches, job->options,        job->chosen, scorer, result,
+             room,     0,         batch,         .progress = progress };
   result->kind = gf_folds_get_kind (folds);
   result->n_folds = gf_folds_get_count (folds);
   result->has_own_units = gf_scorer_has_own_units (scorer);

@@ -20,7 +20,8 @@ typedef struct
   guint n_separated;      /* Folds whose training rows gave infinite coefficients. */
   char *failure;          /* Why there is no held-out loss, or NULL. */
 
-  /* Of a search: the folds that chose the same terms as all the rows did, and that went stepwise. */
+  /* Of a search: the folds that chose the same terms as all the rows did, and that went stepwise.
+   */
   guint n_agreeing, n_stepwise;
 } GfValidation;
 

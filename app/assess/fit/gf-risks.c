@@ -249,7 +249,8 @@ gf_risks_free (GfRisks *self)
 static GfSorted *
 rank (const GfResponse *response, const double *risks, GfProgress *progress, GError **error)
 {
-  return (has_single_trials (response) ? rank_rows : rank_trials) (response, risks, progress, error);
+  return (has_single_trials (response) ? rank_rows : rank_trials) (response, risks, progress,
+                                                                   error);
 }
 
 GfRisks *

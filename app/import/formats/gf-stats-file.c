@@ -262,8 +262,10 @@ static char *
 cut_unit (char *label)
 {
   g_autoptr (GRegex) pattern = g_regex_new (
-      "(?<=\\S) [(\\[]((?:years|months|weeks|days|hours|minutes|seconds|yrs?|min|h|ms|s|%|°[CF]|mm ?Hg|bpm|lbs?|oz|"
-      "ha|kcal|[mµ]?M|I?U|[kcdmµun]?(?:g|m[²³23]?|[lL]|mol|J|Pa|W|V|Hz))(?:/[\\w²³.]+)*)[)\\]]$", 0, 0, NULL);
+      "(?<=\\S) [(\\[]((?:years|months|weeks|days|hours|minutes|seconds|yrs?|min|h|ms|s|%|°[CF]|mm "
+      "?Hg|bpm|lbs?|oz|"
+      "ha|kcal|[mµ]?M|I?U|[kcdmµun]?(?:g|m[²³23]?|[lL]|mol|J|Pa|W|V|Hz))(?:/[\\w²³.]+)*)[)\\]]$",
+      0, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   char *unit;
   int start;
@@ -285,7 +287,8 @@ describe_column (const GfStatsFile *self, guint index, GfColumn *column, GPtrArr
 
   if (label != NULL)
     gf_tidy_spaces (g_strdelimit (label, "\r\n", ' '));
-  if (label != NULL && strpbrk (label, "([") != NULL && gf_column_get_type (column) == GF_COLUMN_NUMBER && gf_column_get_unit (column) == NULL)
+  if (label != NULL && strpbrk (label, "([") != NULL
+      && gf_column_get_type (column) == GF_COLUMN_NUMBER && gf_column_get_unit (column) == NULL)
     unit = cut_unit (label);
   labelled = gf_column_new_labelled (
       column, g_strcmp0 (label, gf_column_get_name (column)) != 0 ? label : NULL,

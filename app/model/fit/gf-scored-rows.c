@@ -79,12 +79,11 @@ run_task (gsize task, guint worker, gpointer data)
   gsize end = MIN ((task + 1) * ROWS_IN_TASK, job->out->response->n_rows);
 
   for (gsize i = task * ROWS_IN_TASK; i < end; i++)
-    job->out->means[i] =
-        job->variances == NULL
-            ? predict (job, i, 0, &job->out->log_densities[i])
-            : average_over_groups (job, i,
-                                   sqrt (job->variances[gf_sample_get_row (job->sample, i)]),
-                                   &job->out->log_densities[i]);
+    job->out->means[i] = job->variances == NULL
+                             ? predict (job, i, 0, &job->out->log_densities[i])
+                             : average_over_groups (
+                                 job, i, sqrt (job->variances[gf_sample_get_row (job->sample, i)]),
+                                 &job->out->log_densities[i]);
 }
 
 GfScoredRows *

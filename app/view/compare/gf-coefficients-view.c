@@ -68,7 +68,8 @@ gather (const GfViewContext *context, const GfCompared *compared, const char *ke
             if (line == NULL)
               {
                 line = g_new0 (Line, 1);
-                line->name = gf_name_dup_coefficient (compared->fits[i], equation->part, coefficient);
+                line->name =
+                    gf_name_dup_coefficient (compared->fits[i], equation->part, coefficient);
                 g_ptr_array_add (lines, line);
                 g_hash_table_insert (by_name, (char *) coefficient->name, line);
               }

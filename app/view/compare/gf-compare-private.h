@@ -4,10 +4,11 @@
 #include "assess/compare/gf-standings.h"
 #include "view/gf-view.h"
 
-extern const GfView gf_view_search, gf_view_search_optimism, gf_view_holdout, gf_view_compare_summary, gf_view_compare_leader,
-    gf_view_add_models, gf_view_compare_measures, gf_view_cross_validation, gf_view_comparisons,
-    gf_view_compare_coefficients, gf_view_compare_curves, gf_view_compare_risks,
-    gf_view_compare_residuals, gf_view_compare_agreement, gf_view_compare_effects;
+extern const GfView gf_view_search, gf_view_search_optimism, gf_view_holdout,
+    gf_view_compare_summary, gf_view_compare_leader, gf_view_add_models, gf_view_compare_measures,
+    gf_view_cross_validation, gf_view_comparisons, gf_view_compare_coefficients,
+    gf_view_compare_curves, gf_view_compare_risks, gf_view_compare_residuals,
+    gf_view_compare_agreement, gf_view_compare_effects;
 
 /* Whether several of the models have effects, to set in columns. */
 gboolean gf_compare_has_effects (const GfViewContext *context);

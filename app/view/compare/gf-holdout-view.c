@@ -22,7 +22,8 @@
 #define PAIRS_IN_SIGHT 6
 #define MOST_DOTS 2000
 
-/* Fewer events or non-events leave AUC and calibration vague (Collins, Ogundimu and Altman 2016). */
+/* Fewer events or non-events leave AUC and calibration vague (Collins, Ogundimu and Altman 2016).
+ */
 #define ENOUGH_EVENTS 100
 
 typedef struct
@@ -96,10 +97,11 @@ add_method (const Validation *self, GfNode *block)
   if (n_lost > 0)
     g_string_append_printf (
         g_string_append_c (text, ' '),
-        ngettext ("%s row was left out for a category, or a combination, that the fitted rows lack.",
-                  "%s rows were left out for a category, or a combination, that the fitted rows "
-                  "lack.",
-                  n_lost),
+        ngettext (
+            "%s row was left out for a category, or a combination, that the fitted rows lack.",
+            "%s rows were left out for a category, or a combination, that the fitted rows "
+            "lack.",
+            n_lost),
         gf_format_count (n_lost).text);
   if (rows->file != NULL && self->context->where != NULL)
     g_string_append_printf (text, " %s", _ ("The filter does not apply to this file."));
@@ -117,11 +119,17 @@ add_miscalibration (GfNode *block, const GfModelLosses *model, const char *lette
   if (model->uncertain != NULL)
     return NULL;
   if (fabs (found->slope - 1) > model->reach * found->slope_se)
-    return gf_node_add_verdict (block, GF_TONE_CAUTION, found->slope < 1 ? _ ("The risks of model %s are too extreme in these rows.")
-                            : _ ("The risks of model %s are too timid in these rows."), letter);
+    return gf_node_add_verdict (block, GF_TONE_CAUTION,
+                                found->slope < 1
+                                    ? _ ("The risks of model %s are too extreme in these rows.")
+                                    : _ ("The risks of model %s are too timid in these rows."),
+                                letter);
   if (fabs (found->intercept) > model->reach * found->intercept_se)
-    return gf_node_add_verdict (block, GF_TONE_CAUTION, found->intercept < 0 ? _ ("The risks of model %s are too high in these rows.")
-                                : _ ("The risks of model %s are too low in these rows."), letter);
+    return gf_node_add_verdict (block, GF_TONE_CAUTION,
+                                found->intercept < 0
+                                    ? _ ("The risks of model %s are too high in these rows.")
+                                    : _ ("The risks of model %s are too low in these rows."),
+                                letter);
   return NULL;
 }
 
@@ -147,10 +155,11 @@ add_verdict (const Validation *self, GfNode *block)
         gf_format_number (standings.of[behind].value, 4).text,
         gf_compared_get_letter (compared, behind));
   gf_node_set_caption (
-        add_miscalibration (block, &self->losses.of[leader], gf_compared_get_letter (compared, leader)),
-        _ ("The calibration slope is %s, and should be 1. The intercept is %s, and should be 0."),
-        gf_format_fixed (self->losses.of[leader].held_out.calibration.slope, 2).text,
-        gf_format_fixed (self->losses.of[leader].held_out.calibration.intercept, 2).text);
+      add_miscalibration (block, &self->losses.of[leader],
+                          gf_compared_get_letter (compared, leader)),
+      _ ("The calibration slope is %s, and should be 1. The intercept is %s, and should be 0."),
+      gf_format_fixed (self->losses.of[leader].held_out.calibration.slope, 2).text,
+      gf_format_fixed (self->losses.of[leader].held_out.calibration.intercept, 2).text);
 }
 
 static void
@@ -176,7 +185,8 @@ add_group_tests (const Validation *self, GfNode *table)
 
       gf_node_add_cell (statistics, isnan (result.p) ? lack : gf_cell_fixed (result.statistic, 3));
       gf_node_add_cell (dfs, isnan (result.p) ? lack : gf_cell_count (result.df));
-      gf_node_add_cell (ps, isnan (result.p) ? lack : gf_cell_tone (gf_cell_p_value (result.p), tone));
+      gf_node_add_cell (ps,
+                        isnan (result.p) ? lack : gf_cell_tone (gf_cell_p_value (result.p), tone));
     }
 }
 
@@ -250,7 +260,8 @@ add_pair (const Validation *self, GfNode *block, GfNode *table, guint a, guint b
   gf_node_add_row (table, NULL, gf_cell_badge (gf_cell_none (), compared->models[a]->slot),
                    gf_cell_badge (gf_cell_none (), compared->models[b]->slot),
                    gf_cell_with_range (gap, gap - half, gap + half, 3),
-                   isnan (result.p) ? gf_cell_undefined (result.reason) : gf_cell_p_value (result.p));
+                   isnan (result.p) ? gf_cell_undefined (result.reason)
+                                    : gf_cell_p_value (result.p));
 }
 
 static void
@@ -290,7 +301,8 @@ add_risks (const Validation *self, GfNode *block)
   const GfViewContext *context = self->context;
   GfViewModel models[GF_MAX_MODELS];
   const GfRisks *risks[GF_MAX_MODELS];
-  GfRiskSeries series = { context, models, gf_losses_list_risks (&self->losses, models, risks), risks };
+  GfRiskSeries series = { context, models, gf_losses_list_risks (&self->losses, models, risks),
+                          risks };
   GfNode *details;
 
   if (series.n_models == 0)
@@ -337,7 +349,8 @@ plot_predictions (const Validation *self)
                    _ ("The observed value of each held-out row against the predicted one."));
   const GfFit *first = NULL;
 
-  gf_plot_set_caption (plot, _ ("With good predictions, the points scatter evenly about the line."));
+  gf_plot_set_caption (plot,
+                       _ ("With good predictions, the points scatter evenly about the line."));
   for (guint i = 0; i < compared->n; i++)
     {
       const GfScoredRows *rows = self->holdout->models[i].rows;
@@ -349,8 +362,9 @@ plot_predictions (const Validation *self)
         continue;
       first = first != NULL ? first : compared->fits[i];
       if (compared->n > 1)
-        gf_plot_add_panel (plot, name = gf_model_dup_legend (compared->models[i], self->context->models,
-                                                             self->context->n_models));
+        gf_plot_add_panel (plot,
+                           name = gf_model_dup_legend (compared->models[i], self->context->models,
+                                                       self->context->n_models));
       add_dots (plot, rows, gf_colour_series (compared->models[i]->slot));
     }
   if (first == NULL)
@@ -383,7 +397,9 @@ static GfNode *
 build_holdout (const GfViewContext *context, GError **error)
 {
   const GfTestRows *rows = &context->test_rows;
-  Validation self = { context, { gf_compared_of (context) }, NULL,
+  Validation self = { context,
+                      { gf_compared_of (context) },
+                      NULL,
                       gf_options_get_number (context->options, &gf_param_level) };
   g_autoptr (GfNode) block = gf_node_new (NULL, _ ("Validation on other rows"));
   g_autoptr (GfHoldout) holdout = NULL;

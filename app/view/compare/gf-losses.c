@@ -31,7 +31,8 @@ static const struct
   { "calibration_slope", N_ ("Calibration slope"), N_ ("Calibration slope"),
     N_ ("Ideally 1. Below 1 the risks are too extreme, as after overfitting; above 1 they are too "
         "timid."),
-    "logit P(y = 1) = a + b logit p", G_STRUCT_OFFSET (GfLoss, calibration.slope), GF_BETTER_NEITHER },
+    "logit P(y = 1) = a + b logit p", G_STRUCT_OFFSET (GfLoss, calibration.slope),
+    GF_BETTER_NEITHER },
   { "calibration_intercept", N_ ("Calibration intercept"), N_ ("Calibration intercept"),
     N_ ("Ideally 0. Above 0, events are more common than predicted; below 0, rarer. It is found "
         "with the slope held at 1."),
@@ -203,8 +204,7 @@ add_held_out (const GfLosses *self, GfNode *table, GfLossKind kind, const char *
   gf_node_explain (row, _ (kinds[kind].meaning), kinds[kind].formula);
   gf_node_hide (kind < gf_losses_find_first (self) ? row : NULL);
   for (guint i = 0; i < self->compared.n; i++)
-    gf_node_add_cell (
-        row, gf_cell_best (get_held_out_cell (self, i, kind), standings.of[i].best));
+    gf_node_add_cell (row, gf_cell_best (get_held_out_cell (self, i, kind), standings.of[i].best));
 }
 
 static void
@@ -231,7 +231,8 @@ add_intervals (const GfLosses *self, GfNode *table, GfLossKind kind)
   GfNode *row = gf_node_hide (gf_node_add_row (table, key, gf_cell_none ()));
 
   for (guint i = 0; i < self->compared.n; i++)
-    gf_node_add_cell (row, applies (self, i, kind) ? get_interval (&self->of[i], kind) : gf_cell_none ());
+    gf_node_add_cell (row, applies (self, i, kind) ? get_interval (&self->of[i], kind)
+                                                   : gf_cell_none ());
 }
 
 void

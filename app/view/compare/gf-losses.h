@@ -1,4 +1,5 @@
-/* The models' errors on rows held out, by cross-validation or for validation, as rows of a table. */
+/* The models' errors on rows held out, by cross-validation or for validation, as rows of a table.
+ */
 #pragma once
 
 #include "assess/compare/gf-score.h"

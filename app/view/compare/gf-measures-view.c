@@ -295,7 +295,9 @@ const GfView gf_view_compare_measures = {
   .title = N_ ("Measures side by side"),
   .section = "measures",
   .plots = (const char *const[]){ "criteria", NULL },
-  .params = (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level,
-                                      &gf_param_standard_errors, &gf_param_folds, &gf_param_leave_one_out, &gf_param_fold_column, &gf_param_seed, NULL },
+  .params =
+      (const GfParam *const[]){ &gf_param_criterion, &gf_param_groups, &gf_param_level,
+                                &gf_param_standard_errors, &gf_param_folds, &gf_param_leave_one_out,
+                                &gf_param_fold_column, &gf_param_seed, NULL },
   .build = build_measures,
 };

@@ -76,9 +76,10 @@ add_table (GfNode *block, const GfValidation *const *results)
       gf_node_emphasise (rows[r].loss == &results[SEARCH]->held_out ? row : NULL);
       for (gsize k = 0; k < G_N_ELEMENTS (columns); k++)
         if (has[k])
-          gf_node_add_cell (row, r == 0 && columns[k].kind == GF_LOSS_SLOPE
-                                     ? gf_cell_none ()
-                                     : gf_cell_number (gf_loss_get (rows[r].loss, columns[k].kind)));
+          gf_node_add_cell (row,
+                            r == 0 && columns[k].kind == GF_LOSS_SLOPE
+                                ? gf_cell_none ()
+                                : gf_cell_number (gf_loss_get (rows[r].loss, columns[k].kind)));
     }
 }
 
@@ -97,7 +98,8 @@ add_results (GfNode *block, const GfValidation *const *results)
           block, GF_TONE_PLAIN,
           /* Translators: a measure such as RMSE, and two values of it. */
           _ ("On new rows, expect the best model’s %s to be about %s. On its own rows it is %s."),
-          gf_loss_get_title (kind), gf_format_number (gf_loss_get (&search->held_out, kind), 3).text,
+          gf_loss_get_title (kind),
+          gf_format_number (gf_loss_get (&search->held_out, kind), 3).text,
           gf_format_number (gf_loss_get (&results[CHOSEN]->training, kind), 3).text),
       _ ("The search was repeated without each of %s folds, and chose the same terms in %u."),
       gf_format_count (search->n_folds).text, search->n_agreeing);
@@ -109,7 +111,8 @@ add_results (GfNode *block, const GfValidation *const *results)
 static GfNode *
 build_optimism (const GfViewContext *context, GError **error)
 {
-  const GfSearch *search = gf_search_lookup (gf_options_get_text (context->options, &gf_param_search));
+  const GfSearch *search =
+      gf_search_lookup (gf_options_get_text (context->options, &gf_param_search));
   const GfViewModel *base = gf_search_view_get_base (context);
   const GfValidation *results[N_RESULTS] = { NULL };
   g_autoptr (GArray) candidates = NULL;
@@ -120,7 +123,8 @@ build_optimism (const GfViewContext *context, GError **error)
   if (search == NULL || search->survey == NULL || base == NULL
       || !gf_search_applies (search, base->fit)
       || (context->audience > GF_AUDIENCE_REPORT && !gf_validation_is_requested (context->options))
-      || !(candidates = gf_search_run (search, base->fit, context->options, context->progress, error))
+      || !(candidates =
+               gf_search_run (search, base->fit, context->options, context->progress, error))
       || candidates->len == 0 || !(chosen = g_array_index (candidates, GfCandidate, 0).fit))
     return NULL;
 

@@ -103,7 +103,10 @@ add_tests_table (const Pairs *self, GfNode *parent, gboolean has_lrt, gboolean h
 {
   GfNode *table = gf_node_add_table (parent, NULL, NULL);
 
-  gf_node_set_method (table, has_f && has_lrt ? _ ("Nested models were compared by likelihood-ratio and F tests.") : has_f ? _ ("Nested models were compared by F tests.") : _ ("Nested models were compared by likelihood-ratio tests."));
+  gf_node_set_method (
+      table, has_f && has_lrt ? _ ("Nested models were compared by likelihood-ratio and F tests.")
+             : has_f          ? _ ("Nested models were compared by F tests.")
+                              : _ ("Nested models were compared by likelihood-ratio tests."));
   gf_node_add_column (table, NULL, _ ("Smaller"));
   gf_node_add_column (table, NULL, _ ("Larger"));
   gf_node_explain (gf_node_add_column (table, NULL, _ ("df")),

@@ -81,9 +81,9 @@ build_risks (const GfViewContext *context, GError **error)
   gf_node_add_control (block, &gf_param_groups,
                        gf_options_get_text (context->options, &gf_param_groups));
   gf_node_add_figure (block, deciles);
-  gf_risk_groups_add_table (&(GfRiskSeries){ context, graded, n },
-               n > 3 ? gf_node_add_details (block, NULL, _ ("The groups as a table")) : block,
-               &failure);
+  gf_risk_groups_add_table (
+      &(GfRiskSeries){ context, graded, n },
+      n > 3 ? gf_node_add_details (block, NULL, _ ("The groups as a table")) : block, &failure);
   grid = gf_node_add_grid (block);
   for (gsize i = 0; i < G_N_ELEMENTS (makers) && failure == NULL; i++)
     gf_node_add_figure (grid, makers[i](context, context->models, context->n_models, &failure));

@@ -385,7 +385,9 @@ add_models (const Contest *self, GfNode *block)
                      (gpointer) &self->by[0]);
   gf_node_add_column (table, NULL, _ ("Model"));
   if (has_ranks)
-    add_ranking_columns (self, gf_node_set_method (table, _ ("Models were ranked by an information criterion, and weighted by their differences in it.")));
+    add_ranking_columns (
+        self, gf_node_set_method (table, _ ("Models were ranked by an information criterion, and "
+                                            "weighted by their differences in it.")));
   if (has_remarks)
     gf_node_add_column (table, NULL, _ ("Remark"));
 

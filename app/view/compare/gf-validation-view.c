@@ -48,10 +48,11 @@ add_notes (const Trial *self, GfNode *table, guint i)
                                 result->n_separated),
                       letter, result->n_separated);
   if (self->compared.models[i]->origin != GF_ORIGIN_USER)
-    gf_node_add_note (table,
-                      _ ("The held-out rows helped to choose model %s, so even these errors flatter "
-                         "it."),
-                      letter);
+    gf_node_add_note (
+        table,
+        _ ("The held-out rows helped to choose model %s, so even these errors flatter "
+           "it."),
+        letter);
 }
 
 static void
@@ -66,14 +67,15 @@ add_table (const Trial *self, GfNode *parent)
   for (guint i = 0; i < self->compared.n; i++)
     {
       const GfLoss *held_out = &self->results[i]->held_out;
-      GfLossKind kind = isfinite (held_out->rmse) || gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES)
-                            ? GF_LOSS_CROSS_ENTROPY
-                            : GF_LOSS_RMSE;
+      GfLossKind kind =
+          isfinite (held_out->rmse) || gf_fit_has (self->compared.fits[i], GF_TRAIT_CATEGORIES)
+              ? GF_LOSS_CROSS_ENTROPY
+              : GF_LOSS_RMSE;
 
       gf_node_add_cell (folds, gf_cell_count (self->results[i]->n_folds));
       gf_node_add_cell (unseen, gf_cell_count (self->results[i]->n_unseen));
-      gf_node_add_cell (failures,
-                        gf_cell_text (gf_losses_explain (&self->losses, i, kind, gf_loss_get (held_out, kind))));
+      gf_node_add_cell (failures, gf_cell_text (gf_losses_explain (&self->losses, i, kind,
+                                                                   gf_loss_get (held_out, kind))));
       add_notes (self, table, i);
     }
 }
@@ -87,7 +89,8 @@ add_gaps (const Trial *self, GfPlot *plot, const GfStandings *standings, guint m
     if (members & (1U << i))
       {
         GfColour colour = gf_colour_series (self->compared.models[i]->slot);
-        double training = gf_loss_get (&self->results[i]->training, gf_losses_find_first (&self->losses));
+        double training =
+            gf_loss_get (&self->results[i]->training, gf_losses_find_first (&self->losses));
         const double *held_out = &standings->of[i].value;
 
         gf_plot_add (plot, &(GfMark){ GF_MARK_SEGMENTS, colour, .n = 1, .x = &training, .y = &place,
@@ -287,7 +290,8 @@ is_quick (const GfCompared *compared)
          && !gf_options_get_flag (compared->context->options, &gf_param_leave_one_out);
 }
 
-/* For the blocks that come before the cross-validation's own, which is the one to tell a refusal. */
+/* For the blocks that come before the cross-validation's own, which is the one to tell a refusal.
+ */
 static gboolean
 run_if_quick (const GfViewContext *context, Trial *self)
 {
@@ -336,7 +340,8 @@ add_plots (const Trial *self, GfNode *parent)
 
 static const GfParam *const params[] = { &gf_param_folds,       &gf_param_leave_one_out,
                                          &gf_param_fold_column, &gf_param_seed,
-                                         &gf_param_criterion, &gf_param_groups, &gf_param_level, NULL };
+                                         &gf_param_criterion,   &gf_param_groups,
+                                         &gf_param_level,       NULL };
 
 const GfView gf_view_compare_agreement = {
   .id = "compare-agreement",

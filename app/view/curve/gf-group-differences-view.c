@@ -69,7 +69,9 @@ start_table (GfNode *parent, const GfFit *fit)
   gboolean is_f = gf_fit_is (fit, GF_FIT_SCALED);
   GfNode *table = gf_node_add_table (parent, "curve_differences/tests", NULL);
 
-  gf_node_set_method (table, is_f ? _ ("The groups’ curves were compared by extra-sum-of-squares F tests.") : _ ("The groups’ curves were compared by likelihood-ratio tests."));
+  gf_node_set_method (table,
+                      is_f ? _ ("The groups’ curves were compared by extra-sum-of-squares F tests.")
+                           : _ ("The groups’ curves were compared by likelihood-ratio tests."));
   gf_node_add_column (table, "name", _ ("Do they differ in"));
   gf_node_explain (gf_node_add_column (table, "statistic", is_f ? "F" : "χ²"),
                    _ ("How much worse the fit becomes when the groups must share this, and the "
@@ -158,8 +160,9 @@ build (const GfViewContext *context, GError **error)
     add_answer (answer, context, own, overall, differing, reduced);
 
   /* A report has them among the model's own results. */
-  return context->audience == GF_AUDIENCE_REPORT || gf_curve_view_add_contrasts (grid, "curve_differences/contrasts", model->fit, context,
-                                      error)
+  return context->audience == GF_AUDIENCE_REPORT
+                 || gf_curve_view_add_contrasts (grid, "curve_differences/contrasts", model->fit,
+                                                 context, error)
              ? g_steal_pointer (&block)
              : NULL;
 }

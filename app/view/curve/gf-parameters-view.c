@@ -174,10 +174,13 @@ add_sentences (GfNode *parent, const GArray *estimates, const GfViewContext *con
   for (guint i = 0, n = 0; i < estimates->len && n < MOST_IN_SUMMARY; i++)
     {
       const GfCurveEstimate *estimate = &g_array_index (estimates, GfCurveEstimate, i);
-      g_autofree char *name = estimate->title != NULL ? g_strdup_printf ("%s, %s,", _ (estimate->title), estimate->name) : g_strdup (estimate->name);
+      g_autofree char *name = estimate->title != NULL
+                                  ? g_strdup_printf ("%s, %s,", _ (estimate->title), estimate->name)
+                                  : g_strdup (estimate->name);
       g_autofree char *sentence = dup_sentence (estimate, name, context);
 
-      if (sentence != NULL && !estimate->is_held && (estimates->len <= MOST_IN_SENTENCES || is_foremost (curve, estimate)))
+      if (sentence != NULL && !estimate->is_held
+          && (estimates->len <= MOST_IN_SENTENCES || is_foremost (curve, estimate)))
         g_string_append_printf (text, "%s%s", n++ > 0 ? " " : "", sentence);
     }
   if (text->len > 0)

@@ -118,7 +118,8 @@ is_categorical (const Cohort *self, const GfColumn *column)
          || (summary->whole && summary->n_distinct == 2);
 }
 
-/* The outcome, if it is a category; else the only category among the predictors. A lone column is itself what is described. */
+/* The outcome, if it is a category; else the only category among the predictors. A lone column is
+ * itself what is described. */
 static GfColumn *
 suggest_groups (const Cohort *self)
 {

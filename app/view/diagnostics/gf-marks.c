@@ -148,7 +148,9 @@ gf_diagnostics_add_level_means (GfPlot *plot, const GfColumn *column, const doub
 void
 gf_diagnostics_set_column_axis (GfPlot *plot, const GfColumn *column, const char *label)
 {
-  g_autofree char *title = g_str_equal (label, gf_column_get_name (column)) ? gf_column_dup_title (column) : g_strdup (label);
+  g_autofree char *title = g_str_equal (label, gf_column_get_name (column))
+                               ? gf_column_dup_title (column)
+                               : g_strdup (label);
   GfColumnType type = gf_column_get_type (column);
   guint n_levels = type == GF_COLUMN_CATEGORY ? gf_column_get_n_levels (column) : 0;
   g_autofree const char **names = g_new (const char *, n_levels + 1);

@@ -46,8 +46,10 @@ add_mean_columns (GfNode *table, const GfEffectsPage *page, gboolean lettered)
 {
   g_autofree char *interval = gf_effects_dup_interval_title (&page->effects);
   const GfFit *fit = page->effects.fit;
-  g_auto (GfEstimandWords) words = gf_estimand_words_of (fit, (GfEstimand *) page->shown->data, GF_COMPARE_DIFFERENCE);
-  g_autofree char *measure = gf_effects_dup_with_unit (get_mean_title (&page->effects), words.column);
+  g_auto (GfEstimandWords) words =
+      gf_estimand_words_of (fit, (GfEstimand *) page->shown->data, GF_COMPARE_DIFFERENCE);
+  g_autofree char *measure =
+      gf_effects_dup_with_unit (get_mean_title (&page->effects), words.column);
   g_autofree char *title = gf_effects_dup_range_title (&page->effects, measure);
 
   if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
@@ -140,7 +142,9 @@ gf_effects_add_means (GfNode *parent, const GfEffectsPage *page, const GfEffect 
     return NULL;
   table = gf_node_add_table (parent, NULL, title);
   if (page->effects.grid->n > plan->n_by + 1)
-    gf_node_set_method (table, _ ("Adjusted values are estimated marginal means: the model’s predictions with other numbers held, at their means unless a table says otherwise, and other categories weighted equally."));
+    gf_node_set_method (table, _ ("Adjusted values are estimated marginal means: the model’s "
+                                  "predictions with other numbers held, at their means unless a "
+                                  "table says otherwise, and other categories weighted equally."));
   gf_node_explain (
       table,
       _ ("What the model expects at each level, with other numbers held at their means "
@@ -187,7 +191,8 @@ add_contrast_rows (GfNode *table, const GfEffect *effect, gboolean in_groups)
         gf_node_add_group (table, stratum);
       row = gf_node_add_row (table, NULL,
                              gf_cell_text (stratum != NULL && !in_groups ? stratum : comparison));
-      gf_node_add_cell (row, gf_effects_make_range (&value, effect->plan.scale == GF_COMPARE_RATIO));
+      gf_node_add_cell (row,
+                        gf_effects_make_range (&value, effect->plan.scale == GF_COMPARE_RATIO));
       gf_node_add_cell (row, isnan (value.p) ? gf_cell_none () : gf_cell_p_value (value.p));
       gf_node_set_sentence (row, "%s", sentence);
     }
@@ -200,13 +205,15 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
   const GfEffectPlan *plan = &first->plan;
   const GfFit *fit = first->means->effects->fit;
   g_auto (GfEstimandWords) words = gf_estimand_words_of (fit, &plan->estimand, plan->scale);
-  g_autofree char *measure = gf_effects_dup_with_unit (words.measure, plan->scale != GF_COMPARE_RATIO ? words.column : NULL);
+  g_autofree char *measure = gf_effects_dup_with_unit (
+      words.measure, plan->scale != GF_COMPARE_RATIO ? words.column : NULL);
   g_autofree char *heading = gf_effects_dup_range_title (first->means->effects, measure);
   g_autofree char *comparison = gf_effect_dup_comparison (first, 0);
   gboolean one_each = plan->n_by > 0 && first->n_levels == 2;
   g_autofree char *pair = gf_name_dup_level (plan->column->column, comparison);
   /* Translators: heads a table; %s is a predictor. */
-  g_autofree char *name = g_strdup_printf (_ ("Comparisons for %s"), one_each ? pair : gf_name_column (plan->column->column));
+  g_autofree char *name = g_strdup_printf (_ ("Comparisons for %s"),
+                                           one_each ? pair : gf_name_column (plan->column->column));
   g_autofree char *title = gf_effect_dup_across (first, name);
   GfNode *table = gf_node_add_table (parent, NULL, title);
 
@@ -223,7 +230,10 @@ gf_effects_add_contrasts (GfNode *parent, const GPtrArray *effects)
       add_contrast_rows (table, effects->pdata[e], !one_each);
     }
   if (first->n_levels > 2)
-    gf_node_set_method (table, plan->method == GF_CONTRASTS_TUKEY ? _ ("Pairs of levels were compared by Tukey’s method.") : _ ("Levels were compared with a control by Dunnett’s method."));
+    gf_node_set_method (table,
+                        plan->method == GF_CONTRASTS_TUKEY
+                            ? _ ("Pairs of levels were compared by Tukey’s method.")
+                            : _ ("Levels were compared with a control by Dunnett’s method."));
   if (first->n_levels > 2)
     gf_node_add_note (
         table, "%s",

@@ -152,14 +152,16 @@ add_plot (GfNode *grid, const GfEffectsPage *page, const GfEffectTerm *term, con
   return figure != NULL;
 }
 
-/* On paper, the table of effects says enough of a straight line, and of one category among the many predictors of a survey. */
+/* On paper, the table of effects says enough of a straight line, and of one category among the many
+ * predictors of a survey. */
 static gboolean
 is_detail (const GfEffectsPage *page, const GfEffectTerm *term, const GfEffect *effect)
 {
   return page->context->audience == GF_AUDIENCE_REPORT && term->n == 1
          && effect->plan.shape != GF_SHAPE_BENT
          && (effect->plan.shape != GF_SHAPE_LEVELS
-             || (page->terms->len > MOST_TERMS_IN_BRIEF && !gf_fit_view_is_experiment (page->effects.fit)));
+             || (page->terms->len > MOST_TERMS_IN_BRIEF
+                 && !gf_fit_view_is_experiment (page->effects.fit)));
 }
 
 /* Where an interaction is in doubt its main effects lead, and its own comparisons are folded. */
@@ -177,7 +179,8 @@ add_term (GfNode *block, const GfEffectsPage *page, const GfEffectTerm *term, co
 
   if (effects == NULL)
     return FALSE;
-  section = (is_detail (page, term, effects->pdata[0]) ? gf_node_add_details : gf_node_add_section) (block, NULL, title);
+  section = (is_detail (page, term, effects->pdata[0]) ? gf_node_add_details
+                                                       : gf_node_add_section) (block, NULL, title);
   add_sentences (section, page, term, apart ? NULL : effects, all);
   grid = gf_node_add_grid (section);
   if (!add_plot (grid, page, term, plot_id, error)

@@ -161,10 +161,12 @@ note_references (GfNode *table, const GfFit *fit, GfPart part)
       const GPtrArray *variables = ((const GfTerm *) formula->terms->pdata[t])->variables;
       const GfVariable *variable = variables->pdata[0];
       const char *const *levels = gf_design_get_levels (gf_fit_get_design (fit, part), variable);
-      g_autofree char *name = levels != NULL ? g_strdup_printf ("%s[%s]", variable->label, levels[0]) : NULL;
+      g_autofree char *name =
+          levels != NULL ? g_strdup_printf ("%s[%s]", variable->label, levels[0]) : NULL;
 
       if (variables->len == 1 && levels != NULL)
-        g_ptr_array_add (items, gf_name_dup_coefficient (fit, part, &(GfCoefficient){ name, (int) t }));
+        g_ptr_array_add (items,
+                         gf_name_dup_coefficient (fit, part, &(GfCoefficient){ name, (int) t }));
     }
   if (items->len == 0)
     return;
@@ -223,7 +225,8 @@ add_equation (GfNode *block, const GfViewContext *context, const GfEquation *equ
       add_row (table, context, equation, &g_array_index (coefficients, GfCoefficient, i), reference,
                ratio, level);
     else
-      add_undefined_row (table, fit, equation->part, &g_array_index (coefficients, GfCoefficient, i));
+      add_undefined_row (table, fit, equation->part,
+                         &g_array_index (coefficients, GfCoefficient, i));
   if (!goes_on && gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     gf_level_note_reading (table, fit, equation);
   if (!goes_on && equation->design != NULL)
@@ -275,7 +278,10 @@ static GfNode *
 build_coefficients (const GfViewContext *context, GError **error)
 {
   const GfFit *fit = context->model->fit;
-  g_autoptr (GfNode) block = gf_node_new (NULL, gf_fit_has (fit, GF_TRAIT_CURVE) && context->audience == GF_AUDIENCE_REPORT ? _ ("Parameters of the curve") : _ ("Coefficients"));
+  g_autoptr (GfNode) block =
+      gf_node_new (NULL, gf_fit_has (fit, GF_TRAIT_CURVE) && context->audience == GF_AUDIENCE_REPORT
+                             ? _ ("Parameters of the curve")
+                             : _ ("Coefficients"));
   const GfEquation *equation;
   GfNode *table = NULL;
   GfInference inference;

@@ -51,9 +51,7 @@ draw_cumulative (const GfViewContext *context, GfDistribution *distribution,
     }
   gf_plot_set_caption (plot, caption);
   gf_plot_set_aspect (plot, 2.6);
-  gf_plot_set_axis (plot, GF_X,
-                    &(GfAxis){ title,
-                               is_discrete ? GF_SCALE_WHOLE : GF_SCALE_NUMBER });
+  gf_plot_set_axis (plot, GF_X, &(GfAxis){ title, is_discrete ? GF_SCALE_WHOLE : GF_SCALE_NUMBER });
   gf_plot_set_axis (plot, GF_Y, &(GfAxis){ _ ("Share at or below"), GF_SCALE_PERCENT, .to = 1 });
   gf_plot_add (plot, &(GfMark){ GF_MARK_BAND, colour, NULL, CURVE_POINTS, x, lower, .y2 = upper,
                                 .look = look });

@@ -74,7 +74,8 @@ add_pooled_deviance (GfNode *tiles, const GfTestRun *run)
 static GfNode *
 build_headline (const GfViewContext *context, GError **error)
 {
-  g_autoptr (GfNode) block = gf_node_new (NULL, context->audience == GF_AUDIENCE_REPORT ? _ (gf_view_headline.title) : NULL);
+  g_autoptr (GfNode) block = gf_node_new (
+      NULL, context->audience == GF_AUDIENCE_REPORT ? _ (gf_view_headline.title) : NULL);
   GfNode *tiles = gf_node_add_tiles (block, NULL);
   g_autoptr (GArray) runs = NULL;
   const GfTestRun *run;

@@ -6,8 +6,8 @@
 #include "plot/gf-plot.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
-#include "view/gf-test-view.h"
 #include "view/gf-names.h"
+#include "view/gf-test-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -222,11 +222,15 @@ build_terms (const GfViewContext *context, GError **error)
 
   if (tests == NULL || (inflation = gf_fit_get_inflation (fit, context->progress, error)) == NULL)
     return NULL;
-  block = gf_node_new (NULL, context->audience == GF_AUDIENCE_REPORT ? _ (gf_view_terms.title) : _ ("What does each term add?"));
+  block =
+      gf_node_new (NULL, context->audience == GF_AUDIENCE_REPORT ? _ (gf_view_terms.title)
+                                                                 : _ ("What does each term add?"));
   gf_node_set_caption (block, _ ("A small p means that the model would be clearly worse without "
                                  "the term"));
   table = gf_node_add_table (block, "terms", NULL);
-  gf_node_set_method (table, scaled || restricted ? _ ("Terms have Type II F tests.") : _ ("Terms have Type II likelihood-ratio tests."));
+  gf_node_set_method (table, scaled || restricted
+                                 ? _ ("Terms have Type II F tests.")
+                                 : _ ("Terms have Type II likelihood-ratio tests."));
   gf_node_add_column (table, "term", _ ("Term"));
   gf_node_explain (gf_node_add_column (table, "statistic", scaled || restricted ? "F" : "χ²"),
                    _ ("A Type II test: the term is added last, after all the others that do not "

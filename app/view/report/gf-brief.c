@@ -1,16 +1,16 @@
 /* The report that a supervisor would read: the conclusion, the data, the comparison, and then the
  * effects and the fit of the chosen model. It takes cards from the same blocks as the full one. */
+#include "assess/categories/gf-category-tests.h"
+#include "assess/effects/gf-reference-grid.h"
 #include "assess/fit/gf-risks.h"
 #include "doc/gf-node-private.h"
-#include "assess/effects/gf-reference-grid.h"
 #include "model/fit/gf-distribution.h"
 #include "plot/gf-plot.h"
 #include "view/compare/gf-compare-private.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-model-title.h"
-#include "view/report/gf-report-private.h"
 #include "view/gf-survival-view.h"
-#include "assess/categories/gf-category-tests.h"
+#include "view/report/gf-report-private.h"
 
 #include <glib/gi18n.h>
 
@@ -41,7 +41,7 @@ typedef struct
   Take take;
   const char *const *plots; /* The only ones to take, ended by NULL; or NULL. */
   gboolean (*applies) (const GfViewContext *context); /* Or NULL. */
-  const char *except; /* The key of a table to leave out; or NULL. */
+  const char *except;   /* The key of a table to leave out; or NULL. */
   gboolean if_compared; /* That is only because a comparison has shown it already. */
 } Item;
 
@@ -153,7 +153,8 @@ is_drawn_whole (const GfViewContext *context)
 {
   guint n_numbers, n = count_predictors (context, &n_numbers);
 
-  return !has_terms (context) || (n <= 2 && (n_numbers > 0 || n == 0) && !gf_survival_view_leads (context->model->fit));
+  return !has_terms (context)
+         || (n <= 2 && (n_numbers > 0 || n == 0) && !gf_survival_view_leads (context->model->fit));
 }
 
 static gboolean
@@ -350,7 +351,8 @@ add_model (GfNode *document, const GfBlocks *blocks, const GfViewModel *model)
 {
   const char *titles[] = { [EFFECTS] = _ ("Results"), [FIT] = _ ("How well the model fits") };
 
-  for (Chapter chapter = EFFECTS; chapter <= (gf_fit_is_of_shares (model->fit) ? EFFECTS : FIT); chapter++)
+  for (Chapter chapter = EFFECTS; chapter <= (gf_fit_is_of_shares (model->fit) ? EFFECTS : FIT);
+       chapter++)
     {
       GfNode *section = gf_node_add_section (document, NULL, titles[chapter]);
 

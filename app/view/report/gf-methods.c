@@ -48,7 +48,8 @@ describe_model (GString *paragraph, const GfViewModel *model, gboolean is_alone)
     g_string_append_printf (paragraph, _ ("The model: %s."), words);
   else
     /* Translators: a letter, and as in "Linear regression of “height”, on “age”". */
-    g_string_append_printf (paragraph, _ ("Model %s: %s."), gf_model_get_letter (model->slot), words);
+    g_string_append_printf (paragraph, _ ("Model %s: %s."), gf_model_get_letter (model->slot),
+                            words);
 }
 
 static void
@@ -148,7 +149,9 @@ describe_inference (GString *paragraph, const GfFit *fit)
                        "Satterthwaite’s degrees of freedom, allowing for the estimated spread."));
   if (gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD))
     say (paragraph, _ ("Information criteria count every estimated parameter."));
-  if (gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD) && gf_expr_get_column (spec->response->expr) == NULL && gf_fit_get_response (fit)->event == NULL)
+  if (gf_family_has (spec->family, GF_TRAIT_LIKELIHOOD)
+      && gf_expr_get_column (spec->response->expr) == NULL
+      && gf_fit_get_response (fit)->event == NULL)
     say (paragraph, _ ("The likelihood of a transformed response includes its Jacobian."));
 }
 
@@ -232,8 +235,9 @@ add_models (GfNode *methods, const GfViewContext *context)
       describe_model (paragraph, &context->models[i], context->n_models == 1);
   if (context->n_models > 1)
     say (paragraph, _ ("All models were fitted to the same rows: those with no missing value "
-                           "in any column that any of them uses."));
-  else if (gf_sample_get_n_rows (gf_view_context_get_sample (context)) < gf_table_get_n_rows (context->table))
+                       "in any column that any of them uses."));
+  else if (gf_sample_get_n_rows (gf_view_context_get_sample (context))
+           < gf_table_get_n_rows (context->table))
     say (paragraph, _ ("Rows with a missing value in any column of the model were left out."));
   for (guint i = 0; i < context->n_models; i++)
     describe_origin (paragraph, &context->models[i]);
@@ -246,7 +250,8 @@ add_estimation (GfNode *methods, const GfNode *document, const GfViewContext *co
   g_autoptr (GString) paragraph = g_string_new (NULL);
 
   for (guint i = 0; i < context->n_models; i++)
-    if (context->models[i].fit != NULL && !gf_fit_is_distribution (context->models[i].fit) && !gf_fit_is_of_shares (context->models[i].fit))
+    if (context->models[i].fit != NULL && !gf_fit_is_distribution (context->models[i].fit)
+        && !gf_fit_is_of_shares (context->models[i].fit))
       describe_fitting (paragraph, context->models[i].fit);
   for (guint i = 0; i < context->n_models; i++)
     if (context->models[i].fit != NULL)
