@@ -35,3 +35,40 @@ def test_leave_one_out() -> None:
         app.find("RMSE, held out", within=page)
         app.click("Leave one out", "check box", page)
         app.read("2.775", within=page)
+
+
+def test_search_adds_its_best_model() -> None:
+    with App(DATA / "mtcars.csv") as app:
+        app.set_model("mpg ~ cyl + disp + hp + drat + wt + qsec + am")
+        app.show_page("Compare")
+        page = app.page("Compare")
+        app.press("Search the Terms", within=page)
+        app.read(re.compile("^All 128 subsets"), "156.4", within=page)
+        app.find("How much the search flatters its choice", within=page)
+        app.activate("win.keep-terms", "disp")
+        app.read(re.compile("^All 64 subsets"), "158.9", within=page)
+        app.press("Add", within=page)
+        app.read("158.85", within=page)
+
+
+def test_validation_on_rows_set_aside_and_on_a_file() -> None:
+    with App(DATA / "birthwt.csv") as app:
+        app.set_model("binomial: low ~ lwt + smoke + ht")
+        app.activate("win.add-model", "binomial: low ~ lwt")
+        page = app.page("Compare")
+        app.press("Set Rows Aside…", within=page)
+        dialog = app.wait_for_dialog()
+        app.find("The condition as text", "text", dialog).queryEditableText().setTextContents(
+            "age > 24")
+        app.read("69 of 189 rows are set aside.", within=dialog)
+        app.press("_Apply", within=dialog)
+
+        # pROC's AUC, and DeLong's p.
+        app.read(re.compile("^Scored on 69 rows where"), re.compile("^0.759"), "0.461", within=page)
+
+        (app.home / "later.csv").write_text("lwt,smoke,ht,low\n100,yes,no,1\n180,no,no,0\n")
+        app.press("Validate on a File…", within=page)
+        app.choose_file(app.home / "later.csv")
+        app.read(re.compile("^Scored on 2 rows of “later.csv”"), within=page)
+        app.press("Stop Validating", within=page)
+        app.wait_gone(re.compile("^Scored on"), within=page)

@@ -96,7 +96,7 @@ def test_brief_report_with_table_one_a_name_and_a_pin() -> None:
         app.show_page("Fit")
         page = app.page("Fit")
         heading = app.find("All measures", "label", page)
-        app.press("On This Page", None, page)
+        app.click("On This Page", None, page)
         app.press("All measures", within=page)
         app.wait(lambda: 0 < app.extents(heading)[1] < 640, "the jump")
         app.press("Pin to Report", within=heading.parent.parent)

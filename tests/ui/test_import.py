@@ -100,4 +100,4 @@ def test_saved_weight_is_used_until_stopped() -> None:
             # log(35 / 15 / (10 / 40))
             app.read(re.compile("weighted by “W” · 100 observations"), "2.234")
             app.press("Stop Weighting", within=app.page("Fit"))
-            app.read(re.compile("^4 rows · binomial"))
+            app.read(re.compile("^4 rows · 2 events · binomial"))

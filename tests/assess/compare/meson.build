@@ -1,1 +1,5 @@
-unit_tests += {'comparison': files('test-comparison.c'), 'validation': files('test-validation.c')}
+unit_tests += {
+  'choosing': files('test-choosing.c'),
+  'comparison': files('test-comparison.c'),
+  'validation': files('test-validation.c'),
+}

@@ -27,7 +27,7 @@ static void
 assert_same_tests (const GfFit *a, const GfFit *b)
 {
   for (const GfFitTest *const *test = gf_fit_test_list (); *test != NULL; test++)
-    if ((*test)->applies (a))
+    if (gf_fit_test_applies (*test, a))
       assert_same (gf_fit_test_run (*test, a, NULL, NULL, NULL)->p,
                    gf_fit_test_run (*test, b, NULL, NULL, NULL)->p);
   assert_same (gf_fit_test_run (&gf_fit_test_overall, a, NULL, NULL, NULL)->statistic,
