@@ -42,6 +42,7 @@ subdir('engine')
 core_library = static_library(
   'goodfit-core',
   core_sources,
+  c_pch: 'pch/gf-precompiled.h',
   link_whole: core_kernels,
   include_directories: core_includes,
   dependencies: core_deps,

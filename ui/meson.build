@@ -15,6 +15,6 @@ subdir('predict')
 subdir('sidebar')
 subdir('window')
 
-ui_library = static_library('goodfit-ui', ui_sources, ui_resources, dependencies: ui_deps)
+ui_library = static_library('goodfit-ui', ui_sources, ui_resources, c_pch: 'pch/gf-precompiled.h', dependencies: ui_deps)
 # Linked whole, since nothing refers to the resources by symbol.
 ui_dep = declare_dependency(link_whole: ui_library, dependencies: ui_deps)

@@ -100,6 +100,9 @@ gf_name_dup_coefficient (const GfFit *fit, GfPart part, const GfCoefficient *coe
           : NULL;
   gboolean is_labelled = FALSE;
 
+  if (g_str_equal (coefficient->name, "(Intercept)"))
+    /* Translators: the constant term, in a table of coefficients. */
+    return g_strdup (_ ("(Intercept)"));
   for (guint v = 0; variables != NULL && rest != NULL && v < variables->len; v++)
     {
       const GfColumn *column = get_plain_column (fit, variables->pdata[v]);
@@ -108,9 +111,6 @@ gf_name_dup_coefficient (const GfFit *fit, GfPart part, const GfCoefficient *coe
       rest = write_factor (out, rest, fit, variables->pdata[v],
                            v + 1 < variables->len ? variables->pdata[v + 1] : NULL);
     }
-  if (g_str_equal (coefficient->name, "(Intercept)"))
-    /* Translators: the constant term, in a table of coefficients. */
-    return g_strdup (_ ("(Intercept)"));
   return g_strdup (is_labelled && rest != NULL ? out->str : coefficient->name);
 }
 

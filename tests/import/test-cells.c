@@ -189,8 +189,8 @@ test_order_by_meaning (void)
     "1 - Not at all|2|9|10 - Very much",
     "Never|Less than once a month|1-3 times a month|Once a week|Several times a week|Daily",
     "week 2|week 10|year 1",
-    "Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Agree|Strongly "
-    "agree|Don't know",
+    ("Strongly disagree|Disagree|Somewhat disagree|Neither agree nor disagree|Agree|Strongly "
+     "agree|Don't know"),
     "Not at all likely|Not very likely|Slightly likely|Very likely|Extremely likely",
     "Never|Rarely|Sometimes|Often|Very often|Almost always|Always",
     "none|mild|moderate|severe",

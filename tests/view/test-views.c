@@ -157,6 +157,7 @@ build_every_view (void)
   g_autoptr (GfOptions) crude = gf_options_with (searched, "crude", "true");
   g_autoptr (GfOptions) means = gf_options_with (crude, "means", "tension");
   g_autoptr (GfOptions) asked = gf_options_with (means, "follow-remedies", "true");
+  g_autoptr (GfOptions) subsets = gf_options_with (NULL, "search", "terms");
   GfNode *document = gf_node_new (NULL, "Every view");
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -164,7 +165,9 @@ build_every_view (void)
       g_autoptr (Analysis) analysis = analyse (&cases[i]);
 
       analysis->context.new_rows = i > 0 ? analysis->context.table : NULL;
-      analysis->context.options = i == 3 ? asked : NULL;
+      analysis->context.options = i == 3 ? asked : i == 0 ? subsets : NULL;
+      if (i == 0)
+        analysis->context.test_rows = (GfTestRows){ cases[i].file, NULL, analysis->context.table };
       for (GfPage page = 0; page < GF_N_PAGES; page++)
         build_page (analysis, page, document, shown);
     }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_gamma.h>
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -67,12 +68,15 @@ match_moments (const GfLevelCounts *counts, GfLevelStatistic statistic, double v
   double spent = n_cells - (double) counts->n_groups - df;
   double mean = -spent, variance = 0, third = 0;
   gsize n_draws = (gsize) CLAMP (CELLS_DRAWN / n_cells, FEWEST_DRAWS, 2000);
+  g_autofree size_t *order = g_new (size_t, counts->n_groups);
 
-  for (gsize group = 0; group < counts->n_groups; group++)
+  /* So that the order of the rows does not decide which draws a group gets. */
+  gsl_sort_index (order, counts->expected, counts->n_levels, counts->n_groups);
+  for (gsize i = 0; i < counts->n_groups; i++)
     {
       double centre, sd;
 
-      simulate_group (counts, group, statistic, rng, draws, n_draws);
+      simulate_group (counts, order[i], statistic, rng, draws, n_draws);
       mean += centre = gsl_stats_mean (draws, 1, n_draws);
       sd = gsl_stats_sd_m (draws, 1, n_draws, centre);
       variance += sd * sd;

@@ -38,7 +38,7 @@ typedef struct
 double gf_subset_fitter_get_walk_cost (const GfSubsetFitter *self, const GfTermRole *roles);
 
 /* It skips a subset in which a term is wholly aliased, since that repeats a smaller one. */
-gboolean gf_subset_fitter_walk (const GfSubsetFitter *self, const GfSubsetWalk *walk,
+gboolean gf_subset_fitter_walk (const GfSubsetFitter *self, const GfSubsetWalk *plan,
                                 GfProgress *progress, GError **error);
 
 static inline gboolean

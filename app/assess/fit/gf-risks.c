@@ -168,7 +168,8 @@ average_over_groups (const GfFit *fit, GfProgress *progress, GError **error)
   for (gsize i = 0; i < n; i++)
     {
       /* Rounded, so that rows with the same predictors keep the same risk. */
-      risks[i] = (float) (gf_fit_get_eta (fit, GF_PART_MEAN)[i] - gf_fit_get_random_eta (fit)[i]);
+      risks[i] =
+          (double) (float) (gf_fit_get_eta (fit, GF_PART_MEAN)[i] - gf_fit_get_random_eta (fit)[i]);
       risks[n + i] = is_even ? variance : varying[gf_sample_get_row (sample, i)];
     }
   gf_quadrature_average_means (gf_fit_get_spec (fit)->link, risks + n, risks, n);

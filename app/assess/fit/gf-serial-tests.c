@@ -201,7 +201,7 @@ run_ljung_box (const GfFit *fit, const GfOptions *options, GfTestResult *result,
   if (result->reason != NULL)
     return TRUE;
   n = (double) order->series->n_rows;
-  n_lags = (guint) CLAMP (MIN (order->series->longest / 2, n / 5), 2, MOST_LAGS);
+  n_lags = (guint) CLAMP (MIN (order->series->longest / 2.0, n / 5), 2, MOST_LAGS);
   for (guint lag = 1; lag <= n_lags; lag++)
     {
       double n_pairs, r = gf_series_correlate (order->series, residuals, lag, &n_pairs);

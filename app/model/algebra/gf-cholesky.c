@@ -190,7 +190,7 @@ gf_cholesky_new (const double *matrix, guint n, double tolerance)
 GfCholesky *
 gf_cholesky_new_without (const double *matrix, guint n, double tolerance, const gboolean *barred)
 {
-  g_autofree double *floors = g_new (double, n + 1);
+  g_autofree double *floors = g_new0 (double, n + 1);
 
   for (guint j = 0; j < n; j++)
     floors[j] = barred[j] ? HUGE_VAL : 0;
@@ -259,7 +259,7 @@ static double
 solve_by_blocks (const GfCholesky *self, double *vector)
 {
   gsize m = self->rest->n;
-  g_autofree double *others = g_new (double, m + 1);
+  g_autofree double *others = g_new0 (double, m + 1);
   double *own = vector + self->first, product = 0;
 
   for (gsize k = 0; k < m; k++)

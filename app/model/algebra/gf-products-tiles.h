@@ -39,6 +39,7 @@ NAME (cross) (const double *a, guint a_width, const double *b, guint b_width, gs
           {
             const double *left = a + i * GF_STRIDE, *right = b + j * GF_STRIDE;
 
+            /* NOLINTNEXTLINE(bugprone-branch-clone): TALL is 3 at the narrower widths. */
             if (tall == TALL)
               NAME (cross_tile) (left, TALL, right, end - j, n, out + i * stride + j, stride);
             else if (tall > 1)

@@ -109,7 +109,7 @@ start_by_level (const CurveObjective *self, const GfCurveSlot *lead, const doubl
   const GfCurveSlot *slots = self->layout->slots;
   gsize p = self->layout->tape->n_parameters;
   g_autoptr (GPtrArray) lists = split_rows (self, lead);
-  g_autofree double *held = g_new (double, p), *values = g_new (double, p * lead->size);
+  g_autofree double *held = g_new (double, p), *values = g_new0 (double, p * lead->size);
 
   for (guint k = 0; k < p; k++)
     held[k] = slots[k].size == 0 || (holds_shared && slots[k].group != lead->group) ? pooled[k]

@@ -35,7 +35,7 @@ void gf_serial_results_free (gpointer data);
 /* The kind's members of these names. */
 void gf_serial_condition (const GfFit *fit, gsize i, GfOutcome *outcome);
 gboolean gf_serial_absorb (const GfFit *fit, double *column, GfProgress *progress, GError **error);
-gpointer gf_serial_find_absorbed_shares (gpointer fit, GfProgress *progress, GError **error);
+gpointer gf_serial_find_absorbed_shares (gpointer data, GfProgress *progress, GError **error);
 gboolean gf_serial_mend_rows (const GfFit *fit, GfRowValues which, double *values,
                               GfProgress *progress, GError **error);
 void gf_serial_draw (const GfFit *fit, gsl_rng *rng, double *y);

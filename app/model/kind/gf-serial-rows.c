@@ -185,7 +185,7 @@ gf_serial_describe_rows (GfFit *fit, GfObjective *objective, const double *param
   reading.residuals = results->foretold = results->correlations + n;
   if (!gf_autoregression_walk (objective, parameters, read_row, &reading))
     return FALSE;
-  if (results->q > 0)
+  if (structure->effects != NULL)
     solve_groups (fit, &reading);
 
   for (gsize k = 0; k < n; k++)

@@ -481,7 +481,7 @@ guess (GfObjective *objective, double *parameters)
 {
   Autoregression *self = (Autoregression *) objective;
   gsize n = objective->n, p = self->p;
-  g_autofree double *gram = g_new (double, (p + 1) * (p + 1)), *trial = g_new (double, n);
+  g_autofree double *gram = g_new0 (double, (p + 1) * (p + 1)), *trial = g_new (double, n);
   double df = self->response->n - (self->restricted ? (double) p : 0), best = -HUGE_VAL, middle,
          half;
 

@@ -27,16 +27,18 @@ double gf_autoregression_get_correlation (const GfObjective *self, const double 
                                           double gap);
 
 /* Whether the correlation is as near to 1 or -1 as it may go. */
-gboolean gf_autoregression_is_at_limit (const GfObjective *self, const double *parameters);
+gboolean gf_autoregression_is_at_limit (const GfObjective *objective, const double *parameters);
 
 /* The objective's value, without its derivatives. */
-gboolean gf_autoregression_get_value (GfObjective *self, const double *parameters, double *value);
+gboolean gf_autoregression_get_value (GfObjective *objective, const double *parameters,
+                                      double *value);
 
 /* The inverse of X' V⁻¹ X. Handed over. */
-double *gf_autoregression_invert (GfObjective *self, const double *parameters);
+double *gf_autoregression_invert (GfObjective *objective, const double *parameters);
 
 /* Writes L, lower or not, such that the working effects of a group have the covariance L L'. */
-void gf_autoregression_get_factor (const GfObjective *self, const double *parameters, double *out);
+void gf_autoregression_get_factor (const GfObjective *objective, const double *parameters,
+                                   double *out);
 
 /* A row, less what the one before it foretells, and scaled so that its error has a variance of 1.
  */
@@ -52,5 +54,5 @@ typedef struct
 typedef void (*GfWhitenedFunc) (const GfWhitenedRow *row, gpointer data);
 
 /* Visits the rows that count, in the series' order. */
-gboolean gf_autoregression_walk (GfObjective *self, const double *parameters, GfWhitenedFunc visit,
-                                 gpointer data);
+gboolean gf_autoregression_walk (GfObjective *objective, const double *parameters,
+                                 GfWhitenedFunc visit, gpointer data);

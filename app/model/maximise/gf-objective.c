@@ -130,10 +130,10 @@ gf_objective_find_divergence (GfObjective *self, const double *step, GfDivergenc
 {
   GfObjective *source = self;
 
-  while (source != NULL && source->find_divergence == NULL)
-    source = source->base;
   out->directions = g_ptr_array_new_with_free_func (g_free);
   out->aside = gf_objective_list_held (self);
+  while (source != NULL && source->find_divergence == NULL)
+    source = source->base;
   if (source != NULL && !source->find_divergence (source, step, self->n, out))
     return FALSE;
   if (out->directions->len == 0)

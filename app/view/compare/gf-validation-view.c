@@ -148,7 +148,7 @@ add_method (const GfViewContext *context, const Trial *self, GfNode *block)
                         count.text, gf_options_get_text (context->options, &gf_param_fold_column));
       break;
     case GF_FOLDS_GROUPS:
-      if (*self->losses.of[0].groups == '\0')
+      if (g_strcmp0 (self->losses.of[0].groups, "") == 0)
         gf_node_add_text (block,
                           /* Translators: a count, and the random seed. */
                           _ ("Stretches of time are dealt whole into %s folds (seed %s), and each "

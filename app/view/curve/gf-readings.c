@@ -149,10 +149,11 @@ read_rows (Reader self, gsize n, const char **name, GError **error)
 {
   g_autoptr (GArray) predictors = self.predictors =
       g_array_new (FALSE, FALSE, sizeof (GfPredictor));
-  g_autoptr (GHashTable) solvers = self.solvers = g_hash_table_new_full (
+  g_autoptr (GHashTable) solvers = g_hash_table_new_full (
       g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, (GDestroyNotify) gf_solver_free);
   g_autofree Answer *answers = g_new (Answer, n + 1);
 
+  self.solvers = solvers;
   self.unknown = find_unknown (self.fit, self.rows, predictors);
   *name = gf_column_get_name (self.unknown->column);
   for (gsize row = 0; row < n; row++)

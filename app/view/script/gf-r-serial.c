@@ -89,8 +89,8 @@ gf_r_serial_dup_df (const GfFit *fit, GfProgress *progress, GError **error)
 static void
 write_factors (GfRData *data, const GfSpec *spec, gboolean with_series, GString *out)
 {
-  const GPtrArray *factors =
-      spec->random->len > 0 ? ((GfRandomTerm *) spec->random->pdata[0])->factors : NULL;
+  const GfRandomTerm *term = spec->random->len > 0 ? spec->random->pdata[0] : NULL;
+  const GPtrArray *factors = term != NULL ? term->factors : NULL;
 
   g_string_append (out, "interaction(rep(1, nrow(d))");
   for (guint k = 0; factors != NULL && k < factors->len; k++)

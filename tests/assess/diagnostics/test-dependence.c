@@ -123,7 +123,7 @@ test_story (gconstpointer data)
     g_assert_cmpstr (first != NULL && first->severity != GF_SEVERITY_NOTE ? first->code : NULL, ==,
                      story->first);
   if (story->remedy != NULL)
-    g_assert_nonnull (strstr (first->fix, story->remedy));
+    g_assert_true (first != NULL && strstr (first->fix, story->remedy) != NULL);
   if (story->absent != NULL)
     g_assert_null (gf_findings_find (findings, story->absent));
 }

@@ -108,6 +108,8 @@ draw_response (gsl_rng *rng, const GfFamily *family, guint cell)
 {
   if (gf_family_has (family, GF_TRAIT_BINOMIAL))
     return gsl_ran_bernoulli (rng, 0.2 + 0.015 * cell);
+  if (gf_family_has (family, GF_TRAIT_CATEGORIES))
+    return gsl_ran_binomial (rng, 0.2 + 0.015 * cell, 3);
   if (gf_family_has (family, GF_TRAIT_COUNTS))
     return gsl_ran_bernoulli (rng, 0.7) * gsl_ran_negative_binomial (rng, 0.3, 2 + 0.05 * cell);
   return gsl_ran_beta (rng, 2 + 0.1 * cell, 5);
@@ -146,7 +148,7 @@ assert_few_false_alarms (const char *name, const char *model)
   g_autoptr (gsl_rng) rng = gf_random_new (11, 0);
   gsize n = gf_fit_get_response (truth)->n_rows;
   g_autofree double *y = g_new (double, n);
-  guint alarms[16] = { 0 }, n_p_values = 0;
+  guint alarms[32] = { 0 }, n_p_values = 0;
 
   for (guint run = 0; run < N_RUNS; run++)
     {
@@ -160,7 +162,7 @@ assert_few_false_alarms (const char *name, const char *model)
         }
       fit = gf_fit_refit (truth, y, NULL, NULL, NULL);
       for (guint k = 0; gf_fit_test_list ()[k] != NULL; k++)
-        if (gf_fit_test_list ()[k]->applies (fit))
+        if (gf_fit_test_applies (gf_fit_test_list ()[k], fit))
           {
             double p = gf_fit_test_run (gf_fit_test_list ()[k], fit, NULL, NULL, NULL)->p;
 

@@ -45,7 +45,7 @@ test_certified (gconstpointer data)
       guint k = g_ascii_strtoull (cells[2], NULL, 10);
       double se = g_ascii_strtod (cells[4], NULL);
 
-      if (k == 0)
+      if (k == 0 || list == NULL)
         {
           g_autoptr (GfTable) table = read_copies (cells[0], copies);
 

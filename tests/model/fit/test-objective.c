@@ -78,7 +78,8 @@ test_profile_of_fit (void)
   GfInference inference;
 
   g_assert_true (gf_inference_init (&inference, fit, NULL, NULL, NULL));
-  for (gsize k = 0; k < list->len; k++)
+  g_assert_cmpuint (list->len, ==, G_N_ELEMENTS (wanted));
+  for (gsize k = 0; k < G_N_ELEMENTS (wanted); k++)
     {
       GfCoefficient *c = &g_array_index (list, GfCoefficient, k);
 

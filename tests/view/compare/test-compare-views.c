@@ -165,8 +165,8 @@ test_plots (void)
 {
   assert_plots ("birthwt.csv",
                 LIST ("binomial: low ~ age", "binomial: low ~ age + race", "firth: low ~ lwt"),
-                "criteria nested-test cross-validation curves deciles calibration roc forest "
-                "compare-residuals compare-qq");
+                "criteria nested-test cross-validation cross-validation-calibration curves deciles "
+                "calibration roc model-effects forest compare-residuals compare-qq");
   assert_plots ("duncan.csv", LIST ("prestige/100 ~ 1", "beta: prestige/100 ~ 1"),
                 "criteria cross-validation curves compare-residuals compare-qq");
   assert_plots ("cars.csv", LIST ("dist ~ speed"), "");

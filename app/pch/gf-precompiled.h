@@ -1,0 +1,3 @@
+// Parsed once for the whole build. Each file still includes what it uses: the lint goes without.
+#include <gio/gio.h>
+#include <math.h>
