@@ -6,6 +6,9 @@
 #include <glib/gstdio.h>
 #include <math.h>
 #include <tiffio.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #define WIDTH 500
 #define HEIGHT 320
@@ -204,6 +207,22 @@ test_tiff (void)
   g_unlink (path);
 }
 
+/* Cairo 1.16 leaks a little for each font that it embeds in PostScript. */
+static GBytes *
+write_eps (GfPlot *plot)
+{
+  GBytes *eps;
+
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_disable ();
+#endif
+  eps = gf_plot_format_eps.write (plot, NULL, NULL);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable ();
+#endif
+  return eps;
+}
+
 /* Cairo names each part that it had to turn into an image. */
 static void
 test_eps_is_drawn (void)
@@ -212,7 +231,7 @@ test_eps_is_drawn (void)
 
   for (guint i = 0; i < plots->len; i++)
     {
-      g_autoptr (GBytes) eps = gf_plot_format_eps.write (plots->pdata[i], NULL, NULL);
+      g_autoptr (GBytes) eps = write_eps (plots->pdata[i]);
 
       g_assert_cmpmem (g_bytes_get_data (eps, NULL), 23, "%!PS-Adobe-3.0 EPSF-3.0", 23);
       g_assert_null (memmem (g_bytes_get_data (eps, NULL), g_bytes_get_size (eps), "Fallback", 8));

@@ -55,7 +55,9 @@ take_first_crest (double *values, double least)
 #define TOP { "top", N_ ("Upper plateau"), GF_ROLE_LEVEL, FALSE, 1 }
 #define EC50 { "ec50", N_ ("Dose that gives half the effect"), GF_ROLE_DOSE, TRUE, 4 }
 #define HILL_SLOPE { "slope", N_ ("Steepness (Hill slope)"), GF_ROLE_EXPONENT, FALSE, 5 }
+/* xgettext:no-c-format */
 #define EC10_TITLE N_ ("Dose that gives 10% of the effect")
+/* xgettext:no-c-format */
 #define EC90_TITLE N_ ("Dose that gives 90% of the effect")
 #define INITIAL(example) { "initial", N_ ("Value at 0"), GF_ROLE_LEVEL, FALSE, example }
 #define PLATEAU { "plateau", N_ ("Value in the long run"), GF_ROLE_LEVEL, FALSE, 0, "0" }
@@ -151,6 +153,7 @@ static const GfNamedCurve logistic = {
   .suits = N_ ("An S-shaped rise from 0 to a limit"),
   .formula = "top / (1 + exp((middle - x) / scale))",
   .parameters = { TOP, MIDDLE,
+                  /* xgettext:no-c-format */
                   { "scale", N_ ("Distance from 50% to 73% of the top"), GF_ROLE_WIDTH, FALSE, 0.8 } },
   .derived = { { "steepest_slope", STEEPEST_TITLE, "top / (4 * scale)" } },
 };

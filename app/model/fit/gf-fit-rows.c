@@ -73,7 +73,7 @@ derive_block (const GfFit *self, gsize first, gsize n, double shift, GfSlopes *s
   for (guint part = 0; part < GF_N_PARTS; part++)
     if (self->eta[part] != NULL)
       {
-        pad (self->eta[part], first, n, eta[part]);
+        pad (self->eta[part], self->uniform ? 0 : first, self->uniform ? 1 : n, eta[part]);
         predictors[part] = eta[part];
       }
   for (gsize i = 0; shift != 0 && i < GF_BLOCK; i++)
