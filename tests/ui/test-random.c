@@ -1,10 +1,11 @@
 /* Throws seeded random actions at the real window. GLib warnings are fatal, every window must be
  * freed once it is closed, and the Fit page is checked against a fit made afresh. */
-#include "base/gf-format.h"
+#include "assess/fit/gf-measure.h"
+#include "doc/gf-tabular.h"
+#include "export/gf-writer.h"
 #include "gf-test.h"
 #include "ui/window/gf-application.h"
 #include "ui/window/gf-examples.h"
-#include "ui/window/gf-settings.h"
 #include "ui/window/gf-window.h"
 #include "view/gf-model-title.h"
 
@@ -316,13 +317,9 @@ static void
 check_fit_page (Monkey *self)
 {
   const GfRecipeModel *model;
-  g_autoptr (GSettings) settings = gf_settings_new ();
   g_autoptr (GfFit) fit = NULL;
   g_autofree char *title = NULL;
   double aic;
-
-  /* The clicks may have reached the preferences. */
-  g_settings_reset (settings, "digits");
 
   /* Text that was typed and has not yet taken effect would change the model under the check. */
   gtk_window_set_focus (GTK_WINDOW (self->window), NULL);
@@ -341,8 +338,16 @@ check_fit_page (Monkey *self)
   title = gf_model_dup_title (fit);
   aic = 2 * (gf_fit_get_summary (fit)->n_parameters - gf_fit_get_summary (fit)->log_likelihood);
   expect (self, title);
-  if (isfinite (aic))
-    expect (self, gf_format_fixed (aic, 2).text);
+  if (isfinite (aic) && gf_fit_has_maximum (fit))
+    {
+      /* The clicks may have reached the preferences. */
+      const GfOptions *options = gf_engine_get_recipe (get_engine (self))->options;
+      GfCell cell = gf_cell_fixed (aic, 2);
+      g_autofree char *text =
+          gf_cell_format (&cell, (int) gf_options_get_number (options, &gf_param_digits));
+
+      expect (self, text);
+    }
   self->n_checks++;
 }
 
@@ -539,6 +544,20 @@ finish (Monkey *self)
   g_assert_cmpuint (self->n_windows, ==, 0);
 }
 
+/* GTK complains when a page scrolls an open popover off the screen, and does no harm. */
+static gboolean
+is_fault (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  return !g_str_has_prefix (message, "gdk_monitor_get_geometry:");
+}
+
+static void
+log_faults (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  if (is_fault (domain, level, message, data))
+    g_log_default_handler (domain, level, message, data);
+}
+
 static void
 test_random_actions (void)
 {
@@ -576,20 +595,6 @@ test_random_actions (void)
 
   finish (&self);
   g_assert_cmpuint (self.n_checks, >=, n_actions / 400);
-}
-
-/* GTK complains when a page scrolls an open popover off the screen, and does no harm. */
-static gboolean
-is_fault (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
-{
-  return !g_str_has_prefix (message, "gdk_monitor_get_geometry:");
-}
-
-static void
-log_faults (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
-{
-  if (is_fault (domain, level, message, data))
-    g_log_default_handler (domain, level, message, data);
 }
 
 int

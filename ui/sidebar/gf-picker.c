@@ -201,9 +201,27 @@ release_button (GfPicker *self)
   gtk_toggle_button_set_active (self->button, FALSE);
 }
 
+/* GTK cannot place a popover beside what is scrolled off the screen. */
+static void
+close_if_scrolled_away (GtkWidget *popover, GtkAdjustment *adjustment)
+{
+  GtkWidget *picker = gtk_widget_get_parent (popover);
+  GtkWidget *viewport;
+  double x, y;
+
+  if (!gtk_widget_get_mapped (popover))
+    return;
+  viewport = gtk_widget_get_ancestor (picker, GTK_TYPE_VIEWPORT);
+  gtk_widget_translate_coordinates (picker, gtk_widget_get_first_child (viewport), 0, 0, &x, &y);
+  y -= gtk_adjustment_get_value (adjustment);
+  if (y < -gtk_widget_get_height (picker) || y > gtk_adjustment_get_page_size (adjustment))
+    gtk_popover_popdown (GTK_POPOVER (popover));
+}
+
 static void
 build_popover (GfPicker *self)
 {
+  GtkWidget *viewport = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_VIEWPORT);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   GtkWidget *columns = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *scroller = g_object_new (
@@ -230,6 +248,10 @@ build_popover (GfPicker *self)
   g_signal_connect_swapped (self->search, "activate", G_CALLBACK (pick_first), self);
   g_signal_connect_swapped (self->search, "stop-search", G_CALLBACK (release_button), self);
   g_signal_connect_swapped (self->popover, "closed", G_CALLBACK (release_button), self);
+  if (viewport != NULL)
+    g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
+                             "value-changed", G_CALLBACK (close_if_scrolled_away), self->popover,
+                             G_CONNECT_SWAPPED);
 }
 
 static void
@@ -355,11 +377,39 @@ gf_picker_connect (GfPicker *self, GCallback fill, GCallback picked, gpointer da
   g_signal_connect_object (self, "picked", picked, data, G_CONNECT_SWAPPED);
 }
 
+static gboolean
+is_in_sight (GtkWidget *picker)
+{
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_native (picker));
+  double x, y;
+
+  gtk_widget_translate_coordinates (picker, window, 0, 0, &x, &y);
+  return y >= 0 && y < gtk_widget_get_height (window);
+}
+
+static gboolean
+open_once_in_sight (GtkWidget *picker, GdkFrameClock *clock, gpointer button)
+{
+  if (!gtk_widget_is_focus (button))
+    return G_SOURCE_REMOVE;
+  if (!is_in_sight (picker))
+    return G_SOURCE_CONTINUE;
+  gtk_toggle_button_set_active (button, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
 void
 gf_picker_open (GfPicker *self)
 {
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    gtk_toggle_button_set_active (self->button, TRUE);
+  GtkWidget *picker = GTK_WIDGET (self);
+
+  if (!gtk_widget_get_mapped (picker) || gtk_toggle_button_get_active (self->button))
+    return;
+
+  /* The focus scrolls it into sight. */
+  gtk_widget_grab_focus (GTK_WIDGET (self->button));
+  if (open_once_in_sight (picker, NULL, self->button))
+    gtk_widget_add_tick_callback (picker, open_once_in_sight, self->button, NULL);
 }
 
 GtkWidget *
