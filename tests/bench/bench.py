@@ -29,10 +29,11 @@ class Workload(NamedTuple):
     shape: str  # Options for make-data.
     terms: str = "."
     spread: str = "1"
+    response: str = "y"
 
     def model(self):
         spread = f" ; dispersion ~ {self.spread}" if self.spread != "1" else ""
-        return f"{self.family}({self.link}): y ~ {self.terms}{spread}"
+        return f"{self.family}({self.link}): {self.response} ~ {self.terms}{spread}"
 
 
 LOGISTIC = Workload("logistic", "binomial", "logit", 1_000_000, "--numbers 20")
@@ -68,6 +69,21 @@ SPECIAL = [
     Workload("serial", "gaussian", "identity", 100_000, "--numbers 4 --groups 5000",
              "x0 + x1 + x2 + x3; errors ar1(1 | id)"),
     Workload("grouped-logistic", "binomial", "logit", 100_000, "--numbers 4 --groups 5000", MIXED),
+]
+
+# With those above, every kind of model. These have no peers.
+FOUR = "x0 + x1 + x2 + x3"
+FURTHER = [
+    Workload("lifetimes", "weibull", "log", 0, "--numbers 4 --levels 4", FOUR,
+             response="y | event(f0 != 'level0')"),
+    Workload("survey", "binomial", "logit", 0, "--numbers 5", FOUR,
+             response="y | sampling(exp(x4 / 3))"),
+    Workload("firth", "firth", "logit", 0, "--numbers 4"),
+    Workload("hurdle", "hurdle", "log", 0, "--numbers 4"),
+    Workload("grouped-negbin", "negbin", "log", 0, "--numbers 4 --groups 2000", MIXED),
+    Workload("grouped-ordinal", "ordinal", "logit", 0, "--numbers 4 --groups 2000", MIXED),
+    Workload("distribution", "gamma", "log", 0, "--numbers 1", "1"),
+    Workload("cross-table", "multinomial", "logit", 0, "--numbers 1 --levels 6", "f0"),
 ]
 
 # Tables, each with the scenes of window.c that are played on it.
@@ -150,6 +166,7 @@ class Bench:
             "Every test and finding": (),
             "Fit and 10-fold cross-validation": ("--folds", "10", "--only", "cross_validation"),
             "Fit and average effects": ("--effects", "--only", "effects"),
+            "Search of the terms": ("--search", "terms", "--only", "search"),
             "Results for each row": (*BARE, "--observations", self.scratch / "rows.csv"),
             "PDF report": ("--report", self.scratch / "report.pdf"),
             "Saved analysis": (*BARE, "--save", self.scratch / "saved.goodfit"),
@@ -170,12 +187,13 @@ class Bench:
             seconds = self.time(path, f"{family}: y ~ 1", "--search", "families")[0]
             row(family, "0.5 s", f"{seconds:.3f} s")
 
-    def lifetimes(self):
-        heading("Lifetimes, a quarter still running", "Fit", "Whole assessment")
-        for rows in (50_000, 500_000):
-            path = self.make(Workload("", "weibull", "", rows, "--numbers 10 --levels 4"))
-            model = "weibull: y | event(f0 != 'level0') ~ " + " + ".join(f"x{j}" for j in range(10))
-            row(f"{rows:,} x 10", *(f"{self.time(path, model, *a)[0]:.3f} s" for a in (BARE, ())))
+    def growth(self):
+        heading("Whole assessment", "20,000 rows", "200,000 rows", "Memory")
+        for work in (LOGISTIC, *SPECIAL, *FURTHER):
+            small, large = (self.time(self.make(work._replace(rows=rows)), work.model(), repeat=2)
+                            for rows in (20_000, 200_000))
+            row(work.name, f"{small[0]:.2f} s", f"{large[0]:.2f} s",
+                f"{small[1]:.0f} and {large[1]:.0f} MB")
 
     def window(self):
         build = self.options.build.resolve()
@@ -203,7 +221,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--only", type=lambda text: text.split(","),
-                        help="names of workloads, features, lifetimes, ranking or window, "
+                        help="names of workloads, features, growth, ranking or window, "
                              "with commas between")
     parser.add_argument("--scale", type=float, default=1,
                         help="multiplies the row counts, except in the window")
@@ -220,8 +238,8 @@ def main():
             bench.features()
         if not options.only or "ranking" in options.only:
             bench.ranking()
-        if not options.only or "lifetimes" in options.only:
-            bench.lifetimes()
+        if not options.only or "growth" in options.only:
+            bench.growth()
         if not options.only or "window" in options.only:
             bench.window()
 

@@ -42,12 +42,12 @@ gf_manual_dup_title (const char *page)
 static int
 find_place (const char *page)
 {
-  static const char *const order[] = { "tutorial.md",     "opening-files.md",  "editing-data.md",
-                                       "families.md",     "categories.md",     "distributions.md",
-                                       "curves.md",       "dependent-rows.md", "model-text.md",
-                                       "measures.md",     "diagnostics.md",    "comparing.md",
-                                       "plots.md",        "reports.md",        "saved-analyses.md",
-                                       "command-line.md", "limits.md",         "speed.md" };
+  static const char *const order[] = {
+    "tutorial.md",   "which-model.md",    "opening-files.md", "editing-data.md",   "families.md",
+    "categories.md", "distributions.md",  "curves.md",        "dependent-rows.md", "model-text.md",
+    "measures.md",   "effects.md",        "diagnostics.md",   "comparing.md",      "plots.md",
+    "reports.md",    "saved-analyses.md", "command-line.md",  "limits.md",         "speed.md"
+  };
   int place = 0;
 
   while (place < (int) G_N_ELEMENTS (order) && !g_str_equal (order[place], page))
