@@ -36,7 +36,10 @@ subdir('fuzz')
 subdir('source')
 subdir('bench')
 
+# Long simulations, and waiting for R.
+slow_tests = ['diagnosis-rates', 'inference', 'script']
+
 foreach name, sources : unit_tests
   program = executable('test-' + name, sources, dependencies: support_dep)
-  test(name, program, env: test_env, suite: 'unit', protocol: 'tap', timeout: 300)
+  test(name, program, env: test_env, suite: name in slow_tests ? 'slow' : 'unit', protocol: 'tap', timeout: 300)
 endforeach

@@ -291,6 +291,10 @@ play_work (Stage *self)
   finish (self, "its Fit page", start);
 
   start = begin ();
+  activate (self, "show-page", "effects");
+  finish (self, "its Effects page", start);
+
+  start = begin ();
   activate (self, "show-page", "diagnostics");
   finish (self, "its Diagnostics page", start);
 

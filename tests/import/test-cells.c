@@ -195,12 +195,12 @@ test_order_by_meaning (void)
     "Never|Rarely|Sometimes|Often|Very often|Almost always|Always",
     "none|mild|moderate|severe",
     "Very poor|Poor|Fair|Good|Very good|Excellent",
-    "Stimme überhaupt nicht zu|Stimme nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher "
-    "zu|Stimme zu|Stimme voll und ganz zu",
+    ("Stimme überhaupt nicht zu|Stimme nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher "
+     "zu|Stimme zu|Stimme voll und ganz zu"),
     "nie|selten|manchmal|oft|immer",
     "niedrig|mittel|hoch|sehr hoch",
-    "Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Muy de "
-    "acuerdo",
+    ("Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Muy de "
+     "acuerdo"),
     "nunca|casi nunca|a veces|a menudo|siempre",
     "Control group|bajo|medio|alto",
     "Unchecked|Checked",

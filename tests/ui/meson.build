@@ -1,7 +1,7 @@
 # The runner starts a display, a session bus and a window manager of its own.
 window_runner = find_program('run.py')
 toolkit_faults = shared_module('toolkit-faults', 'toolkit-faults.c', dependencies: dependency('libadwaita-1', include_type: 'system'))
-window_options = {'depends': [compiled_schemas, toolkit_faults], 'suite': 'window', 'protocol': 'tap', 'timeout': 900}
+window_options = {'depends': [compiled_schemas, toolkit_faults], 'protocol': 'tap', 'timeout': 900}
 
 # The test of leaks is below; the toolkit's own would drown them here.
 leak_env = {'ASAN_OPTIONS': 'detect_leaks=0'}
@@ -12,7 +12,7 @@ window_tests = run_command(
 ).stdout().split()
 foreach file : window_tests
   name = 'window-' + file.substring(5, -3)
-  test(name, window_runner, args: [goodfit, files(file)], env: leak_env, kwargs: window_options)
+  test(name, window_runner, args: [goodfit, files(file)], env: leak_env, suite: 'window', kwargs: window_options)
 endforeach
 
 # Under AddressSanitizer this also looks for leaks. Telling ours from GLib's takes whole stacks.
@@ -31,5 +31,6 @@ test(
   args: ['--program', random_command],
   env: random_env,
   priority: 1,
+  suite: 'random',
   kwargs: window_options,
 )

@@ -275,6 +275,7 @@ eliminate (const Walk *self, guint step, const double **products)
   double *to = self->room[step];
   guint rank = 0;
 
+  g_assert (to != NULL && *products != NULL);
   for (gsize c = self->starts[step]; c < self->starts[step + 1]; c++)
     {
       const double *from = *products, *row = from + c * size;
@@ -344,7 +345,6 @@ gf_subset_fitter_walk (const GfSubsetFitter *self, const GfSubsetWalk *plan, GfP
   for (guint step = 0; step <= walk.n_steps; step++)
     if ((walk.room[step] = gf_memory_new (double, size *size, error)) == NULL)
       return FALSE;
-  g_assert (walk.room[0] != NULL && walk.room[walk.n_steps] != NULL);
   pick_products (self, walk.columns, size, walk.room[walk.n_steps]);
   products = walk.room[walk.n_steps];
   walk.floors = g_new (double, size);

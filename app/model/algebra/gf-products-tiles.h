@@ -39,8 +39,8 @@ NAME (cross) (const double *a, guint a_width, const double *b, guint b_width, gs
           {
             const double *left = a + i * GF_STRIDE, *right = b + j * GF_STRIDE;
 
-            /* NOLINTNEXTLINE(bugprone-branch-clone): TALL is 3 at the narrower widths. */
             if (tall == TALL)
+              /* NOLINTNEXTLINE(bugprone-branch-clone): TALL is 3 at the narrower widths. */
               NAME (cross_tile) (left, TALL, right, end - j, n, out + i * stride + j, stride);
             else if (tall > 1)
               NAME (cross_tile) (left, 3, right, end - j, n, out + i * stride + j, stride);

@@ -385,7 +385,7 @@ double *
 gf_autoregression_invert (GfObjective *objective, const double *parameters)
 {
   Autoregression *self = (Autoregression *) objective;
-  g_autofree double *gram = g_new (double, (self->p + 1) * (self->p + 1));
+  g_autofree double *gram = g_new0 (double, (self->p + 1) * (self->p + 1));
   g_autoptr (GfCholesky) factor = NULL;
   double log_determinant;
 
@@ -425,7 +425,7 @@ gf_autoregression_get_value (GfObjective *objective, const double *parameters, d
 {
   Autoregression *self = (Autoregression *) objective;
   gsize width = self->p + 1;
-  g_autofree double *gram = g_new (double, width *(width + 1));
+  g_autofree double *gram = g_new0 (double, width *(width + 1));
 
   return evaluate_near (self, parameters, 0, 0, 0, gram, value, gram + width * width);
 }
@@ -435,7 +435,7 @@ evaluate (GfObjective *objective, GfWant want, GfPoint *point)
 {
   Autoregression *self = (Autoregression *) objective;
   gsize n = objective->n, p = self->p;
-  g_autofree double *gram = g_new (double, (p + 1) * (p + 3));
+  g_autofree double *gram = g_new0 (double, (p + 1) * (p + 3));
   g_autofree double *information = g_new0 (double, n *n);
   double *ahead = gram + (p + 1) * (p + 1), *behind = ahead + p + 1, up, down;
 
