@@ -9,6 +9,7 @@ typedef struct
   GfProgress *progress;
   gsize n_tasks;
   gsize next_task;
+  gboolean shares_on; /* Whether a task may share its own work between the cores. */
 
   GMutex lock;
   GCond idle;
@@ -40,7 +41,7 @@ run_tasks (Batch *batch, guint worker)
 {
   gboolean was_inside = inside_task;
 
-  inside_task = was_inside || batch->n_tasks > 1;
+  inside_task = was_inside || (batch->n_tasks > 1 && !batch->shares_on);
   while (!gf_progress_is_cancelled (batch->progress))
     {
       gsize task = g_atomic_pointer_add (&batch->next_task, 1);
@@ -88,9 +89,9 @@ create_pool (gpointer unused)
   return g_thread_pool_new (help, NULL, MAX_THREADS, FALSE, NULL);
 }
 
-gboolean
-gf_parallel_for (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *progress,
-                 GError **error)
+static gboolean
+run_batch (gsize n_tasks, GfTaskFunc func, gpointer data, gboolean shares_on, GfProgress *progress,
+           GError **error)
 {
   static GOnce pool = G_ONCE_INIT;
   gsize n_threads = inside_task ? 1 : MIN (n_tasks, gf_parallel_get_n_threads ());
@@ -100,6 +101,7 @@ gf_parallel_for (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *prog
   batch->data = data;
   batch->progress = progress;
   batch->n_tasks = n_tasks;
+  batch->shares_on = shares_on;
   g_mutex_init (&batch->lock);
   g_cond_init (&batch->idle);
 
@@ -115,4 +117,18 @@ gf_parallel_for (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *prog
   g_atomic_rc_box_release_full (batch, clear_batch);
 
   return gf_progress_check (progress, error);
+}
+
+gboolean
+gf_parallel_for (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *progress,
+                 GError **error)
+{
+  return run_batch (n_tasks, func, data, FALSE, progress, error);
+}
+
+gboolean
+gf_parallel_overlap (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *progress,
+                     GError **error)
+{
+  return run_batch (n_tasks, func, data, TRUE, progress, error);
 }

@@ -15,3 +15,8 @@ guint gf_parallel_get_n_threads (void);
  * alone. Returns FALSE if @progress was cancelled; some tasks have then not run. */
 gboolean gf_parallel_for (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *progress,
                           GError **error);
+
+/* The same for a few long and unlike tasks. Each may still share its work between the cores, and
+ * the others fill in while it does not. */
+gboolean gf_parallel_overlap (gsize n_tasks, GfTaskFunc func, gpointer data, GfProgress *progress,
+                              GError **error);

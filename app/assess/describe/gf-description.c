@@ -3,6 +3,7 @@
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
 
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 
 static double
@@ -193,16 +194,30 @@ add_up (const GfFit *fit, double (*get) (const GfFit *, gsize))
   return round (sum);
 }
 
+static gboolean
+has_single_cases (const GfResponse *response)
+{
+  return response->freq == NULL && response->sizes == NULL;
+}
+
 double
 gf_fit_count_events (const GfFit *fit)
 {
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  if (has_single_cases (response)
+      && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
+    return round (cblas_dasum ((int) response->n_rows, gf_response_get_values (response), 1));
   return add_up (fit, gf_fit_get_row_events);
 }
 
 double
 gf_fit_count_cases (const GfFit *fit)
 {
-  return add_up (fit, gf_fit_get_row_cases);
+  const GfResponse *response = gf_fit_get_response (fit);
+
+  return has_single_cases (response) ? (double) response->n_rows
+                                     : add_up (fit, gf_fit_get_row_cases);
 }
 
 GfLevelCount *

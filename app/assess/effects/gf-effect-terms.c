@@ -243,11 +243,14 @@ gf_term_stands_alone (const GfTerm *term, const GfFormula *formula)
     return FALSE;
   for (guint t = 0; t < formula->terms->len; t++)
     {
-      g_auto (GStrv) names = gf_term_list_columns (formula->terms->pdata[t]);
+      const GfTerm *other = formula->terms->pdata[t];
 
-      for (char **name = names; formula->terms->pdata[t] != term && *name != NULL; name++)
-        if (g_strv_contains (gf_expr_get_columns (variable->expr), *name))
-          return FALSE;
+      for (guint v = 0; other != term && v < other->variables->len; v++)
+        for (const char *const *name =
+                 gf_expr_get_columns (((GfVariable *) other->variables->pdata[v])->expr);
+             *name != NULL; name++)
+          if (g_strv_contains (gf_expr_get_columns (variable->expr), *name))
+            return FALSE;
     }
   return TRUE;
 }

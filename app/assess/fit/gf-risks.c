@@ -197,7 +197,7 @@ find_next_cut (const GfRisks *self, double passed, guint *next)
 
       while (next[i] < n_groups && get_cut (self, MAX (next[i], 1), n_groups) <= passed)
         next[i]++;
-      least = fmin (least, get_cut (self, MAX (next[i], 1), n_groups));
+      least = MIN (least, get_cut (self, MAX (next[i], 1), n_groups));
     }
   return least;
 }

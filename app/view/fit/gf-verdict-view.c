@@ -5,6 +5,7 @@
 #include "assess/fit/gf-risks.h"
 #include "assess/gf-thresholds.h"
 #include "base/gf-format.h"
+#include "base/gf-parallel.h"
 #include "view/fit/gf-fit-views.h"
 #include "view/gf-test-view.h"
 
@@ -235,6 +236,20 @@ add_verdict (GfNode *block, const Verdict *verdict, const char *skipped, const c
     gf_node_add_button (node, _ ("Open Diagnostics"), "win.show-page", "diagnostics");
 }
 
+/* The fit keeps each result. One that fails is tried again, and reported, when it is read. */
+static void
+gather_evidence (gsize task, guint worker, gpointer data)
+{
+  const GfViewContext *context = data;
+  const GfFit *fit = context->model->fit;
+  const GfFitTest *test = task > 0 ? gf_fit_test_list ()[task - 1] : NULL;
+
+  if (test == NULL)
+    gf_fit_diagnose (fit, context->options, context->progress, NULL);
+  else if (gf_fit_test_applies (test, fit))
+    gf_fit_test_run (test, fit, context->options, context->progress, NULL);
+}
+
 static GfNode *
 build_verdict (const GfViewContext *context, GError **error)
 {
@@ -248,7 +263,9 @@ build_verdict (const GfViewContext *context, GError **error)
   Verdict verdict;
   GfNode *block;
 
-  if ((runs = gf_fit_view_run_tests (context, error)) == NULL
+  if (!gf_parallel_overlap (1 + g_strv_length ((GStrv) gf_fit_test_list ()), gather_evidence,
+                            (gpointer) context, context->progress, error)
+      || (runs = gf_fit_view_run_tests (context, error)) == NULL
       || (findings = gf_fit_diagnose (fit, context->options, context->progress, error)) == NULL)
     return NULL;
   if (gf_fit_test_applies (&gf_fit_test_overall, fit)
