@@ -194,6 +194,7 @@ test_order_by_meaning (void)
     "Not at all likely|Not very likely|Slightly likely|Very likely|Extremely likely",
     "Never|Rarely|Sometimes|Often|Very often|Almost always|Always",
     "none|mild|moderate|severe",
+    "Too Little|About Right|Too Much",
     "Very poor|Poor|Fair|Good|Very good|Excellent",
     ("Stimme überhaupt nicht zu|Stimme nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher "
      "zu|Stimme zu|Stimme voll und ganz zu"),

@@ -17,6 +17,11 @@
 /* A row that holds this share of the leverage or of the residual squares is really refitted. */
 #define DOMINANT (1 - 1e-6)
 
+/* Newton's first step is off by half its square at worst, and mostly by far less. With more rows
+ * than can be refitted at once, a short one stands for the refit. */
+#define SHORT_STEP 0.015
+#define MANY_ROWS 2500
+
 const GfParam gf_param_folds = {
   .id = "folds",
   .title = N_ ("Folds"),
@@ -67,6 +72,7 @@ typedef struct
   guint n_dealt, batch;
   Outcome outcomes[BATCH];
   GfScore score;
+  const double *scores, *weights; /* Of the rows, for leaving one out. */
   GfProgress *progress;
 } Job;
 
@@ -244,31 +250,69 @@ leave_out_by_formula (Job *job, gsize i, double leverage)
   return TRUE;
 }
 
+/* Among many rows, one Newton step leaves out all but the few that pull hard (Pregibon 1981). */
+static gboolean
+leave_out_by_step (Job *job, gsize i, double leverage)
+{
+  GfOutcome outcome = gf_fit_get_outcome (job->fit, i);
+  double step = leverage / (1 - leverage) * job->scores[i] / job->weights[i];
+
+  if (!(leverage < SHORT_STEP && fabs (step) < SHORT_STEP))
+    return FALSE;
+  outcome.mu = gf_link_get_mean (gf_fit_get_spec (job->fit)->link,
+                                 gf_fit_get_eta (job->fit, GF_PART_MEAN)[i] - step, NULL);
+  gf_scorer_add_outcome (job->scorer, i, gf_response_get_freq (gf_fit_get_response (job->fit), i),
+                         &outcome, &job->score);
+  return TRUE;
+}
+
+/* The mean must be all that a refit would move, and a step must not take it out of its range. */
+static gboolean
+can_step (const GfFit *fit)
+{
+  const GfSpec *spec = gf_fit_get_spec (fit);
+
+  return gf_fit_get_response (fit)->n_rows > MANY_ROWS
+         && gf_fit_has (fit, GF_TRAIT_FIXED_DISPERSION | GF_TRAIT_LIKELIHOOD | GF_TRAIT_INDEPENDENT
+                                 | GF_TRAIT_SCORES | GF_TRAIT_TERMS)
+         && !gf_fit_has (fit, GF_TRAIT_PENALISED) && gf_fit_is (fit, GF_FIT_CONVERGED)
+         && !gf_fit_is (fit, GF_FIT_SEPARATED | GF_FIT_BOUNDARY)
+         && (spec->link == spec->family->links[0] || spec->link == &gf_link_probit);
+}
+
 static gboolean
 run_singly (Job *job, GError **error)
 {
-  gsize n = gf_fit_get_response (job->fit)->n_rows;
+  const GfFit *fit = job->fit;
+  gsize n = gf_fit_get_response (fit)->n_rows;
+  gboolean (*shortcut) (Job *, gsize, double) =
+      job->searches || gf_fit_is (fit, GF_FIT_PERFECT | GF_FIT_SAMPLED) ? NULL
+      : gf_fit_is (fit, GF_FIT_LINEAR)                                  ? leave_out_by_formula
+      : can_step (fit)                                                  ? leave_out_by_step
+                                                                        : NULL;
+  g_autoptr (GArray) left = g_array_new (FALSE, FALSE, sizeof (guint32));
   const double *leverages = NULL;
 
-  if (!job->searches && gf_fit_is (job->fit, GF_FIT_LINEAR)
-      && !gf_fit_is (job->fit, GF_FIT_PERFECT | GF_FIT_SAMPLED))
-    {
-      leverages = gf_fit_get_rows (job->fit, GF_ROWS_LEVERAGE, job->progress, error);
-      if (leverages == NULL)
-        return FALSE;
-    }
-  else if (!check_refits ((double) n, error))
+  if (shortcut != NULL
+      && !((leverages = gf_fit_get_rows (fit, GF_ROWS_LEVERAGE, job->progress, error))
+           && (job->scores = gf_fit_get_rows (fit, GF_ROWS_SCORE, job->progress, error))
+           && (job->weights = gf_fit_get_rows (fit, GF_ROWS_WEIGHT, job->progress, error))))
+    return FALSE;
+  for (guint32 i = 0; i < n; i++)
+    if (shortcut == NULL || !shortcut (job, i, leverages[i]))
+      g_array_append_val (left, i);
+  if (!check_refits (left->len, error))
     return FALSE;
 
-  for (gsize i = 0; i < n && job->result->failure == NULL; i++)
-    if (leverages == NULL || !leave_out_by_formula (job, i, leverages[i]))
-      {
-        double *held = memset (get_held (job, job->n_dealt++), 0, n * sizeof (double));
+  for (guint k = 0; k < left->len && job->result->failure == NULL; k++)
+    {
+      double *held = memset (get_held (job, job->n_dealt++), 0, n * sizeof (double));
+      gsize i = g_array_index (left, guint32, k);
 
-        held[i] = gf_response_get_freq (gf_fit_get_response (job->fit), i);
-        if (job->n_dealt == job->batch && !run_batch (job, (i + 1.0) / (double) n, error))
-          return FALSE;
-      }
+      held[i] = gf_response_get_freq (gf_fit_get_response (fit), i);
+      if (job->n_dealt == job->batch && !run_batch (job, (k + 1.0) / left->len, error))
+        return FALSE;
+    }
   return run_batch (job, 1, error);
 }
 

@@ -170,6 +170,9 @@ add_cause (GfSpec *spec, const GfScaledPredictor *predictor, gboolean bent)
                              bent ? 2 : 0, NULL)
           : gf_variable_ref (predictor->variable);
 
+  /* Nobody would report a spread for each of dozens of levels. */
+  if (predictor->width == GF_MOST_CONTRASTS && !gf_scaled_predictor_is_number (predictor))
+    return;
   if (!bent && column != NULL && gf_spec_find_predictor (spec, GF_PART_DISPERSION, column) != NULL)
     return;
   if (bent && column != NULL)

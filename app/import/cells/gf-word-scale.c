@@ -68,6 +68,14 @@ static const Entry entries[] = {
     "un " },
 };
 
+/* Whole labels that their words do not add up to, from too little to too much. */
+static const char *const phrases[3][12] = {
+  { "too little", "too few", "too low", "too small", "too short", "not enough", "zu wenig",
+    "demasiado poco" },
+  { "about right", "just right", "genau richtig", "lo justo" },
+  { "too much", "too many", "too high", "too large", "too long", "zu viel", "demasiado" },
+};
+
 static const Entry *
 find_entry (const char *word, gsize length)
 {
@@ -92,6 +100,9 @@ gf_word_scale_get_place (const char *label)
 
   if (strlen (label) > LONGEST_LABEL)
     return NAN;
+  for (int i = 0; i < (int) G_N_ELEMENTS (phrases); i++)
+    if (g_strv_contains (phrases[i], label))
+      return i - 1;
   for (gsize length; *(label += strspn (label, " -_/,.")) != '\0'; label += length)
     {
       const Entry *entry = find_entry (label, length = strcspn (label, " -_/,."));

@@ -76,7 +76,11 @@ static void
 add_layer (GfNode *parent, const Sheet *sheet, Layer layer)
 {
   const GfCrossTable *table = sheet->table;
-  GfNode *node = gf_node_add_table (parent, NULL, _ (layers[layer].title));
+  GfNode *node = gf_node_set_method (
+      gf_node_add_table (parent, NULL, _ (layers[layer].title)),
+      _ ("Independence in a cross-table was tested by Pearson’s chi-square without "
+         "continuity correction, with an exact or simulated p-value where expected "
+         "counts were small."));
 
   if (layers[layer].caption != NULL)
     gf_node_set_caption (node, "%s", _ (layers[layer].caption));

@@ -132,7 +132,6 @@ add_path (GfNode *block, const GfRemedyPath *path)
 static GfNode *
 build_path (const GfViewContext *context, GError **error)
 {
-  gboolean in_window = context->audience == GF_AUDIENCE_WINDOW;
   g_autoptr (GfRemedyPath) path = NULL;
   g_autofree char *last = NULL;
   GfNode *block;
@@ -141,7 +140,7 @@ build_path (const GfViewContext *context, GError **error)
   if (!gf_options_get_flag (context->options, &gf_param_follow_remedies))
     return NULL;
   path = gf_remedy_path_new (context->model->fit, context->options, context->progress, error);
-  if (path == NULL || ((n = path->steps->len) == 0 && in_window))
+  if (path == NULL || ((n = path->steps->len) == 0 && context->audience <= GF_AUDIENCE_REPORT))
     return NULL;
 
   last =

@@ -169,13 +169,22 @@ has_whole_terms (const GfViewContext *context)
   return has_terms (context) && is_drawn_whole (context);
 }
 
+/* Otherwise the best model's own verdict follows at once. */
+static gboolean
+presents_users_choice (const GfViewContext *context)
+{
+  const char *letter = gf_options_get_text (context->options, &gf_param_report_model);
+
+  return letter != NULL && *letter != '\0';
+}
+
 #define IDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* A view that is not named here is taken whole, into its page's chapter, unless it is a detail. */
 static const Item outline[] = {
   { CONCLUSION, "compare-summary", WORDS },
   { CONCLUSION, "compare-agreement", WORDS },
-  { CONCLUSION, "compare-leader", WORDS },
+  { CONCLUSION, "compare-leader", WORDS, .applies = presents_users_choice },
   { CONCLUSION, "curve-differences", WORDS },
   { CONCLUSION, "cross-table", WORDS },
   { CONCLUSION, "shares", WORDS },

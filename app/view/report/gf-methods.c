@@ -5,7 +5,6 @@
 #include "model/fit/gf-coefficients.h"
 
 #include "assess/categories/gf-category-tests.h"
-#include "assess/categories/gf-cross-table.h"
 #include "assess/fit/gf-fit-test.h"
 #include "config.h"
 #include "model/fit/gf-distribution.h"
@@ -188,10 +187,6 @@ describe_levels (GString *paragraph, const GfFit *fit)
                        "favours higher levels. Proportional odds were tested by a score test."));
   else if (gf_fit_has (fit, GF_TRAIT_CATEGORIES))
     say (paragraph, _ ("Multinomial models set each level against a reference level."));
-  if (gf_fit_has_cross_table (fit))
-    say (paragraph, _ ("Independence in a cross-table was tested by Pearson’s chi-square without "
-                       "continuity correction, with an exact or simulated p-value where expected "
-                       "counts were small."));
 }
 
 static void

@@ -169,11 +169,45 @@ test_bad_column (void)
   g_assert_nonnull (strstr (error->message, "row 5"));
 }
 
+/* So many rows are left out by one Newton step, and not by refits as in R. */
+static void
+test_many_left_out (void)
+{
+  static const struct
+  {
+    const char *model;
+    double rmse, cross_entropy;
+  } cases[] = {
+    { "binomial: y ~ x", 0.477384130523, 0.6476624854505 },
+    { "binomial(probit): y ~ x", 0.4773804591887, 0.6476558567817 },
+    { "poisson: k ~ x", 0.9787772719813, 1.48445792535 },
+  };
+  g_autoptr (GString) csv = g_string_new ("x,y,k");
+  g_autoptr (GfTable) table = NULL;
+
+  for (int i = 0; i < 3000; i++)
+    {
+      int x = i * 37 % 101, u = i * 53 % 97;
+
+      g_string_append_printf (csv, "\n%d,%d,%d", x, 2 * u < 40 + x, u / 30 + x / 40);
+    }
+  table = gf_test_read_text (csv->str);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GfFit) fit = gf_test_fit (table, cases[i].model);
+      const GfValidation *result = validate (fit, "leave-one-out", "true");
+
+      gf_assert_near (result->held_out.rmse, cases[i].rmse, 1e-6);
+      gf_assert_near (result->held_out.cross_entropy, cases[i].cross_entropy, 1e-6);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv);
   g_test_add_func ("/validation/against-r", test_against_r);
+  g_test_add_func ("/validation/many-left-out", test_many_left_out);
   g_test_add_func ("/validation/stratified", test_stratified);
   g_test_add_func ("/validation/frequencies-equal-repeats", test_frequencies_equal_repeats);
   g_test_add_func ("/validation/seed", test_seed);
