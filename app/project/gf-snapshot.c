@@ -10,6 +10,7 @@
 #define COLUMN_TYPE "(ssssyyyutuay)"
 #define TABLE_TYPE "(ua" COLUMN_TYPE ")"
 #define MISSING_BITS G_GUINT64_CONSTANT (0x7ff8000000000000)
+#define PROBE 65536
 #define MOST_INFLATION 1100 /* Of zlib's format. */
 
 /* A column of a snapshot. Its texts are empty where it has none. */
@@ -74,6 +75,18 @@ or_empty (const char *text)
   return text != NULL ? text : "";
 }
 
+/* Measurements shrink by too little to be worth the wait. */
+static int
+choose_level (const guint8 *flat, gsize size, guint8 *room)
+{
+  uLongf length = compressBound (PROBE);
+
+  return size > PROBE && compress2 (room, &length, flat, PROBE, Z_BEST_SPEED) == Z_OK
+                 && length > PROBE / 3
+             ? Z_NO_COMPRESSION
+             : Z_BEST_SPEED;
+}
+
 static GVariant *
 pack_column (const GfColumn *column, GError **error)
 {
@@ -87,7 +100,7 @@ pack_column (const GfColumn *column, GError **error)
 
   if (packed == NULL)
     return NULL;
-  if ((status = compress2 (packed, &length, flat, size, Z_BEST_SPEED)) != Z_OK)
+  if ((status = compress2 (packed, &length, flat, size, choose_level (flat, size, packed))) != Z_OK)
     {
       g_set_error_literal (error, GF_ERROR, GF_ERROR_LIMIT, zError (status));
       return NULL;

@@ -6,6 +6,8 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
+#define LOOK_AHEAD 32
+
 static double
 get_freq (const GfStrata *strata, gsize i)
 {
@@ -47,7 +49,10 @@ count_levels (const GfColumn *column, const GfStrata *strata, GfDescription *all
 static void
 find_means (const double *values, const GfStrata *strata, GfDescription *all)
 {
-  for (gsize i = 0; i < gf_sample_get_n_rows (strata->sample); i++)
+  gsize n = gf_sample_get_n_rows (strata->sample);
+
+  /* Summed from each group's first value, which waits in its min, so that no digits are lost. */
+  for (gsize i = 0; i < n; i++)
     {
       guint homes[2];
 
@@ -59,19 +64,25 @@ find_means (const double *values, const GfStrata *strata, GfDescription *all)
             each->n_missing += get_freq (strata, i);
           else
             {
+              each->min = each->n == 0 ? values[i] : each->min;
               each->n += get_freq (strata, i);
-              each->mean += (values[i] - each->mean) * get_freq (strata, i) / each->n;
+              each->mean += (values[i] - each->min) * get_freq (strata, i);
             }
         }
     }
+  for (guint g = 0; g <= strata->n_groups; g++)
+    all[g].mean = all[g].min + all[g].mean / all[g].n;
 }
 
 /* The share that a value, which fills the ranks from @first to before @end, has in a quantile. */
 static double
 get_share (double n, double probability, double first, double end)
 {
-  double place = fmax (n - 1, 0) * probability, below = floor (place);
+  double place = MAX (n - 1, 0) * probability, below;
 
+  if (first > place + 1 || end < place - 1)
+    return 0;
+  below = floor (place);
   return (below >= first && below < end) * (1 - (place - below))
          + (below + 1 >= first && below + 1 < end) * (place - below);
 }
@@ -122,6 +133,9 @@ summarise_numbers (const GfColumn *column, const GfStrata *strata, GfDescription
     {
       guint homes[2];
 
+      __builtin_prefetch (&values[order[MIN (rank + LOOK_AHEAD, n - 1)]]);
+      if (strata->of_row != NULL)
+        __builtin_prefetch (&strata->of_row[order[MIN (rank + LOOK_AHEAD, n - 1)]]);
       for (guint k = list_homes (strata, order[rank], homes); k-- > 0;)
         take_value (&all[homes[k]], &n_seen[homes[k]], values[order[rank]],
                     get_freq (strata, order[rank]));

@@ -1,11 +1,13 @@
 #include "assess/effects/gf-average-effects.h"
 
+#include "base/gf-parallel.h"
 #include "base/gf-subsample.h"
 
 #include <math.h>
 
 #define LEAST_ROWS 500
 #define ROWS_AT_ONCE 128
+#define ROWS_IN_TASK ((gsize) 32 * ROWS_AT_ONCE)
 #define COST_OF_A_ROW 40 /* In cells of gradients. */
 #define CANCELLED 1e-10
 
@@ -88,6 +90,37 @@ change_rows (const Rows *self, double change)
   return gf_table_new (columns, self->columns->len, self->n, NULL);
 }
 
+typedef struct
+{
+  const Rows *rows;
+  GfNewRows *changed;
+  const double *others;
+  double *values, *sums; /* A sum of gradients for each task. */
+} Pass;
+
+static void
+predict_task (gsize task, guint worker, gpointer data)
+{
+  const Pass *pass = data;
+  const Rows *rows = pass->rows;
+  gsize size = gf_fit_get_size (rows->effects->fit), end = MIN ((task + 1) * ROWS_IN_TASK, rows->n);
+  g_autofree double *gradients = g_new (double, (ROWS_AT_ONCE * size + 1));
+  g_autofree double *sum = g_new0 (double, size + 1);
+
+  for (gsize first = task * ROWS_IN_TASK; first < end; first += ROWS_AT_ONCE)
+    {
+      gsize n = MIN (ROWS_AT_ONCE, end - first);
+
+      gf_estimand_predict (rows->estimand, rows->effects->fit, pass->changed, first, n, TRUE,
+                           pass->values + first, gradients);
+      for (gsize i = first; i < first + n; i++)
+        if (!isnan (pass->values[i]) && (pass->others == NULL || !isnan (pass->others[i])))
+          for (gsize j = 0; j < size; j++)
+            sum[j] += rows->weights[i] * gradients[(i - first) * size + j];
+    }
+  memcpy (pass->sums + task * size, sum, size * sizeof *sum);
+}
+
 /* Writes each row's prediction to @values, and to @sum the weighted sum of the gradients of those
  * that have one, and that also have one in @others unless that is NULL. */
 static gboolean
@@ -95,25 +128,21 @@ predict (const Rows *self, double change, const double *others, double *values, 
          GError **error)
 {
   const GfFit *fit = self->effects->fit;
-  gsize size = gf_fit_get_size (fit);
+  gsize size = gf_fit_get_size (fit), n_tasks = (self->n + ROWS_IN_TASK - 1) / ROWS_IN_TASK;
   g_autoptr (GfTable) table = change_rows (self, change);
   g_autoptr (GfNewRows) rows = gf_new_rows_new (fit, table, self->effects->progress, error);
-  g_autofree double *gradients = g_new (double, ROWS_AT_ONCE *size + 1);
+  g_autofree double *sums = g_new0 (double, (n_tasks * size + 1));
 
+  if (rows == NULL)
+    return FALSE;
+  gf_estimand_prepare (self->estimand, fit, rows, TRUE);
+  if (!gf_parallel_for (n_tasks, predict_task, &(Pass){ self, rows, others, values, sums },
+                        self->effects->progress, error))
+    return FALSE;
   memset (sum, 0, size * sizeof *sum);
-  for (gsize first = 0; rows != NULL && first < self->n; first += ROWS_AT_ONCE)
-    {
-      gsize n = MIN (ROWS_AT_ONCE, self->n - first);
-
-      if (!gf_progress_check (self->effects->progress, error))
-        return FALSE;
-      gf_estimand_predict (self->estimand, fit, rows, first, n, TRUE, values + first, gradients);
-      for (gsize i = first; i < first + n; i++)
-        if (!isnan (values[i]) && (others == NULL || !isnan (others[i])))
-          for (gsize j = 0; j < size; j++)
-            sum[j] += self->weights[i] * gradients[(i - first) * size + j];
-    }
-  return rows != NULL;
+  for (gsize k = 0; k < n_tasks * size; k++)
+    sum[k % size] += sums[k];
+  return TRUE;
 }
 
 /* @before has the predictions for the rows changed by @from, then the sum of their gradients. */

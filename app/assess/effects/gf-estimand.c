@@ -147,13 +147,18 @@ predict_odds (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gsize f
 }
 
 void
-gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gsize first,
-                     gsize n, gboolean as_fitted, double *values, double *gradients)
+gf_estimand_prepare (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gboolean as_fitted)
 {
   if (self->kind == GF_ESTIMAND_CHANCE)
     gf_new_rows_set_level (rows, self->level);
   if (!as_fitted && gf_fit_has (fit, GF_TRAIT_LIFETIMES))
     gf_new_rows_use_medians (rows);
+}
+
+void
+gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gsize first,
+                     gsize n, gboolean as_fitted, double *values, double *gradients)
+{
   if (self->kind == GF_ESTIMAND_MEAN || self->kind == GF_ESTIMAND_CHANCE)
     predict_mean (fit, rows, first, n, as_fitted || self->kind == GF_ESTIMAND_CHANCE, values,
                   gradients);

@@ -27,6 +27,10 @@ GArray *gf_fit_list_shown_estimands (const GfFit *fit);
 /* Whether the terms add up on its working scale. */
 gboolean gf_estimand_is_additive (const GfEstimand *self, const GfFit *fit);
 
+/* Sets @rows up for what follows, which several threads may then call. */
+void gf_estimand_prepare (const GfEstimand *self, const GfFit *fit, GfNewRows *rows,
+                          gboolean as_fitted);
+
 /* Writes @n values from row @first on, with their gradients; NAN where there is none. A chance
  * comes as it is, and so does a mean if @as_fitted; anything else is on its working scale. */
 void gf_estimand_predict (const GfEstimand *self, const GfFit *fit, GfNewRows *rows, gsize first,

@@ -1,7 +1,9 @@
 #include "assess/effects/gf-grid-columns.h"
 
+#include "base/gf-parallel.h"
 #include "base/gf-sort.h"
 #include "base/gf-subsample.h"
+#include "table/gf-column.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -95,6 +97,19 @@ measure (GfGridColumn *self, const GfFit *fit, gboolean *whole)
   const double *numbers = gf_column_get_numbers (self->column);
   double origin = numbers[rows != NULL ? rows[0] : 0], total = 0, sum = 0, squares = 0;
   double least = HUGE_VAL, least_positive = HUGE_VAL, most = -HUGE_VAL;
+  gboolean all_whole = TRUE;
+  const GfColumnSummary *summary =
+      rows == NULL && response->freq == NULL ? gf_column_get_summary (self->column) : NULL;
+
+  /* The column knows itself, and remembers from one model to the next. */
+  if (summary != NULL && summary->min != 0)
+    {
+      self->least = self->least_positive = summary->min;
+      self->most = summary->max;
+      self->mean = summary->mean;
+      *whole = summary->whole;
+      return summary->sd * sqrt (1 - 1 / response->n);
+    }
 
   origin = isnan (origin) ? 0 : origin;
   for (gsize i = 0; i < response->n_rows; i++)
@@ -107,10 +122,13 @@ measure (GfGridColumn *self, const GfFit *fit, gboolean *whole)
       sum += count * (x - origin);
       squares += count * (x - origin) * (x - origin);
       least = MIN (least, x);
-      least_positive = x > 0 ? MIN (least_positive, x) : least_positive;
+      /* One branch, which is seldom taken, and not one on the sign. */
+      if (G_UNLIKELY ((x > 0) & (x < least_positive)))
+        least_positive = x;
       most = MAX (most, x);
-      *whole = *whole && x == floor (x);
+      all_whole = all_whole && x == floor (x);
     }
+  *whole = all_whole;
   self->least = least;
   self->least_positive = least_positive;
   self->most = most;
@@ -229,27 +247,45 @@ free_columns (GfGridColumns *self)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfGridColumns, free_columns)
 
+typedef struct
+{
+  const GfFit *fit;
+  GfGridColumns *grid;
+  GError **errors;
+} Survey;
+
+static void
+describe_column (gsize i, guint worker, gpointer data)
+{
+  const Survey *survey = data;
+  const GfPredictor *predictor = &g_array_index (survey->grid->predictors, GfPredictor, i);
+  GfGridColumn *column = &survey->grid->columns[i];
+
+  *column = (GfGridColumn){ predictor, predictor->column, gf_column_get_name (predictor->column) };
+  (predictor->as_levels ? list_levels : describe_number) (column, survey->fit, &survey->errors[i]);
+}
+
 static gpointer
 compute_columns (gpointer fit, GfProgress *progress, GError **error)
 {
   g_autoptr (GfGridColumns) self = g_new0 (GfGridColumns, 1);
+  g_autofree GError **errors = NULL;
+  gboolean done;
 
   self->predictors = g_array_new (FALSE, FALSE, sizeof (GfPredictor));
   gf_predictors_add_fit (self->predictors, fit);
   self->n = self->predictors->len;
   self->columns = g_new0 (GfGridColumn, self->n);
+  errors = g_new0 (GError *, self->n);
+  done =
+      gf_parallel_for (self->n, describe_column, &(Survey){ fit, self, errors }, progress, error);
   for (guint i = 0; i < self->n; i++)
-    {
-      const GfPredictor *predictor = &g_array_index (self->predictors, GfPredictor, i);
-      GfGridColumn *column = &self->columns[i];
-
-      *column =
-          (GfGridColumn){ predictor, predictor->column, gf_column_get_name (predictor->column) };
-      if (!gf_progress_check (progress, error)
-          || !(predictor->as_levels ? list_levels : describe_number) (column, fit, error))
-        return NULL;
-    }
-  return g_steal_pointer (&self);
+    if (errors[i] != NULL)
+      {
+        g_propagate_error (done ? error : NULL, errors[i]);
+        done = FALSE;
+      }
+  return done ? g_steal_pointer (&self) : NULL;
 }
 
 const GfGridColumns *

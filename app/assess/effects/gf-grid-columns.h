@@ -26,7 +26,8 @@ typedef struct
   guint reference; /* The model's own, among the levels. */
 
   /* For numbers. All but the first four are round. */
-  double least, least_positive, most, mean;
+  double least, most, mean;
+  double least_positive;    /* Only if none is negative. */
   double low, middle, high; /* The quartiles; or the range, if those meet. */
   double step;              /* The power of ten that is near its standard deviation. */
   double grain;             /* The least difference that is worth showing. */

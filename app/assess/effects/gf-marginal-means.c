@@ -90,6 +90,7 @@ add_grid (Total *self, const double *held, const GArray *axes, GError **error)
 
       if (!gf_progress_check (effects->progress, error))
         return FALSE;
+      gf_estimand_prepare (&self->means->estimand, effects->fit, rows, FALSE);
       gf_estimand_predict (&self->means->estimand, effects->fit, rows, first, n, FALSE, values,
                            values + most);
       for (gsize i = 0; i < n; i += self->n_cells)

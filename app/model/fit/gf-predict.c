@@ -78,7 +78,8 @@ flag_row (const GfNewRows *self, GfPart part, gsize row, GfPrediction *out)
       const GfFrameColumn *values = &frame->variables[v];
       double slack = 1e-9 * (ranges[2 * v + 1] - ranges[2 * v]);
 
-      if (gf_column_is_missing (values->column, row))
+      if (values->numbers != NULL ? isnan (values->numbers[row])
+                                  : gf_column_is_missing (values->column, row))
         raise_flag (out, GF_PREDICTION_MISSING, values->variable->label);
       else if (values->codes != NULL && values->levels[values->codes[row] + 1] == GF_NO_LEVEL)
         raise_flag (out, GF_PREDICTION_UNSEEN_LEVEL, values->variable->label);
