@@ -185,9 +185,15 @@ get_cut (const GfRisks *self, guint k, guint n_groups)
   return k < n_groups ? 1 + floor ((total - 1) * k / n_groups) : total;
 }
 
-/* The least cut beyond @passed trials, for any number of groups. @next has each number's next k. */
+typedef struct
+{
+  guint k;
+  double cut;
+} Cursor;
+
+/* The least cut beyond @passed trials, for any number of groups. @next has each number's own. */
 static double
-find_next_cut (const GfRisks *self, double passed, guint *next)
+find_next_cut (const GfRisks *self, double passed, Cursor *next)
 {
   double least = HUGE_VAL;
 
@@ -195,9 +201,9 @@ find_next_cut (const GfRisks *self, double passed, guint *next)
     {
       guint n_groups = i > 0 ? i : FINEST_GROUPS;
 
-      while (next[i] < n_groups && get_cut (self, MAX (next[i], 1), n_groups) <= passed)
-        next[i]++;
-      least = MIN (least, get_cut (self, MAX (next[i], 1), n_groups));
+      while (next[i].k < n_groups && next[i].cut <= passed)
+        next[i].cut = get_cut (self, ++next[i].k, n_groups);
+      least = MIN (least, next[i].cut);
     }
   return least;
 }
@@ -216,7 +222,7 @@ join (GfRiskGroup *self, const GfRiskGroup *higher)
 static void
 cut_slices (GfRisks *self, const GfSorted *sorted)
 {
-  guint next[MOST_GROUPS + 1] = { 0 };
+  Cursor next[MOST_GROUPS + 1] = { 0 };
   double events = 0, others = 0, cut = find_next_cut (self, 0, next);
   double most_events = ROC_STEP / 2 * self->n_events, most_others = ROC_STEP / 2 * self->n_others;
   GfRiskGroup slice = { 0 };
