@@ -124,5 +124,5 @@ def test_manual() -> None:
         app.key("F1")
         manual = app.wait_for_dialog()
         contents = app.find("Contents", within=manual)
-        app.click("Reports and tables", within=contents)
-        app.read("Exporting a report", within=manual)
+        app.click("Which model for my data?", within=contents)
+        app.read("1. What is the response?", within=manual)
