@@ -23,6 +23,11 @@ fit <- list()
 if (grepl("ar1(", arguments$terms, fixed = TRUE)) {
   fit$nlme <- best(function() nlme::gls(formula, d, nlme::corAR1(form = ~ 1 | id), method = "ML"))
   check <- list(loglik = result$logLik)
+} else if (startsWith(arguments$terms, "hill(")) {
+  fit$minpack <- best(function() {
+    minpack.lm::nlsLM(y ~ a + b * plogis(k * (x0 - m)), d, list(a = -4, b = 9, k = 1, m = 0.2))
+  })
+  check <- list(loglik = as.numeric(logLik(result)))
 } else if ("id" %in% names(d)) {
   fit$lme4 <- best(function() {
     if (family == "gaussian") return(lme4::lmer(formula, d, REML = FALSE))
