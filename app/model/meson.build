@@ -13,6 +13,7 @@ subdir('fit')
 # For the test that compares vector widths.
 vectorised_sources = files(
   'algebra/gf-products.c',
+  'design/gf-block.c',
   'design/gf-refine.c',
   'family/gf-binomial.c',
   'family/gf-counts.c',

@@ -23,7 +23,7 @@ append_digits (GString *text, GRand *random, int count)
 }
 
 static void
-append_number (GString *text, GRand *random, int style)
+append_number (GString *text, GRand *random, int style, int longest)
 {
   g_string_append (text, PICK (random, "", "-"));
   if (style == 0) /* Anything at all, mostly no number. */
@@ -36,6 +36,22 @@ append_number (GString *text, GRand *random, int style)
     g_string_append_printf (text, "%" G_GUINT64_FORMAT ".%s",
                             ((guint64) 1 << 52) + g_rand_int (random),
                             PICK (random, "5", "499", "501", "50000000000000000001"));
+  else if (style == 6) /* Up to @longest characters, with no mark, one or two, anywhere. */
+    {
+      gssize start = (gssize) text->len;
+
+      append_digits (text, random, g_rand_int_range (random, 0, longest));
+      for (int n = g_rand_int_range (random, 1, 9) / 2 % 3; n > 0; n--)
+        g_string_insert_c (text, g_rand_int_range (random, (int) start, (int) text->len + 1), '.');
+    }
+  else if (style == 7) /* As close to halfway between two doubles as 20 digits come. */
+    {
+      double value = exp (g_rand_double_range (random, -7, 25));
+
+      g_string_append_printf (text, "%.*Lg", g_rand_int_range (random, 17, 21),
+                              ((long double) value + (long double) nextafter (value, HUGE_VAL))
+                                  / 2);
+    }
   else
     {
       g_string_append_printf (text, "%d.", g_rand_int_range (random, 0, style == 3 ? 3 : 20000));
@@ -52,7 +68,11 @@ parse_with_library (const char *text)
 
   if (end == text || *end != '\0' || (digits[0] == '0' && g_ascii_isdigit (digits[1])))
     return NAN;
-  return strpbrk (text, ".e") != NULL || fabs (value) <= 0x1p53 ? value : (double) NAN;
+  return strpbrk (text, ".e") != NULL
+                 || (strlen (digits) <= 16
+                     && g_ascii_strtoull (digits, NULL, 10) <= (guint64) 1 << 53)
+             ? value
+             : (double) NAN;
 }
 
 static void
@@ -70,7 +90,8 @@ test_rounding (void)
       g_string_append_printf (text, "%0*d,", GF_PLAIN_MARGIN, 0);
       for (guint i = 1; i <= n; i++)
         {
-          append_number (text, random, round % 7 < 6 ? round % 7 : g_rand_int_range (random, 0, 6));
+          append_number (text, random, round % 9 < 8 ? round % 9 : g_rand_int_range (random, 0, 8),
+                         7 + round / 9 % 20);
           bounds[i] = text->len;
           g_string_append_c (text, '\0');
         }

@@ -2,8 +2,8 @@
 
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
+#include "model/family/gf-vector.h"
 
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 
 #define LOOK_AHEAD 32
@@ -221,7 +221,7 @@ gf_fit_count_events (const GfFit *fit)
 
   if (has_single_cases (response)
       && gf_family_has (gf_fit_get_spec (fit)->family, GF_TRAIT_BINOMIAL))
-    return round (cblas_dasum ((int) response->n_rows, gf_response_get_values (response), 1));
+    return round (gf_vector_sum (gf_response_get_values (response), response->n_rows));
   return add_up (fit, gf_fit_get_row_events);
 }
 

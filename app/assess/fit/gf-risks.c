@@ -68,6 +68,16 @@ mark (double risk, gboolean is_event)
   return risk;
 }
 
+/* 1 for an event, and otherwise 0. */
+static inline double
+read_mark (double risk)
+{
+  guint64 bits;
+
+  memcpy (&bits, &risk, sizeof bits);
+  return (int) (bits & 1);
+}
+
 static inline gboolean
 read_tie (const GfSorted *sorted, Tie *tie)
 {
@@ -80,8 +90,7 @@ read_tie (const GfSorted *sorted, Tie *tie)
   do
     {
       n += gf_sorted_get_count (sorted, i);
-      events +=
-          gf_sorted_get_count (sorted, i) * (sorted->values[i] == mark (sorted->values[i], TRUE));
+      events += gf_sorted_get_count (sorted, i) * read_mark (sorted->values[i]);
       i++;
     }
   while (i < sorted->n && sorted->values[i] <= tie->risk + fabs (tie->risk) * TIE + DBL_MIN);
@@ -223,7 +232,7 @@ static void
 cut_slices (GfRisks *self, const GfSorted *sorted)
 {
   Cursor next[MOST_GROUPS + 1] = { 0 };
-  double events = 0, others = 0, cut = find_next_cut (self, 0, next);
+  double events = 0, others = 0, concordant = 0, cut = find_next_cut (self, 0, next);
   double most_events = ROC_STEP / 2 * self->n_events, most_others = ROC_STEP / 2 * self->n_others;
   GfRiskGroup slice = { 0 };
 
@@ -231,18 +240,19 @@ cut_slices (GfRisks *self, const GfSorted *sorted)
     {
       double n = tie.events + tie.others;
 
-      self->concordant += tie.events * (others + tie.others / 2);
+      concordant += tie.events * (others + tie.others / 2);
       events += tie.events;
       others += tie.others;
       join (&slice, &(GfRiskGroup){ tie.risk, tie.risk, n, tie.events, n * tie.risk });
       if (events + others < cut && slice.observed <= most_events
           && slice.n - slice.observed <= most_others && tie.next < sorted->n)
         continue;
-      g_array_append_val (self->slices, slice);
+      g_array_append_vals (self->slices, (GfRiskGroup[]){ slice }, 1);
       slice = (GfRiskGroup){ 0 };
       if (events + others >= cut)
         cut = find_next_cut (self, events + others, next);
     }
+  self->concordant = concordant;
 }
 
 void
@@ -264,6 +274,7 @@ GfRisks *
 gf_risks_new (const GfResponse *response, const double *risks, GfProgress *progress, GError **error)
 {
   g_autoptr (GfSorted) sorted = rank (response, risks, progress, error);
+  double n_events = 0, n_others = 0;
   GfRisks *self;
 
   if (sorted == NULL)
@@ -272,11 +283,11 @@ gf_risks_new (const GfResponse *response, const double *risks, GfProgress *progr
   self->slices = g_array_new (FALSE, FALSE, sizeof (GfRiskGroup));
   for (gsize i = 0; i < sorted->n; i++)
     {
-      double is_event = sorted->values[i] == mark (sorted->values[i], TRUE);
-
-      self->n_events += gf_sorted_get_count (sorted, i) * is_event;
-      self->n_others += gf_sorted_get_count (sorted, i) * (1 - is_event);
+      n_events += gf_sorted_get_count (sorted, i) * read_mark (sorted->values[i]);
+      n_others += gf_sorted_get_count (sorted, i) * (1 - read_mark (sorted->values[i]));
     }
+  self->n_events = n_events;
+  self->n_others = n_others;
   cut_slices (self, sorted);
   return self;
 }

@@ -1,5 +1,5 @@
-/* Three parsers, each taking what the one before leaves: up to eight characters, four fields at a
- * time; decimals of up to 19 digits, eight digits at a time; and anything else. */
+/* Two parsers. One takes a batch of decimals of up to 24 characters, eight characters to a word.
+ * The other takes what that leaves, one field at a time. */
 #include "import/cells/gf-plain-number.h"
 
 #include "base/gf-simd.h"
@@ -9,17 +9,34 @@
 #define EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (guint8) (byte))
 #define MOST_DIGITS 19
 #define MOST_POWER 280
-#define LANES 4
+#define BYTE_PLACES G_GUINT64_CONSTANT (0x0706050403020100)
+#define MOST_WORDS 3
+#define EXACT_DIGITS 15
 #define NAN_BITS G_GUINT64_CONSTANT (0x7ff8000000000000)
 #define TWO_TO_52_BITS G_GUINT64_CONSTANT (0x4330000000000000)
 #define INLINE static inline __attribute__ ((always_inline))
 
 __extension__ typedef unsigned __int128 Wide;
-typedef guint8 Bytes __attribute__ ((vector_size (8 * LANES)));
-typedef guint16 Pairs __attribute__ ((vector_size (8 * LANES)));
-typedef guint32 Quads __attribute__ ((vector_size (8 * LANES)));
-typedef guint64 Words __attribute__ ((vector_size (8 * LANES)));
-typedef double Doubles __attribute__ ((vector_size (8 * LANES)));
+
+static const double word_powers[MOST_WORDS] = { 1, 1e8, 1e16 };
+
+INLINE double
+from_bits (guint64 bits)
+{
+  double value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+INLINE guint64
+to_bits (double value)
+{
+  guint64 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
 
 /* A power of ten is a little over fraction x 2^exponent, and the fraction's top bit is set. */
 typedef struct
@@ -72,13 +89,10 @@ scale (guint64 digits, const Power *power, gboolean negative)
   guint64 top = product << spare;
   guint64 bits =
       ((guint64) (power->exponent - shift - spare + 1149) << 52) + (((top >> 10) + 1) >> 1);
-  double value;
 
   if (G_UNLIKELY ((top & 0x7ff) - (0x400 - 6) <= 6))
     return NAN;
-  bits = (digits != 0 ? bits : 0) | (guint64) negative << 63;
-  memcpy (&value, &bits, sizeof value);
-  return value;
+  return from_bits ((digits != 0 ? bits : 0) | (guint64) negative << 63);
 }
 
 static double
@@ -164,177 +178,214 @@ load_digits (const char *text)
   return GUINT64_FROM_LE (word) ^ EACH_BYTE ('0');
 }
 
-/* Each lane of eight digits becomes their value. */
-INLINE void
-join_digits (Words *words)
+/* One word for each field of a batch, and the same in halves and quarters. Each step below has a
+ * loop of its own, which the compiler turns into vectors: the processor cannot overlap the turns
+ * of a long one. */
+typedef union
 {
-  Pairs pairs = (Pairs) *words * (10 << 8 | 1) >> 8;
-  Words quads = (Words) ((Quads) pairs * (100 << 16 | 1) >> 16);
+  guint64 words[GF_PLAIN_BATCH];
+  guint32 quads[2 * GF_PLAIN_BATCH];
+  guint16 pairs[4 * GF_PLAIN_BATCH];
+  double numbers[GF_PLAIN_BATCH];
+} Lanes;
 
-  *words = (Words) ((Quads) (quads & G_MAXUINT32) * 10000) + (quads >> 32);
-}
-
-/* A word holds the last eight characters of a field, and a shape holds its length and, above that,
- * its first character. They become its digits without the mark, and a 1 where the mark was. The
- * signs get the sign bit, and the bits of a NAN for a field that is not a short number. */
-INLINE void
-prepare_short (Words *words, Words *shapes, Words *signs, char mark)
-{
-  Words negative = (Words) (*shapes >> 32 == '-');
-  Words length = (*shapes & G_MAXUINT32) + negative;
-  Words unused = (8 - length) * 8 & 63;
-  Words first = *words >> unused, word = first << unused;
-  Words marks = (Words) ((Bytes) word == (guint8) (mark ^ '0')) & (mark != 0 ? G_MAXUINT64 : 0);
-  Words unit = marks & EACH_BYTE (1), whole = (Words) (unit == 0), before = (unit - 1) & ~whole;
-  Words bad = ((Words) ((Bytes) word > 9) & ~marks) | ((length - 1) >> 3);
-
-  bad |= unit & (unit - 1);
-  /* A lone mark is no number, and a zero may lead only where no digit follows it. */
-  bad |= (Words) (length == 1) & unit;
-  bad |= (Words) ((first & 0xf0ff) == 0) & (length - 1);
-
-  *words = (word & ~(before | marks)) | (word & before) << 8;
-  *shapes = unit | (whole & G_GUINT64_CONSTANT (1) << 56);
-  *signs = negative << 63 | (~(Words) (bad == 0) & NAN_BITS);
-}
-
-/* Takes @n fields, a multiple of LANES, and returns whether it could read them all. The digits and
- * the divisor are both exact, so their quotient is rounded correctly. Each step has a loop of its
- * own, since the processor cannot overlap the turns of a long one. */
-INLINE gboolean
-parse_short (const GfFieldBatch *batch, guint n, char mark, double *values)
-{
-  Words words[GF_PLAIN_BATCH / LANES], shapes[GF_PLAIN_BATCH / LANES],
-      signs[GF_PLAIN_BATCH / LANES];
-  const guint32 *bounds = batch->bounds;
-  Words seen = { 0 };
-
-  for (guint i = 0; i < n; i++, bounds += batch->stride)
-    {
-      guint32 start = bounds[0] + 1, end = bounds[1];
-      guint64 word = load_digits (batch->text + end - 8);
-      guint64 shape = (end - start) | (guint64) (guchar) batch->text[start] << 32;
-
-      memcpy ((guint64 *) words + i, &word, sizeof word);
-      memcpy ((guint64 *) shapes + i, &shape, sizeof shape);
-    }
-  for (guint i = 0; i < n / LANES; i++)
-    prepare_short (&words[i], &shapes[i], &signs[i], mark);
-  for (guint i = 0; i < n / LANES; i++)
-    {
-      join_digits (&words[i]);
-      join_digits (&shapes[i]);
-    }
-  for (guint i = 0; i < n / LANES; i++)
-    {
-      /* A whole number becomes a double by way of the low bits of 2^52. */
-      Doubles digits = (Doubles) (words[i] | TWO_TO_52_BITS) - 0x1p52;
-      Doubles divisor = (Doubles) (shapes[i] | TWO_TO_52_BITS) - 0x1p52;
-      Words result = (Words) (digits / divisor) | signs[i];
-
-      memcpy (values + LANES * i, &result, sizeof result);
-      seen |= signs[i];
-    }
-  return ((seen[0] | seen[1] | seen[2] | seen[3]) & NAN_BITS) == 0;
-}
-
-/* A decimal of up to seven digits, the mark and up to 24 digits, in four groups of eight. */
 typedef struct
 {
-  Words groups; /* Any is too large if the field is not such a decimal. */
-  guint8 n_whole, n_decimals, negative;
-} Decimal;
+  Lanes digits[MOST_WORDS]; /* A field's last eight characters, then the eight before, and so on. */
+  Lanes lengths;            /* Without the sign. At first, above the field's first characters. */
+  Lanes signs, faults;      /* Any bit of the second leaves the field to the other parser. */
+  Lanes divisors, shifts;   /* Their product is the power of ten that the mark stands for. */
+} Fields;
 
-INLINE void
-split_decimal (const char *start, const char *end, char mark, Decimal *decimal)
+/* All ones if the top bit is set. The compiler makes poor vectors of comparisons. */
+INLINE guint64
+all_if_negative (guint64 word)
 {
-  static const guint64 window[2 * LANES] = { 0, 0, 0, 0, -1, -1, -1, -1 };
-  const char *first = start + (*start == '-');
-  guint64 whole = load_digits (first);
-  guint64 others = ((whole + EACH_BYTE (0x76)) | whole) & EACH_BYTE (0x80);
-  guint n_whole = __builtin_ctzll (others | G_GUINT64_CONSTANT (1) << 63) / 8;
-  gsize n_decimals = end - first - n_whole - 1;
-  Words digits, keep, strays;
-
-  if (n_whole == 0 || first[n_whole] != mark || n_decimals > 24
-      || ((n_whole > 1) & (*first == '0')))
-    {
-      *decimal = (Decimal){ { G_MAXUINT64 } };
-      return;
-    }
-
-  memcpy (&digits, end - sizeof digits, sizeof digits);
-  memcpy (&keep, (const char *) window + n_decimals, sizeof keep);
-  digits = (digits ^ EACH_BYTE ('0')) & keep;
-  for (int lane = 0; lane < LANES && G_BYTE_ORDER == G_BIG_ENDIAN; lane++)
-    digits[lane] = GUINT64_FROM_LE (digits[lane]);
-  strays = (Words) ((Words) ((Bytes) digits > 9) != 0);
-  digits |= (Words){ whole << (64 - 8 * n_whole) };
-  join_digits (&digits);
-  decimal->groups = digits | strays;
-  decimal->n_whole = n_whole;
-  decimal->n_decimals = n_decimals;
-  decimal->negative = *start == '-';
+  return -(word >> 63);
 }
 
-INLINE double
-join_decimal (const Decimal *decimal, const Power *powers)
+/* Returns how many words the longest field fills. */
+INLINE guint
+take_signs (Fields *restrict fields, gsize n)
 {
-  static const guint64 tens[25] = { 1,    10,   100,  1000, 1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
-                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18 };
-  guint64 groups[LANES];
+  guint64 reach = 0;
 
-  memcpy (groups, &decimal->groups, sizeof groups);
-  if (((groups[0] | groups[1] | groups[2] | groups[3]) >> 63
-       | ((decimal->n_whole + decimal->n_decimals > MOST_DIGITS)
-          & ((groups[0] != 0) | (groups[1] >= 1000))))
-      != 0)
-    return NAN;
-  return scale (groups[0] * tens[decimal->n_decimals] + groups[1] * tens[16] + groups[2] * tens[8]
-                    + groups[3],
-                powers - decimal->n_decimals, decimal->negative);
+  for (gsize i = 0; i < n; i++)
+    {
+      guint64 head = fields->lengths.words[i] ^ EACH_BYTE ('0');
+      guint64 negative = all_if_negative (((head & 0xff) ^ '0' ^ '-') - 1);
+      guint64 length = (fields->lengths.words[i] >> 32) + negative;
+      guint64 first_two = ((head >> 8 & negative) | (head & ~negative)) & 0xf0ff;
+
+      /* A zero may lead only where no digit follows it. */
+      fields->faults.words[i] = all_if_negative (first_two - 1) & (length - 1);
+      fields->lengths.words[i] = length;
+      fields->signs.words[i] = negative << 63;
+      reach |= (length - 1) & ~all_if_negative (length - 1);
+    }
+  return reach < 8 ? 1 : reach < 16 ? 2 : MOST_WORDS;
+}
+
+/* A byte of ones for each byte that is 1. */
+INLINE guint64
+fill_bytes (guint64 units)
+{
+  return (units << 8) - units;
+}
+
+/* Leaves the digits alone, closed up where the mark was, and a 1 in the divisor at that place. */
+INLINE void
+take_marks (Fields *restrict fields, gsize n, guint n_words, char mark)
+{
+  guint64 marks = EACH_BYTE (mark ^ '0'), no_marks = mark == 0 ? G_MAXUINT64 : 0;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      guint64 length = fields->lengths.words[i], reach = length * EACH_BYTE (1) + BYTE_PLACES;
+      guint64 after[MOST_WORDS], before[MOST_WORDS + 1] = { 0 }, units = 0, passed = 0, shift = 0;
+      guint64 faults = fields->faults.words[i] | ((length - 1) | (8 * n_words - length)) >> 63;
+
+      for (guint k = 0; k < n_words; k++)
+        {
+          guint64 used = (reach + EACH_BYTE (0x78 - 8 * k)) >> 7 & EACH_BYTE (1);
+          guint64 word = fields->digits[k].words[i] & fill_bytes (used);
+          guint64 unit = ((word + EACH_BYTE (0x76)) | word) >> 7 & EACH_BYTE (1);
+          guint64 here = all_if_negative (-unit);
+
+          faults |=
+              ((word ^ marks) & fill_bytes (unit)) | (unit & ((unit - 1) | passed | no_marks));
+          before[k] = word & (((unit - 1) & here) | passed);
+          after[k] = (word ^ before[k]) & ~fill_bytes (unit);
+          shift |= here & to_bits (word_powers[k]);
+          units |= unit;
+          passed |= here;
+        }
+      for (guint k = 0; k < n_words; k++)
+        fields->digits[k].words[i] = after[k] | before[k] << 8 | before[k + 1] >> 56;
+
+      /* A lone mark is no number, and a long whole number may be an identifier. */
+      faults |= all_if_negative (length - 2) & units;
+      fields->divisors.words[i] = units | (~passed & G_GUINT64_CONSTANT (1) << 56);
+      if (n_words > 1)
+        {
+          faults |= all_if_negative (EXACT_DIGITS - length) & ~passed;
+          fields->shifts.words[i] = shift | (~passed & to_bits (1));
+        }
+      fields->faults.words[i] = faults;
+    }
+}
+
+/* Each word of eight digits becomes their value. */
+INLINE void
+join_digits (Lanes *restrict lanes, gsize n)
+{
+  for (gsize i = 0; i < 4 * n; i++)
+    lanes->pairs[i] = (guint16) (lanes->pairs[i] * (10 << 8 | 1)) >> 8;
+  for (gsize i = 0; i < 2 * n; i++)
+    lanes->quads[i] = lanes->quads[i] * (100 << 16 | 1) >> 16;
+  for (gsize i = 0; i < n; i++)
+    {
+      /* A whole number becomes a double by way of the low bits of 2^52. */
+      guint64 word = lanes->words[i];
+
+      lanes->numbers[i] =
+          from_bits (((word & G_MAXUINT16) * 10000 + (word >> 32)) | TWO_TO_52_BITS) - 0x1p52;
+    }
+}
+
+/* The leading 26 bits, so that the product of two such numbers is exact. */
+INLINE double
+shorten (double value)
+{
+  return from_bits (to_bits (value) >> 27 << 27);
+}
+
+/* (top + middle + bottom) / divisor, all four of them exact. A rough quotient leaves a remainder
+ * that can be formed with hardly any error, and the two give the quotient to 2^-74. That settles
+ * the rounding unless it lies nearly as close to a half; then the result is NAN. */
+INLINE double
+divide_long (double top, double middle, double bottom, double divisor)
+{
+  double inverse = 1 / divisor, head = shorten (divisor);
+  double rough = shorten ((top + middle + bottom) * inverse), doubt = rough * 0x1p-70;
+  double rest = (top - rough * head + middle + bottom - rough * (divisor - head)) * inverse;
+  double low = rough + (rest - doubt), high = rough + (rest + doubt);
+
+  return (low == high) & (top < 1e20) & (divisor <= 1e22) ? low : (double) NAN;
+}
+
+/* Up to two words, the digits and the divisor are exact, so their quotient is rounded correctly.
+ * Returns whether it could read every field. */
+INLINE gboolean
+parse_words (const GfFieldBatch *batch, Fields *restrict fields, guint n_words, char mark,
+             double *restrict values)
+{
+  const guint32 *bounds = batch->bounds;
+  gsize n = batch->n_fields;
+  guint64 seen = 0;
+
+  for (gsize i = 0; i < n && n_words > 1; i++, bounds += batch->stride)
+    for (gsize k = 1; k < n_words; k++)
+      fields->digits[k].words[i] = load_digits (batch->text + bounds[1] - 8 * (k + 1));
+  take_marks (fields, n, n_words, mark);
+  for (guint k = 0; k < n_words; k++)
+    join_digits (&fields->digits[k], n);
+  join_digits (&fields->divisors, n);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      double divisor = fields->divisors.numbers[i] * (n_words > 1 ? fields->shifts.numbers[i] : 1);
+      double parts[MOST_WORDS] = { 0 }, value;
+
+      for (guint k = 0; k < n_words; k++)
+        parts[k] = fields->digits[k].numbers[i] * word_powers[k];
+      value = n_words < MOST_WORDS ? (parts[1] + parts[0]) / divisor
+                                   : divide_long (parts[2], parts[1], parts[0], divisor);
+      guint64 bits =
+          fields->faults.words[i] == 0 ? to_bits (value) | fields->signs.words[i] : NAN_BITS;
+
+      values[i] = from_bits (bits);
+      seen |= bits & bits << 1;
+    }
+  /* Of these values, only a NAN has the top two bits of the exponent. */
+  return (seen >> 62 & 1) == 0;
 }
 
 GF_VECTORISED guint
 gf_plain_number_parse_batch (const GfFieldBatch *batch, char mark, double *values)
 {
-  const Power *powers = get_powers ();
-  guint n = batch->n_fields, n_tried = 0, n_left = 0, n_missed = 0;
-  Decimal decimals[GF_PLAIN_BATCH];
-  guint left[GF_PLAIN_BATCH];
+  Fields fields __attribute__ ((aligned (64)));
+  const guint32 *bounds = batch->bounds;
+  gsize n = batch->n_fields;
+  gboolean read_all;
+  guint n_words, n_missed = 0;
 
-  /* The first fields tell whether the quickest parser is worth a try. */
-  if (n >= LANES
-      && MIN (gf_field_batch_get_end (batch, 0) - batch->bounds[0],
-              gf_field_batch_get_end (batch, 1) - batch->bounds[batch->stride])
-             <= 10)
-    n_tried = n - n % LANES;
-  if (n_tried > 0 && !parse_short (batch, n_tried, mark, values))
-    for (guint i = 0; i < n_tried; i++)
-      {
-        left[n_left] = i;
-        n_left += isnan (values[i]) != 0;
-      }
-  for (guint i = n_tried; i < n; i++)
-    left[n_left++] = i;
-
-  for (guint i = 0; i < n_left; i++)
-    split_decimal (batch->text + gf_field_batch_get_start (batch, left[i]),
-                   batch->text + gf_field_batch_get_end (batch, left[i]), mark, &decimals[i]);
-  for (guint i = 0; i < n_left; i++)
+  for (gsize i = 0; i < n; i++, bounds += batch->stride)
     {
-      double value = mark != 0 ? join_decimal (&decimals[i], powers) : (double) NAN;
+      guint32 start = bounds[0] + 1, end = bounds[1], head;
 
-      if (G_UNLIKELY (isnan (value)))
-        {
-          guint32 start = gf_field_batch_get_start (batch, left[i]);
-
-          value = gf_plain_number_parse (batch->text + start,
-                                         gf_field_batch_get_end (batch, left[i]) - start, mark);
-          n_missed += isnan (value) != 0;
-        }
-      values[left[i]] = value;
+      memcpy (&head, batch->text + start, sizeof head);
+      fields.digits[0].words[i] = load_digits (batch->text + end - 8);
+      fields.lengths.words[i] = (guint64) (end - start) << 32 | GUINT32_FROM_LE (head);
     }
+
+  /* The compiler makes a parser for each constant. */
+  if ((n_words = take_signs (&fields, n)) == 1)
+    read_all = parse_words (batch, &fields, 1, mark, values);
+  else if (n_words == 2)
+    read_all = parse_words (batch, &fields, 2, mark, values);
+  else
+    read_all = parse_words (batch, &fields, MOST_WORDS, mark, values);
+
+  for (guint i = 0; i < n && !read_all; i++)
+    if (isnan (values[i]))
+      {
+        guint32 start = gf_field_batch_get_start (batch, i);
+
+        values[i] = gf_plain_number_parse (batch->text + start,
+                                           gf_field_batch_get_end (batch, i) - start, mark);
+        n_missed += isnan (values[i]) != 0;
+      }
   return n_missed;
 }
 
@@ -342,21 +393,16 @@ gf_plain_number_parse_batch (const GfFieldBatch *batch, char mark, double *value
 GF_VECTORISED void
 gf_plain_number_widen_range (const double *values, gsize n, double range[2])
 {
-  Words outside = { 0 };
-  gsize first = 0;
+  double least = range[0], most = range[1];
+  guint64 outside = 0;
 
-  for (; first + LANES <= n; first += LANES)
+  for (gsize i = 0; i < n; i++)
+    outside |= to_bits (values[i] - least) | to_bits (most - values[i]);
+  for (gsize i = 0; i < n && outside >> 63 != 0; i++)
     {
-      Doubles next;
-
-      memcpy (&next, values + first, sizeof next);
-      outside |= (Words) (next < range[0]) | (Words) (next > range[1]);
+      least = MIN (values[i], least);
+      most = MAX (values[i], most);
     }
-  if ((outside[0] | outside[1] | outside[2] | outside[3]) != 0)
-    first = 0;
-  for (gsize i = first; i < n; i++)
-    {
-      range[0] = MIN (values[i], range[0]);
-      range[1] = MAX (values[i], range[1]);
-    }
+  range[0] = least;
+  range[1] = most;
 }

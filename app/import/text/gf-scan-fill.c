@@ -153,8 +153,8 @@ fill_numbers (const Chunk *chunk, guint first, guint n, guint column, GfPlainTal
   guint n_missed;
   char initial;
 
-  /* The column is written for the first time, so none of it is in the cache. */
-  for (guint i = 0; i < n; i += 8)
+  /* The column is written for the first time, so its next tile is not in the cache. */
+  for (guint i = first > 0 ? n : 0; i < 2 * n && first + i < chunk->piece->n_records; i += 8)
     __builtin_prefetch (values + i, 1);
   gather_fields (chunk, first, n, column, &fields);
   initial = fields.batch.text[gf_field_batch_get_start (&fields.batch, 0)];

@@ -4,9 +4,9 @@
 /* A tile at the edge repeats its last column of @b, and drops those sums. */
 INLINE void
 NAME (cross_tile) (const double *a, gsize tall, const double *b, gsize wide, gsize n, double *out,
-                   gsize stride)
+                   gsize stride, GfAhead *ahead)
 {
-  const double *columns[WIDE];
+  const double *columns[WIDE], *coming[2] = { take_ahead (ahead, a), take_ahead (ahead, a) };
   Vector sums[TALL][WIDE] = { 0 };
 
   for (gsize j = 0; j < WIDE; j++)
@@ -16,6 +16,8 @@ NAME (cross_tile) (const double *a, gsize tall, const double *b, gsize wide, gsi
       {
         Vector right = *(const Vector *) (columns[j] + row);
 
+        if (j < G_N_ELEMENTS (coming))
+          __builtin_prefetch ((const void *) ((guintptr) coming[j] + row * sizeof (double)), 0, 2);
         for (gsize i = 0; i < tall; i++)
           sums[i][j] += *(const Vector *) (a + i * GF_STRIDE + row) * right;
       }
@@ -27,7 +29,7 @@ NAME (cross_tile) (const double *a, gsize tall, const double *b, gsize wide, gsi
 
 INLINE void
 NAME (cross) (const double *a, guint a_width, const double *b, guint b_width, gsize n,
-              gboolean lower, double *out, gsize stride)
+              gboolean lower, double *out, gsize stride, GfAhead *ahead)
 {
   for (gsize start = 0; start < b_width; start += CACHED_COLUMNS)
     for (gsize i = 0, tall; i < a_width; i += tall)
@@ -41,11 +43,12 @@ NAME (cross) (const double *a, guint a_width, const double *b, guint b_width, gs
 
             if (tall == TALL)
               /* NOLINTNEXTLINE(bugprone-branch-clone): TALL is 3 at the narrower widths. */
-              NAME (cross_tile) (left, TALL, right, end - j, n, out + i * stride + j, stride);
+              NAME (cross_tile)
+            (left, TALL, right, end - j, n, out + i * stride + j, stride, ahead);
             else if (tall > 1)
-              NAME (cross_tile) (left, 3, right, end - j, n, out + i * stride + j, stride);
-            else
-              NAME (cross_tile) (left, 1, right, end - j, n, out + i * stride + j, stride);
+                NAME (cross_tile) (left, 3, right, end - j, n, out + i * stride + j, stride, ahead);
+            else NAME (cross_tile) (left, 1, right, end - j, n, out + i * stride + j, stride,
+                                    ahead);
           }
       }
 }

@@ -27,6 +27,12 @@ add_up_eight (const Eight *sum)
   return add_up_four (&half);
 }
 
+INLINE const double *
+take_ahead (GfAhead *ahead, const double *otherwise)
+{
+  return ahead != NULL && ahead->n > 0 ? ahead->starts[--ahead->n] : otherwise;
+}
+
 /* Twelve sums fit the sixteen registers of AVX2, and twenty-four the thirty-two of AVX-512. */
 #define Vector Four
 #define LANES 4
@@ -59,17 +65,7 @@ gf_products_dot (const double *a, const double *b, gsize n)
 GF_VECTORISED void
 gf_products_rescale (const double *values, gsize n, double centre, double scale, double *out)
 {
-  gsize i = 0;
-
-  /* Too many columns are read at once for the processor to see the next block coming. */
-  for (; i + 8 <= n; i += 8)
-    {
-      __builtin_prefetch ((const void *) ((guintptr) (values + i) + GF_BLOCK * sizeof (double)), 0,
-                          2);
-      for (gsize k = 0; k < 8; k += 4)
-        *(Four *) (out + i + k) = (*(const Four *) (values + i + k) - centre) * scale;
-    }
-  for (; i < n; i++)
+  for (gsize i = 0; i < n; i++)
     out[i] = (values[i] - centre) * scale;
 }
 
@@ -77,19 +73,26 @@ GF_VECTORISED void
 gf_products_weigh (const double *panel, guint width, const double *weights, gsize n, double *out)
 {
   for (gsize j = 0; j < width; j++)
-    for (gsize i = 0; i < n; i += 4)
-      *(Four *) (out + j * GF_STRIDE + i) =
-          *(const Four *) (panel + j * GF_STRIDE + i) * *(const Four *) (weights + i);
+    for (gsize i = 0; i < n; i += GF_LANES)
+      {
+        double products[GF_LANES];
+
+        /* @out may be @panel. */
+        for (gsize k = 0; k < GF_LANES; k++)
+          products[k] = panel[j * GF_STRIDE + i + k] * weights[i + k];
+        for (gsize k = 0; k < GF_LANES; k++)
+          out[j * GF_STRIDE + i + k] = products[k];
+      }
 }
 
 GF_VECTORISED void
 gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n,
-                   gboolean lower, double *out, gsize stride)
+                   gboolean lower, double *out, gsize stride, GfAhead *ahead)
 {
   if (GF_HAS_512_BITS)
-    cross_eight (a, a_width, b, b_width, n, lower, out, stride);
+    cross_eight (a, a_width, b, b_width, n, lower, out, stride, ahead);
   else
-    cross_four (a, a_width, b, b_width, n, lower, out, stride);
+    cross_four (a, a_width, b, b_width, n, lower, out, stride, ahead);
 }
 
 GF_VECTORISED void
@@ -110,16 +113,22 @@ gf_products_scatter (const double *panel, guint width, const double *values, con
 {
   gsize j = 0;
 
-  for (; n_slots > 0 && j + 4 <= width; j += 4)
-    for (gsize i = 0; i < n; i++)
-      {
-        const double *at = panel + j * GF_STRIDE + i;
-        Four row = { at[0], at[GF_STRIDE], at[2 * GF_STRIDE], at[3 * GF_STRIDE] };
+  /* The last four columns may overlap those before, and then add 0 for them. */
+  for (; n_slots > 0 && width >= 4 && j + 1 < width; j += 4)
+    {
+      gsize first = MIN (j, width - 4);
+      Four wanted = { first >= j, first + 1 >= j, first + 2 >= j, 1 };
 
-        for (gsize slot = 0; slot < n_slots; slot++)
-          *(Four *) (out + places[slot * GF_BLOCK + i] * stride + j) +=
-              values[slot * GF_STRIDE + i] * row;
-      }
+      for (gsize i = 0; i < n; i++)
+        {
+          const double *at = panel + first * GF_STRIDE + i;
+          Four row = wanted * (Four){ at[0], at[GF_STRIDE], at[2 * GF_STRIDE], at[3 * GF_STRIDE] };
+
+          for (gsize slot = 0; slot < n_slots; slot++)
+            *(Four *) (out + places[slot * GF_BLOCK + i] * stride + first) +=
+                values[slot * GF_STRIDE + i] * row;
+        }
+    }
   for (; j < width; j++)
     for (gsize slot = 0; slot < n_slots; slot++)
       for (gsize i = 0; i < n; i++)

@@ -17,9 +17,18 @@ void gf_products_rescale (const double *values, gsize n, double centre, double s
 void gf_products_weigh (const double *panel, guint width, const double *weights, gsize n,
                         double *out);
 
-/* Adds a_i . b_j to out[i x stride + j]. With @lower, entries with j > i are left undefined. */
+/* Runs of the table that will be read next. Too many columns are read at once for the processor to
+ * see them coming, so a product fetches them, last first, while it is busy. */
+typedef struct
+{
+  const double **starts;
+  guint n;
+} GfAhead;
+
+/* Adds a_i . b_j to out[i x stride + j]. With @lower, entries with j > i are left undefined. @ahead
+ * may be NULL. */
 void gf_products_cross (const double *a, guint a_width, const double *b, guint b_width, gsize n,
-                        gboolean lower, double *out, gsize stride);
+                        gboolean lower, double *out, gsize stride, GfAhead *ahead);
 
 /* Column k of the panel @out becomes the sum over j of coefficients[k x stride + j] x column j. */
 void gf_products_combine (const double *panel, guint width, const double *coefficients,

@@ -67,7 +67,8 @@ add_block (Projection *self, gsize first, gsize n, guint m)
     }
   copy_padded (problem->weights + first, n, n_padded, 0, weights);
   gf_products_weigh (self->columns, m + 1, weights, n_padded, weighted);
-  gf_products_cross (weighted, m + 1, self->columns, m + 1, n_padded, FALSE, self->sums, m + 1);
+  gf_products_cross (weighted, m + 1, self->columns, m + 1, n_padded, FALSE, self->sums, m + 1,
+                     NULL);
 }
 
 /* Returns whether the sums are all finite. */

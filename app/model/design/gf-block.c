@@ -1,5 +1,7 @@
 #include "model/design/gf-block.h"
 
+#include "base/gf-simd.h"
+
 static double *
 new_panel (guint width)
 {
@@ -19,6 +21,8 @@ gf_block_new (const GfDesign *design)
   self->values = new_panel (n_slots);
   self->room = design->tangent != NULL ? new_panel (design->tangent->width) : NULL;
   self->places = g_new (guint, n_slots * GF_BLOCK);
+  self->ahead = g_new0 (GfAhead, 1);
+  self->ahead->starts = g_new (const double *, design->frame->n_variables);
   return self;
 }
 
@@ -30,6 +34,8 @@ gf_block_free (GfBlock *self)
   g_aligned_free (self->values);
   g_aligned_free (self->room);
   g_free (self->places);
+  g_free (self->ahead->starts);
+  g_free (self->ahead);
   g_free (self);
 }
 
@@ -37,10 +43,10 @@ static void
 load_levels (const GfBlock *self, const GfFrameColumn *values, gint32 *restrict out)
 {
   const guint32 *rows = self->design->frame->rows;
-  const gint32 *levels = values->levels + 1;
+  const gint32 *levels = values->levels + 1, *codes = values->codes;
 
-  for (gsize i = 0, at = self->first; i < self->n; i++, at++)
-    out[i] = levels[values->codes[rows != NULL ? rows[at] : at]];
+  for (gsize i = 0, at = self->first, n = self->n; i < n; i++, at++)
+    out[i] = levels[codes[rows != NULL ? rows[at] : at]];
 }
 
 /* Writes a panel of @count columns from @index on; of a category, only one. */
@@ -91,7 +97,7 @@ is_category (const GfBlock *self, const GfOperand *operand)
 }
 
 /* The product of a term's operands in one of its columns; of the numbers only, if it is sparse. */
-static void
+GF_VECTORISED static void
 load_product (const GfBlock *self, const GfTermLayout *layout, guint column, double *out)
 {
   gboolean started = FALSE;
@@ -107,8 +113,9 @@ load_product (const GfBlock *self, const GfTermLayout *layout, guint column, dou
           out[i] *= factor[i];
         started = TRUE;
       }
-  for (gsize i = started ? self->n : 0; i < self->n_padded; i++)
-    out[i] = i < self->n;
+  for (gsize i = 0, n = self->n; !started && i < n; i++)
+    out[i] = 1;
+  memset (out + self->n, 0, (self->n_padded - self->n) * sizeof *out);
 }
 
 static void
@@ -127,7 +134,7 @@ load_dense_term (const GfBlock *self, const GfTermLayout *layout, double *panel)
 }
 
 /* For each row, the first of the term's columns that has its levels; negative if none does. */
-static void
+GF_VECTORISED static void
 load_cells (const GfBlock *self, const GfTermLayout *layout, gint32 *restrict cells)
 {
   gint32 levels[GF_BLOCK];
@@ -140,9 +147,9 @@ load_cells (const GfBlock *self, const GfTermLayout *layout, gint32 *restrict ce
         gint32 first = (gint32) operand->first, stride = (gint32) operand->stride;
 
         load_levels (self, &self->design->frame->variables[operand->variable], levels);
-        for (gsize i = 0; i < self->n; i++)
+        for (gsize i = 0, n = self->n; i < n; i++)
           cells[i] =
-              levels[i] < first || cells[i] < 0 ? -1 : cells[i] + (levels[i] - first) * stride;
+              (levels[i] < first) | (cells[i] < 0) ? -1 : cells[i] + (levels[i] - first) * stride;
       }
 }
 
@@ -157,7 +164,7 @@ is_in_first_cell (const GfBlock *self, const GfTermLayout *layout, guint column)
 }
 
 /* Fills the term's slots from @slot on, and returns the next free one. */
-static guint
+GF_VECTORISED static guint
 load_sparse_term (GfBlock *self, const GfTermLayout *layout, guint slot)
 {
   guint end = slot + layout->width / layout->n_cells;
@@ -172,7 +179,7 @@ load_sparse_term (GfBlock *self, const GfTermLayout *layout, guint slot)
         guint place = self->n_dense + layout->place + column;
 
         load_product (self, layout, column, values);
-        for (gsize i = 0; i < self->n_padded; i++)
+        for (gsize i = 0, n = self->n_padded; i < n; i++)
           {
             values[i] = cells[i] < 0 ? 0 : values[i];
             places[i] = place + MAX (cells[i], 0);
@@ -200,6 +207,19 @@ combine (const GfBlock *self, guint n_dense, const double *coefficients, guint n
       }
 }
 
+static void
+look_ahead (GfBlock *self)
+{
+  const GfModelFrame *frame = self->design->frame;
+  gsize next = self->first + self->n;
+
+  self->ahead->n = 0;
+  for (guint k = 0; k < frame->n_variables && next < frame->n_rows; k++)
+    if (frame->variables[k].numbers != NULL)
+      self->ahead->starts[self->ahead->n++] =
+          frame->variables[k].numbers + gf_model_frame_get_row (frame, next);
+}
+
 void
 gf_block_load (GfBlock *self, gsize first, gsize n)
 {
@@ -210,6 +230,7 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
   self->first = first;
   self->n = n;
   self->n_padded = (n + GF_LANES - 1) / GF_LANES * GF_LANES;
+  look_ahead (self);
   if (design->tangent != NULL)
     {
       design->tangent->load (design->tangent, self);
@@ -228,7 +249,7 @@ gf_block_load (GfBlock *self, gsize first, gsize n)
              self->dense + encoding->n_dense * GF_STRIDE);
 }
 
-void
+GF_VECTORISED void
 gf_block_gather (const GfBlock *self, const double *values, double otherwise, double pad,
                  double *out)
 {
@@ -276,7 +297,7 @@ gf_block_add_cross (const GfBlock *self, const double *panel, guint n_vectors, d
                     gsize stride)
 {
   gf_products_cross (panel, n_vectors, self->dense, self->n_dense, self->n_padded, FALSE, out,
-                     stride);
+                     stride, NULL);
   scatter (self, panel, n_vectors, out, stride);
 }
 
@@ -289,7 +310,7 @@ gf_block_add_gram (GfBlock *self, const GfBlock *other, const double *weights, d
 
   gf_products_weigh (self->dense, self->n_dense, weights, self->n_padded, self->weighted);
   gf_products_cross (self->weighted, self->n_dense, other->dense, other->n_dense, self->n_padded,
-                     same, out, stride);
+                     same, out, stride, self->ahead);
   if (!same)
     {
       scatter (other, self->weighted, self->n_dense, out, stride);

@@ -14,6 +14,7 @@ struct _GfBlock
   double *values; /* A panel with a column for each slot, */
   guint *places;  /* and the place that each value belongs to. */
   double *weighted;
+  GfAhead *ahead;       /* The next block's numbers. */
   double *room;         /* For a tangent, */
   const double *curved; /* and its curve's values. */
 };

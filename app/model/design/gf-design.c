@@ -86,7 +86,7 @@ find_basis (GfDesign *self)
         column[k] = (GfWide) combination[k];
       gf_encoding_to_named (self->encoding, column);
       for (gsize k = 0; k < n_named; k++)
-        if (column[k] != 0)
+        if (!gf_wide_is_blank (&column[k]) && column[k] != 0)
           self->basis[k * self->rank + j] = (double) column[k];
     }
 }

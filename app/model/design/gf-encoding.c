@@ -239,7 +239,7 @@ gf_encoding_to_named (const GfEncoding *self, GfWide *coefficients)
       gboolean any = FALSE;
 
       for (guint column = 0; layout->has_numbers && column < layout->width; column++)
-        for (guint i = 0; i < layout->n_operands && own[column] != 0; i++)
+        for (guint i = 0; i < layout->n_operands && !gf_wide_is_blank (&own[column]); i++)
           {
             const GfCoding *coding = &self->codings[layout->operands[i].variable];
 

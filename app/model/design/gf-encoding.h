@@ -15,6 +15,15 @@ typedef __float128 GfWide;
 typedef long double GfWide;
 #endif
 
+/* Whether no bit is set, as after memset (). Comparing such numbers is slow. */
+static inline gboolean
+gf_wide_is_blank (const GfWide *value)
+{
+  static const char blank[sizeof *value];
+
+  return memcmp ((const char *) value, blank, sizeof blank) == 0;
+}
+
 typedef struct
 {
   GStrv levels; /* The reference first; NULL for a number. */

@@ -31,3 +31,23 @@ gf_vector_erfc (const double *restrict x, gsize n, double *restrict out)
   for (gsize i = 0; i < n; i++)
     out[i] = erfc (x[i]);
 }
+
+GF_VECTORISED double
+gf_vector_reach (const double *x, gsize n, double centre)
+{
+  double reach = 0;
+
+  for (gsize i = 0; i < n; i++)
+    reach = fmax (reach, fabs (x[i] - centre));
+  return reach;
+}
+
+GF_VECTORISED double
+gf_vector_sum (const double *x, gsize n)
+{
+  double sum = 0;
+
+  for (gsize i = 0; i < n; i++)
+    sum += x[i];
+  return sum;
+}

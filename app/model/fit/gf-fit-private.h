@@ -70,6 +70,10 @@ GfFit *gf_fit_new_like (const GfFit *fit, GfResponse *response);
 /* The same for @spec, which must differ only in its terms; it learns its own designs. */
 GfFit *gf_fit_new_with_terms (const GfFit *fit, GfSpec *spec, GfProgress *progress, GError **error);
 
+/* The same on other rows. */
+GfFit *gf_fit_new_on_rows (const GfFit *fit, GfSpec *spec, GfSample *sample, GfResponse *response,
+                           GfProgress *progress, GError **error);
+
 /* Maximises from @start, which may be NULL, and works out the results. */
 gboolean gf_fit_run (GfFit *self, const double *start, GfProgress *progress, GError **error);
 

@@ -49,8 +49,15 @@ gf_fit_new_like (const GfFit *fit, GfResponse *response)
 GfFit *
 gf_fit_new_with_terms (const GfFit *fit, GfSpec *spec, GfProgress *progress, GError **error)
 {
-  g_autoptr (GfFit) self = allocate (spec, fit->sample, fit->response,
-                                     gf_kind_find (spec) == fit->kind ? fit->structure : NULL);
+  return gf_fit_new_on_rows (fit, spec, fit->sample, fit->response, progress, error);
+}
+
+GfFit *
+gf_fit_new_on_rows (const GfFit *fit, GfSpec *spec, GfSample *sample, GfResponse *response,
+                    GfProgress *progress, GError **error)
+{
+  g_autoptr (GfFit) self =
+      allocate (spec, sample, response, gf_kind_find (spec) == fit->kind ? fit->structure : NULL);
 
   return self->kind->prepare (self, progress, error) ? g_steal_pointer (&self) : NULL;
 }

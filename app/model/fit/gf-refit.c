@@ -91,19 +91,38 @@ gf_fit_is_row_unidentified (const GfFit *self, gsize i)
   return FALSE;
 }
 
+/* With no predictors, rows of the same count are alike, and one of each will do. */
+static GfFit *
+new_null (const GfFit *self, GfSpec *spec, gboolean uniform, GfProgress *progress, GError **error)
+{
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GfResponse) tally = uniform && gf_fit_has (self, GF_TRAIT_DISCRETE | GF_TRAIT_NUMBERS)
+                                     ? gf_response_new_tally (self->response, positions)
+                                     : NULL;
+  g_autoptr (GfSample) sample =
+      tally != NULL ? gf_sample_new_subset (self->sample, (guint32 *) (gpointer) positions->data,
+                                            positions->len)
+                    : gf_sample_ref (self->sample);
+
+  return gf_fit_new_on_rows (self, spec, sample, tally != NULL ? tally : self->response, progress,
+                             error);
+}
+
 static gpointer
 fit_null (gpointer data, GfProgress *progress, GError **error)
 {
   const GfFit *self = data;
   g_autoptr (GfSpec) spec = gf_spec_copy (self->spec);
   g_autoptr (GfFit) null = NULL;
+  gboolean uniform;
 
   gf_spec_clear_terms (spec);
-  if ((null = gf_fit_new_with_terms (self, spec, progress, error)) == NULL)
+  uniform = gf_kind_find (spec)->traits & GF_TRAIT_INDEPENDENT
+            && spec->parts[GF_PART_MEAN]->offsets->len == 0;
+  if ((null = new_null (self, spec, uniform, progress, error)) == NULL)
     return NULL;
   null->is_null = TRUE;
-  null->uniform =
-      gf_fit_has (null, GF_TRAIT_INDEPENDENT) && spec->parts[GF_PART_MEAN]->offsets->len == 0;
+  null->uniform = uniform;
   if (!gf_fit_run (null, NULL, progress, error))
     return NULL;
   for (guint part = 0; part < GF_N_PARTS && null->uniform; part++)
@@ -123,7 +142,8 @@ gf_fit_get_null (const GfFit *self, GfProgress *progress, GError **error)
 static double
 sum_null_deviances (const GfFit *self, const GfFit *null, double shift)
 {
-  const GfResponse *response = self->response;
+  /* The null model's rows may be fewer, and serve if the own parameter is the same in all. */
+  const GfResponse *response = null != NULL && !isnan (self->own) ? null->response : self->response;
   const double *offset = gf_design_get_offset (self->designs[GF_PART_MEAN]);
   double sum = 0;
 

@@ -53,7 +53,8 @@ gboolean gf_fit_score_unseen (const GfFit *self, const double *copies, double *l
 gboolean gf_fit_is_row_unidentified (const GfFit *self, gsize i);
 
 /* The model with an intercept and the offset, constant in every part, on the same rows. It keeps
- * a random intercept. Lent. It gives outcomes, predictions and a summary, but no arrays of rows. */
+ * a random intercept. Lent. It gives outcomes, predictions and a summary, but no arrays of rows:
+ * unless the rows have frequencies, it may be fitted to a tally of them. */
 GfFit *gf_fit_get_null (const GfFit *self, GfProgress *progress, GError **error);
 
 /* The null model's deviance with theta or the precision held at this model's value; if the

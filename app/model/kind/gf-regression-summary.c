@@ -36,6 +36,36 @@ invert_block (const GfLink *link, const double *eta, gsize n, GfMeans *out)
   link->invert (n < GF_BLOCK ? padded : eta, (n + GF_LANES - 1) / GF_LANES * GF_LANES, out);
 }
 
+/* What the family says of each row of a block; 0 where it was not asked. */
+typedef struct
+{
+  double constants[GF_BLOCK], variances[GF_BLOCK], deviances[GF_BLOCK];
+} Terms;
+
+static void
+add_terms (const GfResponse *response, gsize first, gsize n, const double *fitted,
+           const Terms *terms, Sums *out)
+{
+  Sums sums = *out;
+
+  for (gsize i = 0; i < n; i++)
+    {
+      double y = response->y[first + i], freq = gf_response_get_freq (response, first + i);
+      double weight = freq / MAX (terms->variances[i], 1e-200), residual = y - fitted[i];
+
+      if (freq == 0)
+        continue;
+      sums.constant += freq * terms->constants[i];
+      if (response->lower != NULL)
+        continue;
+      sums.deviance += freq * terms->deviances[i];
+      sums.pearson += weight * residual * residual;
+      sums.size += weight * y * y;
+      sums.spread += weight * (y - response->y[0]) * (y - response->y[0]);
+    }
+  *out = sums;
+}
+
 static void
 add_block (const Pass *pass, gsize first, gsize n, Sums *out)
 {
@@ -49,12 +79,17 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
       gf_family_has (family, GF_TRAIT_LIKELIHOOD)
       && (response->sizes != NULL || !gf_family_has (family, GF_TRAIT_BINOMIAL));
   GfMeans means[GF_N_PARTS];
-  GfOutcome shaped = { 0 };
-  Sums sums = *out;
+  gboolean is_exact = response->lower == NULL;
+  gboolean has_deviance =
+      is_exact && (has_own || has_zero || !gf_fit_has (self, GF_TRAIT_INDEPENDENT));
+  const double *y = response->y + first, *sizes = response->sizes, *freq = response->freq;
+  double fitted[GF_BLOCK];
+  GfOutcome outcome = { 0 };
+  Terms terms = { 0 };
 
   for (guint part = GF_PART_SHAPE; part < GF_N_PARTS; part++)
     if (self->eta[part] != NULL)
-      gf_family_set_part (family, self->spec->link, part, self->eta[part][first], &shaped);
+      gf_family_set_part (family, self->spec->link, part, self->eta[part][first], &outcome);
 
   invert_block (self->spec->link, self->eta[GF_PART_MEAN] + first, n, &means[0]);
   if (has_own)
@@ -64,31 +99,23 @@ add_block (const Pass *pass, gsize first, gsize n, Sums *out)
 
   for (gsize i = 0, row = first; i < n; i++, row++)
     {
-      GfOutcome outcome = { means[0].mean[i],
-                            has_own ? means[1].mean[i] : 1,
-                            has_zero ? means[2].mean[i] : 0,
-                            gf_response_get_size (response, row),
-                            { shaped.shapes[0], shaped.shapes[1] } };
-      double y = response->y[row], freq = gf_response_get_freq (response, row);
-      double mean = gf_family_get_mean (family, &outcome), residual = y - mean, weight;
-
-      if (row < pass->n_fitted)
-        pass->fitted[row] = mean;
-      if (freq == 0)
+      outcome.mu = means[0].mean[i];
+      outcome.own = has_own ? means[1].mean[i] : 1;
+      outcome.zero = has_zero ? means[2].mean[i] : 0;
+      outcome.size = sizes != NULL ? sizes[row] : 1;
+      fitted[i] = gf_family_get_mean (family, &outcome);
+      if (freq != NULL && freq[row] == 0)
         continue;
       if (has_constant)
-        sums.constant += freq * family->kernel->constant (y, outcome.size);
-      if (response->lower != NULL)
-        continue;
-      weight = family->variance (&outcome);
-      weight = freq / MAX (weight, 1e-200);
-      sums.pearson += weight * residual * residual;
-      sums.size += weight * y * y;
-      sums.spread += weight * (y - response->y[0]) * (y - response->y[0]);
-      if (has_own || has_zero || !gf_fit_has (self, GF_TRAIT_INDEPENDENT))
-        sums.deviance += freq * family->deviance (y, &outcome);
+        terms.constants[i] = family->kernel->constant (y[i], outcome.size);
+      if (is_exact)
+        terms.variances[i] = family->variance (&outcome);
+      if (has_deviance)
+        terms.deviances[i] = family->deviance (y[i], &outcome);
     }
-  *out = sums;
+  if (first < pass->n_fitted)
+    memcpy (pass->fitted + first, fitted, MIN (n, pass->n_fitted - first) * sizeof (double));
+  add_terms (response, first, n, fitted, &terms, out);
 }
 
 static void

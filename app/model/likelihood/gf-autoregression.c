@@ -230,7 +230,7 @@ add_panel (Sums *sums)
     memset (sums->panel + j * GF_STRIDE + sums->n_waiting, 0,
             (n - sums->n_waiting) * sizeof (double));
   if (n > 0)
-    gf_products_cross (sums->panel, width, sums->panel, width, n, TRUE, sums->gram, width);
+    gf_products_cross (sums->panel, width, sums->panel, width, n, TRUE, sums->gram, width, NULL);
   sums->n_waiting = 0;
 }
 

@@ -41,7 +41,7 @@ static GfClimb
 search (GfObjective *self, GfMaximum *maximum, gboolean is_warm)
 {
   if (!gf_objective_evaluate (self, GF_WANT_OBSERVED, &maximum->point)
-      || !gf_secant_approach (self, &maximum->point))
+      || !gf_secant_approach (self, &maximum->point, gf_newton_get_tolerance (self)))
     return GF_CLIMB_ERROR;
   return gf_newton_climb (self, &maximum->point, gf_newton_get_tolerance (self),
                           &maximum->divergence);

@@ -8,6 +8,7 @@
 
 #define REHEARSAL_STRIDE 16
 #define LEAST_REHEARSAL_ROWS 8192
+#define COSTLY_FROM 16 /* Parameters, from which the information is much of a pass. */
 #define WIDE_FROM 64
 #define TOUCHING 1e-6
 #define MOST_ROWS_WITH_PEAKS 5000
@@ -25,6 +26,21 @@ thin (const GfLikelihood *self, guint stride)
   return share;
 }
 
+static gboolean
+is_wide (const GfLikelihood *self)
+{
+  return self->designs[GF_PART_MEAN]->encoding->n_dense >= WIDE_FROM;
+}
+
+/* Secant steps on all the rows, from the information that @point has for a @share of them. */
+static gboolean
+approach_from (GfLikelihood *self, const GfLikelihood *share, GfPoint *point, double tolerance)
+{
+  for (gsize j = 0; j < (gsize) self->objective.n * self->objective.n; j++)
+    point->information[j] *= share->stride;
+  return gf_secant_approach (&self->objective, point, tolerance);
+}
+
 /* Takes the first, long steps on a share of the rows, as far as that share can tell. */
 static gboolean
 rehearse (GfLikelihood *self, GfPoint *point)
@@ -39,8 +55,18 @@ rehearse (GfLikelihood *self, GfPoint *point)
     return TRUE;
   share = thin (self, stride);
   if ((outcome = gf_newton_climb (&share.objective, point, 0.05, NULL)) != GF_CLIMB_CONVERGED)
-    gf_objective_guess (&self->objective, point->parameters);
-  return outcome != GF_CLIMB_ERROR;
+    {
+      gf_objective_guess (&self->objective, point->parameters);
+      return outcome != GF_CLIMB_ERROR;
+    }
+
+  /* The share's information serves until one step of Newton's, which squares the gain, can finish.
+   * A secant step leaves about n / rows of the gain. */
+  return n < COSTLY_FROM || is_wide (self)
+         || approach_from (
+             self, &share, point,
+             sqrt (gf_newton_get_tolerance (&self->objective) * self->objective.n_observations)
+                 * share.objective.n_observations / n);
 }
 
 /* With many columns, the information is taken once, from a share of the rows. */
@@ -50,13 +76,10 @@ approach (GfLikelihood *self, GfPoint *point)
   gsize n = self->objective.n;
   GfLikelihood share = thin (self, MAX (self->response->n_rows / (16 * n + 1), 1));
 
-  if (self->designs[GF_PART_MEAN]->encoding->n_dense < WIDE_FROM)
+  if (!is_wide (self))
     return TRUE;
-  if (!gf_objective_evaluate (&share.objective, GF_WANT_OBSERVED, point))
-    return FALSE;
-  for (gsize j = 0; j < n * n; j++)
-    point->information[j] *= share.stride;
-  return gf_secant_approach (&self->objective, point);
+  return gf_objective_evaluate (&share.objective, GF_WANT_OBSERVED, point)
+         && approach_from (self, &share, point, gf_newton_get_tolerance (&self->objective));
 }
 
 static GfClimb

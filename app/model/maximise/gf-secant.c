@@ -207,7 +207,7 @@ gf_secant_climb (GfObjective *objective, const double *covariance, double top, d
 }
 
 gboolean
-gf_secant_approach (GfObjective *objective, GfPoint *point)
+gf_secant_approach (GfObjective *objective, GfPoint *point, double tolerance)
 {
   g_autoptr (GfCholesky) factor = gf_cholesky_new (point->information, objective->n, 1e-8);
   g_autofree double *covariance = NULL;
@@ -215,6 +215,6 @@ gf_secant_approach (GfObjective *objective, GfPoint *point)
   if (gf_cholesky_get_rank (factor) < objective->n || !isfinite (point->value))
     return TRUE;
   covariance = gf_cholesky_invert (factor);
-  return gf_secant_climb (objective, covariance, 0, gf_newton_get_tolerance (objective), 0,
+  return gf_secant_climb (objective, covariance, 0, tolerance, 0,
                           &(GfSecantClimb){ objective->held, *point }, 1);
 }

@@ -21,5 +21,6 @@ gboolean gf_secant_climb (GfObjective *objective, const double *covariance, doub
                           double tolerance, double precision, GfSecantClimb *climbs,
                           guint n_climbs);
 
-/* Brings @point close to the maximum, starting from the information that it has. */
-gboolean gf_secant_approach (GfObjective *objective, GfPoint *point);
+/* Brings @point close to the maximum, starting from the information that it has. Its last step
+ * promises less than @tolerance. */
+gboolean gf_secant_approach (GfObjective *objective, GfPoint *point, double tolerance);

@@ -36,3 +36,7 @@ void gf_response_refuse_constant (const GfSpec *spec, const char *value, GError 
 /* Refuses cells that are only bounds, unless the family takes them. */
 gboolean gf_response_check_bounded_cells (const GfSpec *spec, const GfSample *sample,
                                           GError **error);
+
+/* One row for each value, with its frequency; @positions gets the guint32 row where each first
+ * occurs. NULL unless the rows are small whole numbers, exact and without weights of any kind. */
+GfResponse *gf_response_new_tally (const GfResponse *original, GArray *positions);

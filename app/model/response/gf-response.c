@@ -4,10 +4,13 @@
 #include "base/gf-memory.h"
 #include "model/design/gf-model-frame.h"
 #include "model/family/gf-kernel.h"
+#include "model/family/gf-vector.h"
 
 #include <glib/gi18n.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+
+#define MOST_TALLIED 4096
 
 typedef struct
 {
@@ -35,13 +38,15 @@ list_outside (const double *values, const GfSample *sample, Range range)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   gsize n = gf_sample_get_n_rows (sample);
+  double least = range.open ? nextafter (range.least, HUGE_VAL) : range.least;
+  double most = range.open ? nextafter (range.most, -HUGE_VAL) : range.most;
 
   for (gsize i = 0; i < n; i++)
     {
       double x = values[i];
 
-      if (x < range.least || x > range.most || (range.open && (x == range.least || x == range.most))
-          || (range.whole && x < 0x1p52 && x != (double) (gint64) x))
+      if (G_UNLIKELY (x < least || x > most
+                      || (range.whole && x < 0x1p52 && x != (double) (gint64) x)))
         {
           guint32 row = gf_sample_get_row (sample, i);
 
@@ -276,13 +281,11 @@ read_y (Response *self, const GfResponse *like, const GfSpec *spec, const GfSamp
 static gboolean
 check_varies (const GfResponse *self, const GfSpec *spec, GError **error)
 {
-  double value = self->y[0], reach = 0;
+  double value = self->y[0], reach = gf_vector_reach (self->y, self->n_rows, value);
   gboolean has_trials = gf_family_has (spec->family, GF_TRAIT_BINOMIAL) && self->sizes != NULL;
   gboolean has_exposure =
       gf_family_has (spec->family, GF_TRAIT_COUNTS) && spec->parts[GF_PART_MEAN]->offsets->len > 0;
 
-  for (gsize i = 1; i < self->n_rows; i++)
-    reach = MAX (reach, fabs (self->y[i] - value));
   if (reach > 0)
     return gf_model_frame_check_magnitude (spec->response, reach, error);
   if (value > 0 && ((has_trials && value < 1) || has_exposure))
@@ -444,6 +447,42 @@ gf_response_new_changed (const GfResponse *original, const GfSpec *spec, const G
   settle (self);
   self->shown.log_jacobian =
       freq != NULL ? sum_log_slopes (&self->shown, spec, sample) : original->log_jacobian;
+  return &self->shown;
+}
+
+GfResponse *
+gf_response_new_tally (const GfResponse *original, GArray *positions)
+{
+  guint32 tally[MOST_TALLIED] = { 0 };
+  double *y, *freq;
+  Response *self;
+
+  if (original->sizes != NULL || original->freq != NULL || original->lower != NULL)
+    return NULL;
+  for (guint32 i = 0; i < original->n_rows; i++)
+    {
+      double value = original->y[i];
+
+      if (!(value >= 0 && value < MOST_TALLIED) || value != (int) value)
+        return NULL;
+      if (tally[(int) value]++ == 0)
+        g_array_append_vals (positions, &(guint32){ i }, 1);
+    }
+
+  y = g_new (double, positions->len);
+  freq = g_new (double, positions->len);
+  for (guint k = 0; k < positions->len; k++)
+    {
+      y[k] = original->y[g_array_index (positions, guint32, k)];
+      freq[k] = tally[(int) y[k]];
+    }
+  self = g_atomic_rc_box_new0 (Response);
+  self->shown.n_rows = positions->len;
+  copy_coding (&self->shown, original);
+  self->shown.y_bytes = g_bytes_new_take (y, positions->len * sizeof (double));
+  self->freq = g_bytes_new_take (freq, positions->len * sizeof (double));
+  self->shown.log_jacobian = original->log_jacobian;
+  settle (self);
   return &self->shown;
 }
 

@@ -157,6 +157,25 @@ get_criterion (GfFit *fit)
                                         : gf_fit_get_summary (fit)->objective;
 }
 
+/* The repeated rows are many enough for a rehearsal and secant steps, and their null model may be
+ * fitted to a tally. The counted ones take none of these short cuts. */
+static void
+test_short_cuts (gconstpointer family)
+{
+  g_autoptr (GfTable) table = simulate (family, (Recipe){ 14000 });
+  g_autoptr (GfTable) expanded = simulate (family, (Recipe){ 14000, .expanded = TRUE });
+  g_autoptr (GfFit) counted = fit_family (table, family, "y | freq(f) ~ poly(x, 5) * g");
+  g_autoptr (GfFit) repeated = fit_family (expanded, family, "y ~ poly(x, 5) * g");
+
+  g_assert_cmpuint (gf_table_get_n_rows (expanded), >, 3 * 8192);
+  g_assert_cmpuint (gf_fit_get_summary (repeated)->n_coefficients, >=, 16);
+  assert_same (counted, repeated, 1e-7);
+  gf_assert_near (gf_fit_get_null_deviance (repeated, NULL, NULL),
+                  gf_fit_get_null_deviance (counted, NULL, NULL), 1e-8);
+  gf_assert_near (get_criterion (gf_fit_get_null (repeated, NULL, NULL)),
+                  get_criterion (gf_fit_get_null (counted, NULL, NULL)), 1e-9);
+}
+
 static void
 check_shortcuts (GfTable *table, const GfFamily *family, const char *full, const char *reduced)
 {
@@ -221,6 +240,7 @@ main (int argc, char **argv)
         continue;
       add_test (*family, "recovery-on-any-threads", test_recovery_on_any_threads);
       add_test (*family, "invariance", test_invariance);
+      add_test (*family, "short-cuts", test_short_cuts);
       add_test (*family, "refits", test_refits);
       if (gf_family_takes_groups (*family))
         add_test (*family, "groups", test_groups);
