@@ -80,8 +80,8 @@ gf_residual_points_new_few (const GfFit *fit, const GfResidualKind *kind, gsize 
 
   if (few.n == response->n_rows || response->freq != NULL)
     return gf_residual_points_new (fit, kind, options, progress, error);
-  if (!(all = gf_memory_new (double, response->n_rows, error))
-      || !kind->compute (fit, seed, all, progress, error))
+  if (!(all = gf_memory_new (double, kind->compute_one != NULL ? few.n : response->n_rows, error))
+      || (kind->compute_one == NULL && !kind->compute (fit, seed, all, progress, error)))
     return NULL;
   self = g_new0 (GfResidualPoints, 1);
   self->n = few.n;
@@ -91,7 +91,8 @@ gf_residual_points_new_few (const GfFit *fit, const GfResidualKind *kind, gsize 
     {
       self->positions[k] = gf_subsample_get (&few, k);
       rows[k] = gf_sample_get_row (gf_fit_get_sample (fit), self->positions[k]);
-      all[k] = all[self->positions[k]];
+      all[k] = kind->compute_one != NULL ? kind->compute_one (fit, seed, self->positions[k])
+                                         : all[self->positions[k]];
     }
   self->values = g_bytes_new (all, few.n * sizeof *all);
   self->rows = g_bytes_new_take (rows, few.n * sizeof *rows);

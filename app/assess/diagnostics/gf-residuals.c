@@ -92,26 +92,27 @@ typedef struct
   double *out;
 } Quantiles;
 
+static double
+compute_one_quantile (const GfFit *fit, guint64 seed, gsize i)
+{
+  GfOutcome outcome = gf_fit_get_outcome (fit, i);
+
+  if (gf_fit_is (fit, GF_FIT_PERFECT))
+    return NAN;
+  /* A row keeps its random number when others are left out. */
+  return gf_quantile_residual (gf_fit_get_spec (fit)->family,
+                               gf_response_get_observation (gf_fit_get_response (fit), i), &outcome,
+                               gf_random_at (seed, gf_sample_get_row (gf_fit_get_sample (fit), i)));
+}
+
 static void
 fill_quantiles (gsize task, guint worker, gpointer data)
 {
   const Quantiles *job = data;
-  const GfFamily *family = gf_fit_get_spec (job->fit)->family;
-  const GfResponse *response = gf_fit_get_response (job->fit);
-  const GfSample *sample = gf_fit_get_sample (job->fit);
-  gboolean defined = !gf_fit_is (job->fit, GF_FIT_PERFECT);
+  gsize end = MIN ((task + 1) * TASK_ROWS, gf_fit_get_response (job->fit)->n_rows);
 
-  for (gsize i = task * TASK_ROWS; i < MIN ((task + 1) * TASK_ROWS, response->n_rows); i++)
-    {
-      GfOutcome outcome = gf_fit_get_outcome (job->fit, i);
-
-      /* A row keeps its random number when others are left out. */
-      double uniform = gf_random_at (job->seed, gf_sample_get_row (sample, i));
-
-      job->out[i] = defined ? gf_quantile_residual (
-                        family, gf_response_get_observation (response, i), &outcome, uniform)
-                            : (double) NAN;
-    }
+  for (gsize i = task * TASK_ROWS; i < end; i++)
+    job->out[i] = compute_one_quantile (job->fit, job->seed, i);
 }
 
 static gboolean
@@ -174,6 +175,7 @@ const GfResidualKind gf_residual_quantile = {
   .needs = GF_TRAIT_LIKELIHOOD,
   .standard = TRUE,
   .compute = compute_quantile,
+  .compute_one = compute_one_quantile,
 };
 
 const GfResidualKind *const *

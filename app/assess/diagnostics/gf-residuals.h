@@ -15,6 +15,9 @@ typedef struct
   /* Writes a value for each row. Only quantile residuals read the seed. */
   gboolean (*compute) (const GfFit *fit, guint64 seed, double *out, GfProgress *progress,
                        GError **error);
+
+  /* NULL, or the value of one row, for a kind that is costly and needs no others. */
+  double (*compute_one) (const GfFit *fit, guint64 seed, gsize position);
 } GfResidualKind;
 
 extern const GfResidualKind gf_residual_response, gf_residual_pearson, gf_residual_deviance,

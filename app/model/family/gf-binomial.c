@@ -87,7 +87,11 @@ get_log_density (double y, const GfOutcome *outcome)
 static double
 get_tail (double y, const GfOutcome *outcome, GfTail tail)
 {
-  return gf_binomial_tail (floor (y * outcome->size + 1e-4), outcome->size, outcome->mu, tail);
+  double events = floor (y * outcome->size + 1e-4);
+
+  if (outcome->size == 1 && events == 0 && outcome->mu >= 0 && outcome->mu <= 1)
+    return tail == GF_TAIL_LOWER ? 1 - outcome->mu : outcome->mu;
+  return gf_binomial_tail (events, outcome->size, outcome->mu, tail);
 }
 
 static double

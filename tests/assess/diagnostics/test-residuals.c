@@ -164,6 +164,24 @@ test_normal_scores (void)
   gf_assert_near (at (scores, 9), -2.28654795131, TOLERANCE);
 }
 
+static void
+test_few (void)
+{
+  g_autoptr (GfFit) fit = fit_file (cases[4].file, cases[4].model);
+
+  for (int k = 0; k < 2; k++)
+    {
+      const GfResidualKind *kind = k == 0 ? &gf_residual_quantile : &gf_residual_pearson;
+      g_autoptr (GfResidualPoints) few =
+          gf_residual_points_new_few (fit, kind, 10, NULL, NULL, NULL);
+
+      g_assert_nonnull (few->positions);
+      for (gsize i = 0; i < few->n; i++)
+        g_assert_cmpfloat (at (few->values, i + 1), ==,
+                           get_residual (fit, kind, NULL, few->positions[i] + 1));
+    }
+}
+
 /* The model has a parameter for every cell, so its copies' residuals are exactly normal. */
 static void
 test_copies (void)
@@ -223,6 +241,7 @@ main (int argc, char **argv)
   g_test_add_func ("/residuals/lone-row", test_lone_row);
   g_test_add_func ("/residuals/quantile", test_quantile_residuals);
   g_test_add_func ("/residuals/normal-scores", test_normal_scores);
+  g_test_add_func ("/residuals/few", test_few);
   g_test_add_func ("/residuals/copies", test_copies);
   g_test_add_func ("/residuals/tallies", test_tallies);
   g_test_add_func ("/residuals/smoother", test_smoother);
