@@ -311,7 +311,7 @@ divide_long (double top, double middle, double bottom, double divisor)
   double rest = (top - rough * head + middle + bottom - rough * (divisor - head)) * inverse;
   double low = rough + (rest - doubt), high = rough + (rest + doubt);
 
-  return (low == high) & (top < 1e20) & (divisor <= 1e22) ? low : (double) NAN;
+  return ((low == high) & (top < 1e20) & (divisor <= 1e22)) ? low : (double) NAN;
 }
 
 /* Up to two words, the digits and the divisor are exact, so their quotient is rounded correctly.

@@ -149,7 +149,7 @@ load_cells (const GfBlock *self, const GfTermLayout *layout, gint32 *restrict ce
         load_levels (self, &self->design->frame->variables[operand->variable], levels);
         for (gsize i = 0, n = self->n; i < n; i++)
           cells[i] =
-              (levels[i] < first) | (cells[i] < 0) ? -1 : cells[i] + (levels[i] - first) * stride;
+              ((levels[i] < first) | (cells[i] < 0)) ? -1 : cells[i] + (levels[i] - first) * stride;
       }
 }
 
