@@ -3,6 +3,7 @@
  * order, and insertion does the rest. */
 #include "base/gf-sort.h"
 
+#include "base/gf-bits.h"
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-subsample.h"
@@ -37,21 +38,10 @@ skip (Run run, gsize n)
   return (Run){ run.values + n, run.positions != NULL ? run.positions + n : NULL };
 }
 
-/* Rises with the value, by one for each double on the way. */
-static inline guint64
-get_bits (double value)
-{
-  guint64 bits;
-
-  value += 0.0; /* Makes -0 equal to 0. */
-  memcpy (&bits, &value, sizeof bits);
-  return bits >> 63 ? ~bits : bits | (guint64) 1 << 63;
-}
-
 static inline double
 get_distance (double value, double least, gboolean by_bits)
 {
-  return by_bits ? (double) (get_bits (value) - get_bits (least)) : value - least;
+  return by_bits ? (double) (gf_bits_in_order (value) - gf_bits_in_order (least)) : value - least;
 }
 
 /* Sorts @from into @to. Without positions, the first step back needs no branch. */

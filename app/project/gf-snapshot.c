@@ -1,5 +1,6 @@
 #include "project/gf-snapshot.h"
 
+#include "base/gf-bits.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
 
@@ -52,12 +53,8 @@ flatten (const GfColumn *column, gsize *size, GError **error)
     return NULL;
 
   for (gsize row = 0; row < n_rows && numbers != NULL; row++)
-    {
-      guint64 bits;
-
-      memcpy (&bits, &numbers[row], sizeof bits);
-      ((guint64 *) flat)[row] = GUINT64_TO_LE (isnan (numbers[row]) ? MISSING_BITS : bits);
-    }
+    ((guint64 *) flat)[row] =
+        GUINT64_TO_LE (isnan (numbers[row]) ? MISSING_BITS : gf_bits_of (numbers[row]));
   for (gsize row = 0; row < n_rows && codes != NULL; row++)
     ((gint32 *) flat)[row] = GINT32_TO_LE (codes[row]);
 
@@ -197,11 +194,7 @@ make_numbers (const Entry *entry, GBytes *cells, const char *rest, const char *e
 
   for (gsize row = 0; row < g_bytes_get_size (cells) / sizeof *numbers; row++)
     {
-      guint64 bits;
-
-      memcpy (&bits, &numbers[row], sizeof bits);
-      bits = GUINT64_FROM_LE (bits);
-      memcpy (&numbers[row], &bits, sizeof bits);
+      numbers[row] = gf_bits_to_double (GUINT64_FROM_LE (gf_bits_of (numbers[row])));
       if (isinf (numbers[row]))
         return refuse (error);
     }

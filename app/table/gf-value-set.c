@@ -1,5 +1,6 @@
 #include "table/gf-value-set.h"
 
+#include "base/gf-bits.h"
 #include "base/gf-memory.h"
 #include "base/gf-random.h"
 
@@ -28,11 +29,8 @@ static inline guint32 *
 find_slot (const GfValueSet *self, double value)
 {
   guint mask = self->n_slots - 1;
-  guint64 bits;
-  guint at;
+  guint at = gf_random_mix (gf_bits_of (value)) & mask;
 
-  memcpy (&bits, &value, sizeof bits);
-  at = gf_random_mix (bits) & mask;
   while (self->slots[at] != 0 && self->values[self->slots[at] - 1] != value)
     at = (at + 1) & mask;
   return &self->slots[at];

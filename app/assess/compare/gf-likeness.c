@@ -1,5 +1,7 @@
 #include "assess/compare/gf-likeness.h"
 
+#include "base/gf-bits.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -18,13 +20,7 @@ hash_values (const double *values, gsize n)
 
   for (gsize i = 0; values != NULL && i < n; i++)
     if (values[i] != 1)
-      {
-        double value = values[i] + 0.0; /* Turns -0 into 0. */
-        guint64 bits;
-
-        memcpy (&bits, &value, sizeof bits);
-        hash += gf_random_mix (bits ^ gf_random_mix (i + 1));
-      }
+      hash += gf_random_mix (gf_bits_of_value (values[i]) ^ gf_random_mix (i + 1));
   return hash;
 }
 

@@ -2,6 +2,8 @@
  * The knots are the doubles with few significant bits, so finding one takes no logarithm. */
 #include "assess/fit/gf-count-moments.h"
 
+#include "base/gf-bits.h"
+
 #include <math.h>
 
 #define MEAN_SHIFT (52 - 6) /* 64 knots for each doubling of the mean. */
@@ -26,24 +28,6 @@ struct _GfCountMoments
   gboolean binomial;
   GHashTable *knots;
 };
-
-static inline guint64
-to_bits (double value)
-{
-  guint64 bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits;
-}
-
-static inline double
-from_bits (guint64 bits)
-{
-  double value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
 
 static GfShareMoments
 sum_moments (const double *chance, const double *z, const double *share, guint n)
@@ -98,12 +82,12 @@ get_knot (GfCountMoments *self, guint64 mean_step, guint64 size_step)
 {
   gint64 key = (gint64) (size_step << 40 | mean_step);
   Knot *knot = g_hash_table_lookup (self->knots, &key);
-  double size = from_bits (size_step << SIZE_SHIFT);
+  double size = gf_bits_to_double (size_step << SIZE_SHIFT);
 
   if (knot == NULL)
     {
       knot = g_new (Knot, 1);
-      *knot = (Knot){ key, from_bits (mean_step << MEAN_SHIFT) };
+      *knot = (Knot){ key, gf_bits_to_double (mean_step << MEAN_SHIFT) };
       fill_knot (self->family, size, self->binomial ? size : HUGE_VAL, knot);
       g_hash_table_add (self->knots, knot);
     }
@@ -139,8 +123,8 @@ gf_count_moments_get (GfCountMoments *self, double mu, double size, GfShareMomen
 {
   double sign = self->binomial && mu > 0.5 ? -1 : 1;
   double expected = CLAMP (size * (sign < 0 ? 1 - mu : mu), LEAST_MEAN, MOST_MEAN);
-  guint64 mean_step = to_bits (expected) >> MEAN_SHIFT;
-  guint64 size_step = ((to_bits (MIN (size, MOST_SIZE)) - 1) >> SIZE_SHIFT) + 1;
+  guint64 mean_step = gf_bits_of (expected) >> MEAN_SHIFT;
+  guint64 size_step = ((gf_bits_of (MIN (size, MOST_SIZE)) - 1) >> SIZE_SHIFT) + 1;
   Knot *knot = get_knot (self, mean_step, size_step);
   double far, near;
 

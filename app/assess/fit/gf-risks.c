@@ -1,5 +1,6 @@
 #include "assess/fit/gf-risks.h"
 
+#include "base/gf-bits.h"
 #include "base/gf-memory.h"
 #include "base/gf-sort.h"
 #include "model/fit/gf-dependence.h"
@@ -60,22 +61,14 @@ typedef struct
 static inline double
 mark (double risk, gboolean is_event)
 {
-  guint64 bits;
-
-  memcpy (&bits, &risk, sizeof bits);
-  bits = (bits & ~(guint64) 1) | is_event;
-  memcpy (&risk, &bits, sizeof bits);
-  return risk;
+  return gf_bits_to_double ((gf_bits_of (risk) & ~(guint64) 1) | is_event);
 }
 
 /* 1 for an event, and otherwise 0. */
 static inline double
 read_mark (double risk)
 {
-  guint64 bits;
-
-  memcpy (&bits, &risk, sizeof bits);
-  return (int) (bits & 1);
+  return (int) (gf_bits_of (risk) & 1);
 }
 
 static inline gboolean
@@ -247,6 +240,7 @@ cut_slices (GfRisks *self, const GfSorted *sorted)
       if (events + others < cut && slice.observed <= most_events
           && slice.n - slice.observed <= most_others && tie.next < sorted->n)
         continue;
+      /* A copy, so that the slice itself can stay in registers. */
       g_array_append_vals (self->slices, (GfRiskGroup[]){ slice }, 1);
       slice = (GfRiskGroup){ 0 };
       if (events + others >= cut)

@@ -4,6 +4,7 @@
  * a plain number as itself, a blank as NAN, and other text as a NAN that carries its code. */
 #pragma once
 
+#include "base/gf-bits.h"
 #include "import/cells/gf-dictionary.h"
 #include "import/cells/gf-meaning.h"
 
@@ -51,11 +52,7 @@ gboolean gf_cells_tidy (GfCells *self, gboolean quoted, gboolean *valid, GError 
 static inline double
 gf_cells_wrap_code (gint32 code)
 {
-  guint64 bits = GF_TEXT_TAG | (guint32) code;
-  double value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
+  return gf_bits_to_double (GF_TEXT_TAG | (guint32) code);
 }
 
 /* The code of a cell's text, or GF_NO_LEVEL if it has none. */
@@ -66,7 +63,7 @@ gf_cells_get_code (const GfCells *self, gsize row)
 
   if (self->numbers == NULL)
     return self->codes != NULL ? self->codes[row] : GF_NO_LEVEL;
-  memcpy (&bits, &self->numbers[row], sizeof bits);
+  bits = gf_bits_of (self->numbers[row]);
   return bits >> 32 == GF_TEXT_TAG >> 32 ? (gint32) (bits & G_MAXINT32) : GF_NO_LEVEL;
 }
 

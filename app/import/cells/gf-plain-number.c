@@ -2,6 +2,7 @@
  * The other takes what that leaves, one field at a time. */
 #include "import/cells/gf-plain-number.h"
 
+#include "base/gf-bits.h"
 #include "base/gf-simd.h"
 
 #include <math.h>
@@ -19,24 +20,6 @@
 __extension__ typedef unsigned __int128 Wide;
 
 static const double word_powers[MOST_WORDS] = { 1, 1e8, 1e16 };
-
-INLINE double
-from_bits (guint64 bits)
-{
-  double value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
-INLINE guint64
-to_bits (double value)
-{
-  guint64 bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits;
-}
 
 /* A power of ten is a little over fraction x 2^exponent, and the fraction's top bit is set. */
 typedef struct
@@ -92,7 +75,7 @@ scale (guint64 digits, const Power *power, gboolean negative)
 
   if (G_UNLIKELY ((top & 0x7ff) - (0x400 - 6) <= 6))
     return NAN;
-  return from_bits ((digits != 0 ? bits : 0) | (guint64) negative << 63);
+  return gf_bits_to_double ((digits != 0 ? bits : 0) | (guint64) negative << 63);
 }
 
 static double
@@ -256,7 +239,7 @@ take_marks (Fields *restrict fields, gsize n, guint n_words, char mark)
               ((word ^ marks) & fill_bytes (unit)) | (unit & ((unit - 1) | passed | no_marks));
           before[k] = word & (((unit - 1) & here) | passed);
           after[k] = (word ^ before[k]) & ~fill_bytes (unit);
-          shift |= here & to_bits (word_powers[k]);
+          shift |= here & gf_bits_of (word_powers[k]);
           units |= unit;
           passed |= here;
         }
@@ -269,7 +252,7 @@ take_marks (Fields *restrict fields, gsize n, guint n_words, char mark)
       if (n_words > 1)
         {
           faults |= all_if_negative (EXACT_DIGITS - length) & ~passed;
-          fields->shifts.words[i] = shift | (~passed & to_bits (1));
+          fields->shifts.words[i] = shift | (~passed & gf_bits_of (1));
         }
       fields->faults.words[i] = faults;
     }
@@ -289,7 +272,8 @@ join_digits (Lanes *restrict lanes, gsize n)
       guint64 word = lanes->words[i];
 
       lanes->numbers[i] =
-          from_bits (((word & G_MAXUINT16) * 10000 + (word >> 32)) | TWO_TO_52_BITS) - 0x1p52;
+          gf_bits_to_double (((word & G_MAXUINT16) * 10000 + (word >> 32)) | TWO_TO_52_BITS)
+          - 0x1p52;
     }
 }
 
@@ -297,7 +281,7 @@ join_digits (Lanes *restrict lanes, gsize n)
 INLINE double
 shorten (double value)
 {
-  return from_bits (to_bits (value) >> 27 << 27);
+  return gf_bits_to_double (gf_bits_of (value) >> 27 << 27);
 }
 
 /* (top + middle + bottom) / divisor, all four of them exact. A rough quotient leaves a remainder
@@ -336,15 +320,14 @@ parse_words (const GfFieldBatch *batch, Fields *restrict fields, guint n_words, 
     {
       double divisor = fields->divisors.numbers[i] * (n_words > 1 ? fields->shifts.numbers[i] : 1);
       double parts[MOST_WORDS] = { 0 }, value;
+      guint64 bits;
 
       for (guint k = 0; k < n_words; k++)
         parts[k] = fields->digits[k].numbers[i] * word_powers[k];
       value = n_words < MOST_WORDS ? (parts[1] + parts[0]) / divisor
                                    : divide_long (parts[2], parts[1], parts[0], divisor);
-      guint64 bits =
-          fields->faults.words[i] == 0 ? to_bits (value) | fields->signs.words[i] : NAN_BITS;
-
-      values[i] = from_bits (bits);
+      bits = fields->faults.words[i] == 0 ? gf_bits_of (value) | fields->signs.words[i] : NAN_BITS;
+      values[i] = gf_bits_to_double (bits);
       seen |= bits & bits << 1;
     }
   /* Of these values, only a NAN has the top two bits of the exponent. */
@@ -396,8 +379,9 @@ gf_plain_number_widen_range (const double *values, gsize n, double range[2])
   double least = range[0], most = range[1];
   guint64 outside = 0;
 
+  /* A value outside makes one of the differences negative. */
   for (gsize i = 0; i < n; i++)
-    outside |= to_bits (values[i] - least) | to_bits (most - values[i]);
+    outside |= gf_bits_of (values[i] - least) | gf_bits_of (most - values[i]);
   for (gsize i = 0; i < n && outside >> 63 != 0; i++)
     {
       least = MIN (values[i], least);

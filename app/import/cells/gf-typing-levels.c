@@ -1,5 +1,6 @@
 /* Makes a column of categories: puts the labels in order, merges those that differ only as lower,
  * UPPER and Capitalised spellings, and flags others that look alike. */
+#include "base/gf-bits.h"
 #include "base/gf-limits.h"
 #include "base/gf-memory.h"
 #include "import/cells/gf-level-order.h"
@@ -100,17 +101,6 @@ collect_labels (Work *work, GError **error)
   return TRUE;
 }
 
-/* The bits of a number, in an order that is that of the numbers. */
-static guint64
-rank_number (double value)
-{
-  guint64 bits;
-
-  value += 0.0;
-  memcpy (&bits, &value, sizeof bits);
-  return bits >> 63 != 0 ? ~bits : bits | G_GUINT64_CONSTANT (1) << 63;
-}
-
 /* Ranks by the first eight bytes after the beginning that all labels share. */
 static void
 rank_texts (Label *labels, guint n_labels)
@@ -169,7 +159,7 @@ sort_labels (Work *work)
       Label *label = &work->labels[i];
 
       /* <5 comes just before 5, and 5+ just after it. */
-      label->rank = rank_number (gf_meaning_get_value (meaning, work->typing->file_decimal));
+      label->rank = gf_bits_in_order (gf_meaning_get_value (meaning, work->typing->file_decimal));
       if (meaning->kind == GF_KIND_CENSORED)
         label->rank += (meaning->written & GF_WRITTEN_BELOW) != 0 ? -1 : 1;
     }

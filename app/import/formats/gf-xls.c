@@ -1,5 +1,6 @@
 /* The workbooks of Excel 5 to 2003 ([MS-XLS], section 2.4). FreeXL would not do for these: it
  * leaves every formula's cell empty, and gives an error cell as the number 1. */
+#include "base/gf-bits.h"
 #include "base/gf-format.h"
 #include "import/cells/gf-dictionary.h"
 #include "import/formats/gf-biff.h"
@@ -149,21 +150,12 @@ index_sheet (Index *index, GfBiff *stream)
   g_array_sort (index->cells, compare_cells);
 }
 
-static double
-make_double (guint64 bits)
-{
-  double value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
 /* Thirty bits of an integer or of a double, which may count hundredths. */
 static double
 decode_rk (guint32 bits)
 {
   double value = (bits & 2) != 0 ? (double) (gint32) (bits & ~3U) / 4
-                                 : make_double ((guint64) (bits & ~3U) << 32);
+                                 : gf_bits_to_double ((guint64) (bits & ~3U) << 32);
 
   return (bits & 1) != 0 ? value / 100 : value;
 }
@@ -203,7 +195,7 @@ read_formula (Xls *self, GfBiff *stream, guint style, GfSheetCell *cell)
 
   cell->recalculate = (gf_biff_read (stream, 2) & FORMULA_RECALCULATE) != 0;
   if (result >> 48 != 0xffff)
-    cell->kind = write_number (self, style, make_double (result));
+    cell->kind = write_number (self, style, gf_bits_to_double (result));
   else if (type == 1 || type == 2)
     cell->kind = write_flag (self, result >> 16 & 0xff, type == 2);
   else if (type == 0)
@@ -230,7 +222,7 @@ copy_cell (Xls *self, const Cell *stored, GfSheet *sheet, GError **error)
   switch (stored->type)
     {
     case NUMBER:
-      cell.kind = write_number (self, stored->style, make_double (gf_biff_read (&stream, 8)));
+      cell.kind = write_number (self, stored->style, gf_bits_to_double (gf_biff_read (&stream, 8)));
       break;
     case RK:
       cell.kind = write_number (self, stored->style, decode_rk (gf_biff_read (&stream, 4)));

@@ -40,15 +40,15 @@ NAME (cross) (const double *a, guint a_width, const double *b, guint b_width, gs
         for (gsize j = start; j < end && (!lower || j < i + tall); j += WIDE)
           {
             const double *left = a + i * GF_STRIDE, *right = b + j * GF_STRIDE;
+            double *sums = out + i * stride + j;
 
             if (tall == TALL)
               /* NOLINTNEXTLINE(bugprone-branch-clone): TALL is 3 at the narrower widths. */
-              NAME (cross_tile)
-            (left, TALL, right, end - j, n, out + i * stride + j, stride, ahead);
+              NAME (cross_tile) (left, TALL, right, end - j, n, sums, stride, ahead);
             else if (tall > 1)
-                NAME (cross_tile) (left, 3, right, end - j, n, out + i * stride + j, stride, ahead);
-            else NAME (cross_tile) (left, 1, right, end - j, n, out + i * stride + j, stride,
-                                    ahead);
+              NAME (cross_tile) (left, 3, right, end - j, n, sums, stride, ahead);
+            else
+              NAME (cross_tile) (left, 1, right, end - j, n, sums, stride, ahead);
           }
       }
 }

@@ -1,4 +1,5 @@
 /* Products with the working columns. */
+#include "base/gf-bits.h"
 #include "base/gf-memory.h"
 #include "base/gf-parallel.h"
 #include "base/gf-random.h"
@@ -235,11 +236,7 @@ gf_design_find_inestimable (const GfDesign *self, const GfDesign *other, GfProgr
 static guint64
 hash_number (guint64 hash, double value)
 {
-  guint64 bits;
-
-  value += 0.0; /* Makes -0 equal to 0. */
-  memcpy (&bits, &value, sizeof bits);
-  return gf_random_mix (hash + bits + 1);
+  return gf_random_mix (hash + gf_bits_of_value (value) + 1);
 }
 
 typedef struct
