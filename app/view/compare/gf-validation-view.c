@@ -231,7 +231,7 @@ run_trial (const GfViewContext *context, Trial *self, GError **error)
 }
 
 /* Says where the held-out errors put another model ahead of the one that the criterion ranks first.
- */
+ * Like the criterion, cross-entropy judges the whole distribution; RMSE is blind to the spread. */
 static gboolean
 add_disagreement (const Trial *self, GfNode *block, GError **error)
 {
@@ -242,29 +242,29 @@ add_disagreement (const Trial *self, GfNode *block, GError **error)
     return FALSE;
   for (guint league = 0; league < compared->n; league++)
     {
-      guint members = gf_standings_get_members (&ranking, league);
-      guint leader = gf_standings_find_leader (&ranking, league, NULL);
+      guint leader = gf_standings_find_leader (&ranking, league, NULL), choice;
+      GfStandings errors;
+      GfLossKind kind;
 
-      for (GfLossKind k = GF_LOSS_CROSS_ENTROPY + 1; members != 0 && k-- > 0;)
-        {
-          GfStandings errors = gf_losses_rank (&self->losses, k);
-          guint choice = gf_standings_find_leader (&errors, errors.of[leader].league, NULL);
-
-          if (!errors.of[choice].best || errors.of[leader].best)
-            continue;
-          gf_node_set_caption (
-              /* Translators: the letters of two models. */
-              gf_node_add_verdict (block, GF_TONE_CAUTION,
-                                   _ ("Cross-validation disagrees: model %s predicts held-out rows "
-                                      "better than model %s."),
-                                   gf_compared_get_letter (compared, choice),
-                                   gf_compared_get_letter (compared, leader)),
-              /* Translators: a measure of error, and two values of it. */
-              _ ("%s: %s against %s. A small gap can be the luck of the folds."),
-              gf_loss_get_held_out_title (k), gf_format_number (errors.of[choice].value, 4).text,
-              gf_format_number (errors.of[leader].value, 4).text);
-          break;
-        }
+      if (gf_standings_get_members (&ranking, league) == 0)
+        continue;
+      kind = isnan (self->losses.of[leader].held_out.cross_entropy) ? GF_LOSS_RMSE
+                                                                    : GF_LOSS_CROSS_ENTROPY;
+      errors = gf_losses_rank (&self->losses, kind);
+      choice = gf_standings_find_leader (&errors, errors.of[leader].league, NULL);
+      if (!errors.of[choice].best || errors.of[leader].best)
+        continue;
+      gf_node_set_caption (
+          /* Translators: the letters of two models. */
+          gf_node_add_verdict (block, GF_TONE_CAUTION,
+                               _ ("Cross-validation disagrees: model %s predicts held-out rows "
+                                  "better than model %s."),
+                               gf_compared_get_letter (compared, choice),
+                               gf_compared_get_letter (compared, leader)),
+          /* Translators: a measure of error, and two values of it. */
+          _ ("%s: %s against %s. A small gap can be the luck of the folds."),
+          gf_loss_get_held_out_title (kind), gf_format_number (errors.of[choice].value, 4).text,
+          gf_format_number (errors.of[leader].value, 4).text);
     }
   return TRUE;
 }

@@ -99,6 +99,22 @@ test_cross_validation_disagrees (void)
     }
 }
 
+/* The two have nearly the same means, so either may have the lower RMSE; but the days vary some 13
+ * times as much as the Poisson model allows. */
+static void
+test_cross_validation_judges_spread (void)
+{
+  g_autoptr (GfTable) table = gf_test_read ("quine.csv");
+  g_autoptr (GPtrArray) fits =
+      gf_test_fit_together (table, LIST ("negbin: Days ~ Eth + Age", "poisson: Days ~ Eth + Age"));
+  GfViewModel models[] = { { 0, "", fits->pdata[0] }, { 1, "", fits->pdata[1] } };
+  GfViewContext context = { GF_AUDIENCE_REPORT, table, .models = models, .n_models = 2 };
+  g_autoptr (GfNode) block = gf_view_compare_agreement.build (&context, NULL);
+  g_autofree char *text = gf_writer_to_text (&gf_writer_text, block, NULL);
+
+  g_assert_null (strstr (text, "disagrees"));
+}
+
 static void
 test_best_marks (void)
 {
@@ -179,6 +195,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compare-views/disagreement", test_disagreement);
   g_test_add_func ("/compare-views/overfitting", test_overfitting);
   g_test_add_func ("/compare-views/cross-validation-disagrees", test_cross_validation_disagrees);
+  g_test_add_func ("/compare-views/cross-validation-judges-spread",
+                   test_cross_validation_judges_spread);
   g_test_add_func ("/compare-views/best-marks", test_best_marks);
   g_test_add_func ("/compare-views/flawed-leader", test_flawed_leader);
   g_test_add_func ("/compare-views/shared-rows", test_shared_rows);
