@@ -506,14 +506,14 @@ on_window_removed (Monkey *self)
 }
 
 static void
-start_window (Monkey *self)
+start_window (Monkey *self, const char *example)
 {
   self->window = gf_window_new (self->application);
   self->n_windows++;
   g_object_weak_ref (G_OBJECT (self->window), on_window_freed, self);
   gtk_window_set_default_size (GTK_WINDOW (self->window), 1024, 640);
   gtk_window_present (GTK_WINDOW (self->window));
-  activate (self, "open-example", "birthwt");
+  activate (self, "open-example", example);
 }
 
 static void
@@ -558,6 +558,36 @@ log_faults (const char *domain, GLogLevelFlags level, const char *message, gpoin
     g_log_default_handler (domain, level, message, data);
 }
 
+static guint
+tick_all (GtkWidget *widget, gboolean is_within)
+{
+  guint count = is_within && GTK_IS_CHECK_BUTTON (widget) && gtk_widget_activate (widget);
+
+  is_within |= g_strv_contains ((const char *[]){ "GfGroupingList", "GfCurveSection", NULL },
+                                G_OBJECT_TYPE_NAME (widget));
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    count += tick_all (child, is_within);
+  return count;
+}
+
+/* Taking the focus applies a model that was being typed, which may put the control itself away.
+ * Chance seldom finds that, so it is always tried. */
+static void
+tick_what_has_gone (Monkey *self)
+{
+  g_autoptr (GfRecipe) recipe = NULL;
+
+  start_window (self, "moths");
+  settle (self);
+  activate (self, "set-model", "killed ~ dose + (1 | sex)");
+  activate (self, "set-model", "killed ~ dose");
+  settle (self);
+  recipe = gf_recipe_ref (gf_engine_get_recipe (get_engine (self)));
+  g_assert_cmpuint (tick_all (GTK_WIDGET (self->window), FALSE), >=, 6);
+  g_assert_true (gf_engine_get_recipe (get_engine (self)) == recipe);
+}
+
 static void
 test_random_actions (void)
 {
@@ -574,6 +604,7 @@ test_random_actions (void)
   g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
   g_signal_connect_swapped (application, "window-removed", G_CALLBACK (on_window_removed), &self);
   write_large_table (&self);
+  tick_what_has_gone (&self);
 
   for (guint i = 0; i < n_actions; i++)
     {
@@ -582,7 +613,7 @@ test_random_actions (void)
       if (dialog != NULL)
         answer_dialog (&self, dialog, self.window == NULL);
       else if (self.window == NULL)
-        start_window (&self);
+        start_window (&self, "birthwt");
       else
         act (&self);
 

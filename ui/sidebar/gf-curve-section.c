@@ -68,7 +68,7 @@ on_separate_toggled (GfCurveSection *self, GtkWidget *check)
 {
   g_autoptr (GfSpec) spec = gf_draft_edit (self->draft);
 
-  if (self->updating)
+  if (self->updating || gf_draft_has_left (check))
     return;
   gf_spec_separate_parameter (spec, get_parameter (check),
                               gtk_check_button_get_active (GTK_CHECK_BUTTON (check)) ? self->group
@@ -84,7 +84,7 @@ on_hold_toggled (GfCurveSection *self, GtkWidget *check)
   gboolean holds = gtk_check_button_get_active (GTK_CHECK_BUTTON (check));
   guint k = get_parameter (check);
 
-  if (self->updating)
+  if (self->updating || gf_draft_has_left (check))
     return;
   gf_spec_hold_parameter (
       spec, k,
@@ -104,7 +104,7 @@ on_value_changed (GfCurveSection *self, GtkWidget *entry)
   double value = read_value (entry);
 
   gtk_widget_remove_css_class (entry, "error");
-  if (self->updating)
+  if (self->updating || gf_draft_has_left (entry))
     return;
   if (!isfinite (value) || (parameter != NULL && parameter->positive && value <= 0))
     {
@@ -294,7 +294,7 @@ on_logarithms_toggled (GfCurveSection *self)
   gboolean as_logarithms;
   const char *column;
 
-  if (self->updating)
+  if (self->updating || gf_draft_has_left (self->logarithms))
     return;
   column = get_dose (spec->curve, &as_logarithms);
   input = gf_curve_input_new (column, !as_logarithms);

@@ -7,6 +7,8 @@
 #include "engine/gf-engine.h"
 #include "model/spec/gf-spec-edit.h"
 
+#include <gtk/gtk.h>
+
 #define GF_TYPE_DRAFT (gf_draft_get_type ())
 G_DECLARE_FINAL_TYPE (GfDraft, gf_draft, GF, DRAFT, GObject)
 
@@ -25,6 +27,14 @@ const char *gf_draft_get_text (GfDraft *self);
 
 /* The column that is the response, or NULL. */
 GfColumn *gf_draft_get_response (GfDraft *self);
+
+/* Whether a control has been put away, and so stands for no part of the model. That can happen as
+ * it takes the focus, which applies a model that was being typed. */
+static inline gboolean
+gf_draft_has_left (GtkWidget *control)
+{
+  return !gtk_widget_get_mapped (control);
+}
 
 /* A copy of the spec, to change and pass to one of the next two. */
 GfSpec *gf_draft_edit (GfDraft *self);

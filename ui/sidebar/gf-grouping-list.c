@@ -68,7 +68,7 @@ on_toggled (Section *section, GtkWidget *check)
   gboolean active = gtk_check_button_get_active (GTK_CHECK_BUTTON (check));
   GfRandomTerm *term;
 
-  if (section->list->updating)
+  if (section->list->updating || gf_draft_has_left (check))
     return;
   spec = gf_draft_edit (section->list->draft);
   term = spec->random->pdata[section->position];

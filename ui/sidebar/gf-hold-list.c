@@ -73,7 +73,7 @@ on_changed (GfHoldList *self, GtkWidget *entry)
   g_autoptr (GfSpec) spec = NULL;
   double value = read_entry (entry);
 
-  if (self->updating)
+  if (self->updating || gf_draft_has_left (entry))
     return;
   for (guint k = 0; self->entries[k] != entry; k++)
     parameter++;
