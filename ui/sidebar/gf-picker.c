@@ -201,27 +201,30 @@ release_button (GfPicker *self)
   gtk_toggle_button_set_active (self->button, FALSE);
 }
 
-/* GTK cannot place a popover beside what is scrolled off the screen. */
-static void
-close_if_scrolled_away (GtkWidget *popover, GtkAdjustment *adjustment)
+/* GTK cannot place a popover beside what is off the screen, or is yet to be laid out. */
+static gboolean
+is_in_sight (GtkWidget *picker)
 {
-  GtkWidget *picker = gtk_widget_get_parent (popover);
-  GtkWidget *viewport;
+  GtkWidget *viewport = gtk_widget_get_ancestor (picker, GTK_TYPE_VIEWPORT);
+  GtkWidget *frame = viewport != NULL ? viewport : GTK_WIDGET (gtk_widget_get_native (picker));
   double x, y;
 
-  if (!gtk_widget_get_mapped (popover))
-    return;
-  viewport = gtk_widget_get_ancestor (picker, GTK_TYPE_VIEWPORT);
-  gtk_widget_translate_coordinates (picker, gtk_widget_get_first_child (viewport), 0, 0, &x, &y);
-  y -= gtk_adjustment_get_value (adjustment);
-  if (y < -gtk_widget_get_height (picker) || y > gtk_adjustment_get_page_size (adjustment))
+  return gtk_widget_get_width (picker) > 0
+         && gtk_widget_translate_coordinates (picker, frame, 0, 0, &x, &y)
+         && y > -gtk_widget_get_height (picker) && y < gtk_widget_get_height (frame);
+}
+
+/* Scrolling may move the picker, and so may rows that appear above it. */
+static void
+close_if_out_of_sight (GtkWidget *popover)
+{
+  if (gtk_widget_get_mapped (popover) && !is_in_sight (gtk_widget_get_parent (popover)))
     gtk_popover_popdown (GTK_POPOVER (popover));
 }
 
 static void
 build_popover (GfPicker *self)
 {
-  GtkWidget *viewport = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_VIEWPORT);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   GtkWidget *columns = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *scroller = g_object_new (
@@ -248,10 +251,10 @@ build_popover (GfPicker *self)
   g_signal_connect_swapped (self->search, "activate", G_CALLBACK (pick_first), self);
   g_signal_connect_swapped (self->search, "stop-search", G_CALLBACK (release_button), self);
   g_signal_connect_swapped (self->popover, "closed", G_CALLBACK (release_button), self);
-  if (viewport != NULL)
-    g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
-                             "value-changed", G_CALLBACK (close_if_scrolled_away), self->popover,
-                             G_CONNECT_SWAPPED);
+
+  /* Connected now, this runs after the window is laid out and before the popover is. */
+  g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (self)), "layout",
+                           G_CALLBACK (close_if_out_of_sight), self->popover, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -278,6 +281,13 @@ on_toggled (GfPicker *self)
     {
       close_popover (self);
       gtk_widget_grab_focus (GTK_WIDGET (self->button));
+      return;
+    }
+
+  if (!is_in_sight (GTK_WIDGET (self)))
+    {
+      release_button (self);
+      gf_picker_open (self);
       return;
     }
 
@@ -375,16 +385,6 @@ gf_picker_connect (GfPicker *self, GCallback fill, GCallback picked, gpointer da
 {
   g_signal_connect_object (self, "fill", fill, data, G_CONNECT_SWAPPED);
   g_signal_connect_object (self, "picked", picked, data, G_CONNECT_SWAPPED);
-}
-
-static gboolean
-is_in_sight (GtkWidget *picker)
-{
-  GtkWidget *window = GTK_WIDGET (gtk_widget_get_native (picker));
-  double x, y;
-
-  gtk_widget_translate_coordinates (picker, window, 0, 0, &x, &y);
-  return y >= 0 && y < gtk_widget_get_height (window);
 }
 
 static gboolean
